@@ -1,0 +1,1 @@
+//! Sprite sheet importers, RON files and hot reload for Tempora.

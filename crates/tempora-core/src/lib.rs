@@ -1,0 +1,1 @@
+//! Integer time, clocks, eases and colour for Tempora.

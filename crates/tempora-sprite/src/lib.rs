@@ -1,0 +1,1 @@
+//! Sprites, animators, particles, parallax and draw lists for hecs, with no GPU.

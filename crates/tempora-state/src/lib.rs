@@ -1,0 +1,1 @@
+//! Sprite clips, markers and state machines as plain logic.

@@ -1,0 +1,1 @@
+//! Tweens, springs and timelines for fields of any hecs component.

@@ -1,0 +1,1 @@
+//! Draws Tempora's draw lists into a wgpu render pass.

@@ -1,0 +1,1 @@
+//! Fast, exact 2D animation for hecs.
