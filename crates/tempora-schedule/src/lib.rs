@@ -4,6 +4,6 @@
 
 mod executor;
 
+pub use executor::{BatchOutput, Executor, Serial, for_each_batch};
 #[cfg(feature = "rayon")]
-pub use executor::Rayon;
-pub use executor::{Executor, Serial, for_each_batch};
+pub use executor::{PoolError, Rayon};

@@ -1,0 +1,99 @@
+//! Where parallel work runs.
+
+mod batch;
+#[cfg(feature = "rayon")]
+mod pool;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use batch::{BatchOutput, for_each_batch};
+#[cfg(feature = "rayon")]
+pub use pool::{PoolError, Rayon};
+
+/// Lends threads to Tempora, one fork and join at a time.
+///
+/// Tasks never wait for each other, so an executor may run them in any order and on as few threads
+/// as it likes. A task may call the executor again, and that call must not wait for a thread that
+/// is busy with the outer one. The tasks that this crate passes catch their own panics.
+///
+/// ```
+/// use tempora_schedule::Executor;
+///
+/// struct ScopedThreads(usize);
+///
+/// impl Executor for ScopedThreads {
+///     fn threads(&self) -> usize {
+///         self.0
+///     }
+///
+///     fn run(&self, tasks: usize, task: &(dyn Fn(usize) + Sync)) {
+///         std::thread::scope(|scope| {
+///             for index in 0..tasks {
+///                 scope.spawn(move || task(index));
+///             }
+///         });
+///     }
+/// }
+/// ```
+pub trait Executor: Send + Sync {
+    /// How many tasks can run at once, the calling thread's included.
+    fn threads(&self) -> usize;
+
+    /// Calls `task` once with each index below `tasks`, and returns when all calls have.
+    fn run(&self, tasks: usize, task: &(dyn Fn(usize) + Sync));
+
+    /// Like [`run`](Self::run), and also calls `local` once on the calling thread.
+    ///
+    /// By default `local` goes first and the tasks follow. Start the tasks first to let
+    /// pinned systems overlap with the others.
+    fn run_beside(&self, tasks: usize, task: &(dyn Fn(usize) + Sync), local: &mut dyn FnMut()) {
+        local();
+        self.run(tasks, task);
+    }
+}
+
+impl fmt::Debug for dyn Executor + '_ {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Executor").field("threads", &self.threads()).finish()
+    }
+}
+
+macro_rules! forward_executor {
+    ($($pointer:ty),*) => {$(
+        impl<E: Executor + ?Sized> Executor for $pointer {
+            fn threads(&self) -> usize {
+                E::threads(self)
+            }
+
+            fn run(&self, tasks: usize, task: &(dyn Fn(usize) + Sync)) {
+                E::run(self, tasks, task);
+            }
+
+            fn run_beside(
+                &self,
+                tasks: usize,
+                task: &(dyn Fn(usize) + Sync),
+                local: &mut dyn FnMut(),
+            ) {
+                E::run_beside(self, tasks, task, local);
+            }
+        }
+    )*};
+}
+
+forward_executor!(&E, Box<E>, Arc<E>);
+
+/// Runs everything on the calling thread.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Serial;
+
+impl Executor for Serial {
+    fn threads(&self) -> usize {
+        1
+    }
+
+    fn run(&self, tasks: usize, task: &(dyn Fn(usize) + Sync)) {
+        (0..tasks).for_each(task);
+    }
+}
