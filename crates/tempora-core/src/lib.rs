@@ -1,1 +1,32 @@
-//! Integer time, clocks, eases and colour for Tempora.
+//! Integer time, clocks, eases and colour for Tempora. Nothing here knows of an ECS.
+//!
+//! Every function gives the same bits on every platform and at every SIMD width.
+
+#![forbid(unsafe_code)]
+
+mod clocks;
+mod color;
+mod cycles;
+mod ease;
+mod frame;
+pub mod math;
+mod name;
+mod order;
+mod playhead;
+mod rng;
+mod simd;
+mod speed;
+mod time;
+
+pub use clocks::{Clocks, Group};
+pub use color::{Color, ColorSpace, ParseColorError};
+pub use cycles::{CyclePoint, Cycles, MAX_CYCLES_PER_STEP, Plays};
+pub use ease::{CubicBezier, CustomEase, Ease, EaseError, Jump, Steps};
+pub use frame::FrameId;
+pub use name::{Name, UnknownName};
+pub use order::sort_by_time;
+pub use playhead::Playhead;
+pub use rng::Rng;
+pub use simd::Simd;
+pub use speed::{Speed, SpeedError};
+pub use time::{ParseTimeError, Time, TimeError, ms, secs};

@@ -1,0 +1,17 @@
+use tempora_core::{Rng, Time, sort_by_time};
+
+#[test]
+fn sorting_by_time_equals_a_stable_sort() {
+    let mut rng = Rng::new(3);
+    let mut scratch = Vec::new();
+    for _ in 0..200 {
+        let span = 1 << rng.below(63);
+        let mut events: Vec<_> = (0..rng.below(400))
+            .map(|index| (Time::from_ticks(rng.below(span) as i64 - 5), rng.below(3), index))
+            .collect();
+        let mut expected = events.clone();
+        expected.sort_by_key(|&(time, tie, _)| (time, tie));
+        sort_by_time(&mut events, &mut scratch, |&(time, tie, _)| (time, tie));
+        assert_eq!(events, expected);
+    }
+}
