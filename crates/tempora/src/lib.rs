@@ -1,1 +1,12 @@
 //! Fast, exact 2D animation for hecs.
+
+mod animations;
+
+pub use animations::Animations;
+pub use tempora_core::*;
+pub use tempora_schedule as schedule;
+#[allow(unused_imports)]
+pub use tempora_sprite::*;
+#[allow(unused_imports)]
+pub use tempora_state::*;
+pub use {glam, hecs};
