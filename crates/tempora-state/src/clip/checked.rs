@@ -1,0 +1,229 @@
+//! A clip in the form that plays: its direction unrolled into one cycle of timed slots.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::Vec2;
+use tempora_core::{FrameId, Name, Plays, Time, ms};
+
+use super::{ClipDef, ClipDirection, ClipFault, ClipFrame, MarkerId};
+
+/// The longest frame or exit time. An hour at the slowest speed still fits a clock's range, so
+/// playing needs only 64-bit arithmetic.
+pub(crate) const LONGEST_WAIT: Time = ms(3_600_000);
+const LONGEST_CYCLE: Time = ms(366 * 24 * 3_600_000);
+const MOST_ITEMS: usize = i32::MAX as usize;
+
+/// What a clip shows at one moment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pose {
+    /// The picture.
+    pub frame: FrameId,
+    /// Its draw offset, in pixels.
+    pub offset: Vec2,
+    /// Its index in [`ClipDef::frames`], whatever the direction.
+    pub index: u32,
+}
+
+/// One showing of a frame within a cycle. A ping-pong has two for each of its inner frames.
+#[derive(Clone, Debug)]
+pub(crate) struct Slot {
+    pub(crate) pose: Pose,
+    /// Whether the slot before it ends a play. See [`Clip::ends_play`] for the exception.
+    pub(crate) opens_play: bool,
+    /// Whether it opens a play or has markers.
+    pub(crate) eventful: bool,
+    pub(crate) duration: Time,
+    end: Time,
+    markers: Range<u32>,
+}
+
+/// Where a position falls in a clip that is taken to be endless.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Place {
+    pub(crate) slot: u32,
+    /// The position at which that slot was entered.
+    pub(crate) start: Time,
+    /// The position at which it is left.
+    pub(crate) end: Time,
+}
+
+/// A checked, immutable clip, as held by [`Clips`](crate::Clips). Cloning shares it.
+#[derive(Clone, Debug)]
+pub struct Clip {
+    slots: Arc<[Slot]>,
+    markers: Arc<[MarkerId]>,
+    def: Arc<ClipDef>,
+    cycle: Time,
+    /// For a ping-pong of several frames, where its first leg ends.
+    turn: Option<Time>,
+}
+
+impl Clip {
+    /// Finds the first fault in `def`, if it has one.
+    pub(super) fn check(def: &ClipDef) -> Result<(), ClipFault> {
+        let usable = |duration: Time| (Time::TICK..=LONGEST_WAIT).contains(&duration);
+        if def.frames.is_empty() {
+            return Err(ClipFault::NoFrames);
+        }
+        if def.plays == Plays::Times(0) {
+            return Err(ClipFault::NoPlays);
+        }
+        if !usable(frame_time(def.fps)) {
+            return Err(ClipFault::Fps(def.fps));
+        }
+        for (frame, ClipFrame { duration, offset, .. }) in def.frames.iter().enumerate() {
+            if let Some(duration) = duration.filter(|&duration| !usable(duration)) {
+                return Err(ClipFault::Duration { frame, duration });
+            }
+            if !offset.is_finite() {
+                return Err(ClipFault::Offset { frame });
+            }
+        }
+        let cycle: Time = order(def).map(|index| duration_of(def, index)).sum();
+        let items: usize = def.frames.iter().map(|frame| 1 + frame.markers.len()).sum();
+        if cycle > LONGEST_CYCLE || items > MOST_ITEMS {
+            return Err(ClipFault::TooLong);
+        }
+        Ok(())
+    }
+
+    /// Builds a clip from a `def` that has passed [`check`](Self::check).
+    pub(super) fn new(def: ClipDef, mut intern: impl FnMut(&Name) -> MarkerId) -> Self {
+        let mut markers = Vec::new();
+        let mut marker_ranges = Vec::with_capacity(def.frames.len());
+        for frame in &def.frames {
+            let first = markers.len() as u32;
+            markers.extend(frame.markers.iter().map(&mut intern));
+            marker_ranges.push(first..markers.len() as u32);
+        }
+
+        let (count, bounces) = (def.frames.len(), bounces(&def));
+        let mut end = Time::ZERO;
+        let slots = order(&def).enumerate().map(|(slot, index)| {
+            let ClipFrame { frame, offset, .. } = def.frames[index];
+            let duration = duration_of(&def, index);
+            let markers = marker_ranges[index].clone();
+            let opens_play =
+                if bounces { slot % (count - 1) == 1 % (count - 1) } else { slot == 0 };
+            let eventful = opens_play || !markers.is_empty();
+            let pose = Pose { frame, offset, index: index as u32 };
+            end += duration;
+            Slot { pose, opens_play, eventful, duration, end, markers }
+        });
+        let slots: Arc<[Slot]> = slots.collect();
+        let turn = bounces.then(|| slots[count - 1].end);
+        Self { slots, markers: markers.into(), def: Arc::new(def), cycle: end, turn }
+    }
+
+    /// The name that it is registered as.
+    pub fn name(&self) -> &str {
+        &self.def.name
+    }
+
+    /// The definition that it was built from.
+    pub fn def(&self) -> &ClipDef {
+        &self.def
+    }
+
+    /// The time after which its frames repeat: one play, or both legs of a ping-pong.
+    #[inline]
+    pub fn cycle(&self) -> Time {
+        self.cycle
+    }
+
+    /// The length of all its plays together, or `None` if it is endless.
+    pub fn duration(&self) -> Option<Time> {
+        self.def.plays.count().map(|_| self.length(self.def.plays))
+    }
+
+    /// What it shows `position` after its start. Outside its plays, that is the first or last frame.
+    pub fn pose_at(&self, position: Time) -> Pose {
+        let last = self.length(self.def.plays).min(Time::LIMIT) - Time::TICK;
+        self.slot(self.locate(position.clamp(Time::ZERO, last)).slot).pose
+    }
+
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.def, &other.def)
+    }
+
+    /// The length of `plays` plays: [`Time::NEVER`] if endless.
+    #[inline]
+    pub(crate) fn length(&self, plays: Plays) -> Time {
+        let Some(plays) = plays.count().map(i64::from) else { return Time::NEVER };
+        match self.turn {
+            None => self.cycle * plays,
+            Some(turn) if plays % 2 == 1 => self.cycle * (plays / 2) + turn,
+            Some(_) => self.cycle * (plays / 2) + self.slots[0].end,
+        }
+    }
+
+    pub(crate) fn plays_per_cycle(&self) -> u64 {
+        if self.turn.is_some() { 2 } else { 1 }
+    }
+
+    pub(crate) fn slot_count(&self) -> u32 {
+        self.slots.len() as u32
+    }
+
+    /// The slot at `index`. One left over from an earlier version of the clip reads as the first.
+    #[inline]
+    pub(crate) fn slot(&self, index: u32) -> &Slot {
+        self.slots.get(index as usize).unwrap_or_else(|| &self.slots[0])
+    }
+
+    /// The slot that follows `index`, wrapping round.
+    #[inline]
+    pub(crate) fn after(&self, index: u32) -> (u32, &Slot) {
+        let next = index as usize + 1;
+        let next = std::hint::select_unpredictable(next < self.slots.len(), next, 0);
+        (next as u32, &self.slots[next])
+    }
+
+    /// Whether a play ends when `next` is entered at `position`.
+    ///
+    /// Only the first leg of a ping-pong includes the frame that it starts from.
+    #[inline]
+    pub(crate) fn ends_play(&self, next: &Slot, position: Time) -> bool {
+        next.opens_play && self.turn.is_none_or(|turn| position >= turn)
+    }
+
+    #[inline]
+    pub(crate) fn markers(&self, slot: &Slot) -> &[MarkerId] {
+        &self.markers[slot.markers.start as usize..slot.markers.end as usize]
+    }
+
+    /// The place of a position that is not negative. A boundary belongs to the next slot.
+    pub(crate) fn locate(&self, position: Time) -> Place {
+        let within = Time::from_ticks(position.ticks() % self.cycle.ticks());
+        let index = self.slots.partition_point(|slot| slot.end <= within);
+        let slot = &self.slots[index];
+        let end = position - within + slot.end;
+        Place { slot: index as u32, start: end - slot.duration, end }
+    }
+}
+
+fn bounces(def: &ClipDef) -> bool {
+    matches!(def.direction, ClipDirection::PingPong | ClipDirection::PingPongReverse)
+        && def.frames.len() > 1
+}
+
+/// The frame indices of one cycle.
+fn order(def: &ClipDef) -> impl Iterator<Item = usize> + use<> {
+    let last = def.frames.len() - 1;
+    let reversed = matches!(def.direction, ClipDirection::Reverse | ClipDirection::PingPongReverse);
+    let way_back = if bounces(def) { 1..last } else { 0..0 };
+    (0..=last).chain(way_back.rev()).map(move |index| if reversed { last - index } else { index })
+}
+
+fn duration_of(def: &ClipDef, index: usize) -> Time {
+    def.frames[index].duration.unwrap_or_else(|| frame_time(def.fps))
+}
+
+/// Rounds down, so that at a rate that does not divide a second's ticks no boundary comes late.
+fn frame_time(fps: f64) -> Time {
+    /// Keeps a rate such as `1.0 / 0.3` from losing a tick to floating point.
+    const SLACK: f64 = 1e-3;
+    Time::from_ticks((Time::TICKS_PER_SECOND as f64 / fps + SLACK) as i64)
+}

@@ -1,0 +1,138 @@
+//! The clips of a program, by name and by id.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+use tempora_core::{Name, UnknownName};
+
+use super::{Clip, ClipDef, ClipError, ClipFault};
+use crate::registry::Registry;
+
+/// A clip in [`Clips`]. It stays valid when the clip is replaced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ClipId(u32);
+
+/// A marker's name in [`Clips`]. All clips share one id for one name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct MarkerId(u32);
+
+/// The registry of clips.
+///
+/// A name keeps its id for good, so clips can be replaced while they play.
+///
+/// ```
+/// use tempora_core::{FrameId, ms};
+/// use tempora_state::{ClipDef, Clips};
+///
+/// let mut clips = Clips::new();
+/// let walk = clips.insert(ClipDef::new("walk", (0..4).map(FrameId)).fps(10.0))?;
+/// assert_eq!(clips.id("walk")?, walk);
+/// assert_eq!(clips.get(walk).map(|clip| clip.pose_at(ms(300)).frame), Some(FrameId(3)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Clips {
+    clips: Registry<Clip>,
+    markers: Registry<Name>,
+}
+
+impl Clips {
+    /// An empty registry.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a clip, or replaces the one of the same name and returns the same id.
+    ///
+    /// # Errors
+    /// If the clip cannot be played. Nothing changes then.
+    pub fn insert(&mut self, def: ClipDef) -> Result<ClipId, ClipError> {
+        Clip::check(&def).map_err(|fault| ClipError { clip: def.name.clone(), fault })?;
+        Ok(self.insert_checked(def))
+    }
+
+    /// Adds or replaces several clips, all or none, and returns their ids in order.
+    ///
+    /// # Errors
+    /// If one cannot be played, or two have the same name. Nothing changes then.
+    pub fn insert_all(
+        &mut self,
+        defs: impl IntoIterator<Item = ClipDef>,
+    ) -> Result<Vec<ClipId>, ClipError> {
+        Ok(check_set(defs)?.into_iter().map(|def| self.insert_checked(def)).collect())
+    }
+
+    /// Makes `defs` the only clips, and returns their ids in order.
+    ///
+    /// A clip that is left out can no longer be found by name. Whoever holds its id can still play
+    /// it, and it gets that id again if it returns.
+    ///
+    /// # Errors
+    /// If one cannot be played, or two have the same name. Nothing changes then.
+    pub fn replace_all(
+        &mut self,
+        defs: impl IntoIterator<Item = ClipDef>,
+    ) -> Result<Vec<ClipId>, ClipError> {
+        let defs = check_set(defs)?;
+        self.clips.unlist_all();
+        Ok(defs.into_iter().map(|def| self.insert_checked(def)).collect())
+    }
+
+    /// The id of the clip called `name`.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn id(&self, name: &str) -> Result<ClipId, UnknownName> {
+        self.clips.find("clip", name).map(|index| ClipId(index as u32))
+    }
+
+    /// The clip with this id, or `None` for an id that this registry has not given out.
+    #[inline]
+    pub fn get(&self, id: ClipId) -> Option<&Clip> {
+        self.clips.get(id.0 as usize)
+    }
+
+    /// The clips, in the order first added.
+    pub fn iter(&self) -> impl Iterator<Item = (ClipId, &Clip)> {
+        self.clips.iter().map(|(index, clip)| (ClipId(index as u32), clip))
+    }
+
+    /// The id of the marker called `name`.
+    ///
+    /// # Errors
+    /// If no clip has ever had such a marker.
+    pub fn marker(&self, name: &str) -> Result<MarkerId, UnknownName> {
+        self.markers.find("marker", name).map(|index| MarkerId(index as u32))
+    }
+
+    /// A marker's name, or `None` for an id that this registry has not given out.
+    pub fn marker_name(&self, id: MarkerId) -> Option<&str> {
+        self.markers.get(id.0 as usize).map(Name::as_str)
+    }
+
+    /// Whether any clip of `earlier`, a clone of this registry, has been changed since.
+    pub fn has_replaced(&self, earlier: &Self) -> bool {
+        !self.clips.keeps(&earlier.clips, Clip::is_same)
+    }
+
+    fn insert_checked(&mut self, def: ClipDef) -> ClipId {
+        let name = def.name.clone();
+        // Reloading a file offers every clip again, and most are as they were.
+        let unchanged = self.clips.get(self.clips.index_for(&name)).filter(|old| *old.def() == def);
+        let intern = |marker: &Name| MarkerId(self.markers.insert(marker, marker.clone()) as u32);
+        let clip = unchanged.cloned().unwrap_or_else(|| Clip::new(def, intern));
+        ClipId(self.clips.insert(&name, clip) as u32)
+    }
+}
+
+fn check_set(defs: impl IntoIterator<Item = ClipDef>) -> Result<Vec<ClipDef>, ClipError> {
+    let mut names = BTreeSet::new();
+    let check = |def: ClipDef| {
+        let is_new = names.insert(def.name.clone());
+        match if is_new { Clip::check(&def) } else { Err(ClipFault::DuplicateName) } {
+            Ok(()) => Ok(def),
+            Err(fault) => Err(ClipError { clip: def.name, fault }),
+        }
+    };
+    defs.into_iter().map(check).collect()
+}

@@ -1,0 +1,3 @@
+//! Clips and machines, with no ECS.
+
+mod clips;
