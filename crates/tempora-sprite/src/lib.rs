@@ -1,1 +1,33 @@
 //! Sprites, animators, particles, parallax and draw lists for hecs, with no GPU.
+//!
+//! [`Sheets`] hold the pictures. An entity with a [`Sprite`] shows one at its [`Transform`], and a
+//! [`DrawList`] gathers what a [`Camera`] sees as plain [`Instance`]s that any renderer can draw.
+
+#![forbid(unsafe_code)]
+
+mod camera;
+mod draw;
+mod extract;
+mod font;
+mod hierarchy;
+mod image;
+mod order;
+mod rect;
+mod sheets;
+mod sprite;
+mod transform;
+
+pub use camera::{Camera, CameraView};
+pub use draw::{Batch, DrawList, DrawStats, Instance, Region, Text};
+pub use extract::tree_bounds;
+pub use hierarchy::{
+    HierarchyError, Parent, despawn_tree, despawn_trees, set_parent, world_transform,
+};
+pub use image::{Image, ImageError};
+pub use order::{DrawOrder, bring_to_front};
+pub use rect::{PixelRect, Rect};
+pub use sheets::{
+    Filter, Frame, Grid, Rotation, Sheet, SheetDef, SheetError, SheetId, Sheets, Texture, TextureId,
+};
+pub use sprite::{Blend, CrossFade, Sprite};
+pub use transform::Transform;

@@ -1,0 +1,187 @@
+//! How things other than plain sprites join the order.
+//!
+//! An emitter or a tiled layer is a *block*: one item to sort, with any number of instances. Its
+//! [`BlockSource`] is asked twice. [`collect`](BlockSource::collect) culls, and says where each
+//! block goes and how long it is. Once everything has its place, [`fill`](BlockSource::fill) writes
+//! the instances straight into the list, a slice at a time and on any thread.
+//!
+//! A layer that is a tree of sprites needs no filling: [`Blocks::push_tree`] takes those sprites
+//! out of the scene, shifts them, and draws them together in their own order.
+//!
+//! Sources are listed in [`super::sources`].
+
+use glam::Vec2;
+use hecs::Entity;
+
+use super::Context;
+use super::key::Key;
+use crate::{DrawOrder, Instance};
+
+/// A list is not let past this length by blocks, which can ask for any number of instances.
+const MAX_BLOCK_QUADS: usize = 1 << 25;
+
+/// Something that draws blocks of instances.
+///
+/// It may hold shared borrows of the world's components throughout, except of
+/// [`Sprite`](crate::Sprite), which it may read only within its methods.
+pub(crate) trait BlockSource: Sync {
+    /// Pushes each block and tree that the view may see, in any order.
+    fn collect(&self, context: &Context<'_>, blocks: &mut Blocks);
+
+    /// Writes every element of `out`: the block's instances from number `first` on.
+    fn fill(&self, context: &Context<'_>, block: BlockId, first: usize, out: &mut [Instance]);
+}
+
+/// Tells a source's blocks apart. It means nothing to extraction, except as the last tie-break.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct BlockId {
+    pub(crate) entity: Entity,
+    pub(crate) index: u32,
+}
+
+/// The coarsest level of the order. Sprites are in [`Band::Scene`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Band {
+    Behind,
+    Scene,
+    InFront,
+}
+
+/// Where a block goes: by band, then depth, then `y` if that depth of the scene is sorted by it.
+/// It is above the sprites that it ties with, and `sequence` settles ties between blocks.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Place {
+    pub(crate) band: Band,
+    pub(crate) depth: f32,
+    pub(crate) y: f32,
+    pub(crate) sequence: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Content {
+    /// `len` instances, which the source with this index fills.
+    Filled { source: usize, len: usize },
+    /// The sprites of this layer.
+    Tree { layer: usize },
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Block {
+    place: Place,
+    source: usize,
+    pub(super) key: Key,
+    pub(super) id: BlockId,
+    pub(super) content: Content,
+}
+
+impl Block {
+    pub(super) fn band(&self) -> Band {
+        self.place.band
+    }
+}
+
+/// The blocks and trees of one extraction.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Blocks {
+    list: Vec<Block>,
+    /// The root and the layer of each tree, by root once sorted. Layer 0 is the scene.
+    roots: Vec<(Entity, usize)>,
+    /// A bit for each root's id modulo 64, which spares most sprites the search.
+    root_bits: u64,
+    /// By layer, from layer 1.
+    shifts: Vec<Option<Vec2>>,
+    source: usize,
+    quads: usize,
+    pub(super) culled: usize,
+    pub(super) skipped: usize,
+}
+
+impl Blocks {
+    /// Adds a block of `len` instances.
+    pub(crate) fn push(&mut self, id: BlockId, place: Place, len: usize) {
+        if place.depth.is_nan() || len > MAX_BLOCK_QUADS - self.quads {
+            self.skipped = self.skipped.saturating_add(len);
+        } else if len > 0 {
+            self.quads += len;
+            self.add(id, place, Content::Filled { source: self.source, len });
+        }
+    }
+
+    /// Draws the sprites on `root` and its descendants as one block, moved by `shift` in the world
+    /// and then culled one by one. With no shift they are all culled. A tree must be pushed even
+    /// then, or its sprites are drawn as part of the scene. Of nested trees the innermost applies.
+    pub(crate) fn push_tree(&mut self, root: Entity, place: Place, shift: Option<Vec2>) {
+        self.shifts.push(shift);
+        let layer = self.shifts.len();
+        self.roots.push((root, layer));
+        self.root_bits |= root_bit(root);
+        self.add(BlockId { entity: root, index: 0 }, place, Content::Tree { layer });
+    }
+
+    /// Counts quads that a source has left out for being outside the view.
+    pub(crate) fn count_culled(&mut self, quads: usize) {
+        self.culled = self.culled.saturating_add(quads);
+    }
+
+    /// Replaces the contents with the blocks of `sources`, back to front.
+    pub(super) fn collect(
+        &mut self,
+        context: &Context<'_>,
+        order: &DrawOrder,
+        sources: &[&dyn BlockSource],
+    ) {
+        self.list.clear();
+        self.roots.clear();
+        self.shifts.clear();
+        (self.root_bits, self.quads, self.culled, self.skipped) = (0, 0, 0, 0);
+        for (index, source) in sources.iter().enumerate() {
+            self.source = index;
+            source.collect(context, self);
+        }
+        self.roots.sort_unstable();
+        for Block { place, key, .. } in &mut self.list {
+            let by_y = place.band == Band::Scene && order.is_sorted_by_y(place.depth);
+            // The sign of a NaN differs between platforms, so it must not reach the key.
+            *key = Key::above(
+                place.depth.max(f32::NEG_INFINITY),
+                by_y.then_some(place.y.max(f32::MIN)),
+            );
+        }
+        self.list.sort_unstable_by_key(|block| {
+            (block.band(), block.key, block.source, block.place.sequence, block.id)
+        });
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Block> {
+        self.list.iter()
+    }
+
+    /// The number of trees, and one for the scene.
+    pub(super) fn layer_count(&self) -> usize {
+        self.shifts.len() + 1
+    }
+
+    /// The layer that `entity` is the root of, or 0.
+    #[inline(always)]
+    pub(super) fn layer_of(&self, entity: Entity) -> usize {
+        if self.root_bits & root_bit(entity) == 0 {
+            return 0;
+        }
+        let found = self.roots.binary_search_by_key(&entity.id(), |(root, _)| root.id());
+        found.map_or(0, |index| self.roots[index].1)
+    }
+
+    /// How far a layer's sprites are moved, or `None` if it is culled.
+    pub(super) fn shift_of(&self, layer: usize) -> Option<Vec2> {
+        layer.checked_sub(1).map_or(Some(Vec2::ZERO), |tree| self.shifts[tree])
+    }
+
+    fn add(&mut self, id: BlockId, place: Place, content: Content) {
+        self.list.push(Block { place, source: self.source, key: Key::default(), id, content });
+    }
+}
+
+#[inline(always)]
+fn root_bit(entity: Entity) -> u64 {
+    1 << (entity.id() % u64::BITS)
+}

@@ -1,0 +1,57 @@
+//! A quad's place in the order, as two integers.
+
+/// Maps floats to integers that compare the same way. Both zeros are one value.
+#[inline(always)]
+pub(crate) fn ordinal(value: f32) -> u32 {
+    let bits = (value + 0.0).to_bits();
+    bits ^ ((bits as i32 >> 31) as u32 | 1 << 31)
+}
+
+/// Sorts by depth, then by y where that is asked for, then by creation, and says where the quad is.
+///
+/// No two keys are equal, and only the two quads of one cross-fade differ by no more than their
+/// slots. So hecs's row order has no say, and the sort need not be stable.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Key {
+    /// The depth, then the y or else the number. This alone nearly always decides.
+    pub(super) major: u64,
+    /// The number, then the slot.
+    pub(super) minor: u64,
+}
+
+impl Key {
+    /// The key of a sprite, not yet given a slot. `number` is 0 if it has none yet.
+    #[inline(always)]
+    pub(super) fn new(depth: f32, y: Option<f32>, number: u32) -> Self {
+        Self { major: join(ordinal(depth), y.map_or(number, ordinal)), minor: join(number, 0) }
+    }
+
+    /// Above every sprite at this depth and, if given, this y.
+    pub(super) fn above(depth: f32, y: Option<f32>) -> Self {
+        Self::new(depth, y, u32::MAX)
+    }
+
+    #[inline(always)]
+    pub(super) fn with_slot(self, slot: u32) -> Self {
+        Self { minor: self.minor | u64::from(slot), ..self }
+    }
+
+    #[inline(always)]
+    pub(super) fn slot(self) -> u32 {
+        self.minor as u32
+    }
+
+    /// Fills in the number of a key that was made without one.
+    pub(super) fn set_number(&mut self, number: u32) {
+        // No finite y has the ordinal 0.
+        if self.major as u32 == 0 {
+            self.major |= u64::from(number);
+        }
+        self.minor |= join(number, 0);
+    }
+}
+
+#[inline(always)]
+fn join(high: u32, low: u32) -> u64 {
+    u64::from(high) << 32 | u64::from(low)
+}

@@ -1,0 +1,178 @@
+//! Which of two sprites at one depth is drawn first.
+
+use hecs::{DynamicBundle, Entity, World};
+use serde::{Deserialize, Serialize};
+
+use crate::extract::{ordinal, top_block_depth};
+use crate::hierarchy::members;
+use crate::{HierarchyError, Sprite};
+
+/// A sprite's number in the order of creation, which hecs does not keep.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Ticket {
+    number: u32,
+    /// The id of the entity that it was given to. A copy of the sprite on another entity is new.
+    holder: u32,
+}
+
+impl Ticket {
+    pub(crate) const NONE: Self = Self { number: 0, holder: Entity::DANGLING.id() };
+
+    /// The number, if it was given to this entity. Never 0 or `u32::MAX`.
+    #[inline(always)]
+    pub(crate) fn number(self, entity: Entity) -> Option<u32> {
+        (self.holder == entity.id()).then_some(self.number)
+    }
+}
+
+/// Sprites that look alike are equal, whenever they were made.
+impl PartialEq for Ticket {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+/// Settles the order of sprites that have the same depth. Keep one for each world.
+///
+/// They are drawn in order of creation, so a new one is on top. [`spawn`](Self::spawn) numbers a
+/// sprite at once. One that came some other way is numbered by the first
+/// [extraction](crate::DrawList::extract) that sees it, in the order of `Entity`. Overwriting a
+/// whole [`Sprite`] with a new one counts as creating it.
+///
+/// ```
+/// # use tempora_core::FrameId;
+/// use tempora_sprite::{DrawOrder, Sprite, Transform};
+///
+/// # let (mut world, tree) = (hecs::World::new(), FrameId(0));
+/// let mut order = DrawOrder::new();
+/// // At depth 1, what stands lower on the screen is in front.
+/// order.sort_by_y(1.0, true);
+/// order.spawn(&mut world, (Transform::IDENTITY, Sprite::new(tree).with_depth(1.0)));
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DrawOrder {
+    last_number: u32,
+    all_by_y: bool,
+    /// The ordinals, ascending, of the depths for which the opposite of `all_by_y` holds.
+    exceptions: Vec<u32>,
+}
+
+impl DrawOrder {
+    /// Sorts no depth by y.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Spawns an entity. If it has a [`Sprite`], that is above all others of its depth so far.
+    pub fn spawn(&mut self, world: &mut World, components: impl DynamicBundle) -> Entity {
+        let entity = world.spawn(components);
+        self.make_room(world, 1);
+        self.number(world, entity);
+        entity
+    }
+
+    /// Sets whether sprites at exactly this depth are drawn by the y of their world position, least
+    /// first. Those with the same y stay in order of creation.
+    pub fn sort_by_y(&mut self, depth: f32, by_y: bool) {
+        let depth = ordinal(depth);
+        match (self.exceptions.binary_search(&depth), by_y != self.all_by_y) {
+            (Err(index), true) => self.exceptions.insert(index, depth),
+            (Ok(index), false) => drop(self.exceptions.remove(index)),
+            _ => {}
+        }
+    }
+
+    /// Sets that for every depth at once.
+    pub fn sort_all_by_y(&mut self, by_y: bool) {
+        self.all_by_y = by_y;
+        self.exceptions.clear();
+    }
+
+    /// Whether this depth is sorted by y.
+    #[inline(always)]
+    pub fn is_sorted_by_y(&self, depth: f32) -> bool {
+        self.all_by_y != self.exceptions.binary_search(&ordinal(depth)).is_ok()
+    }
+
+    /// Makes sure that `count` more numbers can be given. When they run out, it numbers the living
+    /// sprites afresh, in the order that they have, and returns `true`.
+    pub(crate) fn make_room(&mut self, world: &World, count: usize) -> bool {
+        if count < (u32::MAX - self.last_number) as usize {
+            return false;
+        }
+        let mut sprites = world.query::<(Entity, &mut Sprite)>();
+        let numbered =
+            sprites.iter().filter(|(entity, sprite)| sprite.ticket.number(*entity).is_some());
+        let mut tickets: Vec<_> = numbered.map(|(_, sprite)| &mut sprite.ticket).collect();
+        tickets.sort_unstable_by_key(|ticket| ticket.number);
+        self.last_number = 0;
+        for ticket in tickets {
+            self.last_number += 1;
+            ticket.number = self.last_number;
+        }
+        true
+    }
+
+    /// Gives the next number to an entity's sprite, if it has one, and returns the last one given.
+    pub(crate) fn number(&mut self, world: &World, entity: Entity) -> u32 {
+        if let Ok(mut sprite) = world.get::<&mut Sprite>(entity) {
+            self.last_number += 1;
+            sprite.ticket = Ticket { number: self.last_number, holder: entity.id() };
+        }
+        self.last_number
+    }
+
+    /// Takes note of a number found on a sprite, which may come from a saved world or another
+    /// `DrawOrder`, so that later sprites still go above it.
+    pub(crate) fn witness(&mut self, number: u32) {
+        self.last_number = self.last_number.max(number);
+    }
+}
+
+/// Raises an entity's sprite, and those of its descendants, above everything else so far.
+///
+/// Their depths all rise by the same amount, which puts the lowest of them 1 above the highest
+/// other finite depth. Nothing changes if they are above it already. Parallax layers that are set
+/// in front of the scene stay there. This looks at every sprite.
+///
+/// # Errors
+/// If the entity is dead.
+pub fn bring_to_front(world: &mut World, entity: Entity) -> Result<(), HierarchyError> {
+    let mut tree = members(world, [entity]);
+    if tree.is_empty() {
+        return Err(HierarchyError::Dead(entity));
+    }
+    tree.sort_unstable();
+    let (mut top, mut lowest) = (top_block_depth(world), f32::INFINITY);
+    let mut raised = Vec::new();
+    for (entity, Sprite { depth, .. }) in world.query_mut::<(Entity, &mut Sprite)>() {
+        if tree.binary_search(&entity).is_ok() {
+            lowest = lowest.min(depth.max(f32::MIN));
+            raised.push(depth);
+        } else if depth.is_finite() {
+            top = top.max(*depth);
+        }
+    }
+    if lowest <= top {
+        // From 2^24 up, adding 1 would change nothing.
+        let floor = (top + 1.0).max(top.next_up());
+        raised.into_iter().for_each(|depth| *depth = floor + (*depth - lowest).max(0.0));
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use tempora_core::FrameId;
+
+    use super::*;
+
+    #[test]
+    fn running_out_of_numbers_keeps_the_order() {
+        let mut world = World::new();
+        let mut order = DrawOrder { last_number: u32::MAX - 4, ..DrawOrder::new() };
+        let entities = [(); 6].map(|()| order.spawn(&mut world, (Sprite::new(FrameId(0)),)));
+        let numbers = entities.map(|entity| world.get::<&Sprite>(entity).unwrap().ticket.number);
+        assert_eq!(numbers, [1, 2, 3, 4, 5, 6]);
+    }
+}

@@ -1,0 +1,179 @@
+//! Sheets as people and importers describe them.
+
+use glam::{UVec2, Vec2};
+use tempora_core::Name;
+
+use super::{Frame, SheetError, Sheets, TextureId};
+use crate::PixelRect;
+
+/// Equal cells, numbered along the rows from the top left. Only whole cells count.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Grid {
+    /// The size of a cell, in texels.
+    pub cell: UVec2,
+    /// The texels to the left of the first column and above the first row. 0 by default.
+    pub margin: UVec2,
+    /// The texels between columns and between rows. 0 by default.
+    pub spacing: UVec2,
+    /// The pivot of every cell, from 0 to 1. The centre by default.
+    pub pivot: Vec2,
+}
+
+impl Grid {
+    /// Cells of this size that touch each other and the edges of the page.
+    pub const fn new(cell_width: u32, cell_height: u32) -> Self {
+        let cell = UVec2::new(cell_width, cell_height);
+        Self { cell, margin: UVec2::ZERO, spacing: UVec2::ZERO, pivot: Vec2::splat(0.5) }
+    }
+
+    /// Sets the margin on both axes.
+    #[must_use]
+    pub const fn with_margin(self, margin: u32) -> Self {
+        Self { margin: UVec2::splat(margin), ..self }
+    }
+
+    /// Sets the spacing on both axes.
+    #[must_use]
+    pub const fn with_spacing(self, spacing: u32) -> Self {
+        Self { spacing: UVec2::splat(spacing), ..self }
+    }
+
+    /// Sets the pivot.
+    #[must_use]
+    pub const fn with_pivot(self, pivot: Vec2) -> Self {
+        Self { pivot, ..self }
+    }
+
+    /// How many columns and rows fit on a page of this size. None do if the cell is empty.
+    pub fn count(&self, page_size: UVec2) -> UVec2 {
+        let fit = |axis: usize| {
+            let cell = self.cell[axis];
+            let spare = page_size[axis].checked_sub(self.margin[axis].saturating_add(cell));
+            spare
+                .filter(|_| cell > 0)
+                .map_or(0, |spare| spare / cell.saturating_add(self.spacing[axis]) + 1)
+        };
+        UVec2::new(fit(0), fit(1))
+    }
+
+    /// The texels of one cell on a page of this size, or `None` if it is outside the page.
+    pub fn cell_rect(&self, page_size: UVec2, column: u32, row: u32) -> Option<PixelRect> {
+        let cell = UVec2::new(column, row);
+        cell.cmplt(self.count(page_size)).all().then(|| {
+            let corner = self.margin + cell * self.cell + cell * self.spacing;
+            PixelRect::new(corner.x, corner.y, self.cell.x, self.cell.y)
+        })
+    }
+}
+
+/// The description of a sheet, which [`Sheets::add_sheet`] checks.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SheetDef {
+    name: Name,
+    layout: Layout,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Layout {
+    Frames(Vec<Frame>),
+    Grid { pages: Vec<TextureId>, grid: Grid },
+}
+
+/// A [`SheetDef`] that has been checked, with its grid cut into frames.
+pub(super) struct Checked {
+    pub(super) name: Name,
+    pub(super) frames: Vec<Frame>,
+    /// The index of each row's first cell, if the sheet is a grid.
+    pub(super) rows: Vec<usize>,
+}
+
+impl SheetDef {
+    /// A sheet of rectangles, on any number of pages. Frames may share texels and names.
+    pub fn frames(name: impl Into<Name>, frames: impl IntoIterator<Item = Frame>) -> Self {
+        Self { name: name.into(), layout: Layout::Frames(frames.into_iter().collect()) }
+    }
+
+    /// A sheet of the cells of `grid`. The rows of each page follow those of the page before.
+    pub fn grid(
+        name: impl Into<Name>,
+        pages: impl IntoIterator<Item = TextureId>,
+        grid: Grid,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            layout: Layout::Grid { pages: pages.into_iter().collect(), grid },
+        }
+    }
+
+    pub(super) fn check(self, sheets: &Sheets) -> Result<Checked, SheetError> {
+        let sheet = match self.layout {
+            Layout::Frames(frames) => Checked { name: self.name, frames, rows: Vec::new() },
+            Layout::Grid { pages, grid } => cut(self.name, &pages, &grid, sheets)?,
+        };
+        check_count(&sheet.name, sheet.frames.len())?;
+        for (index, frame) in sheet.frames.iter().enumerate() {
+            check_frame(&sheet.name, index, frame, sheets)?;
+        }
+        Ok(sheet)
+    }
+}
+
+fn cut(
+    name: Name,
+    pages: &[TextureId],
+    grid: &Grid,
+    sheets: &Sheets,
+) -> Result<Checked, SheetError> {
+    let (mut frames, mut rows) = (Vec::new(), Vec::new());
+    for &page in pages {
+        let page_size = sheets.texture_size(page)?;
+        let count = grid.count(page_size);
+        if count.min_element() == 0 {
+            return Err(SheetError::NoCells { sheet: name, cell: grid.cell, page_size });
+        }
+        check_count(&name, frames.len() + count.element_product() as usize)?;
+        for row in 0..count.y {
+            rows.push(frames.len());
+            let cells = (0..count.x).filter_map(|column| grid.cell_rect(page_size, column, row));
+            frames.extend(cells.map(|rect| Frame::new(page, rect).with_pivot(grid.pivot)));
+        }
+    }
+    Ok(Checked { name, frames, rows })
+}
+
+fn check_count(sheet: &Name, frames: usize) -> Result<(), SheetError> {
+    if frames > Sheets::MAX_FRAMES_PER_SHEET {
+        return Err(SheetError::TooManyFrames { sheet: sheet.clone(), frames });
+    }
+    Ok(())
+}
+
+fn check_frame(
+    sheet: &Name,
+    index: usize,
+    frame: &Frame,
+    sheets: &Sheets,
+) -> Result<(), SheetError> {
+    let page_size = sheets.texture_size(frame.texture)?;
+    let invalid =
+        |reason| Err(SheetError::InvalidFrame { sheet: sheet.clone(), frame: index, reason });
+    if frame.rect.is_empty() || frame.rect.fits_in(page_size) {
+        if !frame.pivot.is_finite() {
+            invalid("its pivot is not a finite number")
+        } else if !(frame.density.is_normal() && frame.density > 0.0) {
+            invalid("its density is not a finite number above 0")
+        } else if frame.source_size.min_element() == 0 && !frame.rect.is_empty() {
+            invalid("it has texels, but its source size is 0")
+        } else {
+            Ok(())
+        }
+    } else {
+        Err(SheetError::OutsidePage {
+            sheet: sheet.clone(),
+            frame: index,
+            rect: frame.rect,
+            page_size,
+        })
+    }
+}

@@ -1,0 +1,73 @@
+//! What can be wrong with a texture or a sheet.
+
+use glam::UVec2;
+use tempora_core::Name;
+
+use super::{SheetId, Sheets, TextureId};
+use crate::PixelRect;
+
+/// Why [`Sheets`] refused a change. Nothing has been changed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SheetError {
+    /// The texture's id came from other [`Sheets`].
+    #[error("texture {} is not in these sheets", .0.index())]
+    UnknownTexture(TextureId),
+    /// The sheet's id came from other [`Sheets`].
+    #[error("sheet {} is not in these sheets", .0.index())]
+    UnknownSheet(SheetId),
+    /// Every [`TextureId`] or [`FrameId`](tempora_core::FrameId) is in use.
+    #[error("there is no room for more {what}: the limit is {limit}")]
+    Full {
+        /// "textures" or "frames".
+        what: &'static str,
+        /// How many there can be.
+        limit: usize,
+    },
+    /// The sheet has over [`Sheets::MAX_FRAMES_PER_SHEET`] frames.
+    #[error(
+        "sheet `{sheet}` has {frames} frames, but the limit is {}",
+        Sheets::MAX_FRAMES_PER_SHEET
+    )]
+    TooManyFrames {
+        /// The sheet's name.
+        sheet: Name,
+        /// How many it has, at least.
+        frames: usize,
+    },
+    /// A grid's cell is empty, or does not fit on one of its pages.
+    #[error(
+        "sheet `{sheet}`: no cell of {} × {} fits on a page of {} × {}",
+        cell.x, cell.y, page_size.x, page_size.y
+    )]
+    NoCells {
+        /// The sheet's name.
+        sheet: Name,
+        /// The size of a cell.
+        cell: UVec2,
+        /// The size of the page.
+        page_size: UVec2,
+    },
+    /// A frame reaches outside its page.
+    #[error("sheet `{sheet}`, frame {frame}: {rect} is outside its page of {} × {}", page_size.x, page_size.y)]
+    OutsidePage {
+        /// The sheet's name.
+        sheet: Name,
+        /// The frame's index in the sheet.
+        frame: usize,
+        /// The frame's texels.
+        rect: PixelRect,
+        /// The size of the page.
+        page_size: UVec2,
+    },
+    /// A frame has a pivot, density or source size that cannot be drawn.
+    #[error("sheet `{sheet}`, frame {frame}: {reason}")]
+    InvalidFrame {
+        /// The sheet's name.
+        sheet: Name,
+        /// The frame's index in the sheet.
+        frame: usize,
+        /// What is wrong with it.
+        reason: &'static str,
+    },
+}

@@ -1,0 +1,93 @@
+//! A checked sheet, and finding its frames.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use tempora_core::{FrameId, Name, UnknownName};
+
+use super::def::Checked;
+
+/// The handle of a [`Sheet`] in its [`Sheets`](crate::Sheets).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SheetId(pub(super) usize);
+
+impl SheetId {
+    /// The sheet's place in the order added.
+    pub const fn index(self) -> usize {
+        self.0
+    }
+}
+
+/// Frames that belong together. Their ids are consecutive.
+#[derive(Clone, Debug)]
+pub struct Sheet {
+    name: Name,
+    len: usize,
+    rows: Vec<usize>,
+    by_name: BTreeMap<Name, usize>,
+    /// Every run of ids that the sheet has been given, the current one last. A sheet that outgrows
+    /// its run moves to a new one, and the old ids go on showing the same places in it.
+    pub(super) runs: Vec<Range<usize>>,
+}
+
+impl Sheet {
+    pub(super) fn new(checked: &Checked, runs: Vec<Range<usize>>) -> Self {
+        let named = checked.frames.iter().enumerate();
+        let mut by_name = BTreeMap::new();
+        for (index, name) in named.filter_map(|(index, frame)| Some((index, frame.name.clone()?))) {
+            by_name.entry(name).or_insert(index);
+        }
+        Self {
+            name: checked.name.clone(),
+            len: checked.frames.len(),
+            rows: checked.rows.clone(),
+            by_name,
+            runs,
+        }
+    }
+
+    /// The name that it was described with.
+    pub fn name(&self) -> &Name {
+        &self.name
+    }
+
+    /// The number of frames.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether it has no frames.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Every frame, in order.
+    pub fn frames(
+        &self,
+    ) -> impl ExactSizeIterator<Item = FrameId> + DoubleEndedIterator + Clone + use<> {
+        let first = self.runs.last().map_or(0, |run| run.start);
+        (first..first + self.len).map(|index| FrameId(index as u32))
+    }
+
+    /// The frame at `index`, or `None` past the end.
+    pub fn frame(&self, index: usize) -> Option<FrameId> {
+        let first = self.runs.last()?.start;
+        (index < self.len).then(|| FrameId((first + index) as u32))
+    }
+
+    /// The frame in this column and row. `None` outside the grid, or if the sheet is no grid.
+    pub fn cell(&self, column: usize, row: usize) -> Option<FrameId> {
+        let start = *self.rows.get(row)?;
+        let end = self.rows.get(row + 1).map_or(self.len, |&next| next);
+        self.frame((start..end).nth(column)?)
+    }
+
+    /// The first frame with this name.
+    ///
+    /// # Errors
+    /// If there is none. The error suggests the nearest name.
+    pub fn named(&self, name: &str) -> Result<FrameId, UnknownName> {
+        let found = self.by_name.get(name).and_then(|&index| self.frame(index));
+        found.ok_or_else(|| UnknownName::new("frame", name, self.by_name.keys().map(Name::as_str)))
+    }
+}

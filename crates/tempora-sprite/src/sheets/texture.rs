@@ -1,0 +1,100 @@
+//! Textures, as far as they can be described without a GPU.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::UVec2;
+use serde::{Deserialize, Serialize};
+
+use crate::image::{Image, ImageError, pixel_count};
+
+/// The handle of a [`Texture`] in its [`Sheets`](crate::Sheets).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct TextureId(pub(super) u16);
+
+impl TextureId {
+    /// The glyphs of the built-in font, which every [`Sheets`](crate::Sheets) starts with.
+    pub const FONT: Self = Self(0);
+
+    /// The texture's place in the order added, for a renderer's own tables.
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// How a texture is sampled between the centres of its texels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Filter {
+    /// The nearest texel: crisp, for pixel art.
+    #[default]
+    Nearest,
+    /// A mix of the four nearest texels: smooth.
+    Linear,
+}
+
+/// A page that frames are cut from: an [`Image`], or pixels that only a renderer holds.
+#[derive(Clone, Debug)]
+pub struct Texture {
+    image: Option<Arc<Image>>,
+    size: UVec2,
+    filter: Filter,
+    pub(super) revision: u64,
+}
+
+impl Texture {
+    /// A texture that renderers upload from `image`, with [`Filter::Nearest`].
+    pub fn new(image: impl Into<Arc<Image>>) -> Self {
+        let image = image.into();
+        Self { size: image.size(), image: Some(image), filter: Filter::Nearest, revision: 0 }
+    }
+
+    /// A texture with no pixels in memory: one of the host's own, or a camera's
+    /// [`target`](crate::Camera::target).
+    ///
+    /// # Errors
+    /// If a side is 0 or over [`Image::MAX_SIDE`].
+    pub fn external(width: u32, height: u32) -> Result<Self, ImageError> {
+        pixel_count(width, height)?;
+        Ok(Self {
+            image: None,
+            size: UVec2::new(width, height),
+            filter: Filter::Nearest,
+            revision: 0,
+        })
+    }
+
+    /// Sets the filter.
+    #[must_use]
+    pub fn with_filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// The pixels, unless the texture is [external](Self::external).
+    pub fn image(&self) -> Option<&Arc<Image>> {
+        self.image.as_ref()
+    }
+
+    /// The width and height, in texels.
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    /// How it is sampled.
+    pub fn filter(&self) -> Filter {
+        self.filter
+    }
+
+    /// Grows each time the texture is [replaced](crate::Sheets::replace_texture), so a renderer
+    /// uploads again only when this differs from what it last saw.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+}
+
+impl From<Image> for Texture {
+    fn from(image: Image) -> Self {
+        Self::new(image)
+    }
+}
