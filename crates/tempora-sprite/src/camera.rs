@@ -186,8 +186,14 @@ impl CameraView {
     /// Whether any of a rectangle of the world is in view. Touching the edge is not enough.
     #[inline]
     pub fn is_visible(&self, rect: Rect) -> bool {
-        let size = rect.size();
-        self.overlaps(rect.min, size.with_y(0.0), size.with_x(0.0))
+        let Some(bounds) = self.bounds() else { return false };
+        if !(rect.min.cmplt(bounds.max) & rect.max.cmpgt(bounds.min)).all() {
+            return false;
+        }
+        // Clipped first, since the centre of a vast or endless rectangle says nothing of its edge.
+        let min = rect.min.max(bounds.min);
+        let size = rect.max.min(bounds.max) - min;
+        self.overlaps(min, size.with_y(0.0), size.with_x(0.0))
     }
 
     /// Whether the bounds of a quad in world space reach into the view. Never, if it is not finite.

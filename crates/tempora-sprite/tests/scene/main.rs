@@ -1,0 +1,12 @@
+//! Sheets, sprites, cameras and draw lists, through the public API.
+
+mod allocations;
+mod camera;
+mod geometry;
+mod hierarchy;
+mod immediate;
+mod list;
+mod order;
+mod sheets;
+mod sorting;
+mod stage;
