@@ -1,9 +1,91 @@
-//! A deterministic system scheduler and batch runner for hecs.
+//! A deterministic system scheduler and batch runner for [hecs].
+//!
+//! Systems are plain functions whose [parameters](Param) say what they touch. A [`Schedule`] works
+//! out once which of them conflict, keeps those in the order they were added, and runs the rest
+//! side by side when there is enough work. The result is the same on any number of threads.
+//!
+//! The host keeps its loop, and lends its world, its [`Resources`] and its threads (an
+//! [`Executor`]) for one run at a time.
+//!
+//! ```
+//! use hecs::{Entity, World};
+//! use tempora_schedule::{Commands, Query, Resources, Schedule, Serial};
+//!
+//! struct Height(f32);
+//! struct FallSpeed(f32);
+//! struct Seconds(f32);
+//! struct Landed(u32);
+//!
+//! fn fall(mut drops: Query<(&mut Height, &FallSpeed)>, dt: &Seconds) {
+//!     drops.par_for_each(|(height, speed)| height.0 -= speed.0 * dt.0);
+//! }
+//!
+//! fn land(mut drops: Query<(Entity, &Height)>, landed: &mut Landed, mut commands: Commands) {
+//!     for (drop, height) in &mut drops {
+//!         if height.0 <= 0.0 {
+//!             landed.0 += 1;
+//!             commands.despawn(drop);
+//!         }
+//!     }
+//! }
+//!
+//! let mut world = World::new();
+//! world.spawn((Height(1.0), FallSpeed(4.0)));
+//! let mut resources = Resources::new();
+//! resources.insert(Landed(0));
+//!
+//! let mut schedule = Schedule::new();
+//! schedule.add(fall).add(land);
+//! schedule.run(&mut world, resources.lend(&Seconds(0.25)), &Serial)?;
+//!
+//! assert!(world.is_empty());
+//! assert_eq!(resources.get::<Landed>().unwrap().0, 1);
+//! # Ok::<(), tempora_schedule::RunError>(())
+//! ```
+//!
+//! The default feature `rayon` adds the `Rayon` executor.
 
 #![forbid(unsafe_code)]
 
-mod executor;
+/// Calls `$implement!` with every list of up to 15 type names, the longest tuple that hecs takes.
+macro_rules! for_each_tuple {
+    ($implement:ident) => {
+        for_each_tuple!($implement: P0 P1 P2 P3 P4 P5 P6 P7 P8 P9 P10 P11 P12 P13 P14);
+    };
+    ($implement:ident:) => {
+        $implement!();
+    };
+    ($implement:ident: $first:ident $($rest:ident)*) => {
+        $implement!($first $($rest)*);
+        for_each_tuple!($implement: $($rest)*);
+    };
+}
 
+mod access;
+mod error;
+mod events;
+mod executor;
+mod fixed;
+mod names;
+mod param;
+mod plan;
+mod profile;
+mod query;
+mod resources;
+mod schedule;
+mod system;
+
+pub use error::{BuildError, RunError};
+pub use events::{EventCursor, Events};
 pub use executor::{BatchOutput, Executor, Serial, for_each_batch};
 #[cfg(feature = "rayon")]
 pub use executor::{PoolError, Rayon};
+pub use fixed::{FixedSteps, StepError};
+pub use hecs;
+pub use param::{Commands, EventReader, EventWriter, Local, Param, Pinned, PinnedMut};
+pub use plan::Plan;
+pub use profile::{Profile, Timing};
+pub use query::{Columns, Query, QueryAccess, QueryIter, QueryShape, View};
+pub use resources::{Loans, Resource, Resources};
+pub use schedule::{Schedule, Stage};
+pub use system::{Condition, IntoSystem, Label, System, SystemFn, SystemOutput, pinned};

@@ -8,6 +8,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use batch::{BatchOutput, for_each_batch};
+pub(crate) use batch::{lock, threads_worth};
 #[cfg(feature = "rayon")]
 pub use pool::{PoolError, Rayon};
 

@@ -1,4 +1,14 @@
 //! Tests of the public API.
 
+mod batches;
+mod events;
 mod executors;
+mod failures;
+mod fixed;
+mod order;
+mod parameters;
+mod plans;
+mod profiles;
+mod random;
 mod support;
+mod threads;

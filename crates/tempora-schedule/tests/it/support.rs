@@ -1,10 +1,36 @@
-//! Executors and rendezvous that several tests share.
+//! What several tests share.
 
 use std::sync::{Condvar, Mutex};
 use std::thread;
 use std::time::Duration;
 
-use tempora_schedule::Executor;
+use hecs::World;
+use tempora_schedule::{Executor, IntoSystem, Resources, Schedule, Serial, System};
+
+/// A cost that is always worth another thread.
+pub(crate) const HEAVY: Duration = Duration::from_millis(1);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Position(pub(crate) i64);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Velocity(pub(crate) i64);
+
+pub(crate) struct Player;
+
+pub(crate) type Log = Vec<&'static str>;
+
+/// A system called `name` that adds its name to the log.
+pub(crate) fn logs(name: &'static str) -> System {
+    (move |log: &mut Log| log.push(name)).named(name)
+}
+
+/// The log of one run on an empty world.
+pub(crate) fn log_of(schedule: &mut Schedule) -> Log {
+    let mut log = Log::new();
+    schedule.run(&mut World::new(), Resources::new().lend_mut(&mut log), &Serial).unwrap();
+    log
+}
 
 /// Starts a thread for every task, as the simplest host would.
 pub(crate) struct ScopedThreads(pub(crate) usize);
@@ -65,7 +91,7 @@ impl Meeting {
 
     pub(crate) fn attend(&self) {
         let mut absent = self.absent.lock().unwrap();
-        *absent -= 1;
+        *absent = absent.saturating_sub(1);
         self.arrival.notify_all();
         let patience = Duration::from_secs(30);
         let (absent, _) = self.arrival.wait_timeout_while(absent, patience, |n| *n > 0).unwrap();

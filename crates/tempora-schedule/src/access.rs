@@ -1,0 +1,109 @@
+//! What a system touches, and when two systems conflict.
+
+use hecs::World;
+
+use crate::names::Type;
+use crate::query::QueryShape;
+
+/// Everything that one function's parameters declare.
+#[derive(Clone, Debug, Default)]
+pub struct Access {
+    pub(crate) queries: Vec<QueryShape>,
+    pub(crate) resources: Vec<ResourceUse>,
+    /// One entry for each `&World` or `&mut World`.
+    pub(crate) world: Vec<Borrow>,
+    pub(crate) records_commands: bool,
+    pub(crate) reads_events: bool,
+}
+
+/// A shared or unique borrow of one type.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Borrow {
+    pub(crate) ty: Type,
+    pub(crate) writes: bool,
+}
+
+impl Borrow {
+    pub(crate) fn of<T: 'static>(writes: bool) -> Self {
+        Self { ty: Type::of::<T>(), writes }
+    }
+
+    pub(crate) fn conflict(&self, other: &Self) -> Option<Type> {
+        (self.ty.id == other.ty.id && (self.writes || other.writes)).then_some(self.ty)
+    }
+}
+
+/// One parameter's use of a resource.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ResourceUse {
+    pub(crate) borrow: Borrow,
+    pub(crate) slot: usize,
+    pub(crate) optional: bool,
+    pub(crate) pinned: bool,
+}
+
+impl ResourceUse {
+    fn conflict(&self, other: &Self) -> Option<Type> {
+        self.borrow.conflict(&other.borrow)
+    }
+}
+
+impl Access {
+    /// Whether nothing may run alongside. Even `&World` can write components and reserve entities.
+    pub(crate) fn is_exclusive(&self) -> bool {
+        !self.world.is_empty()
+    }
+
+    pub(crate) fn has_pinned_resource(&self) -> bool {
+        self.resources.iter().any(|resource| resource.pinned)
+    }
+
+    /// A type that keeps two systems from running together.
+    pub(crate) fn conflict(&self, other: &Self) -> Option<Type> {
+        if self.is_exclusive() || other.is_exclusive() {
+            return Some(Type::of::<World>());
+        }
+        first_between(&self.queries, &other.queries, QueryShape::conflict)
+            .or_else(|| first_between(&self.resources, &other.resources, ResourceUse::conflict))
+    }
+
+    /// A type that the function's own parameters cannot all borrow at once.
+    pub(crate) fn self_conflict(&self) -> Option<Type> {
+        (self.is_exclusive() && !self.queries.is_empty())
+            .then(Type::of::<World>)
+            .or_else(|| first_among(&self.world, Borrow::conflict))
+            .or_else(|| self.queries.iter().find_map(QueryShape::self_conflict))
+            .or_else(|| first_among(&self.queries, QueryShape::conflict))
+            .or_else(|| first_among(&self.resources, ResourceUse::conflict))
+    }
+
+    /// Something that the function can change, other than its own state.
+    pub(crate) fn first_write(&self) -> Option<Type> {
+        let components = self.queries.iter().flat_map(QueryShape::borrows);
+        let resources = self.resources.iter().map(|resource| &resource.borrow);
+        let written = components.chain(resources).chain(&self.world).find(|borrow| borrow.writes);
+        written.map(|borrow| borrow.ty).or(self.records_commands.then(Type::of::<World>))
+    }
+
+    pub(crate) fn extend(&mut self, other: &Self) {
+        self.queries.extend_from_slice(&other.queries);
+        self.resources.extend_from_slice(&other.resources);
+        self.world.extend_from_slice(&other.world);
+        self.records_commands |= other.records_commands;
+        self.reads_events |= other.reads_events;
+    }
+}
+
+/// The first conflict between an item of `left` and an item of `right`.
+pub(crate) fn first_between<T>(
+    left: &[T],
+    right: &[T],
+    conflict: fn(&T, &T) -> Option<Type>,
+) -> Option<Type> {
+    left.iter().find_map(|a| right.iter().find_map(|b| conflict(a, b)))
+}
+
+/// The first conflict between two of `items`.
+pub(crate) fn first_among<T>(items: &[T], conflict: fn(&T, &T) -> Option<Type>) -> Option<Type> {
+    (1..items.len()).find_map(|n| first_between(&items[..n], &items[n..=n], conflict))
+}

@@ -1,0 +1,215 @@
+//! What a system's parameters can be, and how each is fetched.
+
+mod events;
+mod resource;
+mod state;
+
+use std::mem;
+
+use hecs::{CommandBuffer, World};
+
+pub use events::{EventReader, EventWriter};
+pub use resource::{Pinned, PinnedMut};
+pub use state::{Commands, Local};
+
+use crate::access::Access;
+use crate::error::Fault;
+use crate::executor::Executor;
+use crate::resources::{Registry, Table};
+
+/// A type that a system can take as a parameter. This trait is sealed.
+///
+/// | Parameter | Gives |
+/// |---|---|
+/// | [`Query<Q>`](crate::Query) | The entities that match a hecs query, in rows or in batches |
+/// | [`View<Q>`](crate::View) | The same, looked up by entity |
+/// | `&T`, `&mut T` | A [resource](crate::Resources) |
+/// | `Option<&T>`, `Option<&mut T>` | A resource that may be missing |
+/// | [`Pinned<T>`], [`PinnedMut<T>`] | A resource that stays on the calling thread |
+/// | [`Local<T>`] | State of the system's own |
+/// | [`Commands`] | Spawns, despawns and other changes, applied later |
+/// | [`EventReader<T>`], [`EventWriter<T>`] | A queue of events |
+/// | `&mut World`, `&World` | The whole world. The system runs alone, on the calling thread |
+/// | `&dyn Executor` | The run's [`Executor`] |
+/// | A tuple of these | Each of them |
+#[diagnostic::on_unimplemented(message = "`{Self}` cannot be a system's parameter")]
+pub trait Param {
+    /// Kept between runs, and sent to whichever thread runs the system.
+    #[doc(hidden)]
+    type State: Default + Send + 'static;
+
+    /// Kept between runs, and offered only when the system runs on the calling thread.
+    #[doc(hidden)]
+    type Cache: Default + 'static;
+
+    /// Held while the system runs, so that the item can be a plain reference.
+    #[doc(hidden)]
+    type Guard<'r>;
+
+    /// This type with another lifetime.
+    #[doc(hidden)]
+    type Item<'a>;
+
+    #[doc(hidden)]
+    fn declare(state: &mut Self::State, access: &mut Access, registry: &mut Registry);
+
+    #[doc(hidden)]
+    fn lock<'r>(state: &Self::State, table: &Table<'r>) -> Result<Self::Guard<'r>, Fault>;
+
+    #[doc(hidden)]
+    fn fetch<'a>(
+        guard: &'a mut Self::Guard<'_>,
+        state: &'a mut Self::State,
+        cache: Option<&'a mut Self::Cache>,
+        context: &mut Context<'a>,
+    ) -> Self::Item<'a>;
+
+    #[doc(hidden)]
+    fn notify(_: &mut Self::State, _: &mut Notice<'_, '_>) {}
+}
+
+/// What a parameter hears of between its system's runs.
+#[derive(Debug)]
+pub enum Notice<'a, 'r> {
+    /// A run begins.
+    Starting(&'a Table<'r>),
+    /// The system's turn has gone by without it running.
+    Skipped(&'a Table<'r>),
+    /// Recorded commands are wanted.
+    Commands(Visitor<'a>),
+}
+
+/// Applies or discards a command buffer.
+pub struct Visitor<'a>(pub(crate) &'a mut dyn FnMut(&mut CommandBuffer));
+
+/// What the run lends to one call of a system.
+pub struct Context<'a> {
+    pub(crate) world: WorldRef<'a>,
+    pub(crate) executor: &'a dyn Executor,
+    pub(crate) nanos_per_row: usize,
+}
+
+pub(crate) enum WorldRef<'a> {
+    Shared(&'a World),
+    Unique(&'a mut World),
+    Taken,
+}
+
+impl<'a> Context<'a> {
+    #[inline]
+    pub(crate) fn world(&mut self) -> &'a World {
+        let world = match mem::replace(&mut self.world, WorldRef::Taken) {
+            WorldRef::Shared(world) => world,
+            WorldRef::Unique(world) => world,
+            WorldRef::Taken => unreachable!("a system that conflicts with itself never runs"),
+        };
+        self.world = WorldRef::Shared(world);
+        world
+    }
+
+    #[inline]
+    fn world_mut(&mut self) -> &'a mut World {
+        match mem::replace(&mut self.world, WorldRef::Taken) {
+            WorldRef::Unique(world) => world,
+            _ => unreachable!("an exclusive system runs alone and borrows the world once"),
+        }
+    }
+}
+
+macro_rules! opaque_debug {
+    ($($name:ident),*) => {$(
+        impl std::fmt::Debug for $name<'_> {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_struct(stringify!($name)).finish_non_exhaustive()
+            }
+        }
+    )*};
+}
+
+opaque_debug!(Visitor, Context, Commands);
+
+impl Param for &dyn Executor {
+    type State = ();
+    type Cache = ();
+    type Guard<'r> = ();
+    type Item<'a> = &'a dyn Executor;
+
+    fn declare((): &mut (), _: &mut Access, _: &mut Registry) {}
+
+    #[inline]
+    fn lock((): &(), _: &Table<'_>) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    #[inline]
+    fn fetch<'a>(
+        (): &'a mut (),
+        (): &'a mut (),
+        _: Option<&'a mut ()>,
+        context: &mut Context<'a>,
+    ) -> Self::Item<'a> {
+        context.executor
+    }
+}
+
+/// Tuples are handled as a head and a tail, since the standard library gives long ones no `Default`.
+macro_rules! tuple_param {
+    () => {};
+    ($head:ident $($tail:ident)*) => {
+        impl<$head: Param, $($tail: Param),*> Param for ($head, $($tail,)*) {
+            type State = ($head::State, <($($tail,)*) as Param>::State);
+            type Cache = ($head::Cache, <($($tail,)*) as Param>::Cache);
+            type Guard<'r> = ($head::Guard<'r>, <($($tail,)*) as Param>::Guard<'r>);
+            type Item<'a> = ($head::Item<'a>, $($tail::Item<'a>,)*);
+
+            fn declare(state: &mut Self::State, access: &mut Access, registry: &mut Registry) {
+                $head::declare(&mut state.0, access, registry);
+                <($($tail,)*)>::declare(&mut state.1, access, registry);
+            }
+
+            #[inline]
+            fn lock<'r>(state: &Self::State, table: &Table<'r>) -> Result<Self::Guard<'r>, Fault> {
+                Ok(($head::lock(&state.0, table)?, <($($tail,)*)>::lock(&state.1, table)?))
+            }
+
+            #[inline]
+            #[allow(non_snake_case, reason = "the type names double as bindings")]
+            fn fetch<'a>(
+                guard: &'a mut Self::Guard<'_>,
+                state: &'a mut Self::State,
+                cache: Option<&'a mut Self::Cache>,
+                context: &mut Context<'a>,
+            ) -> Self::Item<'a> {
+                let cache = cache.map(|(head, tail)| (head, tail)).unzip();
+                let head = $head::fetch(&mut guard.0, &mut state.0, cache.0, context);
+                let ($($tail,)*) =
+                    <($($tail,)*)>::fetch(&mut guard.1, &mut state.1, cache.1, context);
+                (head, $($tail,)*)
+            }
+
+            fn notify(state: &mut Self::State, notice: &mut Notice<'_, '_>) {
+                $head::notify(&mut state.0, notice);
+                <($($tail,)*)>::notify(&mut state.1, notice);
+            }
+        }
+    };
+}
+
+for_each_tuple!(tuple_param);
+
+impl Param for () {
+    type State = ();
+    type Cache = ();
+    type Guard<'r> = ();
+    type Item<'a> = ();
+
+    fn declare((): &mut (), _: &mut Access, _: &mut Registry) {}
+
+    #[inline]
+    fn lock((): &(), _: &Table<'_>) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    #[inline]
+    fn fetch<'a>((): &'a mut (), (): &'a mut (), _: Option<&'a mut ()>, _: &mut Context<'a>) {}
+}

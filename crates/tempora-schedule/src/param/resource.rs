@@ -1,0 +1,213 @@
+//! Parameters that borrow a resource, or the whole world.
+//!
+//! The world is taken like any resource, as `&World` or `&mut World`. It has no slot and no guard,
+//! and the tests for it fold away at compile time.
+
+use std::any::{Any, TypeId};
+use std::ops::{Deref, DerefMut};
+
+use hecs::World;
+
+use super::{Context, Param};
+use crate::access::{Access, Borrow, ResourceUse};
+use crate::error::Fault;
+use crate::resources::{AnyResource, ReadGuard, Registry, Resource, Table, WriteGuard};
+
+const SLOT_HOLDS_ITS_TYPE: &str = "a slot holds the type that it was declared for";
+
+fn is_world<T: 'static>() -> bool {
+    TypeId::of::<T>() == TypeId::of::<World>()
+}
+
+/// Records a borrow, and returns its slot.
+fn declare(borrow: Borrow, optional: bool, access: &mut Access, registry: &mut Registry) -> usize {
+    if borrow.ty.id == TypeId::of::<World>() {
+        access.world.push(borrow);
+        return 0;
+    }
+    let resource = ResourceUse { optional, ..registry.declare(borrow, false) };
+    access.resources.push(resource);
+    resource.slot
+}
+
+fn declare_pinned(borrow: Borrow, access: &mut Access, registry: &mut Registry) -> usize {
+    let resource = registry.declare(borrow, true);
+    access.resources.push(resource);
+    resource.slot
+}
+
+impl<T: Resource> Param for &T {
+    type State = usize;
+    type Cache = ();
+    type Guard<'r> = Option<ReadGuard<'r, AnyResource>>;
+    type Item<'a> = &'a T;
+
+    fn declare(slot: &mut usize, access: &mut Access, registry: &mut Registry) {
+        *slot = declare(Borrow::of::<T>(false), false, access, registry);
+    }
+
+    #[inline]
+    fn lock<'r>(&slot: &usize, table: &Table<'r>) -> Result<Self::Guard<'r>, Fault> {
+        (!is_world::<T>()).then(|| table.shared[slot].read::<T>()).transpose()
+    }
+
+    #[inline]
+    fn fetch<'a>(
+        guard: &'a mut Self::Guard<'_>,
+        _: &'a mut usize,
+        _: Option<&'a mut ()>,
+        context: &mut Context<'a>,
+    ) -> &'a T {
+        let value: &AnyResource = match guard {
+            Some(guard) => guard.get(),
+            None => context.world(),
+        };
+        value.downcast_ref().expect(SLOT_HOLDS_ITS_TYPE)
+    }
+}
+
+impl<T: Resource> Param for &mut T {
+    type State = usize;
+    type Cache = ();
+    type Guard<'r> = Option<WriteGuard<'r, AnyResource>>;
+    type Item<'a> = &'a mut T;
+
+    fn declare(slot: &mut usize, access: &mut Access, registry: &mut Registry) {
+        *slot = declare(Borrow::of::<T>(true), false, access, registry);
+    }
+
+    #[inline]
+    fn lock<'r>(&slot: &usize, table: &Table<'r>) -> Result<Self::Guard<'r>, Fault> {
+        (!is_world::<T>()).then(|| table.shared[slot].write::<T>()).transpose()
+    }
+
+    #[inline]
+    fn fetch<'a>(
+        guard: &'a mut Self::Guard<'_>,
+        _: &'a mut usize,
+        _: Option<&'a mut ()>,
+        context: &mut Context<'a>,
+    ) -> &'a mut T {
+        let value: &mut AnyResource = match guard {
+            Some(guard) => &mut ***guard,
+            None => context.world_mut(),
+        };
+        value.downcast_mut().expect(SLOT_HOLDS_ITS_TYPE)
+    }
+}
+
+macro_rules! optional_param {
+    ($reference:ty, writes: $writes:literal) => {
+        impl<'p, T: Resource> Param for Option<$reference> {
+            type State = usize;
+            type Cache = ();
+            type Guard<'r> = Option<<$reference as Param>::Guard<'r>>;
+            type Item<'a> = Option<<$reference as Param>::Item<'a>>;
+
+            fn declare(slot: &mut usize, access: &mut Access, registry: &mut Registry) {
+                *slot = declare(Borrow::of::<T>($writes), true, access, registry);
+            }
+
+            #[inline]
+            fn lock<'r>(slot: &usize, table: &Table<'r>) -> Result<Self::Guard<'r>, Fault> {
+                let is_there = is_world::<T>() || !table.shared[*slot].is_empty();
+                is_there.then(|| <$reference>::lock(slot, table)).transpose()
+            }
+
+            #[inline]
+            fn fetch<'a>(
+                guard: &'a mut Self::Guard<'_>,
+                slot: &'a mut usize,
+                _: Option<&'a mut ()>,
+                context: &mut Context<'a>,
+            ) -> Self::Item<'a> {
+                Some(<$reference>::fetch(guard.as_mut()?, slot, None, context))
+            }
+        }
+    };
+}
+
+optional_param!(&'p T, writes: false);
+optional_param!(&'p mut T, writes: true);
+
+/// A resource that need not be `Send` or `Sync`, such as a window. Taking it pins the system to the
+/// calling thread.
+///
+/// The host provides it with [`Loans::lend_pinned`](crate::Loans::lend_pinned).
+#[derive(Debug)]
+pub struct Pinned<'a, T>(&'a T);
+
+/// Like [`Pinned`], to change. The host provides it with
+/// [`Loans::lend_pinned_mut`](crate::Loans::lend_pinned_mut).
+#[derive(Debug)]
+pub struct PinnedMut<'a, T>(&'a mut T);
+
+impl<T> Deref for Pinned<'_, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.0
+    }
+}
+
+impl<T> Deref for PinnedMut<'_, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.0
+    }
+}
+
+impl<T> DerefMut for PinnedMut<'_, T> {
+    fn deref_mut(&mut self) -> &mut T {
+        self.0
+    }
+}
+
+impl<T: Any> Param for Pinned<'_, T> {
+    type State = usize;
+    type Cache = ();
+    type Guard<'r> = ReadGuard<'r, dyn Any>;
+    type Item<'a> = Pinned<'a, T>;
+
+    fn declare(slot: &mut usize, access: &mut Access, registry: &mut Registry) {
+        *slot = declare_pinned(Borrow::of::<T>(false), access, registry);
+    }
+
+    fn lock<'r>(&slot: &usize, table: &Table<'r>) -> Result<Self::Guard<'r>, Fault> {
+        table.pinned[slot].read::<T>()
+    }
+
+    fn fetch<'a>(
+        guard: &'a mut Self::Guard<'_>,
+        _: &'a mut usize,
+        _: Option<&'a mut ()>,
+        _: &mut Context<'a>,
+    ) -> Pinned<'a, T> {
+        Pinned(guard.get().downcast_ref().expect(SLOT_HOLDS_ITS_TYPE))
+    }
+}
+
+impl<T: Any> Param for PinnedMut<'_, T> {
+    type State = usize;
+    type Cache = ();
+    type Guard<'r> = WriteGuard<'r, dyn Any>;
+    type Item<'a> = PinnedMut<'a, T>;
+
+    fn declare(slot: &mut usize, access: &mut Access, registry: &mut Registry) {
+        *slot = declare_pinned(Borrow::of::<T>(true), access, registry);
+    }
+
+    fn lock<'r>(&slot: &usize, table: &Table<'r>) -> Result<Self::Guard<'r>, Fault> {
+        table.pinned[slot].write::<T>()
+    }
+
+    fn fetch<'a>(
+        guard: &'a mut Self::Guard<'_>,
+        _: &'a mut usize,
+        _: Option<&'a mut ()>,
+        _: &mut Context<'a>,
+    ) -> PinnedMut<'a, T> {
+        PinnedMut(guard.downcast_mut().expect(SLOT_HOLDS_ITS_TYPE))
+    }
+}

@@ -1,0 +1,119 @@
+//! Parameters that a system keeps for itself.
+
+use std::ops::{Deref, DerefMut};
+
+use hecs::CommandBuffer;
+
+use super::{Context, Notice, Param};
+use crate::access::Access;
+use crate::error::Fault;
+use crate::resources::{Registry, Table};
+
+/// State that belongs to one system and lasts between its runs. It starts as `T::default()`.
+///
+/// ```
+/// use tempora_schedule::Local;
+///
+/// fn every_tenth_run(mut runs: Local<u32>) -> bool {
+///     *runs += 1;
+///     runs.is_multiple_of(10)
+/// }
+/// ```
+#[derive(Debug)]
+pub struct Local<'a, T>(&'a mut T);
+
+impl<T> Deref for Local<'_, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.0
+    }
+}
+
+impl<T> DerefMut for Local<'_, T> {
+    fn deref_mut(&mut self) -> &mut T {
+        self.0
+    }
+}
+
+impl<T: Default + Send + 'static> Param for Local<'_, T> {
+    type State = T;
+    type Cache = ();
+    type Guard<'r> = ();
+    type Item<'a> = Local<'a, T>;
+
+    fn declare(_: &mut T, _: &mut Access, _: &mut Registry) {}
+
+    #[inline]
+    fn lock(_: &T, _: &Table<'_>) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    #[inline]
+    fn fetch<'a>(
+        (): &'a mut (),
+        state: &'a mut T,
+        _: Option<&'a mut ()>,
+        _: &mut Context<'a>,
+    ) -> Local<'a, T> {
+        Local(state)
+    }
+}
+
+/// The system's own [`CommandBuffer`], for spawns, despawns, insertions and removals.
+///
+/// Buffers are applied in system order, so new entities get the same ids on any number of threads.
+/// That happens at the end of the stage, or sooner: before and after an exclusive system, and
+/// before a system that is ordered [`after`](crate::IntoSystem::after) one with commands waiting.
+/// A system that fails has its commands discarded.
+///
+/// Use [`queue`](CommandBuffer::queue) when the id of a new entity is needed.
+pub struct Commands<'a>(&'a mut CommandBuffer);
+
+impl Deref for Commands<'_> {
+    type Target = CommandBuffer;
+
+    #[inline]
+    fn deref(&self) -> &CommandBuffer {
+        self.0
+    }
+}
+
+impl DerefMut for Commands<'_> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut CommandBuffer {
+        self.0
+    }
+}
+
+impl Param for Commands<'_> {
+    type State = CommandBuffer;
+    type Cache = ();
+    type Guard<'r> = ();
+    type Item<'a> = Commands<'a>;
+
+    fn declare(_: &mut CommandBuffer, access: &mut Access, _: &mut Registry) {
+        access.records_commands = true;
+    }
+
+    #[inline]
+    fn lock(_: &CommandBuffer, _: &Table<'_>) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    #[inline]
+    fn fetch<'a>(
+        (): &'a mut (),
+        buffer: &'a mut CommandBuffer,
+        _: Option<&'a mut ()>,
+        _: &mut Context<'a>,
+    ) -> Commands<'a> {
+        Commands(buffer)
+    }
+
+    fn notify(buffer: &mut CommandBuffer, notice: &mut Notice<'_, '_>) {
+        if let Notice::Commands(visit) = notice {
+            visit.0(buffer);
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! Working out, once, what runs when.
+
+mod explain;
+mod order;
+
+use std::mem;
+use std::sync::Arc;
+
+use order::Precedence;
+
+use crate::error::BuildError;
+use crate::names::Type;
+use crate::schedule::{Node, Stage};
+
+/// What a [`Schedule`](crate::Schedule) runs when, and why.
+///
+/// Each stage is a series of waves. The systems of a wave may run together, and a wave starts when
+/// the one before has finished. `Display` lists the waves, with the reason for each wait.
+///
+/// ```
+/// use tempora_schedule::{Query, Schedule};
+///
+/// struct Position;
+/// struct Health;
+/// fn walk(_: Query<&mut Position>) {}
+/// fn heal(_: Query<&mut Health>) {}
+/// fn draw(_: Query<&Position>) {}
+///
+/// assert_eq!(
+///     Schedule::new().add(walk).add(heal).add(draw).plan()?.to_string(),
+///     "stage main
+///   wave 1
+///     walk
+///     heal
+///   wave 2
+///     draw: waits for walk (Position)
+/// "
+/// );
+/// # Ok::<(), tempora_schedule::BuildError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// In running order.
+    pub(crate) stages: Vec<StagePlan>,
+    pub(crate) event_readers: Vec<usize>,
+    /// In the order added, which is what every system index counts in.
+    systems: Vec<Entry>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct StagePlan {
+    pub(crate) stage: usize,
+    name: String,
+    /// One system after another in this order would give the same result as the waves.
+    pub(crate) order: Vec<usize>,
+    pub(crate) waves: Vec<Wave>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Wave {
+    /// Ascending.
+    pub(crate) systems: Vec<usize>,
+    pub(crate) then_commands_of: Vec<usize>,
+}
+
+#[derive(Clone, Debug)]
+struct Entry {
+    name: Arc<str>,
+    exclusive: bool,
+    pinned: bool,
+    /// Only the waits that no other wait implies.
+    waits: Vec<Wait>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Wait {
+    on: usize,
+    reason: Reason,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Reason {
+    Conflict(Type),
+    Stated,
+    Commands,
+}
+
+impl Plan {
+    pub(crate) fn new(nodes: &[Node], stages: &[Stage]) -> Result<Self, BuildError> {
+        nodes.iter().try_for_each(Node::check)?;
+        stages.iter().try_for_each(|stage| stage.conditions.check(&stage.name))?;
+        let stated = order::stated_order(nodes)?;
+        let stage_of = |node: &Node| match &node.system.stage {
+            Some(name) => Stage::find(stages, name, Some(node.name())),
+            None => Ok(node.open_stage),
+        };
+        let stage_of = nodes.iter().map(stage_of).collect::<Result<Vec<_>, _>>()?;
+        let stage_order = order::stage_order(stages)?;
+
+        let mut plan = Self {
+            stages: Vec::new(),
+            event_readers: (0..nodes.len()).filter(|&n| nodes[n].access.reads_events).collect(),
+            systems: nodes.iter().map(Entry::new).collect(),
+        };
+        for (position, &stage) in stage_order.iter().enumerate() {
+            let members: Vec<_> = (0..nodes.len()).filter(|&n| stage_of[n] == stage).collect();
+            let is_later =
+                |&&first: &&usize| stage_order[position + 1..].contains(&stage_of[first]);
+            for &then in &members {
+                if let Some(&first) = stated[then].iter().find(is_later) {
+                    return Err(BuildError::AgainstStages {
+                        first: nodes[first].name().to_owned(),
+                        stage: stages[stage_of[first]].name.clone(),
+                        then: nodes[then].name().to_owned(),
+                    });
+                }
+            }
+            let order = order::system_order(&members, nodes, &stated)?;
+            let waves = plan.fill_waves(&order, nodes, &stated);
+            plan.stages.push(StagePlan { stage, name: stages[stage].name.clone(), order, waves });
+        }
+        Ok(plan)
+    }
+
+    /// Puts each system in the earliest wave that keeps the effect of `order`, noting its waits.
+    fn fill_waves(&mut self, order: &[usize], nodes: &[Node], stated: &[Vec<usize>]) -> Vec<Wave> {
+        let mut waves: Vec<Wave> = Vec::new();
+        let mut wave_of = vec![0; nodes.len()];
+        let mut precedence = Precedence::new(nodes.len());
+        // The systems whose commands are still to be applied.
+        let mut recorded: Vec<usize> = Vec::new();
+        // The first wave after the latest commands were applied, and a system that recorded them.
+        let mut barrier: Option<(usize, usize)> = None;
+
+        for (position, &system) in order.iter().enumerate() {
+            let access = &nodes[system].access;
+            let needs = |&earlier: &usize| {
+                stated[system].contains(&earlier)
+                    || access.is_exclusive()
+                    || nodes[earlier].access.is_exclusive()
+            };
+            if let Some(cause) = recorded.iter().copied().find(needs) {
+                barrier = Some((waves.len(), cause));
+                end_with_commands(&mut waves, mem::take(&mut recorded));
+            }
+
+            let waits = &mut self.systems[system].waits;
+            for &on in order[..position].iter().rev() {
+                if precedence.holds(on, system) {
+                    continue;
+                }
+                let conflict = access.conflict(&nodes[on].access).map(Reason::Conflict);
+                if let Some(reason) =
+                    conflict.or(stated[system].contains(&on).then_some(Reason::Stated))
+                {
+                    precedence.require(on, system);
+                    waits.push(Wait { on, reason });
+                }
+            }
+            waits.reverse();
+            let mut wave = waits.iter().map(|wait| wave_of[wait.on] + 1).max().unwrap_or(0);
+            if let Some((first_wave, on)) = barrier.filter(|&(first_wave, _)| first_wave > wave) {
+                waits.retain(|wait| wait.on != on);
+                waits.push(Wait { on, reason: Reason::Commands });
+                wave = first_wave;
+            }
+
+            waves.resize_with(waves.len().max(wave + 1), Wave::default);
+            waves[wave].systems.push(system);
+            wave_of[system] = wave;
+            recorded.extend(access.records_commands.then_some(system));
+        }
+        end_with_commands(&mut waves, recorded);
+        waves.iter_mut().for_each(|wave| wave.systems.sort_unstable());
+        waves
+    }
+
+    /// The names of the systems that may run together, wave by wave through all stages.
+    pub fn waves(&self) -> impl Iterator<Item = Vec<&str>> {
+        self.stages.iter().flat_map(|stage| &stage.waves).map(|wave| self.names(&wave.systems))
+    }
+
+    /// The names of all systems, in an order that gives the same result one at a time.
+    pub fn order(&self) -> impl Iterator<Item = &str> {
+        self.stages.iter().flat_map(|stage| self.names(&stage.order))
+    }
+
+    fn names(&self, systems: &[usize]) -> Vec<&str> {
+        systems.iter().map(|&system| &*self.systems[system].name).collect()
+    }
+}
+
+fn end_with_commands(waves: &mut [Wave], recorded: Vec<usize>) {
+    if let Some(last) = waves.last_mut() {
+        last.then_commands_of.extend(recorded);
+    }
+}
+
+impl Entry {
+    fn new(node: &Node) -> Self {
+        Self {
+            name: Arc::clone(&node.system.name),
+            exclusive: node.access.is_exclusive(),
+            pinned: node.pinned,
+            waits: Vec::new(),
+        }
+    }
+}

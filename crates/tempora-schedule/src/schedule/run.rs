@@ -1,0 +1,248 @@
+//! Carrying out a plan, one wave at a time.
+//!
+//! Inline or forked, the same systems run before a failure stops the run, and the same failure is
+//! reported: a wave always finishes, and its earliest-added failure wins.
+
+use std::cmp::Reverse;
+use std::sync::Mutex;
+
+use hecs::World;
+
+use super::{Node, Stage};
+use crate::error::{Fault, RunError};
+use crate::executor::{Executor, lock, threads_worth};
+use crate::param::{Context, Notice, WorldRef};
+use crate::plan::StagePlan;
+use crate::profile::{Profile, Span};
+use crate::resources::Table;
+use crate::system::Portable;
+
+/// What the host has lent to one run.
+pub(crate) struct Run<'a, 'r> {
+    pub(super) world: &'a mut World,
+    pub(crate) table: Table<'r>,
+    pub(super) executor: &'a dyn Executor,
+    pub(super) can_fork: bool,
+    pub(super) profile: Option<&'a mut Profile>,
+}
+
+impl Run<'_, '_> {
+    #[inline]
+    pub(crate) fn context(&mut self, nanos_per_row: usize) -> Context<'_> {
+        Context { world: WorldRef::Unique(self.world), executor: self.executor, nanos_per_row }
+    }
+
+    pub(super) fn stage(
+        &mut self,
+        stage: &mut Stage,
+        plan: &StagePlan,
+        nodes: &mut [Node],
+    ) -> Result<(), RunError> {
+        if !stage.conditions.hold(self).map_err(|fault| fault.blame(&stage.name))? {
+            let skipped = &mut Notice::Skipped(&self.table);
+            stage.conditions.notify(skipped);
+            plan.order.iter().for_each(|&index| nodes[index].notify_readers(skipped));
+            return Ok(());
+        }
+        let mut failure = Failure::default();
+        for wave in &plan.waves {
+            if self.can_fork && self.threads_for(&wave.systems, nodes) > 1 {
+                self.forked(&wave.systems, nodes, &mut failure);
+            } else {
+                self.inline(&wave.systems, nodes, &mut failure);
+            }
+            // After a failure no later wave comes to apply what the other systems have recorded.
+            let recorded = if failure.0.is_some() { &plan.order } else { &wave.then_commands_of };
+            self.apply_commands(recorded, nodes, &mut failure);
+            if let Some((_, error)) = failure.0 {
+                return Err(error);
+            }
+        }
+        Ok(())
+    }
+
+    /// How many threads the systems are worth. Forking saves at most all but the heaviest.
+    fn threads_for(&self, systems: &[usize], nodes: &mut [Node]) -> usize {
+        if systems.len() < 2 {
+            return 1;
+        }
+        let (mut heaviest, mut others) = (0, 0_usize);
+        for &index in systems {
+            let node = &mut nodes[index];
+            let nanos = if node.enabled { node.estimate_nanos(self.world) } else { 0 };
+            others = others.saturating_add(nanos.min(heaviest));
+            heaviest = nanos.max(heaviest);
+        }
+        threads_worth(self.executor, others).min(systems.len())
+    }
+
+    fn inline(&mut self, systems: &[usize], nodes: &mut [Node], failure: &mut Failure) {
+        for &index in systems {
+            let node = &mut nodes[index];
+            let outcome = match node.is_due(self) {
+                Ok(true) => self.call(node),
+                not_due => not_due,
+            };
+            if let Err(fault) = outcome {
+                failure.note(index, node.fail(fault));
+            }
+        }
+    }
+
+    #[inline]
+    fn call(&mut self, node: &mut Node) -> Result<bool, Fault> {
+        let context = Context {
+            world: WorldRef::Unique(self.world),
+            executor: self.executor,
+            nanos_per_row: node.system.nanos_per_row,
+        };
+        let Some(profile) = &mut self.profile else {
+            return node.system.callable.call(&self.table, context);
+        };
+        let (outcome, span) = profile.time(|| node.system.callable.call(&self.table, context));
+        profile.record(node.id, &node.system.name, span);
+        outcome
+    }
+
+    fn forked(&mut self, systems: &[usize], nodes: &mut [Node], failure: &mut Failure) {
+        // Nothing in a wave writes what a condition in it reads, so they can all be called first.
+        let mut due = Vec::with_capacity(systems.len());
+        for &index in systems {
+            match nodes[index].is_due(self) {
+                Ok(is_due) => due.extend(is_due.then_some(index)),
+                Err(fault) => failure.note(index, nodes[index].fail(fault)),
+            }
+        }
+        let threads = self.threads_for(&due, nodes);
+        let mut reports: Vec<_> = due.iter().map(|_| Report::default()).collect();
+        self.share(threads, pick(nodes, &due).zip(&mut reports));
+        for (index, Report { fault, span }) in due.into_iter().zip(reports) {
+            let node = &mut nodes[index];
+            if let (Some(profile), Some(span)) = (&mut self.profile, span) {
+                profile.record(node.id, &node.system.name, span);
+            }
+            if let Some(fault) = fault {
+                failure.note(index, node.fail(fault));
+            }
+        }
+    }
+
+    /// Calls the systems on up to `threads` threads, this one included.
+    fn share<'n>(
+        &self,
+        threads: usize,
+        systems: impl Iterator<Item = (&'n mut Node, &'n mut Report)>,
+    ) {
+        let lent =
+            Lent { world: self.world, executor: self.executor, profile: self.profile.as_deref() };
+        let (mut pinned, mut jobs) = (Vec::new(), Vec::new());
+        for (node, report) in systems {
+            let nanos = node.estimate_nanos(self.world);
+            let nanos_per_row = node.system.nanos_per_row;
+            if node.pinned {
+                pinned.push((node, report));
+            } else {
+                let system = node.system.callable.portable();
+                jobs.extend(system.map(|system| Job { system, report, nanos, nanos_per_row }));
+            }
+        }
+        // With the heaviest first, the threads finish close together.
+        jobs.sort_by_key(|job| Reverse(job.nanos));
+        let (tasks, has_pinned) = (threads.min(jobs.len()), !pinned.is_empty());
+        let jobs = Mutex::new(jobs.into_iter());
+        let shared = self.table.shared;
+        let take_jobs = |_| {
+            let table = Table { shared, pinned: &[] };
+            for job in std::iter::from_fn(|| lock(&jobs).next()) {
+                *job.report =
+                    lent.call(job.nanos_per_row, |context| job.system.call(&table, context));
+            }
+        };
+        let mut call_pinned = || {
+            for (node, report) in &mut pinned {
+                let system = &mut node.system;
+                **report = lent.call(system.nanos_per_row, |context| {
+                    system.callable.call(&self.table, context)
+                });
+            }
+        };
+        if threads <= 1 {
+            call_pinned();
+            take_jobs(0);
+        } else if has_pinned {
+            self.executor.run_beside(tasks, &take_jobs, &mut call_pinned);
+        } else {
+            self.executor.run(tasks, &take_jobs);
+        }
+    }
+
+    fn apply_commands(&mut self, systems: &[usize], nodes: &mut [Node], failure: &mut Failure) {
+        for &index in systems {
+            if let Err(fault) = nodes[index].apply_commands(self.world) {
+                let error = nodes[index].fail(fault);
+                failure.0.get_or_insert((index, error));
+            }
+        }
+    }
+}
+
+/// The failure to report, with the index of its system.
+#[derive(Default)]
+struct Failure(Option<(usize, RunError)>);
+
+impl Failure {
+    #[cold]
+    fn note(&mut self, index: usize, error: RunError) {
+        if self.0.as_ref().is_none_or(|(earliest, _)| index < *earliest) {
+            self.0 = Some((index, error));
+        }
+    }
+}
+
+/// A system that any thread may take.
+struct Job<'n> {
+    system: &'n mut (dyn Portable + Send),
+    report: &'n mut Report,
+    nanos: usize,
+    nanos_per_row: usize,
+}
+
+/// How a call in a forked wave went.
+#[derive(Default)]
+struct Report {
+    fault: Option<Fault>,
+    span: Option<Span>,
+}
+
+/// The part of a run that all threads share.
+struct Lent<'a> {
+    world: &'a World,
+    executor: &'a dyn Executor,
+    profile: Option<&'a Profile>,
+}
+
+impl Lent<'_> {
+    fn call(
+        &self,
+        nanos_per_row: usize,
+        system: impl FnOnce(Context<'_>) -> Result<bool, Fault>,
+    ) -> Report {
+        let context =
+            Context { world: WorldRef::Shared(self.world), executor: self.executor, nanos_per_row };
+        let Some(profile) = self.profile else {
+            return Report { fault: system(context).err(), span: None };
+        };
+        let (outcome, span) = profile.time(|| system(context));
+        Report { fault: outcome.err(), span: Some(span) }
+    }
+}
+
+/// The nodes at `indices`, which ascend.
+fn pick<'n>(nodes: &'n mut [Node], indices: &[usize]) -> impl Iterator<Item = &'n mut Node> {
+    let mut nodes = nodes.iter_mut();
+    let mut next = 0;
+    indices.iter().map_while(move |&index| {
+        let skip = index - std::mem::replace(&mut next, index + 1);
+        nodes.nth(skip)
+    })
+}

@@ -1,0 +1,78 @@
+//! Named parts of a schedule.
+
+use std::fmt;
+
+use crate::error::BuildError;
+use crate::names;
+use crate::system::{Condition, Conditions};
+
+/// A named part of a schedule. It starts when the one before has finished and had its commands
+/// applied. A plain name converts into one.
+///
+/// ```
+/// use tempora_schedule::{Schedule, Stage};
+///
+/// struct Paused(bool);
+/// # fn read_keys() {} fn steer() {} fn collide() {}
+///
+/// let mut schedule = Schedule::new();
+/// schedule.add_stage("input").add(read_keys);
+/// schedule.add_stage(Stage::new("play").run_if(|paused: &Paused| !paused.0));
+/// schedule.add(steer).add(collide);
+/// # schedule.plan().unwrap();
+/// ```
+#[must_use = "add it to a schedule"]
+pub struct Stage {
+    pub(crate) name: String,
+    pub(crate) before: Option<String>,
+    pub(crate) conditions: Conditions,
+}
+
+impl Stage {
+    /// A stage that always runs, after those added so far.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), before: None, conditions: Conditions::default() }
+    }
+
+    /// Goes just in front of a stage that was added earlier.
+    pub fn before(self, stage: impl Into<String>) -> Self {
+        Self { before: Some(stage.into()), ..self }
+    }
+
+    /// Runs only when `condition` holds as the stage starts.
+    pub fn run_if<M: 'static>(mut self, condition: impl Condition<M>) -> Self {
+        self.conditions.push(condition);
+        self
+    }
+
+    /// The index of the stage called `name`.
+    pub(crate) fn find(
+        stages: &[Self],
+        name: &str,
+        wanted_by: Option<&str>,
+    ) -> Result<usize, BuildError> {
+        stages.iter().position(|stage| stage.name == name).ok_or_else(|| BuildError::UnknownStage {
+            name: name.to_owned(),
+            wanted_by: wanted_by.map(str::to_owned),
+            nearest: names::nearest(name, stages.iter().map(|stage| &*stage.name)),
+        })
+    }
+}
+
+impl From<&str> for Stage {
+    fn from(name: &str) -> Self {
+        Self::new(name)
+    }
+}
+
+impl From<String> for Stage {
+    fn from(name: String) -> Self {
+        Self::new(name)
+    }
+}
+
+impl fmt::Debug for Stage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Stage").field("name", &self.name).finish_non_exhaustive()
+    }
+}

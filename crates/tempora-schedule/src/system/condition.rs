@@ -1,0 +1,69 @@
+//! Functions that decide whether a system or a stage runs.
+
+use super::function::{Callable, SystemFn, for_this_thread};
+use crate::access::Access;
+use crate::error::{BuildError, Fault};
+use crate::param::Notice;
+use crate::resources::Registry;
+use crate::schedule::Run;
+
+/// A function that returns `bool`, with [parameters](crate::Param) that only read.
+///
+/// It is called on the calling thread when its system's turn comes, and sees what the system
+/// would. It may keep [`Local`](crate::Local) state and read events.
+pub trait Condition<Marker>: SystemFn<Marker, Output = bool> {}
+
+impl<F: SystemFn<M, Output = bool>, M> Condition<M> for F {}
+
+/// The conditions of one system or stage, which must all hold.
+#[derive(Default)]
+pub(crate) struct Conditions {
+    functions: Vec<Box<dyn Callable>>,
+    /// By function, once they are in a schedule.
+    accesses: Vec<Access>,
+}
+
+impl Conditions {
+    pub(crate) fn push<M: 'static>(&mut self, condition: impl Condition<M>) {
+        self.functions.push(for_this_thread(condition));
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.functions.is_empty()
+    }
+
+    /// Returns what the conditions touch between them.
+    pub(crate) fn declare(&mut self, registry: &mut Registry) -> Access {
+        self.accesses = self.functions.iter_mut().map(|f| f.declare(registry)).collect();
+        let mut all = Access::default();
+        self.accesses.iter().for_each(|access| all.extend(access));
+        all
+    }
+
+    pub(crate) fn check(&self, owner: &str) -> Result<(), BuildError> {
+        let system = || owner.to_owned();
+        if let Some(ty) = self.accesses.iter().find_map(Access::first_write) {
+            return Err(BuildError::ConditionWrites { system: system(), written: ty.name() });
+        }
+        match self.accesses.iter().find_map(Access::self_conflict) {
+            Some(ty) => Err(BuildError::SelfConflict { system: system(), borrowed: ty.name() }),
+            None => Ok(()),
+        }
+    }
+
+    /// Calls the conditions in order, up to the first that is false.
+    #[inline]
+    pub(crate) fn hold(&mut self, run: &mut Run<'_, '_>) -> Result<bool, Fault> {
+        for function in &mut self.functions {
+            let table = run.table;
+            if !function.call(&table, run.context(super::DEFAULT_NANOS_PER_ROW))? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    pub(crate) fn notify(&mut self, notice: &mut Notice<'_, '_>) {
+        self.functions.iter_mut().for_each(|function| function.notify(notice));
+    }
+}

@@ -1,0 +1,189 @@
+//! Calling a function with the parameters that it asks for.
+
+use std::error::Error;
+
+use crate::access::Access;
+use crate::error::{Cause, Fault, catch};
+use crate::param::{Context, Notice, Param};
+use crate::resources::{Registry, Table};
+
+/// A function or closure with up to 15 [parameters](Param).
+///
+/// `Marker` is always inferred. This trait is sealed.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a system",
+    note = "every parameter must implement `Param`, and a closure's must have their types written"
+)]
+pub trait SystemFn<Marker>: 'static {
+    /// What the function returns.
+    type Output;
+
+    #[doc(hidden)]
+    type Params: Param;
+
+    #[doc(hidden)]
+    fn call(&mut self, params: <Self::Params as Param>::Item<'_>, _: Seal) -> Self::Output;
+}
+
+/// Other crates cannot name this, and so cannot implement a method that takes it.
+#[derive(Debug)]
+pub struct Seal;
+
+macro_rules! system_fn {
+    ($($param:ident)*) => {
+        #[allow(non_snake_case, reason = "the type names double as bindings")]
+        impl<F: 'static, Output, $($param: Param),*> SystemFn<fn($($param),*) -> Output> for F
+        where
+            // The first bound finds the parameter types, and the second allows any lifetime.
+            for<'f> &'f mut F: FnMut($($param),*) -> Output + FnMut($($param::Item<'_>),*) -> Output,
+        {
+            type Output = Output;
+            type Params = ($($param,)*);
+
+            #[inline]
+            fn call(&mut self, params: <Self::Params as Param>::Item<'_>, _: Seal) -> Output {
+                /// Picks one of the two bounds, which a direct call would find ambiguous.
+                #[inline]
+                fn call<Output, $($param),*>(
+                    mut function: impl FnMut($($param),*) -> Output,
+                    ($($param,)*): ($($param,)*),
+                ) -> Output {
+                    function($($param),*)
+                }
+                call(self, params)
+            }
+        }
+    };
+}
+
+for_each_tuple!(system_fn);
+
+/// What a system may return: `()`, or a `Result<(), E>` whose error converts into a boxed
+/// [`Error`], as strings and `anyhow` errors do too. This trait is sealed.
+#[diagnostic::on_unimplemented(message = "a system returns `()` or `Result<(), E>`, not `{Self}`")]
+pub trait SystemOutput: Verdict {}
+
+impl SystemOutput for () {}
+impl<E: Into<Box<dyn Error + Send + Sync>>> SystemOutput for Result<(), E> {}
+
+/// The result of a system or a condition. Only a condition is ever false.
+pub trait Verdict {
+    fn verdict(self) -> Result<bool, Fault>;
+}
+
+impl Verdict for () {
+    #[inline]
+    fn verdict(self) -> Result<bool, Fault> {
+        Ok(true)
+    }
+}
+
+impl Verdict for bool {
+    #[inline]
+    fn verdict(self) -> Result<bool, Fault> {
+        Ok(self)
+    }
+}
+
+impl<E: Into<Box<dyn Error + Send + Sync>>> Verdict for Result<(), E> {
+    #[inline]
+    fn verdict(self) -> Result<bool, Fault> {
+        self.map(|()| true).map_err(|error| Fault::new(Cause::Failed(error.into())))
+    }
+}
+
+/// A system or condition with its types erased.
+pub(crate) trait Callable {
+    fn declare(&mut self, registry: &mut Registry) -> Access;
+
+    /// Calls the function on the thread that owns the schedule.
+    fn call(&mut self, table: &Table<'_>, context: Context<'_>) -> Result<bool, Fault>;
+
+    /// The part that can be called on another thread, unless the function is pinned.
+    fn portable(&mut self) -> Option<&mut (dyn Portable + Send)>;
+
+    fn notify(&mut self, notice: &mut Notice<'_, '_>);
+}
+
+/// A function and its state, without the caches that are tied to one thread.
+pub(crate) trait Portable {
+    fn call(&mut self, table: &Table<'_>, context: Context<'_>) -> Result<bool, Fault>;
+}
+
+struct Body<F: SystemFn<M>, M> {
+    function: F,
+    state: <F::Params as Param>::State,
+}
+
+impl<F: SystemFn<M, Output: Verdict>, M> Body<F, M> {
+    #[inline]
+    fn call_with(
+        &mut self,
+        cache: Option<&mut <F::Params as Param>::Cache>,
+        table: &Table<'_>,
+        context: Context<'_>,
+    ) -> Result<bool, Fault> {
+        catch(|| {
+            let mut guard = F::Params::lock(&self.state, table)?;
+            let mut context = context;
+            let params = F::Params::fetch(&mut guard, &mut self.state, cache, &mut context);
+            self.function.call(params, Seal).verdict()
+        })
+    }
+}
+
+impl<F: SystemFn<M, Output: Verdict>, M> Portable for Body<F, M> {
+    fn call(&mut self, table: &Table<'_>, context: Context<'_>) -> Result<bool, Fault> {
+        self.call_with(None, table, context)
+    }
+}
+
+/// Remembers that a body is `Send`, where the bound itself is out of sight.
+type AsPortable<B> = fn(&mut B) -> &mut (dyn Portable + Send);
+
+struct Function<F: SystemFn<M>, M> {
+    body: Body<F, M>,
+    cache: <F::Params as Param>::Cache,
+    as_portable: Option<AsPortable<Body<F, M>>>,
+}
+
+impl<F: SystemFn<M, Output: Verdict>, M: 'static> Function<F, M> {
+    fn boxed(function: F, as_portable: Option<AsPortable<Body<F, M>>>) -> Box<dyn Callable> {
+        let body = Body { function, state: Default::default() };
+        Box::new(Self { body, cache: Default::default(), as_portable })
+    }
+}
+
+pub(crate) fn for_any_thread<F, M: 'static>(function: F) -> Box<dyn Callable>
+where
+    F: SystemFn<M, Output: Verdict> + Send,
+{
+    Function::boxed(function, Some(|body| body))
+}
+
+pub(crate) fn for_this_thread<F, M: 'static>(function: F) -> Box<dyn Callable>
+where
+    F: SystemFn<M, Output: Verdict>,
+{
+    Function::boxed(function, None)
+}
+
+impl<F: SystemFn<M, Output: Verdict>, M> Callable for Function<F, M> {
+    fn declare(&mut self, registry: &mut Registry) -> Access {
+        let mut access = Access::default();
+        F::Params::declare(&mut self.body.state, &mut access, registry);
+        access
+    }
+
+    fn call(&mut self, table: &Table<'_>, context: Context<'_>) -> Result<bool, Fault> {
+        self.body.call_with(Some(&mut self.cache), table, context)
+    }
+
+    fn portable(&mut self) -> Option<&mut (dyn Portable + Send)> {
+        self.as_portable.map(|as_portable| as_portable(&mut self.body))
+    }
+
+    fn notify(&mut self, notice: &mut Notice<'_, '_>) {
+        F::Params::notify(&mut self.body.state, notice);
+    }
+}

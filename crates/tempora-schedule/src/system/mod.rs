@@ -1,0 +1,193 @@
+//! Describing a system: its function, name, place and cost.
+
+mod condition;
+mod function;
+mod label;
+
+use std::any::TypeId;
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use condition::Condition;
+pub(crate) use condition::Conditions;
+pub(crate) use function::{Callable, Portable};
+use function::{Seal, for_any_thread, for_this_thread};
+pub use function::{SystemFn, SystemOutput};
+pub use label::Label;
+pub(crate) use label::Target;
+
+use crate::names::Type;
+
+/// About what a few loads, sums and stores take.
+const DEFAULT_NANOS_PER_ROW: usize = 4;
+
+/// A function with its name, order, conditions and cost, ready for
+/// [`Schedule::add`](crate::Schedule::add). The methods of [`IntoSystem`] make one.
+#[must_use = "add it to a schedule"]
+pub struct System {
+    pub(crate) callable: Box<dyn Callable>,
+    pub(crate) conditions: Conditions,
+    pub(crate) name: Arc<str>,
+    function: TypeId,
+    pub(crate) stage: Option<String>,
+    pub(crate) before: Vec<Target>,
+    pub(crate) after: Vec<Target>,
+    pub(crate) nanos: usize,
+    pub(crate) nanos_per_row: usize,
+}
+
+impl System {
+    #[track_caller]
+    fn new(function: Type, callable: Box<dyn Callable>) -> Self {
+        Self {
+            callable,
+            conditions: Conditions::default(),
+            name: function.function_name().into(),
+            function: function.id,
+            stage: None,
+            before: Vec::new(),
+            after: Vec::new(),
+            nanos: 0,
+            nanos_per_row: DEFAULT_NANOS_PER_ROW,
+        }
+    }
+
+    /// The name in labels, plans, errors and profiles.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+}
+
+impl fmt::Debug for System {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("System").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+/// Makes a system that always runs on the thread that calls [`run`](crate::Schedule::run).
+///
+/// The function need not be `Send`. Other systems can still run beside it.
+///
+/// ```
+/// use std::{cell::Cell, rc::Rc};
+/// use tempora_schedule::{Resources, Schedule, Serial, hecs::World, pinned};
+///
+/// let frames = Rc::new(Cell::new(0));
+/// let counter = Rc::clone(&frames);
+/// let mut schedule = Schedule::new();
+/// schedule.add(pinned(move || counter.set(counter.get() + 1)));
+/// schedule.run(&mut World::new(), &mut Resources::new(), &Serial)?;
+/// assert_eq!(frames.get(), 1);
+/// # Ok::<(), tempora_schedule::RunError>(())
+/// ```
+#[track_caller]
+pub fn pinned<F: SystemFn<M, Output: SystemOutput>, M: 'static>(function: F) -> System {
+    System::new(Type::of::<F>(), for_this_thread(function))
+}
+
+/// A `Send` function whose parameters are all [`Param`](crate::Param)s, or a [`System`].
+///
+/// `Marker` is always inferred. This trait is sealed.
+///
+/// ```
+/// use std::time::Duration;
+/// use tempora_schedule::{IntoSystem, Schedule};
+///
+/// struct Paused(bool);
+/// fn find_paths() {}
+/// fn steer() {}
+///
+/// let mut schedule = Schedule::new();
+/// schedule
+///     .add(steer.after(find_paths).run_if(|paused: &Paused| !paused.0))
+///     .add(find_paths.cost(Duration::from_micros(300)));
+/// assert!(schedule.plan()?.waves().eq([["find_paths"], ["steer"]]));
+/// # Ok::<(), tempora_schedule::BuildError>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a system",
+    note = "every parameter must implement `Param`, and a closure's must have their types written",
+    note = "a system returns `()` or `Result<(), E>`; wrap one that is not `Send` in `pinned`"
+)]
+pub trait IntoSystem<Marker>: Sized {
+    #[doc(hidden)]
+    #[track_caller]
+    fn build(self, _: Seal) -> System;
+
+    /// Erases the type, so that systems can be kept in a list.
+    #[track_caller]
+    fn into_system(self) -> System {
+        self.build(Seal)
+    }
+
+    /// Names the system. By default a function has its own name without modules, such as `steer`
+    /// or `Tweens::step`, and a closure is named for its file and line.
+    #[track_caller]
+    fn named(self, name: impl AsRef<str>) -> System {
+        System { name: name.as_ref().into(), ..self.into_system() }
+    }
+
+    /// Runs before the systems that `label` matches, which then see this one's commands.
+    #[track_caller]
+    fn before<M>(self, label: impl Label<M>) -> System {
+        let mut system = self.into_system();
+        system.before.push(label.target());
+        system
+    }
+
+    /// Runs after the systems that `label` matches, and sees their commands.
+    #[track_caller]
+    fn after<M>(self, label: impl Label<M>) -> System {
+        let mut system = self.into_system();
+        system.after.push(label.target());
+        system
+    }
+
+    /// Joins the named stage, and not the one that was added last.
+    #[track_caller]
+    fn in_stage(self, stage: impl Into<String>) -> System {
+        System { stage: Some(stage.into()), ..self.into_system() }
+    }
+
+    /// Runs only when `condition` holds. Several conditions are tried in order until one fails.
+    #[track_caller]
+    fn run_if<M: 'static>(self, condition: impl Condition<M>) -> System {
+        let mut system = self.into_system();
+        system.conditions.push(condition);
+        system
+    }
+
+    /// Says roughly how long one call takes, apart from the rows of its queries. The default is 0.
+    ///
+    /// Costs decide whether work is worth other threads, and never change a result. A system that
+    /// is heavy without walking many entities needs this to overlap with others.
+    #[track_caller]
+    fn cost(self, cost: Duration) -> System {
+        System { nanos: saturating_nanos(cost), ..self.into_system() }
+    }
+
+    /// Says roughly how long each row of the system's queries takes. The default is 4 ns.
+    ///
+    /// Beside what [`cost`](Self::cost) does, this sets the default size of parallel batches.
+    #[track_caller]
+    fn cost_per_row(self, cost: Duration) -> System {
+        System { nanos_per_row: saturating_nanos(cost), ..self.into_system() }
+    }
+}
+
+fn saturating_nanos(duration: Duration) -> usize {
+    duration.as_nanos().try_into().unwrap_or(usize::MAX)
+}
+
+impl IntoSystem<()> for System {
+    fn build(self, _: Seal) -> System {
+        self
+    }
+}
+
+impl<F: SystemFn<M, Output: SystemOutput> + Send, M: 'static> IntoSystem<(M,)> for F {
+    fn build(self, _: Seal) -> System {
+        System::new(Type::of::<F>(), for_any_thread(self))
+    }
+}
