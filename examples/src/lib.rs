@@ -1,0 +1,5 @@
+//! Runs the manual's samples as tests. The example programs are beside the manifest.
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/embedding.md")]
+struct Embedding;
