@@ -1,1 +1,36 @@
-//! Sprite sheet importers, RON files and hot reload for Tempora.
+//! Loads what artists' tools export into Tempora's sheets and clips.
+//!
+//! A [`Loader`] reads a file from a [`FileSource`], recognises its [`Format`] by content and
+//! returns an [`ImportedSheet`]: plain data that can be inspected and changed.
+//! [`ImportedSheet::install`] then registers its frames and clips.
+//!
+//! ```no_run
+//! use tempora_assets::load_sheet;
+//! use tempora_sprite::Sheets;
+//! use tempora_state::Clips;
+//!
+//! let (mut sheets, mut clips) = (Sheets::new(), Clips::new());
+//! let hero = load_sheet("art/hero.json")?.install(&mut sheets, &mut clips, "hero/")?;
+//! let walk = hero.clip("walk")?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod error;
+mod files;
+mod import;
+pub mod limits;
+mod loader;
+mod png;
+mod sheet;
+mod text;
+
+pub use self::png::{encode_png, save_png};
+pub use error::{LoadError, LoadErrorKind, Place, Warning};
+pub use files::{Disk, FileSource, MemoryFiles};
+pub use loader::{Loader, load_image, load_sheet};
+pub use sheet::{
+    Format, ImportedClip, ImportedFrame, ImportedPage, ImportedSheet, InstalledSheet, Report,
+    Slice, SliceKey, SliceRect,
+};

@@ -1,0 +1,42 @@
+//! The operating system's files.
+
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::{FileSource, path};
+
+/// The operating system's files. Relative paths start at the current folder.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Disk;
+
+impl FileSource for Disk {
+    fn read(&mut self, path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
+        // Asked before opening, because opening a pipe waits for a writer.
+        let metadata = fs::metadata(path)?;
+        if metadata.is_dir() {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
+        if !metadata.is_file() {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        if metadata.len() > max_bytes as u64 {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        let mut bytes = Vec::with_capacity(metadata.len() as usize);
+        fs::File::open(path)?.take((max_bytes as u64).saturating_add(1)).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn list(&mut self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        fs::read_dir(or_current(folder))?.map(|entry| Ok(folder.join(entry?.file_name()))).collect()
+    }
+
+    fn canonical(&mut self, path: &Path) -> PathBuf {
+        fs::canonicalize(or_current(path)).unwrap_or_else(|_| path::tidy(path))
+    }
+}
+
+fn or_current(path: &Path) -> &Path {
+    if path.as_os_str().is_empty() { Path::new(".") } else { path }
+}

@@ -1,0 +1,80 @@
+//! Where files come from, and how the names inside one file lead to another.
+
+mod disk;
+mod memory;
+pub(crate) mod path;
+mod reader;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub use disk::Disk;
+pub use memory::MemoryFiles;
+pub(crate) use reader::FileReader;
+
+/// A file system to load from: [`Disk`], [`MemoryFiles`], or a host's own archive.
+///
+/// Only [`read`](Self::read) is required.
+///
+/// ```
+/// use std::{io, path::Path};
+/// use tempora_assets::{FileSource, Loader};
+///
+/// struct OneAtlas;
+///
+/// impl FileSource for OneAtlas {
+///     fn read(&mut self, path: &Path, _max_bytes: usize) -> io::Result<Vec<u8>> {
+///         match path.to_str() {
+///             Some("ui.atlas") => Ok(b"ui.png\nsize: 8, 8\nbutton\nbounds: 0, 0, 8, 8".to_vec()),
+///             _ => Err(io::ErrorKind::NotFound.into()),
+///         }
+///     }
+/// }
+///
+/// assert_eq!(Loader::new(OneAtlas).sheet("ui.atlas")?.frames[0].name, "button");
+/// # Ok::<(), tempora_assets::LoadError>(())
+/// ```
+pub trait FileSource {
+    /// The whole of a file.
+    ///
+    /// # Errors
+    ///
+    /// [`io::ErrorKind::NotFound`] if there is no such file. A source that knows sizes beforehand
+    /// should give [`io::ErrorKind::FileTooLarge`] rather than read more than `max_bytes`; a
+    /// longer file is refused in either case.
+    fn read(&mut self, path: &Path, max_bytes: usize) -> io::Result<Vec<u8>>;
+
+    /// The files and folders directly in `folder`, each joined to it, in any order. The empty path
+    /// is the current folder.
+    ///
+    /// A source without this cannot load folders, find an image by its UUID, or find a file whose
+    /// name is in another letter case.
+    ///
+    /// # Errors
+    ///
+    /// Any, if `folder` is not a folder.
+    fn list(&mut self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        let _ = folder;
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    /// The one path by which a file or folder is known, however `path` reaches it. The default
+    /// resolves `.` and `..`.
+    fn canonical(&mut self, path: &Path) -> PathBuf {
+        path::tidy(path)
+    }
+}
+
+impl<S: FileSource + ?Sized> FileSource for &mut S {
+    fn read(&mut self, path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
+        (**self).read(path, max_bytes)
+    }
+
+    fn list(&mut self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        (**self).list(folder)
+    }
+
+    fn canonical(&mut self, path: &Path) -> PathBuf {
+        (**self).canonical(path)
+    }
+}

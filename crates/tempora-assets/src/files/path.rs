@@ -1,0 +1,52 @@
+//! Path arithmetic that touches no file system.
+
+use std::borrow::Cow;
+use std::path::{Component, Path, PathBuf};
+
+/// Resolves `.` and `..`.
+pub(crate) fn tidy(path: &Path) -> PathBuf {
+    let mut tidied = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if tidied.file_name().is_some() => drop(tidied.pop()),
+            other => tidied.push(other),
+        }
+    }
+    tidied
+}
+
+/// The folder that holds `file`; empty for the current folder.
+pub(crate) fn folder(file: &Path) -> &Path {
+    file.parent().unwrap_or(Path::new(""))
+}
+
+pub(crate) fn file_name(path: &Path) -> Cow<'_, str> {
+    path.file_name().unwrap_or_default().to_string_lossy()
+}
+
+pub(crate) fn stem(path: &Path) -> Cow<'_, str> {
+    path.file_stem().unwrap_or_default().to_string_lossy()
+}
+
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|e| found.eq_ignore_ascii_case(e)))
+}
+
+/// A path that was written in a file, with either kind of slash.
+pub(crate) fn written(text: &str) -> PathBuf {
+    let slashed = text.trim().replace('\\', "/");
+    // Opening a network share would make Windows log in to whichever host the file names.
+    let is_share = slashed.starts_with("//") || slashed.starts_with("/??/");
+    if is_share { slashed.trim_start_matches(['/', '?']).into() } else { slashed.into() }
+}
+
+/// Where to look for a file that `referrer` names: as written, then by its last part alone, since
+/// exporters write paths that were only true on the artist's machine.
+pub(crate) fn candidates(referrer: &Path, text: &str) -> Vec<PathBuf> {
+    let (folder, path) = (folder(referrer), written(text));
+    let Some(name) = path.file_name() else { return Vec::new() };
+    let mut paths = vec![folder.join(&path), folder.join(name)];
+    paths.dedup();
+    paths
+}

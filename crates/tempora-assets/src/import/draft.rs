@@ -1,0 +1,222 @@
+//! A sheet under construction. Readers add to it, and it keeps them within the limits.
+
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use tempora_core::{Name, Time};
+
+use super::numbered;
+use super::pages::ImageCache;
+use crate::error::{LoadError, Result, quoted};
+use crate::files::FileReader;
+use crate::{
+    Format, ImportedClip, ImportedFrame, ImportedSheet, Slice, SliceKey, SliceRect, Warning,
+    limits, text,
+};
+
+/// The name of a clip that the file gives no name.
+pub(super) const DEFAULT_CLIP: &str = "default";
+const MOST_WARNINGS: usize = 100;
+
+pub(super) struct Draft<'a> {
+    pub(super) files: FileReader<'a>,
+    /// The file being read: the sheet's own, or a related pack.
+    pub(super) file: PathBuf,
+    pub(super) sheet: ImportedSheet,
+    pub(super) images: ImageCache,
+    text_bytes: usize,
+    markers: usize,
+    clip_entries: usize,
+    clip_text_bytes: usize,
+    warnings_left_out: usize,
+}
+
+impl<'a> Draft<'a> {
+    /// Runs a reader on an empty sheet, and completes the result.
+    pub(super) fn build(
+        files: FileReader<'a>,
+        file: &Path,
+        read: impl FnOnce(&mut Self) -> Result<Format>,
+    ) -> Result<ImportedSheet> {
+        let sheet = ImportedSheet {
+            file: file.to_owned(),
+            format: Format::Images,
+            pages: Vec::new(),
+            frames: Vec::new(),
+            clips: Vec::new(),
+            slices: Vec::new(),
+            grid: None,
+            warnings: Vec::new(),
+        };
+        let mut draft = Self {
+            files,
+            file: file.to_owned(),
+            sheet,
+            images: ImageCache::default(),
+            text_bytes: 0,
+            markers: 0,
+            clip_entries: 0,
+            clip_text_bytes: 0,
+            warnings_left_out: 0,
+        };
+        read(&mut draft)
+            .and_then(|format| draft.finish(format))
+            .map_err(|error| error.in_file(file))
+    }
+
+    /// Runs `read` with errors, warnings and image names belonging to another file.
+    pub(super) fn within<T>(
+        &mut self,
+        file: &Path,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let outer = std::mem::replace(&mut self.file, file.to_owned());
+        let result = read(self).map_err(|error| error.in_file(file));
+        self.file = outer;
+        result
+    }
+
+    pub(super) fn warn(&mut self, message: impl Display) {
+        if self.sheet.warnings.len() < MOST_WARNINGS {
+            self.sheet
+                .warnings
+                .push(Warning { file: self.file.clone(), message: message.to_string() });
+        } else {
+            self.warnings_left_out += 1;
+        }
+    }
+
+    pub(super) fn decode_text<'b>(&mut self, bytes: &'b [u8]) -> Result<Cow<'b, str>> {
+        self.text_bytes += bytes.len();
+        if self.text_bytes > limits::METADATA_BYTES {
+            return Err(LoadError::over_limit("the size of the sheet's text", "64 MiB"));
+        }
+        let text = text::decode(bytes)?;
+        if text.guessed {
+            self.warn("the text is not UTF-8, so it was read as Windows-1252; save it as UTF-8");
+        }
+        Ok(text.content)
+    }
+
+    /// Checks that there is room for `count` more frames.
+    pub(super) fn expect_frames(&self, count: usize) -> Result<()> {
+        if self.sheet.frames.len() + count > limits::FRAMES {
+            return Err(LoadError::over_limit("the number of frames", limits::FRAMES));
+        }
+        Ok(())
+    }
+
+    /// Adds a frame of a page that is already there, and returns its index.
+    pub(super) fn add_frame(&mut self, mut frame: ImportedFrame) -> Result<usize> {
+        self.expect_frames(1)?;
+        self.sheet.check_rect(&frame)?;
+        if frame.source_size.min_element() == 0 && !frame.rect.is_empty() {
+            return Err(LoadError::malformed("it has pixels, but its untrimmed size is 0"));
+        }
+        let index = self.sheet.frames.len();
+        match frame.duration.map(Time::check) {
+            Some(Ok(Time::ZERO)) => {
+                self.warn(format_args!(
+                    "frame {index} has a duration of 0, so its clip's rate applies"
+                ));
+                frame.duration = None;
+            }
+            Some(Err(error)) => {
+                return Err(LoadError::malformed(format_args!("its duration: {error}")));
+            }
+            _ => {}
+        }
+        self.sheet.frames.push(frame);
+        Ok(index)
+    }
+
+    /// Adds markers to a frame. This comes before adding the clips that show it.
+    pub(super) fn add_markers(&mut self, frame: usize, markers: &[Name]) -> Result<()> {
+        self.markers += markers.len();
+        if self.markers > limits::CLIP_ENTRIES {
+            return Err(LoadError::over_limit("the number of markers", limits::CLIP_ENTRIES));
+        }
+        self.sheet.frames[frame].markers.extend_from_slice(markers);
+        Ok(())
+    }
+
+    /// Adds a clip of frames that are already there.
+    pub(super) fn add_clip(&mut self, mut clip: ImportedClip) -> Result<()> {
+        let entries = clip.frames.iter().map(|&frame| 1 + self.sheet.frames[frame].markers.len());
+        self.clip_entries = entries.fold(self.clip_entries, usize::saturating_add);
+        if self.clip_entries > limits::CLIP_ENTRIES {
+            return Err(too_many_clip_entries());
+        }
+        // One tag makes a clip for every layer, which multiplies its text.
+        self.clip_text_bytes += clip.name.len() + clip.data.as_deref().map_or(0, str::len);
+        if self.clip_text_bytes > limits::METADATA_BYTES {
+            return Err(LoadError::over_limit("the size of the clips' names", "64 MiB"));
+        }
+        if clip.name.is_empty() {
+            clip.name = DEFAULT_CLIP.into();
+        }
+        self.sheet.clips.push(clip);
+        Ok(())
+    }
+
+    /// Adds a slice that covers one frame and no other.
+    pub(super) fn add_nine_slice(&mut self, name: Name, frame: usize, center: SliceRect) {
+        let bounds =
+            SliceRect { size: self.sheet.frames[frame].source_size, ..SliceRect::default() };
+        let shown = SliceKey { frame, bounds, center: Some(center), pivot: None };
+        let hidden = SliceKey { frame: frame + 1, ..SliceKey::default() };
+        self.sheet.slices.push(Slice { name, data: None, keys: vec![shown, hidden] });
+    }
+
+    fn finish(mut self, format: Format) -> Result<ImportedSheet> {
+        self.sheet.format = format;
+        let frames = self.sheet.frames.len();
+        if frames == 0 {
+            return Err(LoadError::malformed("there are no frames in it"));
+        }
+        if self.sheet.clips.is_empty() {
+            for run in numbered::runs(&self.sheet.frames).iter().filter(|run| run.frames.len() > 1)
+            {
+                self.add_clip(ImportedClip::new(run.name.clone(), run.indices()))?;
+            }
+        }
+        if self.sheet.clips.is_empty() && format == Format::AsepriteJson && frames > 1 {
+            self.add_clip(ImportedClip::new(DEFAULT_CLIP, 0..frames))?;
+        }
+        self.rename_repeated_clips();
+        for slice in &mut self.sheet.slices {
+            slice.keys.sort_by_key(|key| key.frame);
+        }
+        if self.warnings_left_out > 0 {
+            let message = format!("{} more warnings are not shown", self.warnings_left_out);
+            self.sheet.warnings.push(Warning { file: self.file, message });
+        }
+        Ok(self.sheet)
+    }
+
+    fn rename_repeated_clips(&mut self) {
+        let mut clips = std::mem::take(&mut self.sheet.clips);
+        let taken: HashSet<Name> = clips.iter().map(|clip| clip.name.clone()).collect();
+        let mut last_suffix = HashMap::new();
+        for clip in &mut clips {
+            let suffix = last_suffix.entry(clip.name.clone()).or_insert(0);
+            *suffix += 1;
+            if *suffix > 1 {
+                while taken.contains(format!("{}_{suffix}", clip.name).as_str()) {
+                    *suffix += 1;
+                }
+                let renamed = format!("{}_{suffix}", clip.name);
+                let (old, new) = (quoted(&clip.name), quoted(&renamed));
+                self.warn(format_args!("several clips are named {old}, so one is now {new}"));
+                clip.name = renamed.into();
+            }
+        }
+        self.sheet.clips = clips;
+    }
+}
+
+pub(super) fn too_many_clip_entries() -> LoadError {
+    LoadError::over_limit("the number of frames and markers in clips", limits::CLIP_ENTRIES)
+}

@@ -1,0 +1,118 @@
+//! Finds the textures of an `.esanim`, which names them by UUID or by a path from its project.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use tempora_sprite::Filter;
+
+use crate::error::Result;
+use crate::files::path;
+use crate::import::draft::Draft;
+use crate::import::json::Json;
+use crate::{limits, text};
+
+#[derive(Default)]
+pub(super) struct Textures {
+    /// By the texture's name as written.
+    pages: HashMap<String, usize>,
+    /// The image that each `.meta` file read so far describes, by its UUID in lower case.
+    by_uuid: HashMap<String, (PathBuf, Filter)>,
+    metas_read: HashSet<PathBuf>,
+    /// How many of the [`search_areas`] have been covered.
+    areas_searched: usize,
+}
+
+/// The `<image>.meta` file that the engine keeps beside each image.
+#[derive(Deserialize)]
+struct Meta {
+    uuid: String,
+    importer: Option<Importer>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Importer {
+    filter_mode: Option<String>,
+}
+
+impl Textures {
+    /// The page of a texture, which is added when it is first named.
+    pub(super) fn page(&mut self, draft: &mut Draft<'_>, texture: &str) -> Result<usize> {
+        if let Some(&page) = self.pages.get(texture) {
+            return Ok(page);
+        }
+        let (paths, filter) = match uuid(texture).map(|uuid| self.find(draft, &uuid)) {
+            Some(Some((image, filter))) => (vec![image], filter),
+            Some(None) => (Vec::new(), Filter::Nearest),
+            None => (from_project(draft, texture), Filter::Nearest),
+        };
+        let found = draft.find_image(paths)?;
+        let page = draft.add_page(texture, found, filter);
+        self.pages.insert(texture.to_owned(), page);
+        Ok(page)
+    }
+
+    /// Widens the search only as far as it takes.
+    fn find(&mut self, draft: &mut Draft<'_>, uuid: &str) -> Option<(PathBuf, Filter)> {
+        while !self.by_uuid.contains_key(uuid) {
+            let (folder, depth) = search_areas(draft).into_iter().nth(self.areas_searched)?;
+            self.areas_searched += 1;
+            for file in draft.files.walk(&folder, depth, "meta").unwrap_or_default() {
+                let image = file.with_extension("");
+                if path::has_extension(&image, &["png"])
+                    && self.metas_read.insert(draft.files.canonical(&file))
+                {
+                    // Other assets' files are no concern of this clip, so a broken one is passed over.
+                    if let Ok((uuid, filter)) = read_meta(draft, &file) {
+                        self.by_uuid.entry(uuid).or_insert((image, filter));
+                    }
+                }
+            }
+        }
+        self.by_uuid.get(uuid).cloned()
+    }
+}
+
+fn read_meta(draft: &mut Draft<'_>, file: &Path) -> Result<(String, Filter)> {
+    let bytes = draft.files.read(file)?;
+    let meta: Meta = Json::new(&text::decode(&bytes)?.content)?.parse()?;
+    let mode = meta.importer.and_then(|importer| importer.filter_mode);
+    let is_linear = mode.is_some_and(|mode| mode.eq_ignore_ascii_case("linear"));
+    Ok((
+        meta.uuid.trim().to_ascii_lowercase(),
+        if is_linear { Filter::Linear } else { Filter::Nearest },
+    ))
+}
+
+fn uuid(texture: &str) -> Option<String> {
+    let texture = texture.trim();
+    let is_bare =
+        texture.len() == 36 && texture.bytes().all(|b| b == b'-' || b.is_ascii_hexdigit());
+    texture.strip_prefix("@uuid:").or(is_bare.then_some(texture)).map(str::to_ascii_lowercase)
+}
+
+/// Folders to search for `.meta` files and how deep, nearest first: the clip's own, then the
+/// `assets` folder that it is in or, failing that, the folders beside and below its own.
+fn search_areas(draft: &mut Draft<'_>) -> Vec<(PathBuf, usize)> {
+    let own = path::folder(&draft.file).to_owned();
+    let canonical = draft.files.canonical(&own);
+    let is_assets = |folder: &&Path| path::file_name(folder).eq_ignore_ascii_case("assets");
+    let mut areas = vec![(own.clone(), 0)];
+    match canonical.ancestors().find(is_assets) {
+        Some(assets) => areas.push((assets.to_owned(), limits::NESTING)),
+        None => areas.extend([(own, 3), (path::folder(&canonical).to_owned(), 1)]),
+    }
+    areas
+}
+
+/// Where a path may lead. The project's root is not known, so each folder above the clip is tried.
+fn from_project(draft: &mut Draft<'_>, texture: &str) -> Vec<PathBuf> {
+    let mut paths = path::candidates(&draft.file, texture);
+    let written = path::written(texture);
+    if !paths.is_empty() && written.is_relative() && written.components().count() > 1 {
+        let own = draft.files.canonical(path::folder(&draft.file));
+        paths.splice(1..1, own.ancestors().skip(1).map(|root| root.join(&written)));
+    }
+    paths
+}

@@ -1,0 +1,305 @@
+//! JSON as exporters and people write it: with comments, trailing commas and numbers in quotes.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::Deserialize;
+use serde::de::{self, DeserializeOwned, Deserializer, IgnoredAny, Unexpected, Visitor};
+
+use super::numbers;
+use crate::error::{LoadError, Result};
+use crate::{Place, limits};
+
+/// Text that is within the limits on depth and length, with comments and trailing commas blanked.
+pub(super) struct Json<'a> {
+    text: &'a str,
+    strict: Vec<u8>,
+}
+
+/// Which reader a document is for.
+pub(super) enum Shape {
+    Atlas,
+    Clip,
+}
+
+impl<'a> Json<'a> {
+    pub(super) fn new(text: &'a str) -> Result<Self> {
+        let mut strict = text.as_bytes().to_vec();
+        // For each open bracket, the commas directly inside it.
+        let mut commas = Vec::new();
+        let mut last_comma = None;
+        let mut at = 0;
+        while let Some(&byte) = strict.get(at) {
+            let over =
+                |what, limit| LoadError::over_limit(what, limit).at(Place::in_text(text, at));
+            if let Some(length) = comment_length(text, at) {
+                strict[at..at + length].iter_mut().filter(|b| **b != b'\n').for_each(|b| *b = b' ');
+                at += length;
+                continue;
+            }
+            match (byte, commas.last_mut()) {
+                (b'"', _) => at = closing_quote(&strict, at),
+                (b'{' | b'[', _) => {
+                    commas.push(0);
+                    if commas.len() > limits::NESTING {
+                        return Err(over("the depth of nesting", limits::NESTING));
+                    }
+                }
+                (b'}' | b']', _) => {
+                    commas.pop();
+                    if let Some(trailing) = last_comma {
+                        strict[trailing] = b' ';
+                    }
+                }
+                (b',', Some(count)) => {
+                    *count += 1;
+                    if *count > limits::FRAMES {
+                        return Err(over("the number of entries in this list", limits::FRAMES));
+                    }
+                }
+                _ => {}
+            }
+            if !byte.is_ascii_whitespace() {
+                last_comma = (byte == b',').then_some(at);
+            }
+            at += 1;
+        }
+        Ok(Self { text, strict })
+    }
+
+    pub(super) fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        serde_json::from_slice(&self.strict).map_err(|error| {
+            let lines = self.text.split_inclusive('\n').take(error.line().saturating_sub(1));
+            let offset = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+            let message = error.to_string();
+            let message = match message.rsplit_once(" at line ") {
+                _ if error.is_eof() => "the JSON is cut short",
+                Some((cause, _)) => cause,
+                None => &message,
+            };
+            LoadError::malformed(message).at(Place::in_text(self.text, offset))
+        })
+    }
+
+    /// Tells the formats apart by the keys of their frames, since every other key is optional.
+    pub(super) fn shape(&self) -> Result<Shape> {
+        #[derive(Deserialize)]
+        #[serde(expecting = "a sprite sheet")]
+        struct Outline {
+            frames: Option<Entries<Keys>>,
+            textures: Option<IgnoredAny>,
+        }
+        #[derive(Deserialize)]
+        #[serde(expecting = "a frame")]
+        struct Keys {
+            frame: Option<IgnoredAny>,
+            texture: Option<IgnoredAny>,
+            cell: Option<IgnoredAny>,
+        }
+
+        let is_clip = |keys: &Keys| keys.frame.is_none() && keys.texture.or(keys.cell).is_some();
+        match self.parse()? {
+            Outline { frames: None, textures: None } => Err(LoadError::unsupported(
+                "this JSON is not a sprite sheet: it has neither `frames` nor `textures`",
+            )),
+            Outline { frames: Some(frames), .. } if frames.values().any(is_clip) => Ok(Shape::Clip),
+            _ => Ok(Shape::Atlas),
+        }
+    }
+}
+
+/// The length of the comment that starts at byte `at`, if one does.
+fn comment_length(text: &str, at: usize) -> Option<usize> {
+    let end = match text.as_bytes().get(at..at + 2)? {
+        b"//" => "\n",
+        b"/*" => "*/",
+        _ => return None,
+    };
+    let body = &text[at + 2..];
+    Some(2 + body.find(end).map_or(body.len(), |found| found + end.len()))
+}
+
+fn closing_quote(bytes: &[u8], opening: usize) -> usize {
+    let mut at = opening + 1;
+    while let Some(&byte) = bytes.get(at).filter(|&&byte| byte != b'"') {
+        at += if byte == b'\\' { 2 } else { 1 };
+    }
+    at
+}
+
+/// A finite number.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Number(pub(super) f64);
+
+/// A whole number that is not negative.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Count(pub(super) u32);
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Flag(pub(super) bool);
+
+/// A name. One that is all digits may have lost its quotes.
+#[derive(Default)]
+pub(super) struct Label(pub(super) String);
+
+/// A value that may be written with or without quotes.
+trait Scalar: Sized {
+    const EXPECTED: &'static str;
+
+    fn from_text(text: &str) -> Option<Self>;
+
+    fn from_number(number: f64) -> Option<Self> {
+        Self::from_text(&number.to_string())
+    }
+}
+
+impl Scalar for Number {
+    const EXPECTED: &'static str = "a number";
+
+    fn from_text(text: &str) -> Option<Self> {
+        numbers::parse(text).map(Self)
+    }
+
+    fn from_number(number: f64) -> Option<Self> {
+        Some(Self(number))
+    }
+}
+
+impl Scalar for Count {
+    const EXPECTED: &'static str = "a whole number that is not negative";
+
+    fn from_text(text: &str) -> Option<Self> {
+        Self::from_number(numbers::parse(text)?)
+    }
+
+    fn from_number(number: f64) -> Option<Self> {
+        (f64::from(number as u32) == number).then_some(Self(number as u32))
+    }
+}
+
+impl Scalar for Flag {
+    const EXPECTED: &'static str = "true or false";
+
+    fn from_text(text: &str) -> Option<Self> {
+        numbers::parse_flag(text).map(Self)
+    }
+}
+
+impl Scalar for Label {
+    const EXPECTED: &'static str = "a name";
+
+    fn from_text(text: &str) -> Option<Self> {
+        Some(Self(text.to_owned()))
+    }
+}
+
+struct ScalarVisitor<T>(PhantomData<T>);
+
+impl<T: Scalar> Visitor<'_> for ScalarVisitor<T> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(T::EXPECTED)
+    }
+
+    fn visit_bool<E: de::Error>(self, flag: bool) -> Result<T, E> {
+        T::from_text(if flag { "true" } else { "false" })
+            .ok_or_else(|| E::invalid_type(Unexpected::Bool(flag), &self))
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<T, E> {
+        T::from_number(number as f64)
+            .ok_or_else(|| E::invalid_value(Unexpected::Unsigned(number), &self))
+    }
+
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<T, E> {
+        T::from_number(number as f64)
+            .ok_or_else(|| E::invalid_value(Unexpected::Signed(number), &self))
+    }
+
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<T, E> {
+        T::from_number(number).ok_or_else(|| E::invalid_value(Unexpected::Float(number), &self))
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
+        T::from_text(text).ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
+    }
+}
+
+macro_rules! deserialize_as_scalar {
+    ($($scalar:ty),*) => {$(
+        impl<'de> Deserialize<'de> for $scalar {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                deserializer.deserialize_any(ScalarVisitor(PhantomData))
+            }
+        }
+    )*};
+}
+deserialize_as_scalar!(Number, Count, Flag, Label);
+
+/// A list, or a map in document order with its repeated keys kept.
+pub(super) struct Entries<T>(pub(super) Vec<(Option<String>, T)>);
+
+impl<T> Entries<T> {
+    pub(super) fn values(&self) -> impl Iterator<Item = &T> {
+        self.0.iter().map(|(_, value)| value)
+    }
+}
+
+impl<T> Default for Entries<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Entries<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self::default())
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for Entries<T> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list or a map")
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
+        while let Some(value) = list.next_element()? {
+            self.0.push((None, value));
+        }
+        Ok(self)
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some((key, value)) = map.next_entry()? {
+            self.0.push((Some(key), value));
+        }
+        Ok(self)
+    }
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(expecting = "a point with `x` and `y`")]
+pub(super) struct Point {
+    pub(super) x: Number,
+    pub(super) y: Number,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(expecting = "a rectangle with `x`, `y`, `w` and `h`")]
+pub(super) struct Rect {
+    x: Number,
+    y: Number,
+    #[serde(alias = "width")]
+    w: Number,
+    #[serde(alias = "height")]
+    h: Number,
+}
+
+impl Rect {
+    pub(super) fn numbers(self) -> [f64; 4] {
+        [self.x.0, self.y.0, self.w.0, self.h.0]
+    }
+}

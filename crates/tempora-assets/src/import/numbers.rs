@@ -1,0 +1,82 @@
+//! From numbers as files write them to checked pixels. Fractions round to the nearest.
+
+use glam::{IVec2, UVec2, Vec2};
+use tempora_sprite::{PixelRect, Rotation};
+
+use crate::error::{LoadError, Result, quoted};
+use crate::{SliceRect, limits};
+
+/// A finite number in text.
+pub(super) fn parse(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+pub(super) fn parse_flag(text: &str) -> Option<bool> {
+    match text.trim().to_ascii_lowercase().as_str() {
+        "true" | "yes" | "1" => Some(true),
+        "false" | "no" | "0" => Some(false),
+        _ => None,
+    }
+}
+
+/// The error for a field that holds something else than it should.
+pub(super) fn unexpected(field: &str, text: &str, expected: &str) -> LoadError {
+    LoadError::malformed(format_args!("`{field}` is {}, expected {expected}", quoted(text)))
+}
+
+pub(super) fn offset(x: f64, y: f64) -> Result<IVec2> {
+    Ok(IVec2::new(pixels("an offset", x)?, pixels("an offset", y)?))
+}
+
+pub(super) fn size(width: f64, height: f64) -> Result<UVec2> {
+    Ok(UVec2::new(length("a width", width)?, length("a height", height)?))
+}
+
+pub(super) fn rect([x, y, width, height]: [f64; 4]) -> Result<PixelRect> {
+    let (x, y) = (length("an x", x)?, length("a y", y)?);
+    let size = size(width, height)?;
+    Ok(PixelRect::new(x, y, size.x, size.y))
+}
+
+/// The place on the page of a picture whose size is given upright.
+pub(super) fn turned_rect(
+    [x, y, width, height]: [f64; 4],
+    rotation: Rotation,
+) -> Result<PixelRect> {
+    rect(if rotation == Rotation::None { [x, y, width, height] } else { [x, y, height, width] })
+}
+
+pub(super) fn slice_rect([x, y, width, height]: [f64; 4]) -> Result<SliceRect> {
+    Ok(SliceRect { position: offset(x, y)?, size: size(width, height)? })
+}
+
+/// What is left of `whole` inside its left, top, right and bottom borders.
+pub(super) fn inside_borders(
+    whole: UVec2,
+    [left, top, right, bottom]: [f64; 4],
+) -> Result<SliceRect> {
+    let (near, far) = (size(left, top)?, size(right, bottom)?);
+    Ok(SliceRect { position: near.as_ivec2(), size: whole.saturating_sub(near + far) })
+}
+
+/// A pivot, which may lie outside its frame but not absurdly far.
+pub(super) fn pivot(x: f64, y: f64) -> Result<Vec2> {
+    let side = f64::from(limits::SIDE);
+    if ![x, y].iter().all(|share| (-side..=side).contains(share)) {
+        return Err(LoadError::malformed(format_args!("the pivot ({x:?}, {y:?}) is out of range")));
+    }
+    Ok(Vec2::new(x as f32, y as f32))
+}
+
+fn length(what: &str, number: f64) -> Result<u32> {
+    let negative = |_| LoadError::malformed(format_args!("{what} of {number} is negative"));
+    pixels(what, number)?.try_into().map_err(negative)
+}
+
+fn pixels(what: &str, number: f64) -> Result<i32> {
+    if number.round().abs() > f64::from(limits::SIDE) {
+        let limit = format_args!("{} px", limits::SIDE);
+        return Err(LoadError::over_limit(format_args!("{what} of {number:?}"), limit));
+    }
+    Ok(number.round() as i32)
+}

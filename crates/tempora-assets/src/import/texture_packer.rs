@@ -1,0 +1,289 @@
+//! TexturePacker's JSON, and the formats that extend it: PixiJS, Phaser and Aseprite's export.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use tempora_core::{Name, UnknownName, secs};
+use tempora_sprite::{Filter, PixelRect, Rotation};
+
+use super::aseprite::export::{self, ExportedLayer, ExportedSlice, ExportedTag};
+use super::draft::Draft;
+use super::json::{Entries, Flag, Json, Label, Number, Point, Rect};
+use super::numbers;
+use super::pages::PageDef;
+use crate::error::{LoadError, Result, quoted};
+use crate::files::path;
+use crate::{Format, ImportedClip, ImportedFrame, Place, text};
+
+#[derive(Deserialize)]
+#[serde(expecting = "a sprite sheet")]
+struct Document {
+    frames: Option<Entries<Frame>>,
+    /// Phaser's pages.
+    textures: Option<Vec<Page>>,
+    /// PixiJS's clips.
+    animations: Option<Entries<Vec<Label>>>,
+    meta: Option<Meta>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "the sheet's `meta`")]
+struct Meta {
+    app: Option<Label>,
+    image: Option<Label>,
+    size: Option<Size>,
+    scale: Option<Number>,
+    #[serde(rename = "related_multi_packs")]
+    related_packs: Option<Vec<Label>>,
+    frame_tags: Option<Vec<ExportedTag>>,
+    layers: Option<Vec<ExportedLayer>>,
+    slices: Option<Vec<ExportedSlice>>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a page")]
+struct Page {
+    image: Option<Label>,
+    size: Option<Size>,
+    scale: Option<Number>,
+    frames: Entries<Frame>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "a frame")]
+struct Frame {
+    filename: Option<Label>,
+    frame: Rect,
+    rotated: Option<Flag>,
+    sprite_source_size: Option<Rect>,
+    source_size: Option<Size>,
+    pivot: Option<Point>,
+    anchor: Option<Point>,
+    /// Aseprite's, in milliseconds.
+    duration: Option<Number>,
+    /// PixiJS's 9-slice.
+    borders: Option<Box<Borders>>,
+    /// Phaser's 9-slice, as its centre.
+    scale9_borders: Option<Box<Rect>>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(expecting = "a size with `w` and `h`")]
+struct Size {
+    #[serde(alias = "width")]
+    w: Number,
+    #[serde(alias = "height")]
+    h: Number,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, expecting = "borders")]
+struct Borders {
+    left: Number,
+    top: Number,
+    right: Number,
+    bottom: Number,
+}
+
+/// A PixiJS clip. Its frames may be in a pack that has not been read yet.
+struct Animation {
+    file: PathBuf,
+    name: Name,
+    frames: Vec<Label>,
+}
+
+/// What reading one pack leaves to be done.
+#[derive(Default)]
+struct Pending {
+    /// Each related pack, as the file that names it and the name.
+    packs: VecDeque<(PathBuf, String)>,
+    animations: Vec<Animation>,
+}
+
+pub(super) fn read(draft: &mut Draft<'_>, json: &Json<'_>) -> Result<Format> {
+    let mut pending = Pending::default();
+    let format = read_pack(draft, json.parse()?, &mut pending)?;
+
+    // Packs list each other, so each is read only when it is first met.
+    let mut met = HashSet::from([draft.files.canonical(&draft.file)]);
+    let mut complete = true;
+    'packs: while let Some((referrer, name)) = pending.packs.pop_front() {
+        for candidate in path::candidates(&referrer, &name) {
+            let key = draft.files.canonical(&candidate);
+            if met.contains(&key) {
+                continue 'packs;
+            }
+            let Some((file, bytes)) = draft.files.find(&candidate)? else { continue };
+            if met.insert(draft.files.canonical(&file)) {
+                draft.within(&file, |draft| {
+                    let text = draft.decode_text(&bytes)?;
+                    read_pack(draft, Json::new(&text)?.parse()?, &mut pending)
+                })?;
+            }
+            met.insert(key);
+            continue 'packs;
+        }
+        complete = false;
+        draft.warn(format_args!("the related pack {} was not found", quoted(&name)));
+    }
+    add_animations(draft, pending.animations, complete)?;
+    Ok(format)
+}
+
+fn read_pack(draft: &mut Draft<'_>, document: Document, pending: &mut Pending) -> Result<Format> {
+    let Document { frames, textures, animations, meta } = document;
+    let meta = meta.unwrap_or_default();
+    let from_aseprite = meta.frame_tags.is_some()
+        || meta.app.is_some_and(|app| app.0.to_ascii_lowercase().contains("aseprite"))
+        || frames.iter().flat_map(Entries::values).any(|frame| frame.duration.is_some());
+    let format = match (&textures, &animations, &meta.related_packs) {
+        (Some(_), ..) => Format::Phaser,
+        _ if from_aseprite => Format::AsepriteJson,
+        (_, None, None) => Format::TexturePacker,
+        _ => Format::Pixi,
+    };
+
+    let own =
+        frames.map(|frames| Page { image: meta.image, size: meta.size, scale: meta.scale, frames });
+    let pages = textures.unwrap_or_else(|| own.into_iter().collect());
+    let (first, alone) = (draft.sheet.frames.len(), pages.len() == 1);
+    for page in pages {
+        add_page(draft, page, format, alone)?;
+    }
+    if format == Format::AsepriteJson {
+        let (tags, layers) = (meta.frame_tags.unwrap_or_default(), meta.layers.unwrap_or_default());
+        export::apply(draft, first, tags, layers, meta.slices.unwrap_or_default())?;
+    }
+
+    let related = meta.related_packs.into_iter().flatten();
+    pending.packs.extend(related.map(|name| (draft.file.clone(), name.0)));
+    pending.animations.extend(animations.unwrap_or_default().0.into_iter().map(
+        |(name, frames)| Animation {
+            file: draft.file.clone(),
+            name: text::name(&name.unwrap_or_default()),
+            frames,
+        },
+    ));
+    Ok(format)
+}
+
+fn add_page(draft: &mut Draft<'_>, page: Page, format: Format, alone: bool) -> Result<()> {
+    draft.expect_frames(page.frames.0.len())?;
+    let name = page.image.unwrap_or_default().0;
+    let place = || Place::entry("page", draft.sheet.pages.len(), &name);
+    let size = page.size.map(|size| numbers::size(size.w.0, size.h.0)).transpose();
+    let size = size.map_err(|error| error.at(place()))?;
+    let scale = page.scale.map_or(1.0, |scale| scale.0);
+    if !(1e-4..=1e4).contains(&scale) {
+        let expected = "a number from 0.0001 to 10000";
+        return Err(numbers::unexpected("scale", &format!("{scale:?}"), expected).at(place()));
+    }
+    let filter = if format == Format::AsepriteJson { Filter::Nearest } else { Filter::Linear };
+    let index = draft.add_atlas_page(&PageDef {
+        name: &name,
+        size,
+        filter,
+        premultiplied: false,
+        alone,
+    })?;
+
+    for (position, (key, mut entry)) in page.frames.0.into_iter().enumerate() {
+        let name =
+            text::name(&key.or(entry.filename.take().map(|name| name.0)).unwrap_or_default());
+        let mut frame = ImportedFrame::new(name.clone(), index, PixelRect::default());
+        frame.density = scale as f32;
+        add_frame(draft, frame, &entry, format)
+            .map_err(|error| error.at(Place::entry("frame", position, &name)))?;
+    }
+    Ok(())
+}
+
+fn add_frame(
+    draft: &mut Draft<'_>,
+    mut frame: ImportedFrame,
+    entry: &Frame,
+    format: Format,
+) -> Result<()> {
+    if entry.rotated.is_some_and(|rotated| rotated.0) {
+        frame.rotation = Rotation::Clockwise;
+    }
+    frame.rect = numbers::turned_rect(entry.frame.numbers(), frame.rotation)?;
+    // The kept size comes from `frame`, because Flash writes the untrimmed size here.
+    if let Some(kept) = entry.sprite_source_size {
+        let kept = numbers::slice_rect(kept.numbers())?;
+        frame.trim_offset = kept.position;
+        let extra = frame.rect.size().saturating_sub(kept.size);
+        if format == Format::AsepriteJson && extra.x == extra.y && extra.x.is_multiple_of(2) {
+            // Aseprite's inner padding.
+            let (corner, size) = (frame.rect.position() + extra / 2, frame.rect.size() - extra);
+            frame.rect = PixelRect::new(corner.x, corner.y, size.x, size.y);
+        }
+    }
+    frame.source_size = match entry.source_size {
+        Some(size) => numbers::size(size.w.0, size.h.0)?,
+        None => frame.trimmed_size().saturating_add_signed(frame.trim_offset),
+    };
+    frame.pivot =
+        entry.anchor.or(entry.pivot).map(|at| numbers::pivot(at.x.0, at.y.0)).transpose()?;
+    frame.duration = entry.duration.map(|ms| secs(ms.0 / 1000.0));
+
+    let center = match (&entry.borders, &entry.scale9_borders) {
+        (Some(borders), _) => {
+            let borders = [borders.left.0, borders.top.0, borders.right.0, borders.bottom.0];
+            Some(numbers::inside_borders(frame.source_size, borders)?)
+        }
+        (_, Some(center)) => Some(numbers::slice_rect(center.numbers())?),
+        _ => None,
+    };
+    let name = frame.name.clone();
+    let index = draft.add_frame(frame)?;
+    if let Some(center) = center {
+        draft.add_nine_slice(name, index, center);
+    }
+    Ok(())
+}
+
+/// `complete` says whether every related pack was found, so that an unknown name is a mistake.
+fn add_animations(draft: &mut Draft<'_>, animations: Vec<Animation>, complete: bool) -> Result<()> {
+    if animations.is_empty() {
+        return Ok(());
+    }
+    let named = draft.sheet.frames.iter().map(|frame| frame.name.clone());
+    let by_name: HashMap<Name, usize> = named.zip(0..).collect();
+    let mut added = HashSet::new();
+    for (index, Animation { file, name, frames }) in animations.into_iter().enumerate() {
+        let find = |frame: Label| by_name.get(&text::name(&frame.0)).copied().ok_or(frame.0);
+        let shown = quoted(&name);
+        draft.within(&file, |draft| {
+            match frames.into_iter().map(find).collect::<Result<Vec<_>, _>>() {
+                Ok(frames) if frames.is_empty() => {
+                    draft.warn(format_args!(
+                        "the animation {shown} has no frames, so it was left out"
+                    ));
+                }
+                Ok(frames) => {
+                    // Every pack may repeat the whole list of animations.
+                    if added.insert((name.clone(), frames.clone())) {
+                        draft.add_clip(ImportedClip::new(name, frames))?;
+                    }
+                }
+                Err(missing) if complete => {
+                    let unknown = UnknownName::new("frame", &missing, by_name.keys());
+                    return Err(LoadError::malformed(unknown).at(Place::entry(
+                        "animation",
+                        index,
+                        &name,
+                    )));
+                }
+                Err(_) => {
+                    draft.warn(format_args!(
+                        "the animation {shown} needs a missing pack, so it was left out"
+                    ));
+                }
+            }
+            Ok(())
+        })?;
+    }
+    Ok(())
+}

@@ -1,0 +1,22 @@
+//! The most that one load accepts.
+//!
+//! Each limit is checked before the memory that it guards is taken. Going over one is a
+//! [`LoadErrorKind::Limit`](crate::LoadErrorKind::Limit).
+
+/// Bytes of text in a sheet's files, related packs included: 64 MiB.
+pub const METADATA_BYTES: usize = 64 << 20;
+
+/// Pixels along either side of an image or a frame: 16,384.
+pub const SIDE: u32 = tempora_sprite::Image::MAX_SIDE;
+
+/// Bytes of decoded RGBA pixels in a sheet, and bytes in one image or `.aseprite` file: 1 GiB.
+pub const PIXEL_BYTES: usize = 1 << 30;
+
+/// Frames in a sheet, and entries in any one list of a file.
+pub const FRAMES: usize = 1_000_000;
+
+/// Frames and markers over all of a sheet's clips. Clips overlap, so this exceeds [`FRAMES`].
+pub const CLIP_ENTRIES: usize = 4 * FRAMES;
+
+/// Depth of JSON values, XML elements and Aseprite layer groups.
+pub const NESTING: usize = 64;

@@ -1,0 +1,122 @@
+//! The way in: a file source, and what can be loaded from it.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use tempora_sprite::{Grid, Image};
+
+use crate::files::FileReader;
+use crate::{Disk, FileSource, ImportedSheet, LoadError, import, limits, png};
+
+/// Loads sheets and images from a [`FileSource`], and records which files that took.
+///
+/// ```
+/// use tempora_assets::{Loader, MemoryFiles, encode_png};
+/// use tempora_sprite::Image;
+///
+/// let atlas = r#"<TextureAtlas imagePath="bat.png">
+///     <SubTexture name="fly_0" x="0" y="0" width="8" height="8"/>
+///     <SubTexture name="fly_1" x="8" y="0" width="8" height="8"/>
+/// </TextureAtlas>"#;
+/// let page = encode_png(&Image::filled(16, 8, [255; 4])?);
+/// let mut loader = Loader::new(MemoryFiles::new().with("bat.xml", atlas).with("bat.png", page));
+///
+/// let bat = loader.sheet("bat.xml")?;
+/// assert_eq!(bat.clips[0].name, "fly");
+/// assert_eq!(loader.take_files_read().len(), 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Loader<S = Disk> {
+    source: S,
+    files_read: BTreeSet<PathBuf>,
+}
+
+impl<S: FileSource> Loader<S> {
+    /// A loader that has read nothing yet.
+    pub fn new(source: S) -> Self {
+        Self { source, files_read: BTreeSet::new() }
+    }
+
+    /// Loads a sheet in any [`Format`](crate::Format), which is recognised by content. A folder
+    /// loads the PNG files in and below it, and a lone PNG is a sheet of one frame.
+    ///
+    /// An image that cannot be found is only a [warning](ImportedSheet::warnings).
+    ///
+    /// # Errors
+    ///
+    /// If the file is missing, or if it or a file that it names is unreadable, damaged or over one
+    /// of the [`limits`].
+    pub fn sheet(&mut self, path: impl AsRef<Path>) -> Result<ImportedSheet, LoadError> {
+        import::sheet(self.files(), path.as_ref())
+    }
+
+    /// Loads a PNG as a grid of frames. The clip `default` runs through the cells, and if there
+    /// are several rows and columns, `row_0`, `row_1` and so on run through each row. Clips leave
+    /// out the blank cells at their ends.
+    ///
+    /// # Errors
+    ///
+    /// As for [`image`](Self::image), and if no cell fits or there are too many.
+    pub fn grid(&mut self, path: impl AsRef<Path>, grid: Grid) -> Result<ImportedSheet, LoadError> {
+        import::grid(self.files(), path.as_ref(), grid)
+    }
+
+    /// Loads PNG files as the frames of one sheet, in the order given. Numbered names make clips.
+    ///
+    /// # Errors
+    ///
+    /// As for [`image`](Self::image), and if there are no paths.
+    pub fn images(
+        &mut self,
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<ImportedSheet, LoadError> {
+        let paths: Vec<_> = paths.into_iter().map(|path| path.as_ref().to_owned()).collect();
+        import::images(self.files(), &paths)
+    }
+
+    /// Loads a PNG of any colour type and depth, as 8-bit RGBA.
+    ///
+    /// # Errors
+    ///
+    /// If the file is missing, unreadable, damaged, no PNG, or over one of the [`limits`].
+    pub fn image(&mut self, path: impl AsRef<Path>) -> Result<Image, LoadError> {
+        let path = path.as_ref();
+        let bytes = self.files().read(path)?;
+        png::decode(&bytes, limits::PIXEL_BYTES).map_err(|error| error.in_file(path))
+    }
+
+    /// The paths that loads have depended on since the last call: files that were read, files
+    /// that were looked for in vain, and folders that were loaded. Failed loads count too, so
+    /// these are the paths to watch before loading again.
+    pub fn take_files_read(&mut self) -> BTreeSet<PathBuf> {
+        std::mem::take(&mut self.files_read)
+    }
+
+    /// The source, to add files to it or change them.
+    pub fn source_mut(&mut self) -> &mut S {
+        &mut self.source
+    }
+
+    pub(crate) fn files(&mut self) -> FileReader<'_> {
+        FileReader::new(&mut self.source, &mut self.files_read)
+    }
+}
+
+/// Loads a sheet from disk.
+///
+/// # Errors
+///
+/// As for [`Loader::sheet`].
+pub fn load_sheet(path: impl AsRef<Path>) -> Result<ImportedSheet, LoadError> {
+    Loader::new(Disk).sheet(path)
+}
+
+/// Loads a PNG from disk.
+///
+/// # Errors
+///
+/// As for [`Loader::image`].
+pub fn load_image(path: impl AsRef<Path>) -> Result<Image, LoadError> {
+    Loader::new(Disk).image(path)
+}

@@ -1,0 +1,238 @@
+//! Registers an imported sheet's textures, frames and clips.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use glam::Vec2;
+use tempora_core::{FrameId, Name, UnknownName};
+use tempora_sprite::{Frame, Grid, SheetDef, SheetError, SheetId, Sheets, Texture, TextureId};
+use tempora_state::{ClipDef, ClipFrame, ClipId, Clips};
+
+use super::{Format, ImportedClip, ImportedFrame, ImportedSheet};
+use crate::Place;
+use crate::error::{LoadError, LoadErrorKind, Result, quoted};
+use crate::files::path;
+
+/// The ids that [`ImportedSheet::install`] gave out, by the names in the file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InstalledSheet {
+    sheet: SheetId,
+    prefix: Name,
+    textures: Vec<TextureId>,
+    frames: Vec<(Name, FrameId)>,
+    clips: Vec<(Name, ClipId)>,
+    /// The clips that earlier versions had. They are still registered, and may come back.
+    former_clips: Vec<ClipId>,
+}
+
+impl InstalledSheet {
+    /// The sheet in [`Sheets`]. It is named after its file, without the extension, after the prefix.
+    pub fn sheet(&self) -> SheetId {
+        self.sheet
+    }
+
+    /// The textures that it has used.
+    pub fn textures(&self) -> &[TextureId] {
+        &self.textures
+    }
+
+    /// The first frame with this name.
+    ///
+    /// # Errors
+    ///
+    /// If there is none. The error suggests the nearest name.
+    pub fn frame(&self, name: &str) -> Result<FrameId, UnknownName> {
+        find("frame", name, &self.frames)
+    }
+
+    /// The clip that the file calls `name`, whatever the prefix.
+    ///
+    /// # Errors
+    ///
+    /// If there is none. The error suggests the nearest name.
+    pub fn clip(&self, name: &str) -> Result<ClipId, UnknownName> {
+        find("clip", name, &self.clips)
+    }
+
+    /// Every frame, in the file's order.
+    pub fn frames(&self) -> impl ExactSizeIterator<Item = (&str, FrameId)> {
+        self.frames.iter().map(|(name, id)| (name.as_str(), *id))
+    }
+
+    /// Every clip, in the file's order and without the prefix.
+    pub fn clips(&self) -> impl ExactSizeIterator<Item = (&str, ClipId)> {
+        self.clips.iter().map(|(name, id)| (name.as_str(), *id))
+    }
+
+    fn every_clip(&self) -> impl Iterator<Item = ClipId> {
+        self.clips.iter().map(|&(_, id)| id).chain(self.former_clips.iter().copied())
+    }
+}
+
+fn find<Id: Copy>(kind: &'static str, name: &str, ids: &[(Name, Id)]) -> Result<Id, UnknownName> {
+    let found = ids.iter().find(|(known, _)| *known == name).map(|&(_, id)| id);
+    found.ok_or_else(|| UnknownName::new(kind, name, ids.iter().map(|(known, _)| known)))
+}
+
+impl ImportedSheet {
+    /// Adds the pages and frames to `sheets` and the clips to `clips`. Loose images are
+    /// [packed](Self::pack) on the way.
+    ///
+    /// Each clip is registered as `prefix` followed by its name, so that `"hero/"` and `"bat/"`
+    /// can both have a `walk`. The prefix may be empty.
+    ///
+    /// # Errors
+    ///
+    /// If an image was not found, a clip's name is taken, no ids are left, or a frame or clip
+    /// cannot be used. Nothing changes then.
+    pub fn install(
+        &self,
+        sheets: &mut Sheets,
+        clips: &mut Clips,
+        prefix: &str,
+    ) -> Result<InstalledSheet, LoadError> {
+        self.register(sheets, clips, prefix.into(), None).map_err(|error| error.in_file(&self.file))
+    }
+
+    /// Puts this sheet in the place of an earlier version. Textures and frames keep their ids by
+    /// position and clips by name, so whatever is playing shows the new art.
+    ///
+    /// # Errors
+    ///
+    /// As for [`install`](Self::install). Nothing changes then.
+    pub fn reinstall(
+        &self,
+        sheets: &mut Sheets,
+        clips: &mut Clips,
+        installed: &mut InstalledSheet,
+    ) -> Result<(), LoadError> {
+        let registered = self.register(sheets, clips, installed.prefix.clone(), Some(installed));
+        *installed = registered.map_err(|error| error.in_file(&self.file))?;
+        Ok(())
+    }
+
+    fn register(
+        &self,
+        sheets: &mut Sheets,
+        clips: &mut Clips,
+        prefix: Name,
+        old: Option<&InstalledSheet>,
+    ) -> Result<InstalledSheet> {
+        let owned: HashSet<_> = old.into_iter().flat_map(InstalledSheet::every_clip).collect();
+        let others: HashSet<_> =
+            clips.iter().filter(|(id, _)| !owned.contains(id)).map(|(_, c)| c.name()).collect();
+        let mut names = self.clips.iter().map(|clip| format!("{prefix}{}", clip.name));
+        if let Some(taken) = names.find(|name| others.contains(name.as_str())) {
+            let message = format_args!(
+                "there is already a clip {}; give this sheet a prefix",
+                quoted(&taken)
+            );
+            return Err(LoadError::new(LoadErrorKind::NameTaken, message));
+        }
+
+        // A copy, which shares its pixels, takes the changes until the last check has passed.
+        let mut staged = sheets.clone();
+        let name = format!("{prefix}{}", path::stem(&self.file));
+        let (sheet, textures) =
+            self.drawable()?.store(&mut staged, name, old).map_err(|error| match error {
+                SheetError::Full { .. } => LoadError::new(LoadErrorKind::Limit, error),
+                _ => LoadError::malformed(error),
+            })?;
+        let frames: Vec<_> = staged[sheet].frames().collect();
+        let defs = self.clips.iter().enumerate().map(|(index, clip)| {
+            self.clip_def(clip, &prefix, &frames)
+                .map_err(|error| error.at(Place::entry("clip", index, &clip.name)))
+        });
+        let ids =
+            clips.insert_all(defs.collect::<Result<Vec<_>>>()?).map_err(LoadError::malformed)?;
+        *sheets = staged;
+
+        let current: HashSet<_> = ids.iter().collect();
+        let former_clips =
+            old.into_iter().flat_map(InstalledSheet::every_clip).filter(|id| !current.contains(id));
+        Ok(InstalledSheet {
+            sheet,
+            prefix,
+            textures,
+            frames: self.frames.iter().map(|frame| frame.name.clone()).zip(frames).collect(),
+            former_clips: former_clips.collect(),
+            clips: self.clips.iter().map(|clip| clip.name.clone()).zip(ids).collect(),
+        })
+    }
+
+    /// This sheet, checked, and packed if it must be.
+    fn drawable(&self) -> Result<Cow<'_, Self>> {
+        self.check_pages()?;
+        let mut sheet = Cow::Borrowed(self);
+        let is_loose =
+            matches!(self.format, Format::Images | Format::Esanim) && self.pages.len() > 1;
+        // A sheet's frames can be turned, but not mirrored.
+        if is_loose || self.frames.iter().any(|frame| frame.flip.any()) {
+            sheet.to_mut().pack()?;
+        }
+        Ok(sheet)
+    }
+
+    fn store(
+        &self,
+        sheets: &mut Sheets,
+        name: String,
+        old: Option<&InstalledSheet>,
+    ) -> Result<(SheetId, Vec<TextureId>), SheetError> {
+        let mut textures = old.map(|old| old.textures.clone()).unwrap_or_default();
+        let pages = self
+            .pages
+            .iter()
+            .filter_map(|page| Some(Texture::new(page.image.clone()?).with_filter(page.filter)));
+        for (index, texture) in pages.enumerate() {
+            match textures.get(index) {
+                Some(&id) => sheets.replace_texture(id, texture)?,
+                None => textures.push(sheets.add_texture(texture)?),
+            }
+        }
+        let def = match self.intact_grid() {
+            Some(grid) => SheetDef::grid(name, [textures[0]], grid),
+            None => SheetDef::frames(
+                name,
+                self.frames.iter().map(|frame| frame.on(textures[frame.page])),
+            ),
+        };
+        let sheet = match old {
+            Some(old) => sheets.replace_sheet(old.sheet, def).map(|()| old.sheet)?,
+            None => sheets.add_sheet(def)?,
+        };
+        Ok((sheet, textures))
+    }
+
+    /// The grid, if its cells would be drawn just as the frames are.
+    fn intact_grid(&self) -> Option<Grid> {
+        let (grid, page) = (self.grid?, self.pages.first()?.image.as_ref()?);
+        let drawn = |frame: &ImportedFrame| (frame.page, frame.on(TextureId::FONT));
+        let cells = ImportedFrame::cells(&grid, page.size()).map(|cell| drawn(&cell));
+        cells.eq(self.frames.iter().map(drawn)).then_some(grid)
+    }
+
+    fn clip_def(&self, clip: &ImportedClip, prefix: &str, ids: &[FrameId]) -> Result<ClipDef> {
+        let frames = clip.frames.iter().map(|&index| {
+            let missing = || LoadError::malformed(format_args!("there is no frame {index}"));
+            let (imported, &id) = self.frames.get(index).zip(ids.get(index)).ok_or_else(missing)?;
+            let mut frame = ClipFrame::new(id);
+            (frame.duration, frame.markers) = (imported.duration, imported.markers.clone());
+            Ok(frame)
+        });
+        let def =
+            ClipDef::new(format!("{prefix}{}", clip.name), frames.collect::<Result<Vec<_>>>()?);
+        Ok(def.fps(clip.fps).direction(clip.direction).plays(clip.plays))
+    }
+}
+
+impl ImportedFrame {
+    fn on(&self, texture: TextureId) -> Frame {
+        let frame = Frame::new(texture, self.rect)
+            .with_rotation(self.rotation)
+            .with_trim(self.trim_offset, self.source_size)
+            .with_pivot(self.pivot.unwrap_or(Vec2::splat(0.5)))
+            .with_density(self.density);
+        if self.name.is_empty() { frame } else { frame.with_name(&self.name) }
+    }
+}

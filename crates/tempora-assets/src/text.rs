@@ -1,0 +1,57 @@
+//! Turns a text file's bytes into a string, however it was saved.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use tempora_core::Name;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+use crate::error::{LoadError, Result};
+
+/// A file's text, with no byte order mark, and with `\n` wherever a line ended.
+pub(crate) struct Text<'a> {
+    pub(crate) content: Cow<'a, str>,
+    /// The bytes were not Unicode and named no encoding, so they were read as Windows-1252.
+    pub(crate) guessed: bool,
+}
+
+pub(crate) fn decode(bytes: &[u8]) -> Result<Text<'_>> {
+    if let [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] = bytes {
+        return Err(LoadError::unsupported("the text is UTF-32; save it as UTF-8"));
+    }
+    let (known, body) = match (Encoding::for_bom(bytes), bytes) {
+        (Some((encoding, mark)), _) => (Some(encoding), &bytes[mark..]),
+        (None, [1..=255, 0, _, 0, ..]) => (Some(UTF_16LE), bytes),
+        (None, [0, 1..=255, 0, _, ..]) => (Some(UTF_16BE), bytes),
+        // Editors re-save files without touching the declaration, so valid UTF-8 outranks it.
+        (None, _) if str::from_utf8(bytes).is_ok() => (Some(UTF_8), bytes),
+        (None, _) => (declared_in_xml(bytes), bytes),
+    };
+    let encoding = known.unwrap_or(WINDOWS_1252);
+    let mut content =
+        encoding.decode_without_bom_handling_and_without_replacement(body).ok_or_else(|| {
+            LoadError::malformed(format_args!("the text is not valid {}", encoding.name()))
+        })?;
+    if content.contains('\r') {
+        content = content.replace("\r\n", "\n").replace('\r', "\n").into();
+    }
+    Ok(Text { content, guessed: known.is_none() })
+}
+
+/// The legacy encoding that an XML declaration names.
+fn declared_in_xml(bytes: &[u8]) -> Option<&'static Encoding> {
+    let declaration = bytes.strip_prefix(b"<?xml")?.split(|&byte| byte == b'>').next()?;
+    let (_, rest) = str::from_utf8(declaration).ok()?.split_once("encoding")?;
+    let encoding = Encoding::for_label_no_replacement(rest.split(['"', '\'']).nth(1)?.as_bytes())?;
+    (encoding.output_encoding() != UTF_8).then_some(encoding)
+}
+
+/// A name from a file, with its accents composed. macOS stores them apart, and nobody types that.
+pub(crate) fn name(text: &str) -> Name {
+    if is_nfc(text) { text.into() } else { text.nfc().collect::<String>().into() }
+}
+
+/// What is left of a file name when letter case and the form of accents are ignored.
+pub(crate) fn folded(text: &str) -> String {
+    text.nfc().flat_map(char::to_lowercase).collect()
+}

@@ -1,0 +1,3 @@
+//! Tests of the importers, on files that the tests make.
+
+mod art;
