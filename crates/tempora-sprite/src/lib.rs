@@ -12,6 +12,7 @@ mod font;
 mod hierarchy;
 mod image;
 mod order;
+mod raster;
 mod rect;
 mod sheets;
 mod sprite;
@@ -25,6 +26,7 @@ pub use hierarchy::{
 };
 pub use image::{Image, ImageError};
 pub use order::{DrawOrder, bring_to_front};
+pub use raster::{CpuRenderError, CpuRenderer};
 pub use rect::{PixelRect, Rect};
 pub use sheets::{
     Filter, Frame, Grid, Rotation, Sheet, SheetDef, SheetError, SheetId, Sheets, Texture, TextureId,
