@@ -1,0 +1,84 @@
+//! What can go wrong, and how wgpu's own errors become values.
+
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
+
+use tempora_sprite::{ImageError, PixelRect, TextureId};
+
+/// Why something could not be drawn.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RenderError {
+    /// The machine has no GPU driver that wgpu can use.
+    #[error("no GPU adapter was found")]
+    NoAdapter,
+    /// wgpu refused a format or a sample count, ran out of memory or lost its device.
+    #[error("the GPU reported an error: {0}")]
+    Device(String),
+    /// A texture is wider or taller than the device allows.
+    #[error("texture {} is {width} × {height}, but this device allows {limit} px a side", .texture.index())]
+    TextureTooLarge {
+        /// The texture.
+        texture: TextureId,
+        /// Its width in texels.
+        width: u32,
+        /// Its height in texels.
+        height: u32,
+        /// The device's greatest width or height.
+        limit: u32,
+    },
+    /// A viewport, or a picture to draw on, reaches further than the device allows.
+    #[error("cannot draw on {viewport}, since this device allows {limit} px a side")]
+    ViewportTooLarge {
+        /// The viewport.
+        viewport: PixelRect,
+        /// The device's greatest width or height.
+        limit: u32,
+    },
+    /// One camera's quads do not fit in the device's largest buffer.
+    #[error("one camera sees {quads} quads, but this device's buffers hold {limit}")]
+    TooManyQuads {
+        /// The number in the draw list.
+        quads: usize,
+        /// The number that fit.
+        limit: usize,
+    },
+    /// A draw list names a texture that the sheets do not have, so it was made from others.
+    #[error("texture {} is not in these sheets", .0.index())]
+    UnknownTexture(TextureId),
+    /// A camera's target has an image, or is a texture that the host has lent.
+    #[error("texture {} cannot be a camera's target, since its pixels come from elsewhere", .0.index())]
+    NotATarget(TextureId),
+    /// A texture of the host's cannot be sampled, or cannot be read back.
+    #[error("the wgpu texture cannot be used: it must {0}")]
+    UnusableTexture(&'static str),
+    /// A picture would have a side of 0, or one that no image can have.
+    #[error(transparent)]
+    Image(#[from] ImageError),
+}
+
+impl RenderError {
+    pub(crate) fn device(error: impl ToString) -> Self {
+        Self::Device(error.to_string().trim_end().to_owned())
+    }
+}
+
+/// Runs `work`, and returns as a value any error that wgpu would otherwise panic with.
+pub(crate) fn checked<T>(
+    device: &wgpu::Device,
+    work: impl FnOnce() -> T,
+) -> Result<T, RenderError> {
+    use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+
+    let scopes = [Validation, Internal, OutOfMemory].map(|filter| device.push_error_scope(filter));
+    let value = work();
+    // Native backends have their answer at once. A browser's comes too late to be waited for.
+    let mut context = Context::from_waker(Waker::noop());
+    let mut first = None;
+    for scope in scopes.into_iter().rev() {
+        if let Poll::Ready(error) = pin!(scope.pop()).poll(&mut context) {
+            first = first.or(error);
+        }
+    }
+    first.map_or(Ok(value), |error| Err(RenderError::device(error)))
+}

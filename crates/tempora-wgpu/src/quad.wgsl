@@ -1,0 +1,128 @@
+// Draws one `Instance` as a strip of two triangles. The CPU renderer follows the same steps.
+
+// Whether the attachment takes linear light, not sRGB values.
+override LINEAR_OUTPUT: bool;
+
+// `Instance::flags`.
+const ADD = 1u;
+const SCREEN = 4u;
+
+// `Page::flags`.
+const SMOOTH = 1u;
+const STRAIGHT_ALPHA = 2u;
+const LINEAR_LIGHT = 4u;
+
+// Rasterisers round corners to a grid of their own. Doing it first makes them all agree.
+const SUBPIXELS = 256.0;
+
+struct Camera {
+    x_axis: vec2f,
+    y_axis: vec2f,
+    translation: vec2f,
+    viewport: vec2f,
+}
+
+struct Page {
+    @size(16) flags: u32,
+}
+
+@group(0) @binding(0) var<uniform> camera: Camera;
+@group(1) @binding(0) var texels: texture_2d<f32>;
+@group(1) @binding(1) var<uniform> page: Page;
+
+struct Instance {
+    @location(0) origin: vec2f,
+    @location(1) x_axis: vec2f,
+    @location(2) y_axis: vec2f,
+    @location(3) region: vec4u,
+    @location(4) color: vec4f,
+    @location(5) texture_and_flags: vec2u,
+}
+
+struct Fragment {
+    @builtin(position) position: vec4f,
+    // In texels from the region's corner.
+    @location(0) texel: vec2f,
+    // The region's first texel, and the way from there to its last.
+    @location(1) @interpolate(flat, either) region: vec4i,
+    @location(2) @interpolate(flat, either) tint: vec4f,
+    // 0 for a quad that adds, and otherwise 1.
+    @location(3) @interpolate(flat, either) covers: f32,
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, quad: Instance) -> Fragment {
+    let flags = quad.texture_and_flags.y;
+    var axes = mat2x2f(1.0, 0.0, 0.0, 1.0);
+    var translation = vec2f();
+    if (flags & SCREEN) == 0u {
+        axes = mat2x2f(camera.x_axis, camera.y_axis);
+        translation = camera.translation;
+    }
+    let corner = vec2f(vec2u(index & 1u, index >> 1u));
+    let point = axes * (quad.origin + quad.x_axis * corner.x + quad.y_axis * corner.y) + translation;
+    let pixel = floor(point * SUBPIXELS + 0.5) / SUBPIXELS;
+
+    var along = corner;
+    if (page.flags & SMOOTH) == 0u {
+        // Where a pixel's centre lies on the line between two texels, rounding errors would pick
+        // either. Sampling half a grid step further right and down always picks the same one.
+        let across = axes * quad.x_axis;
+        let down = axes * quad.y_axis;
+        let area = determinant(mat2x2f(across, down));
+        along += vec2f(down.y - down.x, across.x - across.y) / (area * 2.0 * SUBPIXELS);
+    }
+
+    return Fragment(
+        vec4f((pixel / camera.viewport - 0.5) * vec2f(2.0, -2.0), 0.0, 1.0),
+        along * vec2f(quad.region.zw),
+        vec4i(quad.region) - vec4i(0, 0, 1, 1),
+        vec4f(quad.color.rgb * quad.color.a, quad.color.a),
+        f32((flags & ADD) == 0u),
+    );
+}
+
+@fragment
+fn fragment(in: Fragment) -> @location(0) vec4f {
+    var color: vec4f;
+    if (page.flags & SMOOTH) == 0u {
+        color = fetch(in.region, vec2i(floor(in.texel)));
+    } else {
+        // A sampler would mix straight alpha, which leaves dark fringes.
+        let first = vec2i(floor(in.texel - 0.5));
+        let weight = fract(in.texel - 0.5);
+        let top = mix(fetch(in.region, first), fetch(in.region, first + vec2i(1, 0)), weight.x);
+        let bottom = mix(fetch(in.region, first + vec2i(0, 1)), fetch(in.region, first + 1), weight.x);
+        color = mix(top, bottom, weight.y);
+    }
+    color *= in.tint;
+    if LINEAR_OUTPUT {
+        let scale = coverage(color);
+        color = vec4f(decode(color.rgb / scale) * scale, color.a);
+    }
+    return vec4f(color.rgb, color.a * in.covers);
+}
+
+// The nearest texel inside the region, as premultiplied sRGB values.
+fn fetch(region: vec4i, texel: vec2i) -> vec4f {
+    var color = textureLoad(texels, region.xy + clamp(texel, vec2i(), region.zw), 0);
+    let straight = (page.flags & STRAIGHT_ALPHA) != 0u;
+    if (page.flags & LINEAR_LIGHT) != 0u {
+        let scale = select(coverage(color), 1.0, straight);
+        color = vec4f(encode(color.rgb / scale) * scale, color.a);
+    }
+    return vec4f(color.rgb * select(1.0, color.a, straight), color.a);
+}
+
+// What a premultiplied colour has been multiplied by. Added light has more colour than alpha.
+fn coverage(color: vec4f) -> f32 {
+    return clamp(max(max(color.r, color.g), max(color.b, color.a)), 1e-6, 1.0);
+}
+
+fn decode(srgb: vec3f) -> vec3f {
+    return select(pow((srgb + 0.055) / 1.055, vec3f(2.4)), srgb / 12.92, srgb <= vec3f(0.04045));
+}
+
+fn encode(light: vec3f) -> vec3f {
+    return select(1.055 * pow(light, vec3f(1.0 / 2.4)) - 0.055, light * 12.92, light <= vec3f(0.0031308));
+}

@@ -1,0 +1,231 @@
+//! The GPU's side of each texture: an uploaded image, a camera's target, or one of the host's.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Weak};
+
+use tempora_sprite::{Filter, Image, Sheets, Texture, TextureId};
+use wgpu::TextureUsages;
+
+use crate::error::checked;
+use crate::format::holds_linear_light;
+use crate::resources::{create_buffer, flat_texture, is_flat};
+use crate::{Alpha, PassFormat, RenderError};
+
+// The shader's `Page::flags`.
+const SMOOTH: u32 = 1;
+const STRAIGHT_ALPHA: u32 = 2;
+const LINEAR_LIGHT: u32 = 4;
+
+#[derive(Debug)]
+pub(crate) struct Textures {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    layout: wgpu::BindGroupLayout,
+    pages: BTreeMap<TextureId, Page>,
+}
+
+#[derive(Debug)]
+struct Page {
+    source: Source,
+    view: wgpu::TextureView,
+    /// The bind group, and the filter that it was made for.
+    binding: Option<(Filter, wgpu::BindGroup)>,
+}
+
+#[derive(Debug)]
+enum Source {
+    /// Known by address, which tells apart the images of different sheets under one id. The weak
+    /// pointer keeps that address from being used again.
+    Image(Weak<Image>),
+    Target,
+    Host(Alpha),
+}
+
+impl Textures {
+    pub(crate) fn new(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        layout: &wgpu::BindGroupLayout,
+    ) -> Self {
+        Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            layout: layout.clone(),
+            pages: BTreeMap::new(),
+        }
+    }
+
+    /// The bind group that shows a texture, uploading its image if that is new. `None` for an
+    /// external texture that nothing has filled at its present size.
+    pub(crate) fn binding(
+        &mut self,
+        id: TextureId,
+        sheets: &Sheets,
+    ) -> Result<Option<wgpu::BindGroup>, RenderError> {
+        let texture = sheets.texture(id).ok_or(RenderError::UnknownTexture(id))?;
+        if let Some(image) = texture.image()
+            && self.current(id, texture).is_none()
+        {
+            let page = self.upload(id, texture, image)?;
+            self.pages.insert(id, page);
+        }
+        let Some(page) = self.pages.get_mut(&id).filter(|page| page.shows(texture)) else {
+            return Ok(None);
+        };
+        let filter = texture.filter();
+        if page.binding.as_ref().is_none_or(|(bound, _)| *bound != filter) {
+            let group = checked(&self.device, || {
+                page.bind(&self.device, &self.queue, &self.layout, filter)
+            })?;
+            page.binding = Some((filter, group));
+        }
+        Ok(page.binding.as_ref().map(|(_, group)| group.clone()))
+    }
+
+    /// The view that a camera draws on, made if it is new or its size has changed.
+    pub(crate) fn target(
+        &mut self,
+        id: TextureId,
+        sheets: &Sheets,
+    ) -> Result<wgpu::TextureView, RenderError> {
+        let texture = sheets.texture(id).ok_or(RenderError::UnknownTexture(id))?;
+        match self.current(id, texture) {
+            Some(Page { source: Source::Target, view, .. }) => Ok(view.clone()),
+            None if texture.image().is_none() => {
+                let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+                let view = self.create(id, texture, usage)?;
+                self.pages.insert(id, Page::new(Source::Target, view.clone()));
+                Ok(view)
+            }
+            _ => Err(RenderError::NotATarget(id)),
+        }
+    }
+
+    pub(crate) fn lend(
+        &mut self,
+        id: TextureId,
+        sheets: &Sheets,
+        lent: &wgpu::Texture,
+        alpha: Alpha,
+    ) -> Result<(), RenderError> {
+        let texture = sheets.texture(id).ok_or(RenderError::UnknownTexture(id))?;
+        let sample_type = lent.format().sample_type(None, None);
+        let needs = [
+            (texture.image().is_none(), "stand in for an external texture, not one with an image"),
+            (has_size(lent, texture), "have the size of the texture that it stands in for"),
+            (
+                lent.usage().contains(TextureUsages::TEXTURE_BINDING),
+                "have the usage TEXTURE_BINDING",
+            ),
+            (is_flat(lent), "be two-dimensional, with one layer and one sample"),
+            (
+                matches!(sample_type, Some(wgpu::TextureSampleType::Float { .. })),
+                "have a colour format that is not integer",
+            ),
+        ];
+        if let Some((_, need)) = needs.into_iter().find(|(met, _)| !met) {
+            return Err(RenderError::UnusableTexture(need));
+        }
+        let view = checked(&self.device, || lent.create_view(&Default::default()))?;
+        self.pages.insert(id, Page::new(Source::Host(alpha), view));
+        Ok(())
+    }
+
+    pub(crate) fn get(&self, id: TextureId) -> Option<&wgpu::Texture> {
+        Some(self.pages.get(&id)?.view.texture())
+    }
+
+    pub(crate) fn release(&mut self, id: TextureId) {
+        self.pages.remove(&id);
+    }
+
+    fn current(&self, id: TextureId, texture: &Texture) -> Option<&Page> {
+        self.pages.get(&id).filter(|page| page.shows(texture))
+    }
+
+    fn upload(
+        &self,
+        id: TextureId,
+        texture: &Texture,
+        image: &Arc<Image>,
+    ) -> Result<Page, RenderError> {
+        let view = self.create(id, texture, TextureUsages::COPY_DST)?;
+        let rows = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(image.width() * 4),
+            ..Default::default()
+        };
+        let page = view.texture();
+        checked(&self.device, || {
+            self.queue.write_texture(page.as_image_copy(), image.as_bytes(), rows, page.size());
+        })?;
+        Ok(Page::new(Source::Image(Arc::downgrade(image)), view))
+    }
+
+    fn create(
+        &self,
+        id: TextureId,
+        texture: &Texture,
+        usage: TextureUsages,
+    ) -> Result<wgpu::TextureView, RenderError> {
+        let [width, height] = texture.size().to_array();
+        let limit = self.device.limits().max_texture_dimension_2d;
+        if width.max(height) > limit {
+            return Err(RenderError::TextureTooLarge { texture: id, width, height, limit });
+        }
+        let usage = usage | TextureUsages::TEXTURE_BINDING;
+        let descriptor = flat_texture("tempora page", [width, height], PassFormat::PLAIN, usage);
+        checked(&self.device, || {
+            self.device.create_texture(&descriptor).create_view(&Default::default())
+        })
+    }
+}
+
+impl Page {
+    fn new(source: Source, view: wgpu::TextureView) -> Self {
+        Self { source, view, binding: None }
+    }
+
+    /// Whether this still holds the pixels of `texture`, which may have been replaced.
+    fn shows(&self, texture: &Texture) -> bool {
+        match (&self.source, texture.image()) {
+            (Source::Image(uploaded), Some(image)) => uploaded.as_ptr() == Arc::as_ptr(image),
+            (Source::Target | Source::Host(_), None) => has_size(self.view.texture(), texture),
+            _ => false,
+        }
+    }
+
+    fn bind(
+        &self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        layout: &wgpu::BindGroupLayout,
+        filter: Filter,
+    ) -> wgpu::BindGroup {
+        let straight = matches!(self.source, Source::Image(_) | Source::Host(Alpha::Straight));
+        let flags = (SMOOTH * u32::from(filter != Filter::Nearest))
+            | (STRAIGHT_ALPHA * u32::from(straight))
+            | (LINEAR_LIGHT * u32::from(holds_linear_light(self.view.texture().format())));
+        let uniform = create_buffer(
+            device,
+            "tempora page",
+            size_of::<[u32; 4]>(),
+            wgpu::BufferUsages::UNIFORM,
+        );
+        queue.write_buffer(&uniform, 0, bytemuck::bytes_of(&flags));
+        device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some("tempora page"),
+            layout,
+            entries: &[
+                wgpu::BindGroupEntry {
+                    binding: 0,
+                    resource: wgpu::BindingResource::TextureView(&self.view),
+                },
+                wgpu::BindGroupEntry { binding: 1, resource: uniform.as_entire_binding() },
+            ],
+        })
+    }
+}
+
+fn has_size(held: &wgpu::Texture, texture: &Texture) -> bool {
+    [held.width(), held.height()] == texture.size().to_array()
+}
