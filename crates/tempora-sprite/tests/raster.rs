@@ -19,7 +19,7 @@ impl Executor for Threads {
 
     fn run(&self, tasks: usize, task: &(dyn Fn(usize) + Sync)) {
         std::thread::scope(|scope| {
-            (0..tasks).for_each(|index| drop(scope.spawn(move || task(index))))
+            (0..tasks).for_each(|index| drop(scope.spawn(move || task(index))));
         });
     }
 }
