@@ -24,6 +24,11 @@ impl<T> Registry<T> {
         self.indices.get(name).copied().unwrap_or(self.entries.len())
     }
 
+    /// How many indices have been given out.
+    pub(crate) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
     /// Adds or replaces the entry called `name`, and lists it.
     pub(crate) fn insert(&mut self, name: &Name, value: T) -> usize {
         let index = self.index_for(name);
@@ -46,6 +51,12 @@ impl<T> Registry<T> {
     #[inline]
     pub(crate) fn get(&self, index: usize) -> Option<&T> {
         self.entries.get(index).map(|entry| &entry.value)
+    }
+
+    /// The entry at `index`, if it is listed.
+    #[inline]
+    pub(crate) fn get_listed(&self, index: usize) -> Option<&T> {
+        self.entries.get(index).filter(|entry| entry.listed).map(|entry| &entry.value)
     }
 
     /// The index of the listed entry called `name`. `kind` words the error.

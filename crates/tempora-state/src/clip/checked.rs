@@ -55,6 +55,7 @@ pub struct Clip {
     slots: Arc<[Slot]>,
     markers: Arc<[MarkerId]>,
     def: Arc<ClipDef>,
+    plays: Plays,
     cycle: Time,
     /// For a ping-pong of several frames, where its first leg ends.
     turn: Option<Time>,
@@ -114,7 +115,14 @@ impl Clip {
         });
         let slots: Arc<[Slot]> = slots.collect();
         let turn = bounces.then(|| slots[count - 1].end);
-        Self { slots, markers: markers.into(), def: Arc::new(def), cycle: end, turn }
+        Self {
+            slots,
+            markers: markers.into(),
+            plays: def.plays,
+            def: Arc::new(def),
+            cycle: end,
+            turn,
+        }
     }
 
     /// The name that it is registered as.
@@ -135,12 +143,12 @@ impl Clip {
 
     /// The length of all its plays together, or `None` if it is endless.
     pub fn duration(&self) -> Option<Time> {
-        self.def.plays.count().map(|_| self.length(self.def.plays))
+        self.plays.count().map(|_| self.length(self.plays))
     }
 
     /// What it shows `position` after its start. Outside its plays, that is the first or last frame.
     pub fn pose_at(&self, position: Time) -> Pose {
-        let last = self.length(self.def.plays).min(Time::LIMIT) - Time::TICK;
+        let last = self.length(self.plays).min(Time::LIMIT) - Time::TICK;
         self.slot(self.locate(position.clamp(Time::ZERO, last)).slot).pose
     }
 
@@ -157,6 +165,11 @@ impl Clip {
             Some(turn) if plays % 2 == 1 => self.cycle * (plays / 2) + turn,
             Some(_) => self.cycle * (plays / 2) + self.slots[0].end,
         }
+    }
+
+    #[inline]
+    pub(crate) fn plays(&self) -> Plays {
+        self.plays
     }
 
     pub(crate) fn plays_per_cycle(&self) -> u64 {

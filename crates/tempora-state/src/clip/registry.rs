@@ -12,6 +12,11 @@ use crate::registry::Registry;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ClipId(u32);
 
+impl ClipId {
+    /// Held by an animator that has no clip. No registry gets this far.
+    pub(crate) const NONE: Self = Self(u32::MAX);
+}
+
 /// A marker's name in [`Clips`]. All clips share one id for one name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct MarkerId(u32);

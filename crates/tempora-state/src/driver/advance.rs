@@ -1,0 +1,99 @@
+//! Letting time pass: from one frame boundary or exit time to the next.
+
+use tempora_core::{MAX_CYCLES_PER_STEP, Time};
+
+use super::Driver;
+use super::laps::Laps;
+use super::states::Moment;
+use crate::playback::Flags;
+use crate::{AnimatorEventKind, Clip, Listener};
+
+/// What one call of [`Driver::advance_to`] has to remember.
+pub(super) struct Stretch {
+    /// The time that it is heading for.
+    pub(super) until: Time,
+    /// How many plays it has ended.
+    plays: u64,
+    pub(super) laps: Laps,
+}
+
+impl<L: Listener> Driver<'_, L> {
+    /// Lets time pass until the clock shows `now`: enters frames and takes timed transitions, each
+    /// at its exact time. A time that has passed does nothing.
+    ///
+    /// Past [`MAX_CYCLES_PER_STEP`] cycles of a clip, or rounds of timed transitions, the rest
+    /// become one event with a count.
+    pub fn advance_to(&mut self, now: Time) {
+        let until = now.clamp(self.now, Time::LIMIT);
+        let mut stretch = Stretch { until, plays: 0, laps: Laps::default() };
+        while self.animator.is_due(until) {
+            self.now = self.animator.cursor.wake;
+            match self.clip() {
+                Some(clip) => self.arrive(clip, &mut stretch),
+                None => self.lose_clip(self.animator.clip),
+            }
+        }
+        self.now = until;
+    }
+
+    /// Deals with the cursor reaching its goal, and gives it another.
+    #[inline]
+    fn arrive(&mut self, clip: &Clip, stretch: &mut Stretch) {
+        let position = self.animator.cursor.goal;
+        let (next, slot) = clip.after(self.animator.slot);
+        let ends_frame = !self.is(Flags::MID_FRAME | Flags::COMPLETE);
+        let ends_play = ends_frame && clip.ends_play(slot, position);
+        let length = if ends_play { self.animator.length(clip) } else { Time::NEVER };
+        let completes = position >= length;
+        if completes {
+            self.animator.flags.insert(Flags::COMPLETE);
+            self.wake_machine();
+            self.report(AnimatorEventKind::Completed { clip: self.animator.clip });
+        }
+
+        let finishes = completes || (ends_play && length == Time::NEVER);
+        if self.try_timed_exit(clip, Moment { finishes, ends_frame }, stretch) {
+            return;
+        }
+        if completes || !ends_frame {
+            self.relocate(clip);
+            return;
+        }
+        if ends_play {
+            let count = self.skip_cycles(clip, length, stretch).saturating_add(1);
+            self.report(AnimatorEventKind::Looped { clip: self.animator.clip, count });
+        }
+        self.animator.slot = next;
+        self.announce(clip, true);
+        self.aim(clip, self.animator.cursor.goal + slot.duration);
+    }
+
+    /// At the end of a play, passes over whole cycles if the step has had its fill of them, up to
+    /// whatever happens next. Returns how many plays that was.
+    #[inline]
+    fn skip_cycles(&mut self, clip: &Clip, length: Time, stretch: &mut Stretch) -> u64 {
+        let wide = |time: Time| i128::from(time.ticks());
+        let cycle = wide(clip.cycle());
+        let mut position = wide(self.animator.cursor.goal);
+        let mut cycles = 0;
+
+        stretch.plays += 1;
+        if stretch.plays > MAX_CYCLES_PER_STEP * clip.plays_per_cycle() {
+            let mut room = self.animator.cursor.lead(stretch.until);
+            let end = length.min(self.next_open_exit_time(clip));
+            if end != Time::NEVER {
+                room = room.min(wide(end) - 1 - position);
+            }
+            cycles = room.max(0) / cycle;
+            self.animator.cursor.skip(cycles * cycle);
+            self.now = self.animator.cursor.wake;
+            position += cycles * cycle;
+        }
+        // A fast endless clip would outrun the range of a time, and only its phase matters by then.
+        if position >= wide(Time::LIMIT) {
+            position -= (position - wide(Time::LIMIT) / 2) / cycle * cycle;
+        }
+        self.animator.cursor.goal = Time::from_ticks(position as i64);
+        u64::try_from(cycles).unwrap_or(u64::MAX).saturating_mul(clip.plays_per_cycle())
+    }
+}

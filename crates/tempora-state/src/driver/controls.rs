@@ -1,0 +1,139 @@
+//! The playback controls.
+
+use tempora_core::{Group, Speed, Time};
+
+use super::{Driver, PlayOptions};
+use crate::playback::{Fine, Flags};
+use crate::{Animator, AnimatorError, ClipId, Fade, Listener, Looping};
+
+impl<L: Listener> Driver<'_, L> {
+    /// Plays a clip from its first frame, or as `options` say.
+    ///
+    /// Unless they ask for a restart, the current clip is resumed if paused or stopped, and
+    /// otherwise left be. A state machine stays in its state, and its transitions go on.
+    ///
+    /// # Errors
+    /// If the clip is from another registry, or the options cannot be used.
+    pub fn play(&mut self, clip: ClipId, options: PlayOptions) -> Result<(), AnimatorError> {
+        let options = options.check()?;
+        self.clips.get(clip).ok_or(AnimatorError::UnknownClip(clip))?;
+        if clip != self.animator.clip {
+            let by_state = self.machine.as_ref().is_some_and(|r| r.state.clip(r.instance) == clip);
+            self.animator.flags.set(Flags::STATE_CLIP, by_state);
+            self.start_now(clip, options);
+        } else if options.restart {
+            self.start_now(clip, PlayOptions { keep_phase: false, ..options });
+        } else {
+            if self.is(Flags::STOPPED) {
+                self.animator.override_plays(options.plays);
+            }
+            self.resume();
+        }
+        Ok(())
+    }
+
+    /// Plays the current clip from its first frame, as often as it was last asked to.
+    pub fn restart(&mut self) {
+        if let Some(clip) = self.clip() {
+            self.animator.cursor.place(self.now, Fine::ZERO);
+            self.start(self.animator.clip, clip, Time::ZERO, Time::ZERO);
+            self.announce(clip, true);
+        }
+    }
+
+    /// Holds the clip, its fade and the state machine.
+    pub fn pause(&mut self) {
+        if !self.is(Flags::PAUSED | Flags::STOPPED) {
+            self.change(|animator| animator.flags.insert(Flags::PAUSED));
+        }
+    }
+
+    /// Goes on after a pause, or from the start after a stop.
+    pub fn resume(&mut self) {
+        if self.is(Flags::PAUSED | Flags::STOPPED) {
+            self.change(|animator| animator.flags.remove(Flags::PAUSED | Flags::STOPPED));
+        }
+    }
+
+    /// Rewinds to the first frame and holds there, ending any fade. That frame's markers fire when
+    /// it plays again.
+    pub fn stop(&mut self) {
+        if let Some(clip) = self.clip().filter(|_| !self.is(Flags::STOPPED)) {
+            *self.fade = Fade::NONE;
+            self.animator.flags.remove(Flags::PAUSED);
+            self.animator.flags.insert(Flags::STOPPED);
+            self.jump(clip, Time::ZERO);
+            self.announce(clip, true);
+        }
+    }
+
+    /// Sets the speed, which scales per-frame durations too. Zero holds the frame.
+    ///
+    /// # Errors
+    /// If `speed` is not a valid [`Speed`].
+    pub fn set_speed(&mut self, speed: f64) -> Result<(), AnimatorError> {
+        let speed = Speed::new(speed)?;
+        self.change(|animator| animator.cursor.set_speed(speed));
+        Ok(())
+    }
+
+    /// Disables the animator, which holds it without changing its state, or enables it.
+    pub fn set_enabled(&mut self, enabled: bool) {
+        self.change(|animator| animator.flags.set(Flags::DISABLED, !enabled));
+    }
+
+    /// Sets how often its clips play. A play that is under way is finished first, and a clip that
+    /// is complete stays so.
+    pub fn set_looping(&mut self, looping: Looping) {
+        self.animator.set_looping(looping);
+    }
+
+    /// Turns the reporting of each frame on or off.
+    pub fn set_frame_events(&mut self, wanted: bool) {
+        self.animator.flags.set(Flags::FRAME_EVENTS, wanted);
+    }
+
+    /// Moves the animator, as it is, to the clock of `group`, which shows `now`.
+    pub fn set_group(&mut self, group: Group, now: Time) {
+        let position = self.position();
+        self.fade.hold(self.now);
+        (self.animator.group, self.now) = (group, now.clamp(Time::ZERO, Time::LIMIT));
+        self.carry_on(position);
+    }
+
+    /// Starts clip `id` at the driver's time.
+    pub(super) fn start_now(&mut self, id: ClipId, options: PlayOptions) {
+        let Some(clip) = self.clips.get(id) else { return self.lose_clip(id) };
+        self.animator.override_plays(options.plays);
+        let kept = if options.keep_phase { self.same_phase(clip, self.position()) } else { None };
+        let entered = kept.is_none() || self.is(Flags::MARKERS_OWED);
+        let from = kept.unwrap_or(Fine::ZERO);
+        self.animator.cursor.place(self.now, from);
+        let starts_frame = self.start(id, clip, from.whole, options.fade);
+        self.announce(clip, entered && starts_frame);
+    }
+
+    /// Changes a setting that bears on how the cursor moves.
+    fn change(&mut self, change: impl FnOnce(&mut Animator)) {
+        let position = self.position();
+        self.fade.hold(self.now);
+        change(self.animator);
+        self.carry_on(position);
+    }
+
+    /// Goes on from `position`, with a fade that is being held, as the settings now allow.
+    fn carry_on(&mut self, position: Fine) {
+        let Some(clip) = self.clip() else { return };
+        self.settle(clip, position);
+        if self.is(Flags::FROZEN) {
+            return;
+        }
+        self.fade.release(self.now);
+        if self.is(Flags::MARKERS_OWED) {
+            self.animator.flags.remove(Flags::MARKERS_OWED);
+            let slot = clip.slot(self.animator.slot);
+            self.animator.report_markers(clip, slot, self.now, self.listener);
+        }
+        self.wake_machine();
+    }
+}

@@ -1,0 +1,61 @@
+//! Noticing that timed transitions are going round in a circle, so that a long step can skip laps.
+
+use tempora_core::{MAX_CYCLES_PER_STEP, Time};
+
+use crate::{ClipId, StateId};
+
+/// Where a timed transition is taken. Within a step, this decides everything that follows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Departure {
+    pub(super) state: StateId,
+    pub(super) clip: ClipId,
+    pub(super) position: Time,
+}
+
+/// A number of timed transitions, and the ticks of clip time that they take.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    pub(super) transitions: u64,
+    pub(super) ticks: i128,
+}
+
+/// Brent's cycle finder, over the timed transitions of one step.
+#[derive(Default)]
+pub(super) struct Laps {
+    taken: u64,
+    /// An earlier departure, with the transitions taken and the ticks left by then.
+    landmark: Option<(Departure, Span)>,
+    lap: Option<Span>,
+}
+
+impl Laps {
+    /// Counts a transition, with `ticks_left` of the step after it, and returns any laps to skip.
+    pub(super) fn count(
+        &mut self,
+        departure: Departure,
+        ticks_left: impl FnOnce() -> i128,
+    ) -> Option<Span> {
+        self.taken += 1;
+        if self.taken < MAX_CYCLES_PER_STEP {
+            return None;
+        }
+        let here = Span { transitions: self.taken, ticks: ticks_left() };
+        match (self.lap, self.landmark) {
+            (None, Some((landmark, then))) if landmark == departure => {
+                let transitions = here.transitions - then.transitions;
+                self.lap = Some(Span { transitions, ticks: then.ticks - here.ticks });
+            }
+            _ if self.taken.is_power_of_two() => self.landmark = Some((departure, here)),
+            _ => {}
+        }
+        let lap = self.lap.filter(|lap| self.taken > MAX_CYCLES_PER_STEP * lap.transitions)?;
+        let laps = here.ticks / lap.ticks;
+        let transitions = u64::try_from(laps * i128::from(lap.transitions)).unwrap_or(u64::MAX);
+        (laps > 0).then_some(Span { transitions, ticks: laps * lap.ticks })
+    }
+
+    /// Forgets the way so far, which a consumed trigger has closed.
+    pub(super) fn forget(&mut self) {
+        (self.landmark, self.lap) = (None, None);
+    }
+}

@@ -1,0 +1,255 @@
+//! The logic of playing, over parts that are stored elsewhere.
+
+mod advance;
+mod controls;
+mod laps;
+mod options;
+mod seek;
+mod states;
+
+use tempora_core::Time;
+
+pub use options::PlayOptions;
+
+use crate::machine::State;
+use crate::playback::{Fine, Flags, Phase};
+use crate::{
+    Animator, AnimatorEventKind, Clip, ClipId, Clips, Fade, Listener, Machine, Machines,
+    StateMachine,
+};
+
+/// Everything that one animator stores, borrowed from wherever the host keeps it.
+#[derive(Debug)]
+pub struct Parts<'a> {
+    /// Its place in its clip.
+    pub animator: &'a mut Animator,
+    /// The state machine that steers it, if any.
+    pub machine: Option<&'a mut StateMachine>,
+    /// The timing of its cross-fade.
+    pub fade: &'a mut Fade,
+}
+
+/// Steps and controls one animator. It holds only borrows, so make one whenever it is needed.
+///
+/// A step is [`advance_to`](Self::advance_to) and then [`decide`](Self::decide). Controls act at
+/// the time that the driver has got to, and at once. All times are on the animator's clock.
+#[derive(Debug)]
+pub struct Driver<'a, L> {
+    clips: &'a Clips,
+    animator: &'a mut Animator,
+    machine: Option<Running<'a>>,
+    fade: &'a mut Fade,
+    listener: &'a mut L,
+    now: Time,
+    /// Whether the animator began under this driver, and so has never seen other clips.
+    began: bool,
+}
+
+/// A state machine, with its shared data looked up.
+#[derive(Debug)]
+struct Running<'a> {
+    machine: &'a Machine,
+    state: &'a State,
+    instance: &'a mut StateMachine,
+}
+
+impl<'a, L: Listener> Driver<'a, L> {
+    /// A driver at `now`, the time that the animator was last brought up to.
+    ///
+    /// An animator or state machine that has not begun does so at that time.
+    #[inline]
+    pub fn new(
+        clips: &'a Clips,
+        machines: &'a Machines,
+        parts: Parts<'a>,
+        now: Time,
+        listener: &'a mut L,
+    ) -> Self {
+        let Parts { animator, machine, fade } = parts;
+        let now = now.clamp(Time::ZERO, Time::LIMIT);
+        let mut driver = Self { clips, animator, machine: None, fade, listener, now, began: false };
+        if let Some(instance) = machine {
+            driver.attach(machines, instance);
+        }
+        if driver.is(Flags::NOT_BEGUN) {
+            driver.begin();
+        }
+        driver
+    }
+
+    /// The animator.
+    pub fn animator(&self) -> &Animator {
+        self.animator
+    }
+
+    /// The listener.
+    pub fn listener(&mut self) -> &mut L {
+        self.listener
+    }
+
+    /// Fits the animator to clips and machines that were replaced since it was last driven.
+    ///
+    /// `earlier` is the registry of clips as it was then. The phase is kept, and nothing fires.
+    pub fn refit(&mut self, earlier: &Clips) {
+        if self.began {
+            return;
+        }
+        let mut id = self.animator.clip;
+        if let Some(running) = self.machine.as_ref().filter(|_| self.is(Flags::STATE_CLIP)) {
+            id = running.state.clip(running.instance);
+        }
+        self.wake_machine();
+        if let Some(old) = earlier.get(self.animator.clip).or(self.clip()) {
+            self.swap_clip(id, old);
+        }
+    }
+
+    #[cold]
+    fn begin(&mut self) {
+        self.began = true;
+        self.animator.flags.remove(Flags::NOT_BEGUN);
+        *self.fade = Fade::NONE;
+        if let Some(running) = &mut self.machine {
+            running.instance.dirty = true;
+            self.animator.clip = running.state.clip(running.instance);
+            self.animator.flags.insert(Flags::STATE_CLIP);
+        }
+        let Some(clip) = self.clip() else { return self.lose_clip(self.animator.clip) };
+        let span = clip.cycle().min(self.animator.length(clip));
+        let position = self.animator.cursor.goal + Phase(self.animator.slot).of(span);
+        let entered = self.jump(clip, position);
+        self.announce(clip, entered);
+    }
+
+    /// Gives up a clip that the registry does not have.
+    #[cold]
+    fn lose_clip(&mut self, clip: ClipId) {
+        if clip != ClipId::NONE {
+            self.report(AnimatorEventKind::UnknownClip { clip });
+        }
+        (self.animator.clip, *self.fade) = (ClipId::NONE, Fade::NONE);
+        self.animator.cursor.place(self.now, Fine::ZERO);
+        self.animator.cursor.hold();
+    }
+
+    #[inline]
+    fn clip(&self) -> Option<&'a Clip> {
+        self.clips.get(self.animator.clip)
+    }
+
+    #[inline]
+    fn is(&self, any_of: Flags) -> bool {
+        self.animator.flags.intersects(any_of)
+    }
+
+    fn report(&mut self, kind: AnimatorEventKind) {
+        self.listener.event(self.now, kind);
+    }
+
+    fn position(&self) -> Fine {
+        self.animator.cursor.position(self.now)
+    }
+
+    /// Reports the frame that has just come to show, and its markers if it was `entered` at its start.
+    fn announce(&mut self, clip: &Clip, entered: bool) {
+        let slot = clip.slot(self.animator.slot);
+        let owed = entered && self.is(Flags::FROZEN);
+        self.animator.flags.set(Flags::MARKERS_OWED, owed);
+        self.animator.report_frame(slot, self.now, self.listener);
+        if entered && !owed {
+            self.animator.report_markers(clip, slot, self.now, self.listener);
+        }
+    }
+
+    /// Moves to `position`, or to the end if that comes first. Says whether a frame starts there.
+    fn jump(&mut self, clip: &Clip, position: Time) -> bool {
+        let length = self.animator.length(clip);
+        self.animator.flags.set(Flags::COMPLETE, position >= length);
+        if position >= length {
+            self.animator.slot = clip.locate(length - Time::TICK).slot;
+        }
+        self.settle(clip, Fine::at(position.min(length)))
+    }
+
+    /// Puts the cursor at `position` now, and aims it. Says whether a frame starts there.
+    fn settle(&mut self, clip: &Clip, position: Fine) -> bool {
+        self.animator.cursor.place(self.now, position);
+        self.relocate(clip)
+    }
+
+    /// Shows the frame that the cursor's goal is in, and aims on from there. Says whether the goal
+    /// was that frame's start.
+    fn relocate(&mut self, clip: &Clip) -> bool {
+        if self.is(Flags::COMPLETE) {
+            self.aim(clip, Time::NEVER);
+            return false;
+        }
+        let goal = self.animator.cursor.goal;
+        let place = clip.locate(goal);
+        self.animator.slot = place.slot;
+        self.aim(clip, place.end);
+        place.start == goal
+    }
+
+    /// Aims the cursor at `frame_end` or an earlier exit time, or holds it if it cannot move.
+    #[inline]
+    fn aim(&mut self, clip: &Clip, frame_end: Time) {
+        let state = self.machine.as_ref().map(|running| running.state);
+        let exits_at_time = state.is_some_and(|state| state.exits_at_time);
+        let exit = if exits_at_time { self.next_exit_time(clip, |_| true) } else { Time::NEVER };
+        let Animator { cursor, flags, .. } = &mut *self.animator;
+        flags.set(Flags::EXITS_ON_FINISH, state.is_some_and(|state| state.exits_on_finish));
+        flags.set(Flags::EXITS_AT_TIME, exits_at_time);
+        flags.set(Flags::MID_FRAME, exit < frame_end);
+        let goal = frame_end.min(exit);
+        if goal == Time::NEVER || flags.intersects(Flags::FROZEN) || !cursor.has_speed() {
+            cursor.hold();
+        } else {
+            cursor.aim(goal - cursor.goal);
+        }
+    }
+
+    /// Starts clip `id` with the cursor's goal at `from`: its start, or where a kept phase puts it.
+    /// Says whether a frame starts there.
+    fn start(&mut self, id: ClipId, clip: &Clip, from: Time, fade: Time) -> bool {
+        *self.fade = Fade::NONE;
+        if let Some(outgoing) = self.animator.pose(self.clips).filter(|_| fade > Time::ZERO) {
+            *self.fade = Fade::new(self.now, fade);
+            self.listener.fade_began(outgoing);
+        }
+        self.animator.flags.remove(Flags::PAUSED | Flags::STOPPED | Flags::COMPLETE);
+        if self.is(Flags::DISABLED) {
+            self.fade.hold(self.now);
+        }
+        (self.animator.clip, self.animator.cursor.goal) = (id, from);
+        self.wake_machine();
+        self.relocate(clip)
+    }
+
+    /// The place in the first cycle of `clip` that has the phase that `position` has now.
+    ///
+    /// `None` if there is no phase to keep: no clip, or one that is stopped or complete.
+    fn same_phase(&self, clip: &Clip, position: Fine) -> Option<Fine> {
+        let old = self.clip().filter(|_| !self.is(Flags::STOPPED | Flags::COMPLETE))?;
+        let position = position.modulo(old.cycle()).stretched(old.cycle(), clip.cycle());
+        Some(position.modulo(self.animator.length(clip)))
+    }
+
+    /// Carries on in clip `id` as far through as it was in `old`, whether playing or not.
+    fn swap_clip(&mut self, id: ClipId, old: &Clip) {
+        let Some(clip) = self.clips.get(id) else { return };
+        let position = self.position();
+        self.animator.clip = id;
+        let length = self.animator.length(clip);
+        if self.is(Flags::COMPLETE) && length != Time::NEVER {
+            // Any time already spent waiting for an exit beyond the end still counts.
+            let waited = (position.whole - self.animator.length(old)).max(Time::ZERO);
+            self.animator.slot = clip.locate(length - Time::TICK).slot;
+            let end = if clip.is_same(old) { position } else { Fine::at(length + waited) };
+            self.settle(clip, end);
+        } else {
+            self.animator.flags.remove(Flags::COMPLETE);
+            self.settle(clip, position.stretched(old.cycle(), clip.cycle()));
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! How a clip is started.
+
+use tempora_core::{Plays, Time};
+
+use crate::AnimatorError;
+
+/// How to start a clip or enter a state. The default is a cut to the first frame.
+///
+/// ```
+/// use tempora_core::ms;
+/// use tempora_state::PlayOptions;
+///
+/// let twice_and_gently = PlayOptions::new().plays(2).fade(ms(150));
+/// assert_eq!(twice_and_gently.fade, ms(150));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct PlayOptions {
+    /// Whether the current clip starts again, if it is the one asked for.
+    pub restart: bool,
+    /// How long the old frame takes to fade out, whatever the animator's speed.
+    pub fade: Time,
+    /// Whether the new clip starts at the old one's phase. No marker fires for that frame.
+    pub keep_phase: bool,
+    /// How often to play it this once, whatever the clip and the loop setting say.
+    pub plays: Option<Plays>,
+}
+
+impl PlayOptions {
+    /// The default.
+    pub const fn new() -> Self {
+        Self { restart: false, fade: Time::ZERO, keep_phase: false, plays: None }
+    }
+
+    /// Starts the clip again even if it is the current one.
+    #[must_use]
+    pub const fn restart(self) -> Self {
+        Self { restart: true, ..self }
+    }
+
+    /// Fades the old frame out over `duration`.
+    #[must_use]
+    pub const fn fade(self, duration: Time) -> Self {
+        Self { fade: duration, ..self }
+    }
+
+    /// Starts the new clip at the old one's phase.
+    #[must_use]
+    pub const fn keep_phase(self) -> Self {
+        Self { keep_phase: true, ..self }
+    }
+
+    /// Sets how often to play it this once.
+    #[must_use]
+    pub fn plays(self, plays: impl Into<Plays>) -> Self {
+        Self { plays: Some(plays.into()), ..self }
+    }
+
+    /// Returns these options if they can be used.
+    ///
+    /// # Errors
+    /// If the fade is NaN, negative or huge, or the number of plays is zero.
+    pub fn check(self) -> Result<Self, AnimatorError> {
+        self.fade.check()?;
+        if self.plays == Some(Plays::Times(0)) { Err(AnimatorError::NoPlays) } else { Ok(self) }
+    }
+}

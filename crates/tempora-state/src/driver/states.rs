@@ -1,0 +1,209 @@
+//! Running the state machine: which transition is taken when, and entering its state.
+
+use tempora_core::Time;
+
+use super::advance::Stretch;
+use super::laps::Departure;
+use super::{Driver, PlayOptions, Running};
+use crate::machine::{Edge, State};
+use crate::playback::{Fine, Flags};
+use crate::{
+    AnimatorError, AnimatorEventKind, Clip, ClipId, Exit, Fade, Listener, Machines, StateId,
+    StateMachine,
+};
+
+/// What the cursor has just reached.
+#[derive(Clone, Copy)]
+pub(super) struct Moment {
+    /// The clip's end or, if it has none, the end of a play.
+    pub(super) finishes: bool,
+    pub(super) ends_frame: bool,
+}
+
+impl<'a, L: Listener> Driver<'a, L> {
+    /// Ends a step: takes the first ordinary transition that holds, or else lets the state choose
+    /// its clip again. Does nothing while the animator is paused, stopped or disabled.
+    #[inline]
+    pub fn decide(&mut self) {
+        let (frozen, complete) = (self.is(Flags::FROZEN), self.is(Flags::COMPLETE));
+        let Some(running) = &mut self.machine else { return };
+        if !std::mem::take(&mut running.instance.dirty) || frozen {
+            return;
+        }
+        let is_tried = |edge: &Edge| match edge.exit {
+            None => true,
+            Some(Exit::Finish) => complete,
+            Some(Exit::At(time)) => complete && time <= self.animator.position(self.now),
+        };
+        match running.first_edge(is_tried) {
+            Some(edge) => {
+                edge.consume_triggers(running.instance);
+                self.enter_now(edge.to, edge_options(edge));
+            }
+            None => self.choose_clip(),
+        }
+    }
+
+    /// Enters a state at once, even the current one, and plays its clip.
+    ///
+    /// # Errors
+    /// If there is no machine, the state is not one of its own, or the options cannot be used.
+    pub fn enter(&mut self, state: StateId, options: PlayOptions) -> Result<(), AnimatorError> {
+        let running = self.machine.as_ref().ok_or(AnimatorError::NoMachine)?;
+        running.machine.get(state).ok_or(AnimatorError::UnknownState)?;
+        self.enter_now(state, options.check()?);
+        Ok(())
+    }
+
+    /// Looks the machine up, and puts it in its initial state if it is in none that exists.
+    #[inline]
+    pub(super) fn attach(&mut self, machines: &'a Machines, instance: &'a mut StateMachine) {
+        let Some(machine) = machines.get(instance.machine()) else {
+            if std::mem::take(&mut instance.dirty) {
+                self.report(AnimatorEventKind::UnknownMachine { machine: instance.machine() });
+            }
+            return;
+        };
+        let before = instance.state();
+        if let Some(state) = before.and_then(|state| machine.get(state)) {
+            self.machine = Some(Running { machine, state, instance });
+        } else if let Some(state) = machine.get(machine.initial()) {
+            instance.set_state(state.id);
+            self.machine = Some(Running { machine, state, instance });
+            self.begin_machine(before, state.id);
+        }
+    }
+
+    /// Has the animator begin the initial state's clip, with its settings as they are.
+    #[cold]
+    fn begin_machine(&mut self, removed: Option<StateId>, initial: StateId) {
+        if let Some(from) = removed {
+            self.report(AnimatorEventKind::StateChanged { from, to: initial });
+        }
+        *self.animator = self.animator.rewound();
+        self.animator.override_plays(None);
+    }
+
+    /// Takes the first timed transition whose moment this is and whose conditions hold, if any.
+    #[inline]
+    pub(super) fn try_timed_exit(
+        &mut self,
+        clip: &Clip,
+        moment: Moment,
+        stretch: &mut Stretch,
+    ) -> bool {
+        let (position, complete) = (self.animator.cursor.goal, self.is(Flags::COMPLETE));
+        let Some(running) = &mut self.machine else { return false };
+        let state = running.state;
+        if !(state.exits_at_time || state.exits_on_finish && moment.finishes) {
+            return false;
+        }
+        let is_tried = |edge: &Edge| match edge.exit {
+            None => false,
+            Some(Exit::Finish) => moment.finishes,
+            Some(Exit::At(time)) if position < time => false,
+            Some(Exit::At(time)) => {
+                complete || (position - time).ticks() % clip.cycle().ticks() == 0
+            }
+        };
+        let Some(edge) = running.first_edge(is_tried) else { return false };
+
+        let cursor = &mut self.animator.cursor;
+        let departure = Departure { state: state.id, clip: self.animator.clip, position };
+        let skipped = stretch.laps.count(departure, || cursor.lead(stretch.until));
+        if edge.consume_triggers(running.instance) {
+            stretch.laps.forget();
+        } else if let Some(laps) = skipped {
+            cursor.skip(laps.ticks);
+            self.now = cursor.wake;
+            self.report(AnimatorEventKind::StatesSkipped { count: laps.transitions });
+        }
+        self.enter_at_goal(edge, moment);
+        true
+    }
+
+    /// The next position after the cursor's goal at which an [`Exit::At`] is tried, among the
+    /// transitions that `matter`.
+    pub(super) fn next_exit_time(&self, clip: &Clip, matter: impl Fn(&Edge) -> bool) -> Time {
+        let Some(running) = &self.machine else { return Time::NEVER };
+        let (position, cycle) = (self.animator.cursor.goal, clip.cycle());
+        let next = |edge: &Edge| match edge.exit {
+            Some(Exit::At(time)) if time > position => time,
+            Some(Exit::At(time)) if !self.is(Flags::COMPLETE) => {
+                time + cycle * ((position - time).ticks() / cycle.ticks() + 1)
+            }
+            _ => Time::NEVER,
+        };
+        let edges = running.machine.edges(running.state).filter(|edge| matter(edge));
+        edges.map(next).min().unwrap_or(Time::NEVER)
+    }
+
+    /// The same, among the transitions whose conditions hold.
+    pub(super) fn next_open_exit_time(&self, clip: &Clip) -> Time {
+        let instance = self.machine.as_ref().map(|running| &*running.instance);
+        self.next_exit_time(clip, |edge| instance.is_some_and(|instance| edge.holds(instance)))
+    }
+
+    /// Has the transitions tried at the end of the next step.
+    pub(super) fn wake_machine(&mut self) {
+        if let Some(running) = &mut self.machine {
+            running.instance.dirty = true;
+        }
+    }
+
+    fn enter_now(&mut self, state: StateId, options: PlayOptions) {
+        if let Some(id) = self.change_state(state) {
+            self.start_now(id, options);
+        }
+    }
+
+    /// Enters a state without placing the cursor, so that not even a part of a tick is lost.
+    fn enter_at_goal(&mut self, edge: &Edge, moment: Moment) {
+        let Some(id) = self.change_state(edge.to) else { return };
+        let Some(clip) = self.clips.get(id) else { return self.lose_clip(id) };
+        self.animator.override_plays(None);
+        let position = Fine::at(self.animator.cursor.goal);
+        let kept = if edge.keep_phase { self.same_phase(clip, position) } else { None };
+        let starts_frame = self.start(id, clip, kept.unwrap_or(Fine::ZERO).whole, edge.fade);
+        // A frame that the old clip was about to enter has not had its markers yet.
+        self.announce(clip, kept.is_none() || starts_frame && moment.ends_frame);
+    }
+
+    /// Records and reports the change, and returns the clip that the new state chooses.
+    fn change_state(&mut self, to: StateId) -> Option<ClipId> {
+        let running = self.machine.as_mut()?;
+        let from = std::mem::replace(&mut running.state, running.machine.get(to)?).id;
+        running.instance.set_state(to);
+        let clip = running.state.clip(running.instance);
+        self.animator.flags.insert(Flags::STATE_CLIP);
+        self.report(AnimatorEventKind::StateChanged { from, to });
+        Some(clip)
+    }
+
+    /// Follows the state's choice of clip, unless one was played by hand.
+    fn choose_clip(&mut self) {
+        let Some(running) = &self.machine else { return };
+        let chosen = running.state.clip(running.instance);
+        if chosen != self.animator.clip
+            && self.is(Flags::STATE_CLIP)
+            && let Some((old, new)) = self.clip().zip(self.clips.get(chosen))
+        {
+            *self.fade = Fade::NONE;
+            self.swap_clip(chosen, old);
+            self.announce(new, false);
+        }
+    }
+}
+
+impl<'a> Running<'a> {
+    /// The first way out that `is_tried` and whose conditions hold.
+    #[inline]
+    fn first_edge(&self, is_tried: impl Fn(&Edge) -> bool) -> Option<&'a Edge> {
+        let state: &'a State = self.state;
+        self.machine.edges(state).find(|edge| is_tried(edge) && edge.holds(self.instance))
+    }
+}
+
+fn edge_options(edge: &Edge) -> PlayOptions {
+    PlayOptions { fade: edge.fade, keep_phase: edge.keep_phase, ..PlayOptions::new() }
+}

@@ -1,0 +1,215 @@
+//! A state machine in the form that runs: every name resolved to a number.
+
+use std::collections::BTreeMap;
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+use tempora_core::{Name, Time, UnknownName};
+
+use super::param::sealed::Bits;
+use super::{Compare, Exit, MachineDef, MachineId, Param, ParamKind, ParamType, StateMachine};
+use crate::registry::Registry;
+use crate::{AnimatorError, ClipId};
+
+/// A state of one machine. It stays valid when the machine is replaced by one with that state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct StateId {
+    machine: MachineId,
+    pub(super) index: u16,
+}
+
+impl StateId {
+    pub(super) const fn new(machine: MachineId, index: u16) -> Self {
+        Self { machine, index }
+    }
+
+    /// The machine that it belongs to.
+    pub const fn machine(self) -> MachineId {
+        self.machine
+    }
+}
+
+/// A checked, immutable state machine, as held by [`Machines`](crate::Machines).
+#[derive(Clone, Debug)]
+pub struct Machine {
+    pub(super) id: MachineId,
+    pub(super) def: MachineDef,
+    /// Those of earlier versions too, unlisted, so that a state keeps its id.
+    pub(super) states: Registry<State>,
+    pub(super) any_state: Box<[Edge]>,
+    pub(super) initial: StateId,
+    /// Where each value is kept in an instance. This only ever grows, so that instances and
+    /// handles outlive a replacement untouched.
+    pub(super) layout: BTreeMap<Input, u16>,
+    pub(super) params: BTreeMap<Name, ParamKind>,
+    pub(super) functions: Box<[(Name, Param<bool>)]>,
+}
+
+/// Something that an instance keeps a value for.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Input {
+    Param(Name, ParamKind),
+    Function(Name),
+}
+
+impl Machine {
+    /// The name that it is registered as.
+    pub fn name(&self) -> &str {
+        &self.def.name
+    }
+
+    /// The definition that it was built from.
+    pub fn def(&self) -> &MachineDef {
+        &self.def
+    }
+
+    /// The state that instances begin in.
+    pub fn initial(&self) -> StateId {
+        self.initial
+    }
+
+    /// The id of the state called `name`.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn state(&self, name: &str) -> Result<StateId, UnknownName> {
+        self.states.find("state", name).map(|index| StateId::new(self.id, index as u16))
+    }
+
+    /// The parameter called `name`.
+    ///
+    /// # Errors
+    /// If there is none, or it does not hold a `T`.
+    pub fn param<T: ParamType>(&self, name: &str) -> Result<Param<T>, AnimatorError> {
+        let unknown = || UnknownName::new("parameter", name, self.params.keys());
+        let (param, &declared) = self.params.get_key_value(name).ok_or_else(unknown)?;
+        let param = param.clone();
+        if declared != T::KIND {
+            return Err(AnimatorError::ParamKind { param, declared, wanted: T::KIND });
+        }
+        Ok(Param::new(self.id, self.layout[&Input::Param(param, declared)]))
+    }
+
+    /// The functions that its conditions name, each with the parameter that holds its result.
+    ///
+    /// The host calls them and sets those parameters, once before each step.
+    pub fn functions(&self) -> &[(Name, Param<bool>)] {
+        &self.functions
+    }
+
+    /// The states that no chain of transitions leads to from the initial one, in the order declared.
+    ///
+    /// They are allowed, since a state can be entered directly, but are often a slip.
+    pub fn unreachable_states(&self) -> Vec<&str> {
+        let mut reached = vec![false; self.states.len()];
+        let mut frontier = vec![self.initial];
+        frontier.extend(self.any_state.iter().map(|edge| edge.to));
+        while let Some(id) = frontier.pop() {
+            if !std::mem::replace(&mut reached[usize::from(id.index)], true) {
+                frontier.extend(self.get(id).iter().flat_map(|s| &s.edges).map(|edge| edge.to));
+            }
+        }
+        let names = self.def.states.iter().map(|state| state.name.as_str());
+        names.filter(|name| !reached[self.states.index_for(name)]).collect()
+    }
+
+    /// A state of this version of this machine.
+    #[inline]
+    pub(crate) fn get(&self, id: StateId) -> Option<&State> {
+        self.states.get_listed(id.index.into()).filter(|_| id.machine == self.id)
+    }
+
+    /// The ways out of `state`, in the order that they are tried.
+    #[inline]
+    pub(crate) fn edges<'a>(&'a self, state: &'a State) -> impl Iterator<Item = &'a Edge> {
+        let any_state = self.any_state.iter().filter(|edge| edge.reenter || edge.to != state.id);
+        any_state.chain(&state.edges)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct State {
+    pub(crate) id: StateId,
+    pub(super) name: Name,
+    pub(super) choice: Choice,
+    pub(super) edges: Box<[Edge]>,
+    /// Whether a way out, any-state ones included, has [`Exit::Finish`].
+    pub(crate) exits_on_finish: bool,
+    /// Whether one has [`Exit::At`].
+    pub(crate) exits_at_time: bool,
+}
+
+/// The lists are never empty.
+#[derive(Clone, Debug)]
+pub(super) enum Choice {
+    One(ClipId),
+    /// In rising order of threshold.
+    ByNumber(u16, Box<[(f32, ClipId)]>),
+    /// With directions of length 1.
+    ByDirection(u16, Box<[(Vec2, ClipId)]>),
+}
+
+impl State {
+    /// The clip that it plays for this instance.
+    #[inline]
+    pub(crate) fn clip(&self, instance: &StateMachine) -> ClipId {
+        match &self.choice {
+            Choice::One(clip) => *clip,
+            Choice::ByNumber(param, clips) => {
+                let number = f32::decode(instance.bits(*param));
+                let reached = clips.partition_point(|&(threshold, _)| threshold <= number);
+                clips[reached.saturating_sub(1)].1
+            }
+            Choice::ByDirection(param, clips) => {
+                let facing = Vec2::decode(instance.bits(*param));
+                let scored = clips.iter().map(|&(direction, clip)| (direction.dot(facing), clip));
+                let nearer = |a: (f32, ClipId), b: (f32, ClipId)| if b.0 > a.0 { b } else { a };
+                scored.fold((f32::MIN, clips[0].1), nearer).1
+            }
+        }
+    }
+}
+
+/// A checked [`Transition`](crate::Transition).
+#[derive(Clone, Debug)]
+pub(crate) struct Edge {
+    pub(crate) to: StateId,
+    pub(crate) exit: Option<Exit>,
+    pub(crate) fade: Time,
+    pub(crate) keep_phase: bool,
+    pub(super) reenter: bool,
+    pub(super) tests: Box<[Test]>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Test {
+    Bool(u16, bool),
+    Number(u16, Compare, f32),
+    Trigger(u16),
+}
+
+impl Edge {
+    /// Whether all its conditions hold.
+    #[inline]
+    pub(crate) fn holds(&self, instance: &StateMachine) -> bool {
+        self.tests.iter().all(|&test| match test {
+            Test::Bool(param, value) => bool::decode(instance.bits(param)) == value,
+            Test::Number(param, compare, value) => {
+                compare.holds(f32::decode(instance.bits(param)), value)
+            }
+            Test::Trigger(param) => bool::decode(instance.bits(param)),
+        })
+    }
+
+    /// Resets its triggers, and says whether it has any.
+    pub(crate) fn consume_triggers(&self, instance: &mut StateMachine) -> bool {
+        let mut consumed = false;
+        for &test in &self.tests {
+            if let Test::Trigger(param) = test {
+                instance.set_bits(param, 0);
+                consumed = true;
+            }
+        }
+        consumed
+    }
+}

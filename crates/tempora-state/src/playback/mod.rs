@@ -1,0 +1,10 @@
+//! What an animator stores.
+
+mod animator;
+mod cursor;
+mod fade;
+
+pub use animator::{Animator, AnimatorState, Looping};
+pub(crate) use animator::{Flags, Phase};
+pub(crate) use cursor::{Cursor, Fine};
+pub use fade::Fade;
