@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 
+mod animator;
 mod camera;
 mod draw;
 mod extract;
@@ -18,6 +19,7 @@ mod sheets;
 mod sprite;
 mod transform;
 
+pub use animator::{AnimatorControl, AnimatorEvent, Animators, Key};
 pub use camera::{Camera, CameraView};
 pub use draw::{Batch, DrawList, DrawStats, Instance, Region, Text};
 pub use extract::tree_bounds;

@@ -3,6 +3,7 @@
 //! The recordings are read from the folder in `TEMPORA_REFERENCE` if that is set, else from `data`.
 //! Each file names the engines and versions that its values came from.
 
+mod clips;
 mod easing;
 
 use std::path::PathBuf;

@@ -1,0 +1,77 @@
+//! An archetype's animators as plain slices.
+
+use hecs::{Archetype, ArchetypeColumnMut};
+use tempora_state::{Animator, Fade, StateMachine};
+
+use super::row::Row;
+use crate::Sprite;
+
+/// The borrowed columns of one archetype of animators.
+pub(super) struct Columns<'w> {
+    ids: &'w [u32],
+    animators: ArchetypeColumnMut<'w, Animator>,
+    machines: Option<ArchetypeColumnMut<'w, StateMachine>>,
+    fades: Option<ArchetypeColumnMut<'w, Fade>>,
+    sprites: Option<ArchetypeColumnMut<'w, Sprite>>,
+}
+
+impl<'w> Columns<'w> {
+    /// `None` if the archetype has no animators.
+    pub(super) fn borrow(archetype: &'w Archetype) -> Option<Self> {
+        if archetype.is_empty() {
+            return None;
+        }
+        Some(Self {
+            ids: archetype.ids(),
+            animators: archetype.get::<&mut Animator>()?,
+            machines: archetype.get::<&mut StateMachine>(),
+            fades: archetype.get::<&mut Fade>(),
+            sprites: archetype.get::<&mut Sprite>(),
+        })
+    }
+
+    pub(super) fn rows(&mut self) -> Rows<'_> {
+        Rows {
+            ids: self.ids,
+            animators: &mut self.animators,
+            machines: self.machines.as_deref_mut().unwrap_or_default(),
+            fades: self.fades.as_deref_mut().unwrap_or_default(),
+            sprites: self.sprites.as_deref_mut().unwrap_or_default(),
+        }
+    }
+}
+
+/// A run of rows of one archetype. A column that it lacks is empty.
+pub(super) struct Rows<'a> {
+    pub(super) ids: &'a [u32],
+    pub(super) animators: &'a mut [Animator],
+    pub(super) machines: &'a mut [StateMachine],
+    pub(super) fades: &'a mut [Fade],
+    pub(super) sprites: &'a mut [Sprite],
+}
+
+impl Rows<'_> {
+    /// Cuts it into runs of `length` rows, and a shorter one for what is left.
+    pub(super) fn runs(mut self, length: usize) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || {
+            let count = self.ids.len().min(length);
+            (count > 0).then(|| Self {
+                ids: self.ids.split_off(..count).unwrap_or_default(),
+                animators: self.animators.split_off_mut(..count).unwrap_or_default(),
+                machines: self.machines.split_off_mut(..count).unwrap_or_default(),
+                fades: self.fades.split_off_mut(..count).unwrap_or_default(),
+                sprites: self.sprites.split_off_mut(..count).unwrap_or_default(),
+            })
+        })
+    }
+
+    #[inline]
+    pub(super) fn row(&mut self, row: usize) -> Row<'_> {
+        Row {
+            animator: &mut self.animators[row],
+            machine: self.machines.get_mut(row),
+            fade: self.fades.get_mut(row),
+            sprite: self.sprites.get_mut(row),
+        }
+    }
+}

@@ -1,0 +1,321 @@
+//! The controls of one entity's animator.
+
+use std::fmt;
+
+use hecs::{Entity, World};
+use tempora_core::{Group, Time};
+use tempora_state::{
+    Animator, AnimatorError, AnimatorState, ClipId, Driver, Looping, Param, ParamType, ParamValue,
+    PlayOptions, Pose, StateId, StateMachine, Trigger,
+};
+
+use super::batch::StepStart;
+use super::event::Recorder;
+use super::row::{Row, RowQuery, Shared};
+use super::{AnimatorEvent, Key};
+
+type Outcome = Result<(), AnimatorError>;
+
+/// The controls of one entity's animator, from [`Animators::control`](super::Animators::control).
+///
+/// They take effect at once, the sprite included. Their events come with the next step. Clips,
+/// states and parameters are given by id or by name.
+///
+/// ```
+/// # use tempora_core::{Clocks, FrameId, ms};
+/// # use tempora_sprite::{Animators, Sprite};
+/// # use tempora_state::{Animator, ClipDef, PlayOptions};
+/// # let (mut world, clocks, mut animators) = (hecs::World::new(), Clocks::new(), Animators::new());
+/// let idle = animators.add_clip(ClipDef::new("idle", (0..4).map(FrameId)))?;
+/// animators.add_clip(ClipDef::new("run", (4..8).map(FrameId)))?;
+/// let hero = world.spawn((Sprite::new(FrameId(0)), Animator::new(idle)));
+///
+/// let mut control = animators.control(&mut world, &clocks, hero)?;
+/// control.play_with("run", PlayOptions::new().fade(ms(120)))?;
+/// control.set_speed(1.5)?;
+/// assert_eq!(world.get::<&Sprite>(hero)?.frame, FrameId(4));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct AnimatorControl<'a> {
+    pub(super) world: &'a mut World,
+    /// Has an [`Animator`], for as long as the world is borrowed.
+    pub(super) entity: Entity,
+    pub(super) shared: Shared<'a>,
+    pub(super) start: StepStart,
+    pub(super) raised: &'a mut Vec<AnimatorEvent>,
+}
+
+/// Playback.
+impl AnimatorControl<'_> {
+    /// Plays a clip from its first frame. The current clip is resumed if paused or stopped, and
+    /// otherwise left be, so this can be called every step.
+    ///
+    /// # Errors
+    /// If there is no such clip.
+    pub fn play<'k>(&mut self, clip: impl Into<Key<'k, ClipId>>) -> Outcome {
+        self.play_with(clip, PlayOptions::new())
+    }
+
+    /// Like [`play`](Self::play), with a restart, fade, kept phase or number of plays.
+    ///
+    /// # Errors
+    /// If there is no such clip, or the options cannot be used.
+    pub fn play_with<'k>(
+        &mut self,
+        clip: impl Into<Key<'k, ClipId>>,
+        options: PlayOptions,
+    ) -> Outcome {
+        let (clip, options) = (self.clip_id(clip.into())?, options.check()?);
+        self.act(|driver| driver.play(clip, options))
+    }
+
+    /// Like [`play_with`](Self::play_with), as of a host time within the clocks' last step. An
+    /// earlier time counts as that step's start.
+    ///
+    /// Between [`Clocks::advance`](tempora_core::Clocks::advance) and
+    /// [`Animators::step`](super::Animators::step), the old clip plays up to `time` and the step
+    /// carries on from there; make such calls in order of time. After the step, as in answer to an
+    /// event, the new clip is as far in as if it had begun at `time`, and what the old one has
+    /// reported since stands.
+    ///
+    /// # Errors
+    /// If there is no such clip, the options cannot be used, or `time` is NaN, negative or to come.
+    pub fn play_at<'k>(
+        &mut self,
+        clip: impl Into<Key<'k, ClipId>>,
+        options: PlayOptions,
+        time: Time,
+    ) -> Outcome {
+        let (clip, options) = (self.clip_id(clip.into())?, options.check()?);
+        let (clocks, is_behind) = (self.shared.clocks, self.start.is_behind);
+        if time.check()? > clocks.host_now() {
+            return Err(AnimatorError::NotYet { time, now: clocks.host_now() });
+        }
+        let step_start = clocks.host_now() - clocks.host_dt();
+        let time = time.max(step_start);
+        let group = self.animator().group();
+        self.drive(if is_behind { step_start } else { time }, |driver| {
+            catch_up(driver, clocks.group_time(group, time), time);
+            let outcome = driver.play(clip, options);
+            if !is_behind {
+                catch_up(driver, clocks.now(group), clocks.host_now());
+            }
+            outcome
+        })
+    }
+
+    /// Plays the current clip from its first frame.
+    pub fn restart(&mut self) {
+        self.act(|driver| driver.restart());
+    }
+
+    /// Holds the clip, its fade and the state machine.
+    pub fn pause(&mut self) {
+        self.act(|driver| driver.pause());
+    }
+
+    /// Goes on after a pause, or from the start after a stop.
+    pub fn resume(&mut self) {
+        self.act(|driver| driver.resume());
+    }
+
+    /// Rewinds to the first frame and holds there, ending any fade.
+    pub fn stop(&mut self) {
+        self.act(|driver| driver.stop());
+    }
+
+    /// Jumps, in silence, to `position` in the clip's own time. See [`Driver::seek`].
+    ///
+    /// # Errors
+    /// If `position` is NaN, negative or huge.
+    pub fn seek(&mut self, position: Time) -> Outcome {
+        self.act(|driver| driver.seek(position))
+    }
+
+    /// Like [`seek`](Self::seek), but fires the markers crossed. See [`Driver::seek_firing`].
+    ///
+    /// # Errors
+    /// If `position` is NaN, negative or huge.
+    pub fn seek_firing(&mut self, position: Time) -> Outcome {
+        self.act(|driver| driver.seek_firing(position))
+    }
+
+    /// Sets the speed, which scales per-frame durations but not fades. Zero holds the frame.
+    ///
+    /// # Errors
+    /// If `speed` is not a valid [`Speed`](tempora_core::Speed).
+    pub fn set_speed(&mut self, speed: f64) -> Outcome {
+        self.act(|driver| driver.set_speed(speed))
+    }
+
+    /// Disables the animator, so that it stands and leaves its sprite alone, or enables it.
+    pub fn set_enabled(&mut self, enabled: bool) {
+        self.act(|driver| driver.set_enabled(enabled));
+    }
+
+    /// Sets how often its clips play. A play that is under way is finished first.
+    pub fn set_looping(&mut self, looping: Looping) {
+        self.act(|driver| driver.set_looping(looping));
+    }
+
+    /// Turns the reporting of each frame on or off.
+    pub fn set_frame_events(&mut self, wanted: bool) {
+        self.act(|driver| driver.set_frame_events(wanted));
+    }
+
+    /// Moves the animator, as it is, to the clock of `group`.
+    pub fn set_group(&mut self, group: Group) {
+        let now = self.shared.clocks.now(group);
+        self.act(|driver| driver.set_group(group, now));
+    }
+
+    /// A copy of the animator, which knows its clip and settings.
+    pub fn animator(&self) -> Animator {
+        *self.world.get::<&Animator>(self.entity).expect(HAS_ANIMATOR)
+    }
+
+    /// What it is doing.
+    pub fn state(&self) -> AnimatorState {
+        self.animator().state()
+    }
+
+    /// What it shows, or `None` if it has no clip or has not begun.
+    pub fn pose(&self) -> Option<Pose> {
+        self.animator().pose(self.shared.clips)
+    }
+
+    /// The clip's own time, counted over all its plays.
+    pub fn position(&self) -> Time {
+        let animator = self.animator();
+        animator.position(self.shared.clocks.now(animator.group()))
+    }
+}
+
+/// The state machine. For a crowd, set parameters on [`StateMachine`] in a query of your own.
+impl AnimatorControl<'_> {
+    /// Sets a bool, number or direction, which the next step reads.
+    ///
+    /// # Errors
+    /// If there is no machine, it has no such parameter of this type, or `value` is not finite.
+    pub fn set<'k, T: ParamValue>(
+        &mut self,
+        param: impl Into<Key<'k, Param<T>>>,
+        value: T,
+    ) -> Outcome {
+        self.with_param(param.into(), |machine, param| machine.set(param, value))
+    }
+
+    /// Sets a trigger, until a transition takes it or it is reset.
+    ///
+    /// # Errors
+    /// If there is no machine, or it has no such trigger.
+    pub fn trigger<'k>(&mut self, trigger: impl Into<Key<'k, Param<Trigger>>>) -> Outcome {
+        self.with_param(trigger.into(), StateMachine::trigger)
+    }
+
+    /// Withdraws a trigger.
+    ///
+    /// # Errors
+    /// If there is no machine, or it has no such trigger.
+    pub fn reset_trigger<'k>(&mut self, trigger: impl Into<Key<'k, Param<Trigger>>>) -> Outcome {
+        self.with_param(trigger.into(), StateMachine::reset_trigger)
+    }
+
+    /// Enters a state directly, even the current one, and plays its clip from the first frame.
+    ///
+    /// # Errors
+    /// If there is no machine, or it has no such state.
+    pub fn enter<'k>(&mut self, state: impl Into<Key<'k, StateId>>) -> Outcome {
+        self.enter_with(state, PlayOptions::new())
+    }
+
+    /// Like [`enter`](Self::enter), with a fade, kept phase or number of plays.
+    ///
+    /// # Errors
+    /// If there is no machine, it has no such state, or the options cannot be used.
+    pub fn enter_with<'k>(
+        &mut self,
+        state: impl Into<Key<'k, StateId>>,
+        options: PlayOptions,
+    ) -> Outcome {
+        let (machines, machine) = (self.shared.machines, self.machine()?.machine());
+        let state = state.into().resolve(|name| machines.state(machine, name))?;
+        self.act(|driver| driver.enter(state, options))
+    }
+
+    /// The state that the machine is in, or `None` if there is no machine or it has not begun.
+    pub fn machine_state(&self) -> Option<StateId> {
+        self.world.get::<&StateMachine>(self.entity).ok()?.state()
+    }
+}
+
+const HAS_ANIMATOR: &str = "`Animators::control` found an animator";
+
+/// A driver for an entity that is known from the start.
+type EntityDriver<'d, 'r> = Driver<'d, Recorder<'r, &'r dyn Fn() -> Entity>>;
+
+impl AnimatorControl<'_> {
+    /// Does something as of the clocks' now.
+    fn act<R>(&mut self, act: impl FnOnce(&mut EntityDriver<'_, '_>) -> R) -> R {
+        let clocks = self.shared.clocks;
+        self.drive(clocks.host_now(), |driver| {
+            catch_up(driver, clocks.now(driver.animator().group()), clocks.host_now());
+            act(driver)
+        })
+    }
+
+    /// Hands `act` a driver at a host time within the clocks' last step.
+    fn drive<R>(&mut self, time: Time, act: impl FnOnce(&mut EntityDriver<'_, '_>) -> R) -> R {
+        let (entity, clocks) = (self.entity, self.shared.clocks);
+        let row = Row::from(self.world.query_one_mut::<RowQuery<'_>>(entity).expect(HAS_ANIMATOR));
+        let group = row.animator.group();
+        let owner: &dyn Fn() -> Entity = &|| entity;
+        let mut recorder = Recorder::new(clocks, group, owner, self.raised);
+        recorder.call_time = Some(time);
+        let start = if time == clocks.host_now() {
+            clocks.now(group)
+        } else {
+            clocks.group_time(group, time)
+        };
+        let (result, first_fade) = row.drive(self.shared, start, &mut recorder, act);
+        if let Some(fade) = first_fade {
+            self.world.insert_one(entity, fade).expect(HAS_ANIMATOR);
+        }
+        result
+    }
+
+    fn clip_id(&self, clip: Key<'_, ClipId>) -> Result<ClipId, AnimatorError> {
+        let clips = self.shared.clips;
+        let id = clip.resolve(|name| clips.id(name))?;
+        clips.get(id).map(|_| id).ok_or(AnimatorError::UnknownClip(id))
+    }
+
+    fn machine(&mut self) -> Result<&mut StateMachine, AnimatorError> {
+        let machine = self.world.query_one_mut::<&mut StateMachine>(self.entity);
+        machine.map_err(|_| AnimatorError::NoMachine)
+    }
+
+    fn with_param<T: ParamType>(
+        &mut self,
+        param: Key<'_, Param<T>>,
+        change: impl FnOnce(&mut StateMachine, Param<T>) -> Outcome,
+    ) -> Outcome {
+        let machines = self.shared.machines;
+        let machine = self.machine()?;
+        let param = param.resolve(|name| machines.param(machine.machine(), name))?;
+        change(machine, param)
+    }
+}
+
+/// Lets time pass until `time` on the animator's clock, which is `host_time` for the host.
+fn catch_up(driver: &mut EntityDriver<'_, '_>, time: Time, host_time: Time) {
+    driver.listener().call_time = None;
+    driver.advance_to(time);
+    driver.listener().call_time = Some(host_time);
+}
+
+impl fmt::Debug for AnimatorControl<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("AnimatorControl").field("entity", &self.entity).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,218 @@
+//! The engine that owns clips and machines, and steps every animator of a world.
+
+use std::sync::Arc;
+
+use hecs::{Entity, Without, World};
+use tempora_core::{Clocks, Name, Time, sort_by_time};
+use tempora_schedule::Executor;
+use tempora_state::{
+    Animator, AnimatorError, ClipDef, ClipError, ClipId, Clips, Fade, MachineDef, MachineError,
+    MachineId, Machines, StateMachine,
+};
+
+use super::batch::{Batches, StepStart};
+use super::conditions::{Change, Conditions};
+use super::event::Recorder;
+use super::row::{Row, RowQuery, Shared, show_weight};
+use super::{AnimatorControl, AnimatorEvent};
+use crate::Sprite;
+
+/// Plays the [`Animator`]s and [`StateMachine`]s of one world, and writes their [`Sprite`]s.
+///
+/// Spawn either component, or both, like any other. An entity needs no sprite to have events.
+/// Cloning the engine shares its clips and machines.
+///
+/// ```
+/// use tempora_core::{Clocks, FrameId, ms};
+/// use tempora_schedule::Serial;
+/// use tempora_sprite::{Animators, Sprite};
+/// use tempora_state::{Animator, ClipDef};
+///
+/// let (mut world, mut clocks, mut animators) = (hecs::World::new(), Clocks::new(), Animators::new());
+/// let walk = animators.add_clip(ClipDef::new("walk", (0..4).map(FrameId)).fps(10.0))?;
+/// let hero = world.spawn((Sprite::new(FrameId(0)), Animator::new(walk)));
+///
+/// clocks.advance(ms(500))?;
+/// animators.step(&mut world, &clocks, &Serial);
+/// assert_eq!(world.get::<&Sprite>(hero)?.frame, FrameId(1));
+/// assert_eq!(animators.events()[0].time, ms(400));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Animators {
+    clips: Arc<Clips>,
+    machines: Arc<Machines>,
+    conditions: Arc<Conditions>,
+    /// The registries as the world's animators last saw them, if they have been edited since.
+    fitted: Option<(Arc<Clips>, Arc<Machines>)>,
+    /// The host time of the last step.
+    stepped_to: Time,
+    events: Vec<AnimatorEvent>,
+    /// Events of calls, waiting for the next step.
+    raised: Vec<AnimatorEvent>,
+    batches: Batches,
+    changes: Vec<Change>,
+    sort_scratch: Vec<u32>,
+}
+
+impl Animators {
+    /// An engine with no clips or machines.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The clips.
+    pub fn clips(&self) -> &Clips {
+        &self.clips
+    }
+
+    /// The clips, for adding and replacing. Animators that play a replaced clip keep their phase,
+    /// and show it from the next step or [`control`](Self::control).
+    pub fn clips_mut(&mut self) -> &mut Clips {
+        self.note_edit();
+        Arc::make_mut(&mut self.clips)
+    }
+
+    /// Adds a clip, or replaces the one of the same name. See [`clips_mut`](Self::clips_mut).
+    ///
+    /// # Errors
+    /// If the clip cannot be played.
+    pub fn add_clip(&mut self, def: ClipDef) -> Result<ClipId, ClipError> {
+        self.clips_mut().insert(def)
+    }
+
+    /// The state machines.
+    pub fn machines(&self) -> &Machines {
+        &self.machines
+    }
+
+    /// Adds a state machine, or replaces the one of the same name.
+    ///
+    /// Entities that run a replaced machine keep their parameters, state and phase, by name. One
+    /// whose state is gone enters the initial state.
+    ///
+    /// # Errors
+    /// If it names something unknown, uses a parameter as the wrong kind, or has an unusable number.
+    pub fn add_machine(&mut self, def: MachineDef) -> Result<MachineId, MachineError> {
+        self.note_edit();
+        let id = Arc::make_mut(&mut self.machines).insert(def, &self.clips)?;
+        if let Some(machine) = self.machines.get(id) {
+            Arc::make_mut(&mut self.conditions).bind(id, machine);
+        }
+        Ok(id)
+    }
+
+    /// Adds or replaces a function that [`Transition::when_fn`](tempora_state::Transition::when_fn)
+    /// can name, in machines added from now on.
+    ///
+    /// At the start of each step it is called once, on the calling thread, for each entity whose
+    /// machine names it. It should only read the world. Setting a bool from a query is cheaper.
+    pub fn add_condition(
+        &mut self,
+        name: impl Into<Name>,
+        function: impl Fn(&World, Entity) -> bool + Send + Sync + 'static,
+    ) {
+        let name = name.into();
+        Arc::make_mut(&mut self.machines).declare_function(&name);
+        Arc::make_mut(&mut self.conditions).register(name, Arc::new(function), &self.machines);
+    }
+
+    /// Brings every animator up to `clocks`. Call it once after each [`Clocks::advance`].
+    ///
+    /// An animator spawned since the last step begins at this one's start.
+    pub fn step(&mut self, world: &mut World, clocks: &Clocks, executor: &dyn Executor) {
+        complete_entities(world);
+        self.refit(world, clocks);
+        self.conditions.sample(world, &mut self.changes);
+
+        self.events.clear();
+        self.events.append(&mut self.raised);
+        let shared = Shared { clips: &self.clips, machines: &self.machines, clocks };
+        let start = self.step_start(clocks);
+        self.batches.run(world, shared, start, executor, &mut self.events);
+        sort_by_time(&mut self.events, &mut self.sort_scratch, |event| (event.time, event.entity));
+        self.sort_scratch.clear();
+        self.stepped_to = clocks.host_now();
+    }
+
+    /// The events of the last step, and of the calls before it, by time and then by entity.
+    pub fn events(&self) -> &[AnimatorEvent] {
+        &self.events
+    }
+
+    /// The controls of an entity's animator.
+    ///
+    /// # Errors
+    /// If the entity is gone, or has neither an [`Animator`] nor a [`StateMachine`].
+    pub fn control<'a>(
+        &'a mut self,
+        world: &'a mut World,
+        clocks: &'a Clocks,
+        entity: Entity,
+    ) -> Result<AnimatorControl<'a>, AnimatorError> {
+        let found = world.entity(entity).map_err(|_| AnimatorError::NoAnimator)?;
+        if !found.has::<Animator>() {
+            if !found.has::<StateMachine>() {
+                return Err(AnimatorError::NoAnimator);
+            }
+            world.insert_one(entity, Animator::default()).map_err(|_| AnimatorError::NoAnimator)?;
+        }
+        self.refit(world, clocks);
+        let shared = Shared { clips: &self.clips, machines: &self.machines, clocks };
+        let start = self.step_start(clocks);
+        Ok(AnimatorControl { world, entity, shared, start, raised: &mut self.raised })
+    }
+
+    fn step_start(&self, clocks: &Clocks) -> StepStart {
+        StepStart { is_behind: self.stepped_to != clocks.host_now() }
+    }
+
+    fn note_edit(&mut self) {
+        self.fitted.get_or_insert_with(|| (self.clips.clone(), self.machines.clone()));
+    }
+
+    /// Fits the world's animators to clips and machines that have been replaced.
+    fn refit(&mut self, world: &mut World, clocks: &Clocks) {
+        let Some((clips, machines)) = self.fitted.take() else { return };
+        if !self.clips.has_replaced(&clips) && !self.machines.has_replaced(&machines) {
+            return;
+        }
+        let shared = Shared { clips: &self.clips, machines: &self.machines, clocks };
+        let start = self.step_start(clocks);
+        let host_time =
+            clocks.host_now() - if start.is_behind { clocks.host_dt() } else { Time::ZERO };
+        for (entity, row) in world.query_mut::<(Entity, RowQuery<'_>)>() {
+            let row = Row::from(row);
+            let group = row.animator.group();
+            let mut recorder = Recorder::new(clocks, group, || entity, &mut self.raised);
+            recorder.call_time = Some(host_time);
+            row.drive(shared, start.time(clocks, group), &mut recorder, |driver| {
+                driver.refit(&clips);
+            });
+        }
+    }
+}
+
+/// Gives an animator to machines that were spawned alone, and ends fades whose animator has gone.
+fn complete_entities(world: &mut World) {
+    let any_lone = world.archetypes().any(|archetype| {
+        !archetype.is_empty()
+            && !archetype.has::<Animator>()
+            && (archetype.has::<StateMachine>() || archetype.has::<Fade>())
+    });
+    if !any_lone {
+        return;
+    }
+    let mut commands = hecs::CommandBuffer::new();
+    for (entity, _) in world.query_mut::<Without<(Entity, &StateMachine), &Animator>>() {
+        commands.insert_one(entity, Animator::default());
+    }
+    type Orphan<'a> = Without<(Entity, &'a Fade, Option<&'a mut Sprite>), &'a Animator>;
+    for (entity, _, sprite) in world.query_mut::<Orphan<'_>>() {
+        commands.remove_one::<Fade>(entity);
+        if let Some(sprite) = sprite {
+            show_weight(sprite, None);
+        }
+    }
+    commands.run_on(world);
+}

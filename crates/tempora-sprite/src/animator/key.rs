@@ -1,0 +1,58 @@
+//! Naming a clip, state or parameter by id or by name.
+
+use tempora_core::Name;
+use tempora_state::{ClipId, Param, StateId};
+
+/// An id, or a name to look it up by. Ids are faster, so get one ahead for anything done often.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key<'a, Id> {
+    /// The id itself.
+    Id(Id),
+    /// The name.
+    Name(&'a str),
+}
+
+impl<Id> Key<'_, Id> {
+    pub(super) fn resolve<E>(self, look_up: impl FnOnce(&str) -> Result<Id, E>) -> Result<Id, E> {
+        match self {
+            Self::Id(id) => Ok(id),
+            Self::Name(name) => look_up(name),
+        }
+    }
+}
+
+impl<'a, Id> From<&'a str> for Key<'a, Id> {
+    fn from(name: &'a str) -> Self {
+        Self::Name(name)
+    }
+}
+
+impl<'a, Id> From<&'a String> for Key<'a, Id> {
+    fn from(name: &'a String) -> Self {
+        Self::Name(name)
+    }
+}
+
+impl<'a, Id> From<&'a Name> for Key<'a, Id> {
+    fn from(name: &'a Name) -> Self {
+        Self::Name(name)
+    }
+}
+
+impl From<ClipId> for Key<'_, ClipId> {
+    fn from(id: ClipId) -> Self {
+        Self::Id(id)
+    }
+}
+
+impl From<StateId> for Key<'_, StateId> {
+    fn from(id: StateId) -> Self {
+        Self::Id(id)
+    }
+}
+
+impl<T> From<Param<T>> for Key<'_, Param<T>> {
+    fn from(id: Param<T>) -> Self {
+        Self::Id(id)
+    }
+}

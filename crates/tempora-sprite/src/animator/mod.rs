@@ -1,0 +1,25 @@
+//! Animators in a hecs world.
+//!
+//! The logic and the components are `tempora-state`'s. This module finds the animators that are
+//! due, runs them in batches and writes their sprites.
+//!
+//! An [`Animator`](tempora_state::Animator) is one ordinary component, with its wake time inside.
+//! A separate column of wake times would scan faster, but the rows that are due would then miss
+//! the cache, and spawning, replacing or copying an animator could leave the two out of step.
+//! What most animators never need is kept apart: the state machine, and the fade's timing, which
+//! is added to an entity at its first fade.
+
+mod batch;
+mod columns;
+mod conditions;
+mod control;
+mod engine;
+mod event;
+mod key;
+mod owners;
+mod row;
+
+pub use control::AnimatorControl;
+pub use engine::Animators;
+pub use event::AnimatorEvent;
+pub use key::Key;
