@@ -13,6 +13,8 @@ mod font;
 mod hierarchy;
 mod image;
 mod order;
+mod parallax;
+mod particles;
 mod raster;
 mod rect;
 mod sheets;
@@ -28,6 +30,14 @@ pub use hierarchy::{
 };
 pub use image::{Image, ImageError};
 pub use order::{DrawOrder, bring_to_front};
+pub use parallax::{
+    AxisPlacement, AxisView, LayerContent, LayerControl, LayerDef, LayerError, LayerSet, Parallax,
+    ParallaxAxis, ParallaxLayer,
+};
+pub use particles::{
+    Between, Burst, Emitter, EmitterControl, EmitterDef, EmitterError, EmitterShape, EmitterState,
+    Emitters, MarkerBurst, Particle, ParticleSpace, Particles,
+};
 pub use raster::{CpuRenderError, CpuRenderer};
 pub use rect::{PixelRect, Rect};
 pub use sheets::{

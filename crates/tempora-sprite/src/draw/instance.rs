@@ -105,13 +105,17 @@ impl Instance {
     /// A tint as [`Self::color`] holds it: clamped and rounded, with NaN as 0.
     #[inline(always)]
     pub(crate) fn color_of(tint: Color) -> [u8; 4] {
+        [tint.r, tint.g, tint.b, tint.a].map(Self::level_of)
+    }
+
+    /// One channel of [`Self::color_of`].
+    #[inline(always)]
+    pub(crate) fn level_of(channel: f32) -> u8 {
         // Adding 2^23 leaves the rounded number in the low bits. Unlike a saturating cast, this
-        // compiles to a few vector instructions for all four channels.
+        // compiles to a few vector instructions for many channels at once.
         const ROUND: f32 = 8_388_608.0;
-        [tint.r, tint.g, tint.b, tint.a].map(|channel| {
-            let floored = if channel > 0.0 { channel } else { 0.0 };
-            let clamped = if floored < 1.0 { floored } else { 1.0 };
-            (clamped * 255.0 + ROUND).to_bits() as u8
-        })
+        let floored = if channel > 0.0 { channel } else { 0.0 };
+        let clamped = if floored < 1.0 { floored } else { 1.0 };
+        (clamped * 255.0 + ROUND).to_bits() as u8
     }
 }

@@ -123,6 +123,11 @@ impl Blocks {
         self.culled = self.culled.saturating_add(quads);
     }
 
+    /// Counts quads that a source has left out because they cannot be drawn.
+    pub(crate) fn count_skipped(&mut self, quads: usize) {
+        self.skipped = self.skipped.saturating_add(quads);
+    }
+
     /// Replaces the contents with the blocks of `sources`, back to front.
     pub(super) fn collect(
         &mut self,

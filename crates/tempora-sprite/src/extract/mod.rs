@@ -8,7 +8,6 @@
 //!
 //! All but the first run on every thread, and all keep their buffers between frames.
 
-#[allow(dead_code, reason = "for particles and parallax")]
 mod blocks;
 mod cull;
 mod fill;
@@ -22,7 +21,6 @@ mod sources;
 use hecs::World;
 use tempora_schedule::Executor;
 
-#[allow(unused_imports, reason = "for particles and parallax")]
 pub(crate) use self::blocks::{Band, BlockId, BlockSource, Blocks, Place};
 use self::fill::Filler;
 pub(crate) use self::key::ordinal;
@@ -31,6 +29,7 @@ pub use self::quad::tree_bounds;
 use self::sort::Sorter;
 pub(crate) use self::sources::top_block_depth;
 use crate::draw::Stopwatch;
+use crate::particles::Survey;
 use crate::{Batch, CameraView, DrawOrder, DrawStats, Instance, Sheets};
 
 /// What one extraction reads.
@@ -45,6 +44,7 @@ pub(crate) struct Context<'a> {
 /// The buffers of extraction, and the order that it found last time.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Extractor {
+    survey: Survey,
     blocks: Blocks,
     pages: Vec<Page>,
     newcomers: Vec<Newcomer>,
@@ -61,9 +61,10 @@ impl Extractor {
         order: &mut DrawOrder,
         instances: &mut Vec<Instance>,
     ) -> DrawStats {
-        sources::with_sources(context.world, |sources| {
+        let mut stopwatch = Stopwatch::start();
+        let mut survey = std::mem::take(&mut self.survey);
+        let stats = sources::with_sources(context, &mut survey, |sources| {
             let mut stats = DrawStats::default();
-            let mut stopwatch = Stopwatch::start();
 
             self.blocks.collect(context, order, sources);
             let page_count = self.cull(context, order);
@@ -89,7 +90,9 @@ impl Extractor {
             self.filler.fill(context, sources, pages, &self.layers, instances);
             stats.fill_time = stopwatch.lap();
             stats
-        })
+        });
+        self.survey = survey;
+        stats
     }
 
     /// The batches of the last run, in order. Some neighbours can still be joined.

@@ -1,0 +1,18 @@
+//! Parallax: layers that pass a camera slower or faster than the world does.
+//!
+//! A step only moves each layer's own time on. Where a layer is drawn depends on the camera, so
+//! that is worked out at extraction, for each camera anew.
+
+mod axis;
+mod control;
+mod def;
+mod engine;
+mod layer;
+mod source;
+
+pub use axis::{AxisPlacement, AxisView, ParallaxAxis};
+pub use control::LayerControl;
+pub use def::{LayerContent, LayerDef, LayerError, LayerSet};
+pub use engine::Parallax;
+pub use layer::ParallaxLayer;
+pub(crate) use source::LayerSource;

@@ -1,0 +1,70 @@
+//! Where an emitter's entity is.
+
+use glam::{Affine2, Vec2};
+use hecs::{Entity, World};
+
+use super::def::EmitterDef;
+use super::emitter::Emitters;
+use crate::hierarchy::{Links, locate};
+use crate::{Parent, Sprite, Transform, world_transform};
+
+/// An entity's place in the world, and the way that its sprite faces.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Anchor {
+    matrix: Affine2,
+    mirror: Vec2,
+}
+
+impl Anchor {
+    /// The anchor of one entity. For many, [`Anchors`] is faster.
+    pub(super) fn of(world: &World, entity: Entity) -> Self {
+        Self::new(world_transform(world, entity).ok(), world.get::<&Sprite>(entity).ok().as_deref())
+    }
+
+    /// The matrix from the space of an emitter described by `def` to the world.
+    #[inline]
+    pub(super) fn pose(&self, def: &EmitterDef) -> Affine2 {
+        match def.flip_with_sprite {
+            true => self.matrix * Affine2::from_scale(self.mirror),
+            false => self.matrix,
+        }
+    }
+
+    /// An entity with no `matrix`, say for a dead parent, is nowhere: what it bears is never drawn.
+    #[inline]
+    fn new(matrix: Option<Affine2>, sprite: Option<&Sprite>) -> Self {
+        let sign = |flipped| if flipped { -1.0 } else { 1.0 };
+        let mirror = sprite.map_or(Vec2::ONE, |s| Vec2::new(sign(s.flip_x), sign(s.flip_y)));
+        Self { matrix: matrix.unwrap_or(Affine2::NAN), mirror }
+    }
+}
+
+/// What a query must fetch for [`Anchors::get`].
+pub(super) type AnchorRow<'a> =
+    (Entity, Option<&'a Transform>, Option<&'a Parent>, Option<&'a Sprite>);
+
+/// Finds the anchors of a world's emitters, from any thread.
+pub(super) struct Anchors<'w> {
+    /// Making these allocates, so there are none unless an emitter has a parent.
+    links: Option<Links<'w>>,
+}
+
+impl<'w> Anchors<'w> {
+    pub(super) fn new(world: &'w World) -> Self {
+        let any_parent = world.archetypes().any(|archetype| {
+            !archetype.is_empty() && archetype.has::<Emitters>() && archetype.has::<Parent>()
+        });
+        Self { links: any_parent.then(|| Links::new(world)) }
+    }
+
+    #[inline]
+    pub(super) fn get(&self, (entity, transform, parent, sprite): AnchorRow<'_>) -> Anchor {
+        let matrix = match parent.and(self.links.as_ref()) {
+            Some(links) => locate(entity, &|entity| links.get(entity), &mut [])
+                .ok()
+                .map(|placed| placed.matrix),
+            None => Some(transform.map_or(Affine2::IDENTITY, Transform::matrix)),
+        };
+        Anchor::new(matrix, sprite)
+    }
+}

@@ -1,0 +1,136 @@
+//! Sixteen particles as columns.
+
+use std::ops::BitAnd;
+
+use bytemuck::Zeroable;
+use glam::Vec2;
+use tempora_core::Time;
+
+/// How many particles are evaluated together.
+pub(super) const LANES: usize = 16;
+
+/// One value for each particle of a block.
+pub(super) type Lanes<T = f32> = [T; LANES];
+
+/// What is fixed about a particle when it is born. Everything else follows from its age.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Newborn {
+    pub(super) birth: Time,
+    pub(super) death: Time,
+    pub(super) position: Vec2,
+    pub(super) velocity: Vec2,
+    pub(super) start_size: f32,
+    pub(super) end_size: f32,
+    /// In whole turns.
+    pub(super) rotation: f32,
+    /// In whole turns a second.
+    pub(super) spin: f32,
+    /// From 0 up to 1. A share, unlike an index, stays valid when the list of frames is edited.
+    pub(super) frame_pick: f32,
+}
+
+/// The fields of [`Newborn`], as columns. A lane that was never used died at time zero.
+#[derive(Clone, Copy, Debug, Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct Block {
+    pub(super) birth: Lanes<i64>,
+    pub(super) death: Lanes<i64>,
+    pub(super) x: Lanes,
+    pub(super) y: Lanes,
+    pub(super) velocity_x: Lanes,
+    pub(super) velocity_y: Lanes,
+    pub(super) start_size: Lanes,
+    pub(super) end_size: Lanes,
+    pub(super) rotation: Lanes,
+    pub(super) spin: Lanes,
+    pub(super) frame_pick: Lanes,
+}
+
+impl Block {
+    #[inline(always)]
+    pub(super) fn get(&self, lane: usize) -> Newborn {
+        Newborn {
+            birth: Time::from_ticks(self.birth[lane]),
+            death: Time::from_ticks(self.death[lane]),
+            position: Vec2::new(self.x[lane], self.y[lane]),
+            velocity: Vec2::new(self.velocity_x[lane], self.velocity_y[lane]),
+            start_size: self.start_size[lane],
+            end_size: self.end_size[lane],
+            rotation: self.rotation[lane],
+            spin: self.spin[lane],
+            frame_pick: self.frame_pick[lane],
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, lane: usize, particle: Newborn) {
+        self.birth[lane] = particle.birth.ticks();
+        self.death[lane] = particle.death.ticks();
+        (self.x[lane], self.y[lane]) = particle.position.into();
+        (self.velocity_x[lane], self.velocity_y[lane]) = particle.velocity.into();
+        self.start_size[lane] = particle.start_size;
+        self.end_size[lane] = particle.end_size;
+        self.rotation[lane] = particle.rotation;
+        self.spin[lane] = particle.spin;
+        self.frame_pick[lane] = particle.frame_pick;
+    }
+
+    /// The lanes that are alive at `now`.
+    #[inline(always)]
+    pub(super) fn alive(&self, now: Time) -> LaneSet {
+        LaneSet::of(
+            #[inline(always)]
+            |lane| self.death[lane] > now.ticks(),
+        )
+    }
+}
+
+/// Some of a block's lanes. Iterates over them in order.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct LaneSet(u32);
+
+impl LaneSet {
+    pub(super) const EMPTY: Self = Self(0);
+
+    #[inline(always)]
+    pub(super) fn of(includes: impl Fn(usize) -> bool) -> Self {
+        let mut bits = 0;
+        for lane in 0..LANES {
+            bits |= u32::from(includes(lane)) << lane;
+        }
+        Self(bits)
+    }
+
+    #[inline(always)]
+    pub(super) fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}
+
+impl BitAnd for LaneSet {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl Iterator for LaneSet {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let lowest = (self.0 != 0).then(|| self.0.trailing_zeros() as usize % LANES);
+        self.0 &= self.0.wrapping_sub(1);
+        lowest
+    }
+
+    #[inline(always)]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let count = self.0.count_ones() as usize;
+        (count, Some(count))
+    }
+}
+
+impl ExactSizeIterator for LaneSet {}

@@ -1,0 +1,244 @@
+//! Playing, stopping and editing one emitter.
+
+use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use tempora_core::{Clocks, Playhead, Simd, Speed, Time};
+use tempora_schedule::Serial;
+
+use super::admission::{Scratch, Tally};
+use super::anchor::Anchor;
+use super::check::EmitterError;
+use super::def::{Burst, EmitterDef};
+use super::emitter::{Emitter, Workbench};
+use super::stream::Stream;
+
+/// Changes one emitter, at once. It also reads as the [`Emitter`].
+///
+/// Made by [`Particles::control`](crate::Particles::control) and
+/// [`Particles::add`](crate::Particles::add).
+pub struct EmitterControl<'a> {
+    emitter: &'a mut Emitter,
+    anchor: Anchor,
+    clocks: &'a Clocks,
+    bench: Workbench<'a>,
+}
+
+impl<'a> EmitterControl<'a> {
+    pub(super) fn new(
+        emitter: &'a mut Emitter,
+        anchor: Anchor,
+        clocks: &'a Clocks,
+        scratch: &'a mut Scratch,
+        simd: Simd,
+    ) -> Self {
+        let mut bench = Workbench { scratch, simd, executor: &Serial };
+        // Between `Clocks::advance` and the step, a change must not reach back into that step.
+        let due = emitter.time_due(clocks);
+        if due > emitter.time() || !emitter.bursts.is_empty() {
+            emitter.travel(due, &anchor, &mut bench);
+        }
+        Self { emitter, anchor, clocks, bench }
+    }
+
+    /// Bears particles at the emitter's rate, and lifts a pause. If it was stopped, the first
+    /// comes one interval from now.
+    pub fn play(&mut self) {
+        if !self.playing {
+            self.emitter.stream = Stream::DRY;
+        }
+        (self.emitter.playing, self.emitter.paused) = (true, false);
+        self.apply();
+    }
+
+    /// Stops bearing particles at the emitter's rate, and lifts a pause. Live particles finish
+    /// their lives, and bursts still work.
+    pub fn stop(&mut self) {
+        (self.emitter.playing, self.emitter.paused) = (false, false);
+        self.apply();
+    }
+
+    /// Stops the emitter's time. Its particles hang where they are, and are still drawn.
+    pub fn pause(&mut self) {
+        self.emitter.paused = true;
+        self.apply();
+    }
+
+    /// Lifts a pause.
+    pub fn resume(&mut self) {
+        self.emitter.paused = false;
+        self.apply();
+    }
+
+    /// Stops, and removes every particle.
+    pub fn clear(&mut self) {
+        self.stop();
+        self.emitter.pool.clear(self.time());
+    }
+
+    /// Clears the emitter and frees the memory of its pool, until it next bears a particle.
+    pub fn release(&mut self) {
+        self.clear();
+        self.emitter.pool.shrink();
+    }
+
+    /// Plays from the beginning: the same particles come again, after the same prewarming.
+    pub fn restart(&mut self) {
+        self.play();
+        self.rerun(self.def.prewarm);
+    }
+
+    /// Shows the emitter as it would be after running for `time` from nothing, where it is now.
+    /// Past bursts are not repeated, so a stopped emitter is left empty.
+    ///
+    /// # Errors
+    /// If `time` is NaN, negative or over [`Time::LIMIT`].
+    pub fn seek(&mut self, time: Time) -> Result<(), EmitterError> {
+        self.rerun(time.check()?);
+        Ok(())
+    }
+
+    /// Runs the emitter on by `time` at once, where it is now.
+    ///
+    /// # Errors
+    /// If `time` is NaN or negative, or takes the emitter past [`Time::LIMIT`].
+    pub fn prewarm(&mut self, time: Time) -> Result<(), EmitterError> {
+        self.skip_to((self.time() + time.check()?).check()?);
+        Ok(())
+    }
+
+    /// Bears a [`Burst`], or a bare count of particles, now and where the entity is now.
+    ///
+    /// # Errors
+    /// If the burst's position or direction is not finite.
+    pub fn burst(&mut self, burst: impl Into<Burst>) -> Result<(), EmitterError> {
+        let burst = burst.into();
+        burst.check()?;
+        if self.def.enabled {
+            let now = self.time();
+            self.emitter.bursts.push((now, burst));
+            self.run_in_place(now);
+        }
+        Ok(())
+    }
+
+    /// Marks the emitter's next move as a jump, which leaves no trail: that step's particles are
+    /// all born where it lands.
+    pub fn teleport(&mut self) {
+        self.emitter.jumps = true;
+    }
+
+    /// Sets how fast the emitter's own clock runs, for births and live particles alike.
+    ///
+    /// # Errors
+    /// If `speed` is not a valid [`Speed`].
+    pub fn set_speed(&mut self, speed: f64) -> Result<(), EmitterError> {
+        let now = self.group_now();
+        self.emitter.playhead.set_speed(now, Speed::new(speed)?);
+        Ok(())
+    }
+
+    /// Sets the seed of the particles to come.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.edit_valid(|def| def.seed = Some(seed));
+    }
+
+    /// Sets [`EmitterDef::enabled`].
+    pub fn set_enabled(&mut self, enabled: bool) {
+        self.edit_valid(|def| def.enabled = enabled);
+    }
+
+    /// Sets [`EmitterDef::visible`].
+    pub fn set_visible(&mut self, visible: bool) {
+        self.edit_valid(|def| def.visible = visible);
+    }
+
+    /// Changes some of the emitter's description, as [`set_def`](Self::set_def) does.
+    ///
+    /// # Errors
+    /// If the result fails [`EmitterDef::check`].
+    pub fn edit(&mut self, change: impl FnOnce(&mut EmitterDef)) -> Result<(), EmitterError> {
+        let mut def = self.def().clone();
+        change(&mut def);
+        self.set_def(def)
+    }
+
+    /// Replaces the emitter's description while it runs.
+    ///
+    /// Live particles keep what they drew at birth, and follow the new frames, colours, eases,
+    /// acceleration and drag. They outlive a smaller capacity, but not a change of space.
+    ///
+    /// # Errors
+    /// If `def` fails [`EmitterDef::check`].
+    pub fn set_def(&mut self, def: impl Into<Arc<EmitterDef>>) -> Result<(), EmitterError> {
+        let def = def.into();
+        def.check()?;
+        let old = std::mem::replace(&mut self.emitter.def, def);
+        if old.space != self.def.space {
+            self.emitter.pool.clear(self.time());
+        }
+        if old.group != self.def.group {
+            let (now, speed) = (self.group_now(), self.playhead.speed());
+            self.emitter.playhead = Playhead::new(now, self.time());
+            self.emitter.playhead.set_speed(now, speed);
+        }
+        self.apply();
+        Ok(())
+    }
+
+    /// Sets a new emitter going, as its description asks.
+    pub(super) fn begin(&mut self) {
+        self.emitter.playing = self.def.autoplay;
+        self.rerun(self.def.prewarm);
+    }
+
+    fn edit_valid(&mut self, change: impl FnOnce(&mut EmitterDef)) {
+        change(Arc::make_mut(&mut self.emitter.def));
+        self.apply();
+    }
+
+    /// Makes the stream and the playhead agree with the emitter's state and description.
+    fn apply(&mut self) {
+        let (now, time) = (self.group_now(), self.time());
+        let Emitter { def, stream, playhead, playing, paused, .. } = &mut *self.emitter;
+        stream.set_rate(time, if *playing { def.rate } else { 0.0 });
+        playhead.set_paused(now, *paused || !def.enabled);
+    }
+
+    fn rerun(&mut self, time: Time) {
+        self.emitter.pool.clear(Time::ZERO);
+        (self.emitter.stream, self.emitter.tally) = (Stream::DRY, Tally::default());
+        self.apply();
+        self.skip_to(time);
+    }
+
+    fn skip_to(&mut self, time: Time) {
+        self.emitter.playhead.seek(self.group_now(), time);
+        self.run_in_place(time);
+        self.emitter.pose = self.anchor.pose(&self.def);
+    }
+
+    fn run_in_place(&mut self, until: Time) {
+        let pose = self.anchor.pose(&self.def);
+        self.emitter.run(until, pose, pose, &mut self.bench);
+    }
+
+    fn group_now(&self) -> Time {
+        self.clocks.now(self.def.group)
+    }
+}
+
+impl Deref for EmitterControl<'_> {
+    type Target = Emitter;
+
+    fn deref(&self) -> &Emitter {
+        self.emitter
+    }
+}
+
+impl fmt::Debug for EmitterControl<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("EmitterControl").field(&self.name).finish()
+    }
+}

@@ -1,0 +1,212 @@
+//! Adding, finding and stepping the emitters of a world.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use hecs::{Entity, World};
+use smallvec::SmallVec;
+use tempora_core::{Clocks, Name, Simd, Time, UnknownName};
+use tempora_schedule::{Executor, for_each_batch};
+
+use super::admission::Scratch;
+use super::anchor::{Anchor, AnchorRow, Anchors};
+use super::check::EmitterError;
+use super::control::EmitterControl;
+use super::def::{Burst, EmitterDef};
+use super::emitter::{Emitter, Emitters, Workbench};
+
+/// Emitters differ in cost, so each thread gets several batches to even that out.
+const BATCHES_PER_THREAD: usize = 8;
+
+/// Runs the particle emitters of a world. They live in the [`Emitters`] of their entities.
+///
+/// ```
+/// use glam::vec2;
+/// use tempora_core::{Clocks, FrameId, ms};
+/// use tempora_schedule::Serial;
+/// use tempora_sprite::{EmitterDef, Particles, Transform};
+///
+/// let (mut world, mut clocks) = (hecs::World::new(), Clocks::new());
+/// let mut particles = Particles::new();
+///
+/// let mut flame = EmitterDef::new([FrameId(0)]);
+/// flame.rate = 100.0;
+/// let torch = world.spawn((Transform::at(vec2(40., 90.)),));
+/// particles.add(&mut world, &clocks, torch, "flame", flame)?;
+///
+/// clocks.advance(ms(100))?;
+/// particles.step(&mut world, &clocks, &Serial);
+///
+/// let mut flame = particles.control(&mut world, &clocks, torch, "flame")?;
+/// flame.burst(5)?;
+/// assert_eq!(flame.live_count(), 15);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Particles {
+    /// How many emitters were ever added. Of two at one depth, the newer is drawn on top.
+    added: u64,
+    simd: Simd,
+    /// One for each thread that has worked at the same time as others.
+    scratch: Vec<Scratch>,
+}
+
+impl Particles {
+    /// An engine that uses the widest instruction set of this CPU.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Chooses the instruction set with which emitters are stepped, and drawn from the next step
+    /// on. Results are the same with each.
+    pub fn set_simd(&mut self, simd: Simd) {
+        self.simd = simd;
+    }
+
+    /// Gives `entity` an emitter called `name`, which starts now, where the entity is.
+    ///
+    /// # Errors
+    /// If `def` fails [`EmitterDef::check`], or the entity is dead or has an emitter of that name.
+    pub fn add<'a>(
+        &'a mut self,
+        world: &'a mut World,
+        clocks: &'a Clocks,
+        entity: Entity,
+        name: impl Into<Name>,
+        def: impl Into<Arc<EmitterDef>>,
+    ) -> Result<EmitterControl<'a>, EmitterError> {
+        let (name, def) = (name.into(), def.into());
+        def.check()?;
+        let dead = EmitterError::NoEntity(entity);
+        if !world.satisfies::<&Emitters>(entity) {
+            world.insert_one(entity, Emitters(SmallVec::new())).map_err(|_| dead.clone())?;
+        }
+        let anchor = Anchor::of(world, entity);
+        let emitters = world.query_one_mut::<&mut Emitters>(entity).map_err(|_| dead)?;
+        if emitters.iter().any(|emitter| emitter.name == name) {
+            return Err(EmitterError::Duplicate(name));
+        }
+        self.added += 1;
+        let index = emitters.0.len();
+        emitters.0.push(Emitter::new(entity, name, def, self.added, &anchor, clocks));
+        let mut control = self.control_of(&mut emitters.0[index], anchor, clocks);
+        control.begin();
+        Ok(control)
+    }
+
+    /// The controls of one of an entity's emitters.
+    ///
+    /// # Errors
+    /// If the entity is dead or has no emitter of that name.
+    pub fn control<'a>(
+        &'a mut self,
+        world: &'a mut World,
+        clocks: &'a Clocks,
+        entity: Entity,
+        name: &str,
+    ) -> Result<EmitterControl<'a>, EmitterError> {
+        let anchor = Anchor::of(world, entity);
+        let (emitters, index) = find(world, entity, name)?;
+        Ok(self.control_of(&mut emitters.0[index], anchor, clocks))
+    }
+
+    /// Removes an emitter with its particles, and frees its pool.
+    ///
+    /// # Errors
+    /// If the entity is dead or has no emitter of that name.
+    pub fn remove(
+        &mut self,
+        world: &mut World,
+        entity: Entity,
+        name: &str,
+    ) -> Result<(), EmitterError> {
+        let (emitters, index) = find(world, entity, name)?;
+        emitters.0.remove(index);
+        if emitters.0.is_empty() {
+            world.remove_one::<Emitters>(entity).map_err(|_| EmitterError::NoEntity(entity))?;
+        }
+        Ok(())
+    }
+
+    /// Has a burst born at an exact moment of the step that is about to run, at the point that the
+    /// entity passes then. Call it between [`Clocks::advance`] and [`step`](Self::step).
+    ///
+    /// A `host_time` outside that step counts as its nearer end. Bursts at one moment are born in
+    /// the order asked for.
+    ///
+    /// # Errors
+    /// If the time or the burst is not valid, or the entity is dead or has no emitter of that name.
+    pub fn burst_at(
+        &mut self,
+        world: &mut World,
+        clocks: &Clocks,
+        entity: Entity,
+        name: &str,
+        host_time: Time,
+        burst: impl Into<Burst>,
+    ) -> Result<(), EmitterError> {
+        let (host_time, burst) = (host_time.check()?, burst.into());
+        burst.check()?;
+        let (emitters, index) = find(world, entity, name)?;
+        emitters.0[index].schedule(clocks, host_time, burst);
+        Ok(())
+    }
+
+    /// Brings every emitter up to the clocks' now. Call it once entities are where this step
+    /// leaves them: each emitter has come there in a straight line.
+    pub fn step(&mut self, world: &mut World, clocks: &Clocks, executor: &dyn Executor) {
+        let (mut rows, mut nanos) = (0_usize, 0_usize);
+        for emitters in world.query_mut::<&Emitters>() {
+            rows += 1;
+            nanos = emitters
+                .iter()
+                .map(|e| e.estimated_nanos(clocks))
+                .fold(nanos, usize::saturating_add);
+        }
+        if rows == 0 {
+            return;
+        }
+        let batch_rows = rows.div_ceil(executor.threads().max(1) * BATCHES_PER_THREAD);
+        let (anchors, simd) = (Anchors::new(world), self.simd);
+        let shelf = Mutex::new(&mut self.scratch);
+        let shelf = || shelf.lock().unwrap_or_else(PoisonError::into_inner);
+
+        let mut query = world.query::<(&mut Emitters, AnchorRow<'_>)>();
+        let batches = query.iter_batched(batch_rows as u32).take(rows);
+        for_each_batch(executor, nanos, batches, |batch| {
+            let mut scratch = shelf().pop().unwrap_or_default();
+            // A large pool shares out its own pages through the same executor.
+            let mut bench = Workbench { scratch: &mut scratch, simd, executor };
+            for (emitters, row) in batch {
+                let anchor = anchors.get(row);
+                for emitter in &mut emitters.0 {
+                    emitter.travel(emitter.time_due(clocks), &anchor, &mut bench);
+                }
+            }
+            shelf().push(scratch);
+        });
+    }
+
+    fn control_of<'a>(
+        &'a mut self,
+        emitter: &'a mut Emitter,
+        anchor: Anchor,
+        clocks: &'a Clocks,
+    ) -> EmitterControl<'a> {
+        self.scratch.resize_with(self.scratch.len().max(1), Scratch::default);
+        EmitterControl::new(emitter, anchor, clocks, &mut self.scratch[0], self.simd)
+    }
+}
+
+/// An entity's emitters, and the index among them of the one called `name`.
+fn find<'w>(
+    world: &'w mut World,
+    entity: Entity,
+    name: &str,
+) -> Result<(&'w mut Emitters, usize), EmitterError> {
+    let emitters = world
+        .query_one_mut::<Option<&mut Emitters>>(entity)
+        .map_err(|_| EmitterError::NoEntity(entity))?
+        .ok_or_else(|| UnknownName::new("emitter", name, [""; 0]))?;
+    let index = emitters.position(name)?;
+    Ok((emitters, index))
+}
