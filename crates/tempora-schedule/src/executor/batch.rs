@@ -11,6 +11,7 @@ use super::Executor;
 const HAND_OFF_NANOS: usize = 50_000;
 
 /// How many threads a job of this many nanoseconds is worth.
+#[inline]
 pub(crate) fn threads_worth(executor: &dyn Executor, nanos: usize) -> usize {
     match nanos / HAND_OFF_NANOS {
         0 => 1,

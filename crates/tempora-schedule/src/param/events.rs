@@ -141,7 +141,7 @@ impl<T: Resource> Param for EventReader<'_, T> {
 
     fn notify((slot, cursor): &mut Self::State, notice: &mut Notice<'_, '_>) {
         let (Notice::Starting(table) | Notice::Skipped(table)) = notice else { return };
-        let Ok(guard) = table.shared[*slot].read::<Events<T>>() else { return };
+        let Ok(guard) = table.shared.read::<Events<T>>(*slot) else { return };
         let Some(events) = guard.get().downcast_ref::<Events<T>>() else { return };
         match notice {
             Notice::Skipped(_) => _ = events.read(cursor),

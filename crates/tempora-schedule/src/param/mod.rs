@@ -4,8 +4,6 @@ mod events;
 mod resource;
 mod state;
 
-use std::mem;
-
 use hecs::{CommandBuffer, World};
 
 pub use events::{EventReader, EventWriter};
@@ -50,6 +48,10 @@ pub trait Param {
     #[doc(hidden)]
     type Item<'a>;
 
+    /// How many queries and views this holds.
+    #[doc(hidden)]
+    const QUERIES: usize = 0;
+
     #[doc(hidden)]
     fn declare(state: &mut Self::State, access: &mut Access, registry: &mut Registry);
 
@@ -82,36 +84,57 @@ pub enum Notice<'a, 'r> {
 /// Applies or discards a command buffer.
 pub struct Visitor<'a>(pub(crate) &'a mut dyn FnMut(&mut CommandBuffer));
 
+/// What a run lends to every system on one thread, apart from the world.
+pub(crate) struct Host<'a, 'r> {
+    pub(crate) table: Table<'r>,
+    pub(crate) executor: &'a dyn Executor,
+}
+
 /// What the run lends to one call of a system.
 pub struct Context<'a> {
-    pub(crate) world: WorldRef<'a>,
+    /// Gone once a parameter has taken it for itself.
+    pub(crate) world: Option<WorldRef<'a>>,
     pub(crate) executor: &'a dyn Executor,
     pub(crate) nanos_per_row: usize,
+    pub(crate) has_one_query: bool,
 }
 
 pub(crate) enum WorldRef<'a> {
     Shared(&'a World),
     Unique(&'a mut World),
-    Taken,
+}
+
+impl WorldRef<'_> {
+    #[inline]
+    pub(crate) fn get(&self) -> &World {
+        match self {
+            Self::Shared(world) => world,
+            Self::Unique(world) => world,
+        }
+    }
 }
 
 impl<'a> Context<'a> {
     #[inline]
+    pub(crate) fn take_world(&mut self) -> WorldRef<'a> {
+        self.world.take().expect("a system that conflicts with itself never runs")
+    }
+
+    #[inline]
     pub(crate) fn world(&mut self) -> &'a World {
-        let world = match mem::replace(&mut self.world, WorldRef::Taken) {
+        let world = match self.take_world() {
             WorldRef::Shared(world) => world,
             WorldRef::Unique(world) => world,
-            WorldRef::Taken => unreachable!("a system that conflicts with itself never runs"),
         };
-        self.world = WorldRef::Shared(world);
+        self.world = Some(WorldRef::Shared(world));
         world
     }
 
     #[inline]
     fn world_mut(&mut self) -> &'a mut World {
-        match mem::replace(&mut self.world, WorldRef::Taken) {
+        match self.take_world() {
             WorldRef::Unique(world) => world,
-            _ => unreachable!("an exclusive system runs alone and borrows the world once"),
+            WorldRef::Shared(_) => unreachable!("an exclusive system runs alone"),
         }
     }
 }
@@ -162,17 +185,19 @@ macro_rules! tuple_param {
             type Guard<'r> = ($head::Guard<'r>, <($($tail,)*) as Param>::Guard<'r>);
             type Item<'a> = ($head::Item<'a>, $($tail::Item<'a>,)*);
 
+            const QUERIES: usize = $head::QUERIES $(+ $tail::QUERIES)*;
+
             fn declare(state: &mut Self::State, access: &mut Access, registry: &mut Registry) {
                 $head::declare(&mut state.0, access, registry);
                 <($($tail,)*)>::declare(&mut state.1, access, registry);
             }
 
-            #[inline]
+            #[inline(always)]
             fn lock<'r>(state: &Self::State, table: &Table<'r>) -> Result<Self::Guard<'r>, Fault> {
                 Ok(($head::lock(&state.0, table)?, <($($tail,)*)>::lock(&state.1, table)?))
             }
 
-            #[inline]
+            #[inline(always)]
             #[allow(non_snake_case, reason = "the type names double as bindings")]
             fn fetch<'a>(
                 guard: &'a mut Self::Guard<'_>,

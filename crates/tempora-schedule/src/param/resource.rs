@@ -11,7 +11,7 @@ use hecs::World;
 use super::{Context, Param};
 use crate::access::{Access, Borrow, ResourceUse};
 use crate::error::Fault;
-use crate::resources::{AnyResource, ReadGuard, Registry, Resource, Table, WriteGuard};
+use crate::resources::{AnyResource, ReadGuard, Registry, Resource, Slot, Table, WriteGuard};
 
 const SLOT_HOLDS_ITS_TYPE: &str = "a slot holds the type that it was declared for";
 
@@ -46,12 +46,12 @@ impl<T: Resource> Param for &T {
         *slot = declare(Borrow::of::<T>(false), false, access, registry);
     }
 
-    #[inline]
+    #[inline(always)]
     fn lock<'r>(&slot: &usize, table: &Table<'r>) -> Result<Self::Guard<'r>, Fault> {
-        (!is_world::<T>()).then(|| table.shared[slot].read::<T>()).transpose()
+        if is_world::<T>() { Ok(None) } else { table.shared.read::<T>(slot).map(Some) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn fetch<'a>(
         guard: &'a mut Self::Guard<'_>,
         _: &'a mut usize,
@@ -76,12 +76,12 @@ impl<T: Resource> Param for &mut T {
         *slot = declare(Borrow::of::<T>(true), false, access, registry);
     }
 
-    #[inline]
+    #[inline(always)]
     fn lock<'r>(&slot: &usize, table: &Table<'r>) -> Result<Self::Guard<'r>, Fault> {
-        (!is_world::<T>()).then(|| table.shared[slot].write::<T>()).transpose()
+        if is_world::<T>() { Ok(None) } else { table.shared.write::<T>(slot).map(Some) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn fetch<'a>(
         guard: &'a mut Self::Guard<'_>,
         _: &'a mut usize,
@@ -89,7 +89,7 @@ impl<T: Resource> Param for &mut T {
         context: &mut Context<'a>,
     ) -> &'a mut T {
         let value: &mut AnyResource = match guard {
-            Some(guard) => &mut ***guard,
+            Some(guard) => guard.get_mut(),
             None => context.world_mut(),
         };
         value.downcast_mut().expect(SLOT_HOLDS_ITS_TYPE)
@@ -108,13 +108,13 @@ macro_rules! optional_param {
                 *slot = declare(Borrow::of::<T>($writes), true, access, registry);
             }
 
-            #[inline]
+            #[inline(always)]
             fn lock<'r>(slot: &usize, table: &Table<'r>) -> Result<Self::Guard<'r>, Fault> {
-                let is_there = is_world::<T>() || !table.shared[*slot].is_empty();
+                let is_there = is_world::<T>() || !matches!(table.shared.peek(*slot), Slot::Empty);
                 is_there.then(|| <$reference>::lock(slot, table)).transpose()
             }
 
-            #[inline]
+            #[inline(always)]
             fn fetch<'a>(
                 guard: &'a mut Self::Guard<'_>,
                 slot: &'a mut usize,
@@ -175,7 +175,7 @@ impl<T: Any> Param for Pinned<'_, T> {
     }
 
     fn lock<'r>(&slot: &usize, table: &Table<'r>) -> Result<Self::Guard<'r>, Fault> {
-        table.pinned[slot].read::<T>()
+        table.pinned.read::<T>(slot)
     }
 
     fn fetch<'a>(
@@ -199,7 +199,7 @@ impl<T: Any> Param for PinnedMut<'_, T> {
     }
 
     fn lock<'r>(&slot: &usize, table: &Table<'r>) -> Result<Self::Guard<'r>, Fault> {
-        table.pinned[slot].write::<T>()
+        table.pinned.write::<T>(slot)
     }
 
     fn fetch<'a>(
@@ -208,6 +208,6 @@ impl<T: Any> Param for PinnedMut<'_, T> {
         _: Option<&'a mut ()>,
         _: &mut Context<'a>,
     ) -> PinnedMut<'a, T> {
-        PinnedMut(guard.downcast_mut().expect(SLOT_HOLDS_ITS_TYPE))
+        PinnedMut(guard.get_mut().downcast_mut().expect(SLOT_HOLDS_ITS_TYPE))
     }
 }

@@ -1,7 +1,7 @@
 //! Walking a query in parallel batches.
 
 use super::columns::Rows;
-use super::{Columns, Held, Query, archetypes};
+use super::{Columns, Query, archetypes};
 use crate::executor::{BatchOutput, for_each_batch, threads_worth};
 
 /// A batch is long enough that claiming it costs nothing, and short enough that threads end together.
@@ -26,7 +26,7 @@ impl<Q: hecs::Query> Query<'_, Q> {
             return self.iter().for_each(work);
         };
         self.release();
-        let mut borrow = self.world.query::<Q>();
+        let mut borrow = self.world.get().query::<Q>();
         let batches = borrow.iter_batched(self.rows_per_batch());
         for_each_batch(self.executor, nanos, batches, |batch| batch.for_each(&work));
     }
@@ -61,7 +61,7 @@ impl<Q: hecs::Query> Query<'_, Q> {
     {
         self.release();
         let nanos = self.nanos_if_worth_sharing().unwrap_or(0);
-        let mut borrow = self.world.query::<Q>();
+        let mut borrow = self.world.get().query::<Q>();
         let batches = borrow.iter_batched(self.rows_per_batch());
         output.fill(self.executor, nanos, batches, |batch, output| {
             batch.for_each(|row| work(row, output));
@@ -115,7 +115,7 @@ impl<Q: hecs::Query> Query<'_, Q> {
         Q: Columns,
     {
         self.release();
-        let mut guards: Vec<_> = archetypes::<Q>(self.world)
+        let mut guards: Vec<_> = archetypes::<Q>(self.world.get())
             .map(|archetype| (archetype.len() as usize, Q::borrow(archetype)))
             .collect();
         let rows: usize = guards.iter().map(|(rows, _)| rows).sum();
@@ -140,12 +140,12 @@ impl<Q: hecs::Query> Query<'_, Q> {
             (threads_worth(self.executor, nanos) > 1).then_some(nanos)
         };
         // A small world settles it without counting the matches.
-        cost_of(self.world.len() as usize)?;
+        cost_of(self.world.get().len() as usize)?;
         cost_of(self.len())
     }
 
     /// Gives up the columns that [`iter`](Self::iter) borrowed.
     fn release(&mut self) {
-        self.held = Held::Ordinary(self.world.query());
+        self.held = None;
     }
 }

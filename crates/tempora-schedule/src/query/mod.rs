@@ -14,7 +14,7 @@ pub use shape::{QueryAccess, QueryShape};
 use crate::access::Access;
 use crate::error::Fault;
 use crate::executor::Executor;
-use crate::param::{Context, Param};
+use crate::param::{Context, Param, WorldRef};
 use crate::resources::{Registry, Table};
 
 /// The entities that match the hecs query `Q`.
@@ -43,17 +43,18 @@ use crate::resources::{Registry, Table};
 /// # tempora_schedule::Schedule::new().add(follow).plan().unwrap();
 /// ```
 pub struct Query<'w, Q: hecs::Query> {
-    world: &'w World,
+    /// Unique for the only query of a system that runs inline, which then needs no atomic borrows.
+    world: WorldRef<'w>,
     executor: &'w dyn Executor,
     nanos_per_row: usize,
     batch_rows: Option<u32>,
-    /// Spares the lock and the look-up of an ordinary hecs query. It cannot be sent, so a system
-    /// has it only on the calling thread, which is where small systems run.
+    /// Spares the lock and the look-up of an ordinary hecs query. In a shared world the first borrow
+    /// uses it up, so iterating again after batches have ended that borrow takes an ordinary one.
     prepared: Option<&'w mut PreparedQuery<Q>>,
-    held: Held<'w, Q>,
+    held: Option<Held<'w, Q>>,
 }
 
-/// The borrow of the columns, taken at first use.
+/// A borrow of columns in a shared world, taken at first use.
 enum Held<'w, Q: hecs::Query> {
     Prepared(PreparedQueryBorrow<'w, Q>),
     Ordinary(QueryBorrow<'w, Q>),
@@ -61,25 +62,36 @@ enum Held<'w, Q: hecs::Query> {
 
 impl<Q: hecs::Query> Query<'_, Q> {
     /// The matching entities, in hecs's row order.
-    #[inline]
+    #[inline(always)]
     pub fn iter(&mut self) -> QueryIter<'_, Q> {
-        if let Some(prepared) = self.prepared.take() {
-            self.held = Held::Prepared(prepared.query(self.world));
+        match (&mut self.world, &mut self.prepared) {
+            (WorldRef::Unique(world), Some(prepared)) => {
+                QueryIter::prepared(prepared.query_mut(world))
+            }
+            (WorldRef::Unique(world), None) => {
+                QueryIter::ordinary(world.query_mut::<Q>().into_iter())
+            }
+            (&mut WorldRef::Shared(world), prepared) => {
+                let held = self.held.get_or_insert_with(|| match prepared.take() {
+                    Some(prepared) => Held::Prepared(prepared.query(world)),
+                    None => Held::Ordinary(world.query()),
+                });
+                match held {
+                    Held::Prepared(borrow) => QueryIter::prepared(borrow.iter()),
+                    Held::Ordinary(borrow) => QueryIter::ordinary(borrow.iter()),
+                }
+            }
         }
-        QueryIter(match &mut self.held {
-            Held::Prepared(borrow) => Rows::Prepared(borrow.iter()),
-            Held::Ordinary(borrow) => Rows::Ordinary(borrow.iter()),
-        })
     }
 
     /// How many entities match.
     pub fn len(&self) -> usize {
-        archetypes::<Q>(self.world).map(|archetype| archetype.len() as usize).sum()
+        archetypes::<Q>(self.world.get()).map(|archetype| archetype.len() as usize).sum()
     }
 
     /// Whether no entity matches.
     pub fn is_empty(&self) -> bool {
-        archetypes::<Q>(self.world).next().is_none()
+        archetypes::<Q>(self.world.get()).next().is_none()
     }
 }
 
@@ -98,7 +110,7 @@ impl<'q, Q: hecs::Query> IntoIterator for &'q mut Query<'_, Q> {
     type Item = Q::Item<'q>;
     type IntoIter = QueryIter<'q, Q>;
 
-    #[inline]
+    #[inline(always)]
     fn into_iter(self) -> Self::IntoIter {
         self.iter()
     }
@@ -107,8 +119,11 @@ impl<'q, Q: hecs::Query> IntoIterator for &'q mut Query<'_, Q> {
 impl<Q: QueryAccess + 'static> Param for Query<'_, Q> {
     type State = ();
     type Cache = PreparedQuery<Q>;
-    type Guard<'r> = ();
+    /// Stands in for the cache in a forked wave, since a prepared query cannot be sent.
+    type Guard<'r> = Option<PreparedQuery<Q>>;
     type Item<'a> = Query<'a, Q>;
+
+    const QUERIES: usize = 1;
 
     fn declare((): &mut (), access: &mut Access, _: &mut Registry) {
         let mut shape = Q::shape();
@@ -116,36 +131,51 @@ impl<Q: QueryAccess + 'static> Param for Query<'_, Q> {
         access.queries.push(shape);
     }
 
-    #[inline]
-    fn lock((): &(), _: &Table<'_>) -> Result<(), Fault> {
-        Ok(())
+    #[inline(always)]
+    fn lock<'r>((): &(), _: &Table<'r>) -> Result<Self::Guard<'r>, Fault> {
+        Ok(None)
     }
 
-    #[inline]
+    #[inline(always)]
     fn fetch<'a>(
+        stand_in: &'a mut Self::Guard<'_>,
         (): &'a mut (),
-        (): &'a mut (),
-        prepared: Option<&'a mut PreparedQuery<Q>>,
+        cache: Option<&'a mut PreparedQuery<Q>>,
         context: &mut Context<'a>,
     ) -> Query<'a, Q> {
-        let world = context.world();
+        let world = if context.has_one_query {
+            context.take_world()
+        } else {
+            WorldRef::Shared(context.world())
+        };
         Query {
             world,
             executor: context.executor,
             nanos_per_row: context.nanos_per_row,
             batch_rows: None,
-            prepared,
-            held: Held::Ordinary(world.query()),
+            prepared: Some(cache.unwrap_or_else(|| stand_in.insert(PreparedQuery::new()))),
+            held: None,
         }
     }
 }
 
 /// An iterator over a [`Query`].
-pub struct QueryIter<'q, Q: hecs::Query>(Rows<'q, Q>);
+pub struct QueryIter<'q, Q: hecs::Query> {
+    // One of the two is set. The rare one is boxed, which lets the other stay in registers.
+    prepared: Option<PreparedQueryIter<'q, Q>>,
+    ordinary: Option<Box<hecs::QueryIter<'q, Q>>>,
+}
 
-enum Rows<'q, Q: hecs::Query> {
-    Prepared(PreparedQueryIter<'q, Q>),
-    Ordinary(hecs::QueryIter<'q, Q>),
+impl<'q, Q: hecs::Query> QueryIter<'q, Q> {
+    #[inline(always)]
+    fn prepared(rows: PreparedQueryIter<'q, Q>) -> Self {
+        Self { prepared: Some(rows), ordinary: None }
+    }
+
+    #[inline(always)]
+    fn ordinary(rows: hecs::QueryIter<'q, Q>) -> Self {
+        Self { prepared: None, ordinary: Some(Box::new(rows)) }
+    }
 }
 
 impl<'q, Q: hecs::Query> Iterator for QueryIter<'q, Q> {
@@ -153,25 +183,25 @@ impl<'q, Q: hecs::Query> Iterator for QueryIter<'q, Q> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        match &mut self.0 {
-            Rows::Prepared(rows) => rows.next(),
-            Rows::Ordinary(rows) => rows.next(),
+        match &mut self.prepared {
+            Some(rows) => rows.next(),
+            None => self.ordinary.as_mut()?.next(),
         }
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        match &self.0 {
-            Rows::Prepared(rows) => rows.size_hint(),
-            Rows::Ordinary(rows) => rows.size_hint(),
-        }
+        let len = self.prepared.as_ref().map_or(0, ExactSizeIterator::len)
+            + self.ordinary.as_deref().map_or(0, ExactSizeIterator::len);
+        (len, Some(len))
     }
 
     // hecs folds one archetype at a time, in loops that the compiler can vectorise.
-    #[inline]
+    #[inline(always)]
     fn fold<B, F: FnMut(B, Self::Item) -> B>(self, init: B, f: F) -> B {
-        match self.0 {
-            Rows::Prepared(rows) => rows.fold(init, f),
-            Rows::Ordinary(rows) => rows.fold(init, f),
+        match (self.prepared, self.ordinary) {
+            (Some(rows), _) => rows.fold(init, f),
+            (None, Some(rows)) => (*rows).fold(init, f),
+            (None, None) => init,
         }
     }
 }
@@ -212,16 +242,18 @@ impl<Q: QueryAccess + 'static> Param for View<'_, Q> {
     type Guard<'r> = ();
     type Item<'a> = View<'a, Q>;
 
+    const QUERIES: usize = 1;
+
     fn declare((): &mut (), access: &mut Access, _: &mut Registry) {
         access.queries.push(Q::shape());
     }
 
-    #[inline]
+    #[inline(always)]
     fn lock((): &(), _: &Table<'_>) -> Result<(), Fault> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn fetch<'a>(
         (): &'a mut (),
         (): &'a mut (),

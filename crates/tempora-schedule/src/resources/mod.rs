@@ -1,5 +1,6 @@
 //! The values that systems share, owned or lent.
 
+mod slot;
 mod table;
 
 use std::any::{Any, TypeId};
@@ -7,7 +8,8 @@ use std::fmt;
 
 use hecs::TypeIdMap;
 
-pub(crate) use table::{ReadGuard, Registry, Table, WriteGuard};
+pub(crate) use slot::{ReadGuard, Slot, Slots, WriteGuard};
+pub(crate) use table::{Registry, Table};
 
 /// A type that systems can share between threads. Every `Send + Sync + 'static` type is one.
 pub trait Resource: Any + Send + Sync {}

@@ -1,35 +1,33 @@
 //! Finding resources by index while a schedule runs.
 //!
-//! Each type gets a slot when a system first declares it, and the slots are filled once a run. The
-//! plan already keeps conflicting systems apart, so the locks here never wait: they only prove that
-//! to the compiler.
+//! Each type gets a slot when a system first declares it, and the slots are filled once a run.
 
 use std::any::{Any, TypeId};
-use std::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard, TryLockError, TryLockResult};
+use std::cell::RefCell;
 
 use hecs::TypeIdMap;
 
+use super::slot::{CellSlot, Slot, Slots};
 use super::{AnyResource, Loan, Loans, Resource, boxed_default};
 use crate::access::{Borrow, ResourceUse};
 use crate::error::{Cause, Fault};
-use crate::names::Type;
 
 /// The resource types that a schedule's systems have declared.
 #[derive(Debug, Default)]
 pub struct Registry {
-    shared: Slots,
-    pinned: Slots,
+    shared: Declared,
+    pinned: Declared,
     defaults: TypeIdMap<fn() -> Box<AnyResource>>,
 }
 
 #[derive(Debug, Default)]
-struct Slots {
+struct Declared {
     index: TypeIdMap<usize>,
-    /// By slot. What no system writes needs no lock.
+    /// By slot. What no system writes needs no guard.
     written: Vec<bool>,
 }
 
-impl Slots {
+impl Declared {
     fn declare(&mut self, borrow: Borrow) -> usize {
         let slot = *self.index.entry(borrow.ty.id).or_insert_with(|| {
             self.written.push(false);
@@ -42,12 +40,12 @@ impl Slots {
     fn fill<'r, T: ?Sized>(
         &self,
         loans: impl Iterator<Item = (TypeId, Loan<'r, T>)>,
-    ) -> Vec<Slot<'r, T>> {
+    ) -> Vec<CellSlot<'r, T>> {
         let mut slots: Vec<_> = self.written.iter().map(|_| Slot::Empty).collect();
         for (ty, loan) in loans {
             let Some(&index) = self.index.get(&ty) else { continue };
             slots[index] = match loan {
-                Loan::Writable(value) if self.written[index] => Slot::Locked(RwLock::new(value)),
+                Loan::Writable(value) if self.written[index] => Slot::Writable(RefCell::new(value)),
                 Loan::Writable(value) => Slot::ReadOnly(value),
                 Loan::ReadOnly(value) => Slot::ReadOnly(value),
             };
@@ -55,11 +53,11 @@ impl Slots {
         slots
     }
 
-    fn are_served_by<T: ?Sized>(&self, slots: &[Slot<'_, T>]) -> bool {
-        slots.iter().zip(&self.written).all(|(slot, written)| match slot {
+    fn are_served_by<T: ?Sized>(&self, slots: &Slots<'_, T>) -> bool {
+        self.written.iter().enumerate().all(|(index, written)| match slots.peek(index) {
             Slot::Empty => false,
             Slot::ReadOnly(_) => !written,
-            Slot::Locked(_) => true,
+            Slot::Writable(()) => true,
         })
     }
 }
@@ -92,104 +90,40 @@ impl Registry {
 
 /// The filled slots of one run.
 pub(crate) struct Bound<'r> {
-    shared: Vec<Slot<'r, AnyResource>>,
-    pinned: Vec<Slot<'r, dyn Any>>,
+    shared: Vec<CellSlot<'r, AnyResource>>,
+    pinned: Vec<CellSlot<'r, dyn Any>>,
 }
 
 impl<'r> Bound<'r> {
     pub(crate) fn table(&'r self) -> Table<'r> {
-        Table { shared: &self.shared, pinned: &self.pinned }
+        Table { shared: Slots::Cells(&self.shared), pinned: Slots::Cells(&self.pinned) }
     }
 }
 
 /// The slots that one thread may see.
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub struct Table<'r> {
-    pub(crate) shared: &'r [Slot<'r, AnyResource>],
-    pub(crate) pinned: &'r [Slot<'r, dyn Any>],
+    pub(crate) shared: Slots<'r, AnyResource>,
+    pub(crate) pinned: Slots<'r, dyn Any>,
 }
 
 impl Table<'_> {
     /// Whether every declared borrow will succeed.
     pub(crate) fn is_complete(&self, registry: &Registry) -> bool {
-        registry.shared.are_served_by(self.shared) && registry.pinned.are_served_by(self.pinned)
+        registry.shared.are_served_by(&self.shared) && registry.pinned.are_served_by(&self.pinned)
     }
 
     /// Fails as borrowing the resource would.
     pub(crate) fn check(&self, resource: &ResourceUse) -> Result<(), Fault> {
-        if resource.pinned {
-            self.pinned[resource.slot].check(resource)
-        } else {
-            self.shared[resource.slot].check(resource)
-        }
+        if resource.pinned { check(&self.pinned, resource) } else { check(&self.shared, resource) }
     }
 }
 
-#[derive(Debug)]
-pub(crate) enum Slot<'r, T: ?Sized> {
-    Empty,
-    ReadOnly(&'r T),
-    Locked(RwLock<&'r mut T>),
-}
-
-impl<'r, T: ?Sized> Slot<'r, T> {
-    pub(crate) fn is_empty(&self) -> bool {
-        matches!(self, Self::Empty)
-    }
-
-    #[inline]
-    pub(crate) fn read<R: 'static>(&'r self) -> Result<ReadGuard<'r, T>, Fault> {
-        match self {
-            Self::Empty => Err(Fault::new(Cause::Missing(Type::of::<R>()))),
-            Self::ReadOnly(value) => Ok(ReadGuard::Free(value)),
-            Self::Locked(lock) => Ok(ReadGuard::Held(uncontended(lock.try_read()))),
-        }
-    }
-
-    #[inline]
-    pub(crate) fn write<R: 'static>(&'r self) -> Result<WriteGuard<'r, T>, Fault> {
-        match self {
-            Self::Empty => Err(Fault::new(Cause::Missing(Type::of::<R>()))),
-            Self::ReadOnly(_) => Err(Fault::new(Cause::ReadOnly(Type::of::<R>()))),
-            Self::Locked(lock) => Ok(uncontended(lock.try_write())),
-        }
-    }
-
-    fn check(&self, resource: &ResourceUse) -> Result<(), Fault> {
-        let Borrow { ty, writes } = resource.borrow;
-        match self {
-            Self::Empty if !resource.optional => Err(Fault::new(Cause::Missing(ty))),
-            Self::ReadOnly(_) if writes => Err(Fault::new(Cause::ReadOnly(ty))),
-            _ => Ok(()),
-        }
-    }
-}
-
-#[inline]
-fn uncontended<G>(attempt: TryLockResult<G>) -> G {
-    match attempt {
-        Ok(guard) => guard,
-        // The panic is reported by the run, and its wave still finishes.
-        Err(TryLockError::Poisoned(poisoned)) => poisoned.into_inner(),
-        Err(TryLockError::WouldBlock) => unreachable!("the plan keeps conflicting systems apart"),
-    }
-}
-
-pub(crate) type WriteGuard<'r, T> = RwLockWriteGuard<'r, &'r mut T>;
-
-/// Shared access to a slot's value.
-#[derive(Debug)]
-pub enum ReadGuard<'r, T: ?Sized> {
-    Free(&'r T),
-    Held(RwLockReadGuard<'r, &'r mut T>),
-}
-
-impl<T: ?Sized> ReadGuard<'_, T> {
-    #[inline]
-    pub(crate) fn get(&self) -> &T {
-        match self {
-            Self::Free(value) => value,
-            Self::Held(guard) => guard,
-        }
+fn check<T: ?Sized>(slots: &Slots<'_, T>, resource: &ResourceUse) -> Result<(), Fault> {
+    let Borrow { ty, writes } = resource.borrow;
+    match slots.peek(resource.slot) {
+        Slot::Empty if !resource.optional => Err(Fault::new(Cause::Missing(ty))),
+        Slot::ReadOnly(_) if writes => Err(Fault::new(Cause::ReadOnly(ty))),
+        _ => Ok(()),
     }
 }

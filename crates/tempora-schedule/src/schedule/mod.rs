@@ -7,12 +7,12 @@ mod stage;
 use hecs::World;
 
 pub(crate) use node::Node;
-pub(crate) use run::Run;
+use run::Run;
 pub use stage::Stage;
 
 use crate::error::{BuildError, RunError};
 use crate::executor::Executor;
-use crate::param::Notice;
+use crate::param::{Host, Notice};
 use crate::plan::{Plan, StagePlan};
 use crate::profile::Profile;
 use crate::resources::{Loans, Registry, Table};
@@ -194,7 +194,8 @@ impl Schedule {
         }
         subscribe_readers(plan, nodes, stages, &table);
         let can_fork = executor.threads() > 1;
-        let mut run = Run { world, table, executor, can_fork, profile: profile.as_mut() };
+        let mut run =
+            Run { world, host: Host { table, executor }, can_fork, profile: profile.as_mut() };
         chosen().try_for_each(|plan| run.stage(&mut stages[plan.stage], plan, nodes))
     }
 

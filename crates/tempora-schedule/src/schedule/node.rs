@@ -2,13 +2,12 @@
 
 use hecs::{Archetype, CommandBuffer, World};
 
-use super::Run;
 use crate::access::Access;
 use crate::error::{BuildError, Fault, RunError, catch};
 use crate::names::Type;
-use crate::param::{Notice, Visitor};
+use crate::param::{Host, Notice, Visitor};
 use crate::resources::{Registry, Table};
-use crate::system::System;
+use crate::system::{Called, System};
 
 #[derive(Debug)]
 pub(crate) struct Node {
@@ -71,10 +70,10 @@ impl Node {
 
     /// Whether the system is to be called now. If not, its turn is over.
     #[inline]
-    pub(super) fn is_due(&mut self, run: &mut Run<'_, '_>) -> Result<bool, Fault> {
-        let is_due = self.enabled && self.system.conditions.hold(run)?;
+    pub(super) fn is_due(&mut self, world: &mut World, host: &Host<'_, '_>) -> Called {
+        let is_due = self.enabled && self.system.conditions.hold(world, host)?;
         if !is_due {
-            self.notify_readers(&mut Notice::Skipped(&run.table));
+            self.notify_readers(&mut Notice::Skipped(&host.table));
         }
         Ok(is_due)
     }

@@ -10,36 +10,31 @@ use hecs::World;
 
 use super::{Node, Stage};
 use crate::error::{Fault, RunError};
-use crate::executor::{Executor, lock, threads_worth};
-use crate::param::{Context, Notice, WorldRef};
+use crate::executor::{lock, threads_worth};
+use crate::param::{Host, Notice, WorldRef};
 use crate::plan::StagePlan;
 use crate::profile::{Profile, Span};
-use crate::resources::Table;
-use crate::system::Portable;
+use crate::resources::{Slots, Table};
+use crate::system::{Called, Portable};
 
 /// What the host has lent to one run.
-pub(crate) struct Run<'a, 'r> {
+pub(super) struct Run<'a, 'r> {
     pub(super) world: &'a mut World,
-    pub(crate) table: Table<'r>,
-    pub(super) executor: &'a dyn Executor,
+    pub(super) host: Host<'a, 'r>,
     pub(super) can_fork: bool,
     pub(super) profile: Option<&'a mut Profile>,
 }
 
 impl Run<'_, '_> {
-    #[inline]
-    pub(crate) fn context(&mut self, nanos_per_row: usize) -> Context<'_> {
-        Context { world: WorldRef::Unique(self.world), executor: self.executor, nanos_per_row }
-    }
-
     pub(super) fn stage(
         &mut self,
         stage: &mut Stage,
         plan: &StagePlan,
         nodes: &mut [Node],
     ) -> Result<(), RunError> {
-        if !stage.conditions.hold(self).map_err(|fault| fault.blame(&stage.name))? {
-            let skipped = &mut Notice::Skipped(&self.table);
+        let is_due = stage.conditions.hold(self.world, &self.host);
+        if !is_due.map_err(|fault| fault.blame(&stage.name))? {
+            let skipped = &mut Notice::Skipped(&self.host.table);
             stage.conditions.notify(skipped);
             plan.order.iter().for_each(|&index| nodes[index].notify_readers(skipped));
             return Ok(());
@@ -73,13 +68,13 @@ impl Run<'_, '_> {
             others = others.saturating_add(nanos.min(heaviest));
             heaviest = nanos.max(heaviest);
         }
-        threads_worth(self.executor, others).min(systems.len())
+        threads_worth(self.host.executor, others).min(systems.len())
     }
 
     fn inline(&mut self, systems: &[usize], nodes: &mut [Node], failure: &mut Failure) {
         for &index in systems {
             let node = &mut nodes[index];
-            let outcome = match node.is_due(self) {
+            let outcome = match node.is_due(self.world, &self.host) {
                 Ok(true) => self.call(node),
                 not_due => not_due,
             };
@@ -90,16 +85,13 @@ impl Run<'_, '_> {
     }
 
     #[inline]
-    fn call(&mut self, node: &mut Node) -> Result<bool, Fault> {
-        let context = Context {
-            world: WorldRef::Unique(self.world),
-            executor: self.executor,
-            nanos_per_row: node.system.nanos_per_row,
-        };
+    fn call(&mut self, node: &mut Node) -> Called {
+        let (system, world) = (&mut node.system, WorldRef::Unique(self.world));
         let Some(profile) = &mut self.profile else {
-            return node.system.callable.call(&self.table, context);
+            return system.callable.call(world, &self.host, system.nanos_per_row);
         };
-        let (outcome, span) = profile.time(|| node.system.callable.call(&self.table, context));
+        let (outcome, span) =
+            profile.time(|| system.callable.call(world, &self.host, system.nanos_per_row));
         profile.record(node.id, &node.system.name, span);
         outcome
     }
@@ -108,7 +100,7 @@ impl Run<'_, '_> {
         // Nothing in a wave writes what a condition in it reads, so they can all be called first.
         let mut due = Vec::with_capacity(systems.len());
         for &index in systems {
-            match nodes[index].is_due(self) {
+            match nodes[index].is_due(self.world, &self.host) {
                 Ok(is_due) => due.extend(is_due.then_some(index)),
                 Err(fault) => failure.note(index, nodes[index].fail(fault)),
             }
@@ -133,8 +125,8 @@ impl Run<'_, '_> {
         threads: usize,
         systems: impl Iterator<Item = (&'n mut Node, &'n mut Report)>,
     ) {
-        let lent =
-            Lent { world: self.world, executor: self.executor, profile: self.profile.as_deref() };
+        let (world, executor, profile) =
+            (&*self.world, self.host.executor, self.profile.as_deref());
         let (mut pinned, mut jobs) = (Vec::new(), Vec::new());
         for (node, report) in systems {
             let nanos = node.estimate_nanos(self.world);
@@ -150,29 +142,36 @@ impl Run<'_, '_> {
         jobs.sort_by_key(|job| Reverse(job.nanos));
         let (tasks, has_pinned) = (threads.min(jobs.len()), !pinned.is_empty());
         let jobs = Mutex::new(jobs.into_iter());
-        let shared = self.table.shared;
+
+        let table = &self.host.table;
+        let mut claimed = (table.shared.claim_all(), table.pinned.claim_all());
+        let (shared_slots, pinned_slots) = (claimed.0.locks(), claimed.1.locks());
+        let host = |pinned| {
+            let table = Table { shared: Slots::Locks(&shared_slots), pinned: Slots::Locks(pinned) };
+            Host { table, executor }
+        };
         let take_jobs = |_| {
-            let table = Table { shared, pinned: &[] };
+            let host = host(&[]);
             for job in std::iter::from_fn(|| lock(&jobs).next()) {
                 *job.report =
-                    lent.call(job.nanos_per_row, |context| job.system.call(&table, context));
+                    Report::of(profile, || job.system.call(world, &host, job.nanos_per_row));
             }
         };
         let mut call_pinned = || {
-            for (node, report) in &mut pinned {
-                let system = &mut node.system;
-                **report = lent.call(system.nanos_per_row, |context| {
-                    system.callable.call(&self.table, context)
-                });
+            let host = host(&pinned_slots);
+            for (Node { system, .. }, report) in &mut pinned {
+                let call =
+                    || system.callable.call(WorldRef::Shared(world), &host, system.nanos_per_row);
+                **report = Report::of(profile, call);
             }
         };
         if threads <= 1 {
             call_pinned();
             take_jobs(0);
         } else if has_pinned {
-            self.executor.run_beside(tasks, &take_jobs, &mut call_pinned);
+            executor.run_beside(tasks, &take_jobs, &mut call_pinned);
         } else {
-            self.executor.run(tasks, &take_jobs);
+            executor.run(tasks, &take_jobs);
         }
     }
 
@@ -214,26 +213,11 @@ struct Report {
     span: Option<Span>,
 }
 
-/// The part of a run that all threads share.
-struct Lent<'a> {
-    world: &'a World,
-    executor: &'a dyn Executor,
-    profile: Option<&'a Profile>,
-}
-
-impl Lent<'_> {
-    fn call(
-        &self,
-        nanos_per_row: usize,
-        system: impl FnOnce(Context<'_>) -> Result<bool, Fault>,
-    ) -> Report {
-        let context =
-            Context { world: WorldRef::Shared(self.world), executor: self.executor, nanos_per_row };
-        let Some(profile) = self.profile else {
-            return Report { fault: system(context).err(), span: None };
-        };
-        let (outcome, span) = profile.time(|| system(context));
-        Report { fault: outcome.err(), span: Some(span) }
+impl Report {
+    fn of(profile: Option<&Profile>, call: impl FnOnce() -> Called) -> Self {
+        let Some(profile) = profile else { return Self { fault: call().err(), span: None } };
+        let (outcome, span) = profile.time(call);
+        Self { fault: outcome.err(), span: Some(span) }
     }
 }
 

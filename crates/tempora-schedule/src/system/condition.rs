@@ -1,11 +1,13 @@
 //! Functions that decide whether a system or a stage runs.
 
-use super::function::{Callable, SystemFn, for_this_thread};
+use hecs::World;
+
+use super::DEFAULT_NANOS_PER_ROW;
+use super::function::{Callable, Called, SystemFn, for_this_thread};
 use crate::access::Access;
-use crate::error::{BuildError, Fault};
-use crate::param::Notice;
+use crate::error::BuildError;
+use crate::param::{Host, Notice, WorldRef};
 use crate::resources::Registry;
-use crate::schedule::Run;
 
 /// A function that returns `bool`, with [parameters](crate::Param) that only read.
 ///
@@ -53,10 +55,9 @@ impl Conditions {
 
     /// Calls the conditions in order, up to the first that is false.
     #[inline]
-    pub(crate) fn hold(&mut self, run: &mut Run<'_, '_>) -> Result<bool, Fault> {
+    pub(crate) fn hold(&mut self, world: &mut World, host: &Host<'_, '_>) -> Called {
         for function in &mut self.functions {
-            let table = run.table;
-            if !function.call(&table, run.context(super::DEFAULT_NANOS_PER_ROW))? {
+            if !function.call(WorldRef::Unique(world), host, DEFAULT_NANOS_PER_ROW)? {
                 return Ok(false);
             }
         }

@@ -2,10 +2,12 @@
 
 use std::error::Error;
 
+use hecs::World;
+
 use crate::access::Access;
 use crate::error::{Cause, Fault, catch};
-use crate::param::{Context, Notice, Param};
-use crate::resources::{Registry, Table};
+use crate::param::{Context, Host, Notice, Param, WorldRef};
+use crate::resources::Registry;
 
 /// A function or closure with up to 15 [parameters](Param).
 ///
@@ -35,17 +37,17 @@ macro_rules! system_fn {
         impl<F: 'static, Output, $($param: Param),*> SystemFn<fn($($param),*) -> Output> for F
         where
             // The first bound finds the parameter types, and the second allows any lifetime.
-            for<'f> &'f mut F: FnMut($($param),*) -> Output + FnMut($($param::Item<'_>),*) -> Output,
+            F: FnMut($($param),*) -> Output + FnMut($($param::Item<'_>),*) -> Output,
         {
             type Output = Output;
             type Params = ($($param,)*);
 
-            #[inline]
+            #[inline(always)]
             fn call(&mut self, params: <Self::Params as Param>::Item<'_>, _: Seal) -> Output {
                 /// Picks one of the two bounds, which a direct call would find ambiguous.
-                #[inline]
+                #[inline(always)]
                 fn call<Output, $($param),*>(
-                    mut function: impl FnMut($($param),*) -> Output,
+                    function: &mut impl FnMut($($param),*) -> Output,
                     ($($param,)*): ($($param,)*),
                 ) -> Output {
                     function($($param),*)
@@ -92,12 +94,15 @@ impl<E: Into<Box<dyn Error + Send + Sync>>> Verdict for Result<(), E> {
     }
 }
 
+/// A function's [verdict](Verdict), or why it gave none.
+pub(crate) type Called = Result<bool, Fault>;
+
 /// A system or condition with its types erased.
 pub(crate) trait Callable {
     fn declare(&mut self, registry: &mut Registry) -> Access;
 
     /// Calls the function on the thread that owns the schedule.
-    fn call(&mut self, table: &Table<'_>, context: Context<'_>) -> Result<bool, Fault>;
+    fn call(&mut self, world: WorldRef<'_>, host: &Host<'_, '_>, nanos_per_row: usize) -> Called;
 
     /// The part that can be called on another thread, unless the function is pinned.
     fn portable(&mut self) -> Option<&mut (dyn Portable + Send)>;
@@ -107,7 +112,7 @@ pub(crate) trait Callable {
 
 /// A function and its state, without the caches that are tied to one thread.
 pub(crate) trait Portable {
-    fn call(&mut self, table: &Table<'_>, context: Context<'_>) -> Result<bool, Fault>;
+    fn call(&mut self, world: &World, host: &Host<'_, '_>, nanos_per_row: usize) -> Called;
 }
 
 struct Body<F: SystemFn<M>, M> {
@@ -116,25 +121,29 @@ struct Body<F: SystemFn<M>, M> {
 }
 
 impl<F: SystemFn<M, Output: Verdict>, M> Body<F, M> {
-    #[inline]
+    #[inline(always)]
     fn call_with(
         &mut self,
         cache: Option<&mut <F::Params as Param>::Cache>,
-        table: &Table<'_>,
-        context: Context<'_>,
-    ) -> Result<bool, Fault> {
-        catch(|| {
-            let mut guard = F::Params::lock(&self.state, table)?;
-            let mut context = context;
-            let params = F::Params::fetch(&mut guard, &mut self.state, cache, &mut context);
-            self.function.call(params, Seal).verdict()
-        })
+        world: WorldRef<'_>,
+        host: &Host<'_, '_>,
+        nanos_per_row: usize,
+    ) -> Called {
+        let mut guard = F::Params::lock(&self.state, &host.table)?;
+        let mut context = Context {
+            world: Some(world),
+            executor: host.executor,
+            nanos_per_row,
+            has_one_query: F::Params::QUERIES == 1,
+        };
+        let params = F::Params::fetch(&mut guard, &mut self.state, cache, &mut context);
+        self.function.call(params, Seal).verdict()
     }
 }
 
 impl<F: SystemFn<M, Output: Verdict>, M> Portable for Body<F, M> {
-    fn call(&mut self, table: &Table<'_>, context: Context<'_>) -> Result<bool, Fault> {
-        self.call_with(None, table, context)
+    fn call(&mut self, world: &World, host: &Host<'_, '_>, nanos_per_row: usize) -> Called {
+        catch(|| self.call_with(None, WorldRef::Shared(world), host, nanos_per_row))
     }
 }
 
@@ -175,8 +184,8 @@ impl<F: SystemFn<M, Output: Verdict>, M> Callable for Function<F, M> {
         access
     }
 
-    fn call(&mut self, table: &Table<'_>, context: Context<'_>) -> Result<bool, Fault> {
-        self.body.call_with(Some(&mut self.cache), table, context)
+    fn call(&mut self, world: WorldRef<'_>, host: &Host<'_, '_>, nanos_per_row: usize) -> Called {
+        catch(|| self.body.call_with(Some(&mut self.cache), world, host, nanos_per_row))
     }
 
     fn portable(&mut self) -> Option<&mut (dyn Portable + Send)> {

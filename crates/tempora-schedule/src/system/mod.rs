@@ -11,7 +11,7 @@ use std::time::Duration;
 
 pub use condition::Condition;
 pub(crate) use condition::Conditions;
-pub(crate) use function::{Callable, Portable};
+pub(crate) use function::{Callable, Called, Portable};
 use function::{Seal, for_any_thread, for_this_thread};
 pub use function::{SystemFn, SystemOutput};
 pub use label::Label;

@@ -75,3 +75,24 @@ fn a_few_cheap_rows_run_inline() {
     }
     assert_eq!(output_of(system, &NeverForks), Vec::from_iter(2..27));
 }
+
+#[test]
+fn loops_and_batches_alternate_beside_another_query() {
+    fn system(
+        mut velocities: Query<&Velocity>,
+        mut rows: Query<&mut Position>,
+        output: &mut BatchOutput<i64>,
+    ) {
+        for velocity in &mut velocities {
+            assert_eq!(rows.iter().len(), 25);
+            for position in &mut rows {
+                position.0 += velocity.0;
+            }
+            rows.iter().for_each(|position| position.0 += 1);
+            rows.par_collect(output, |position, output| output.push(position.0));
+        }
+    }
+    for executor in [1, 3].into_iter().flat_map(executors) {
+        assert_eq!(output_of(system.cost_per_row(HEAVY), &executor), Vec::from_iter(1010..1035));
+    }
+}
