@@ -1,6 +1,8 @@
 //! Fast, exact 2D animation for hecs.
 
 mod animations;
+#[cfg(feature = "window")]
+pub mod window;
 
 pub use animations::Animations;
 pub use tempora_core::*;

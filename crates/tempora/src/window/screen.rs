@@ -1,0 +1,167 @@
+//! A window's surface, and getting it back when the system takes it away.
+
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use glam::UVec2;
+use tempora_wgpu::wgpu::{self, CurrentSurfaceTexture, PresentMode, TextureFormat};
+use tempora_wgpu::{Compositor, Gpu, PassFormat, RenderError, Renderer};
+use winit::window::Window;
+
+use super::Stage;
+
+/// How many frames in a row may find the surface lost before that is taken to be for good.
+const MAX_LOSSES: u32 = 120;
+
+/// Presents frames in a window.
+pub(super) struct Screen {
+    window: Arc<Window>,
+    vsync: bool,
+    adapter: String,
+    /// `None` from a loss until the next frame.
+    link: Option<Link>,
+    losses: u32,
+}
+
+/// Everything that goes with a device, and is made anew if that or the surface is lost.
+struct Link {
+    surface: wgpu::Surface<'static>,
+    gpu: Gpu,
+    compositor: Compositor,
+    config: wgpu::SurfaceConfiguration,
+    /// Whether the surface must be configured before its next frame.
+    outdated: bool,
+    /// The first failure that wgpu reported by callback.
+    fault: Arc<OnceLock<String>>,
+}
+
+impl Screen {
+    pub(super) fn open(window: Arc<Window>, vsync: bool) -> Result<Self, RenderError> {
+        let link = Link::open(&window, vsync)?;
+        Ok(Self {
+            window,
+            vsync,
+            adapter: link.gpu.adapter.get_info().name,
+            link: Some(link),
+            losses: 0,
+        })
+    }
+
+    pub(super) fn window(&self) -> &Window {
+        &self.window
+    }
+
+    pub(super) fn adapter(&self) -> &str {
+        &self.adapter
+    }
+
+    /// Shows the stage's lists at `size`, and returns the time that drawing took. `None` means that
+    /// nothing can be shown just now, as in a minimised window.
+    pub(super) fn present(
+        &mut self,
+        stage: &Stage,
+        size: UVec2,
+    ) -> Result<Option<Duration>, RenderError> {
+        if size.min_element() == 0 {
+            return Ok(None);
+        }
+        let mut link =
+            match self.link.take().map_or_else(|| Link::open(&self.window, self.vsync), Ok) {
+                Ok(link) => link,
+                Err(error) => return self.count_loss(error),
+            };
+        let frame = match link.acquire(size) {
+            Ok(frame) => frame,
+            Err(error) => return self.count_loss(error),
+        };
+        let link = self.link.insert(link);
+        let Some(frame) = frame else { return Ok(None) };
+
+        let start = Instant::now();
+        let view = frame.texture.create_view(&Default::default());
+        let drawn = link.compositor.render(&view, stage.background, stage.lists(), &stage.sheets);
+        let draw_time = start.elapsed();
+        // With the device gone the scene is not to blame, and the next frame starts afresh.
+        if link.fault.get().is_some() {
+            return Ok(None);
+        }
+        drawn?;
+        link.gpu.queue.present(frame);
+        self.losses = 0;
+        Ok(Some(draw_time))
+    }
+
+    #[cfg(test)]
+    pub(super) fn lose_device(&self) {
+        self.link.iter().for_each(|link| link.gpu.device.destroy());
+    }
+
+    fn count_loss(&mut self, error: RenderError) -> Result<Option<Duration>, RenderError> {
+        self.losses += 1;
+        if self.losses > MAX_LOSSES { Err(error) } else { Ok(None) }
+    }
+}
+
+impl Link {
+    fn open(window: &Arc<Window>, vsync: bool) -> Result<Self, RenderError> {
+        let (gpu, surface) = Gpu::open_for(Arc::clone(window))?;
+        let fault = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (Arc::clone(&fault), Arc::clone(&fault));
+        gpu.device.on_uncaptured_error(Arc::new(move |error| _ = on_error.set(error.to_string())));
+        gpu.device.set_device_lost_callback(move |_, why| {
+            _ = on_loss.set(format!("the device was lost: {why}"));
+        });
+
+        let mut config =
+            surface.get_default_config(&gpu.adapter, 1, 1).ok_or(RenderError::NoAdapter)?;
+        config.present_mode = if vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
+        // A plain format blends as the CPU renderer does, so a window shows what a saved picture would.
+        let is_plain =
+            |format: &_| matches!(format, TextureFormat::Bgra8Unorm | TextureFormat::Rgba8Unorm);
+        config.format = surface
+            .get_capabilities(&gpu.adapter)
+            .formats
+            .into_iter()
+            .find(is_plain)
+            .unwrap_or(config.format);
+        let compositor = Compositor::new(Renderer::new(
+            &gpu.device,
+            &gpu.queue,
+            PassFormat::new(config.format),
+        )?);
+        Ok(Self { surface, gpu, compositor, config, outdated: true, fault })
+    }
+
+    /// The next texture to draw on, if there is one just now. After an error the link is of no more use.
+    fn acquire(&mut self, size: UVec2) -> Result<Option<wgpu::SurfaceTexture>, RenderError> {
+        self.check()?;
+        let size = size.min(UVec2::splat(self.gpu.device.limits().max_texture_dimension_2d));
+        if std::mem::take(&mut self.outdated)
+            || size != UVec2::new(self.config.width, self.config.height)
+        {
+            [self.config.width, self.config.height] = size.to_array();
+            self.surface.configure(&self.gpu.device, &self.config);
+            self.check()?;
+        }
+        let current = self.surface.get_current_texture();
+        self.outdated = matches!(
+            current,
+            CurrentSurfaceTexture::Suboptimal(_) | CurrentSurfaceTexture::Outdated
+        );
+        match current {
+            CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame) => {
+                Ok(Some(frame))
+            }
+            CurrentSurfaceTexture::Outdated
+            | CurrentSurfaceTexture::Timeout
+            | CurrentSurfaceTexture::Occluded => Ok(None),
+            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => self
+                .check()
+                .and(Err(RenderError::Device("the window's surface was lost".to_owned()))),
+        }
+    }
+
+    fn check(&self) -> Result<(), RenderError> {
+        self.fault.get().map_or(Ok(()), |fault| Err(RenderError::Device(fault.clone())))
+    }
+}
