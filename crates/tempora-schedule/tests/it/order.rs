@@ -137,3 +137,13 @@ fn mistakes_in_names_and_stages_say_where_they_are() {
         "`b` must run before `a`, but its stage `late` comes later"
     );
 }
+
+#[test]
+fn commands_apply_as_added_even_when_the_earlier_system_runs_later() {
+    let spawns = |n| move |mut commands: Commands| commands.spawn((Position(n),));
+    let mut schedule = Schedule::new();
+    schedule.add(spawns(1).after("last")).add(spawns(2)).add((|| {}).named("last"));
+    let mut world = World::new();
+    schedule.run(&mut world, &mut Resources::new(), &Serial).unwrap();
+    assert!(world.query_mut::<&Position>().into_iter().eq(&[Position(1), Position(2)]));
+}

@@ -15,6 +15,7 @@ fn queries_conflict_when_one_entity_could_be_borrowed_twice() {
     type Players = With<&'static mut Position, &'static Player>;
     assert!(conflict::<&mut Position, &Position>());
     assert!(conflict::<Option<&mut Position>, Or<&Velocity, &Position>>());
+    assert!(conflict::<Without<&mut Position, &Player>, Without<&Position, &Player>>());
     assert!(conflict::<Players, With<&Position, &Velocity>>());
     assert!(conflict::<Players, Without<&Position, (&Player, &Velocity)>>());
     assert!(conflict::<Players, (&Position, Option<Without<&Velocity, &Player>>)>());
