@@ -1,6 +1,6 @@
 //! What part of the world is shown, and where.
 
-use glam::{Affine2, Mat2, Vec2};
+use glam::{Affine2, BVec4A, Mat2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 
 use crate::transform::direction;
 use crate::{Instance, PixelRect, Rect, TextureId};
@@ -210,13 +210,18 @@ impl CameraView {
 
     #[inline(always)]
     fn overlaps(&self, origin: Vec2, x_axis: Vec2, y_axis: Vec2) -> bool {
-        let apart = origin + (x_axis + y_axis) * 0.5 - self.center;
-        let reach = (x_axis.abs() + y_axis.abs()) * 0.5 + self.reach;
+        // Four lanes at once: from the view's centre to the quad's, and how far apart they may be.
+        let (x, y) = (x_axis.xyxy(), y_axis.xyxy());
+        let unsigned =
+            |axis: Vec4| Vec4::select(BVec4A::new(true, true, false, false), axis, axis.abs());
+        let lanes =
+            (unsigned(x) + unsigned(y)) * 0.5 + Vec4::from((origin - self.center, self.reach));
+        let apart = lanes.xy();
         let overlaps_along = |axis: Vec2, half_size: f32| {
             apart.dot(axis).abs()
                 < (x_axis.dot(axis).abs() + y_axis.dot(axis).abs()) * 0.5 + half_size
         };
-        apart.abs().cmplt(reach).all()
+        lanes.abs().cmplt(lanes.zwzw()).bitmask() & 0b11 == 0b11
             && (self.camera.rotation == 0.0
                 || overlaps_along(self.right, self.half_size.x)
                     && overlaps_along(self.right.perp(), self.half_size.y))

@@ -181,18 +181,9 @@ pub(crate) struct Placed {
 }
 
 impl Placed {
-    /// The place of `entity`, which has `link`, below `parent`.
-    #[inline]
-    pub(crate) fn below(parent: Option<&Self>, entity: Entity, link: &Link) -> Option<Self> {
-        let Some(parent) = parent else {
-            return Some(Self { entity, ancestors: 0, matrix: link.local, mark: link.mark });
-        };
-        (parent.ancestors < Parent::MAX_DEPTH).then(|| Self {
-            entity,
-            ancestors: parent.ancestors + 1,
-            matrix: parent.matrix * link.local,
-            mark: if link.mark == 0 { parent.mark } else { link.mark },
-        })
+    #[inline(always)]
+    pub(crate) fn can_have_children(&self) -> bool {
+        self.ancestors < Parent::MAX_DEPTH
     }
 }
 
@@ -200,14 +191,27 @@ impl Placed {
 ///
 /// `memo` remembers recent answers, so that relatives share the work. Its length is 0 or a power of
 /// two. Matrices are always multiplied from the root down, so the result does not depend on it.
-#[inline]
+#[inline(always)]
 pub(crate) fn locate(
     entity: Entity,
     links: &impl Fn(Entity) -> Option<Link>,
     memo: &mut [Option<Placed>],
 ) -> Result<Placed, HierarchyError> {
+    if let Some(known) = recall(entity, memo) {
+        return Ok(known);
+    }
     climb(entity, Parent::MAX_DEPTH, links, memo)
         .map_err(|dead| dead.map_or(HierarchyError::TooDeep(entity), HierarchyError::Dead))
+}
+
+#[inline(always)]
+fn slot_of(entity: Entity, memo: &[Option<Placed>]) -> usize {
+    entity.id() as usize & memo.len().wrapping_sub(1)
+}
+
+#[inline(always)]
+fn recall(entity: Entity, memo: &[Option<Placed>]) -> Option<Placed> {
+    memo.get(slot_of(entity, memo))?.filter(|known| known.entity == entity)
 }
 
 /// Fails with the dead entity, or with `None` if there are too many ancestors.
@@ -217,19 +221,21 @@ fn climb(
     links: &impl Fn(Entity) -> Option<Link>,
     memo: &mut [Option<Placed>],
 ) -> Result<Placed, Option<Entity>> {
-    let slot = entity.id() as usize & memo.len().wrapping_sub(1);
-    if let Some(Some(known)) = memo.get(slot)
-        && known.entity == entity
-    {
-        return Ok(*known);
-    }
     let link = links(entity).ok_or(Some(entity))?;
-    let parent = match link.parent {
-        Some(parent) => Some(climb(parent, steps_left.checked_sub(1).ok_or(None)?, links, memo)?),
-        None => None,
-    };
-    let placed = Placed::below(parent.as_ref(), entity, &link).ok_or(None)?;
-    if let Some(slot) = memo.get_mut(slot) {
+    let mut placed = Placed { entity, ancestors: 0, matrix: link.local, mark: link.mark };
+    if let Some(parent) = link.parent {
+        let parent = match recall(parent, memo) {
+            Some(known) => known,
+            None => climb(parent, steps_left.checked_sub(1).ok_or(None)?, links, memo)?,
+        };
+        if !parent.can_have_children() {
+            return Err(None);
+        }
+        placed.ancestors = parent.ancestors + 1;
+        placed.matrix = parent.matrix * link.local;
+        placed.mark = if link.mark == 0 { parent.mark } else { link.mark };
+    }
+    if let Some(slot) = memo.get_mut(slot_of(entity, memo)) {
         *slot = Some(placed);
     }
     Ok(placed)

@@ -18,10 +18,10 @@ pub(crate) struct Ticket {
 impl Ticket {
     pub(crate) const NONE: Self = Self { number: 0, holder: Entity::DANGLING.id() };
 
-    /// The number, if it was given to this entity. Never 0 or `u32::MAX`.
+    /// The number, if it was given to the entity with this id. Never 0 or `u32::MAX`.
     #[inline(always)]
-    pub(crate) fn number(self, entity: Entity) -> Option<u32> {
-        (self.holder == entity.id()).then_some(self.number)
+    pub(crate) fn number(self, id: u32) -> Option<u32> {
+        (self.holder == id).then_some(self.number)
     }
 }
 
@@ -67,7 +67,9 @@ impl DrawOrder {
     pub fn spawn(&mut self, world: &mut World, components: impl DynamicBundle) -> Entity {
         let entity = world.spawn(components);
         self.make_room(world, 1);
-        self.number(world, entity);
+        if let Ok(sprite) = world.query_one_mut::<&mut Sprite>(entity) {
+            sprite.ticket = self.next_ticket(entity.id());
+        }
         entity
     }
 
@@ -89,9 +91,18 @@ impl DrawOrder {
     }
 
     /// Whether this depth is sorted by y.
-    #[inline(always)]
     pub fn is_sorted_by_y(&self, depth: f32) -> bool {
-        self.all_by_y != self.exceptions.binary_search(&ordinal(depth)).is_ok()
+        self.are_sorted_by_y(&[ordinal(depth)])[0]
+    }
+
+    /// The same for many depths at once, given as ordinals.
+    #[inline(always)]
+    pub(crate) fn are_sorted_by_y<const N: usize>(&self, depths: &[u32; N]) -> [bool; N] {
+        let mut by_y = [self.all_by_y; N];
+        for exception in &self.exceptions {
+            by_y.iter_mut().zip(depths).for_each(|(by_y, depth)| *by_y ^= depth == exception);
+        }
+        by_y
     }
 
     /// Makes sure that `count` more numbers can be given. When they run out, it numbers the living
@@ -102,7 +113,7 @@ impl DrawOrder {
         }
         let mut sprites = world.query::<(Entity, &mut Sprite)>();
         let numbered =
-            sprites.iter().filter(|(entity, sprite)| sprite.ticket.number(*entity).is_some());
+            sprites.iter().filter(|(entity, sprite)| sprite.ticket.number(entity.id()).is_some());
         let mut tickets: Vec<_> = numbered.map(|(_, sprite)| &mut sprite.ticket).collect();
         tickets.sort_unstable_by_key(|ticket| ticket.number);
         self.last_number = 0;
@@ -113,13 +124,10 @@ impl DrawOrder {
         true
     }
 
-    /// Gives the next number to an entity's sprite, if it has one, and returns the last one given.
-    pub(crate) fn number(&mut self, world: &World, entity: Entity) -> u32 {
-        if let Ok(mut sprite) = world.get::<&mut Sprite>(entity) {
-            self.last_number += 1;
-            sprite.ticket = Ticket { number: self.last_number, holder: entity.id() };
-        }
-        self.last_number
+    /// The next number, for the entity with this id. There must be [room](Self::make_room) for it.
+    pub(crate) fn next_ticket(&mut self, id: u32) -> Ticket {
+        self.last_number += 1;
+        Ticket { number: self.last_number, holder: id }
     }
 
     /// Takes note of a number found on a sprite, which may come from a saved world or another
@@ -164,8 +172,23 @@ pub fn bring_to_front(world: &mut World, entity: Entity) -> Result<(), Hierarchy
 #[cfg(test)]
 mod tests {
     use tempora_core::FrameId;
+    use tempora_schedule::Serial;
 
     use super::*;
+    use crate::{Camera, DrawList, Image, Sheets, Transform};
+
+    #[test]
+    fn running_out_of_numbers_while_extracting_keeps_the_order() {
+        let (mut world, mut sheets, mut list) = (World::new(), Sheets::new(), DrawList::new());
+        let frame = sheets.add_image("dot", Image::filled(2, 2, [255; 4]).unwrap()).unwrap();
+        let mut order = DrawOrder { last_number: u32::MAX - 4, ..DrawOrder::new() };
+        for count in 1..=6 {
+            world.spawn((Transform::at(glam::vec2(count as f32, 0.0)), Sprite::new(frame)));
+            list.extract(&mut world, &mut order, &sheets, &Camera::new(99, 99), &Serial);
+            assert!(list.instances().iter().map(|quad| quad.origin.x as i32).eq(0..count));
+        }
+        assert_eq!(order.last_number, 6);
+    }
 
     #[test]
     fn running_out_of_numbers_keeps_the_order() {

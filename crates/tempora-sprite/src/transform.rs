@@ -1,6 +1,6 @@
 //! Where an entity is.
 
-use glam::{Affine2, Mat2, Vec2};
+use glam::{Affine2, Mat2, Vec2, Vec2Swizzles, Vec4};
 use serde::{Deserialize, Serialize};
 use tempora_core::math;
 
@@ -50,8 +50,14 @@ impl Transform {
     /// The matrix from the entity's own space to its parent's.
     #[inline]
     pub fn matrix(&self) -> Affine2 {
-        let right = direction(self.rotation);
-        let axes = Mat2::from_cols(right * self.scale.x, right.perp() * self.scale.y);
+        self.matrix_facing(direction(self.rotation))
+    }
+
+    /// The same, given the cosine and sine of the rotation.
+    #[inline(always)]
+    pub(crate) fn matrix_facing(&self, right: Vec2) -> Affine2 {
+        let turn = Vec4::new(right.x, right.y, -right.y, right.x);
+        let axes = Mat2::from_cols_array(&(turn * self.scale.xxyy()).to_array());
         Affine2::from_mat2_translation(axes, self.position)
     }
 }

@@ -114,7 +114,7 @@ impl Blocks {
         self.shifts.push(shift);
         let layer = self.shifts.len();
         self.roots.push((root, layer));
-        self.root_bits |= root_bit(root);
+        self.root_bits |= root_bit(root.id());
         self.add(BlockId { entity: root, index: 0 }, place, Content::Tree { layer });
     }
 
@@ -166,17 +166,18 @@ impl Blocks {
         self.shifts.len() + 1
     }
 
-    /// The layer that `entity` is the root of, or 0.
+    /// The layer that the entity with this id is the root of, or 0.
     #[inline(always)]
-    pub(super) fn layer_of(&self, entity: Entity) -> usize {
-        if self.root_bits & root_bit(entity) == 0 {
+    pub(super) fn layer_of(&self, id: u32) -> usize {
+        if self.root_bits & root_bit(id) == 0 {
             return 0;
         }
-        let found = self.roots.binary_search_by_key(&entity.id(), |(root, _)| root.id());
+        let found = self.roots.binary_search_by_key(&id, |(root, _)| root.id());
         found.map_or(0, |index| self.roots[index].1)
     }
 
     /// How far a layer's sprites are moved, or `None` if it is culled.
+    #[inline(always)]
     pub(super) fn shift_of(&self, layer: usize) -> Option<Vec2> {
         layer.checked_sub(1).map_or(Some(Vec2::ZERO), |tree| self.shifts[tree])
     }
@@ -187,6 +188,6 @@ impl Blocks {
 }
 
 #[inline(always)]
-fn root_bit(entity: Entity) -> u64 {
-    1 << (entity.id() % u64::BITS)
+fn root_bit(id: u32) -> u64 {
+    1 << (id % u64::BITS)
 }

@@ -20,15 +20,21 @@ pub(super) struct Key {
 }
 
 impl Key {
-    /// The key of a sprite, not yet given a slot. `number` is 0 if it has none yet.
+    /// Joins the ordinal of a depth to the ordinal of a y, or to a number.
     #[inline(always)]
-    pub(super) fn new(depth: f32, y: Option<f32>, number: u32) -> Self {
-        Self { major: join(ordinal(depth), y.map_or(number, ordinal)), minor: join(number, 0) }
+    pub(super) fn major(depth: u32, within_depth: u32) -> u64 {
+        u64::from(depth) << 32 | u64::from(within_depth)
+    }
+
+    /// The key of a sprite, not yet given a slot.
+    #[inline(always)]
+    pub(super) fn new(major: u64, number: u32) -> Self {
+        Self { major, minor: u64::from(number) << 32 }
     }
 
     /// Above every sprite at this depth and, if given, this y.
     pub(super) fn above(depth: f32, y: Option<f32>) -> Self {
-        Self::new(depth, y, u32::MAX)
+        Self::new(Self::major(ordinal(depth), y.map_or(u32::MAX, ordinal)), u32::MAX)
     }
 
     #[inline(always)]
@@ -40,18 +46,4 @@ impl Key {
     pub(super) fn slot(self) -> u32 {
         self.minor as u32
     }
-
-    /// Fills in the number of a key that was made without one.
-    pub(super) fn set_number(&mut self, number: u32) {
-        // No finite y has the ordinal 0.
-        if self.major as u32 == 0 {
-            self.major |= u64::from(number);
-        }
-        self.minor |= join(number, 0);
-    }
-}
-
-#[inline(always)]
-fn join(high: u32, low: u32) -> u64 {
-    u64::from(high) << 32 | u64::from(low)
 }

@@ -2,19 +2,25 @@
 //!
 //! 1. [`blocks`]: particles and parallax say what they will draw.
 //! 2. [`cull`]: one pass over the sprites leaves a finished instance and a [key] for each quad in
-//!    view. Nothing later reads a component.
-//! 3. [`sort`]: the keys are sorted, unless they are the same as last time.
+//!    view, already dealt into buckets by the key's range. Nothing later reads a sprite.
+//! 3. [`sort`]: each bucket's keys are sorted, unless they are the same as last time.
 //! 4. [`fill`]: instances are copied, and blocks written, to their places in the list.
+//!
+//! The buckets are what makes it fast. Each fits in one core's cache, so main memory is only ever
+//! read and written in order, and each is a piece of work that a thread can do alone.
 //!
 //! All but the first run on every thread, and all keep their buffers between frames.
 
 mod blocks;
+mod bounds;
 mod cull;
+mod dealer;
 mod fill;
 mod key;
-mod page;
 mod quad;
 mod radix;
+mod rows;
+mod shard;
 mod sort;
 mod sources;
 
@@ -22,11 +28,12 @@ use hecs::World;
 use tempora_schedule::Executor;
 
 pub(crate) use self::blocks::{Band, BlockId, BlockSource, Blocks, Place};
+use self::cull::Culler;
 use self::fill::Filler;
 pub(crate) use self::key::ordinal;
-use self::page::{Newcomer, Page};
 pub use self::quad::tree_bounds;
-use self::sort::Sorter;
+use self::shard::Shard;
+use self::sort::{Layer, Sorter};
 pub(crate) use self::sources::top_block_depth;
 use crate::draw::Stopwatch;
 use crate::particles::Survey;
@@ -46,10 +53,10 @@ pub(crate) struct Context<'a> {
 pub(crate) struct Extractor {
     survey: Survey,
     blocks: Blocks,
-    pages: Vec<Page>,
-    newcomers: Vec<Newcomer>,
-    /// The scene's sorter, and then one for each tree that is drawn as a layer.
-    layers: Vec<Sorter>,
+    /// The scene, and then each tree that is drawn as a layer.
+    layers: Vec<Layer>,
+    culler: Culler,
+    sorter: Sorter,
     filler: Filler,
 }
 
@@ -67,27 +74,28 @@ impl Extractor {
             let mut stats = DrawStats::default();
 
             self.blocks.collect(context, order, sources);
-            let page_count = self.cull(context, order);
-            let pages = &self.pages[..page_count];
-            stats.quads_culled = pages
+            self.layers.resize_with(self.blocks.layer_count(), Layer::default);
+            self.culler.cull(context, order, &self.blocks, &self.layers);
+            let shards = &mut self.culler.shards;
+            stats.quads_culled = shards
                 .iter()
-                .map(|page| page.culled)
+                .map(|shard| shard.culled)
                 .fold(self.blocks.culled, usize::saturating_add);
-            stats.quads_skipped = pages
+            stats.quads_skipped = shards
                 .iter()
-                .map(|page| page.skipped)
+                .map(|shard| shard.skipped)
                 .fold(self.blocks.skipped, usize::saturating_add);
             stats.cull_time = stopwatch.lap();
 
-            self.layers.resize_with(self.blocks.layer_count(), Sorter::default);
-            for (layer, sorter) in self.layers.iter_mut().enumerate() {
-                stats.sorted |=
-                    sorter.update(pages.iter().map(|page| &page.layers[layer]), context.executor);
+            stats.sorted = self.sorter.sort(&mut self.layers, shards, context.executor);
+            shards.iter_mut().for_each(Shard::settle);
+            for (index, layer) in self.layers.iter_mut().enumerate() {
+                layer.rebalance(shards, index);
             }
-            self.filler.lay_out(&self.blocks, pages, &self.layers);
+            self.filler.lay_out(&self.blocks, shards, &self.layers);
             stats.sort_time = stopwatch.lap();
 
-            self.filler.fill(context, sources, pages, &self.layers, instances);
+            self.filler.fill(context, sources, shards, &self.layers, instances);
             stats.fill_time = stopwatch.lap();
             stats
         });
@@ -98,25 +106,5 @@ impl Extractor {
     /// The batches of the last run, in order. Some neighbours can still be joined.
     pub(crate) fn batches(&self) -> impl Iterator<Item = &Batch> {
         self.filler.batches()
-    }
-
-    /// Refills the pages, numbers the sprites that are new, and returns how many pages are in use.
-    fn cull(&mut self, context: &Context<'_>, order: &mut DrawOrder) -> usize {
-        let page_count = cull::cull(context, order, &self.blocks, &mut self.pages);
-        self.newcomers.clear();
-        for page in &self.pages[..page_count] {
-            order.witness(page.highest_number);
-            self.newcomers.extend_from_slice(&page.newcomers);
-        }
-        if order.make_room(context.world, self.newcomers.len()) {
-            // Every number has changed, so neither these keys nor the last order hold.
-            self.layers.clear();
-            return self.cull(context, order);
-        }
-        self.newcomers.sort_unstable_by_key(|newcomer| newcomer.entity);
-        for Newcomer { entity, page, layer, quads } in self.newcomers.drain(..) {
-            self.pages[page].layers[layer].set_number(quads, order.number(context.world, entity));
-        }
-        page_count
     }
 }

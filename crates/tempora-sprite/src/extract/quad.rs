@@ -1,11 +1,17 @@
 //! From a sprite to its quads.
 
-use glam::{Affine2, Mat2, Vec2};
+use glam::{Affine2, Mat2, Vec2, Vec2Swizzles, Vec4};
 use hecs::{Entity, World};
-use tempora_core::FrameId;
+use tempora_core::{Color, FrameId};
 
 use crate::hierarchy::{Links, locate, members};
 use crate::{Instance, Rect, Sheets, Sprite};
+
+/// What the elements of a matrix are multiplied by, for each `flip_x` and `flip_y`.
+const FLIPS: [[Vec4; 2]; 2] = [
+    [Vec4::ONE, Vec4::new(1.0, 1.0, -1.0, -1.0)],
+    [Vec4::new(-1.0, -1.0, 1.0, 1.0), Vec4::NEG_ONE],
+];
 
 /// Calls `emit` with each quad of a sprite, back to front, or with `None` for a frame that draws
 /// nothing. A hidden sprite has none.
@@ -20,25 +26,22 @@ pub(super) fn for_each_quad(
         return;
     }
     if sprite.fade.is_running() {
-        cross_fade(sprite, to_world, sheets).into_iter().for_each(emit);
+        for quad in cross_fade(sprite, *to_world, sheets) {
+            emit(quad);
+        }
     } else {
-        emit(quad(sprite, sprite.frame, sprite.offset, sprite.tint.a, to_world, sheets));
+        emit(quad(sprite, sprite.frame, sprite.offset, sprite.tint, to_world, sheets));
     }
 }
 
-#[inline(never)]
-fn cross_fade(sprite: &Sprite, to_world: &Affine2, sheets: &Sheets) -> [Option<Instance>; 2] {
-    let (alpha, weight) = (sprite.tint.a.clamp(0.0, 1.0), sprite.fade.weight.max(0.0));
+#[cold]
+fn cross_fade(sprite: &Sprite, to_world: Affine2, sheets: &Sheets) -> [Option<Instance>; 2] {
+    let to_world = &to_world;
+    let weight = sprite.fade.weight.max(0.0);
+    let tint = |share: f32| sprite.tint.with_alpha(sprite.tint.a.clamp(0.0, 1.0) * share);
     [
-        quad(
-            sprite,
-            sprite.fade.frame,
-            sprite.fade.offset,
-            alpha * (1.0 - weight),
-            to_world,
-            sheets,
-        ),
-        quad(sprite, sprite.frame, sprite.offset, alpha * weight, to_world, sheets),
+        quad(sprite, sprite.fade.frame, sprite.fade.offset, tint(1.0 - weight), to_world, sheets),
+        quad(sprite, sprite.frame, sprite.offset, tint(weight), to_world, sheets),
     ]
 }
 
@@ -47,22 +50,22 @@ fn quad(
     sprite: &Sprite,
     frame: FrameId,
     offset: Vec2,
-    alpha: f32,
+    tint: Color,
     to_world: &Affine2,
     sheets: &Sheets,
 ) -> Option<Instance> {
     let shape = sheets.shape(frame)?;
-    let sign = |flip| if flip { -1.0 } else { 1.0 };
-    let mut stretch = Vec2::new(sign(sprite.flip_x), sign(sprite.flip_y));
+    let mut stretch = FLIPS[usize::from(sprite.flip_x)][usize::from(sprite.flip_y)];
     let mut shift = offset;
-    if sprite.size != Sprite::AUTO || sprite.pivot != Sprite::AUTO {
+    if Vec4::from((sprite.size, sprite.pivot)) != Vec4::from((Sprite::AUTO, Sprite::AUTO)) {
         let or = |own: Vec2, frames| Vec2::select(own.is_finite_mask(), own, frames);
-        stretch *= or(sprite.size, shape.size) / shape.size;
+        stretch *= (or(sprite.size, shape.size) / shape.size).xxyy();
         shift += (shape.pivot - or(sprite.pivot, shape.pivot)) * shape.size;
     }
-    let axes = Mat2::from_cols(to_world.x_axis * stretch.x, to_world.y_axis * stretch.y);
+    let axes = Vec4::from_array(to_world.matrix2.to_cols_array()) * stretch;
+    let axes = Mat2::from_cols_array(&axes.to_array());
     let to_world = Affine2::from_mat2_translation(axes, to_world.translation);
-    let color = Instance::color_of(sprite.tint.with_alpha(alpha));
+    let color = Instance::color_of(tint);
     Some(shape.shifted_instance(shift, &to_world, color, sprite.blend))
 }
 

@@ -1,17 +1,53 @@
 //! Sorting one bucket of keys, on one thread, in linear time.
 
+use tempora_core::Simd;
+
 use super::key::Key;
 
 /// Up to this many keys, comparing them costs less than clearing the counters.
 const FEW: usize = 96;
 const MAX_DIGIT_BITS: u32 = 10;
 
+/// The memory to sort a bucket in.
+#[derive(Debug, Default)]
+pub(super) struct Bench(Vec<Key>);
+
+impl Bench {
+    /// Makes sure that sorting `len` keys, or somewhat more, allocates nothing.
+    pub(super) fn make_room(&mut self, len: usize) {
+        if self.0.len() < 2 * len {
+            self.0.resize(3 * len, Key::default());
+        }
+    }
+
+    /// The keys of `parts`, of which there are `len` in all, in order.
+    pub(super) fn sort<'a>(
+        &mut self,
+        len: usize,
+        parts: impl Iterator<Item = &'a [Key]>,
+    ) -> &[Key] {
+        self.make_room(len);
+        let (keys, spare) = self.0.split_at_mut(len);
+        let mut filled = 0;
+        for part in parts {
+            keys[filled..][..part.len()].copy_from_slice(part);
+            filled += part.len();
+        }
+        Simd::detect().run(
+            #[inline(always)]
+            || sort(keys, spare),
+        );
+        keys
+    }
+}
+
 /// Sorts `keys`, using `spare`, which is at least as long.
 ///
 /// Two counting passes order the keys by the leading bits of the range that they really span,
 /// which tells nearly all of them apart. The runs that it does not are sorted in the same way. Each
 /// level settles at least ten of a key's 128 bits, so the work per key is bounded.
-pub(super) fn sort(keys: &mut [Key], spare: &mut [Key]) {
+#[inline(always)]
+fn sort(keys: &mut [Key], spare: &mut [Key]) {
     if keys.len() <= FEW {
         keys.sort_unstable();
     } else if !keys.is_sorted() && !sort_by(keys, spare, |key| key.major) {
@@ -54,24 +90,29 @@ fn sort_by(keys: &mut [Key], spare: &mut [Key], word: impl Fn(&Key) -> u64) -> b
         let tied = rank(&rest[start]);
         let len = rest[start..].iter().take_while(|key| rank(key) == tied).count();
         let (run, after) = rest[start..].split_at_mut(len);
-        sort(run, spare);
+        sort_ties(run, spare);
         rest = after;
     }
     true
 }
 
+#[inline(never)]
+fn sort_ties(keys: &mut [Key], spare: &mut [Key]) {
+    sort(keys, spare);
+}
+
 /// Turns the size of each bin into the index at which it starts.
 #[inline]
-pub(super) fn counts_to_starts(bins: &mut [u32]) {
+fn counts_to_starts(bins: &mut [u32]) {
     let mut total = 0;
     for bin in bins {
         total += std::mem::replace(bin, total);
     }
 }
 
-/// Moves each key to the next free index of its bin, which leaves `next` holding the bins' ends.
+/// Moves each key to the next free index of its bin.
 #[inline(always)]
-pub(super) fn scatter(keys: impl Iterator<Item = (Key, usize)>, next: &mut [u32], out: &mut [Key]) {
+fn scatter(keys: impl Iterator<Item = (Key, usize)>, next: &mut [u32], out: &mut [Key]) {
     for (key, bin) in keys {
         out[next[bin] as usize] = key;
         next[bin] += 1;

@@ -1,174 +1,102 @@
-//! Sorting the quads of all pages together, on every thread.
-//!
-//! A sample of the keys gives bounds that cut them into buckets of about equal size, whatever
-//! their spread. Each page deals its own keys into those buckets, and then each bucket is collected
-//! and sorted while it sits in one core's cache.
+//! Sorting the buckets whose keys have changed, on every thread.
 
 use std::sync::{Mutex, PoisonError};
 
 use tempora_schedule::{Executor, for_each_batch};
 
-use super::key::Key;
-use super::page::Quads;
-use super::radix;
+use super::bounds::Bounds;
+use super::radix::Bench;
+use super::shard::{Bucket, Pile, Shard};
 
-/// A bucket of this many keys, with its spare copy, fits well within a second-level cache.
-const BUCKET_LEN: usize = 8192;
-const MAX_BUCKETS: usize = 256;
-const SAMPLES_PER_BUCKET: usize = 16;
-const DEAL_NANOS: usize = 3;
-const SORT_NANOS: usize = 5;
+const KEY_NANOS: usize = 5;
 
-/// One page's keys, grouped by bucket.
+/// The order of the scene's sprites, or of those in a tree that is drawn as a parallax layer.
 #[derive(Clone, Debug, Default)]
-struct Hand {
-    keys: Vec<Key>,
-    /// The bucket of each key, in the page's own order.
-    buckets: Vec<u8>,
-    /// Where each bucket ends in `keys`.
-    ends: Vec<u32>,
+pub(super) struct Layer {
+    pub(super) bounds: Bounds,
+    /// The slots of each bucket's quads, back to front, as of the last sort.
+    pub(super) buckets: Vec<Vec<u32>>,
 }
 
-impl Hand {
-    /// `bounds[i]` is the least `major` of bucket `i`. Their number is a power of two.
-    fn deal(&mut self, keys: &[Key], bounds: &[u64]) {
-        let mut padded = [0; MAX_BUCKETS];
-        padded[..bounds.len()].copy_from_slice(bounds);
-        let steps = bounds.len().ilog2();
-        self.buckets.clear();
-        self.buckets.extend(keys.iter().map(|key| {
-            let probe = |bucket: u8, bit: u32| {
-                let higher = bucket | 1 << bit;
-                std::hint::select_unpredictable(
-                    padded[usize::from(higher)] <= key.major,
-                    higher,
-                    bucket,
-                )
-            };
-            (0..steps).rev().fold(0, probe)
-        }));
-
-        let buckets = self.buckets.iter().map(|&bucket| usize::from(bucket));
-        let mut next = [0; MAX_BUCKETS];
-        buckets.clone().for_each(|bucket| next[bucket] += 1);
-        radix::counts_to_starts(&mut next[..bounds.len()]);
-        self.keys.resize(keys.len(), Key::default());
-        radix::scatter(keys.iter().copied().zip(buckets), &mut next, &mut self.keys);
-        self.ends.clear();
-        self.ends.extend_from_slice(&next[..bounds.len()]);
-    }
-
-    fn bucket(&self, index: usize) -> &[Key] {
-        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
-        &self.keys[start as usize..self.ends[index] as usize]
-    }
-}
-
-/// Working space for sorting a bucket, lent to one thread at a time so that it stays in its cache.
-#[derive(Debug, Default)]
-struct Benches(Mutex<Vec<Vec<Key>>>);
-
-impl Benches {
-    /// Has `count` benches ready, each with room for `len` keys and their spare copy.
-    fn prepare(&mut self, count: usize, len: usize) {
-        let benches = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
-        benches.resize_with(count.max(benches.len()), Vec::new);
-        for bench in benches.iter_mut().filter(|bench| bench.len() < 2 * len) {
-            // Buckets vary from frame to frame. Room to spare keeps that from allocating.
-            bench.resize(4 * len, Key::default());
+impl Layer {
+    /// Chooses new bounds for the next frame, if this one's buckets were uneven.
+    pub(super) fn rebalance(&mut self, shards: &[Shard], layer: usize) {
+        let lens = self.buckets.iter().map(Vec::len);
+        let len = lens.clone().sum();
+        if self.bounds.suit(len, lens.max().unwrap_or(0)) {
+            return;
         }
-    }
-
-    fn with(&self, len: usize, work: impl FnOnce(&mut [Key], &mut [Key])) {
-        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut bench = lock().pop().unwrap_or_else(|| vec![Key::default(); 2 * len]);
-        let (keys, spare) = bench.split_at_mut(len);
-        work(keys, spare);
-        lock().push(bench);
+        let (mut index, mut before) = (0, 0);
+        self.bounds = Bounds::even(len, |rank| {
+            while rank >= before + self.buckets[index].len() {
+                before += self.buckets[index].len();
+                index += 1;
+            }
+            Bucket { shards, layer, index }.key(self.buckets[index][rank - before]).major
+        });
     }
 }
 
-impl Clone for Benches {
+/// Working space, lent to one thread at a time so that it stays in that thread's cache.
+#[derive(Debug, Default)]
+pub(super) struct Sorter {
+    benches: Mutex<Vec<Bench>>,
+}
+
+impl Sorter {
+    /// Brings the order of every layer up to date, and returns whether any had changed.
+    pub(super) fn sort(
+        &mut self,
+        layers: &mut [Layer],
+        shards: &[Shard],
+        executor: &dyn Executor,
+    ) -> bool {
+        layers
+            .iter_mut()
+            .for_each(|layer| layer.buckets.resize_with(layer.bounds.buckets(), Vec::new));
+
+        let (mut count, mut keys, mut fullest) = (0, 0, 0);
+        for (bucket, _) in changed(layers, shards) {
+            (count, keys, fullest) = (count + 1, keys + bucket.len(), fullest.max(bucket.len()));
+        }
+        // Made ready here, so that which thread turns up when has no bearing on allocation.
+        let benches = self.benches.get_mut().unwrap_or_else(PoisonError::into_inner);
+        benches.resize_with(executor.threads().min(count).max(benches.len()), Bench::default);
+        benches.iter_mut().take(count).for_each(|bench| bench.make_room(fullest));
+
+        let benches = || self.benches.lock().unwrap_or_else(PoisonError::into_inner);
+        for_each_batch(executor, keys * KEY_NANOS, changed(layers, shards), |(bucket, slots)| {
+            let mut bench = benches().pop().unwrap_or_default();
+            let sorted = bench.sort(bucket.len(), bucket.piles().map(Pile::keys));
+            slots.clear();
+            // Buckets vary from frame to frame. Room to spare keeps that from allocating.
+            slots.reserve(sorted.len().next_power_of_two());
+            slots.extend(sorted.iter().map(|key| key.slot()));
+            benches().push(bench);
+        });
+        count > 0
+    }
+}
+
+impl Clone for Sorter {
     fn clone(&self) -> Self {
         Self::default()
     }
 }
 
-/// The order of one layer's quads, and the memory to work it out in.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Sorter {
-    slots: Vec<u32>,
-    bounds: Vec<u64>,
-    hands: Vec<Hand>,
-    benches: Benches,
-}
-
-impl Sorter {
-    /// The slots of the quads, back to front, as of the last sort.
-    pub(super) fn slots(&self) -> &[u32] {
-        &self.slots
-    }
-
-    /// Sorts the keys of `pages`, unless they are those of last time. Returns whether it did.
-    pub(super) fn update<'a>(
-        &mut self,
-        pages: impl ExactSizeIterator<Item = &'a Quads> + Clone + Send,
-        executor: &dyn Executor,
-    ) -> bool {
-        let len = pages.clone().map(|page| page.keys().len()).sum();
-        if len == self.slots.len() && !pages.clone().any(Quads::keys_changed) {
-            return false;
-        }
-        self.choose_bounds(pages.clone().map(Quads::keys), len);
-        let Self { slots, bounds, hands, benches } = self;
-
-        hands.resize_with(pages.len().max(hands.len()), Hand::default);
-        let hands = &mut hands[..pages.len()];
-        for_each_batch(executor, len * DEAL_NANOS, hands.iter_mut().zip(pages), |(hand, page)| {
-            hand.deal(page.keys(), bounds);
-        });
-
-        let parts = |bucket| hands.iter().map(move |hand| hand.bucket(bucket));
-        let mut lens = [0; MAX_BUCKETS];
-        let lens = &mut lens[..bounds.len()];
-        lens.iter_mut()
+/// The buckets whose keys are not those last sorted, each with its order.
+fn changed<'a>(
+    layers: &'a mut [Layer],
+    shards: &'a [Shard],
+) -> impl Iterator<Item = (Bucket<'a>, &'a mut Vec<u32>)> + Send {
+    let all = layers.iter_mut().enumerate().flat_map(move |(layer, Layer { buckets, .. })| {
+        buckets
+            .iter_mut()
             .enumerate()
-            .for_each(|(bucket, len)| *len = parts(bucket).map(<[_]>::len).sum());
-        benches
-            .prepare(executor.threads().min(lens.len()), lens.iter().copied().max().unwrap_or(0));
-
-        slots.resize(len, 0);
-        let mut unclaimed = slots.as_mut_slice();
-        let buckets = lens.iter().map_while(|&len| unclaimed.split_off_mut(..len)).enumerate();
-        for_each_batch(executor, len * SORT_NANOS, buckets, |(bucket, slots)| {
-            benches.with(slots.len(), |keys, spare| {
-                let mut filled = 0;
-                for part in parts(bucket) {
-                    keys[filled..][..part.len()].copy_from_slice(part);
-                    filled += part.len();
-                }
-                radix::sort(keys, spare);
-                slots.iter_mut().zip(keys).for_each(|(slot, key)| *slot = key.slot());
-            });
-        });
-        true
-    }
-
-    fn choose_bounds<'a>(&mut self, pages: impl Iterator<Item = &'a [Key]>, len: usize) {
-        let buckets = len.div_ceil(BUCKET_LEN).next_power_of_two().min(MAX_BUCKETS);
-        let samples = &mut self.bounds;
-        samples.clear();
-        if buckets == 1 {
-            return samples.push(0);
-        }
-        // An odd stride is less likely to keep step with a scene that is laid out in rows.
-        let stride = (len / (buckets * SAMPLES_PER_BUCKET)) | 1;
-        samples.reserve(2 * buckets * SAMPLES_PER_BUCKET);
-        samples.extend(pages.flatten().step_by(stride).map(|key| key.major));
-        samples.sort_unstable();
-        for bucket in 0..buckets {
-            samples[bucket] = samples[bucket * samples.len() / buckets];
-        }
-        samples.truncate(buckets);
-    }
+            .map(move |(index, slots)| (Bucket { shards, layer, index }, slots))
+    });
+    // The lengths differ, with no pile changed, when a shard has gone.
+    all.filter(|(bucket, slots)| {
+        bucket.len() != slots.len() || !bucket.piles().all(Pile::is_unchanged)
+    })
 }

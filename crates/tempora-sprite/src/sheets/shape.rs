@@ -1,6 +1,6 @@
 //! A frame's geometry, worked out once so that drawing it takes no branches.
 
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Mat2, Vec2};
 
 use super::{Frame, Rotation, TextureId};
 use crate::{Blend, Instance};
@@ -12,10 +12,8 @@ use crate::{Blend, Instance};
 pub(crate) struct Shape {
     /// Where the top left corner of the page's rectangle belongs.
     corner: Vec2,
-    /// Where the rectangle's top edge leads from there.
-    across: Vec2,
-    /// Where the rectangle's left edge leads from there.
-    down: Vec2,
+    /// Where the rectangle's top and left edges lead from there.
+    edges: Mat2,
     /// The untrimmed size. Never zero.
     pub(crate) size: Vec2,
     /// From 0 to 1 of `size`.
@@ -41,8 +39,7 @@ impl Shape {
         };
         Some(Self {
             corner,
-            across,
-            down,
+            edges: Mat2::from_cols(across, down),
             size: frame.size(),
             pivot: frame.pivot,
             // The rectangle is inside a page, and no page is wider than 16 bits can count.
@@ -67,10 +64,11 @@ impl Shape {
         color: [u8; 4],
         blend: Blend,
     ) -> Instance {
+        let axes = to_world.matrix2 * self.edges;
         Instance {
             origin: to_world.transform_point2(self.corner + shift),
-            x_axis: to_world.transform_vector2(self.across),
-            y_axis: to_world.transform_vector2(self.down),
+            x_axis: axes.x_axis,
+            y_axis: axes.y_axis,
             region: self.region,
             color,
             texture: self.texture,

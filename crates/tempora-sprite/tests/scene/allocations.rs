@@ -1,5 +1,5 @@
 use tempora_core::Rng;
-use tempora_sprite::{Parent, Text, Transform};
+use tempora_sprite::{Parent, Sprite, Text, Transform};
 
 use crate::stage::Stage;
 
@@ -15,7 +15,7 @@ fn allocations_per_frame(sprites: u32, with_parents: bool) -> u64 {
         }
     }
     let frame = |_| {
-        for transform in stage.world.query_mut::<&mut Transform>() {
+        for transform in stage.world.query_mut::<&mut Transform>().with::<&Sprite>() {
             transform.position.y = rng.between(-200.0, 200.0);
         }
         let measured = allocation_counter::measure(|| {

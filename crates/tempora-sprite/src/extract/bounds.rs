@@ -1,0 +1,70 @@
+//! Cutting the range of keys into buckets.
+
+/// This many searches run side by side, which hides the wait for each load.
+pub(super) const SEARCHES: usize = 4;
+const MAX_BUCKETS: usize = 256;
+/// The quads in a bucket when they are spread evenly. Their instances take half of a 512 KiB cache.
+const BUCKET_LEN: usize = 6400;
+
+/// Where each bucket starts, as a [`Key::major`](super::key::Key::major).
+///
+/// Any bounds give the right order, and even ones give it fastest. So they are taken from the
+/// frame before, and left alone until the buckets have become uneven.
+#[derive(Clone, Debug)]
+pub(super) struct Bounds {
+    /// A complete binary search tree, with the children of node `n` at `2n` and `2n + 1`.
+    tree: [u64; MAX_BUCKETS],
+    levels: u32,
+    buckets: usize,
+}
+
+impl Bounds {
+    /// Bounds that share `len` keys out evenly, given the major of the key at each rank.
+    pub(super) fn even(len: usize, mut major_at: impl FnMut(usize) -> u64) -> Self {
+        let buckets = buckets_for(len);
+        let levels = buckets.next_power_of_two().ilog2();
+        // No key has the greatest major, so none goes to a bucket that is only padding.
+        let mut tree = [u64::MAX; MAX_BUCKETS];
+        for bucket in 1..buckets {
+            let node = ((1 << levels) + bucket) >> (bucket.trailing_zeros() + 1);
+            tree[node] = major_at((bucket as u64 * len as u64 / buckets as u64) as usize);
+        }
+        Self { tree, levels, buckets }
+    }
+
+    pub(super) fn buckets(&self) -> usize {
+        self.buckets
+    }
+
+    /// Whether they still suit `len` keys, of which the fullest bucket has `fullest`.
+    pub(super) fn suit(&self, len: usize, fullest: usize) -> bool {
+        let wanted = buckets_for(len);
+        self.buckets <= 2 * wanted && fullest <= (len / wanted).max(BUCKET_LEN) * 3 / 2
+    }
+
+    /// Writes the bucket of each major.
+    // Inlined into AVX2 code, the search is vectorised, and takes twice as long.
+    #[inline(never)]
+    pub(super) fn find(&self, majors: &[[u64; SEARCHES]], buckets: &mut [[u8; SEARCHES]]) {
+        for (majors, buckets) in majors.iter().zip(buckets) {
+            let mut nodes = [1_u8; SEARCHES];
+            for _ in 0..self.levels {
+                for (node, &major) in nodes.iter_mut().zip(majors) {
+                    *node = *node << 1 | u8::from(self.tree[usize::from(*node)] <= major);
+                }
+            }
+            *buckets = nodes.map(|node| node & ((1_u16 << self.levels) - 1) as u8);
+        }
+    }
+}
+
+impl Default for Bounds {
+    /// One bucket for everything.
+    fn default() -> Self {
+        Self { tree: [u64::MAX; MAX_BUCKETS], levels: 0, buckets: 1 }
+    }
+}
+
+fn buckets_for(len: usize) -> usize {
+    len.div_ceil(BUCKET_LEN).clamp(1, MAX_BUCKETS)
+}
