@@ -10,7 +10,9 @@
 //!
 //! ```
 //! use tempora_core::{FrameId, Plays, ms};
-//! use tempora_state::{ClipDef, Clips, MachineDef, Machines, Player, StateMachine, Transition};
+//! use tempora_state::{
+//!     Animator, ClipDef, Clips, MachineDef, Machines, Player, StateMachine, Transition,
+//! };
 //!
 //! let mut clips = Clips::new();
 //! clips.insert(ClipDef::new("attack", (0..3).map(FrameId)).fps(10.0).plays(Plays::ONCE))?;
@@ -22,7 +24,7 @@
 //!     .state("idle", "idle", []);
 //! let hero = machines.insert(def, &clips)?;
 //!
-//! let mut player = Player::with_machine(StateMachine::new(hero));
+//! let mut player = Player::with_machine(Animator::default(), StateMachine::new(hero));
 //! player.step(&clips, &machines, ms(450))?;
 //! assert_eq!(player.animator().pose(&clips).map(|pose| pose.frame), Some(FrameId(4)));
 //! # Ok::<(), Box<dyn std::error::Error>>(())

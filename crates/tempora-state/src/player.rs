@@ -54,9 +54,9 @@ impl Player {
         Self { animator, ..Self::default() }
     }
 
-    /// A player that `machine` steers.
-    pub fn with_machine(machine: StateMachine) -> Self {
-        Self { machine: Some(machine), ..Self::default() }
+    /// A player whose `animator`, usually the default one, is steered by `machine`.
+    pub fn with_machine(animator: Animator, machine: StateMachine) -> Self {
+        Self { animator, machine: Some(machine), ..Self::default() }
     }
 
     /// Moves on by `dt`.

@@ -1,3 +1,5 @@
 //! Clips and machines, with no ECS.
 
 mod clips;
+mod machines;
+mod properties;
