@@ -10,6 +10,9 @@ use super::path::{file_name, has_extension};
 use crate::error::{LoadError, LoadErrorKind, Result};
 use crate::{limits, text};
 
+/// A sheet can name one large file under any number of spellings.
+const MOST_BYTES_READ: u64 = 4 * limits::PIXEL_BYTES as u64;
+
 /// A folder's entries by their folded names.
 type Spellings = HashMap<String, PathBuf>;
 
@@ -17,11 +20,12 @@ pub(crate) struct FileReader<'a> {
     source: &'a mut dyn FileSource,
     touched: &'a mut BTreeSet<PathBuf>,
     spellings: HashMap<PathBuf, Rc<Spellings>>,
+    bytes_read: u64,
 }
 
 impl<'a> FileReader<'a> {
     pub(crate) fn new(source: &'a mut dyn FileSource, touched: &'a mut BTreeSet<PathBuf>) -> Self {
-        Self { source, touched, spellings: HashMap::new() }
+        Self { source, touched, spellings: HashMap::new(), bytes_read: 0 }
     }
 
     /// The whole of a file. Its name sets the size limit, because its content is not yet known.
@@ -30,10 +34,16 @@ impl<'a> FileReader<'a> {
             true => (limits::PIXEL_BYTES, "1 GiB"),
             false => (limits::METADATA_BYTES, "64 MiB"),
         };
+        if self.bytes_read > MOST_BYTES_READ {
+            return Err(LoadError::over_limit("the size of all the sheet's files", "4 GiB"));
+        }
         // Failures are recorded too: a watcher must notice a missing image when it appears.
         self.touched.insert(path.to_owned());
         let error = match self.source.read(path, max_bytes) {
-            Ok(bytes) if bytes.len() <= max_bytes => return Ok(bytes),
+            Ok(bytes) if bytes.len() <= max_bytes => {
+                self.bytes_read += bytes.len() as u64;
+                return Ok(bytes);
+            }
             Ok(_) => io::ErrorKind::FileTooLarge.into(),
             Err(error) => error,
         };

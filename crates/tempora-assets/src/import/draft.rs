@@ -136,7 +136,7 @@ impl<'a> Draft<'a> {
     pub(super) fn add_markers(&mut self, frame: usize, markers: &[Name]) -> Result<()> {
         self.markers += markers.len();
         if self.markers > limits::CLIP_ENTRIES {
-            return Err(LoadError::over_limit("the number of markers", limits::CLIP_ENTRIES));
+            return Err(too_many_markers());
         }
         self.sheet.frames[frame].markers.extend_from_slice(markers);
         Ok(())
@@ -167,7 +167,7 @@ impl<'a> Draft<'a> {
             SliceRect { size: self.sheet.frames[frame].source_size, ..SliceRect::default() };
         let shown = SliceKey { frame, bounds, center: Some(center), pivot: None };
         let hidden = SliceKey { frame: frame + 1, ..SliceKey::default() };
-        self.sheet.slices.push(Slice { name, data: None, keys: vec![shown, hidden] });
+        self.sheet.slices.push(Slice::new(name, None, vec![shown, hidden]));
     }
 
     fn finish(mut self, format: Format) -> Result<ImportedSheet> {
@@ -186,9 +186,6 @@ impl<'a> Draft<'a> {
             self.add_clip(ImportedClip::new(DEFAULT_CLIP, 0..frames))?;
         }
         self.rename_repeated_clips();
-        for slice in &mut self.sheet.slices {
-            slice.keys.sort_by_key(|key| key.frame);
-        }
         if self.warnings_left_out > 0 {
             let message = format!("{} more warnings are not shown", self.warnings_left_out);
             self.sheet.warnings.push(Warning { file: self.file, message });
@@ -215,6 +212,10 @@ impl<'a> Draft<'a> {
         }
         self.sheet.clips = clips;
     }
+}
+
+pub(super) fn too_many_markers() -> LoadError {
+    LoadError::over_limit("the number of markers", limits::CLIP_ENTRIES)
 }
 
 pub(super) fn too_many_clip_entries() -> LoadError {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::{self, DeserializeOwned, Deserializer, IgnoredAny, Unexpected, Visitor};
 
 use super::numbers;
-use crate::error::{LoadError, Result};
+use crate::error::{LoadError, Result, quoted};
 use crate::{Place, limits};
 
 /// Text that is within the limits on depth and length, with comments and trailing commas blanked.
@@ -72,10 +72,13 @@ impl<'a> Json<'a> {
             let lines = self.text.split_inclusive('\n').take(error.line().saturating_sub(1));
             let offset = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
             let message = error.to_string();
-            let message = match message.rsplit_once(" at line ") {
-                _ if error.is_eof() => "the JSON is cut short",
-                Some((cause, _)) => cause,
-                None => &message,
+            let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+            let message = if error.is_eof() {
+                "the JSON is cut short".to_owned()
+            } else if error.is_syntax() {
+                format!("{cause}, near {}", quoted(word_at(self.text, offset)))
+            } else {
+                cause.to_owned()
             };
             LoadError::malformed(message).at(Place::in_text(self.text, offset))
         })
@@ -117,6 +120,13 @@ fn comment_length(text: &str, at: usize) -> Option<usize> {
     };
     let body = &text[at + 2..];
     Some(2 + body.find(end).map_or(body.len(), |found| found + end.len()))
+}
+
+/// The character at a byte offset, with any letters and digits that follow it.
+fn word_at(text: &str, offset: usize) -> &str {
+    let rest = &text[text.floor_char_boundary(offset)..];
+    let end = rest.char_indices().skip(1).find(|(_, c)| !c.is_alphanumeric());
+    &rest[..end.map_or(rest.len(), |(end, _)| end)]
 }
 
 fn closing_quote(bytes: &[u8], opening: usize) -> usize {

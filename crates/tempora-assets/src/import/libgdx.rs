@@ -18,7 +18,7 @@ const KEYS: [&str; 12] = [
 ];
 
 pub(super) fn is_atlas(text: &str) -> bool {
-    lines(text).any(|line| matches!(line.entry(), Some((key, _)) if KEYS[..3].contains(&key)))
+    lines(text).any(|line| matches!(line.entry(), Some(("xy" | "bounds" | "size", _))))
 }
 
 pub(super) fn read(draft: &mut Draft<'_>, text: &str) -> Result<Format> {

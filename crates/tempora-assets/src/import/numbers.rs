@@ -33,9 +33,11 @@ pub(super) fn size(width: f64, height: f64) -> Result<UVec2> {
 }
 
 pub(super) fn rect([x, y, width, height]: [f64; 4]) -> Result<PixelRect> {
-    let (x, y) = (length("an x", x)?, length("a y", y)?);
-    let size = size(width, height)?;
-    Ok(PixelRect::new(x, y, size.x, size.y))
+    let (left, top) = (length("an x", x)?, length("a y", y)?);
+    size(width, height)?;
+    // The edges are rounded, not the size, so that fractions cannot add up to leave the page.
+    let span = |start: f64, length: f64| ((start + length).round() - start.round()) as u32;
+    Ok(PixelRect::new(left, top, span(x, width), span(y, height)))
 }
 
 /// The place on the page of a picture whose size is given upright.

@@ -16,6 +16,9 @@ use crate::error::{LoadError, Result, quoted};
 use crate::files::path;
 use crate::{Format, ImportedClip, ImportedFrame, Place, text};
 
+/// Suggesting the nearest of a million names would take longer than reading them.
+const MOST_NAMES_COMPARED: usize = 10_000;
+
 #[derive(Deserialize)]
 #[serde(expecting = "a sprite sheet")]
 struct Document {
@@ -89,6 +92,8 @@ struct Borders {
 /// A PixiJS clip. Its frames may be in a pack that has not been read yet.
 struct Animation {
     file: PathBuf,
+    /// Its position in that file.
+    index: usize,
     name: Name,
     frames: Vec<Label>,
 }
@@ -158,13 +163,10 @@ fn read_pack(draft: &mut Draft<'_>, document: Document, pending: &mut Pending) -
 
     let related = meta.related_packs.into_iter().flatten();
     pending.packs.extend(related.map(|name| (draft.file.clone(), name.0)));
-    pending.animations.extend(animations.unwrap_or_default().0.into_iter().map(
-        |(name, frames)| Animation {
-            file: draft.file.clone(),
-            name: text::name(&name.unwrap_or_default()),
-            frames,
-        },
-    ));
+    for (index, (name, frames)) in animations.unwrap_or_default().0.into_iter().enumerate() {
+        let name = text::name(&name.unwrap_or_default());
+        pending.animations.push(Animation { file: draft.file.clone(), index, name, frames });
+    }
     Ok(format)
 }
 
@@ -252,7 +254,7 @@ fn add_animations(draft: &mut Draft<'_>, animations: Vec<Animation>, complete: b
     let named = draft.sheet.frames.iter().map(|frame| frame.name.clone());
     let by_name: HashMap<Name, usize> = named.zip(0..).collect();
     let mut added = HashSet::new();
-    for (index, Animation { file, name, frames }) in animations.into_iter().enumerate() {
+    for Animation { file, index, name, frames } in animations {
         let find = |frame: Label| by_name.get(&text::name(&frame.0)).copied().ok_or(frame.0);
         let shown = quoted(&name);
         draft.within(&file, |draft| {
@@ -269,7 +271,9 @@ fn add_animations(draft: &mut Draft<'_>, animations: Vec<Animation>, complete: b
                     }
                 }
                 Err(missing) if complete => {
-                    let unknown = UnknownName::new("frame", &missing, by_name.keys());
+                    let known = draft.sheet.frames.iter().take(MOST_NAMES_COMPARED);
+                    let unknown =
+                        UnknownName::new("frame", &missing, known.map(|frame| &frame.name));
                     return Err(LoadError::malformed(unknown).at(Place::entry(
                         "animation",
                         index,

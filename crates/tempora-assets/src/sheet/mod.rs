@@ -18,7 +18,7 @@ use tempora_state::{ClipDef, ClipDirection};
 
 pub use self::install::InstalledSheet;
 pub(crate) use self::pack::Packer;
-pub(crate) use self::pixels::rows;
+pub(crate) use self::pixels::{blank, rows};
 pub use self::report::Report;
 pub use self::slice::{Slice, SliceKey, SliceRect};
 use crate::Warning;

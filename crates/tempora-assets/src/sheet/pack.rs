@@ -11,7 +11,7 @@ use std::sync::Arc;
 use glam::{BVec2, UVec2};
 use tempora_sprite::{Filter, Image, PixelRect, Rotation};
 
-use super::{ImportedFrame, ImportedPage, ImportedSheet, rows};
+use super::{ImportedFrame, ImportedPage, ImportedSheet, blank, rows};
 use crate::error::{LoadError, Result};
 use crate::limits;
 
@@ -56,8 +56,6 @@ impl Packer {
         let sizes: Vec<_> = pictures.iter().map(|((size, _), _)| *size).collect();
         let (page_sizes, places) = shelve(&sizes);
 
-        let blank =
-            |size: UVec2| Image::filled(size.x, size.y, [0; 4]).map_err(LoadError::malformed);
         let mut images = page_sizes.into_iter().map(blank).collect::<Result<Vec<_>>>()?;
         let mut place_of = vec![(0, PixelRect::default()); places.len()];
         for (((_, pixels), index), (page, rect)) in pictures.into_iter().zip(places) {

@@ -4,6 +4,7 @@ use glam::{BVec2, I64Vec2, UVec2};
 use tempora_sprite::{Image, PixelRect, Rotation};
 
 use super::{ImportedFrame, ImportedSheet};
+use crate::error::{LoadError, Result};
 
 /// Frames with equal storage have equal kept parts.
 pub(super) type Storage = (usize, PixelRect, Rotation, BVec2);
@@ -40,7 +41,7 @@ impl ImportedSheet {
         let frame = self.frames.get(index)?;
         let page = self.pages.get(frame.page)?.image.as_ref()?;
         let size = frame.source_size;
-        let mut picture = Image::filled(size.x, size.y, [0; 4]).ok()?;
+        let mut picture = blank(size).ok()?;
         if frame.rect.is_empty() {
             return Some(picture);
         }
@@ -57,6 +58,13 @@ impl ImportedSheet {
         }
         Some(picture)
     }
+}
+
+/// A clear image. Zeroed memory costs nothing until it is written, which a fill would do.
+pub(crate) fn blank(size: UVec2) -> Result<Image> {
+    let is_allowed = size.max_element() <= Image::MAX_SIDE;
+    let bytes = if is_allowed { size.element_product() as usize * 4 } else { 0 };
+    Image::new(size.x, size.y, vec![0; bytes]).map_err(LoadError::malformed)
 }
 
 /// The rows of a rectangle that lies inside `image`.

@@ -39,6 +39,11 @@ pub struct SliceRect {
 }
 
 impl Slice {
+    pub(crate) fn new(name: Name, data: Option<Name>, mut keys: Vec<SliceKey>) -> Self {
+        keys.sort_by_key(|key| key.frame);
+        Self { name, data, keys }
+    }
+
     /// The key in force on a frame, or `None` where the slice is hidden or has not begun.
     pub fn at(&self, frame: usize) -> Option<&SliceKey> {
         let begun = &self.keys[..self.keys.partition_point(|key| key.frame <= frame)];

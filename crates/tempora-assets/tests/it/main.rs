@@ -1,3 +1,17 @@
-//! Tests of the importers, on files that the tests make.
+//! Tests of the importers, on files that were made for them.
 
 mod art;
+mod aseprite_document;
+mod aseprite_export;
+mod aseprite_writer;
+mod atlases;
+mod errors;
+mod esanim;
+mod files;
+mod images;
+mod install;
+mod limits;
+mod mutation;
+mod real_exports;
+mod saved_by_people;
+mod support;

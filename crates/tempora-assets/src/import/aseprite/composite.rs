@@ -1,7 +1,7 @@
 //! Flattens the cels of each frame into one picture.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{IVec2, UVec2};
 use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
@@ -12,6 +12,7 @@ use super::bytes::Bytes;
 use super::document::{Cel, Content, Depth, Document, Palette, TileBits, Tileset};
 use crate::error::{LoadError, Result, quoted};
 use crate::limits;
+use crate::sheet::blank;
 
 const MOST_PIXELS: u64 = limits::PIXEL_BYTES as u64 / 4;
 /// Layers lie on each other, so a sprite draws more pixels than it ends up with.
@@ -56,8 +57,7 @@ impl<'a> Compositor<'a> {
             let cels = compositor.place(frame)?;
             let canvas = bounds(&cels).map_or(0, |area| pixels_in(area.size()));
             let groups = |placed: &Placed<'_>| document.layers[placed.cel.layer].groups.iter();
-            let groups =
-                cels.iter().flat_map(groups).collect::<std::collections::BTreeSet<_>>().len();
+            let groups = cels.iter().flat_map(groups).collect::<BTreeSet<_>>().len();
             let cost =
                 |placed: &Placed<'_>| pixels_in(placed.cel.size).max(pixels_in(placed.area.size()));
             let work = cels.iter().map(cost).sum::<u64>() + canvas * groups as u64;
@@ -210,9 +210,7 @@ struct Canvas {
 
 impl Canvas {
     fn new(area: Area) -> Result<Self> {
-        let image =
-            Image::new(area.size().x, area.size().y, vec![0; pixels_in(area.size()) as usize * 4]);
-        Ok(Self { image: image.map_err(LoadError::malformed)?, corner: area.min })
+        Ok(Self { image: blank(area.size())?, corner: area.min })
     }
 
     fn paint(

@@ -9,6 +9,8 @@ mod bytes;
 mod composite;
 mod document;
 pub(super) mod export;
+mod layout;
+mod parser;
 
 use glam::IVec2;
 use tempora_core::{Name, Plays, ms};
@@ -16,13 +18,12 @@ use tempora_sprite::{Filter, PixelRect};
 use tempora_state::ClipDirection;
 
 use self::composite::Compositor;
-use self::document::Document;
-pub(super) use self::document::is_document;
+pub(super) use self::parser::is_document;
 use super::draft::{DEFAULT_CLIP, Draft};
 use crate::error::{LoadError, Result};
 use crate::files::path;
 use crate::sheet::Packer;
-use crate::{Format, ImportedClip, ImportedFrame, Place, text};
+use crate::{Format, ImportedClip, ImportedFrame, Place, limits, text};
 
 /// A tag, from either kind of file.
 struct Tag {
@@ -66,16 +67,13 @@ fn markers(data: &str) -> Vec<Name> {
     if data.starts_with(['{', '[']) {
         return vec![text::name(data)];
     }
+    // One more than the limit is enough for the caller to refuse them.
     let names = data.split([',', '\n']).map(str::trim);
-    names
-        .filter(|name| !name.is_empty())
-        .take(crate::limits::CLIP_ENTRIES + 1)
-        .map(text::name)
-        .collect()
+    names.filter(|name| !name.is_empty()).take(limits::CLIP_ENTRIES + 1).map(text::name).collect()
 }
 
 pub(super) fn read_document(draft: &mut Draft<'_>, bytes: &[u8]) -> Result<Format> {
-    let document = Document::parse(bytes)?;
+    let document = parser::parse(bytes)?;
     let count = document.frames.len();
     for (index, tag) in document.tags.iter().enumerate() {
         tag.check(index, count)?;

@@ -54,7 +54,7 @@ struct Frame {
 #[serde(expecting = "an event")]
 struct Event {
     frame: Count,
-    name: Label,
+    name: Option<Label>,
 }
 
 pub(super) fn read(draft: &mut Draft<'_>, json: &Json<'_>) -> Result<Format> {
@@ -82,10 +82,13 @@ pub(super) fn read(draft: &mut Draft<'_>, json: &Json<'_>) -> Result<Format> {
             .map_err(|error| error.at(Place::entry("frame", index, "")))?;
     }
     for Event { frame: Count(frame), name } in document.events.into_iter().flatten() {
-        if (frame as usize) < count {
-            draft.add_markers(frame as usize, &[text::name(&name.0)])?;
+        let name = text::name(name.unwrap_or_default().0.trim());
+        if name.is_empty() {
+            draft.warn(format_args!("an event on frame {frame} has no name, so it was left out"));
+        } else if (frame as usize) < count {
+            draft.add_markers(frame as usize, &[name])?;
         } else {
-            let name = quoted(&name.0);
+            let name = quoted(&name);
             draft.warn(format_args!(
                 "the event {name} is on frame {frame} of {count}, so it was left out"
             ));
