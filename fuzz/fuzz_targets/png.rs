@@ -1,0 +1,10 @@
+//! PNG images.
+
+#![no_main]
+
+use libfuzzer_sys::{Corpus, fuzz_target};
+use tempora_assets::Format;
+
+const FORMATS: &[Format] = &[Format::Images];
+
+fuzz_target!(|data: &[u8]| -> Corpus { tempora_fuzz::exercise(data, FORMATS) });
