@@ -2,6 +2,7 @@
 
 use std::error::Error;
 use std::path::PathBuf;
+use std::{fmt, io};
 
 use tempora_sprite::Image;
 
@@ -11,7 +12,7 @@ pub type BoxError = Box<dyn Error + Send + Sync>;
 /// Why [`Stage::run`](super::Stage::run) failed, or its [`Options`](super::Options) were refused.
 ///
 /// A missing display or GPU is not among the reasons, since a stage runs without them.
-#[derive(Debug, thiserror::Error)]
+#[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum RunError {
     /// A command-line flag is unknown, or its value is missing or malformed.
@@ -49,17 +50,24 @@ pub enum RunError {
     #[error("the window failed: {0}")]
     Window(String),
     /// The picture could not be written.
-    #[error("cannot save {}: {cause}", path.display())]
+    #[error("cannot save the picture: {cause}")]
     Save {
         /// Where it was to go.
         path: PathBuf,
-        /// What went wrong.
-        cause: BoxError,
+        /// What went wrong. It names the path too.
+        cause: io::Error,
     },
 }
 
 impl RunError {
     pub(super) fn draw(error: impl Into<BoxError>) -> Self {
         Self::Draw(error.into())
+    }
+}
+
+/// The same as `Display`, since this is what people read when `main` returns the error.
+impl fmt::Debug for RunError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }

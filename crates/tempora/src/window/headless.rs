@@ -34,7 +34,7 @@ pub(super) fn run(
     }
     let path = options.picture_path();
     if let Err(cause) = tempora_assets::save_png(&painter.paint(stage)?, &path) {
-        return Err(RunError::Save { path, cause: cause.into() });
+        return Err(RunError::Save { path, cause });
     }
     Ok(Report { picture: Some(path), adapter, advice, ..stage.report() })
 }

@@ -20,14 +20,22 @@ use super::RunError;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
+#[non_exhaustive]
 pub struct Options {
-    pub(super) title: String,
-    pub(super) size: UVec2,
-    pub(super) frames: Option<u64>,
-    out: Option<PathBuf>,
-    pub(super) headless: bool,
-    pub(super) cpu: bool,
-    pub(super) vsync: bool,
+    /// The window's title.
+    pub title: String,
+    /// The size of the picture in pixels, or the window's first size before the display's scaling.
+    pub size: UVec2,
+    /// The number of frames to stop after, if any.
+    pub frames: Option<u64>,
+    /// Where a headless run saves its picture; see [`picture_path`](Self::picture_path).
+    pub out: Option<PathBuf>,
+    /// Whether to run without a window even where there is a display.
+    pub headless: bool,
+    /// Whether a headless run uses the CPU renderer even where there is a GPU.
+    pub cpu: bool,
+    /// Whether a window waits for the display between frames.
+    pub vsync: bool,
 }
 
 impl Options {
@@ -44,7 +52,7 @@ impl Options {
         }
     }
 
-    /// The size of the picture in pixels, or the window's first size before the display's scaling.
+    /// Sets the size. Each side can be from 1 to 16,384.
     pub fn size(mut self, width: u32, height: u32) -> Self {
         self.size = uvec2(width, height);
         self
@@ -56,9 +64,7 @@ impl Options {
         self
     }
 
-    /// Where a headless run saves its last frame as a PNG.
-    ///
-    /// The default is named after the title, in the current folder: `my-game.png` for "My game".
+    /// Sets where a headless run saves its last frame as a PNG.
     pub fn out(mut self, path: impl Into<PathBuf>) -> Self {
         self.out = Some(path.into());
         self
@@ -142,7 +148,9 @@ impl Options {
         Ok(self)
     }
 
-    pub(super) fn picture_path(&self) -> PathBuf {
+    /// Where a headless run saves its picture. Unless it was set, that is in the current folder and
+    /// named after the title: `my-game.png` for "My game".
+    pub fn picture_path(&self) -> PathBuf {
         self.out.clone().unwrap_or_else(|| {
             let title = self.title.to_lowercase();
             let words: Vec<_> = title

@@ -86,3 +86,24 @@ fn with_a_display_but_no_adapter_the_cpu_draws_the_picture() {
         assert!(report.no_window.unwrap().contains("adapter"));
     });
 }
+
+/// The loader stops at an empty file of a library's name, as it would if there were none.
+fn hide_library(child: &mut Command, name: &str) {
+    let folder = child.get_current_dir().unwrap().to_owned();
+    for file in [name, name.trim_end_matches(|c: char| c == '.' || c.is_ascii_digit())] {
+        std::fs::write(folder.join(file), "").unwrap();
+    }
+    child.env("LD_LIBRARY_PATH", folder);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_missing_system_library_is_no_reason_to_panic() {
+    for library in ["libxcb.so.1", "libxkbcommon.so.0", "libxkbcommon-x11.so.0", "libvulkan.so.1"] {
+        let prepare = |child: &mut Command| {
+            hide_library(child, library);
+            Xvfb::for_child(child)
+        };
+        in_own_process(prepare, || assert_eq!(run_and_fall_back().frames, 180));
+    }
+}
