@@ -1,6 +1,7 @@
 //! What part of the world is shown, and where.
 
-use glam::{Affine2, BVec4A, Mat2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
+use bytemuck::Zeroable;
+use glam::{Affine2, Mat2, Vec2};
 
 use crate::transform::direction;
 use crate::{Instance, PixelRect, Rect, TextureId};
@@ -193,13 +194,37 @@ impl CameraView {
         // Clipped first, since the centre of a vast or endless rectangle says nothing of its edge.
         let min = rect.min.max(bounds.min);
         let size = rect.max.min(bounds.max) - min;
-        self.overlaps(min, size.with_y(0.0), size.with_x(0.0))
+        let (x_axis, y_axis) = (size.with_y(0.0), size.with_x(0.0));
+        self.sees(&Instance { origin: min, x_axis, y_axis, ..Instance::zeroed() })
     }
 
-    /// Whether the bounds of a quad in world space reach into the view. Never, if it is not finite.
-    #[inline(always)]
+    /// Whether a quad in world space may reach into the view. Never, if it is not finite.
+    #[inline]
     pub(crate) fn sees(&self, quad: &Instance) -> bool {
-        self.overlaps(quad.origin, quad.x_axis, quad.y_axis)
+        self.bounds_overlap(quad) && (!self.is_turned() || self.axes_overlap(quad))
+    }
+
+    pub(crate) fn is_turned(&self) -> bool {
+        self.camera.rotation != 0.0
+    }
+
+    /// Whether a quad and the view overlap along both of the world's axes. It has no branches.
+    #[inline(always)]
+    pub(crate) fn bounds_overlap(&self, quad: &Instance) -> bool {
+        let Instance { origin, x_axis, y_axis, .. } = *quad;
+        let apart = origin - self.center;
+        overlap(apart.x, x_axis.x, y_axis.x, self.reach.x)
+            & overlap(apart.y, x_axis.y, y_axis.y, self.reach.y)
+    }
+
+    /// The same along the view's own axes, which matters only if it is turned.
+    #[inline(always)]
+    pub(crate) fn axes_overlap(&self, quad: &Instance) -> bool {
+        let Instance { origin, x_axis, y_axis, .. } = *quad;
+        let apart = origin - self.center;
+        let along =
+            |axis, reach| overlap(apart.dot(axis), x_axis.dot(axis), y_axis.dot(axis), reach);
+        along(self.right, self.half_size.x) & along(self.right.perp(), self.half_size.y)
     }
 
     /// The nearest point of the world that lies on a whole screen pixel, if the camera is upright.
@@ -207,25 +232,12 @@ impl CameraView {
     pub(crate) fn snap(&self, point: Vec2) -> Vec2 {
         round_half_up(point * self.zoom) / self.zoom
     }
+}
 
-    #[inline(always)]
-    fn overlaps(&self, origin: Vec2, x_axis: Vec2, y_axis: Vec2) -> bool {
-        // Four lanes at once: from the view's centre to the quad's, and how far apart they may be.
-        let (x, y) = (x_axis.xyxy(), y_axis.xyxy());
-        let unsigned =
-            |axis: Vec4| Vec4::select(BVec4A::new(true, true, false, false), axis, axis.abs());
-        let lanes =
-            (unsigned(x) + unsigned(y)) * 0.5 + Vec4::from((origin - self.center, self.reach));
-        let apart = lanes.xy();
-        let overlaps_along = |axis: Vec2, half_size: f32| {
-            apart.dot(axis).abs()
-                < (x_axis.dot(axis).abs() + y_axis.dot(axis).abs()) * 0.5 + half_size
-        };
-        lanes.abs().cmplt(lanes.zwzw()).bitmask() & 0b11 == 0b11
-            && (self.camera.rotation == 0.0
-                || overlaps_along(self.right, self.half_size.x)
-                    && overlaps_along(self.right.perp(), self.half_size.y))
-    }
+/// Along one axis, whether a quad with this corner and these edges comes within `reach` of zero.
+#[inline(always)]
+fn overlap(corner: f32, edge: f32, other_edge: f32, reach: f32) -> bool {
+    (corner + (edge + other_edge) * 0.5).abs() < (edge.abs() + other_edge.abs()) * 0.5 + reach
 }
 
 /// Unlike `round`, this treats both sides of zero alike, so nothing jumps as it crosses an axis.

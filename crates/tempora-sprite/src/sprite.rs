@@ -22,7 +22,7 @@ use crate::order::Ticket;
 /// world.spawn((Transform::at(vec2(40., 90.)), sprite));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sprite {
     /// The frame to show. An id that the [`Sheets`](crate::Sheets) do not hold draws nothing.
     pub frame: FrameId,
@@ -118,7 +118,7 @@ impl Sprite {
 /// A blend from an earlier frame into a sprite's own.
 ///
 /// Both are drawn, the outgoing one first, with their alphas scaled by `1 - weight` and `weight`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CrossFade {
     /// The outgoing frame.
     pub frame: FrameId,

@@ -89,8 +89,10 @@ impl Instance {
         }
     }
 
+    #[inline(always)]
     pub(crate) fn is_finite(&self) -> bool {
-        (self.origin + self.x_axis + self.y_axis).is_finite()
+        let far = self.origin + self.x_axis + self.y_axis;
+        far.x.is_finite() & far.y.is_finite()
     }
 
     #[inline(always)]

@@ -43,17 +43,17 @@ impl Bounds {
     }
 
     /// Writes the bucket of each major.
-    // Inlined into AVX2 code, the search is vectorised, and takes twice as long.
+    // Inlined into AVX2 code, the search is vectorised, which is slower.
     #[inline(never)]
-    pub(super) fn find(&self, majors: &[[u64; SEARCHES]], buckets: &mut [[u8; SEARCHES]]) {
+    pub(super) fn find(&self, majors: &[[u64; SEARCHES]], buckets: &mut [[usize; SEARCHES]]) {
         for (majors, buckets) in majors.iter().zip(buckets) {
-            let mut nodes = [1_u8; SEARCHES];
+            let mut nodes = [1; SEARCHES];
             for _ in 0..self.levels {
                 for (node, &major) in nodes.iter_mut().zip(majors) {
-                    *node = *node << 1 | u8::from(self.tree[usize::from(*node)] <= major);
+                    *node = 2 * *node + usize::from(self.tree[*node % MAX_BUCKETS] <= major);
                 }
             }
-            *buckets = nodes.map(|node| node & ((1_u16 << self.levels) - 1) as u8);
+            *buckets = nodes.map(|node| node - (1 << self.levels));
         }
     }
 }

@@ -37,11 +37,11 @@ impl Culler {
         let any_parent = with_sprites(world).any(|(_, archetype)| archetype.has::<Parent>());
         let links = any_parent.then(|| Links::new(world));
 
-        // Making room changes every number, which spoils the keys. It cannot be needed twice.
-        while {
+        self.read_numbered(context, order, blocks, layers, links.as_ref());
+        if order.make_room(world, self.newcomers.len()) {
+            // Every number has changed, and the keys with them.
             self.read_numbered(context, order, blocks, layers, links.as_ref());
-            order.make_room(world, self.newcomers.len())
-        } {}
+        }
 
         self.newcomers.sort_unstable();
         let archetype_of = |newcomer: &Newcomer| world.archetypes().nth(newcomer.archetype);
@@ -55,7 +55,7 @@ impl Culler {
                 run.iter().for_each(|new| sprites[new.row].ticket = order.next_ticket(new.id));
             }
         }
-        let dealer = Dealer::new(order, layers, &mut self.shards[0], 0);
+        let dealer = Dealer::new(context.view, order, layers, &mut self.shards[0], 0);
         let mut reader = RowReader::new(context, blocks, links.as_ref(), dealer);
         for (archetype, run) in runs() {
             reader.read(archetype, run[0].archetype, run[0].row..run[0].row + run.len());
@@ -85,7 +85,7 @@ impl Culler {
 
         let shards = self.shards.iter_mut().enumerate().skip(1);
         for_each_batch(context.executor, rows * ROW_NANOS, shards, |(index, shard)| {
-            let dealer = Dealer::new(order, layers, shard, index);
+            let dealer = Dealer::new(context.view, order, layers, shard, index);
             let mut reader = RowReader::new(context, blocks, links, dealer);
             let (mut skip, mut left) = ((index - 1) * share, share);
             for (index, archetype) in with_sprites(context.world) {

@@ -6,6 +6,8 @@
 //! 3. [`sort`]: each bucket's keys are sorted, unless they are the same as last time.
 //! 4. [`fill`]: instances are copied, and blocks written, to their places in the list.
 //!
+//! Within the second, [`rows`] reads hecs's columns and the [`dealer`] takes it from there.
+//!
 //! The buckets are what makes it fast. Each fits in one core's cache, so main memory is only ever
 //! read and written in order, and each is a piece of work that a thread can do alone.
 //!

@@ -7,11 +7,15 @@ use tempora_core::{Color, FrameId};
 use crate::hierarchy::{Links, locate, members};
 use crate::{Instance, Rect, Sheets, Sprite};
 
-/// What the elements of a matrix are multiplied by, for each `flip_x` and `flip_y`.
-const FLIPS: [[Vec4; 2]; 2] = [
-    [Vec4::ONE, Vec4::new(1.0, 1.0, -1.0, -1.0)],
-    [Vec4::new(-1.0, -1.0, 1.0, 1.0), Vec4::NEG_ONE],
-];
+/// What the elements of a matrix are multiplied by, for no flip, x, y and both.
+const FLIPS: [Vec4; 4] =
+    [Vec4::ONE, Vec4::new(-1.0, -1.0, 1.0, 1.0), Vec4::new(1.0, 1.0, -1.0, -1.0), Vec4::NEG_ONE];
+
+/// An instance whose colour is still to be worked out, which is cheaper for many at once.
+pub(super) struct Quad {
+    pub(super) untinted: Instance,
+    pub(super) tint: Color,
+}
 
 /// Calls `emit` with each quad of a sprite, back to front, or with `None` for a frame that draws
 /// nothing. A hidden sprite has none.
@@ -20,7 +24,7 @@ pub(super) fn for_each_quad(
     sprite: &Sprite,
     to_world: &Affine2,
     sheets: &Sheets,
-    mut emit: impl FnMut(Option<Instance>),
+    mut emit: impl FnMut(Option<Quad>),
 ) {
     if !sprite.visible {
         return;
@@ -35,7 +39,7 @@ pub(super) fn for_each_quad(
 }
 
 #[cold]
-fn cross_fade(sprite: &Sprite, to_world: Affine2, sheets: &Sheets) -> [Option<Instance>; 2] {
+fn cross_fade(sprite: &Sprite, to_world: Affine2, sheets: &Sheets) -> [Option<Quad>; 2] {
     let to_world = &to_world;
     let weight = sprite.fade.weight.max(0.0);
     let tint = |share: f32| sprite.tint.with_alpha(sprite.tint.a.clamp(0.0, 1.0) * share);
@@ -53,9 +57,9 @@ fn quad(
     tint: Color,
     to_world: &Affine2,
     sheets: &Sheets,
-) -> Option<Instance> {
+) -> Option<Quad> {
     let shape = sheets.shape(frame)?;
-    let mut stretch = FLIPS[usize::from(sprite.flip_x)][usize::from(sprite.flip_y)];
+    let mut stretch = FLIPS[usize::from(sprite.flip_x) + 2 * usize::from(sprite.flip_y)];
     let mut shift = offset;
     if Vec4::from((sprite.size, sprite.pivot)) != Vec4::from((Sprite::AUTO, Sprite::AUTO)) {
         let or = |own: Vec2, frames| Vec2::select(own.is_finite_mask(), own, frames);
@@ -65,8 +69,7 @@ fn quad(
     let axes = Vec4::from_array(to_world.matrix2.to_cols_array()) * stretch;
     let axes = Mat2::from_cols_array(&axes.to_array());
     let to_world = Affine2::from_mat2_translation(axes, to_world.translation);
-    let color = Instance::color_of(tint);
-    Some(shape.shifted_instance(shift, &to_world, color, sprite.blend))
+    Some(Quad { untinted: shape.shifted_instance(shift, &to_world, [0; 4], sprite.blend), tint })
 }
 
 /// The bounds in the world of the sprites on `root` and its descendants as they are drawn now, or
@@ -79,7 +82,11 @@ pub fn tree_bounds(world: &World, sheets: &Sheets, root: Entity) -> Option<Rect>
             && let Ok(placed) = locate(entity, &|entity| links.get(entity), &mut [])
         {
             for_each_quad(sprite, &placed.matrix, sheets, |quad| {
-                if let Some(rect) = quad.filter(Instance::is_finite).map(|quad| quad.bounds()) {
+                if let Some(rect) = quad
+                    .map(|quad| quad.untinted)
+                    .filter(Instance::is_finite)
+                    .map(|quad| quad.bounds())
+                {
                     bounds = Some(bounds.map_or(rect, |bounds| bounds.union(rect)));
                 }
             });

@@ -45,7 +45,7 @@ impl Bench {
 ///
 /// Two counting passes order the keys by the leading bits of the range that they really span,
 /// which tells nearly all of them apart. The runs that it does not are sorted in the same way. Each
-/// level settles at least ten of a key's 128 bits, so the work per key is bounded.
+/// level settles at least fourteen of a key's 128 bits, so the work per key is bounded.
 #[inline(always)]
 fn sort(keys: &mut [Key], spare: &mut [Key]) {
     if keys.len() <= FEW {

@@ -1,4 +1,4 @@
-//! Placing a run of sprites, and keeping those in view.
+//! Placing a run of sprites in the world.
 
 use std::ops::Range;
 
@@ -13,7 +13,7 @@ use super::dealer::Dealer;
 use super::quad::for_each_quad;
 use super::shard::Newcomer;
 use crate::hierarchy::{Link, Links, Placed, locate};
-use crate::{CameraView, Parent, Sheets, Sprite, Transform};
+use crate::{Parent, Sheets, Sprite, Transform};
 
 const LANES: usize = 64;
 /// How many ancestors are remembered. Relatives tend to be spawned together, so their ids differ
@@ -23,7 +23,6 @@ const MEMO_LEN: usize = 128;
 /// Takes sprites from hecs's columns to a [`Dealer`].
 pub(super) struct RowReader<'a> {
     sheets: &'a Sheets,
-    view: CameraView,
     blocks: &'a Blocks,
     /// `None` if no sprite has a parent.
     links: Option<&'a Links<'a>>,
@@ -48,14 +47,7 @@ impl<'a> RowReader<'a> {
         links: Option<&'a Links<'a>>,
         dealer: Dealer<'a>,
     ) -> Self {
-        Self {
-            sheets: context.sheets,
-            view: *context.view,
-            blocks,
-            links,
-            memo: [None; MEMO_LEN],
-            dealer,
-        }
+        Self { sheets: context.sheets, blocks, links, memo: [None; MEMO_LEN], dealer }
     }
 
     /// Reads some rows of the world's archetype number `index`.
@@ -97,9 +89,12 @@ impl<'a> RowReader<'a> {
         let mut highest_number = self.dealer.shard.highest_number;
         let lanes = rows.ids.iter().zip(rows.sprites).zip(rows.transforms).zip(0..LANES);
         for (((&id, sprite), transform), lane) in lanes {
-            // The next rows are fetched while these are worked on.
-            prefetch_index(rows.transforms, lane + LANES);
-            prefetch_index(rows.sprites, lane + LANES / 2);
+            // Later rows are fetched while these are worked on. A sprite is longer than a cache
+            // line, so it takes two hints, in bytes from any field of this one, to miss none.
+            let byte = std::slice::from_ref(&sprite.visible);
+            prefetch_index(byte, LANES / 2 * size_of::<Sprite>());
+            prefetch_index(byte, LANES / 2 * size_of::<Sprite>() + size_of::<Sprite>() / 2);
+            prefetch_index(rows.transforms, lane + 2 * LANES);
             let Some(number) = sprite.ticket.number(id) else {
                 self.defer(Newcomer { id, archetype, row: rows.first + lane });
                 continue;
@@ -159,21 +154,9 @@ impl<'a> RowReader<'a> {
             to_world,
             self.sheets,
             #[inline(always)]
-            |quad| {
-                let Some(mut quad) = quad.filter(|_| !sprite.depth.is_nan()) else {
-                    self.dealer.shard.skipped += 1;
-                    return;
-                };
-                if self.view.camera().pixel_perfect {
-                    quad.origin = self.view.snap(quad.origin);
-                }
-                if self.view.sees(&quad) {
-                    self.dealer.push(quad, sprite.depth, to_world.translation.y, number);
-                } else if quad.is_finite() {
-                    self.dealer.shard.culled += 1;
-                } else {
-                    self.dealer.shard.skipped += 1;
-                }
+            |quad| match quad {
+                Some(quad) => self.dealer.push(quad, sprite.depth, to_world.translation.y, number),
+                None => self.dealer.shard.skipped += 1,
             },
         );
     }

@@ -44,11 +44,11 @@ impl Pile {
         self.difference == 0 && self.len == self.sorted_len
     }
 
-    /// Adds a quad to this pile of shard number `shard`.
+    /// Adds a quad to this pile of shard number `shard`, and returns the place for its instance.
     #[inline(always)]
-    pub(super) fn push(&mut self, shard: usize, key: Key, instance: &Instance) {
+    pub(super) fn push(&mut self, shard: usize, key: Key) -> &mut Instance {
         let index = self.len;
-        if index == self.keys.len() {
+        if index >= self.keys.len() {
             self.resize((2 * index).max(16));
         }
         // There are more piles than the processor can follow by itself.
@@ -57,8 +57,8 @@ impl Pile {
         let key = key.with_slot((shard << INDEX_BITS | index) as u32);
         let old = std::mem::replace(&mut self.keys[index], key);
         self.difference |= (old.major ^ key.major) | (old.minor ^ key.minor);
-        self.instances[index] = *instance;
         self.len = index + 1;
+        &mut self.instances[index]
     }
 
     /// Notes that the keys have been sorted.

@@ -2,8 +2,8 @@
 
 use glam::vec2;
 use hecs::Entity;
-use tempora_core::{FrameId, Rng};
-use tempora_sprite::{CrossFade, DrawList, Parent, Sprite, Transform};
+use tempora_core::{Clocks, FrameId, Rng};
+use tempora_sprite::{CrossFade, EmitterDef, Parent, Particles, Sprite, Transform};
 
 use crate::stage::{Stage, Threads, label_of};
 
@@ -60,7 +60,13 @@ fn keys_of_any_spread_come_out_as_a_stable_sort_has_them() {
         for count in [97, 1500, 18_000] {
             let (mut stage, entities) = populate(count, spread);
             stage.order.sort_by_y(0.0, true);
-            assert!(stage.labels() == expected(&mut stage, &entities), "{name}, {count}");
+            let expected = expected(&mut stage, &entities);
+            // The second frame shares the work out by what the first one found.
+            for frame in 0..2 {
+                assert!(stage.labels() == expected, "{name}, {count}, frame {frame}");
+            }
+            stage.draw();
+            assert!(!stage.list.stats().sorted, "{name}, {count}");
         }
     }
 }
@@ -79,9 +85,68 @@ fn the_list_does_not_depend_on_the_number_of_threads() {
     assert_eq!((instances.len(), batches.len()), (40_000, 1));
 
     for threads in [2, 3, 8] {
-        stage.list = DrawList::new();
         assert!(stage.draw_on(&Threads(threads)) == instances, "{threads} threads");
         assert_eq!(stage.list.batches(), batches);
+    }
+}
+
+#[test]
+fn a_large_scene_stays_sorted_as_parts_of_it_move_jump_and_vanish() {
+    let (mut stage, entities) =
+        populate(30_000, |rng, _| (rng.below(2) as f32, rng.between(-400.0, 400.0)));
+    stage.order.sort_by_y(1.0, true);
+    let mut rng = Rng::new(6);
+    // How many sprites to move, to what band of y, and how many of those to put out of view.
+    let moves = [
+        (0, 0.0, 0.0),
+        (1, 400.0, 0.0),
+        (30_000, 1.0, 0.0),
+        (0, 0.0, 0.0),
+        (30_000, 400.0, 0.9),
+        (30_000, 400.0, 0.0),
+        (9, 400.0, 0.5),
+    ];
+    for (frame, (count, band, hidden)) in moves.into_iter().enumerate() {
+        for &entity in &entities[..count] {
+            let x = if rng.chance(hidden) { 1e4 } else { 0.0 };
+            stage.transform(entity).position = vec2(x, rng.between(-band, band));
+        }
+        let drawn: Vec<_> = stage.draw_on(&Threads(1 + frame / 2)).iter().map(label_of).collect();
+        assert!(drawn == expected(&mut stage, &entities), "frame {frame}");
+    }
+}
+
+#[test]
+fn emitters_find_their_places_among_many_sprites() {
+    let (mut stage, mut entities) =
+        populate(20_000, |rng, _| (rng.below(3) as f32, rng.below(400) as f32));
+    stage.order.sort_by_y(1.0, true);
+    let (mut particles, clocks, mut rng) = (Particles::new(), Clocks::new(), Rng::new(7));
+    // Each emitter is spawned last and shares its entity with a sprite, so its particles must
+    // directly follow that sprite.
+    let mut counts = vec![0; entities.len()];
+    for index in 0..40 {
+        let (depth, y) = if index < 36 {
+            (1.0, index as f32 * 11.0)
+        } else {
+            ([-1.0, 0.0, 2.0, 3.0][index - 36], 0.0)
+        };
+        let entity = stage.add(entities.len() as u32, depth, y);
+        let count = if index == 20 { 5000 } else { 1 + rng.below(300) as u32 };
+        let mut def = EmitterDef::new([stage.block]);
+        (def.depth, def.capacity, def.start_color) = (depth, count, stage.sprite(entity).tint);
+        particles.add(&mut stage.world, &clocks, entity, "puff", def).unwrap();
+        particles.control(&mut stage.world, &clocks, entity, "puff").unwrap().burst(count).unwrap();
+        entities.push(entity);
+        counts.push(count as usize);
+    }
+    let with_particles = |label: u32| std::iter::repeat_n(label, 1 + counts[label as usize]);
+    let expected: Vec<_> =
+        expected(&mut stage, &entities).into_iter().flat_map(with_particles).collect();
+    for threads in [1, 1, 3] {
+        let drawn: Vec<_> = stage.draw_on(&Threads(threads)).iter().map(label_of).collect();
+        assert!(drawn == expected, "{threads} threads");
+        assert_eq!(stage.list.stats().draw_calls, 1);
     }
 }
 
