@@ -1,1 +1,58 @@
 //! Tweens, springs and timelines for fields of any hecs component.
+//!
+//! Describe a [`Tween`] or a [`Timeline`], give it to [`Tweens`], and step that with your clocks.
+//!
+//! ```
+//! use hecs::World;
+//! use tempora_core::{Clocks, Ease, ms};
+//! use tempora_schedule::Serial;
+//! use tempora_tween::{Tween, Tweens, field};
+//!
+//! struct Light {
+//!     radius: f32,
+//! }
+//!
+//! let (mut world, mut clocks, mut tweens) = (World::new(), Clocks::new(), Tweens::new());
+//! let lamp = world.spawn((Light { radius: 0.0 },));
+//! let glow = Tween::to(lamp, field!(Light, radius), 8.0, ms(400)).ease(Ease::QuadIn);
+//! tweens.start(&mut world, &clocks, glow)?;
+//!
+//! clocks.advance(ms(200))?;
+//! tweens.step(&mut world, &clocks, &Serial);
+//! assert_eq!(world.get::<&Light>(lamp)?.radius, 2.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod alarms;
+mod columns;
+mod engine;
+mod error;
+mod event;
+mod field;
+mod lanes;
+mod layers;
+mod motion;
+mod page;
+mod stagger;
+mod target;
+mod timeline;
+mod tween;
+
+pub use engine::{TimelineControl, TweenControl, Tweens};
+pub use error::{TimelineError, TweenError};
+pub use event::{
+    CancelReason, Cue, PlayState, TimelineEvent, TimelineEventKind, TimelineId, TweenEvent,
+    TweenEventKind, TweenId,
+};
+pub use field::{AnyField, Field, Registry, Tweenable, ValueKind};
+pub use motion::{Key, Path, Spring, Turn};
+pub use stagger::{Stagger, StaggerOrigin};
+pub use target::{Slot, Target, Targets};
+pub use timeline::{Anchor, At, Child, IntoAt, Playback, Timeline, TimelineDef};
+pub use tween::Tween;
+
+/// What [`field!`] expands to. Not part of the API.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::field::{Getter, Lens};
+}

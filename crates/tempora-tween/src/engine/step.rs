@@ -1,0 +1,100 @@
+//! One step of the whole engine.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use hecs::World;
+use tempora_core::{Clocks, sort_by_time};
+use tempora_schedule::{Executor, for_each_batch};
+
+use super::Tweens;
+use super::session::{Session, State};
+use crate::columns::Columns;
+use crate::event::Output;
+use crate::field::Access;
+use crate::lanes::LONGEST_STEP;
+use crate::layers::Scope;
+use crate::page::{Buffers, PAGE_SIZE, PageMut, StepPlan};
+
+/// Light pages are batched until they make about this much work.
+const NANOS_PER_BATCH: usize = 10_000;
+
+/// Working space that outlives a step, so that steps allocate nothing once it is warm.
+#[derive(Debug, Default)]
+pub(super) struct Scratch {
+    workers: Mutex<Vec<(Buffers, Output)>>,
+    order: Vec<u32>,
+}
+
+impl Scratch {
+    fn workers(&self) -> MutexGuard<'_, Vec<(Buffers, Output)>> {
+        self.workers.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Tweens {
+    /// Brings every tween and timeline up to `clocks`, and gathers their events.
+    ///
+    /// Call it once after each [`Clocks::advance`].
+    pub fn step(&mut self, world: &mut World, clocks: &Clocks, executor: &dyn Executor) {
+        let missed_a_step = self.state.stepped_to + clocks.host_dt() != clocks.host_now();
+        let wake_all =
+            missed_a_step || clocks.groups().any(|group| clocks.dt(group) > LONGEST_STEP);
+        let plan = StepPlan { simd: self.simd, wake_all, number: self.state.steps };
+
+        let mut scratch = std::mem::take(&mut self.scratch);
+        self.open(world, clocks, |session| {
+            session.in_step = true;
+            session.lift(Scope::All);
+            session.step_chains();
+            session.step_pages(plan, &scratch, executor);
+            session.follow_chains();
+            let (shared, mut stage) = session.shared();
+            shared.step(&mut stage);
+            session.lay(Scope::All);
+        });
+        self.state.steps += 1;
+        self.state.stepped_to = clocks.host_now();
+
+        // One tween's events all come from one thread, in order, and the sort keeps that order.
+        let output = &mut self.state.output;
+        publish(&mut output.tween_events, &mut self.tween_events);
+        publish(&mut output.timeline_events, &mut self.timeline_events);
+        sort_by_time(&mut self.tween_events, &mut scratch.order, |event| (event.time, event.tween));
+        sort_by_time(&mut self.timeline_events, &mut scratch.order, |event| {
+            (event.time, event.timeline)
+        });
+        self.scratch = scratch;
+    }
+}
+
+fn publish<E>(pending: &mut Vec<E>, published: &mut Vec<E>) {
+    published.clear();
+    std::mem::swap(pending, published);
+}
+
+impl Session<'_> {
+    fn step_pages(&mut self, plan: StepPlan, scratch: &Scratch, executor: &dyn Executor) {
+        let State { pages, components, output, .. } = self.state;
+        let (world, clocks) = (&*self.world, self.clocks);
+        let nanos: usize =
+            pages.iter().zip(&*self.lanes).map(|(page, lanes)| page.estimated_nanos(lanes)).sum();
+        let per_batch = (pages.len() * NANOS_PER_BATCH / nanos.max(1)).clamp(1, pages.len().max(1));
+
+        let mut columns = Columns::new(
+            world,
+            components.iter().map(|field| field.accessor().borrow_column(world)),
+        );
+        let shards = columns.shards(per_batch as u64 * u64::from(PAGE_SIZE));
+        let batches = pages.chunks_mut(per_batch).zip(self.lanes.chunks_mut(per_batch)).zip(shards);
+        for_each_batch(executor, nanos, batches, |((pages, lanes), mut shard)| {
+            let (mut buffers, mut output) = { scratch.workers().pop() }.unwrap_or_default();
+            for (page, lanes) in pages.iter_mut().zip(lanes) {
+                let access = Access::Shard(shard.reborrow());
+                PageMut { page, lanes, access, clocks, output: &mut output, in_step: true }
+                    .step(plan, &mut buffers);
+            }
+            scratch.workers().push((buffers, output));
+        });
+        scratch.workers().iter_mut().for_each(|(_, worker)| output.absorb(worker));
+    }
+}

@@ -1,0 +1,209 @@
+//! The controls of one playing timeline.
+
+use std::fmt;
+
+use hecs::World;
+use tempora_core::{Clocks, Playhead, Speed, Time};
+
+use super::Tweens;
+use crate::error::{TimelineError, TweenError, span};
+use crate::event::{CancelReason, PlayState, TimelineId};
+use crate::timeline::{Anchor, Child, IntoAt, Player, Stage, Timeline};
+
+/// The controls of one playing timeline, from [`Tweens::control_timeline`].
+///
+/// Every call takes effect at once, values included. Its events arrive with the next step. Once
+/// the timeline has been freed, further calls do nothing.
+pub struct TimelineControl<'a> {
+    tweens: &'a mut Tweens,
+    world: &'a mut World,
+    clocks: &'a Clocks,
+    id: TimelineId,
+    timeline: Timeline,
+    status: Status,
+}
+
+#[derive(Clone, Copy)]
+struct Status {
+    state: PlayState,
+    time: Time,
+    playhead: Playhead,
+}
+
+impl Status {
+    fn of(player: &Player, clocks: &Clocks) -> Self {
+        Self {
+            state: player.state(),
+            time: player.time(clocks.now(player.group)),
+            playhead: player.playhead,
+        }
+    }
+}
+
+impl<'a> TimelineControl<'a> {
+    pub(super) fn new(
+        tweens: &'a mut Tweens,
+        world: &'a mut World,
+        clocks: &'a Clocks,
+        id: TimelineId,
+    ) -> Result<Self, TweenError> {
+        let found = tweens.open(world, clocks, |session| {
+            session
+                .state
+                .player(id)
+                .map(|player| (player.timeline.clone(), Status::of(player, clocks)))
+        });
+        let (timeline, status) = found.ok_or(TweenError::Ended)?;
+        Ok(Self { tweens, world, clocks, id, timeline, status })
+    }
+
+    /// Where it is in its life.
+    pub fn state(&self) -> PlayState {
+        self.status.state
+    }
+
+    /// Its position, over all plays.
+    pub fn time(&self) -> Time {
+        self.status.time
+    }
+
+    /// How fast its time runs.
+    pub fn speed(&self) -> f64 {
+        self.status.playhead.speed().factor()
+    }
+
+    /// Whether it is heading for its start.
+    pub fn is_reversed(&self) -> bool {
+        self.status.playhead.is_backwards()
+    }
+
+    /// What it is playing, with the durations and labels.
+    pub fn timeline(&self) -> &Timeline {
+        &self.timeline
+    }
+
+    /// Plays it forwards from where it is. One that has completed at its end restarts.
+    pub fn play(&mut self) -> &mut Self {
+        self.apply(|player, stage| player.head(stage, false))
+    }
+
+    /// Plays it backwards from where it is, to complete at its start.
+    pub fn reverse(&mut self) -> &mut Self {
+        self.apply(|player, stage| player.head(stage, true))
+    }
+
+    /// Plays it forwards from its start, keeping its speed and the start values that it read.
+    pub fn restart(&mut self) -> &mut Self {
+        self.apply(Player::restart)
+    }
+
+    /// Holds it still. It writes nothing meanwhile.
+    pub fn pause(&mut self) -> &mut Self {
+        self.apply(|player, stage| player.playhead.set_paused(stage.clocks.now(player.group), true))
+    }
+
+    /// Ends a pause, keeping its direction.
+    pub fn resume(&mut self) -> &mut Self {
+        self.apply(|player, stage| {
+            player.playhead.set_paused(stage.clocks.now(player.group), false);
+        })
+    }
+
+    /// Kills it: it is cancelled, and the values stay as they are.
+    pub fn stop(&mut self) -> &mut Self {
+        self.apply(|player, stage| player.cancel(stage, CancelReason::Stopped))
+    }
+
+    /// Completes it now, firing no calls. An endless one completes at the end of the play that it is in.
+    pub fn finish(&mut self) -> &mut Self {
+        self.apply(Player::finish)
+    }
+
+    /// Jumps to a time over all plays, or to a label, firing no calls. A stopped one is left paused.
+    ///
+    /// # Errors
+    /// If the time is NaN or negative, the label is unknown, or the position is of another form.
+    pub fn seek(&mut self, to: impl IntoAt) -> Result<&mut Self, TweenError> {
+        let to = self.resolve(to)?;
+        Ok(self.apply(|player, stage| player.seek(stage, to, false)))
+    }
+
+    /// A [`seek`](Self::seek) that fires the calls and cues that it passes or lands on.
+    ///
+    /// # Errors
+    /// As for `seek`.
+    pub fn seek_with_events(&mut self, to: impl IntoAt) -> Result<&mut Self, TweenError> {
+        let to = self.resolve(to)?;
+        Ok(self.apply(|player, stage| player.seek(stage, to, true)))
+    }
+
+    /// Sets how fast its time runs.
+    ///
+    /// # Errors
+    /// If `speed` is NaN, negative or too high.
+    pub fn set_speed(&mut self, speed: f64) -> Result<&mut Self, TweenError> {
+        let speed = Speed::new(speed)?;
+        Ok(self.apply(|player, stage| {
+            player.playhead.set_speed(stage.clocks.now(player.group), speed);
+        }))
+    }
+
+    /// Adds a child to this playing alone, so that a paused timeline can be built over time.
+    ///
+    /// Each call lays the whole timeline out again.
+    ///
+    /// # Errors
+    /// If the longer timeline does not build, or has a slot that no entity was given for.
+    pub fn add(
+        &mut self,
+        position: impl IntoAt,
+        child: impl Into<Child>,
+    ) -> Result<&mut Self, TimelineError> {
+        let longer = self.timeline.def().clone().at(position, child).build()?;
+        let extend = |player: &mut Player| player.extend(longer.clone());
+        let extended = self
+            .tweens
+            .open(self.world, self.clocks, |session| session.rebuild_player(self.id, extend));
+        extended.unwrap_or(Err(TweenError::Ended))?;
+        self.timeline = longer;
+        Ok(self)
+    }
+
+    /// Frees it, even if it is kept. If it has not ended, it is stopped first.
+    pub fn release(mut self) {
+        self.apply(|player, stage| {
+            player.cancel(stage, CancelReason::Stopped);
+            player.kept = false;
+        });
+    }
+
+    fn resolve(&self, position: impl IntoAt) -> Result<Time, TweenError> {
+        let position = position.into_at()?;
+        let anchor = match &position.anchor {
+            Anchor::Start => Time::ZERO,
+            Anchor::Label(name) => self.timeline.label(name)?,
+            _ => return Err(TweenError::Unsuitable("a seek goes to a time or a label")),
+        };
+        span("time to seek to", anchor + position.offset)
+    }
+
+    fn apply(&mut self, change: impl FnOnce(&mut Player, &mut Stage<'_>)) -> &mut Self {
+        let status = self.tweens.open(self.world, self.clocks, |session| {
+            session.edit_player(self.id, |player, stage| {
+                change(player, stage);
+                Status::of(player, stage.clocks)
+            })
+        });
+        self.status = status.unwrap_or(self.status);
+        self
+    }
+}
+
+impl fmt::Debug for TimelineControl<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("TimelineControl")
+            .field("id", &self.id)
+            .field("state", &self.state())
+            .finish_non_exhaustive()
+    }
+}

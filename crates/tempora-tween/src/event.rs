@@ -1,0 +1,237 @@
+//! Handles, states and events.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use hecs::Entity;
+use tempora_core::{Clocks, Group, MAX_CYCLES_PER_STEP, Name, Time};
+
+use crate::layers::OffsetChange;
+
+macro_rules! handle {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        ///
+        /// No handle is ever issued twice, so a stale one is harmless. Handles sort in the order
+        /// that they were issued.
+        #[derive(Clone, Copy, Eq)]
+        pub struct $name {
+            /// The identity. The rest only says where to look.
+            pub(crate) serial: u64,
+            pub(crate) page: u32,
+            pub(crate) slot: u32,
+        }
+
+        impl PartialEq for $name {
+            fn eq(&self, other: &Self) -> bool {
+                self.serial == other.serial
+            }
+        }
+
+        impl Ord for $name {
+            fn cmp(&self, other: &Self) -> Ordering {
+                self.serial.cmp(&other.serial)
+            }
+        }
+
+        impl PartialOrd for $name {
+            fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+                Some(self.cmp(other))
+            }
+        }
+
+        impl Hash for $name {
+            fn hash<H: Hasher>(&self, state: &mut H) {
+                self.serial.hash(state);
+            }
+        }
+
+        impl fmt::Debug for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, concat!(stringify!($name), "({})"), self.serial)
+            }
+        }
+    };
+}
+
+handle! {
+    /// The handle of a tween. Ignoring it is fine: a finished tween frees itself.
+    TweenId
+}
+handle! {
+    /// The handle of one playing of a timeline. Ignoring it is fine: a finished one frees itself.
+    TimelineId
+}
+
+/// Where a tween or a timeline is in its life.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PlayState {
+    /// Built, and not yet started.
+    Idle,
+    /// Playing, or waiting out its delay.
+    Active,
+    /// Holding still until resumed.
+    Paused,
+    /// Stopped or overwritten before its end. Only a kept one is seen in this state.
+    Stopped,
+    /// At the end that it was heading for. Only a kept one is seen in this state.
+    Complete,
+}
+
+/// Why something ended without completing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum CancelReason {
+    /// It was stopped, or released while it played.
+    Stopped,
+    /// Newer tweens took over everything that it wrote.
+    Overwritten,
+    /// Its entity was despawned or lost the component, or the world was cleared.
+    TargetGone,
+    /// The tween that it was chained to will never complete.
+    ChainBroken,
+}
+
+/// Something that happened to a tween.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TweenEvent {
+    /// When, in host time.
+    pub time: Time,
+    /// Which tween.
+    pub tween: TweenId,
+    /// The entity that it animates.
+    pub target: Entity,
+    /// What happened.
+    pub kind: TweenEventKind,
+}
+
+/// What happened to a tween.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum TweenEventKind {
+    /// It began, after its delay.
+    Started,
+    /// It was stepped, to this eased progress. See [`Tween::report_updates`](crate::Tween::report_updates).
+    Updated(f32),
+    /// It moved on by this many plays: 1, except for the plays past 1,024 in a single step.
+    Repeated(u64),
+    /// It reached the end that it was heading for.
+    Completed,
+    /// It ended early.
+    Cancelled(CancelReason),
+}
+
+/// Something that happened to a playing timeline.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TimelineEvent {
+    /// When, in host time.
+    pub time: Time,
+    /// Which playing of a timeline.
+    pub timeline: TimelineId,
+    /// What happened.
+    pub kind: TimelineEventKind,
+}
+
+/// What happened to a playing timeline.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum TimelineEventKind {
+    /// It took its first step since being started or restarted.
+    Started,
+    /// It was stepped, to this time. See [`Playback::report_updates`](crate::Playback::report_updates).
+    Updated(Time),
+    /// It moved on by this many plays: 1, except for the plays past 1,024 in a single step, whose
+    /// calls and cues do not fire.
+    Repeated(u64),
+    /// The playhead passed or landed on the call with this name.
+    Call(Name),
+    /// The playhead passed or landed on a cue for this entity.
+    Cue(Entity, Cue),
+    /// The calls and cues of this many plays of a nested timeline did not fire, because the step
+    /// had already covered 1,024 such plays.
+    Skipped(u64),
+    /// It reached the end that it was heading for.
+    Completed,
+    /// It ended early.
+    Cancelled(CancelReason),
+}
+
+/// A request that a timeline makes of an entity's other animations, at an exact time.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cue {
+    /// Play the clip with this name from its start.
+    PlayClip(Name),
+    /// Burst this many particles from the emitter with this name.
+    Burst(Name, u32),
+}
+
+/// What one thread's work has to tell the rest of the engine.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Output {
+    pub(crate) tween_events: Vec<TweenEvent>,
+    pub(crate) timeline_events: Vec<TimelineEvent>,
+    pub(crate) offsets: Vec<OffsetChange>,
+    pub(crate) chain_news: Vec<ChainNews>,
+}
+
+impl Output {
+    pub(crate) fn absorb(&mut self, other: &mut Self) {
+        self.tween_events.append(&mut other.tween_events);
+        self.timeline_events.append(&mut other.timeline_events);
+        self.offsets.append(&mut other.offsets);
+        self.chain_news.append(&mut other.chain_news);
+    }
+}
+
+/// A chain can cross pages, so a page only reports on its links and the engine follows them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum ChainNews {
+    /// `leader` now expects to complete at `time` on its group's clock.
+    Expected { leader: TweenId, group: Group, time: Time },
+    /// The tween before `follower` has completed.
+    Due { at: Moment, follower: TweenId },
+    /// The tween before `follower` is gone without completing.
+    Broken { at: Moment, follower: TweenId },
+}
+
+/// One instant, as host time and as the time on one group's clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Moment {
+    pub(crate) host: Time,
+    pub(crate) group: Group,
+    pub(crate) time: Time,
+}
+
+impl Moment {
+    #[inline]
+    pub(crate) fn now(clocks: &Clocks, group: Group) -> Self {
+        Self { host: clocks.host_now(), group, time: clocks.now(group) }
+    }
+
+    #[inline]
+    pub(crate) fn within_step(clocks: &Clocks, group: Group, time: Time) -> Self {
+        Self { host: clocks.host_time(group, time), group, time }
+    }
+
+    /// This instant on the clock of `group`. Going by way of host time could be a tick out.
+    pub(crate) fn on(self, clocks: &Clocks, group: Group) -> Time {
+        if group == self.group { self.time } else { clocks.group_time(group, self.host) }
+    }
+}
+
+/// The boundaries crossed in going from play `from` to play `to`, as the play entered and a count.
+///
+/// The first [`MAX_CYCLES_PER_STEP`] come one by one, and the rest together.
+pub(crate) fn repeats(from: u64, to: u64) -> impl Iterator<Item = (u64, u64)> {
+    let count = from.abs_diff(to);
+    let single = count.min(MAX_CYCLES_PER_STEP);
+    let entered = move |step| if to > from { from + step } else { from - step };
+    (1..=single)
+        .map(move |step| (entered(step), 1))
+        .chain((count > single).then_some((to, count - single)))
+}

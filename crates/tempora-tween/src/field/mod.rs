@@ -1,0 +1,192 @@
+//! Fields: the places in components that tweens write.
+
+mod lens;
+mod registry;
+mod value;
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use hecs::{Component, Entity};
+pub(crate) use lens::{Access, Accessor, Cells, Delivery, WRITE_CHUNK};
+pub use lens::{Getter, Lens};
+pub use registry::Registry;
+pub(crate) use value::{Mask, Raw};
+pub use value::{Tweenable, ValueKind};
+
+/// The [`Field`] at a path within a component: `field!(Light, radius)`, `field!(Body, velocity.x)`.
+///
+/// Its name is the component and the path, as in `Light.radius`. A third argument gives another,
+/// which keeps files working when the code is renamed. The result is a constant.
+///
+/// ```
+/// use tempora_tween::{Field, field};
+///
+/// struct Health(u32);
+///
+/// const HEALTH: Field<u32> = field!(Health, 0, "health");
+/// assert_eq!(HEALTH.name(), "health");
+/// assert_eq!(field!(Health, 0).name(), "Health.0");
+/// ```
+#[macro_export]
+macro_rules! field {
+    ($component:ty, $($path:tt).+ $(,)?) => {
+        $crate::field!($component, $($path).+, concat!(stringify!($component) $(, ".", stringify!($path))+))
+    };
+    ($component:ty, $($path:tt).+, $name:expr $(,)?) => {
+        $crate::Field::__from_lens(const {
+            &$crate::__private::Lens::new(
+                $name,
+                ::core::mem::offset_of!($component, $($path).+),
+                |component: &mut $component| &mut component.$($path).+,
+            )
+        })
+    };
+}
+
+/// A place of type `V` in a component, with a stable name. Made by [`field!`].
+///
+/// Two fields are equal when they are the same place, whatever their names.
+pub struct Field<V> {
+    any: AnyField,
+    value: PhantomData<fn(V) -> V>,
+}
+
+impl<V: Tweenable> Field<V> {
+    #[doc(hidden)]
+    pub const fn __from_lens<C, F>(lens: &'static Lens<Getter<C, V, F>>) -> Self
+    where
+        C: Component,
+        F: Fn(&mut C) -> &mut V + Send + Sync,
+    {
+        Self { any: AnyField(lens), value: PhantomData }
+    }
+
+    /// The name by which files refer to this field.
+    pub const fn name(self) -> &'static str {
+        self.any.name()
+    }
+}
+
+impl<V> Clone for Field<V> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<V> Copy for Field<V> {}
+
+impl<V> PartialEq for Field<V> {
+    fn eq(&self, other: &Self) -> bool {
+        self.any == other.any
+    }
+}
+
+impl<V> Eq for Field<V> {}
+
+impl<V> fmt::Debug for Field<V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.any.fmt(f)
+    }
+}
+
+/// A [`Field`] whose type is known only at run time.
+#[derive(Clone, Copy)]
+pub struct AnyField(&'static Lens<dyn Accessor>);
+
+impl AnyField {
+    /// The name by which files refer to this field.
+    pub const fn name(self) -> &'static str {
+        self.0.name
+    }
+
+    /// The kind of value that it holds.
+    #[inline]
+    pub const fn kind(self) -> ValueKind {
+        self.0.kind
+    }
+
+    /// This field with its type, if `V` is of its kind. Any integer type serves for any other.
+    pub fn typed<V: Tweenable>(self) -> Option<Field<V>> {
+        (V::KIND == self.kind()).then_some(Field { any: self, value: PhantomData })
+    }
+
+    #[inline]
+    pub(crate) fn accessor(self) -> &'static dyn Accessor {
+        &self.0.accessor
+    }
+
+    #[inline]
+    pub(crate) fn read(self, access: &mut Access<'_>, entity: Entity) -> Option<Raw> {
+        self.accessor().read(access, entity)
+    }
+
+    /// Writes the scalars in `mask`, and returns whether the component was there.
+    #[inline]
+    pub(crate) fn write(
+        self,
+        access: &mut Access<'_>,
+        entity: Entity,
+        value: Raw,
+        mask: Mask,
+    ) -> bool {
+        self.accessor().write(access, entity, value, mask)
+    }
+
+    #[inline]
+    pub(crate) fn has_component_of(self, other: Self) -> bool {
+        self.0.component == other.0.component
+    }
+
+    /// All of this field's scalars.
+    #[inline]
+    pub(crate) fn full(self) -> Mask {
+        (1 << self.kind().width()) - 1
+    }
+
+    /// Those of this field's scalars that are also the `scalars` of `other`.
+    #[inline]
+    pub(crate) fn overlap(self, other: Self, scalars: Mask) -> Mask {
+        // Every type with more than one scalar is made of consecutive `f32`s.
+        const STRIDE: usize = size_of::<f32>();
+        let distance = self.0.offset.abs_diff(other.0.offset);
+        if distance >= 4 * STRIDE
+            || !distance.is_multiple_of(STRIDE)
+            || !self.has_component_of(other)
+        {
+            return 0;
+        }
+        let shift = distance / STRIDE;
+        self.full()
+            & if other.0.offset > self.0.offset { scalars << shift } else { scalars >> shift }
+    }
+
+    /// Sorts a component's fields by place, each directly before those that lie within it.
+    pub(crate) fn nesting_order(self) -> impl Ord {
+        (self.0.component, self.0.offset, std::cmp::Reverse(self.kind().width()))
+    }
+}
+
+impl<V> From<Field<V>> for AnyField {
+    #[inline]
+    fn from(field: Field<V>) -> Self {
+        field.any
+    }
+}
+
+impl PartialEq for AnyField {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.0.offset == other.0.offset
+            && self.kind() == other.kind()
+            && self.has_component_of(*other)
+    }
+}
+
+impl Eq for AnyField {}
+
+impl fmt::Debug for AnyField {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}

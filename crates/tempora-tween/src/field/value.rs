@@ -1,0 +1,189 @@
+//! The types that can be tweened, and one untyped form for all of them.
+
+use glam::{DQuat, DVec4, Quat, Vec2, Vec3, Vec4};
+use tempora_core::{Color, FrameId};
+
+/// The type of a field, as far as tweening can tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ValueKind {
+    /// An `f32`, which may be an angle.
+    F32,
+    /// A [`Vec2`].
+    Vec2,
+    /// A [`Vec3`].
+    Vec3,
+    /// A [`Vec4`].
+    Vec4,
+    /// A [`Color`].
+    Color,
+    /// A [`Quat`].
+    Quat,
+    /// An `f64`, which may be an angle.
+    F64,
+    /// Any integer, or a [`FrameId`]. Exact up to 2⁵³, and saturating at the type's limits.
+    Integer,
+}
+
+impl ValueKind {
+    /// The number of scalars that tweens can own separately.
+    #[inline]
+    pub(crate) const fn width(self) -> usize {
+        match self {
+            Self::F32 | Self::F64 | Self::Integer => 1,
+            Self::Vec2 => 2,
+            Self::Vec3 => 3,
+            Self::Vec4 | Self::Color | Self::Quat => 4,
+        }
+    }
+
+    /// Whether a [`Raw`] of this kind holds one `f64` rather than `f32`s.
+    #[inline]
+    pub(crate) const fn is_wide(self) -> bool {
+        matches!(self, Self::F64 | Self::Integer)
+    }
+
+    /// The value that changes nothing when added.
+    pub(crate) fn zero(self) -> Raw {
+        self.narrow(DVec4::ZERO)
+    }
+
+    /// `value` as a vector that can be scaled and summed: a rotation becomes its axis times its angle.
+    pub(crate) fn widen(self, value: Raw) -> DVec4 {
+        match self {
+            Self::Quat => value.rotation().to_scaled_axis().extend(0.0),
+            Self::F64 | Self::Integer => DVec4::X * value.wide(),
+            _ => Vec4::from(value.floats()).as_dvec4(),
+        }
+    }
+
+    /// The inverse of [`widen`](Self::widen).
+    pub(crate) fn narrow(self, vector: DVec4) -> Raw {
+        match self {
+            Self::Quat => Raw::from_rotation(DQuat::from_scaled_axis(vector.truncate())),
+            Self::F64 => Raw::from_wide(vector.x),
+            Self::Integer => Raw::from_wide(vector.x.round()),
+            _ => Raw::from_floats(&vector.as_vec4().to_array()),
+        }
+    }
+
+    /// `base` moved by `offset`.
+    pub(crate) fn add(self, base: Raw, offset: Raw) -> Raw {
+        match self {
+            Self::Quat => Raw::from_rotation(base.rotation() * offset.rotation()),
+            _ => self.narrow(self.widen(base) + self.widen(offset)),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_finite(self, value: Raw) -> bool {
+        if self.is_wide() {
+            value.wide().is_finite()
+        } else {
+            Vec4::from(value.floats()).is_finite()
+        }
+    }
+
+    /// `base` with the scalars in `mask` taken from `value`.
+    #[inline]
+    pub(crate) fn merge(self, base: Raw, value: Raw, mask: Mask) -> Raw {
+        let scalar_of = |word: usize| if self.is_wide() { 0 } else { word };
+        Raw(std::array::from_fn(|word| {
+            if mask >> scalar_of(word) & 1 == 1 { value.0[word] } else { base.0[word] }
+        }))
+    }
+
+    /// The scalars in which two values have the same bits.
+    pub(crate) fn same_scalars(self, a: Raw, b: Raw) -> Mask {
+        if self.is_wide() {
+            return Mask::from(a == b);
+        }
+        (0..self.width()).map(|scalar| Mask::from(a.0[scalar] == b.0[scalar]) << scalar).sum()
+    }
+}
+
+/// A set of a field's scalars, one bit each.
+pub(crate) type Mask = u8;
+
+/// The bits of any tweenable value: up to four `f32`s, or one `f64`. A [`ValueKind`] says which.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Raw([u32; 4]);
+
+impl Raw {
+    #[inline]
+    pub(crate) fn from_floats(floats: &[f32]) -> Self {
+        Self(std::array::from_fn(|index| floats.get(index).map_or(0, |float| float.to_bits())))
+    }
+
+    #[inline]
+    pub(crate) fn floats(self) -> [f32; 4] {
+        self.0.map(f32::from_bits)
+    }
+
+    #[inline]
+    pub(crate) fn from_wide(wide: f64) -> Self {
+        Self([wide.to_bits() as u32, (wide.to_bits() >> 32) as u32, 0, 0])
+    }
+
+    #[inline]
+    pub(crate) fn wide(self) -> f64 {
+        f64::from_bits(u64::from(self.0[1]) << 32 | u64::from(self.0[0]))
+    }
+
+    /// In double precision, where glam has no per-platform vector code.
+    pub(crate) fn rotation(self) -> DQuat {
+        Quat::from_array(self.floats()).as_dquat()
+    }
+
+    pub(crate) fn from_rotation(rotation: DQuat) -> Self {
+        Self::from_floats(&rotation.as_quat().to_array())
+    }
+}
+
+/// The part of [`Tweenable`] that is ours to change.
+pub trait Packing: Sized {
+    fn to_raw(self) -> Raw;
+    fn from_raw(raw: Raw) -> Self;
+}
+
+/// A type that can be tweened. For a newtype of your own, tween what it wraps: `field!(Health, 0)`.
+pub trait Tweenable: Packing + Copy + Send + Sync + 'static {
+    /// How values of this type mix.
+    const KIND: ValueKind;
+}
+
+macro_rules! tweenable {
+    ($($type:ty: $kind:ident, |$value:ident| $to_raw:expr, |$raw:ident| $from_raw:expr;)*) => {$(
+        impl Tweenable for $type {
+            const KIND: ValueKind = ValueKind::$kind;
+        }
+
+        impl Packing for $type {
+            #[inline]
+            fn to_raw(self) -> Raw {
+                let $value = self;
+                $to_raw
+            }
+
+            #[inline]
+            fn from_raw($raw: Raw) -> Self {
+                $from_raw
+            }
+        }
+    )*};
+    (@integers $($type:ty),*) => {
+        tweenable! {$($type: Integer, |n| Raw::from_wide(n as f64), |raw| raw.wide() as $type;)*}
+    };
+}
+
+tweenable! {
+    f32: F32, |x| Raw::from_floats(&[x]), |raw| raw.floats()[0];
+    f64: F64, |x| Raw::from_wide(x), |raw| raw.wide();
+    Vec2: Vec2, |v| Raw::from_floats(&v.to_array()), |raw| Vec2::from_slice(&raw.floats());
+    Vec3: Vec3, |v| Raw::from_floats(&v.to_array()), |raw| Vec3::from_slice(&raw.floats());
+    Vec4: Vec4, |v| Raw::from_floats(&v.to_array()), |raw| Vec4::from_array(raw.floats());
+    Quat: Quat, |q| Raw::from_floats(&q.to_array()), |raw| Quat::from_array(raw.floats());
+    Color: Color, |c| Raw::from_floats(&c.to_array()), |raw| Color::from_array(raw.floats());
+    FrameId: Integer, |frame| frame.0.to_raw(), |raw| FrameId(u32::from_raw(raw));
+}
+tweenable!(@integers i8, i16, i32, i64, isize, u8, u16, u32, u64, usize);

@@ -1,0 +1,291 @@
+//! The lanes that write one field, for the entities of one page.
+
+use tempora_core::{Clocks, Ease, Group, Simd};
+
+use super::block::{self, Block, Floats, LANES};
+use super::{Lane, Leg};
+use crate::columns::Shard;
+use crate::field::{AnyField, Cells, Delivery, Raw, WRITE_CHUNK};
+
+/// Past the end of any track's values.
+const NO_LANE: u16 = u16::MAX;
+
+/// A family has at most one block that is not full, so this also keeps lanes below [`NO_LANE`].
+const MOST_FAMILIES: usize = 256;
+
+/// The lanes that can share a block.
+#[derive(Clone, Debug)]
+struct Family {
+    ease: Ease,
+    group: Group,
+    lanes: u16,
+    /// The one block that has room.
+    open: Option<u16>,
+}
+
+/// At most one lane for each cell. Blocks are kept full, so cost follows the number of lanes.
+#[derive(Clone, Debug)]
+pub(crate) struct Track {
+    field: AnyField,
+    len: usize,
+    blocks: Vec<Block>,
+    /// For each block, a column for each float of the start values, then of the end values.
+    ends: Vec<Floats>,
+    /// For each lane, the slot of the tween or timeline that it belongs to.
+    owners: Vec<u32>,
+    lane_of: Vec<u16>,
+    families: Vec<Family>,
+    /// For each built-in ease, the family that had it last, which is nearly always the one wanted.
+    recent_family: [u8; Ease::ALL.len() + 1],
+}
+
+impl Track {
+    pub(super) fn new(field: AnyField) -> Self {
+        Self {
+            field,
+            len: 0,
+            blocks: Vec::new(),
+            ends: Vec::new(),
+            owners: Vec::new(),
+            lane_of: Vec::new(),
+            families: Vec::new(),
+            recent_family: [0; _],
+        }
+    }
+
+    #[inline]
+    pub(crate) fn field(&self) -> AnyField {
+        self.field
+    }
+
+    #[inline]
+    pub(super) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Gives `cell`, which must have none, a lane. Fails if there are too many different eases.
+    #[inline]
+    pub(super) fn insert(&mut self, cell: u16, lane: &Lane) -> Option<()> {
+        let family = self.family(&lane.ease, lane.group)?;
+        let block = self.families[family].open.map_or_else(|| self.add_block(family), usize::from);
+        let index = block * LANES + usize::from(self.blocks[block].len);
+        self.blocks[block].len += 1;
+        self.families[family].lanes += 1;
+        self.families[family].open = (index % LANES < LANES - 1).then_some(block as u16);
+        self.len += 1;
+        if self.lane_of.len() <= usize::from(cell) {
+            self.lane_of.resize((usize::from(cell) + 1).next_multiple_of(WRITE_CHUNK), NO_LANE);
+        }
+        self.place(index, cell, lane.owner, lane.leg);
+        let width = self.width();
+        let (starts, ends) = self.ends[2 * width * block..][..2 * width].split_at_mut(width);
+        for (columns, value) in [(starts, lane.from), (ends, lane.to)] {
+            for (column, float) in columns.iter_mut().zip(value.floats()) {
+                column.0[index % LANES] = float;
+            }
+        }
+        Some(())
+    }
+
+    /// Removes the lane of `cell`, and fills the gap from its family's open block.
+    pub(crate) fn remove(&mut self, cell: u16) {
+        let gap = usize::from(std::mem::replace(&mut self.lane_of[usize::from(cell)], NO_LANE));
+        let family = &mut self.families[usize::from(self.blocks[gap / LANES].family)];
+        let block = usize::from(*family.open.get_or_insert((gap / LANES) as u16));
+        family.lanes -= 1;
+        self.len -= 1;
+        self.blocks[block].len -= 1;
+        let last = usize::from(self.blocks[block].len);
+        if last == 0 {
+            family.open = None;
+        }
+        if block * LANES + last != gap {
+            let moved = &self.blocks[block];
+            self.place(gap, moved.cell[last], self.owners[block * LANES + last], moved.leg(last));
+            let columns = 2 * self.width();
+            for column in 0..columns {
+                self.ends[gap / LANES * columns + column].0[gap % LANES] =
+                    self.ends[block * columns + column].0[last];
+            }
+        }
+        if last == 0 {
+            self.remove_block(block);
+        }
+    }
+
+    /// The lane of `cell`, which must have one.
+    pub(crate) fn lane(&self, cell: u16) -> Lane {
+        let index = self.index(cell);
+        let block = &self.blocks[index / LANES];
+        let Family { ease, group, .. } = self.families[usize::from(block.family)];
+        let (from, to) = (self.end(cell, false), self.end(cell, true));
+        Lane { ease, group, leg: block.leg(index % LANES), from, to, owner: self.owners[index] }
+    }
+
+    /// The value of the lane of `cell` at progress 1 if `far`, or else at 0.
+    #[inline]
+    pub(crate) fn end(&self, cell: u16, far: bool) -> Raw {
+        let (index, width) = (self.index(cell), self.width());
+        let columns = &self.ends[(index / LANES * 2 + usize::from(far)) * width..][..width];
+        Raw::from_floats(
+            &[0, 1, 2, 3]
+                .map(|axis| columns.get(axis).map_or(0.0, |column| column.0[index % LANES])),
+        )
+    }
+
+    #[inline]
+    pub(crate) fn owner(&self, cell: u16) -> u32 {
+        self.owners[self.index(cell)]
+    }
+
+    #[inline]
+    pub(crate) fn group(&self, cell: u16) -> Group {
+        self.families[usize::from(self.blocks[self.index(cell) / LANES].family)].group
+    }
+
+    #[inline]
+    pub(crate) fn set_leg(&mut self, cell: u16, leg: Leg) {
+        let index = self.index(cell);
+        self.blocks[index / LANES].set_leg(index % LANES, leg);
+    }
+
+    /// Adds to `due` the owner of each lane whose leg may have ended, or of every lane if `all`.
+    pub(super) fn collect_due(&self, clocks: &Clocks, simd: Simd, all: bool, due: &mut Vec<u32>) {
+        simd.run(
+            #[inline(always)]
+            || {
+                for (block, owners) in self.blocks.iter().zip(self.owners.as_chunks::<LANES>().0) {
+                    let now = clocks.now(self.families[usize::from(block.family)].group);
+                    let mut lanes = if all { block.used() } else { block.ending(now.into()) };
+                    while lanes != 0 {
+                        due.push(owners[lanes.trailing_zeros() as usize % LANES]);
+                        lanes &= lanes - 1;
+                    }
+                }
+            },
+        );
+    }
+
+    /// Evaluates every lane into `values`, a lane's floats together, and returns what it filled.
+    pub(super) fn evaluate<'v>(
+        &self,
+        clocks: &Clocks,
+        simd: Simd,
+        values: &'v mut Vec<f32>,
+    ) -> &'v [f32] {
+        let width = self.width();
+        let needed = self.blocks.len() * LANES * width;
+        if values.len() < needed {
+            values.resize(needed, 0.0);
+        }
+        let outputs = values.chunks_exact_mut(LANES * width);
+        let blocks = self.blocks.iter().zip(self.ends.chunks_exact(2 * width)).zip(outputs);
+        simd.run(
+            #[inline(always)]
+            || {
+                for ((block, ends), values) in blocks {
+                    let family = &self.families[usize::from(block.family)];
+                    let t = block.eased(clocks.now(family.group).into(), &family.ease);
+                    match width {
+                        1 => block::mix::<1>(ends, &t, values),
+                        2 => block::mix::<2>(ends, &t, values),
+                        3 => block::mix::<3>(ends, &t, values),
+                        _ => block::mix::<4>(ends, &t, values),
+                    }
+                }
+            },
+        );
+        &values[..needed]
+    }
+
+    /// Writes evaluated `values` into components, and adds the cells that are gone to `missed`.
+    pub(super) fn deliver(
+        &self,
+        shard: &mut Shard<'_>,
+        cells: Cells<'_>,
+        values: &[f32],
+        missed: &mut Vec<u16>,
+    ) {
+        let accessor = self.field.accessor();
+        // Id order streams through memory, but each cell with no lane risks a mispredicted branch.
+        if 2 * self.len >= self.lane_of.len() {
+            return accessor.write_dense(shard, &self.lane_of, Delivery { cells, values, missed });
+        }
+        for (block, values) in self.blocks.iter().zip(values.chunks_exact(LANES * self.width())) {
+            let cell_of = &block.cell[..usize::from(block.len)];
+            accessor.write_sparse(shard, cell_of, Delivery { cells, values, missed });
+        }
+    }
+
+    #[inline]
+    fn width(&self) -> usize {
+        self.field.kind().width()
+    }
+
+    #[inline]
+    fn index(&self, cell: u16) -> usize {
+        self.lane_of[usize::from(cell)].into()
+    }
+
+    #[inline]
+    fn place(&mut self, index: usize, cell: u16, owner: u32, leg: Leg) {
+        let block = &mut self.blocks[index / LANES];
+        block.cell[index % LANES] = cell;
+        block.set_leg(index % LANES, leg);
+        self.owners[index] = owner;
+        self.lane_of[usize::from(cell)] = index as u16;
+    }
+
+    #[inline]
+    fn family(&mut self, ease: &Ease, group: Group) -> Option<usize> {
+        let recent = &mut self.recent_family[ease.index().unwrap_or(Ease::ALL.len())];
+        let suits = |family: &Family| family.group == group && family.ease == *ease;
+        if self.families.get(usize::from(*recent)).is_some_and(suits) {
+            return Some((*recent).into());
+        }
+        let index = self.families.iter().position(suits).or_else(|| {
+            let new = Family { ease: *ease, group, lanes: 0, open: None };
+            if self.families.len() < MOST_FAMILIES {
+                self.families.push(new);
+                return Some(self.families.len() - 1);
+            }
+            let unused = self.families.iter().position(|family| family.lanes == 0)?;
+            self.families[unused] = new;
+            Some(unused)
+        })?;
+        *recent = index as u8;
+        Some(index)
+    }
+
+    fn add_block(&mut self, family: usize) -> usize {
+        let columns = 2 * self.width();
+        if self.blocks.len() == self.blocks.capacity() {
+            // A full page needs a little over 256 blocks, which doubling would round up to 512.
+            let more = self.blocks.len().clamp(1, 16);
+            self.blocks.reserve_exact(more);
+            self.ends.reserve_exact(more * columns);
+            self.owners.reserve_exact(more * LANES);
+        }
+        self.blocks.push(Block::new(family as u8));
+        self.ends.resize(self.blocks.len() * columns, Floats::default());
+        self.owners.resize(self.blocks.len() * LANES, 0);
+        self.blocks.len() - 1
+    }
+
+    /// Removes an empty block by moving the last one into its place.
+    fn remove_block(&mut self, block: usize) {
+        self.blocks.swap_remove(block);
+        let (last, columns) = (self.blocks.len(), 2 * self.width());
+        self.ends.copy_within(last * columns.., block * columns);
+        self.ends.truncate(last * columns);
+        self.owners.copy_within(last * LANES.., block * LANES);
+        self.owners.truncate(last * LANES);
+        let Some(moved) = self.blocks.get(block) else { return };
+        for (lane, &cell) in moved.cell[..usize::from(moved.len)].iter().enumerate() {
+            self.lane_of[usize::from(cell)] = (block * LANES + lane) as u16;
+        }
+        if usize::from(moved.len) < LANES {
+            self.families[usize::from(moved.family)].open = Some(block as u16);
+        }
+    }
+}

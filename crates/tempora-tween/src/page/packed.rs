@@ -1,0 +1,162 @@
+//! The short form of a plain tween, and fast paths for its start, repeats and completion.
+//!
+//! Most tweens run one field from here to there and are never touched again. For those, the lane
+//! holds the field, ease, group and values, and the record only the timing. Anything else that
+//! happens to one first unpacks it into a [`Run`], where every rule is written once.
+
+use hecs::Entity;
+use tempora_core::{Cycles, Playhead, Plays, Speed, Time};
+
+use super::records::Body;
+use super::run::{Phase, Run, Strand, Wake};
+use super::{PageMut, cell_of};
+use crate::event::{Moment, TweenEventKind, TweenId};
+use crate::field::Raw;
+use crate::lanes::{Lane, Leg, TrackId};
+use crate::motion::{Motion, Part, Shape, Turn};
+use crate::tween::{Spec, Timing};
+
+const FOREVER: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Packed {
+    /// When the current play began, on its group's clock.
+    play_start: Time,
+    length: Time,
+    play: u32,
+    /// Or [`FOREVER`].
+    last_play: u32,
+    pub(super) cell: u16,
+    pub(super) track: TrackId,
+    yoyo: bool,
+    /// Whether the start value was given, rather than read.
+    has_start: bool,
+}
+
+impl Packed {
+    #[inline]
+    fn is_mirrored(&self) -> bool {
+        self.yoyo && self.play % 2 == 1
+    }
+
+    #[inline]
+    fn leg(&self) -> Option<Leg> {
+        Leg::new(self.play_start, self.length, self.is_mirrored())
+    }
+}
+
+impl PageMut<'_> {
+    /// Starts a tween in the short form, or changes nothing if it does not fit that.
+    ///
+    /// `found` is the field's value now, and `begin` is not in the future.
+    #[inline]
+    pub(super) fn start_packed(
+        &mut self,
+        id: TweenId,
+        target: Entity,
+        spec: &Spec,
+        Timing { shape, cycles, speed }: &Timing,
+        found: Raw,
+        begin: Moment,
+    ) -> Option<()> {
+        let [part] = spec.parts.as_slice() else { return None };
+        let (from, to) = match part.motion {
+            Motion::To(to) => (found, to),
+            Motion::FromTo(from, to) => (from, to),
+            _ => return None,
+        };
+        let is_plain = part.mixer.is_lerp()
+            && part.mixer.turn == Turn::Plain
+            && !(shape.additive || shape.same_curve || spec.kept || spec.reports_updates)
+            && (spec.delay, cycles.gap, *speed) == (Time::ZERO, Time::ZERO, Speed::ONE);
+        let cell = cell_of(target);
+        if !is_plain || self.rivals(cell, part.field, part.field.full()).next().is_some() {
+            return None;
+        }
+
+        let mut point = cycles.locate(spec.offset);
+        let packed = Packed {
+            play_start: begin.time - point.elapsed,
+            length: cycles.length,
+            play: u32::try_from(point.play).ok().filter(|&play| play != FOREVER)?,
+            last_play: cycles.last_play().try_into().unwrap_or(FOREVER),
+            cell,
+            track: TrackId::default(),
+            yoyo: cycles.yoyo,
+            has_start: matches!(part.motion, Motion::FromTo(..)),
+        };
+        point.elapsed = self.clocks.now(spec.group) - packed.play_start;
+        let leg = packed.leg().filter(|_| point.elapsed < cycles.length)?;
+        let lane = Lane { ease: shape.ease, group: spec.group, leg, from, to, owner: id.slot };
+        let track = self.lanes.tweens.insert(part.field, cell, &lane)?;
+
+        self.page.records.insert(id.serial, cell, Body::Packed(Packed { track, ..packed }), true);
+        if packed.has_start || point.mirrored || point.elapsed > Time::ZERO {
+            let value = part.mixer.mix(
+                from,
+                to,
+                shape.ease.apply(crate::lanes::progress(point, cycles.length)).into(),
+            );
+            part.field.write(&mut self.access, target, value, part.field.full());
+        }
+        self.raise(begin.host, id, target, TweenEventKind::Started);
+        Some(())
+    }
+
+    /// Takes a packed tween over one boundary, or changes nothing if there is more to do than that.
+    #[inline]
+    pub(super) fn wake_packed(&mut self, slot: u32, packed: Packed) -> Option<()> {
+        let track = &mut self.lanes.tweens[packed.track];
+        let (field, group) = (track.field(), track.group(packed.cell));
+        let (now, boundary) = (self.clocks.now(group), packed.play_start + packed.length);
+        if now < boundary {
+            return Some(());
+        }
+        let (id, target) = (self.page.id(slot), self.page.cells().entity(packed.cell)?);
+        let kind = if packed.play == packed.last_play {
+            let end = track.end(packed.cell, !packed.is_mirrored());
+            field.write(&mut self.access, target, end, field.full()).then_some(())?;
+            track.remove(packed.cell);
+            self.page.records.remove(slot, packed.cell);
+            TweenEventKind::Completed
+        } else {
+            let next = Packed { play_start: boundary, play: packed.play + 1, ..packed };
+            let leg =
+                next.leg().filter(|_| now < boundary + packed.length && next.play != FOREVER)?;
+            field.read(&mut self.access, target)?;
+            track.set_leg(packed.cell, leg);
+            self.page.records[slot].body = Body::Packed(next);
+            TweenEventKind::Repeated(1)
+        };
+        self.raise(self.clocks.host_time(group, boundary), id, target, kind);
+        Some(())
+    }
+
+    /// The full form of a packed tween, which shares its lane.
+    pub(super) fn unpack(&self, slot: u32, packed: Packed) -> Run {
+        let track = &self.lanes.tweens[packed.track];
+        let Lane { ease, group, from, to, .. } = track.lane(packed.cell);
+        let Packed { length, yoyo, .. } = packed;
+        let plays = packed.last_play.checked_add(1).map_or(Plays::Forever, Plays::Times);
+        let timing = Timing {
+            shape: Shape { length, ease, same_curve: false, accumulate: false, additive: false },
+            cycles: Cycles { length, gap: Time::ZERO, plays, yoyo },
+            speed: Speed::ONE,
+        };
+        let motion = if packed.has_start { Motion::FromTo(from, to) } else { Motion::To(to) };
+        let part = Part::new(track.field(), motion);
+
+        let mut run = Run::bare(self.page.id(slot), self.page.entity(packed.cell), group, timing);
+        run.strands.push(Strand {
+            owned: part.field.full(),
+            part,
+            found: from,
+            track: Some(packed.track),
+        });
+        run.play = packed.play.into();
+        run.posed = run.cycles.start_of(run.play);
+        run.playhead = Playhead::new(packed.play_start, run.posed);
+        (run.phase, run.has_read, run.wake) = (Phase::Running, true, Wake::Lanes);
+        run
+    }
+}

@@ -1,0 +1,155 @@
+//! The handle table of one page, with a list of the tweens on each entity.
+
+use super::packed::Packed;
+use super::run::Run;
+
+const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Debug)]
+pub(super) enum Body {
+    Free,
+    Packed(Packed),
+    Full {
+        cell: u16,
+        run: Box<Run>,
+    },
+    /// Its run is out being changed.
+    Open {
+        cell: u16,
+    },
+}
+
+impl Body {
+    #[inline]
+    pub(super) fn cell(&self) -> Option<u16> {
+        match *self {
+            Self::Free => None,
+            Self::Packed(Packed { cell, .. }) | Self::Full { cell, .. } | Self::Open { cell } => {
+                Some(cell)
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Record {
+    pub(super) serial: u64,
+    pub(super) body: Body,
+    previous: u32,
+    /// The next tween on the entity, or the next free slot.
+    next: u32,
+}
+
+/// Each entity's tweens form a ring, with those that own scalars first. A beginning tween then
+/// finds its rivals without passing any of the thousands that may be waiting.
+#[derive(Clone, Debug)]
+pub(super) struct Records {
+    slots: Vec<Record>,
+    first_free: u32,
+    /// For each cell, the first slot of its ring.
+    rings: Vec<u32>,
+}
+
+impl Default for Records {
+    fn default() -> Self {
+        Self { slots: Vec::new(), first_free: NONE, rings: Vec::new() }
+    }
+}
+
+impl Records {
+    /// One more than the highest slot.
+    #[inline]
+    pub(super) fn extent(&self) -> u32 {
+        self.slots.len() as u32
+    }
+
+    /// The slot that [`insert`](Self::insert) will use.
+    #[inline]
+    pub(super) fn next_slot(&self) -> u32 {
+        if self.first_free == NONE { self.extent() } else { self.first_free }
+    }
+
+    /// The record in `slot`, if it still holds the tween with this serial.
+    #[inline]
+    pub(super) fn find(&self, slot: u32, serial: u64) -> Option<&Record> {
+        self.slots
+            .get(slot as usize)
+            .filter(|record| record.serial == serial && record.body.cell().is_some())
+    }
+
+    #[inline]
+    pub(super) fn insert(&mut self, serial: u64, cell: u16, body: Body, owns_scalars: bool) {
+        let slot = self.next_slot();
+        let record = Record { serial, body, previous: slot, next: slot };
+        match self.slots.get_mut(slot as usize) {
+            Some(free) => self.first_free = std::mem::replace(free, record).next,
+            None => self.slots.push(record),
+        }
+        if self.rings.len() <= usize::from(cell) {
+            self.rings.resize(usize::from(cell) + 1, NONE);
+        }
+        self.link(slot, cell, owns_scalars);
+    }
+
+    #[inline]
+    pub(super) fn remove(&mut self, slot: u32, cell: u16) {
+        self.unlink(slot, cell);
+        self[slot].body = Body::Free;
+        self[slot].next = std::mem::replace(&mut self.first_free, slot);
+    }
+
+    /// Moves a tween to the part of its ring where it now belongs.
+    pub(super) fn relink(&mut self, slot: u32, cell: u16, owns_scalars: bool) {
+        self.unlink(slot, cell);
+        self.link(slot, cell, owns_scalars);
+    }
+
+    /// The slots of the tweens on `cell`.
+    #[inline]
+    pub(super) fn ring(&self, cell: u16) -> impl Iterator<Item = u32> {
+        let first = self.rings.get(usize::from(cell)).copied().filter(|&first| first != NONE);
+        std::iter::successors(first, move |&slot| {
+            Some(self[slot].next).filter(|&next| Some(next) != first)
+        })
+    }
+
+    #[inline]
+    fn link(&mut self, slot: u32, cell: u16, in_front: bool) {
+        let first = self.rings[usize::from(cell)];
+        let (previous, next) =
+            if first == NONE { (slot, slot) } else { (self[first].previous, first) };
+        (self[slot].previous, self[slot].next) = (previous, next);
+        self[previous].next = slot;
+        self[next].previous = slot;
+        if in_front || first == NONE {
+            self.rings[usize::from(cell)] = slot;
+        }
+    }
+
+    #[inline]
+    fn unlink(&mut self, slot: u32, cell: u16) {
+        let Record { previous, next, .. } = self[slot];
+        self[previous].next = next;
+        self[next].previous = previous;
+        let first = &mut self.rings[usize::from(cell)];
+        if *first == slot {
+            *first = if next == slot { NONE } else { next };
+        }
+    }
+}
+
+impl std::ops::Index<u32> for Records {
+    type Output = Record;
+
+    #[inline]
+    fn index(&self, slot: u32) -> &Record {
+        &self.slots[slot as usize]
+    }
+}
+
+impl std::ops::IndexMut<u32> for Records {
+    #[inline]
+    fn index_mut(&mut self, slot: u32) -> &mut Record {
+        &mut self.slots[slot as usize]
+    }
+}
