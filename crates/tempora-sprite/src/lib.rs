@@ -9,6 +9,7 @@ mod animator;
 mod camera;
 mod draw;
 mod extract;
+mod fields;
 mod font;
 mod hierarchy;
 mod image;
@@ -25,6 +26,7 @@ pub use animator::{AnimatorControl, AnimatorEvent, Animators, Key};
 pub use camera::{Camera, CameraView};
 pub use draw::{Batch, DrawList, DrawStats, Instance, Region, Text};
 pub use extract::tree_bounds;
+pub use fields::built_in_fields;
 pub use hierarchy::{
     HierarchyError, Parent, despawn_tree, despawn_trees, set_parent, world_transform,
 };

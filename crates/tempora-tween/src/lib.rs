@@ -45,7 +45,7 @@ pub use event::{
     TweenEventKind, TweenId,
 };
 pub use field::{AnyField, Field, Registry, Tweenable, ValueKind};
-pub use motion::{Key, Path, Spring, Turn};
+pub use motion::{Keyframe, Path, Spring, Turn};
 pub use stagger::{Stagger, StaggerOrigin};
 pub use target::{Slot, Target, Targets};
 pub use timeline::{Anchor, At, Child, IntoAt, Playback, Timeline, TimelineDef};

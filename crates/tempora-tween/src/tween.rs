@@ -7,7 +7,7 @@ use tempora_core::{ColorSpace, Cycles, Ease, Group, Plays, Speed, Time};
 
 use crate::error::{TweenError, span};
 use crate::field::{Field, Tweenable};
-use crate::motion::{Key, Keys, Motion, Part, Path, Shape, Spring, Turn};
+use crate::motion::{Keyframe, Keys, Motion, Part, Path, Shape, Spring, Turn};
 use crate::stagger::Stagger;
 
 const SHAKE_FREQUENCY: f32 = 24.0;
@@ -165,7 +165,7 @@ impl<T> Tween<T> {
     pub fn keyframes<V: Tweenable>(
         target: T,
         field: Field<V>,
-        keys: impl IntoIterator<Item = Key<V>>,
+        keys: impl IntoIterator<Item = Keyframe<V>>,
     ) -> Self {
         let keys = Keys::new(keys);
         let duration = keys.duration();

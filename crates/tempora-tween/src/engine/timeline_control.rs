@@ -132,7 +132,7 @@ impl<'a> TimelineControl<'a> {
     ///
     /// # Errors
     /// As for `seek`.
-    pub fn seek_with_events(&mut self, to: impl IntoAt) -> Result<&mut Self, TweenError> {
+    pub fn seek_firing(&mut self, to: impl IntoAt) -> Result<&mut Self, TweenError> {
         let to = self.resolve(to)?;
         Ok(self.apply(|player, stage| player.seek(stage, to, true)))
     }

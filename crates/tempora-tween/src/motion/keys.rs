@@ -10,13 +10,13 @@ use crate::field::{Raw, Tweenable};
 
 /// One segment of [`Tween::keyframes`](crate::Tween::keyframes): a value, and how to get there.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Key<V> {
+pub struct Keyframe<V> {
     value: V,
     duration: Time,
     ease: Ease,
 }
 
-impl<V> Key<V> {
+impl<V> Keyframe<V> {
     /// Reaches `value` in `duration` from the key before. With no duration, it jumps there.
     pub const fn new(value: V, duration: Time) -> Self {
         Self { value, duration, ease: Ease::Linear }
@@ -31,13 +31,13 @@ impl<V> Key<V> {
 
 /// Keys, each with the time at which it is reached.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Keys(Arc<[(Time, Key<Raw>)]>);
+pub(crate) struct Keys(Arc<[(Time, Keyframe<Raw>)]>);
 
 impl Keys {
-    pub(crate) fn new<V: Tweenable>(keys: impl IntoIterator<Item = Key<V>>) -> Self {
-        let timed = keys.into_iter().scan(Time::ZERO, |end, Key { value, duration, ease }| {
+    pub(crate) fn new<V: Tweenable>(keys: impl IntoIterator<Item = Keyframe<V>>) -> Self {
+        let timed = keys.into_iter().scan(Time::ZERO, |end, Keyframe { value, duration, ease }| {
             *end += duration;
-            Some((*end, Key { value: value.to_raw(), duration, ease }))
+            Some((*end, Keyframe { value: value.to_raw(), duration, ease }))
         });
         Self(timed.collect())
     }

@@ -9,7 +9,7 @@ mod path;
 mod spring;
 
 use glam::{DVec4, Vec4};
-pub use keys::Key;
+pub use keys::Keyframe;
 pub(crate) use keys::Keys;
 pub(crate) use mix::Mixer;
 pub use mix::Turn;

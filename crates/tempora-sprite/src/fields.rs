@@ -1,0 +1,66 @@
+//! The fields of Tempora's own components that tweens can write.
+
+use glam::Vec2;
+use tempora_core::{Color, FrameId};
+use tempora_tween::{Field, Registry, field};
+
+use crate::{Camera, Sprite, Transform};
+
+macro_rules! fields {
+    ($($component:ident { $($(#[$doc:meta])* $constant:ident: $value:ty = $($path:ident).+ as $name:literal;)* })*) => {
+        $(
+            /// Fields for tweens.
+            impl $component {$(
+                $(#[$doc])*
+                #[doc = concat!("\n\nFiles call it `", $name, "`.")]
+                pub const $constant: Field<$value> = field!($component, $($path).+, $name);
+            )*}
+        )*
+
+        /// A registry that holds every field of [`Transform`], [`Sprite`] and [`Camera`].
+        pub fn built_in_fields() -> Registry {
+            let mut registry = Registry::new();
+            $($(registry.add_field($component::$constant);)*)*
+            registry
+        }
+    };
+}
+
+fields! {
+    Transform {
+        /// The position, in pixels.
+        POSITION: Vec2 = position as "position";
+        /// The position's x alone.
+        X: f32 = position.x as "x";
+        /// The position's y alone.
+        Y: f32 = position.y as "y";
+        /// The rotation, in radians clockwise.
+        ROTATION: f32 = rotation as "rotation";
+        /// The scale on both axes.
+        SCALE: Vec2 = scale as "scale";
+        /// The scale's x alone.
+        SCALE_X: f32 = scale.x as "scale_x";
+        /// The scale's y alone.
+        SCALE_Y: f32 = scale.y as "scale_y";
+    }
+    Sprite {
+        /// The tint, its alpha included.
+        TINT: Color = tint as "tint";
+        /// The tint's alpha alone.
+        ALPHA: f32 = tint.a as "alpha";
+        /// The size in pixels. [`Sprite::AUTO`] is no size to start from: set one, or give the tween one.
+        SIZE: Vec2 = size as "size";
+        /// The depth.
+        DEPTH: f32 = depth as "depth";
+        /// The frame. A tween shows its last value only on completion, so aim one past a loop's end.
+        FRAME: FrameId = frame as "frame";
+    }
+    Camera {
+        /// The point of the world at the centre of the view.
+        POSITION: Vec2 = position as "camera_position";
+        /// The zoom.
+        ZOOM: f32 = zoom as "camera_zoom";
+        /// The camera's rotation, in radians clockwise.
+        ROTATION: f32 = rotation as "camera_rotation";
+    }
+}
