@@ -1,13 +1,16 @@
 //! Sixteen particles as columns.
 
+use std::mem::offset_of;
 use std::ops::BitAnd;
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
+use prefetch_index::prefetch_index;
 use tempora_core::Time;
 
 /// How many particles are evaluated together.
 pub(super) const LANES: usize = 16;
+const CACHE_LINE: usize = 64;
 
 /// One value for each particle of a block.
 pub(super) type Lanes<T = f32> = [T; LANES];
@@ -29,12 +32,13 @@ pub(super) struct Newborn {
     pub(super) frame_pick: f32,
 }
 
-/// The fields of [`Newborn`], as columns. A lane that was never used died at time zero.
-#[derive(Clone, Copy, Debug, Zeroable)]
+/// The fields of [`Newborn`], as columns.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct Block {
     pub(super) birth: Lanes<i64>,
-    pub(super) death: Lanes<i64>,
+    /// In ticks. It is rounded, but half as much to read as `death`.
+    pub(super) lifetime: Lanes,
     pub(super) x: Lanes,
     pub(super) y: Lanes,
     pub(super) velocity_x: Lanes,
@@ -44,6 +48,7 @@ pub(super) struct Block {
     pub(super) rotation: Lanes,
     pub(super) spin: Lanes,
     pub(super) frame_pick: Lanes,
+    pub(super) death: Lanes<i64>,
 }
 
 impl Block {
@@ -66,6 +71,7 @@ impl Block {
     pub(super) fn set(&mut self, lane: usize, particle: Newborn) {
         self.birth[lane] = particle.birth.ticks();
         self.death[lane] = particle.death.ticks();
+        self.lifetime[lane] = (particle.death - particle.birth).ticks() as f32;
         (self.x[lane], self.y[lane]) = particle.position.into();
         (self.velocity_x[lane], self.velocity_y[lane]) = particle.velocity.into();
         self.start_size[lane] = particle.start_size;
@@ -75,19 +81,36 @@ impl Block {
         self.frame_pick[lane] = particle.frame_pick;
     }
 
-    /// The lanes that are alive at `now`.
+    /// The lanes whose lives go on after `time`. That says nothing of a lane that is not in use.
     #[inline(always)]
-    pub(super) fn alive(&self, now: Time) -> LaneSet {
+    pub(super) fn outliving(&self, time: Time) -> LaneSet {
         LaneSet::of(
             #[inline(always)]
-            |lane| self.death[lane] > now.ticks(),
+            |lane| self.death[lane] > time.ticks(),
         )
+    }
+
+    /// Asks memory for the columns that every frame reads. The stages go through those out of
+    /// order, which the processor cannot foresee, and would each wait in turn.
+    #[inline(always)]
+    pub(super) fn prefetch(&self) {
+        for offset in (0..offset_of!(Self, frame_pick)).step_by(CACHE_LINE) {
+            prefetch_index(bytemuck::bytes_of(self), offset);
+        }
+    }
+
+    /// Asks memory for the times of death.
+    #[inline(always)]
+    pub(super) fn prefetch_deaths(&self) {
+        for lane in (0..LANES).step_by(CACHE_LINE / size_of::<i64>()) {
+            prefetch_index(self.death.as_slice(), lane);
+        }
     }
 }
 
 /// Some of a block's lanes. Iterates over them in order.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct LaneSet(u32);
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct LaneSet(u16);
 
 impl LaneSet {
     pub(super) const EMPTY: Self = Self(0);
@@ -98,7 +121,12 @@ impl LaneSet {
         for lane in 0..LANES {
             bits |= u32::from(includes(lane)) << lane;
         }
-        Self(bits)
+        Self(bits as u16)
+    }
+
+    #[inline(always)]
+    pub(super) fn insert(&mut self, lane: usize) {
+        self.0 |= 1 << lane;
     }
 
     #[inline(always)]

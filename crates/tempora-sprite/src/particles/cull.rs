@@ -4,12 +4,15 @@
 //! Bounds that hold for a whole page settle that for most pages without looking at a particle, and
 //! never give another answer than looking would.
 
+use bytemuck::Zeroable;
 use glam::{Affine2, Vec2};
 use tempora_core::Time;
 
-use super::block::{LaneSet, Newborn};
+use super::block::{Block, LaneSet, Newborn};
 use super::def::EmitterDef;
-use super::evaluate::{Sample, drawn_size, travel};
+use super::emitter::Emitter;
+use super::evaluate::{STRIP, Sample, drawn_size, sample, travel};
+use super::pool::PageLanes;
 use crate::{CameraView, Rect};
 
 /// No built-in ease takes a size further than this above the greater of its ends.
@@ -115,19 +118,27 @@ impl Window {
         }
     }
 
-    /// The lanes that are in view. One whose position is not finite never is.
+    /// Keeps in `seen` only those lanes of the emitter's `blocks` that are in view. One whose
+    /// position is not finite never is.
     #[inline(always)]
-    pub(super) fn sees(&self, sample: &Sample) -> LaneSet {
-        LaneSet::of(
-            #[inline(always)]
-            |lane| {
-                let (x, y) = (sample.x[lane], sample.y[lane]);
-                let Affine2 { matrix2, translation } = self.to_screen;
-                let across = matrix2.x_axis.x * x + matrix2.y_axis.x * y + translation.x;
-                let down = matrix2.x_axis.y * x + matrix2.y_axis.y * y + translation.y;
-                let reach = drawn_size(sample.size[lane]) * self.reach;
-                (across.abs() < self.half_size.x + reach) & (down.abs() < self.half_size.y + reach)
-            },
-        )
+    pub(super) fn look(&self, emitter: &Emitter, blocks: &[Block], seen: &mut PageLanes) {
+        let mut samples = [Sample::zeroed(); STRIP];
+        let mut ahead = blocks.iter().skip(STRIP);
+        for (blocks, seen) in blocks.chunks(STRIP).zip(seen.chunks_mut(STRIP)) {
+            sample(emitter, blocks, &mut samples[..blocks.len()]);
+            for (sample, seen) in samples[..blocks.len()].iter_mut().zip(seen) {
+                ahead.next().inspect(|block| block.prefetch());
+                sample.transform(&self.to_screen);
+                let inside = LaneSet::of(
+                    #[inline(always)]
+                    |lane| {
+                        let reach = drawn_size(sample.size[lane]) * self.reach;
+                        (sample.x[lane].abs() < self.half_size.x + reach)
+                            & (sample.y[lane].abs() < self.half_size.y + reach)
+                    },
+                );
+                *seen = *seen & inside;
+            }
+        }
     }
 }

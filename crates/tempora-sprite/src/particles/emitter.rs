@@ -151,8 +151,9 @@ impl Emitter {
 
     /// The live particles, oldest first, which is the order that they are drawn in.
     pub fn particles(&self) -> impl Iterator<Item = Particle> {
-        let blocks = self.pool.pages().iter().flat_map(|page| page.blocks());
-        blocks.flat_map(|block| evaluate::particles(&self.def, block, self.time()))
+        let blocks =
+            self.pool.pages().iter().flat_map(|page| page.blocks().iter().zip(page.alive()));
+        blocks.flat_map(|(block, &alive)| evaluate::particles(self, block, alive))
     }
 
     /// A stopped emitter at time zero.
@@ -202,6 +203,16 @@ impl Emitter {
             let time = self.time_at(group_time);
             let place = self.bursts.partition_point(|(earlier, _)| *earlier <= time);
             self.bursts.insert(place, (time, burst));
+        }
+    }
+
+    /// Schedules the bursts that are bound to `marker`.
+    pub(super) fn hear_marker(&mut self, clocks: &Clocks, host_time: Time, marker: &str) {
+        for index in 0..self.def.on_marker.len() {
+            let binding = &self.def.on_marker[index];
+            if binding.marker == marker {
+                self.schedule(clocks, host_time, binding.burst);
+            }
         }
     }
 

@@ -6,6 +6,7 @@ use hecs::{Entity, World};
 use smallvec::SmallVec;
 use tempora_core::{Clocks, Name, Simd, Time, UnknownName};
 use tempora_schedule::{Executor, for_each_batch};
+use tempora_state::AnimatorEventKind;
 
 use super::admission::Scratch;
 use super::anchor::{Anchor, AnchorRow, Anchors};
@@ -13,6 +14,7 @@ use super::check::EmitterError;
 use super::control::EmitterControl;
 use super::def::{Burst, EmitterDef};
 use super::emitter::{Emitter, Emitters, Workbench};
+use crate::Animators;
 
 /// Emitters differ in cost, so each thread gets several batches to even that out.
 const BATCHES_PER_THREAD: usize = 8;
@@ -149,6 +151,24 @@ impl Particles {
         let (emitters, index) = find(world, entity, name)?;
         emitters.0[index].schedule(clocks, host_time, burst);
         Ok(())
+    }
+
+    /// Has the bursts that are [bound to markers](EmitterDef::on_marker) born at the moments when
+    /// those fired. Call it once between [`Animators::step`] and [`step`](Self::step).
+    pub fn burst_on_markers(&mut self, world: &mut World, clocks: &Clocks, animators: &Animators) {
+        if world.query_mut::<&Emitters>().into_iter().len() == 0 {
+            return;
+        }
+        for event in animators.events() {
+            if let AnimatorEventKind::Marker { marker, .. } = event.kind
+                && let Ok(emitters) = world.query_one_mut::<&mut Emitters>(event.entity)
+                && let Some(marker) = animators.clips().marker_name(marker)
+            {
+                for emitter in &mut emitters.0 {
+                    emitter.hear_marker(clocks, event.time, marker);
+                }
+            }
+        }
     }
 
     /// Brings every emitter up to the clocks' now. Call it once entities are where this step

@@ -5,13 +5,19 @@
 
 use std::f32::consts::TAU;
 
-use glam::Vec2;
+use bytemuck::Zeroable;
+use glam::{Affine2, Vec2};
 use tempora_core::math::{exp, lerp};
-use tempora_core::{Color, FrameId, Time};
+use tempora_core::{Color, Ease, FrameId, Time};
 
-use super::block::{Block, LANES, Lanes};
+use super::block::{Block, LANES, LaneSet, Lanes};
 use super::check::LARGEST;
 use super::def::EmitterDef;
+use super::emitter::Emitter;
+
+/// How many blocks go through each stage before any goes on to the next. All the stages of one
+/// block form a single long chain, which would leave the processor waiting on each link.
+pub(super) const STRIP: usize = 4;
 
 /// One live particle, as [`Emitter::particles`](crate::Emitter::particles) reports it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,6 +41,8 @@ pub struct Particle {
 }
 
 /// The state of a block's particles at one moment.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C, align(64))]
 pub(super) struct Sample {
     pub(super) x: Lanes,
     pub(super) y: Lanes,
@@ -43,48 +51,86 @@ pub(super) struct Sample {
     pub(super) turns: Lanes,
     /// The eased share of the way from the start colour to the end colour.
     pub(super) fade: Lanes,
+    /// In seconds.
+    age: Lanes,
 }
 
 impl Sample {
+    /// Takes the positions through `matrix`.
     #[inline(always)]
-    pub(super) fn new(def: &EmitterDef, block: &Block, now: Time) -> Self {
-        let (mut age, mut progress) = ([0.0; LANES], [0.0; LANES]);
+    pub(super) fn transform(&mut self, matrix: &Affine2) {
+        let [xx, xy, yx, yy, tx, ty] = matrix.to_cols_array();
+        for lane in 0..LANES {
+            let (x, y) = (self.x[lane], self.y[lane]);
+            (self.x[lane], self.y[lane]) = (xx * x + yx * y + tx, xy * x + yy * y + ty);
+        }
+    }
+
+    /// Sets the ages, and leaves the share of life that has passed in `size` and `fade`.
+    #[inline(always)]
+    fn date(&mut self, block: &Block, now: Time) {
         for lane in 0..LANES {
             let ticks = to_float(now.ticks() - block.birth[lane]) as f32;
-            age[lane] = ticks / Time::TICKS_PER_SECOND as f32;
-            progress[lane] = ticks / to_float(block.death[lane] - block.birth[lane]) as f32;
+            self.age[lane] = ticks / Time::TICKS_PER_SECOND as f32;
+            self.size[lane] = ticks / block.lifetime[lane];
         }
-        // One loop for both eases, so that the table of all curves is inlined only once.
-        let mut eased = [progress; 2];
-        for (ease, lanes) in [&def.size_ease, &def.color_ease].into_iter().zip(&mut eased) {
-            ease.apply_lanes(lanes);
-        }
-        let [growth, fade] = eased;
-        let (coast, fall) = travel(&age, def.drag);
+        self.fade = self.size;
+    }
 
+    /// Sets the rest, once `x` and `y` hold what [`travel`] gives, and `size` the eased share of the
+    /// way to the end size.
+    #[inline(always)]
+    fn advance(&mut self, block: &Block, def: &EmitterDef) {
         let Vec2 { x: pull_x, y: pull_y } = def.acceleration;
-        let blank = [0.0; LANES];
-        let mut sample = Self { x: blank, y: blank, size: blank, turns: blank, fade };
         for lane in 0..LANES {
-            let (coast, fall) = (coast[lane], fall[lane]);
-            sample.x[lane] = block.x[lane] + (block.velocity_x[lane] * coast + pull_x * fall);
-            sample.y[lane] = block.y[lane] + (block.velocity_y[lane] * coast + pull_y * fall);
-            sample.size[lane] = lerp(block.start_size[lane], block.end_size[lane], growth[lane]);
-            sample.turns[lane] = block.rotation[lane] + block.spin[lane] * age[lane];
+            let (coast, fall) = (self.x[lane], self.y[lane]);
+            self.x[lane] = block.x[lane] + (block.velocity_x[lane] * coast + pull_x * fall);
+            self.y[lane] = block.y[lane] + (block.velocity_y[lane] * coast + pull_y * fall);
+            self.size[lane] = lerp(block.start_size[lane], block.end_size[lane], self.size[lane]);
+            self.turns[lane] = block.rotation[lane] + block.spin[lane] * self.age[lane];
         }
-        sample
     }
 }
 
-/// The particles of `block` that are alive at `now`, in order.
+/// Works out one of `samples` for each of the emitter's `blocks`, as of its present time.
+#[inline(never)]
+pub(super) fn sample(emitter: &Emitter, blocks: &[Block], samples: &mut [Sample]) {
+    let (def, now) = (emitter.def(), emitter.time());
+    emitter.simd.run(
+        #[inline(always)]
+        || {
+            for (sample, block) in samples.iter_mut().zip(blocks) {
+                sample.date(block, now);
+            }
+            // One loop for both eases, so that the table of all curves is inlined only once.
+            for (ease, is_size) in [(&def.size_ease, true), (&def.color_ease, false)] {
+                if !matches!(ease, Ease::Linear) {
+                    for sample in &mut *samples {
+                        ease.apply_lanes(if is_size { &mut sample.size } else { &mut sample.fade });
+                    }
+                }
+            }
+            for sample in &mut *samples {
+                (sample.x, sample.y) = travel(&sample.age, def.drag);
+            }
+            for (sample, block) in samples.iter_mut().zip(blocks) {
+                sample.advance(block, def);
+            }
+        },
+    );
+}
+
+/// The live particles of one of the emitter's blocks, in order.
 pub(super) fn particles<'a>(
-    def: &'a EmitterDef,
+    emitter: &'a Emitter,
     block: &'a Block,
-    now: Time,
+    alive: LaneSet,
 ) -> impl Iterator<Item = Particle> + 'a {
-    let (sample, frames) = (Sample::new(def, block, now), frame_indices(def, block, now));
+    let (def, now, mut samples) = (emitter.def(), emitter.time(), [Sample::zeroed()]);
+    sample(emitter, std::slice::from_ref(block), &mut samples);
+    let ([sample], frames) = (samples, frame_indices(def, block, now));
     let (from, to) = colors(def);
-    block.alive(now).map(move |lane| Particle {
+    alive.map(move |lane| Particle {
         position: Vec2::new(sample.x[lane], sample.y[lane]),
         age: now - Time::from_ticks(block.birth[lane]),
         lifetime: Time::from_ticks(block.death[lane] - block.birth[lane]),

@@ -7,18 +7,23 @@ use bytemuck::Zeroable;
 use tempora_core::{Simd, Time};
 use tempora_schedule::{Executor, for_each_batch};
 
-use super::block::{Block, LANES, Newborn};
+use super::block::{Block, LANES, LaneSet, Newborn};
 use super::cull::Extent;
 
 /// The most particles on a page, which is the unit of parallel work.
-pub(super) const PAGE_LANES: usize = 1024;
+const PAGE_LANES: usize = 1024;
 /// Roughly what it costs to make one particle.
 pub(super) const BIRTH_NANOS: usize = 30;
 
+/// Some of the lanes of each block of a page.
+pub(super) type PageLanes = [LaneSet; PAGE_LANES / LANES];
+
 /// A run of particles born one after another.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Page {
     blocks: Vec<Block>,
+    /// By block.
+    alive: PageLanes,
     /// Lanes in use, by the living or the dead.
     used: usize,
     live: usize,
@@ -28,6 +33,16 @@ pub(super) struct Page {
 }
 
 impl Page {
+    fn new() -> Self {
+        let (blocks, alive, extent) = (Vec::new(), [LaneSet::EMPTY; _], Extent::default());
+        Self { blocks, alive, used: 0, live: 0, first_death: Time::NEVER, extent }
+    }
+
+    /// The lanes of each block that are alive.
+    pub(super) fn alive(&self) -> &PageLanes {
+        &self.alive
+    }
+
     pub(super) fn blocks(&self) -> &[Block] {
         &self.blocks
     }
@@ -52,6 +67,7 @@ impl Page {
     #[inline]
     fn put(&mut self, particle: Newborn) {
         self.blocks[self.used / LANES].set(self.used % LANES, particle);
+        self.alive[self.used / LANES].insert(self.used % LANES);
         if self.used == 0 {
             (self.first_death, self.extent) = (particle.death, Extent::of(&particle));
         }
@@ -65,40 +81,40 @@ impl Page {
         self.live = simd.run(
             #[inline(always)]
             || {
+                self.blocks.iter().for_each(Block::prefetch_deaths);
                 let mut live = 0;
-                for block in &self.blocks {
-                    for death in block.death {
-                        live += usize::from(death > now.ticks());
-                    }
+                for (block, alive) in self.blocks.iter().zip(&mut self.alive) {
+                    *alive = *alive & block.outliving(now);
+                    live += alive.len();
                 }
                 live
             },
         );
         if 4 * self.live <= 3 * self.used {
-            self.close_gaps(now);
+            self.close_gaps();
         }
     }
 
-    fn close_gaps(&mut self, now: Time) {
+    fn close_gaps(&mut self) {
+        let alive = std::mem::replace(&mut self.alive, [LaneSet::EMPTY; _]);
         (self.used, self.live) = (0, 0);
-        for source in 0..self.blocks.len() {
-            for lane in self.blocks[source].alive(now) {
-                self.put(self.blocks[source].get(lane));
-            }
+        for (source, lanes) in alive.into_iter().enumerate().take(self.blocks.len()) {
+            lanes.for_each(|lane| self.put(self.blocks[source].get(lane)));
         }
         self.blocks.truncate(self.used.div_ceil(LANES));
-        if let Some(partial) = self.blocks.get_mut(self.used / LANES) {
-            partial.death[self.used % LANES..].fill(0);
-        }
     }
 
     /// Moves the living of `later` to the end of this page.
-    fn absorb(&mut self, later: &mut Self, now: Time) {
-        for block in &later.blocks {
-            block.alive(now).for_each(|lane| self.push(block.get(lane)));
+    fn absorb(&mut self, later: &mut Self) {
+        for (block, lanes) in later.blocks.iter().zip(later.alive) {
+            lanes.for_each(|lane| self.push(block.get(lane)));
         }
-        later.blocks.clear();
-        (later.used, later.live) = (0, 0);
+        later.clear();
+    }
+
+    fn clear(&mut self) {
+        self.blocks.clear();
+        (self.alive, self.used, self.live) = ([LaneSet::EMPTY; _], 0, 0);
     }
 }
 
@@ -133,10 +149,7 @@ impl Pool {
 
     /// Removes every particle, and sets the time.
     pub(super) fn clear(&mut self, now: Time) {
-        for page in &mut self.pages {
-            page.blocks.clear();
-            (page.used, page.live) = (0, 0);
-        }
+        self.pages.iter_mut().for_each(Page::clear);
         (self.in_use, self.live, self.now) = (0, 0, now);
     }
 
@@ -152,8 +165,9 @@ impl Pool {
             #[inline(always)]
             || {
                 for page in self.pages().iter().filter(|page| page.first_death <= until) {
-                    for block in &page.blocks {
-                        for lane in block.alive(self.now).without(block.alive(until)) {
+                    page.blocks.iter().for_each(Block::prefetch_deaths);
+                    for (block, alive) in page.blocks.iter().zip(&page.alive) {
+                        for lane in alive.without(block.outliving(until)) {
                             report(Time::from_ticks(block.death[lane]));
                         }
                     }
@@ -176,7 +190,7 @@ impl Pool {
             let page = &mut rest[0];
             match earlier[..kept].last_mut() {
                 _ if page.live == 0 => {}
-                Some(last) if last.used + page.live <= PAGE_LANES / 2 => last.absorb(page, now),
+                Some(last) if last.used + page.live <= PAGE_LANES / 2 => last.absorb(page),
                 _ => {
                     pages.swap(kept, index);
                     kept += 1;
@@ -201,7 +215,7 @@ impl Pool {
         let taken = self.pages().last().map_or(0, |page| page.used);
         self.in_use = first + (taken + births.len()).div_ceil(PAGE_LANES);
         if self.pages.len() < self.in_use {
-            self.pages.resize_with(self.in_use, Page::default);
+            self.pages.resize_with(self.in_use, Page::new);
         }
         self.live += births.len();
 

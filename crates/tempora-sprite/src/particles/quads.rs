@@ -1,33 +1,112 @@
 //! From blocks of particles to instances.
 
-use glam::{Affine2, Vec2};
-use tempora_core::math::{cos_turns, lerp, sin_turns};
-use tempora_core::{FrameId, Time};
+use bytemuck::Zeroable;
+use glam::{Affine2, Mat2, Vec2, Vec4, Vec4Swizzles};
+use tempora_core::math::{cos_turns, sin_turns};
 
 use super::block::{Block, LANES, LaneSet, Lanes};
 use super::def::EmitterDef;
-use super::evaluate::{Sample, colors, drawn_size, frame_indices};
-use crate::{Blend, Instance, Sheets};
+use super::emitter::Emitter;
+use super::evaluate::{STRIP, Sample, colors, drawn_size, frame_indices, sample};
+use super::pool::PageLanes;
+use crate::{Instance, Sheets};
 
-/// The quad of `frame` at size 1, upright and with its pivot at the origin.
-#[inline(always)]
-pub(super) fn unit_quad(sheets: &Sheets, frame: FrameId, blend: Blend) -> Option<Instance> {
-    let shape = sheets.shape(frame)?;
-    let to_unit = Affine2::from_scale(Vec2::splat(shape.size.x.recip()));
-    Some(shape.instance(&to_unit, [0; 4], blend))
+/// One of an emitter's frames at size 1, ready to be turned and scaled.
+///
+/// A quad is linear in the sine and cosine of its angle, so it is a mix of two: the upright one and
+/// the one a quarter turn on. Both axes fit one vector, which makes that a few instructions.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Picture {
+    origins: [Vec4; 2],
+    axes: [Vec4; 2],
+    upright: Instance,
+}
+
+impl Picture {
+    /// Appends the pictures of `def`'s frames as seen through `to_world`, and returns how far any
+    /// reaches from its pivot before that. Does nothing if no frame can be drawn.
+    pub(super) fn extend(
+        pictures: &mut Vec<Self>,
+        def: &EmitterDef,
+        sheets: &Sheets,
+        to_world: Mat2,
+    ) -> Option<f32> {
+        let quads = def.frames.iter().map(|&frame| {
+            let shape = sheets.shape(frame)?;
+            let to_unit = Affine2::from_scale(Vec2::splat(shape.size.x.recip()));
+            Some(shape.instance(&to_unit, [0; 4], def.blend))
+        });
+        // A frame that draws nothing still has its place in the list, as a quad with no area.
+        let first = quads.clone().flatten().next()?;
+        let blank = Instance { x_axis: Vec2::ZERO, y_axis: Vec2::ZERO, ..first };
+        let mut farthest: f32 = 0.0;
+        for upright in quads.map(|quad| quad.unwrap_or(blank)) {
+            farthest =
+                upright.corners().map(Vec2::length_squared).into_iter().fold(farthest, f32::max);
+            let turned = |a: Vec2, b: Vec2| {
+                [(a, b), (a.perp(), b.perp())]
+                    .map(|(a, b)| Vec4::from((to_world * a, to_world * b)))
+            };
+            let origins = turned(upright.origin, Vec2::ZERO);
+            pictures.push(Self { origins, axes: turned(upright.x_axis, upright.y_axis), upright });
+        }
+        Some(farthest.sqrt())
+    }
+
+    #[inline(always)]
+    fn quad(&self, sample: &Sample, style: &Style, lane: usize) -> Instance {
+        let mix =
+            |[upright, turned]: [Vec4; 2]| upright * style.cos[lane] + turned * style.sin[lane];
+        let axes = mix(self.axes);
+        Instance {
+            origin: mix(self.origins).xy() + Vec2::new(sample.x[lane], sample.y[lane]),
+            x_axis: axes.xy(),
+            y_axis: axes.zw(),
+            color: style.color[lane].to_le_bytes(),
+            ..self.upright
+        }
+    }
+}
+
+/// What a block's quads need besides their positions.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C, align(64))]
+struct Style {
+    /// The cosine of the angle, times the size.
+    cos: Lanes,
+    /// The sine of the angle, times the size.
+    sin: Lanes,
+    /// As [`Instance::color`] holds it, red in the lowest byte.
+    color: Lanes<u32>,
+    picture: Lanes<u32>,
+}
+
+impl Style {
+    #[inline(always)]
+    fn turn(&mut self, sample: &Sample) {
+        for lane in 0..LANES {
+            let (turns, size) = (sample.turns[lane], drawn_size(sample.size[lane]));
+            (self.cos[lane], self.sin[lane]) = (cos_turns(turns) * size, sin_turns(turns) * size);
+        }
+    }
+
+    /// Shifts the next channel of the tints in from the top.
+    #[inline(always)]
+    fn push_channel(&mut self, sample: &Sample, from: f32, to: f32) {
+        for lane in 0..LANES {
+            let level = Instance::level_of(from + (to - from) * sample.fade[lane]);
+            self.color[lane] = self.color[lane] >> 8 | u32::from(level) << 24;
+        }
+    }
 }
 
 /// Writes the quads of one emitter.
 pub(super) struct Painter<'a> {
-    pub(super) def: &'a EmitterDef,
-    pub(super) sheets: &'a Sheets,
-    pub(super) now: Time,
-    /// The unit quad of the first frame that draws something.
-    pub(super) first_quad: Instance,
+    pub(super) emitter: &'a Emitter,
+    /// One for each of the emitter's frames.
+    pub(super) pictures: &'a [Picture],
     /// For particles in local space.
     pub(super) to_world: Option<Affine2>,
-    /// For a pixel-perfect camera.
-    pub(super) snap_zoom: Option<f32>,
 }
 
 impl Painter<'_> {
@@ -36,162 +115,57 @@ impl Painter<'_> {
     pub(super) fn paint(
         &self,
         blocks: &[Block],
-        chosen: Option<&[LaneSet]>,
+        chosen: &PageLanes,
         mut skip: usize,
         mut out: &mut [Instance],
     ) {
-        let one_frame = self.def.frames.len() == 1;
-        let mut pictures = Pictures::new(self.first_quad);
-        for (index, block) in blocks.iter().enumerate() {
-            let mut lanes = match chosen {
-                Some(chosen) => chosen[index],
-                None => block.alive(self.now),
-            };
-            skip -= lanes.by_ref().take(skip).count();
-            let written;
-            (written, out) = out.split_at_mut(lanes.len().min(out.len()));
-            if written.is_empty() {
+        let (def, now) = (self.emitter.def(), self.emitter.time());
+        let (mut samples, mut styles) = ([Sample::zeroed(); STRIP], [Style::zeroed(); STRIP]);
+        let ((from, to), mut rest) = (colors(def), blocks);
+        for mut lanes in chosen.as_chunks::<STRIP>().0.iter().copied() {
+            let blocks;
+            (blocks, rest) = rest.split_at(rest.len().min(STRIP));
+            if out.is_empty() {
+                break;
+            }
+            for lanes in &mut lanes {
+                skip -= lanes.by_ref().take(skip).count();
+            }
+            if lanes == [LaneSet::EMPTY; STRIP] {
                 continue;
             }
-            if !one_frame {
-                self.look_up(block, &mut pictures);
-            }
-            let sample = Sample::new(self.def, block, self.now);
-            let ([origin, x_axis, y_axis], colors) =
-                (self.place(&sample, &pictures), self.tint(&sample));
-            for (quad, lane) in written.iter_mut().zip(lanes) {
-                *quad = Instance {
-                    origin: origin.get(lane),
-                    x_axis: x_axis.get(lane),
-                    y_axis: y_axis.get(lane),
-                    color: colors[lane].to_le_bytes(),
-                    ..pictures.quads[lane]
-                };
-            }
-        }
-    }
 
-    #[inline(always)]
-    fn look_up(&self, block: &Block, pictures: &mut Pictures) {
-        // A frame that draws nothing still has its place in the list, as a quad with no area.
-        let blank = Instance { x_axis: Vec2::ZERO, y_axis: Vec2::ZERO, ..self.first_quad };
-        for (lane, &index) in frame_indices(self.def, block, self.now).iter().enumerate() {
-            let quad = unit_quad(self.sheets, self.def.frames[index as usize], self.def.blend);
-            pictures.set(lane, quad.unwrap_or(blank));
-        }
-    }
+            let (samples, styles) = (&mut samples[..blocks.len()], &mut styles[..blocks.len()]);
+            let mut ahead = rest.iter();
+            sample(self.emitter, blocks, samples);
+            for (style, sample) in styles.iter_mut().zip(&*samples) {
+                // Here there is arithmetic to get on with while memory answers.
+                ahead.next().inspect(|block| block.prefetch());
+                style.turn(sample);
+            }
+            for (from, to) in from.into_iter().zip(to) {
+                for (style, sample) in styles.iter_mut().zip(&*samples) {
+                    style.push_channel(sample, from, to);
+                }
+            }
+            if self.pictures.len() > 1 {
+                for (style, block) in styles.iter_mut().zip(blocks) {
+                    style.picture = frame_indices(def, block, now);
+                }
+            }
+            if let Some(to_world) = &self.to_world {
+                for sample in &mut *samples {
+                    sample.transform(to_world);
+                }
+            }
 
-    /// The origins and both axes of the quads.
-    #[inline(always)]
-    fn place(&self, sample: &Sample, pictures: &Pictures) -> [Vectors; 3] {
-        let mut right = Vectors::ZERO;
-        for lane in 0..LANES {
-            let (turns, size) = (sample.turns[lane], drawn_size(sample.size[lane]));
-            (right.x[lane], right.y[lane]) = (cos_turns(turns) * size, sin_turns(turns) * size);
-        }
-        let mut origin = pictures.origin.turned(&right);
-        let (mut x_axis, mut y_axis) =
-            (pictures.x_axis.turned(&right), pictures.y_axis.turned(&right));
-        for lane in 0..LANES {
-            origin.x[lane] += sample.x[lane];
-            origin.y[lane] += sample.y[lane];
-        }
-        if let Some(to_world) = self.to_world {
-            let axes = Affine2::from_mat2(to_world.matrix2);
-            (origin, x_axis, y_axis) =
-                (origin.through(&to_world), x_axis.through(&axes), y_axis.through(&axes));
-        }
-        if let Some(zoom) = self.snap_zoom {
-            for lane in 0..LANES {
-                origin.x[lane] = (origin.x[lane] * zoom + 0.5).floor() / zoom;
-                origin.y[lane] = (origin.y[lane] * zoom + 0.5).floor() / zoom;
+            for ((sample, style), lanes) in samples.iter().zip(&*styles).zip(lanes) {
+                let written;
+                (written, out) = out.split_at_mut(lanes.len().min(out.len()));
+                for (quad, lane) in written.iter_mut().zip(lanes) {
+                    *quad = self.pictures[style.picture[lane] as usize].quad(sample, style, lane);
+                }
             }
         }
-        [origin, x_axis, y_axis]
-    }
-
-    /// The tints as [`Instance::color`] holds them, red in the lowest byte.
-    #[inline(always)]
-    fn tint(&self, sample: &Sample) -> Lanes<u32> {
-        let (from, to) = colors(self.def);
-        let mut packed = [0; LANES];
-        for channel in 0..4 {
-            for (packed, &fade) in packed.iter_mut().zip(&sample.fade) {
-                let level = Instance::level_of(lerp(from[channel], to[channel], fade));
-                *packed |= u32::from(level) << (8 * channel);
-            }
-        }
-        packed
-    }
-}
-
-/// Each lane's unit quad, with its geometry repeated as columns.
-struct Pictures {
-    quads: Lanes<Instance>,
-    origin: Vectors,
-    x_axis: Vectors,
-    y_axis: Vectors,
-}
-
-impl Pictures {
-    #[inline(always)]
-    fn new(quad: Instance) -> Self {
-        let splat = |vector: Vec2| Vectors { x: [vector.x; LANES], y: [vector.y; LANES] };
-        Self {
-            quads: [quad; LANES],
-            origin: splat(quad.origin),
-            x_axis: splat(quad.x_axis),
-            y_axis: splat(quad.y_axis),
-        }
-    }
-
-    #[inline(always)]
-    fn set(&mut self, lane: usize, quad: Instance) {
-        (self.quads[lane].region, self.quads[lane].texture) = (quad.region, quad.texture);
-        self.origin.set(lane, quad.origin);
-        self.x_axis.set(lane, quad.x_axis);
-        self.y_axis.set(lane, quad.y_axis);
-    }
-}
-
-/// A vector for each lane.
-struct Vectors {
-    x: Lanes,
-    y: Lanes,
-}
-
-impl Vectors {
-    const ZERO: Self = Self { x: [0.0; LANES], y: [0.0; LANES] };
-
-    #[inline(always)]
-    fn get(&self, lane: usize) -> Vec2 {
-        Vec2::new(self.x[lane], self.y[lane])
-    }
-
-    #[inline(always)]
-    fn set(&mut self, lane: usize, vector: Vec2) {
-        (self.x[lane], self.y[lane]) = vector.into();
-    }
-
-    /// Each vector turned and scaled so that the x axis would become `right`.
-    #[inline(always)]
-    fn turned(&self, right: &Self) -> Self {
-        let mut turned = Self::ZERO;
-        for lane in 0..LANES {
-            turned.x[lane] = self.x[lane] * right.x[lane] - self.y[lane] * right.y[lane];
-            turned.y[lane] = self.x[lane] * right.y[lane] + self.y[lane] * right.x[lane];
-        }
-        turned
-    }
-
-    #[inline(always)]
-    fn through(&self, matrix: &Affine2) -> Self {
-        let [xx, xy, yx, yy, x, y] = matrix.to_cols_array();
-        let mut moved = Self::ZERO;
-        for lane in 0..LANES {
-            moved.x[lane] = xx * self.x[lane] + yx * self.y[lane] + x;
-            moved.y[lane] = xy * self.x[lane] + yy * self.y[lane] + y;
-        }
-        moved
     }
 }

@@ -1,17 +1,19 @@
 //! Particles' part in extraction: each page that is in view is one block of instances.
 
+use std::sync::Arc;
+
 use glam::Affine2;
 use hecs::{Entity, ViewBorrow, World};
 use tempora_schedule::for_each_batch;
 
 use super::anchor::{AnchorRow, Anchors};
-use super::block::{LANES, LaneSet};
+use super::block::{Block, LaneSet};
 use super::cull::{Coverage, Window};
-use super::def::ParticleSpace;
+use super::def::{EmitterDef, ParticleSpace};
 use super::emitter::{Emitter, Emitters};
-use super::evaluate::Sample;
-use super::pool::PAGE_LANES;
-use super::quads::{Painter, unit_quad};
+use super::evaluate::STRIP;
+use super::pool::PageLanes;
+use super::quads::{Painter, Picture};
 use crate::extract::{Band, BlockId, BlockSource, Blocks, Context, Place};
 use crate::{Instance, Sheets};
 
@@ -28,7 +30,7 @@ struct Run {
     page: usize,
     place: Place,
     live: usize,
-    first_quad: Instance,
+    first_picture: usize,
     to_world: Option<Affine2>,
     /// Its index among the looks, unless all of it is in view.
     look: Option<usize>,
@@ -39,8 +41,15 @@ struct Run {
 struct Look {
     run: usize,
     window: Window,
-    seen: [LaneSet; PAGE_LANES / LANES],
+    seen: PageLanes,
     count: usize,
+}
+
+/// Where an emitter's pictures start in the survey's list, and how far they reach from their pivots.
+#[derive(Clone, Copy, Debug)]
+struct Gallery {
+    first: usize,
+    radius: f32,
 }
 
 /// What one camera sees of the particles. It is kept between frames only for its memory.
@@ -48,6 +57,9 @@ struct Look {
 pub(crate) struct Survey {
     runs: Vec<Run>,
     looks: Vec<Look>,
+    pictures: Vec<Picture>,
+    /// The last description of particles in world space. Neighbours often share theirs.
+    last_gallery: Option<(Arc<EmitterDef>, Gallery)>,
     culled: usize,
     skipped: usize,
 }
@@ -57,6 +69,7 @@ impl Survey {
     fn sort_pages(&mut self, context: &Context<'_>) {
         self.runs.clear();
         self.looks.clear();
+        self.pictures.clear();
         (self.culled, self.skipped) = (0, 0);
         let anchors = Anchors::new(context.world);
         for (emitters, row) in &mut context.world.query::<(&Emitters, AnchorRow<'_>)>() {
@@ -68,6 +81,28 @@ impl Survey {
                 }
             }
         }
+        self.last_gallery = None;
+    }
+
+    /// `None` if none of the emitter's frames can be drawn.
+    fn gallery(
+        &mut self,
+        sheets: &Sheets,
+        emitter: &Emitter,
+        to_world: Option<Affine2>,
+    ) -> Option<Gallery> {
+        if let Some((def, gallery)) = &self.last_gallery
+            && Arc::ptr_eq(def, &emitter.def)
+        {
+            return Some(*gallery);
+        }
+        let (first, axes) = (self.pictures.len(), to_world.unwrap_or_default().matrix2);
+        let radius = Picture::extend(&mut self.pictures, &emitter.def, sheets, axes)?;
+        let gallery = Gallery { first, radius };
+        if to_world.is_none() {
+            self.last_gallery = Some((emitter.def.clone(), gallery));
+        }
+        Some(gallery)
     }
 
     fn add_emitter(
@@ -80,10 +115,11 @@ impl Survey {
         if context.view.bounds().is_none() {
             return self.culled += emitter.live_count();
         }
-        let drawable = measure(context.sheets, emitter).and_then(|(first_quad, radius)| {
-            Some((first_quad, Window::new(context.view, &to_world.unwrap_or_default(), radius)?))
+        let drawable = self.gallery(context.sheets, emitter, to_world).and_then(|gallery| {
+            let window = Window::new(context.view, &to_world.unwrap_or_default(), gallery.radius)?;
+            Some((gallery.first, window))
         });
-        let Some((first_quad, window)) = drawable else {
+        let Some((first_picture, window)) = drawable else {
             return self.skipped += emitter.live_count();
         };
         let y = to_world.unwrap_or(emitter.pose).translation.y;
@@ -98,7 +134,7 @@ impl Survey {
                 }
                 Coverage::All => None,
                 Coverage::Unknown => {
-                    let seen = [LaneSet::EMPTY; _];
+                    let seen = *contents.alive();
                     self.looks.push(Look { run: self.runs.len(), window, seen, count: 0 });
                     Some(self.looks.len() - 1)
                 }
@@ -109,7 +145,7 @@ impl Survey {
                 page,
                 place,
                 live,
-                first_quad,
+                first_picture,
                 to_world,
                 look,
             });
@@ -123,18 +159,12 @@ impl Survey {
         for_each_batch(context.executor, nanos, self.looks.chunks_mut(LOOKS_PER_BATCH), |looks| {
             for Look { run, window, seen, count } in looks {
                 let emitter = runs[*run].emitter(emitters);
-                let (blocks, now) =
-                    (emitter.pool.pages()[runs[*run].page].blocks(), emitter.time());
+                let blocks = emitter.pool.pages()[runs[*run].page].blocks();
                 emitter.simd.run(
                     #[inline(always)]
-                    || {
-                        for (block, seen) in blocks.iter().zip(seen) {
-                            *seen = block.alive(now)
-                                & window.sees(&Sample::new(&emitter.def, block, now));
-                            *count += seen.len();
-                        }
-                    },
+                    || window.look(emitter, blocks, seen),
                 );
+                *count = seen[..blocks.len()].iter().map(LaneSet::len).sum();
             }
         });
     }
@@ -178,21 +208,27 @@ impl BlockSource for ParticleSource<'_> {
     }
 
     fn fill(&self, context: &Context<'_>, block: BlockId, first: usize, out: &mut [Instance]) {
+        // The run after this one is usually drawn next, and its page is somewhere else in memory.
+        if let Some(next) = self.survey.runs.get(block.index as usize + 1) {
+            let page = &next.emitter(&self.emitters).pool.pages()[next.page];
+            page.blocks().iter().take(STRIP).for_each(Block::prefetch);
+        }
         let run = &self.survey.runs[block.index as usize];
         let emitter = run.emitter(&self.emitters);
-        let painter = Painter {
-            def: &emitter.def,
-            sheets: context.sheets,
-            now: emitter.time(),
-            first_quad: run.first_quad,
-            to_world: run.to_world,
-            snap_zoom: context.view.camera().pixel_perfect.then(|| context.view.zoom()),
-        };
-        let blocks = emitter.pool.pages()[run.page].blocks();
-        let chosen = run.look.map(|look| &self.survey.looks[look].seen[..]);
+        let pictures = &self.survey.pictures[run.first_picture..][..emitter.def.frames.len()];
+        let painter = Painter { emitter, pictures, to_world: run.to_world };
+        let page = &emitter.pool.pages()[run.page];
+        let chosen = run.look.map_or(page.alive(), |look| &self.survey.looks[look].seen);
         emitter.simd.run(
             #[inline(always)]
-            || painter.paint(blocks, chosen, first, out),
+            || {
+                painter.paint(page.blocks(), chosen, first, out);
+                if context.view.camera().pixel_perfect {
+                    for quad in out {
+                        quad.origin = context.view.snap(quad.origin);
+                    }
+                }
+            },
         );
     }
 }
@@ -202,15 +238,4 @@ pub(crate) fn top_particle_depth(world: &World) -> f32 {
     let mut query = world.query::<&Emitters>();
     let depths = query.iter().flat_map(Emitters::iter).map(|emitter| emitter.def.depth);
     depths.fold(f32::NEG_INFINITY, f32::max)
-}
-
-/// The unit quad of an emitter's first frame that draws something, and how far any of its unit
-/// quads reaches from the pivot.
-fn measure(sheets: &Sheets, emitter: &Emitter) -> Option<(Instance, f32)> {
-    let def = &emitter.def;
-    let mut quads =
-        def.frames.iter().filter_map(|&frame| unit_quad(sheets, frame, def.blend)).peekable();
-    let first = *quads.peek()?;
-    let squares = quads.flat_map(|quad| quad.corners()).map(|corner| corner.length_squared());
-    Some((first, squares.fold(0.0, f32::max).sqrt()))
 }

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use glam::{Affine2, Mat2, Vec2};
-use tempora_core::math::{cos_turns, lerp, sin_turns};
+use tempora_core::math::{cos_turns, sin_turns};
 use tempora_core::{Rng, Time};
 
 use super::admission::Birth;
@@ -102,7 +102,7 @@ fn into_world(particle: Newborn, pose: Affine2) -> Newborn {
 }
 
 fn draw(rng: &mut Rng, range: Between<f32>) -> f32 {
-    lerp(range.min, range.max, rng.unit())
+    rng.between(range.min, range.max)
 }
 
 fn heading(turns: f32) -> Vec2 {

@@ -257,7 +257,7 @@ fn the_memory_of_a_pool_stays_in_proportion_to_its_capacity() {
     }));
     stage.steps(600, Time::frames(1, 30));
     let bytes = stage.emitter(entity).pool_bytes();
-    assert!(bytes < 5000 * 52 * 3, "{bytes} bytes");
+    assert!(bytes < 5000 * 56 * 3, "{bytes} bytes");
 }
 
 #[test]

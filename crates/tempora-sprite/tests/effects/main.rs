@@ -5,6 +5,7 @@ mod emitter_control;
 mod exactness;
 mod layer_arithmetic;
 mod layers;
+mod markers;
 mod motion;
 mod particle_drawing;
 mod stage;

@@ -80,7 +80,8 @@ fn every_particle_is_drawn_as_a_sprite_in_its_state_would_be() {
         assert_eq!([drawn.instances().len(), expected.instances().len()], [live.len(); 2]);
         for (found, expected) in drawn.instances().iter().zip(expected.instances()) {
             found.corners().into_iter().zip(expected.corners()).for_each(|(a, b)| assert_at(a, b));
-            assert_eq!((found.region, found.color), (expected.region, expected.color));
+            assert_eq!(found.region, expected.region);
+            assert!(found.color.iter().zip(expected.color).all(|(a, b)| a.abs_diff(b) <= 1));
         }
     }
 }

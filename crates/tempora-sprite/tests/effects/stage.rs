@@ -5,8 +5,8 @@ use hecs::{Entity, World};
 use tempora_core::{Clocks, FrameId, Time, secs};
 use tempora_schedule::{Executor, Serial};
 use tempora_sprite::{
-    Camera, DrawList, DrawOrder, EmitterControl, EmitterDef, Grid, Image, LayerControl, LayerDef,
-    Parallax, Particle, Particles, SheetDef, Sheets, Transform,
+    Animators, Camera, DrawList, DrawOrder, EmitterControl, EmitterDef, Grid, Image, LayerControl,
+    LayerDef, Parallax, Particle, Particles, SheetDef, Sheets, Transform,
 };
 
 /// The name of the emitter that [`Stage::spawn`] adds.
@@ -18,6 +18,7 @@ pub(crate) struct Stage {
     pub(crate) clocks: Clocks,
     pub(crate) particles: Particles,
     pub(crate) parallax: Parallax,
+    pub(crate) animators: Animators,
     pub(crate) order: DrawOrder,
     /// Frames 0 to 3 are 16 px cells of one sheet.
     pub(crate) sheets: Sheets,
@@ -30,8 +31,17 @@ impl Stage {
         let page = sheets.add_texture(Image::filled(64, 16, [255; 4]).unwrap()).unwrap();
         sheets.add_sheet(SheetDef::grid("atlas", [page], Grid::new(16, 16))).unwrap();
         let (world, clocks, particles) = (World::new(), Clocks::new(), Particles::new());
-        let (parallax, order) = (Parallax::new(), DrawOrder::new());
-        Self { world, clocks, particles, parallax, order, sheets, executor: Box::new(Serial) }
+        let (parallax, animators, order) = (Parallax::new(), Animators::new(), DrawOrder::new());
+        Self {
+            world,
+            clocks,
+            particles,
+            parallax,
+            animators,
+            order,
+            sheets,
+            executor: Box::new(Serial),
+        }
     }
 
     /// A stage with one emitter, at the origin.
@@ -81,6 +91,8 @@ impl Stage {
 
     /// The part of a step that follows the clocks.
     pub(crate) fn run_engines(&mut self) {
+        self.animators.step(&mut self.world, &self.clocks, &*self.executor);
+        self.particles.burst_on_markers(&mut self.world, &self.clocks, &self.animators);
         self.particles.step(&mut self.world, &self.clocks, &*self.executor);
         self.parallax.step(&mut self.world, &self.clocks, &*self.executor);
     }
