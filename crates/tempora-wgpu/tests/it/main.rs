@@ -6,6 +6,7 @@ mod support;
 mod agreement;
 mod atlases;
 mod cameras;
+mod effects;
 mod host;
 mod limits;
 mod sprites;
