@@ -3,16 +3,57 @@
 use std::fmt;
 use std::sync::Arc;
 
-use hecs::World;
-use tempora_core::{Clocks, Time, TimeError};
+use hecs::{Entity, World};
+use tempora_core::{Clocks, Group, Name, Simd, Time, TimeError};
 use tempora_schedule::Executor;
+use tempora_sprite::{
+    AnimatorControl, Animators, EmitterControl, EmitterDef, EmitterError, LayerControl, LayerDef,
+    LayerError, Parallax, Particles, Sheets, built_in_fields,
+};
+use tempora_state::{
+    AnimatorError, ClipDef, ClipError, ClipId, Clips, MachineDef, MachineError, MachineId, Machines,
+};
+use tempora_tween::{
+    Playback, Registry, TimelineControl, TimelineId, Tween, TweenControl, TweenError, TweenId,
+    Tweens,
+};
 
-/// Every kind of animation, stepped together.
+use crate::cues::FailedCue;
+use crate::events::{Event, merge};
+use crate::listeners::Listeners;
+use crate::systems;
+
+/// Every kind of animation in one world, stepped together.
+///
+/// It borrows the world for each call, and keeps nothing of it in between.
+///
+/// ```
+/// use tempora::prelude::*;
+///
+/// let (mut world, mut anim) = (World::new(), Animations::new());
+/// let hero = world.spawn((Transform::IDENTITY,));
+///
+/// let slide = anim.start(&mut world, Tween::to(hero, Transform::X, 300.0, ms(400)))?;
+/// anim.step(&mut world, ms(100))?;
+/// assert_eq!(world.get::<&Transform>(hero)?.position.x, 75.0);
+///
+/// anim.tween(&mut world, slide)?.finish();
+/// assert_eq!(world.get::<&Transform>(hero)?.position.x, 300.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Animations {
-    clocks: Clocks,
-    executor: Arc<dyn Executor>,
+    pub(crate) clocks: Clocks,
+    pub(crate) tweens: Tweens,
+    pub(crate) animators: Animators,
+    pub(crate) particles: Particles,
+    pub(crate) parallax: Parallax,
+    pub(crate) listeners: Listeners,
+    pub(crate) failed_cues: Vec<FailedCue>,
+    pub(crate) registry: Registry,
+    pub(crate) executor: Arc<dyn Executor>,
 }
 
+/// Setting up and stepping.
 impl Animations {
     /// Animations that run on the current rayon pool, or on the calling thread without `rayon`.
     pub fn new() -> Self {
@@ -20,20 +61,330 @@ impl Animations {
         let executor = tempora_schedule::Rayon::default();
         #[cfg(not(feature = "rayon"))]
         let executor = tempora_schedule::Serial;
-        Self { clocks: Clocks::new(), executor: Arc::new(executor) }
+        Self::with_executor(Arc::new(executor))
     }
 
-    /// Where batches run.
+    /// Animations that run their batches on `executor`.
+    pub fn with_executor(executor: Arc<dyn Executor>) -> Self {
+        Self {
+            clocks: Clocks::new(),
+            tweens: Tweens::new(),
+            animators: Animators::new(),
+            particles: Particles::new(),
+            parallax: Parallax::new(),
+            listeners: Listeners::default(),
+            failed_cues: Vec::new(),
+            registry: built_in_fields(),
+            executor,
+        }
+    }
+
+    /// Moves everything on by `dt`, then calls the closures of what happened.
+    ///
+    /// This runs the [`systems`] in order.
+    ///
+    /// # Errors
+    /// If `dt` is NaN, negative or too long. Nothing changes then.
+    pub fn step(&mut self, world: &mut World, dt: Time) -> Result<(), TimeError> {
+        systems::clocks(self, &systems::Delta(dt))?;
+        let executor = Arc::clone(&self.executor);
+        systems::tweens(self, world, &*executor);
+        systems::animators(self, world, &*executor);
+        systems::effects(self, world, &*executor);
+        systems::closures(self, world);
+        Ok(())
+    }
+
+    /// What happened in the last step and the calls before it, in order of time.
+    ///
+    /// At one instant, tweens come first, then timelines, then animators. For one kind alone,
+    /// [`tweens`](Self::tweens) and [`animators`](Self::animators) have plain slices.
+    pub fn events(&self) -> impl Iterator<Item = Event> {
+        merge(self.tweens.events(), self.tweens.timeline_events(), self.animators.events())
+    }
+
+    /// The timeline cues of the last step that named a clip or an emitter that is not there.
+    pub fn failed_cues(&self) -> &[FailedCue] {
+        &self.failed_cues
+    }
+
+    /// The host's time and the groups' clocks.
+    pub fn clocks(&self) -> &Clocks {
+        &self.clocks
+    }
+
+    /// The clocks, for adding groups and for setting speeds and pauses.
+    pub fn clocks_mut(&mut self) -> &mut Clocks {
+        &mut self.clocks
+    }
+
+    /// The fields and eases that files may name. It starts with the built-in fields.
+    pub fn registry(&self) -> &Registry {
+        &self.registry
+    }
+
+    /// The registry, for adding your own fields and eases.
+    pub fn registry_mut(&mut self) -> &mut Registry {
+        &mut self.registry
+    }
+
+    /// Where [`step`](Self::step) runs its batches.
     pub fn executor(&self) -> &dyn Executor {
         &*self.executor
     }
 
-    /// Moves everything on by `dt`.
+    /// Runs later steps' batches on `executor`. That changes the speed, and never a result.
+    pub fn set_executor(&mut self, executor: Arc<dyn Executor>) {
+        self.executor = executor;
+    }
+
+    /// The instruction set in use: the widest that this CPU has, unless another was set.
+    pub fn simd(&self) -> Simd {
+        self.tweens.simd()
+    }
+
+    /// Chooses another instruction set. That changes the speed, and never a result.
+    pub fn set_simd(&mut self, simd: Simd) {
+        self.tweens.set_simd(simd);
+        self.particles.set_simd(simd);
+    }
+}
+
+/// Tweens and timelines.
+impl Animations {
+    /// Starts a tween. Ignoring the handle is fine.
     ///
     /// # Errors
-    /// If `dt` is NaN, negative or too long. Nothing changes then.
-    pub fn step(&mut self, _world: &mut World, dt: Time) -> Result<(), TimeError> {
-        self.clocks.advance(dt)
+    /// If the tween is not valid, or its target lacks a component.
+    #[inline]
+    pub fn start(&mut self, world: &mut World, tween: Tween) -> Result<TweenId, TweenError> {
+        self.tweens.start(world, &self.clocks, tween)
+    }
+
+    /// Starts one tween for each of a list of targets, spread out by its stagger.
+    ///
+    /// # Errors
+    /// If the tween is not valid, or any target lacks a component. None is started then.
+    pub fn start_each(
+        &mut self,
+        world: &mut World,
+        tween: Tween<impl IntoIterator<Item = Entity>>,
+    ) -> Result<Vec<TweenId>, TweenError> {
+        self.tweens.start_each(world, &self.clocks, tween)
+    }
+
+    /// Adds a tween without starting it. It is [kept](Tween::kept), so release it when done.
+    ///
+    /// # Errors
+    /// If the tween is not valid, or its target lacks a component.
+    pub fn create(&mut self, world: &mut World, tween: Tween) -> Result<TweenId, TweenError> {
+        self.tweens.create(world, &self.clocks, tween)
+    }
+
+    /// Adds `next`, to start at the exact time that `first` completes.
+    ///
+    /// # Errors
+    /// If `first` has ended, `next` is not valid, or its target lacks a component.
+    pub fn chain(
+        &mut self,
+        world: &mut World,
+        first: TweenId,
+        next: Tween,
+    ) -> Result<TweenId, TweenError> {
+        self.tweens.chain(world, &self.clocks, first, next)
+    }
+
+    /// The controls of a tween.
+    ///
+    /// # Errors
+    /// If it has ended and was not kept, or its target is gone.
+    pub fn tween<'a>(
+        &'a mut self,
+        world: &'a mut World,
+        tween: TweenId,
+    ) -> Result<TweenControl<'a>, TweenError> {
+        self.tweens.control(world, &self.clocks, tween)
+    }
+
+    /// Stops every tween of `entity`. This does not reach into timelines.
+    pub fn stop_entity(&mut self, world: &mut World, entity: Entity) {
+        self.tweens.stop_entity(world, &self.clocks, entity);
+    }
+
+    /// Stops every tween in `group`. This does not reach into timelines.
+    pub fn stop_group(&mut self, world: &mut World, group: Group) {
+        self.tweens.stop_group(world, &self.clocks, group);
+    }
+
+    /// Starts playing a timeline. Ignoring the handle is fine.
+    ///
+    /// # Errors
+    /// If it is given too few entities for its slots, or a bad offset or speed.
+    pub fn start_timeline(
+        &mut self,
+        world: &mut World,
+        playback: impl Into<Playback>,
+    ) -> Result<TimelineId, TweenError> {
+        self.tweens.start_timeline(world, &self.clocks, playback)
+    }
+
+    /// The controls of a playing timeline.
+    ///
+    /// # Errors
+    /// If it has ended and was not kept.
+    pub fn timeline<'a>(
+        &'a mut self,
+        world: &'a mut World,
+        timeline: TimelineId,
+    ) -> Result<TimelineControl<'a>, TweenError> {
+        self.tweens.control_timeline(world, &self.clocks, timeline)
+    }
+
+    /// The engine that runs tweens and timelines.
+    pub fn tweens(&self) -> &Tweens {
+        &self.tweens
+    }
+}
+
+/// Clips and state machines.
+impl Animations {
+    /// Adds a clip, or replaces the one of the same name.
+    ///
+    /// # Errors
+    /// If the clip cannot be played.
+    pub fn add_clip(&mut self, def: ClipDef) -> Result<ClipId, ClipError> {
+        self.animators.add_clip(def)
+    }
+
+    /// Adds a state machine, or replaces the one of the same name.
+    ///
+    /// # Errors
+    /// If it names something unknown, uses a parameter as the wrong kind, or has an unusable number.
+    pub fn add_machine(&mut self, def: MachineDef) -> Result<MachineId, MachineError> {
+        self.animators.add_machine(def)
+    }
+
+    /// Adds a function that machines added from now on can name. See [`Animators::add_condition`].
+    pub fn add_condition(
+        &mut self,
+        name: impl Into<Name>,
+        function: impl Fn(&World, Entity) -> bool + Send + Sync + 'static,
+    ) {
+        self.animators.add_condition(name, function);
+    }
+
+    /// The clips.
+    pub fn clips(&self) -> &Clips {
+        self.animators.clips()
+    }
+
+    /// The clips, for adding and replacing. Animators that play a replaced clip keep their phase.
+    pub fn clips_mut(&mut self) -> &mut Clips {
+        self.animators.clips_mut()
+    }
+
+    /// The state machines.
+    pub fn machines(&self) -> &Machines {
+        self.animators.machines()
+    }
+
+    /// The controls of an entity's animator and state machine.
+    ///
+    /// # Errors
+    /// If the entity is gone, or has neither.
+    pub fn animator<'a>(
+        &'a mut self,
+        world: &'a mut World,
+        entity: Entity,
+    ) -> Result<AnimatorControl<'a>, AnimatorError> {
+        self.animators.control(world, &self.clocks, entity)
+    }
+
+    /// The engine that runs animators.
+    pub fn animators(&self) -> &Animators {
+        &self.animators
+    }
+}
+
+/// Particles and parallax.
+impl Animations {
+    /// Gives `entity` an emitter called `name`, which starts now, where the entity is.
+    ///
+    /// # Errors
+    /// If `def` is not valid, or the entity is dead or has an emitter of that name.
+    pub fn add_emitter<'a>(
+        &'a mut self,
+        world: &'a mut World,
+        entity: Entity,
+        name: impl Into<Name>,
+        def: impl Into<Arc<EmitterDef>>,
+    ) -> Result<EmitterControl<'a>, EmitterError> {
+        self.particles.add(world, &self.clocks, entity, name, def)
+    }
+
+    /// The controls of one of an entity's emitters.
+    ///
+    /// # Errors
+    /// If the entity is dead or has no emitter of that name.
+    pub fn emitter<'a>(
+        &'a mut self,
+        world: &'a mut World,
+        entity: Entity,
+        name: &str,
+    ) -> Result<EmitterControl<'a>, EmitterError> {
+        self.particles.control(world, &self.clocks, entity, name)
+    }
+
+    /// Removes an emitter with its particles, and frees its pool.
+    ///
+    /// # Errors
+    /// If the entity is dead or has no emitter of that name.
+    pub fn remove_emitter(
+        &mut self,
+        world: &mut World,
+        entity: Entity,
+        name: &str,
+    ) -> Result<(), EmitterError> {
+        self.particles.remove(world, entity, name)
+    }
+
+    /// Makes `entity` a parallax layer, in place of any that it was.
+    ///
+    /// # Errors
+    /// If `def` is not valid, or the entity is dead.
+    pub fn add_layer<'a>(
+        &'a mut self,
+        world: &'a mut World,
+        sheets: &Sheets,
+        entity: Entity,
+        def: LayerDef,
+    ) -> Result<LayerControl<'a>, LayerError> {
+        self.parallax.add(world, &self.clocks, sheets, entity, def)
+    }
+
+    /// The controls of a parallax layer.
+    ///
+    /// # Errors
+    /// If the entity is dead or not a layer.
+    pub fn layer<'a>(
+        &'a mut self,
+        world: &'a mut World,
+        entity: Entity,
+    ) -> Result<LayerControl<'a>, LayerError> {
+        self.parallax.control(world, &self.clocks, entity)
+    }
+
+    /// Measures a layer's tree of sprites again, for culling. Call it when the tree has grown.
+    ///
+    /// # Errors
+    /// If the entity is dead or not a layer.
+    pub fn measure_layer(
+        &mut self,
+        world: &mut World,
+        sheets: &Sheets,
+        entity: Entity,
+    ) -> Result<(), LayerError> {
+        self.parallax.measure(world, sheets, entity).map(drop)
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod clips;
 mod easing;
+mod timelines;
 
 use std::path::PathBuf;
 

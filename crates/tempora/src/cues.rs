@@ -1,0 +1,65 @@
+//! Carrying out what timelines ask of animators and emitters.
+
+use hecs::{Entity, World};
+use tempora_core::Time;
+use tempora_sprite::EmitterError;
+use tempora_state::{AnimatorError, PlayOptions};
+use tempora_tween::{Cue, TimelineEventKind, TimelineId};
+
+use crate::Animations;
+
+/// A timeline's cue that its living target could not carry out.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("a cue of {timeline:?} for entity {entity:?} failed at {time}: {cause}")]
+#[non_exhaustive]
+pub struct FailedCue {
+    /// When, in host time.
+    pub time: Time,
+    /// Whose cue.
+    pub timeline: TimelineId,
+    /// Its target.
+    pub entity: Entity,
+    /// What went wrong.
+    pub cause: CueError,
+}
+
+/// Why a cue failed.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum CueError {
+    /// The clip could not be played.
+    #[error(transparent)]
+    Animator(#[from] AnimatorError),
+    /// The burst could not be made.
+    #[error(transparent)]
+    Emitter(#[from] EmitterError),
+}
+
+/// Animators and emitters have not been stepped yet, so each cue lands at its exact time.
+pub(crate) fn apply(anim: &mut Animations, world: &mut World) {
+    let Animations { clocks, tweens, animators, particles, failed_cues, .. } = anim;
+    failed_cues.clear();
+    for event in tweens.timeline_events() {
+        let TimelineEventKind::Cue(entity, ref cue) = event.kind else { continue };
+        let time = event.time;
+        let outcome = match cue {
+            _ if !world.contains(entity) => Ok(()),
+            Cue::PlayClip(clip) => animators
+                .control(world, clocks, entity)
+                .and_then(|mut animator| {
+                    animator.play_at(clip, PlayOptions::new().restart(), time).map(drop)
+                })
+                .map_err(CueError::from),
+            Cue::Burst(emitter, count) => particles
+                .burst_at(world, clocks, entity, emitter, time, *count)
+                .map_err(CueError::from),
+            _ => Ok(()),
+        };
+        failed_cues.extend(outcome.err().map(|cause| FailedCue {
+            time,
+            timeline: event.timeline,
+            entity,
+            cause,
+        }));
+    }
+}

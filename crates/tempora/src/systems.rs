@@ -1,0 +1,78 @@
+//! The parts of a step, to place among a host's own systems or to call by hand.
+//!
+//! Run each once a step, in the order listed in [`add_to`]. [`Animations::step`] does just that.
+//!
+//! ```
+//! use tempora::prelude::*;
+//! use tempora::schedule::{IntoSystem, Query, Resources, Schedule, Serial};
+//! use tempora::systems::{self, Delta};
+//!
+//! /// Runs after tweens have moved things, and before particles are born where they are.
+//! fn keep_on_screen(mut bodies: Query<&mut Transform>) {
+//!     bodies.par_for_each(|body| body.position.x = body.position.x.min(40.0));
+//! }
+//!
+//! let (mut world, mut anim) = (World::new(), Animations::new());
+//! let hero = world.spawn((Transform::IDENTITY,));
+//! anim.start(&mut world, Tween::to(hero, Transform::X, 100.0, secs(1.0)))?;
+//!
+//! let mut schedule = Schedule::new();
+//! systems::add_to(&mut schedule).add(keep_on_screen.after(systems::tweens).before(systems::effects));
+//! schedule.run(&mut world, Resources::new().lend_mut(&mut anim).lend(&Delta(ms(500))), &Serial)?;
+//! assert_eq!(world.get::<&Transform>(hero)?.position.x, 40.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+use hecs::World;
+use tempora_core::{Time, TimeError};
+use tempora_schedule::{Executor, IntoSystem, Schedule};
+
+use crate::{Animations, cues, listeners};
+
+/// The length of the step to take: the resource that [`clocks`] reads.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Delta(pub Time);
+
+/// Adds [`clocks`], [`tweens`], [`animators`], [`effects`] and [`closures`], in that order.
+///
+/// They need the resources [`Animations`], mutably, and [`Delta`].
+pub fn add_to(schedule: &mut Schedule) -> &mut Schedule {
+    schedule
+        .add(clocks)
+        .add(tweens.after(clocks))
+        .add(animators.after(tweens))
+        .add(effects.after(animators))
+        .add(closures.after(effects))
+}
+
+/// Moves the clocks on.
+///
+/// # Errors
+/// If the step is NaN, negative or too long. Nothing changes then.
+pub fn clocks(anim: &mut Animations, delta: &Delta) -> Result<(), TimeError> {
+    anim.clocks.advance(delta.0)
+}
+
+/// Steps tweens and timelines.
+pub fn tweens(anim: &mut Animations, world: &mut World, executor: &dyn Executor) {
+    anim.tweens.step(world, &anim.clocks, executor);
+    anim.listeners.note_endings(&anim.tweens, world);
+}
+
+/// Carries out the timelines' cues, and steps clips and state machines.
+pub fn animators(anim: &mut Animations, world: &mut World, executor: &dyn Executor) {
+    cues::apply(anim, world);
+    anim.animators.step(world, &anim.clocks, executor);
+}
+
+/// Steps particles, with the bursts that markers set off, and parallax.
+pub fn effects(anim: &mut Animations, world: &mut World, executor: &dyn Executor) {
+    anim.particles.burst_on_markers(world, &anim.clocks, &anim.animators);
+    anim.particles.step(world, &anim.clocks, executor);
+    anim.parallax.step(world, &anim.clocks, executor);
+}
+
+/// Calls the closures of the step's events, in order, and resolves its futures.
+pub fn closures(anim: &mut Animations, world: &mut World) {
+    listeners::dispatch(anim, world);
+}
