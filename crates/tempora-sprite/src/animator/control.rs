@@ -10,7 +10,7 @@ use tempora_state::{
 };
 
 use super::batch::StepStart;
-use super::event::Recorder;
+use super::event::{Record, Recorder};
 use super::row::{Row, RowQuery, Shared};
 use super::{AnimatorEvent, Key};
 
@@ -251,8 +251,7 @@ impl AnimatorControl<'_> {
 
 const HAS_ANIMATOR: &str = "`Animators::control` found an animator";
 
-/// A driver for an entity that is known from the start.
-type EntityDriver<'d, 'r> = Driver<'d, Recorder<'r, &'r dyn Fn() -> Entity>>;
+type EntityDriver<'d, 'r> = Driver<'d, Recorder<'r, &'r mut dyn Record>>;
 
 impl AnimatorControl<'_> {
     /// Does something as of the clocks' now.
@@ -269,8 +268,8 @@ impl AnimatorControl<'_> {
         let (entity, clocks) = (self.entity, self.shared.clocks);
         let row = Row::from(self.world.query_one_mut::<RowQuery<'_>>(entity).expect(HAS_ANIMATOR));
         let group = row.animator.group();
-        let owner: &dyn Fn() -> Entity = &|| entity;
-        let mut recorder = Recorder::new(clocks, group, owner, self.raised);
+        let mut record = |time, kind| self.raised.push(AnimatorEvent { time, entity, kind });
+        let mut recorder = Recorder::new(clocks, group, &mut record as &mut dyn Record);
         recorder.call_time = Some(time);
         let start = if time == clocks.host_now() {
             clocks.now(group)

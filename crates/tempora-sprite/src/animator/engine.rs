@@ -184,7 +184,8 @@ impl Animators {
         for (entity, row) in world.query_mut::<(Entity, RowQuery<'_>)>() {
             let row = Row::from(row);
             let group = row.animator.group();
-            let mut recorder = Recorder::new(clocks, group, || entity, &mut self.raised);
+            let record = |time, kind| self.raised.push(AnimatorEvent { time, entity, kind });
+            let mut recorder = Recorder::new(clocks, group, record);
             recorder.call_time = Some(host_time);
             row.drive(shared, start.time(clocks, group), &mut recorder, |driver| {
                 driver.refit(&clips);

@@ -16,35 +16,33 @@ pub struct AnimatorEvent {
     pub kind: AnimatorEventKind,
 }
 
-/// Writes down what one animator reports.
+/// Puts what one animator reports in host time, and hands it to `record`.
 pub(super) struct Recorder<'a, F> {
     clocks: &'a Clocks,
     group: Group,
-    /// Most frames are entered without an event, so the entity is looked up only when needed.
-    entity: F,
-    events: &'a mut Vec<AnimatorEvent>,
+    record: F,
     /// The host time of the call being made. A group's time cannot tell that: its clock may stand.
     pub(super) call_time: Option<Time>,
     pub(super) outgoing: Option<Pose>,
 }
 
-impl<'a, F> Recorder<'a, F> {
+/// Takes a host time and what happened then.
+pub(super) trait Record: FnMut(Time, AnimatorEventKind) {}
+
+impl<F: FnMut(Time, AnimatorEventKind)> Record for F {}
+
+impl<'a, F: Record> Recorder<'a, F> {
     #[inline]
-    pub(super) fn new(
-        clocks: &'a Clocks,
-        group: Group,
-        entity: F,
-        events: &'a mut Vec<AnimatorEvent>,
-    ) -> Self {
-        Self { clocks, group, entity, events, call_time: None, outgoing: None }
+    pub(super) fn new(clocks: &'a Clocks, group: Group, record: F) -> Self {
+        Self { clocks, group, record, call_time: None, outgoing: None }
     }
 }
 
-impl<F: FnMut() -> Entity> Listener for Recorder<'_, F> {
+impl<F: Record> Listener for Recorder<'_, F> {
     #[inline]
     fn event(&mut self, time: Time, kind: AnimatorEventKind) {
         let time = self.call_time.unwrap_or_else(|| self.clocks.host_time(self.group, time));
-        self.events.push(AnimatorEvent { time, entity: (self.entity)(), kind });
+        (self.record)(time, kind);
     }
 
     fn fade_began(&mut self, outgoing: Pose) {

@@ -4,8 +4,8 @@
 //! due, runs them in batches and writes their sprites.
 //!
 //! An [`Animator`](tempora_state::Animator) is one ordinary component, with its wake time inside.
-//! A separate column of wake times would scan faster, but the rows that are due would then miss
-//! the cache, and spawning, replacing or copying an animator could leave the two out of step.
+//! A separate column of wake times would scan faster, but each row that is due would then be one
+//! more miss of the cache, and replacing or copying an animator could leave the two out of step.
 //! What most animators never need is kept apart: the state machine, and the fade's timing, which
 //! is added to an entity at its first fade.
 
@@ -18,6 +18,7 @@ mod event;
 mod key;
 mod owners;
 mod row;
+mod scan;
 
 pub use control::AnimatorControl;
 pub use engine::Animators;

@@ -1,7 +1,7 @@
 //! The entities of a batch's rows.
 //!
 //! hecs offers an archetype's columns as slices, but its entities only as raw ids or through a
-//! query. Only about one row in forty has an event, so a query is walked alongside, in jumps.
+//! query. So a query is walked alongside, as far as there are rows that may have events.
 
 use hecs::{Batch, Entity, With};
 use tempora_state::Animator;
@@ -9,28 +9,27 @@ use tempora_state::Animator;
 /// Matches the archetypes of animators, and borrows none of their columns.
 pub(super) type OwnerQuery = With<Entity, &'static Animator>;
 
-/// Finds the entities of one batch, for rows that are asked for in rising order.
+/// Reads the entities of one batch, from its start towards its end.
 pub(super) struct Owners<'w> {
     entities: Batch<'w, OwnerQuery>,
-    /// The raw ids of the same rows.
-    ids: &'w [u32],
     /// How many rows `entities` has passed.
     passed: usize,
-    last: Entity,
 }
 
 impl<'w> Owners<'w> {
-    pub(super) fn new(entities: Batch<'w, OwnerQuery>, ids: &'w [u32]) -> Self {
-        Self { entities, ids, passed: 0, last: Entity::DANGLING }
+    pub(super) fn new(entities: Batch<'w, OwnerQuery>) -> Self {
+        Self { entities, passed: 0 }
     }
 
-    #[inline]
-    pub(super) fn get(&mut self, row: usize) -> Entity {
-        if let Some(skipped) = row.checked_sub(self.passed) {
-            self.last = self.entities.nth(skipped).unwrap_or(Entity::DANGLING);
-            self.passed = row + 1;
+    /// Writes into `out` the entities of the rows from `first` on, whose raw ids are `ids`.
+    #[inline(never)]
+    pub(super) fn read(&mut self, first: usize, ids: &[u32], out: &mut [Entity]) {
+        if let Some(last_skipped) = (first - self.passed).checked_sub(1) {
+            self.entities.nth(last_skipped);
         }
-        assert_eq!(self.last.id(), self.ids[row], "queries visit archetypes and rows in order");
-        self.last
+        let places = out[..ids.len()].iter_mut();
+        places.zip(&mut self.entities).for_each(|(place, entity)| *place = entity);
+        self.passed = first + ids.len();
+        assert_eq!(out[0].id(), ids[0], "queries visit archetypes and rows in order");
     }
 }

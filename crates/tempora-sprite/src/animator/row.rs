@@ -1,10 +1,9 @@
 //! Driving one entity's animator and showing the result on its sprite.
 
-use hecs::Entity;
 use tempora_core::{Clocks, Time};
 use tempora_state::{Animator, Clips, Driver, Fade, Machines, Parts, Pose, StateMachine};
 
-use super::event::Recorder;
+use super::event::{Record, Recorder};
 use crate::{CrossFade, Sprite};
 
 /// What every animator shares.
@@ -38,7 +37,7 @@ impl Row<'_> {
     ///
     /// Also returns a fade that has begun on an entity with no component to keep it in.
     #[inline]
-    pub(super) fn drive<'r, F: FnMut() -> Entity, R>(
+    pub(super) fn drive<'r, F: Record, R>(
         self,
         shared: Shared<'_>,
         start: Time,

@@ -31,9 +31,9 @@ pub struct Pose {
 pub(crate) struct Slot {
     pub(crate) pose: Pose,
     /// Whether the slot before it ends a play. See [`Clip::ends_play`] for the exception.
-    pub(crate) opens_play: bool,
+    opens_play: bool,
     /// Whether it opens a play or has markers.
-    pub(crate) eventful: bool,
+    eventful: bool,
     pub(crate) duration: Time,
     end: Time,
     markers: Range<u32>,
@@ -192,6 +192,12 @@ impl Clip {
         let next = index as usize + 1;
         let next = std::hint::select_unpredictable(next < self.slots.len(), next, 0);
         (next as u32, &self.slots[next])
+    }
+
+    /// The slot that follows `index` in the same cycle, if entering it raises no event.
+    #[inline]
+    pub(crate) fn quiet_slot_after(&self, index: u32) -> Option<&Slot> {
+        self.slots.get(index as usize + 1).filter(|slot| !slot.eventful)
     }
 
     /// Whether a play ends when `next` is entered at `position`.

@@ -227,47 +227,6 @@ impl Animator {
         self.cursor.wake <= now
     }
 
-    /// The short way to bring a due animator up to `now`, for when it only enters its next frame.
-    ///
-    /// If there is more to it, this changes nothing and returns `None`: use a
-    /// [`Driver`](crate::Driver). So must an animator whose state machine is due.
-    #[inline]
-    pub fn try_next_frame(
-        &mut self,
-        clips: &Clips,
-        now: Time,
-        listener: &mut impl Listener,
-    ) -> Option<Pose> {
-        const IRREGULAR: Flags = Flags::NOT_BEGUN
-            .union(Flags::COMPLETE)
-            .union(Flags::MID_FRAME)
-            .union(Flags::EXITS_AT_TIME);
-        if self.flags.intersects(IRREGULAR) || !self.is_due(now) {
-            return None;
-        }
-        let clip = clips.get(self.clip)?;
-        let (index, slot) = clip.after(self.slot);
-        let mut cursor = self.cursor;
-        cursor.aim(slot.duration);
-        if cursor.wake <= now {
-            return None;
-        }
-        if slot.eventful | self.flags.contains(Flags::FRAME_EVENTS) {
-            let Cursor { wake, goal, .. } = self.cursor;
-            if clip.ends_play(slot, goal) {
-                let end = self.length(clip).min(Time::LIMIT);
-                if goal >= end || self.flags.contains(Flags::EXITS_ON_FINISH) {
-                    return None;
-                }
-                listener.event(wake, AnimatorEventKind::Looped { clip: self.clip, count: 1 });
-            }
-            self.report_frame(slot, wake, listener);
-            self.report_markers(clip, slot, wake, listener);
-        }
-        (self.cursor, self.slot) = (cursor, index);
-        Some(slot.pose)
-    }
-
     #[inline]
     pub(crate) fn report_frame(&self, slot: &Slot, time: Time, listener: &mut impl Listener) {
         if self.flags.contains(Flags::FRAME_EVENTS) {

@@ -3,6 +3,7 @@
 mod animator;
 mod cursor;
 mod fade;
+mod shortcuts;
 
 pub use animator::{Animator, AnimatorState, Looping};
 pub(crate) use animator::{Flags, Phase};

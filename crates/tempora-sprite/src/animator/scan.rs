@@ -1,0 +1,172 @@
+//! Stepping one batch: finding the few rows that are due, and handling them in short, tight passes.
+//!
+//! The cost is mostly cache misses on the sprites of scattered rows, and wrongly guessed branches.
+//! The two are kept in separate loops, so that many misses are under way at once. The hot loops
+//! are not inlined, which leaves each of them all the registers.
+
+use std::hint::black_box;
+
+use hecs::Entity;
+use tempora_core::Time;
+use tempora_state::{Animator, Fade, StateMachine};
+
+use super::AnimatorEvent;
+use super::batch::StepStart;
+use super::columns::Rows;
+use super::event::Recorder;
+use super::owners::Owners;
+use super::row::{Row, Shared, show, show_weight};
+
+/// How many rows go through the passes together: few enough to stay in the nearest cache.
+const RUN_ROWS: usize = 512;
+
+/// What every batch of a step reads.
+#[derive(Clone, Copy)]
+pub(super) struct Step<'a> {
+    pub(super) shared: Shared<'a>,
+    /// Each group's time, and last the default group's again, for groups that the clocks lack.
+    pub(super) nows: &'a [Time],
+    pub(super) start: StepStart,
+}
+
+/// What one batch produces. Aligned, so that threads filling neighbours share no cache line.
+#[derive(Clone, Debug, Default)]
+#[repr(align(128))]
+pub(super) struct Output {
+    pub(super) events: Vec<AnimatorEvent>,
+    pub(super) first_fades: Vec<(Entity, Fade)>,
+}
+
+impl Step<'_> {
+    /// Steps `rows`, whose entities are `owners`.
+    pub(super) fn run(self, rows: Rows<'_>, owners: Owners<'_>, output: &mut Output) {
+        // With one group, every animator's time is the same, and need not be looked up.
+        match *self.nows {
+            [now, _] => self.run_with(|_| now, rows, owners, output),
+            _ => self.run_with(|animator| self.now(animator), rows, owners, output),
+        }
+    }
+
+    fn run_with(
+        self,
+        now: impl Fn(&Animator) -> Time + Copy,
+        rows: Rows<'_>,
+        mut owners: Owners<'_>,
+        output: &mut Output,
+    ) {
+        let mut list = [0; RUN_ROWS];
+        let mut entities = [Entity::DANGLING; RUN_ROWS];
+        for (run, mut rows) in rows.runs(RUN_ROWS).enumerate() {
+            let due = list_due(&rows, now, &mut list);
+            fetch_sprites(&rows, due);
+            let eventful = self.enter_quiet_frames(&mut rows, now, due);
+            if !eventful.is_empty() {
+                owners.read(run * RUN_ROWS, rows.ids, &mut entities);
+            }
+            for row in eventful.iter().copied().map(usize::from) {
+                self.step_one(entities[row], rows.row(row), output);
+            }
+            show_fades(&mut rows, now);
+        }
+    }
+
+    /// Deals with the rows that only enter their next frame, in silence, and returns the rest.
+    #[inline(never)]
+    fn enter_quiet_frames<'d>(
+        self,
+        rows: &mut Rows<'_>,
+        now: impl Fn(&Animator) -> Time,
+        due: &'d mut [u16],
+    ) -> &'d [u16] {
+        let (clips, mut left) = (self.shared.clips, 0);
+        let (animators, machines, sprites) =
+            (&mut *rows.animators, &*rows.machines, &mut *rows.sprites);
+        for index in 0..due.len() {
+            let row = usize::from(due[index]);
+            let animator = &mut animators[row];
+            if !machines.get(row).is_some_and(StateMachine::is_due)
+                && let Some(pose) = animator.try_quiet_frame(clips, now(animator))
+            {
+                if let Some(sprite) = sprites.get_mut(row) {
+                    show(sprite, pose);
+                }
+            } else {
+                due[left] = due[index];
+                left += 1;
+            }
+        }
+        &due[..left]
+    }
+
+    #[inline]
+    fn step_one(self, entity: Entity, row: Row<'_>, output: &mut Output) {
+        let Shared { clips, clocks, .. } = self.shared;
+        let (group, now) = (row.animator.group(), self.now(row.animator));
+        let record = |time, kind| output.events.push(AnimatorEvent { time, entity, kind });
+        let mut recorder = Recorder::new(clocks, group, record);
+        if !row.machine.as_deref().is_some_and(StateMachine::is_due)
+            && let Some(pose) = row.animator.try_next_frame(clips, now, &mut recorder)
+        {
+            if let Some(sprite) = row.sprite {
+                show(sprite, pose);
+            }
+            return;
+        }
+        let start = self.start.time(clocks, group);
+        let ((), first_fade) = row.drive(self.shared, start, &mut recorder, |driver| {
+            driver.advance_to(now);
+            driver.listener().call_time = Some(clocks.host_now());
+            driver.decide();
+        });
+        output.first_fades.extend(first_fade.map(|fade| (entity, fade)));
+    }
+
+    #[inline]
+    fn now(&self, animator: &Animator) -> Time {
+        self.nows[animator.group().index().min(self.nows.len() - 1)]
+    }
+}
+
+/// Lists the rows that are due. Which those are is as good as random, so there is no branch on it.
+#[inline(never)]
+fn list_due<'l>(
+    rows: &Rows<'_>,
+    now: impl Fn(&Animator) -> Time,
+    list: &'l mut [u16; RUN_ROWS],
+) -> &'l mut [u16] {
+    let mut count = 0;
+    let mut consider = |row: usize, is_due: bool| {
+        list[count % RUN_ROWS] = row as u16;
+        count += usize::from(is_due);
+    };
+    let wakes = rows.animators.iter().map(|animator| animator.is_due(now(animator)));
+    if rows.machines.is_empty() {
+        wakes.enumerate().for_each(|(row, wakes)| consider(row, wakes));
+    } else {
+        let rows = wakes.zip(&*rows.machines).enumerate();
+        rows.for_each(|(row, (wakes, machine))| consider(row, wakes | machine.is_due()));
+    }
+    &mut list[..count]
+}
+
+/// Reads what is about to be written. Stores that miss the cache wait for each other; loads do not.
+#[inline]
+fn fetch_sprites(rows: &Rows<'_>, due: &[u16]) {
+    let sprites = due.iter().filter_map(|&row| rows.sprites.get(usize::from(row)));
+    black_box(sprites.fold(0, |sum, sprite| sum ^ sprite.frame.0 ^ sprite.offset.x.to_bits()));
+}
+
+fn show_fades(rows: &mut Rows<'_>, now: impl Fn(&Animator) -> Time) {
+    for (row, (fade, animator)) in rows.fades.iter_mut().zip(&*rows.animators).enumerate() {
+        if *fade == Fade::NONE || !animator.is_enabled() {
+            continue;
+        }
+        let weight = fade.weight(now(animator));
+        if weight.is_none() {
+            *fade = Fade::NONE;
+        }
+        if let Some(sprite) = rows.sprites.get_mut(row) {
+            show_weight(sprite, weight);
+        }
+    }
+}
