@@ -22,7 +22,7 @@ mod sheets;
 mod sprite;
 mod transform;
 
-pub use animator::{AnimatorControl, AnimatorEvent, Animators, Key};
+pub use animator::{AnimatorControl, AnimatorEvent, Animators, IdOrName};
 pub use camera::{Camera, CameraView};
 pub use draw::{Batch, DrawList, DrawStats, Instance, Region, Text};
 pub use extract::tree_bounds;

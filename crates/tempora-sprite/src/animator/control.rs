@@ -12,7 +12,7 @@ use tempora_state::{
 use super::batch::StepStart;
 use super::event::{Record, Recorder};
 use super::row::{Row, RowQuery, Shared};
-use super::{AnimatorEvent, Key};
+use super::{AnimatorEvent, IdOrName};
 
 type Outcome = Result<(), AnimatorError>;
 
@@ -52,7 +52,7 @@ impl AnimatorControl<'_> {
     ///
     /// # Errors
     /// If there is no such clip.
-    pub fn play<'k>(&mut self, clip: impl Into<Key<'k, ClipId>>) -> Outcome {
+    pub fn play<'k>(&mut self, clip: impl Into<IdOrName<'k, ClipId>>) -> Outcome {
         self.play_with(clip, PlayOptions::new())
     }
 
@@ -62,7 +62,7 @@ impl AnimatorControl<'_> {
     /// If there is no such clip, or the options cannot be used.
     pub fn play_with<'k>(
         &mut self,
-        clip: impl Into<Key<'k, ClipId>>,
+        clip: impl Into<IdOrName<'k, ClipId>>,
         options: PlayOptions,
     ) -> Outcome {
         let (clip, options) = (self.clip_id(clip.into())?, options.check()?);
@@ -82,7 +82,7 @@ impl AnimatorControl<'_> {
     /// If there is no such clip, the options cannot be used, or `time` is NaN, negative or to come.
     pub fn play_at<'k>(
         &mut self,
-        clip: impl Into<Key<'k, ClipId>>,
+        clip: impl Into<IdOrName<'k, ClipId>>,
         options: PlayOptions,
         time: Time,
     ) -> Outcome {
@@ -199,7 +199,7 @@ impl AnimatorControl<'_> {
     /// If there is no machine, it has no such parameter of this type, or `value` is not finite.
     pub fn set<'k, T: ParamValue>(
         &mut self,
-        param: impl Into<Key<'k, Param<T>>>,
+        param: impl Into<IdOrName<'k, Param<T>>>,
         value: T,
     ) -> Outcome {
         self.with_param(param.into(), |machine, param| machine.set(param, value))
@@ -209,7 +209,7 @@ impl AnimatorControl<'_> {
     ///
     /// # Errors
     /// If there is no machine, or it has no such trigger.
-    pub fn trigger<'k>(&mut self, trigger: impl Into<Key<'k, Param<Trigger>>>) -> Outcome {
+    pub fn trigger<'k>(&mut self, trigger: impl Into<IdOrName<'k, Param<Trigger>>>) -> Outcome {
         self.with_param(trigger.into(), StateMachine::trigger)
     }
 
@@ -217,7 +217,10 @@ impl AnimatorControl<'_> {
     ///
     /// # Errors
     /// If there is no machine, or it has no such trigger.
-    pub fn reset_trigger<'k>(&mut self, trigger: impl Into<Key<'k, Param<Trigger>>>) -> Outcome {
+    pub fn reset_trigger<'k>(
+        &mut self,
+        trigger: impl Into<IdOrName<'k, Param<Trigger>>>,
+    ) -> Outcome {
         self.with_param(trigger.into(), StateMachine::reset_trigger)
     }
 
@@ -225,7 +228,7 @@ impl AnimatorControl<'_> {
     ///
     /// # Errors
     /// If there is no machine, or it has no such state.
-    pub fn enter<'k>(&mut self, state: impl Into<Key<'k, StateId>>) -> Outcome {
+    pub fn enter<'k>(&mut self, state: impl Into<IdOrName<'k, StateId>>) -> Outcome {
         self.enter_with(state, PlayOptions::new())
     }
 
@@ -235,7 +238,7 @@ impl AnimatorControl<'_> {
     /// If there is no machine, it has no such state, or the options cannot be used.
     pub fn enter_with<'k>(
         &mut self,
-        state: impl Into<Key<'k, StateId>>,
+        state: impl Into<IdOrName<'k, StateId>>,
         options: PlayOptions,
     ) -> Outcome {
         let (machines, machine) = (self.shared.machines, self.machine()?.machine());
@@ -283,7 +286,7 @@ impl AnimatorControl<'_> {
         result
     }
 
-    fn clip_id(&self, clip: Key<'_, ClipId>) -> Result<ClipId, AnimatorError> {
+    fn clip_id(&self, clip: IdOrName<'_, ClipId>) -> Result<ClipId, AnimatorError> {
         let clips = self.shared.clips;
         let id = clip.resolve(|name| clips.id(name))?;
         clips.get(id).map(|_| id).ok_or(AnimatorError::UnknownClip(id))
@@ -296,7 +299,7 @@ impl AnimatorControl<'_> {
 
     fn with_param<T: ParamType>(
         &mut self,
-        param: Key<'_, Param<T>>,
+        param: IdOrName<'_, Param<T>>,
         change: impl FnOnce(&mut StateMachine, Param<T>) -> Outcome,
     ) -> Outcome {
         let machines = self.shared.machines;

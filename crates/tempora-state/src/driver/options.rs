@@ -21,6 +21,7 @@ pub struct PlayOptions {
     /// How long the old frame takes to fade out, whatever the animator's speed.
     pub fade: Time,
     /// Whether the new clip starts at the old one's phase. No marker fires for that frame.
+    /// A clip that is stopped or complete has no phase to keep.
     pub keep_phase: bool,
     /// How often to play it this once, whatever the clip and the loop setting say.
     pub plays: Option<Plays>,

@@ -61,6 +61,8 @@ impl Animator {
     /// The cursor, aimed at the end of `next`, if that is the slot to show at `now`.
     #[inline]
     fn cursor_in(&self, next: &Slot, now: Time) -> Option<Cursor> {
+        // No clock goes further, and a cursor that stands must not seem due.
+        let now = now.min(Time::LIMIT);
         let mut cursor = self.cursor;
         if cursor.wake > now {
             return None;

@@ -222,3 +222,30 @@ fn playing_shows_what_the_clip_has_at_that_time() {
         }
     }
 }
+
+#[test]
+fn the_quiet_shortcut_agrees_with_a_driver_or_changes_nothing() {
+    let mut taken = 0;
+    for seed in 0..300 {
+        let rng = &mut Rng::new(seed);
+        let mut case = Case::new(rng);
+        case.player.control(&case.clips, &case.machines).set_frame_events(false);
+        for round in 0..20 {
+            case.meddle(Rng::keyed(seed, round));
+            let (before, dt) = (*case.player.animator(), time(rng, 100));
+            let mut shortcut = before;
+            assert_eq!(shortcut.try_quiet_frame(&case.clips, Time::NEVER), None);
+            let pose = shortcut.try_quiet_frame(&case.clips, case.player.now() + dt);
+            let machine_is_due = case.player.machine().is_some_and(StateMachine::is_due);
+            case.step(dt);
+            if pose.is_none() {
+                assert_eq!(shortcut, before, "seed {seed}");
+            } else if !machine_is_due {
+                assert_eq!((&shortcut, pose), (case.player.animator(), shortcut.pose(&case.clips)));
+                assert_eq!(case.player.events(), [], "seed {seed}");
+                taken += 1;
+            }
+        }
+    }
+    assert!(taken > 50, "{taken}");
+}

@@ -5,14 +5,14 @@ use tempora_state::{ClipId, Param, StateId};
 
 /// An id, or a name to look it up by. Ids are faster, so get one ahead for anything done often.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Key<'a, Id> {
+pub enum IdOrName<'a, Id> {
     /// The id itself.
     Id(Id),
     /// The name.
     Name(&'a str),
 }
 
-impl<Id> Key<'_, Id> {
+impl<Id> IdOrName<'_, Id> {
     pub(super) fn resolve<E>(self, look_up: impl FnOnce(&str) -> Result<Id, E>) -> Result<Id, E> {
         match self {
             Self::Id(id) => Ok(id),
@@ -21,37 +21,37 @@ impl<Id> Key<'_, Id> {
     }
 }
 
-impl<'a, Id> From<&'a str> for Key<'a, Id> {
+impl<'a, Id> From<&'a str> for IdOrName<'a, Id> {
     fn from(name: &'a str) -> Self {
         Self::Name(name)
     }
 }
 
-impl<'a, Id> From<&'a String> for Key<'a, Id> {
+impl<'a, Id> From<&'a String> for IdOrName<'a, Id> {
     fn from(name: &'a String) -> Self {
         Self::Name(name)
     }
 }
 
-impl<'a, Id> From<&'a Name> for Key<'a, Id> {
+impl<'a, Id> From<&'a Name> for IdOrName<'a, Id> {
     fn from(name: &'a Name) -> Self {
         Self::Name(name)
     }
 }
 
-impl From<ClipId> for Key<'_, ClipId> {
+impl From<ClipId> for IdOrName<'_, ClipId> {
     fn from(id: ClipId) -> Self {
         Self::Id(id)
     }
 }
 
-impl From<StateId> for Key<'_, StateId> {
+impl From<StateId> for IdOrName<'_, StateId> {
     fn from(id: StateId) -> Self {
         Self::Id(id)
     }
 }
 
-impl<T> From<Param<T>> for Key<'_, Param<T>> {
+impl<T> From<Param<T>> for IdOrName<'_, Param<T>> {
     fn from(id: Param<T>) -> Self {
         Self::Id(id)
     }
