@@ -8,6 +8,7 @@ use hecs::Entity;
 use tempora_core::{Clocks, Group, MAX_CYCLES_PER_STEP, Name, Time};
 
 use crate::layers::OffsetChange;
+use crate::timeline::Passed;
 
 macro_rules! handle {
     ($(#[$doc:meta])* $name:ident) => {
@@ -177,6 +178,8 @@ pub(crate) struct Output {
     pub(crate) timeline_events: Vec<TimelineEvent>,
     pub(crate) offsets: Vec<OffsetChange>,
     pub(crate) chain_news: Vec<ChainNews>,
+    /// One timeline's events, while they are put in order. Otherwise empty.
+    pub(crate) passed: Vec<Passed>,
 }
 
 impl Output {

@@ -164,7 +164,7 @@ impl Tweens {
         let player = Player::new(playback.into(), clocks)?;
         Ok(self.open(world, clocks, |session| {
             let id = session.add_player(player);
-            session.edit_player(id, Player::show_start);
+            session.edit_player(id, Player::show_unless_paused);
             id
         }))
     }

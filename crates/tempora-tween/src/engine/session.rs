@@ -199,7 +199,7 @@ impl Session<'_> {
         let result = change(&mut player);
         player.timeline.fields().iter().for_each(|&field| self.state.note_component(field));
         self.state.shared.insert(player);
-        self.edit_player(id, |_, _| result)
+        Some(result)
     }
 
     fn share_player(&mut self, page: u32, slot: u32) {

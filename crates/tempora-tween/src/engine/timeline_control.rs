@@ -104,9 +104,7 @@ impl<'a> TimelineControl<'a> {
 
     /// Ends a pause, keeping its direction.
     pub fn resume(&mut self) -> &mut Self {
-        self.apply(|player, stage| {
-            player.playhead.set_paused(stage.clocks.now(player.group), false);
-        })
+        self.apply(Player::resume)
     }
 
     /// Kills it: it is cancelled, and the values stay as they are.
@@ -166,7 +164,7 @@ impl<'a> TimelineControl<'a> {
             .open(self.world, self.clocks, |session| session.rebuild_player(self.id, extend));
         extended.unwrap_or(Err(TweenError::Ended))?;
         self.timeline = longer;
-        Ok(self)
+        Ok(self.apply(Player::show_additions))
     }
 
     /// Frees it, even if it is kept. If it has not ended, it is stopped first.

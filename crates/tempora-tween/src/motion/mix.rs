@@ -68,12 +68,13 @@ impl Mixer {
     /// The value a share `t` of the way. Exactly `from` at 0 and `to` at 1.
     #[inline]
     pub(crate) fn mix(self, from: Raw, to: Raw, t: f64) -> Raw {
+        // Even a lerp misses its end if the distance is not finite.
+        if t == 0.0 || t == 1.0 {
+            return if t == 0.0 { from } else { to };
+        }
         let (a, b) = (from.floats(), to.floats());
         if self.is_lerp() {
             return Raw::from_floats(&[0, 1, 2, 3].map(|axis| lerp(a[axis], b[axis], t as f32)));
-        }
-        if t == 0.0 || t == 1.0 {
-            return if t == 0.0 { from } else { to };
         }
         match self.kind {
             ValueKind::Quat => Raw::from_rotation(from.rotation().slerp(to.rotation(), t)),

@@ -69,7 +69,9 @@ impl PageMut<'_> {
         let begin = run.playhead.reaches(run.offset);
         let horizon = if self.in_step { time } else { self.clocks.now(run.group) };
         if begin == time && time <= horizon {
-            self.begin(run, Moment { group: run.group, time, ..at });
+            // On a standing clock, a time to come is now.
+            let host = at.host.min(self.clocks.host_now());
+            self.begin(run, Moment { host, group: run.group, time });
         } else if begin <= horizon {
             self.begin(run, Moment::within_step(self.clocks, run.group, begin));
         }
@@ -83,7 +85,11 @@ impl PageMut<'_> {
         run.play = run.cycles.locate(std::mem::take(&mut run.offset)).play;
         self.raise(at.host, run.id, run.target, TweenEventKind::Started);
         let shown = if self.in_step { at.time } else { self.clocks.now(run.group) };
-        self.pose(run, run.position(shown));
+        let position = run.position(shown);
+        // Its own clock may be standing, and then could not tell when in the step this was.
+        if self.pose(run, position) && self.in_step && position == run.destination() {
+            self.complete(run, at);
+        }
     }
 
     /// Makes `run` the running owner of its scalars, or cancels it if its target is gone.

@@ -54,10 +54,10 @@ impl PageMut<'_> {
     pub(crate) fn step(&mut self, plan: StepPlan, buffers: &mut Buffers) {
         if self.page.runs > 0 {
             self.ring_alarms(self.clocks.host_now());
-            let Page { alarms, records, .. } = &mut *self.page;
-            alarms.prune(|time, id| Page::alarm_applies(records, time, id));
             self.sweep(plan.number);
         }
+        let Page { alarms, records, .. } = &mut *self.page;
+        alarms.prune(|time, id| Page::alarm_applies(records, time, id));
 
         // From here on no tween begins, so each owns its scalars alone and order does not matter.
         buffers.slots.clone_from(&self.page.every_step);

@@ -20,6 +20,7 @@ use layout::Layout;
 pub(crate) use player::{Player, Stage};
 pub(crate) use players::{LocalPlayers, SharedPlayers};
 pub use position::{Anchor, At, IntoAt};
+pub(crate) use signals::Passed;
 use smallvec::SmallVec;
 use tempora_core::{Group, Name, Time, UnknownName};
 

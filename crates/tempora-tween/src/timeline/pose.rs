@@ -1,6 +1,5 @@
 //! What a timeline shows at a position: which leaf decides each scalar, and for how long.
 
-use smallvec::SmallVec;
 use tempora_core::{CyclePoint, Cycles, Time};
 
 use super::layout::{Channel, Layout, Leaf, Level, Member, Stretch};
@@ -81,7 +80,7 @@ pub(super) enum Standing {
 /// A timeline at one position.
 pub(super) struct Pose<'a> {
     layout: &'a Layout,
-    levels: SmallVec<[LevelPose; 2]>,
+    root: LevelPose,
 }
 
 impl<'a> Pose<'a> {
@@ -93,26 +92,33 @@ impl<'a> Pose<'a> {
     /// The pose at `position` over all plays, given the timeline's cycles.
     #[inline]
     pub(super) fn within(layout: &'a Layout, cycles: &Cycles, position: Time) -> Self {
-        let mut levels = SmallVec::<[LevelPose; 2]>::new();
-        levels.push(LevelPose::new(cycles, position, None));
-        for level in &layout.levels[1..] {
-            let parent = levels[level.parent];
-            levels.push(LevelPose::new(&level.cycles, parent.local - level.start, Some(&parent)));
-        }
-        Self { layout, levels }
+        Self { layout, root: LevelPose::new(cycles, position, None) }
+    }
+
+    /// Worked out on demand: a stagger may have thousands of levels, and few are asked about.
+    #[inline]
+    fn level(&self, index: usize) -> LevelPose {
+        if index == 0 { self.root } else { self.nested(&self.layout.levels[index]) }
+    }
+
+    fn nested(&self, level: &Level) -> LevelPose {
+        let parent = self.level(level.parent);
+        LevelPose::new(&level.cycles, parent.local - level.start, Some(&parent))
     }
 
     /// The timeline's own play, and its time within that.
     #[inline]
     pub(super) fn root(&self) -> (u64, Time) {
-        (self.levels[0].point.play, self.levels[0].local)
+        (self.root.point.play, self.root.local)
     }
 
     /// How far the playhead must move for anything to start, end or fire. At least a tick.
     #[inline]
     pub(super) fn clearance(&self, backwards: bool) -> Time {
-        let ticking = self.levels.iter().zip(&self.layout.levels).filter(|(pose, _)| pose.ticking);
-        ticking
+        let poses = (0..self.layout.levels.len()).map(|index| self.level(index));
+        poses
+            .zip(&self.layout.levels)
+            .filter(|(pose, _)| pose.ticking)
             .map(|(pose, level)| pose.clearance(level, backwards))
             .min()
             .unwrap_or_default()
@@ -121,7 +127,7 @@ impl<'a> Pose<'a> {
 
     #[inline]
     pub(super) fn standing(&self, leaf: &Leaf) -> Standing {
-        let level = &self.levels[leaf.level];
+        let level = self.level(leaf.level);
         if level.local < leaf.start {
             Standing::Ahead
         } else if level.over || level.local > leaf.start + leaf.shape.length {
@@ -134,7 +140,7 @@ impl<'a> Pose<'a> {
     /// The place within `leaf`, which the playhead has reached.
     #[inline]
     pub(super) fn point(&self, leaf: &Leaf) -> CyclePoint {
-        let level = &self.levels[leaf.level];
+        let level = self.level(leaf.level);
         let elapsed = (level.local - leaf.start).min(leaf.shape.length);
         if leaf.fills_level {
             level.point
@@ -155,7 +161,7 @@ impl<'a> Pose<'a> {
     /// If `leaf` is in mid-run: how far from the playhead its ease is at 0, and at 1.
     #[inline]
     pub(super) fn run(&self, leaf: &Leaf) -> Option<(Time, Time)> {
-        let level = &self.levels[leaf.level];
+        let level = self.level(leaf.level);
         let (to_start, to_end) =
             (leaf.start - level.local, leaf.start + leaf.shape.length - level.local);
         let is_running = level.is_moving() && to_start < Time::ZERO && to_end > Time::ZERO;

@@ -1,7 +1,6 @@
 //! The calls, cues and repeats that a move of the playhead passes.
 
 use hecs::Entity;
-use smallvec::SmallVec;
 use tempora_core::{Cycles, MAX_CYCLES_PER_STEP, Time};
 
 use super::layout::{Layout, Signal, Stretch};
@@ -11,7 +10,8 @@ use crate::event::{TimelineEventKind, repeats};
 const MOST_NESTED_PLAYS: u64 = 64 * MAX_CYCLES_PER_STEP;
 
 /// Something passed, at a position over all plays.
-pub(super) struct Passed {
+#[derive(Clone, Debug)]
+pub(crate) struct Passed {
     pub(super) position: Time,
     /// The timeline's play, which orders the end of one before the start of the next.
     play: u64,
@@ -51,12 +51,12 @@ struct Walk<'a> {
     backwards: bool,
     root_play: u64,
     nested_plays_left: u64,
-    passed: SmallVec<[Passed; 4]>,
+    passed: &'a mut Vec<Passed>,
 }
 
-/// Everything that `motion` passes, in order.
+/// Fills `passed`, which must be empty, with everything that `motion` passes, in order.
 #[inline]
-pub(super) fn passed(layout: &Layout, slots: &[Entity], motion: Move) -> SmallVec<[Passed; 4]> {
+pub(super) fn collect(layout: &Layout, slots: &[Entity], motion: Move, passed: &mut Vec<Passed>) {
     let Move { from, to, includes_from, with_repeats } = motion;
     let (cycles, backwards) = (layout.cycles(), to < from);
     let mut walk = Walk {
@@ -65,7 +65,7 @@ pub(super) fn passed(layout: &Layout, slots: &[Entity], motion: Move) -> SmallVe
         backwards,
         root_play: 0,
         nested_plays_left: MOST_NESTED_PLAYS,
-        passed: SmallVec::new(),
+        passed,
     };
     if with_repeats {
         walk.passed.extend(repeats(cycles.locate(from).play, cycles.locate(to).play).map(
@@ -89,7 +89,6 @@ pub(super) fn passed(layout: &Layout, slots: &[Entity], motion: Move) -> SmallVe
             if backwards { order.reverse() } else { order }
         });
     }
-    walk.passed
 }
 
 impl Walk<'_> {
