@@ -1,0 +1,17 @@
+//! Tweens and timelines, driven through the public API in a real world.
+
+mod bad_input;
+mod chains;
+mod clocks;
+mod exactness;
+mod life;
+mod model;
+mod motions;
+mod overwriting;
+mod random;
+mod rig;
+mod targets;
+mod timeline_layout;
+mod timeline_playback;
+mod timeline_values;
+mod values;
