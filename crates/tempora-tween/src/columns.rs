@@ -13,9 +13,13 @@
 #![expect(unsafe_code, reason = "hecs has no safe way to share a view among writers")]
 
 use std::any::TypeId;
+use std::num::NonZeroU32;
 use std::ops::Range;
 
 use hecs::{Component, Entity, ViewBorrow, World};
+
+/// How many entities [`Components::write_run`] finds before it writes any.
+pub(crate) const CHUNK: usize = 4;
 
 /// A `ViewBorrow<&mut C>` with `C` erased. `Any` cannot serve, since a view is not `'static`.
 trait ErasedView: Sync {}
@@ -108,44 +112,68 @@ impl<'a, C: Component> Components<'a, C> {
         unsafe { self.view.get_unchecked(entity) }
     }
 
-    /// The components of the entities with ids from `first` on and these generations, `N` at a time.
-    ///
-    /// Finding several before writing any is worth a third of the time: a write's address comes
-    /// from a chain of loads, and later loads would otherwise wait for it.
+    /// Calls `write` with the component and the item of each entity, from id `first` on, until a
+    /// chunk has one with no component. Returns how many chunks came before that one.
     ///
     /// # Panics
     /// If the ids are not all this shard's.
     #[inline]
-    pub(crate) fn consecutive<const N: usize>(
+    pub(crate) fn write_run<T: Copy>(
         self,
         first: u32,
-        generations: &[[u32; N]],
-    ) -> impl Iterator<Item = [Option<&'a mut C>; N]> {
+        generations: &[[NonZeroU32; CHUNK]],
+        items: &[[T; CHUNK]],
+        write: impl Fn(&mut C, T),
+    ) -> usize {
+        /// Apart from its caller, so that the view is known not to change and stays in registers.
+        #[inline(never)]
+        fn run<C: Component, T: Copy>(
+            view: &ViewBorrow<'_, &'static mut C>,
+            first: u32,
+            generations: &[[NonZeroU32; CHUNK]],
+            items: &[[T; CHUNK]],
+            write: impl Fn(&mut C, T),
+        ) -> usize {
+            let chunks = generations.iter().zip(items).enumerate();
+            let written = chunks.map_while(|(chunk, (generations, items))| {
+                let find = |index: usize| {
+                    let entity =
+                        entity(first + (chunk * CHUNK + index) as u32, generations[index])?;
+                    // SAFETY: the ids are the shard's, each is visited once, and `self` is consumed.
+                    unsafe { view.get_unchecked(entity) }
+                };
+                // A write's address comes from a chain of loads, and later loads may have to wait for
+                // it. Finding several before writing any saves a third of the time.
+                let components: [_; CHUNK] = [find(0)?, find(1)?, find(2)?, find(3)?];
+                components
+                    .into_iter()
+                    .zip(items)
+                    .for_each(|(component, &item)| write(component, item));
+                Some(())
+            });
+            written.count()
+        }
+
         let end = u64::from(first) + generations.as_flattened().len() as u64;
         assert!(self.ids.start <= first.into() && end <= self.ids.end.min(1 << 32));
-        generations.iter().enumerate().map(move |(chunk, generations)| {
-            std::array::from_fn(|index| {
-                let entity = entity(first + (chunk * N + index) as u32, generations[index])?;
-                // SAFETY: the ids are this shard's, each is visited once, and `self` is consumed.
-                unsafe { self.view.get_unchecked(entity) }
-            })
-        })
+        run(self.view, first, generations, items, write)
     }
 }
 
-/// The generation of `entity`, which is never zero.
+/// The generation of `entity`.
 ///
 /// hecs does not promise a layout for an entity's bits. This and [`entity`] are where we assume
 /// one, and a test pins it. Soundness does not rest on it: a wrong layout would miss every entity.
 #[inline]
-pub(crate) fn generation(entity: Entity) -> u32 {
-    (entity.to_bits().get() >> 32) as u32
+pub(crate) fn generation(entity: Entity) -> NonZeroU32 {
+    NonZeroU32::new((entity.to_bits().get() >> 32) as u32).unwrap_or(NonZeroU32::MAX)
 }
 
-/// The entity with this id and generation, or `None` for generation zero.
+/// The entity with this id and generation.
 #[inline]
-pub(crate) fn entity(id: u32, generation: u32) -> Option<Entity> {
-    Entity::from_bits(u64::from(generation) << 32 | u64::from(id)).filter(|made| made.id() == id)
+pub(crate) fn entity(id: u32, generation: NonZeroU32) -> Option<Entity> {
+    let bits = u64::from(generation.get()) << 32 | u64::from(id);
+    Entity::from_bits(bits).filter(|made| made.id() == id)
 }
 
 #[cfg(test)]

@@ -18,11 +18,16 @@ use crate::page::{Buffers, PAGE_SIZE, PageMut, StepPlan};
 /// Light pages are batched until they make about this much work.
 const NANOS_PER_BATCH: usize = 10_000;
 
+/// About a second's worth.
+const STEPS_BETWEEN_TRIMS: u64 = 64;
+
 /// Working space that outlives a step, so that steps allocate nothing once it is warm.
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
     workers: Mutex<Vec<(Buffers, Output)>>,
     order: Vec<u32>,
+    /// The most events that a step has had since the buffers were last trimmed.
+    recent_peak: usize,
 }
 
 impl Scratch {
@@ -64,6 +69,32 @@ impl Tweens {
             (event.time, event.timeline)
         });
         self.scratch = scratch;
+        self.trim_buffers();
+    }
+
+    /// Gives back what a burst of events took, such as those of starting a whole scene.
+    fn trim_buffers(&mut self) {
+        let Scratch { workers, order, recent_peak } = &mut self.scratch;
+        *recent_peak = (*recent_peak).max(self.tween_events.len() + self.timeline_events.len());
+        if !self.state.steps.is_multiple_of(STEPS_BETWEEN_TRIMS) {
+            return;
+        }
+        let needed = std::mem::take(recent_peak);
+        trim(&mut self.tween_events, needed);
+        trim(&mut self.timeline_events, needed);
+        trim(order, 3 * needed);
+        let workers = workers.get_mut().unwrap_or_else(PoisonError::into_inner);
+        for output in workers.iter_mut().map(|(_, output)| output).chain([&mut self.state.output]) {
+            trim(&mut output.tween_events, needed);
+            trim(&mut output.timeline_events, needed);
+        }
+    }
+}
+
+/// The margins are wide, so that only a real burst is undone and a busy scene never regrows.
+fn trim<T>(buffer: &mut Vec<T>, needed: usize) {
+    if buffer.capacity() > 8 * needed + 4096 {
+        buffer.shrink_to(2 * needed);
     }
 }
 

@@ -2,14 +2,12 @@
 
 use std::any::TypeId;
 use std::marker::PhantomData;
+use std::num::NonZeroU32;
 
 use hecs::{Component, Entity, World};
 
 use super::value::{Mask, Raw, Tweenable, ValueKind};
-use crate::columns::{self, Column, Shard};
-
-/// How many entities a dense write finds before it writes any.
-pub(crate) const WRITE_CHUNK: usize = 4;
+use crate::columns::{self, CHUNK, Column, Shard};
 
 /// The way to components: the whole world between steps, or one thread's share of it within one.
 pub(crate) enum Access<'a> {
@@ -47,8 +45,8 @@ impl Access<'_> {
 #[derive(Clone, Copy)]
 pub(crate) struct Cells<'a> {
     pub(crate) first_id: u32,
-    /// Zero where a cell has no entity. A multiple of [`WRITE_CHUNK`] long.
-    pub(crate) generations: &'a [u32],
+    /// A multiple of [`CHUNK`] long.
+    pub(crate) generations: &'a [NonZeroU32],
 }
 
 impl Cells<'_> {
@@ -82,6 +80,8 @@ pub struct Lens<A: ?Sized> {
 pub(crate) trait Accessor: Send + Sync {
     fn borrow_column<'w>(&self, world: &'w World) -> Column<'w>;
     fn read(&self, access: &mut Access<'_>, entity: Entity) -> Option<Raw>;
+    /// Whether the component is there. Unlike a read, this does not bring it into the cache.
+    fn exists(&self, access: &mut Access<'_>, entity: Entity) -> bool;
     /// Returns whether the component was there.
     fn write(&self, access: &mut Access<'_>, entity: Entity, value: Raw, mask: Mask) -> bool;
     /// Walks a page in id order, taking each cell's value from lane `lane_of[cell]` if there is one.
@@ -116,6 +116,10 @@ where
         access.get(entity).map(|component| self.0(component).to_raw())
     }
 
+    fn exists(&self, access: &mut Access<'_>, entity: Entity) -> bool {
+        access.get::<C>(entity).is_some()
+    }
+
     fn write(&self, access: &mut Access<'_>, entity: Entity, value: Raw, mask: Mask) -> bool {
         let Some(field) = access.get(entity).map(&self.0) else { return false };
         *field = V::from_raw(V::KIND.merge(field.to_raw(), value, mask));
@@ -124,21 +128,37 @@ where
 
     fn write_dense(&self, shard: &mut Shard<'_>, lane_of: &[u16], delivery: Delivery<'_>) {
         let Delivery { cells, values, missed } = delivery;
-        let Some(components) = shard.components::<C>() else { return };
-        let width = V::KIND.width();
-        let found =
-            components.consecutive(cells.first_id, cells.generations.as_chunks::<WRITE_CHUNK>().0);
-        let lanes = lane_of.as_chunks::<WRITE_CHUNK>().0;
-        for (chunk, (lanes, components)) in lanes.iter().zip(found).enumerate() {
-            for (index, (&lane, component)) in lanes.iter().zip(components).enumerate() {
-                // A cell with no lane points past the end, so one check serves for both.
-                let start = usize::from(lane) * width;
-                let Some(floats) = values.get(start..start + width) else { continue };
-                match component {
-                    Some(component) => *self.0(component) = V::from_raw(Raw::from_floats(floats)),
-                    None => note_miss(missed, (chunk * WRITE_CHUNK + index) as u16),
+        let Some(mut components) = shard.components::<C>() else { return };
+        // A cell with no lane points past the end, so one check serves for both.
+        let value = move |lane: u16| {
+            let floats = values.get(
+                usize::from(lane) * V::KIND.width()..(usize::from(lane) + 1) * V::KIND.width(),
+            )?;
+            Some(V::from_raw(Raw::from_floats(floats)))
+        };
+        let write = move |component: &mut C, lane| {
+            if let Some(value) = value(lane) {
+                *self.0(component) = value;
+            }
+        };
+        let (generations, lanes) = (cells.generations.as_chunks().0, lane_of.as_chunks().0);
+        let mut chunk = 0;
+        while chunk < lanes.len() {
+            let first = cells.first_id + (chunk * CHUNK) as u32;
+            chunk += components.reborrow().write_run(
+                first,
+                &generations[chunk..],
+                &lanes[chunk..],
+                write,
+            );
+            let broken = lanes.get(chunk).into_iter().flatten().zip((chunk * CHUNK) as u16..);
+            for (&lane, cell) in broken.filter(|&(&lane, _)| value(lane).is_some()) {
+                match cells.entity(cell).and_then(|entity| components.reborrow().get(entity)) {
+                    Some(component) => write(component, lane),
+                    None => missed.push(cell),
                 }
             }
+            chunk += 1;
         }
     }
 
@@ -148,14 +168,8 @@ where
         for (&cell, floats) in cell_of.iter().zip(values.chunks_exact(V::KIND.width())) {
             match cells.entity(cell).and_then(|entity| components.reborrow().get(entity)) {
                 Some(component) => *self.0(component) = V::from_raw(Raw::from_floats(floats)),
-                None => note_miss(missed, cell),
+                None => missed.push(cell),
             }
         }
     }
-}
-
-#[cold]
-#[inline(never)]
-fn note_miss(missed: &mut Vec<u16>, cell: u16) {
-    missed.push(cell);
 }

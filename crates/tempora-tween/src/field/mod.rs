@@ -8,7 +8,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use hecs::{Component, Entity};
-pub(crate) use lens::{Access, Accessor, Cells, Delivery, WRITE_CHUNK};
+pub(crate) use lens::{Access, Accessor, Cells, Delivery};
 pub use lens::{Getter, Lens};
 pub use registry::Registry;
 pub(crate) use value::{Mask, Raw};
@@ -119,6 +119,11 @@ impl AnyField {
     #[inline]
     pub(crate) fn read(self, access: &mut Access<'_>, entity: Entity) -> Option<Raw> {
         self.accessor().read(access, entity)
+    }
+
+    #[inline]
+    pub(crate) fn exists(self, access: &mut Access<'_>, entity: Entity) -> bool {
+        self.accessor().exists(access, entity)
     }
 
     /// Writes the scalars in `mask`, and returns whether the component was there.

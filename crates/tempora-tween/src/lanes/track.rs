@@ -4,8 +4,8 @@ use tempora_core::{Clocks, Ease, Group, Simd};
 
 use super::block::{self, Block, Floats, LANES};
 use super::{Lane, Leg};
-use crate::columns::Shard;
-use crate::field::{AnyField, Cells, Delivery, Raw, WRITE_CHUNK};
+use crate::columns::{CHUNK, Shard};
+use crate::field::{AnyField, Cells, Delivery, Raw};
 
 /// Past the end of any track's values.
 const NO_LANE: u16 = u16::MAX;
@@ -74,7 +74,7 @@ impl Track {
         self.families[family].open = (index % LANES < LANES - 1).then_some(block as u16);
         self.len += 1;
         if self.lane_of.len() <= usize::from(cell) {
-            self.lane_of.resize((usize::from(cell) + 1).next_multiple_of(WRITE_CHUNK), NO_LANE);
+            self.lane_of.resize((usize::from(cell) + 1).next_multiple_of(CHUNK), NO_LANE);
         }
         self.place(index, cell, lane.owner, lane.leg);
         let width = self.width();

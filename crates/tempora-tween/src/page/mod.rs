@@ -11,6 +11,8 @@ mod run;
 mod schedule;
 mod step;
 
+use std::num::NonZeroU32;
+
 use hecs::Entity;
 use records::{Body, Records};
 pub(crate) use run::{Phase, Run, Status};
@@ -18,9 +20,9 @@ pub(crate) use step::{Buffers, StepPlan};
 use tempora_core::{Clocks, Time};
 
 use crate::alarms::Alarms;
-use crate::columns;
+use crate::columns::{self, CHUNK};
 use crate::event::{Output, TweenEvent, TweenEventKind, TweenId};
-use crate::field::{Access, Cells, WRITE_CHUNK};
+use crate::field::{Access, Cells};
 use crate::lanes::PageLanes;
 use crate::timeline::LocalPlayers;
 
@@ -42,7 +44,7 @@ pub(crate) fn cell_of(entity: Entity) -> u16 {
 pub(crate) struct Page {
     index: u32,
     /// For each cell, the generation of the entity that its tweens and timeline are aimed at.
-    generations: Vec<u32>,
+    generations: Vec<NonZeroU32>,
     records: Records,
     /// How many tweens are not packed.
     runs: usize,
@@ -109,7 +111,7 @@ impl Page {
     pub(crate) fn adopt(&mut self, entity: Entity) {
         let cell = usize::from(cell_of(entity));
         if self.generations.len() <= cell {
-            self.generations.resize((cell + 1).next_multiple_of(WRITE_CHUNK), 0);
+            self.generations.resize((cell + 1).next_multiple_of(CHUNK), NonZeroU32::MAX);
         }
         self.generations[cell] = columns::generation(entity);
     }

@@ -123,7 +123,7 @@ impl PageMut<'_> {
             let next = Packed { play_start: boundary, play: packed.play + 1, ..packed };
             let leg =
                 next.leg().filter(|_| now < boundary + packed.length && next.play != FOREVER)?;
-            field.read(&mut self.access, target)?;
+            field.exists(&mut self.access, target).then_some(())?;
             track.set_leg(packed.cell, leg);
             self.page.records[slot].body = Body::Packed(next);
             TweenEventKind::Repeated(1)
