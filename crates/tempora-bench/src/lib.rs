@@ -1,0 +1,19 @@
+//! The workloads that measure Tempora, and the plain loops that they are compared with.
+//!
+//! `tempora bench`, the criterion benchmarks and the comparison with other libraries all run these.
+//! Each uses only the public API. Steps are 1/60 s, and phases are random with a fixed seed.
+
+#![forbid(unsafe_code)]
+
+mod measure;
+mod motion;
+mod plain;
+mod scenario;
+mod workload;
+mod workloads;
+
+pub use measure::{HeapUse, Measurement, measure, timed_step, warm_up};
+pub use motion::Motion;
+pub use plain::floor;
+pub use scenario::{Result, STEP, Scenario};
+pub use workload::{PlainLoop, Workload};

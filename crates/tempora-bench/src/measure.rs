@@ -1,0 +1,156 @@
+//! Timing a workload beside its baselines.
+
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+use tempora::Simd;
+
+use crate::{Result, Scenario, Workload, floor};
+
+/// Two and a half seconds: every tween has turned, and every buffer has found its size.
+const WARM_UP_STEPS: usize = 150;
+
+/// The workload and its baselines take turns, so that a noisy moment falls on all of them.
+const ROUNDS: u32 = 10;
+const FEWEST_STEPS_PER_TURN: usize = 3;
+const MOST_STEPS_PER_TURN: usize = 2000;
+
+/// What the program's allocator has done so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct HeapUse {
+    /// The bytes in use.
+    pub bytes: usize,
+    /// The number of allocations and reallocations ever made.
+    pub allocations: usize,
+}
+
+/// The result of one run. Times are medians in nanoseconds, per step and [unit](Workload::units).
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Measurement {
+    /// What ran.
+    pub workload: Workload,
+    /// On how many entities.
+    pub entities: usize,
+    /// On how many threads.
+    pub threads: usize,
+    /// The instruction set picked.
+    pub simd: &'static str,
+    /// The workload's time.
+    pub ns: f64,
+    /// Its 99th percentile.
+    pub p99_ns: f64,
+    /// The time of the [`floor`], per entity, on one thread.
+    pub floor_ns: f64,
+    /// The time of the [plain loop](Workload::plain_loop), on one thread.
+    pub plain_ns: Option<f64>,
+    /// The heap bytes that animating adds, per unit.
+    pub bytes: f64,
+    /// The allocations per step.
+    pub allocations: f64,
+    /// Of the values written by the end of the warm-up.
+    pub checksum: String,
+}
+
+/// Runs the steps that come before timing. Their number is fixed, so checksums compare.
+///
+/// # Errors
+/// If the scenario fails.
+pub fn warm_up(scenario: &mut dyn Scenario) -> Result {
+    (0..WARM_UP_STEPS).try_for_each(|_| timed_step(scenario).map(drop))
+}
+
+/// Prepares and takes one step, and returns how long the step alone took.
+///
+/// # Errors
+/// If the scenario fails.
+pub fn timed_step(scenario: &mut dyn Scenario) -> Result<Duration> {
+    scenario.prepare()?;
+    let start = Instant::now();
+    scenario.step()?;
+    Ok(start.elapsed())
+}
+
+/// Times `workload` for about `budget`, and each of its baselines for a third of that.
+///
+/// # Errors
+/// If the threads cannot be started, or the library refuses a call.
+pub fn measure(
+    workload: Workload,
+    entities: usize,
+    threads: usize,
+    budget: Duration,
+    heap: &dyn Fn() -> HeapUse,
+) -> Result<Measurement> {
+    let bare_world = workload.bare_world(entities);
+    let without_animation = heap().bytes;
+    drop(bare_world);
+    let mut ours = workload.build(entities, threads)?;
+    warm_up(&mut *ours)?;
+    ours.settle()?;
+    let bytes = heap().bytes.saturating_sub(without_animation + ours.harness_bytes());
+    let checksum = format!("{:08x}", ours.checksum());
+
+    let mut ours = Series::new(ours, workload.units(entities));
+    let mut floor = Series::new(floor(entities), entities);
+    let mut plain = workload.plain_loop().map(|build| Series::new(build(entities), entities));
+    if let Some(plain) = &mut plain {
+        warm_up(&mut *plain.scenario)?;
+    }
+    let turn = budget / ROUNDS;
+    for _ in 0..ROUNDS {
+        ours.take_turn(turn, heap)?;
+        std::iter::once(&mut floor)
+            .chain(&mut plain)
+            .try_for_each(|baseline| baseline.take_turn(turn / 3, heap))?;
+    }
+    Ok(Measurement {
+        workload,
+        entities,
+        threads,
+        simd: Simd::detect().name(),
+        ns: ours.percentile(50),
+        p99_ns: ours.percentile(99),
+        floor_ns: floor.percentile(50),
+        plain_ns: plain.map(|mut plain| plain.percentile(50)),
+        bytes: bytes as f64 / ours.units,
+        allocations: ours.allocations as f64 / ours.times.len() as f64,
+        checksum,
+    })
+}
+
+struct Series {
+    scenario: Box<dyn Scenario>,
+    units: f64,
+    times: Vec<Duration>,
+    allocations: usize,
+}
+
+impl Series {
+    fn new(scenario: Box<dyn Scenario>, units: usize) -> Self {
+        Self { scenario, units: units.max(1) as f64, times: Vec::new(), allocations: 0 }
+    }
+
+    fn take_turn(&mut self, length: Duration, heap: &dyn Fn() -> HeapUse) -> Result {
+        // The others have just had the caches.
+        timed_step(&mut *self.scenario)?;
+        let turn = Instant::now();
+        for step in 0..MOST_STEPS_PER_TURN {
+            if step >= FEWEST_STEPS_PER_TURN && turn.elapsed() >= length {
+                break;
+            }
+            self.scenario.prepare()?;
+            let (before, start) = (heap().allocations, Instant::now());
+            self.scenario.step()?;
+            let time = start.elapsed();
+            self.allocations += heap().allocations - before;
+            self.times.push(time);
+        }
+        Ok(())
+    }
+
+    fn percentile(&mut self, percent: usize) -> f64 {
+        self.times.sort_unstable();
+        self.times[(self.times.len() - 1) * percent / 100].as_secs_f64() * 1e9 / self.units
+    }
+}

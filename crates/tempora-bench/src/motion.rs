@@ -1,0 +1,70 @@
+//! The seeded motions that workloads, plain loops and other libraries all play.
+
+use tempora::glam::{Vec2, vec2};
+use tempora::hecs::Entity;
+use tempora::{Ease, Rng, Time, Transform, Tween, secs};
+
+/// The size of the area that everything moves in, from the origin.
+pub(crate) const AREA: Vec2 = vec2(1920.0, 1080.0);
+
+/// An endless yoyo of a position.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Motion {
+    /// Where the first leg starts.
+    pub from: Vec2,
+    /// Where the first leg ends.
+    pub to: Vec2,
+    /// The length of one leg.
+    pub duration: Time,
+    /// How far into the first two legs it begins.
+    pub offset: Time,
+    /// One of the 31 built-in eases.
+    pub ease: Ease,
+}
+
+impl Motion {
+    /// The motion of entity number `index` in `uniform`: quad in-out, 0.5 to 2 s a leg.
+    pub fn uniform(index: usize) -> Self {
+        Self { ease: Ease::QuadInOut, ..Self::mixed(index) }
+    }
+
+    /// The motion of entity number `index` in `mixed`: the same, with an ease at random.
+    pub fn mixed(index: usize) -> Self {
+        let rng = &mut Rng::keyed(1, index as u64);
+        let seconds = f64::from(rng.between(0.5, 2.0));
+        Self {
+            from: point(rng),
+            to: point(rng),
+            duration: secs(seconds),
+            offset: secs(2.0 * seconds * f64::from(rng.unit())),
+            ease: Ease::ALL[rng.below(Ease::ALL.len() as u64) as usize],
+        }
+    }
+
+    /// The end point and the duration, 0.25 to 0.75 s, of the next one-shot tween in `churn`.
+    pub fn next_hop(rng: &mut Rng) -> (Vec2, Time) {
+        (point(rng), secs(rng.between(0.25, 0.75).into()))
+    }
+
+    /// The position after `elapsed`, in closed form.
+    pub fn position(&self, elapsed: Time) -> Vec2 {
+        let legs = (self.offset + elapsed).as_secs() / self.duration.as_secs() % 2.0;
+        self.from.lerp(self.to, self.ease.apply(legs.min(2.0 - legs) as f32))
+    }
+
+    #[inline]
+    pub(crate) fn tween(&self, entity: Entity) -> Tween {
+        let tween = Tween::from_to(entity, Transform::POSITION, self.from, self.to, self.duration);
+        tween.ease(self.ease).yoyo().forever().offset(self.offset)
+    }
+}
+
+/// How far through its loop of frames entity number `index` begins, from 0 to 1.
+pub(crate) fn clip_phase(index: usize) -> f32 {
+    Rng::keyed(2, index as u64).unit()
+}
+
+fn point(rng: &mut Rng) -> Vec2 {
+    vec2(rng.unit(), rng.unit()) * AREA
+}

@@ -1,0 +1,199 @@
+//! The baselines: the least that any animation must do, and the loops that a hecs user would write.
+
+#![expect(clippy::disallowed_methods, reason = "a user would call the standard library")]
+
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
+
+use tempora::prelude::*;
+
+use crate::motion::clip_phase;
+use crate::workloads::Shuffler;
+use crate::workloads::clips::{FPS, FRAMES};
+use crate::{Motion, Result, STEP, Scenario};
+
+const DT: f32 = STEP.as_secs_f32();
+
+struct Plain {
+    world: World,
+    system: fn(&mut World),
+    shuffler: Option<Shuffler>,
+}
+
+impl Scenario for Plain {
+    fn prepare(&mut self) -> Result {
+        if let Some(shuffler) = &mut self.shuffler {
+            shuffler.shuffle(&mut self.world, |index| tweened(Motion::mixed(index)));
+        }
+        Ok(())
+    }
+
+    fn step(&mut self) -> Result {
+        (self.system)(&mut self.world);
+        Ok(())
+    }
+
+    fn world(&self) -> &World {
+        &self.world
+    }
+}
+
+struct Source(Vec2);
+
+/// A hecs query that only copies two floats, from another component into each entity's transform.
+pub fn floor(entities: usize) -> Box<dyn Scenario> {
+    let mut world = World::new();
+    world.spawn_batch(
+        (0..entities).map(|index| (Transform::IDENTITY, Source(Motion::mixed(index).to))),
+    );
+    let system = |world: &mut World| {
+        for (transform, source) in world.query_mut::<(&mut Transform, &Source)>() {
+            transform.position = source.0;
+        }
+    };
+    Box::new(Plain { world, system, shuffler: None })
+}
+
+struct PlainTween {
+    from: Vec2,
+    to: Vec2,
+    duration: f32,
+    elapsed: f32,
+    /// An index into `Ease::ALL`, which is as small as a user's own enum would be.
+    ease: u8,
+}
+
+fn tweened(Motion { from, to, duration, offset, ease }: Motion) -> (Transform, PlainTween) {
+    let ease = ease.index().unwrap_or_default() as u8;
+    (
+        Transform::IDENTITY,
+        PlainTween {
+            from,
+            to,
+            duration: duration.as_secs_f32(),
+            elapsed: offset.as_secs_f32(),
+            ease,
+        },
+    )
+}
+
+pub(crate) fn tweens(entities: usize, motion: fn(usize) -> Motion) -> Box<dyn Scenario> {
+    let mut world = World::new();
+    world.spawn_batch((0..entities).map(motion).map(tweened));
+    Box::new(Plain { world, system: step_tweens, shuffler: None })
+}
+
+pub(crate) fn shuffled(entities: usize) -> Box<dyn Scenario> {
+    let mut world = World::new();
+    let shuffler = Shuffler::spawn(&mut world, entities, |index| tweened(Motion::mixed(index)));
+    Box::new(Plain { world, system: step_tweens, shuffler: Some(shuffler) })
+}
+
+fn step_tweens(world: &mut World) {
+    for (transform, tween) in world.query_mut::<(&mut Transform, &mut PlainTween)>() {
+        tween.elapsed += DT;
+        if tween.elapsed >= 2.0 * tween.duration {
+            tween.elapsed -= 2.0 * tween.duration;
+        }
+        let legs = tween.elapsed / tween.duration;
+        let t = if legs < 1.0 { legs } else { 2.0 - legs };
+        transform.position = tween.from + (tween.to - tween.from) * ease(tween.ease, t);
+    }
+}
+
+/// Robert Penner's equations, as they are usually written.
+fn ease(index: u8, t: f32) -> f32 {
+    const BACK: f32 = 1.70158;
+    const WIDE_BACK: f32 = BACK * 1.525;
+    let (u, rising, falling) = (1.0 - t, 2.0 * t, 2.0 - 2.0 * t);
+    let back = |x: f32, pull: f32| x * x * ((pull + 1.0) * x - pull);
+    let expo = |x: f32| if x == 0.0 { 0.0 } else { (10.0 * x - 10.0).exp2() };
+    let circ = |x: f32| 1.0 - (1.0 - x * x).sqrt();
+    let elastic = |x: f32, period: f32| expo(x) * ((x - 1.0) * TAU / period).cos();
+    macro_rules! both {
+        (|$x:ident| $curve:expr) => {
+            if t < 0.5 {
+                let $x = rising;
+                $curve / 2.0
+            } else {
+                let $x = falling;
+                1.0 - $curve / 2.0
+            }
+        };
+    }
+    match index {
+        1 => t * t,
+        2 => 1.0 - u * u,
+        3 => both!(|x| x * x),
+        4 => t.powi(3),
+        5 => 1.0 - u.powi(3),
+        6 => both!(|x| x.powi(3)),
+        7 => t.powi(4),
+        8 => 1.0 - u.powi(4),
+        9 => both!(|x| x.powi(4)),
+        10 => t.powi(5),
+        11 => 1.0 - u.powi(5),
+        12 => both!(|x| x.powi(5)),
+        13 => 1.0 - (t * FRAC_PI_2).cos(),
+        14 => (t * FRAC_PI_2).sin(),
+        15 => (1.0 - (t * PI).cos()) / 2.0,
+        16 => expo(t),
+        17 => 1.0 - expo(u),
+        18 => both!(|x| expo(x)),
+        19 => circ(t),
+        20 => 1.0 - circ(u),
+        21 => both!(|x| circ(x)),
+        22 => back(t, BACK),
+        23 => 1.0 - back(u, BACK),
+        24 => both!(|x| back(x, WIDE_BACK)),
+        25 => elastic(t, 0.3),
+        26 => 1.0 - elastic(u, 0.3),
+        27 => both!(|x| elastic(x, 0.45)),
+        28 => 1.0 - bounce_out(u),
+        29 => bounce_out(t),
+        30 => both!(|x| (1.0 - bounce_out(1.0 - x))),
+        _ => t,
+    }
+}
+
+fn bounce_out(t: f32) -> f32 {
+    let x = t * 2.75;
+    let (centre, floor) = match x {
+        ..1.0 => (0.0, 0.0),
+        ..2.0 => (1.5, 0.75),
+        ..2.5 => (2.25, 0.9375),
+        _ => (2.625, 0.984_375),
+    };
+    (x - centre) * (x - centre) + floor
+}
+
+struct PlainClip {
+    frame: u32,
+    frames: u32,
+    held: f32,
+    frame_time: f32,
+}
+
+pub(crate) fn clips(entities: usize) -> Box<dyn Scenario> {
+    let mut world = World::new();
+    world.spawn_batch((0..entities).map(|index| {
+        let (place, frame_time) = (clip_phase(index) * FRAMES as f32, 1.0 / FPS as f32);
+        let clip = PlainClip {
+            frame: place as u32,
+            frames: FRAMES,
+            held: place.fract() * frame_time,
+            frame_time,
+        };
+        (Transform::IDENTITY, Sprite::new(FrameId(clip.frame)), clip)
+    }));
+    let system = |world: &mut World| {
+        for (sprite, clip) in world.query_mut::<(&mut Sprite, &mut PlainClip)>() {
+            clip.held += DT;
+            while clip.held >= clip.frame_time {
+                clip.held -= clip.frame_time;
+                clip.frame = (clip.frame + 1) % clip.frames;
+                sprite.frame = FrameId(clip.frame);
+            }
+        }
+    };
+    Box::new(Plain { world, system, shuffler: None })
+}

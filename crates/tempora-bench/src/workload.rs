@@ -1,0 +1,162 @@
+//! The list of workloads.
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
+use tempora::hecs::World;
+use tempora::schedule::Rayon;
+use tempora::{Animations, FrameId, Sprite, Transform, UnknownName};
+
+use crate::workloads::{Shuffler, clips, drawing, schedule, spawn_transforms, tweens};
+use crate::{Motion, Result, Scenario, plain};
+
+/// Builds a plain loop over a number of entities.
+pub type PlainLoop = fn(usize) -> Box<dyn Scenario>;
+
+macro_rules! workloads {
+    ($($(#[doc = $doc:literal])+ $variant:ident $name:literal,)*) => {
+        /// A kind of work to measure.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Workload {
+            $($(#[doc = $doc])+ $variant,)*
+        }
+
+        impl Workload {
+            /// Every workload.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// Its name on the command line and in reports.
+            pub const fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+
+            /// What each entity has, in a sentence.
+            pub fn description(self) -> &'static str {
+                match self {
+                    $(Self::$variant => concat!($($doc),+).trim_start(),)*
+                }
+            }
+        }
+    };
+}
+
+workloads! {
+    /// An endless yoyo of its position, quad in-out, lasting 0.5 to 2 s.
+    Uniform "uniform",
+    /// The same, with one of the 31 eases at random.
+    Mixed "mixed",
+    /// As mixed, over 16 archetypes, with 1% moved or replaced between steps.
+    Shuffled "shuffled",
+    /// A one-shot tween of 0.25 to 0.75 s, each completion starting the next.
+    Churn "churn",
+    /// One tween started, through its first step.
+    Start "start",
+    /// A tween that is paused or in a long delay.
+    Idle "idle",
+    /// As uniform, on one entity in a thousand; reported per tween.
+    Sparse "sparse",
+    /// Its own instance of one shared, looping timeline of five tweens.
+    Timelines "timelines",
+    /// A loop of 8 frames at 12 fps, written to its sprite.
+    Clips "clips",
+    /// A machine of four states with markers, with 1% changing a parameter each step.
+    Machines "machines",
+    /// Per live particle: drag, spin, size and colour over life, through to instance data.
+    Particles "particles",
+    /// As mixed and clips, then culling, sorting by y and filling instances.
+    Frame "frame",
+    /// Per system: 100 nearly empty systems.
+    Schedule "schedule",
+}
+
+impl Workload {
+    /// Sets the workload up, to run on `threads` threads.
+    ///
+    /// # Errors
+    /// If the threads cannot be started, or the library refuses a call.
+    pub fn build(self, entities: usize, threads: usize) -> Result<Box<dyn Scenario>> {
+        let executor = Rayon::with_threads(threads)?;
+        let anim = Animations::with_executor(Arc::new(executor.clone()));
+        match self {
+            Self::Uniform => tweens::yoyos(anim, entities, 1, Motion::uniform),
+            Self::Mixed => tweens::yoyos(anim, entities, 1, Motion::mixed),
+            Self::Shuffled => tweens::shuffled(anim, entities),
+            Self::Churn => tweens::churn(anim, entities),
+            Self::Start => Ok(tweens::start(anim, entities)),
+            Self::Idle => tweens::idle(anim, entities),
+            Self::Sparse => tweens::yoyos(anim, entities, tweens::SPARSE_ONE_IN, Motion::uniform),
+            Self::Timelines => tweens::timelines(anim, entities),
+            Self::Clips => clips::clips(anim, entities),
+            Self::Machines => clips::machines(anim, entities),
+            Self::Particles => drawing::particles(anim, entities),
+            Self::Frame => drawing::frame(anim, entities),
+            Self::Schedule => Ok(schedule::systems(executor, entities)),
+        }
+    }
+
+    /// The loop that a hecs user would write for the same work, where there is an obvious one.
+    pub fn plain_loop(self) -> Option<PlainLoop> {
+        match self {
+            Self::Uniform => Some(|entities| plain::tweens(entities, Motion::uniform)),
+            Self::Mixed => Some(|entities| plain::tweens(entities, Motion::mixed)),
+            Self::Shuffled => Some(plain::shuffled),
+            Self::Clips => Some(plain::clips),
+            _ => None,
+        }
+    }
+
+    /// How many things a step's time is divided by.
+    pub fn units(self, entities: usize) -> usize {
+        match self {
+            Self::Sparse => entities.div_ceil(tweens::SPARSE_ONE_IN),
+            Self::Schedule => schedule::SYSTEMS,
+            _ => entities,
+        }
+    }
+
+    /// The workload's world as it would be with no animation, whose memory is not counted.
+    pub(crate) fn bare_world(self, entities: usize) -> World {
+        let mut world = World::new();
+        match self {
+            Self::Particles => {}
+            Self::Shuffled => {
+                drop(Shuffler::spawn(&mut world, entities, |_| (Transform::IDENTITY,)));
+            }
+            Self::Clips | Self::Machines | Self::Frame => {
+                drop(world.spawn_batch(
+                    (0..entities).map(|_| (Transform::IDENTITY, Sprite::new(FrameId(0)))),
+                ));
+            }
+            _ => drop(spawn_transforms(&mut world, entities)),
+        }
+        world
+    }
+}
+
+impl FromStr for Workload {
+    type Err = UnknownName;
+
+    fn from_str(name: &str) -> std::result::Result<Self, UnknownName> {
+        let found = Self::ALL.iter().copied().find(|workload| workload.name() == name);
+        found.ok_or_else(|| {
+            UnknownName::new("workload", name, Self::ALL.iter().map(|workload| workload.name()))
+        })
+    }
+}
+
+impl fmt::Display for Workload {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl Serialize for Workload {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}

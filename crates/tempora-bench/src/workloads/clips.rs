@@ -1,0 +1,100 @@
+//! The workloads of clips and state machines.
+
+use tempora::prelude::*;
+use tempora::{ClipFrame, ClipId, Param};
+
+use super::Animated;
+use crate::motion::clip_phase;
+use crate::{Result, Scenario};
+
+pub(crate) const FRAMES: u32 = 8;
+pub(crate) const FPS: f64 = 12.0;
+
+/// Spawns sprites that loop the frames from `first` on.
+pub(crate) fn spawn_looping(
+    scene: &mut Animated,
+    count: usize,
+    first: FrameId,
+) -> Result<Vec<Entity>> {
+    let frames = (first.0..first.0 + FRAMES).map(FrameId);
+    let clip = scene.anim.add_clip(ClipDef::new("loop", frames).fps(FPS))?;
+    let animators = animators(clip, count)?.into_iter();
+    Ok(scene
+        .world
+        .spawn_batch(animators.map(|animator| (Transform::IDENTITY, Sprite::new(first), animator)))
+        .collect())
+}
+
+fn animators(clip: ClipId, count: usize) -> Result<Vec<Animator>> {
+    (0..count).map(|index| Ok(Animator::new(clip).with_phase(clip_phase(index).into())?)).collect()
+}
+
+pub(crate) fn clips(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    let mut scene = Animated::new(anim);
+    spawn_looping(&mut scene, count, FrameId(0))?;
+    Ok(Box::new(scene))
+}
+
+struct Machines {
+    scene: Animated,
+    entities: Vec<Entity>,
+    speed: Param<f32>,
+    rng: Rng,
+}
+
+pub(crate) fn machines(mut anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    let clip = |name: &str, nth: u32, marked: &[u32]| {
+        let frames = (0..FRAMES).map(|index| {
+            let frame = ClipFrame::new(FrameId(nth * FRAMES + index));
+            if marked.contains(&index) { frame.marker("beat") } else { frame }
+        });
+        ClipDef::new(name, frames).fps(FPS)
+    };
+    let idle = anim.add_clip(clip("idle", 0, &[3]))?;
+    anim.add_clip(clip("walk", 1, &[1, 5]))?;
+    anim.add_clip(clip("run", 2, &[1, 5]))?;
+    anim.add_clip(clip("skid", 3, &[2]).plays(Plays::ONCE))?;
+    let to = Transition::to;
+    let machine = anim.add_machine(
+        MachineDef::new("runner")
+            .number("speed")
+            .state("idle", "idle", [to("walk").when_gt("speed", 1.0)])
+            .state(
+                "walk",
+                "walk",
+                [to("idle").when_lte("speed", 1.0), to("run").when_gt("speed", 2.0)],
+            )
+            .state("run", "run", [to("skid").when_lte("speed", 2.0)])
+            .state("skid", "skid", [to("idle").on_finish()]),
+    )?;
+    let speed = anim.machines().param(machine, "speed")?;
+
+    let mut scene = Animated::new(anim);
+    let runner = |animator| {
+        (Transform::IDENTITY, Sprite::new(FrameId(0)), animator, StateMachine::new(machine))
+    };
+    let entities =
+        scene.world.spawn_batch(animators(idle, count)?.into_iter().map(runner)).collect();
+    Ok(Box::new(Machines { scene, entities, speed, rng: Rng::new(6) }))
+}
+
+impl Scenario for Machines {
+    fn step(&mut self) -> Result {
+        let mut machines = self.scene.world.view_mut::<&mut StateMachine>();
+        for _ in 0..self.entities.len().div_ceil(100) {
+            let machine =
+                self.rng.pick(&self.entities).and_then(|&entity| machines.get_mut(entity));
+            machine.ok_or("a runner is missing")?.set(self.speed, self.rng.between(0.0, 3.0))?;
+        }
+        drop(machines);
+        self.scene.step()
+    }
+
+    fn world(&self) -> &World {
+        &self.scene.world
+    }
+
+    fn harness_bytes(&self) -> usize {
+        size_of_val(&*self.entities)
+    }
+}

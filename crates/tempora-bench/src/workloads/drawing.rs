@@ -1,0 +1,95 @@
+//! The workloads that go through to instance data.
+
+use std::f32::consts::TAU;
+
+use tempora::prelude::*;
+use tempora::{DrawList, DrawOrder, Grid, Image, SheetDef};
+
+use super::{Animated, clips};
+use crate::motion::AREA;
+use crate::scenario::checksum;
+use crate::{Motion, Result, Scenario};
+
+const CELL: u32 = 16;
+const PARTICLES_PER_EMITTER: usize = 25_000;
+
+struct Drawn {
+    scene: Animated,
+    sheets: Sheets,
+    order: DrawOrder,
+    list: DrawList,
+    camera: Camera,
+}
+
+impl Drawn {
+    /// Also returns the first frame of its sheet.
+    fn new(anim: Animations) -> Result<(Self, FrameId)> {
+        let mut sheets = Sheets::new();
+        let texture = sheets.add_texture(Image::filled(clips::FRAMES * CELL, CELL, [255; 4])?)?;
+        let sheet = sheets.add_sheet(SheetDef::grid("cells", [texture], Grid::new(CELL, CELL)))?;
+        let first =
+            sheets.sheet(sheet).and_then(|sheet| sheet.frame(0)).ok_or("the sheet is empty")?;
+        // Wide enough that even an elastic overshoot stays in view.
+        let camera =
+            Camera::new(AREA.x as u32, AREA.y as u32).with_position(AREA / 2.0).with_zoom(0.5);
+        let mut order = DrawOrder::new();
+        order.sort_all_by_y(true);
+        Ok((
+            Self { scene: Animated::new(anim), sheets, order, list: DrawList::new(), camera },
+            first,
+        ))
+    }
+}
+
+impl Scenario for Drawn {
+    fn step(&mut self) -> Result {
+        self.scene.step()?;
+        let Animated { world, anim } = &mut self.scene;
+        self.list.extract(world, &mut self.order, &self.sheets, &self.camera, anim.executor());
+        match self.list.stats().quads_culled {
+            0 => Ok(()),
+            culled => Err(format!("{culled} quads are out of view").into()),
+        }
+    }
+
+    fn world(&self) -> &World {
+        &self.scene.world
+    }
+
+    fn checksum(&self) -> u32 {
+        checksum(self.list.instances().iter().flat_map(|quad| {
+            let floats = [quad.origin, quad.x_axis, quad.y_axis]
+                .into_iter()
+                .flat_map(|vector| vector.to_array());
+            floats.map(f32::to_bits).chain([quad.region[0].into(), u32::from_le_bytes(quad.color)])
+        }))
+    }
+}
+
+pub(crate) fn frame(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    let (mut drawn, first) = Drawn::new(anim)?;
+    for (index, entity) in
+        clips::spawn_looping(&mut drawn.scene, count, first)?.into_iter().enumerate()
+    {
+        drawn.scene.anim.start(&mut drawn.scene.world, Motion::mixed(index).tween(entity))?;
+    }
+    Ok(Box::new(drawn))
+}
+
+pub(crate) fn particles(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    let (mut drawn, first) = Drawn::new(anim)?;
+    for (index, made) in (0..count).step_by(PARTICLES_PER_EMITTER).enumerate() {
+        let live = (count - made).min(PARTICLES_PER_EMITTER);
+        let mut def = EmitterDef::new([first]);
+        // Particles live a second on average, so the rate is the number alive.
+        (def.rate, def.lifetime) = (live as f64, (ms(750)..=ms(1250)).into());
+        (def.capacity, def.prewarm) = ((live + live / 4 + 16) as u32, secs(2.0));
+        (def.speed, def.spread, def.drag) = ((100.0..=400.0).into(), TAU, 1.5);
+        (def.spin, def.acceleration) = ((-3.0..=3.0).into(), vec2(0.0, 120.0));
+        (def.start_size, def.end_size) = ((6.0..=10.0).into(), Some(1.0.into()));
+        (def.end_color, def.color_ease) = (Some(Color::rgba(1.0, 0.3, 0.1, 0.2)), Ease::QuadIn);
+        let entity = drawn.scene.world.spawn((Transform::at(Motion::mixed(index).from),));
+        drawn.scene.anim.add_emitter(&mut drawn.scene.world, entity, "sparks", def)?;
+    }
+    Ok(Box::new(drawn))
+}

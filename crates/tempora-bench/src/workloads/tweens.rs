@@ -1,0 +1,187 @@
+//! The workloads of tweens and timelines.
+
+use tempora::prelude::*;
+
+use super::{Animated, Shuffler, spawn_transforms};
+use crate::{Motion, Result, Scenario, warm_up};
+
+pub(crate) const SPARSE_ONE_IN: usize = 1000;
+
+/// Gives one entity in `one_in` its motion.
+pub(crate) fn yoyos(
+    anim: Animations,
+    count: usize,
+    one_in: usize,
+    motion: fn(usize) -> Motion,
+) -> Result<Box<dyn Scenario>> {
+    let mut scene = Animated::new(anim);
+    for (index, entity) in
+        spawn_transforms(&mut scene.world, count).into_iter().enumerate().step_by(one_in)
+    {
+        scene.anim.start(&mut scene.world, motion(index).tween(entity))?;
+    }
+    Ok(Box::new(scene))
+}
+
+pub(crate) fn idle(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    let Animated { mut world, mut anim } = Animated::new(anim);
+    for (index, entity) in spawn_transforms(&mut world, count).into_iter().enumerate() {
+        let tween = Motion::mixed(index).tween(entity);
+        if index % 2 == 0 {
+            let id = anim.start(&mut world, tween)?;
+            anim.tween(&mut world, id)?.pause();
+        } else {
+            anim.start(&mut world, tween.delay(secs(1e7)))?;
+        }
+    }
+    Ok(Box::new(Animated { world, anim }))
+}
+
+pub(crate) fn timelines(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    let it = Slot(0);
+    let routine = TimelineDef::new()
+        .then(Tween::by(it, Transform::POSITION, vec2(120.0, 0.0), ms(600)).ease(Ease::CubicOut))
+        .at("-=200ms", Tween::to(it, Transform::ROTATION, 1.5, ms(500)).ease(Ease::BackOut))
+        .then(Tween::to(it, Transform::SCALE, vec2(2.0, 2.0), ms(400)).ease(Ease::ElasticOut))
+        .then(Tween::by(it, Transform::POSITION, vec2(-120.0, 60.0), ms(700)).ease(Ease::SineInOut))
+        .then(Tween::to(it, Transform::SCALE, Vec2::ONE, ms(400)).ease(Ease::QuadIn))
+        .forever()
+        .build()?;
+    let (mut scene, mut rng) = (Animated::new(anim), Rng::new(4));
+    for entity in spawn_transforms(&mut scene.world, count) {
+        let offset = Time::from_ticks(rng.below(routine.duration().ticks().unsigned_abs()) as i64);
+        scene.anim.start_timeline(&mut scene.world, routine.on([entity]).offset(offset))?;
+    }
+    Ok(Box::new(scene))
+}
+
+struct Shuffled {
+    scene: Animated,
+    shuffler: Shuffler,
+}
+
+pub(crate) fn shuffled(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    let mut scene = Animated::new(anim);
+    let shuffler = Shuffler::spawn(&mut scene.world, count, |_| (Transform::IDENTITY,));
+    let mut shuffled = Shuffled { scene, shuffler };
+    (0..count).try_for_each(|index| shuffled.animate(index))?;
+    Ok(Box::new(shuffled))
+}
+
+impl Shuffled {
+    fn animate(&mut self, index: usize) -> Result {
+        let tween = Motion::mixed(index).tween(self.shuffler.entities[index]);
+        Ok(self.scene.anim.start(&mut self.scene.world, tween).map(drop)?)
+    }
+}
+
+impl Scenario for Shuffled {
+    fn prepare(&mut self) -> Result {
+        let replaced = self.shuffler.shuffle(&mut self.scene.world, |_| (Transform::IDENTITY,));
+        replaced.into_iter().try_for_each(|index| self.animate(index))
+    }
+
+    fn step(&mut self) -> Result {
+        self.scene.step()
+    }
+
+    fn world(&self) -> &World {
+        &self.scene.world
+    }
+
+    fn harness_bytes(&self) -> usize {
+        size_of_val(&*self.shuffler.entities)
+    }
+}
+
+struct Churn {
+    scene: Animated,
+    rng: Rng,
+    finished: Vec<(Entity, Time)>,
+}
+
+pub(crate) fn churn(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    let mut churn = Churn { scene: Animated::new(anim), rng: Rng::new(5), finished: Vec::new() };
+    for entity in spawn_transforms(&mut churn.scene.world, count) {
+        let (goal, duration) = Motion::next_hop(&mut churn.rng);
+        let offset = secs(duration.as_secs() * f64::from(churn.rng.unit()));
+        churn
+            .scene
+            .anim
+            .start(&mut churn.scene.world, hop(entity, goal, duration).offset(offset))?;
+    }
+    Ok(Box::new(churn))
+}
+
+#[inline]
+fn hop(entity: Entity, goal: Vec2, duration: Time) -> Tween {
+    Tween::to(entity, Transform::POSITION, goal, duration).ease(Ease::QuadInOut)
+}
+
+impl Scenario for Churn {
+    fn step(&mut self) -> Result {
+        self.scene.step()?;
+        let Animated { world, anim } = &mut self.scene;
+        let completions =
+            anim.tweens().events().iter().filter(|event| event.kind == TweenEventKind::Completed);
+        self.finished.extend(completions.map(|event| (event.target, event.time)));
+        for (entity, time) in self.finished.drain(..) {
+            let (goal, duration) = Motion::next_hop(&mut self.rng);
+            anim.start(world, hop(entity, goal, duration).begin_at(time))?;
+        }
+        Ok(())
+    }
+
+    fn world(&self) -> &World {
+        &self.scene.world
+    }
+
+    fn harness_bytes(&self) -> usize {
+        self.finished.capacity() * size_of::<(Entity, Time)>()
+    }
+}
+
+struct Start {
+    scene: Animated,
+    hops: Vec<(Entity, Vec2, Time)>,
+}
+
+pub(crate) fn start(anim: Animations, count: usize) -> Box<dyn Scenario> {
+    let mut scene = Animated::new(anim);
+    let entities = spawn_transforms(&mut scene.world, count).into_iter().enumerate();
+    // Long enough to be still running when memory is measured.
+    let hops =
+        entities.map(|(index, entity)| (entity, Motion::mixed(index).to, secs(10.0))).collect();
+    Box::new(Start { scene, hops })
+}
+
+impl Scenario for Start {
+    fn prepare(&mut self) -> Result {
+        let Animated { world, anim } = &mut self.scene;
+        anim.step(world, secs(10.0))?;
+        world
+            .query_mut::<&mut Transform>()
+            .into_iter()
+            .for_each(|transform| transform.position = Vec2::ZERO);
+        Ok(())
+    }
+
+    fn step(&mut self) -> Result {
+        for &(entity, goal, duration) in &self.hops {
+            self.scene.anim.start(&mut self.scene.world, hop(entity, goal, duration))?;
+        }
+        self.scene.step()
+    }
+
+    fn settle(&mut self) -> Result {
+        warm_up(&mut self.scene)
+    }
+
+    fn world(&self) -> &World {
+        &self.scene.world
+    }
+
+    fn harness_bytes(&self) -> usize {
+        self.hops.capacity() * size_of::<(Entity, Vec2, Time)>()
+    }
+}

@@ -1,0 +1,69 @@
+//! The workloads do the work that they claim, and the baselines do the same.
+
+use tempora::prelude::*;
+use tempora_bench::{Motion, STEP, Scenario, Workload, timed_step};
+
+fn after(mut scenario: Box<dyn Scenario>, steps: usize) -> Box<dyn Scenario> {
+    for _ in 0..steps {
+        timed_step(&mut *scenario).unwrap();
+    }
+    scenario
+}
+
+/// Each entity's position and frame, in order of id.
+fn values(scenario: &dyn Scenario) -> Vec<(Vec2, Option<FrameId>)> {
+    let mut query = scenario.world().query::<(Entity, &Transform, Option<&Sprite>)>();
+    let mut rows: Vec<_> = query.iter().collect();
+    rows.sort_by_key(|row| row.0.id());
+    rows.iter()
+        .map(|(_, transform, sprite)| (transform.position, sprite.map(|sprite| sprite.frame)))
+        .collect()
+}
+
+#[test]
+fn checksums_are_equal_on_one_and_two_threads() {
+    for &workload in Workload::ALL {
+        let entities = if workload == Workload::Mixed { 40_000 } else { 9000 };
+        let [one, two] =
+            [1, 2].map(|threads| after(workload.build(entities, threads).unwrap(), 3).checksum());
+        assert_eq!(one, two, "{workload}");
+    }
+}
+
+#[test]
+fn every_busy_workload_changes_what_its_checksum_covers() {
+    for &workload in Workload::ALL
+        .iter()
+        .filter(|workload| ![Workload::Idle, Workload::Start].contains(workload))
+    {
+        let [early, late] =
+            [1, 8].map(|steps| after(workload.build(200, 1).unwrap(), steps).checksum());
+        assert_ne!(early, late, "{workload}");
+    }
+}
+
+#[test]
+fn tweens_follow_the_closed_form() {
+    let found = values(&*after(Workload::Mixed.build(500, 1).unwrap(), 100));
+    assert_eq!(found.len(), 500);
+    for (index, (position, _)) in found.into_iter().enumerate() {
+        assert!(position.distance(Motion::mixed(index).position(STEP * 100)) < 0.05, "{index}");
+    }
+}
+
+#[test]
+fn plain_loops_compute_the_same_values() {
+    let plain_loops =
+        Workload::ALL.iter().filter_map(|&workload| Some((workload, workload.plain_loop()?)));
+    for (workload, plain) in plain_loops {
+        let ours = values(&*after(workload.build(500, 1).unwrap(), 40));
+        let theirs = values(&*after(plain(500), 40));
+        assert_eq!(ours.len(), theirs.len());
+        for (ours, theirs) in ours.iter().zip(&theirs) {
+            assert!(
+                ours.0.distance(theirs.0) < 0.5 && ours.1 == theirs.1,
+                "{workload}: {ours:?}, {theirs:?}"
+            );
+        }
+    }
+}
