@@ -50,6 +50,13 @@ impl Simd {
         }
     }
 
+    /// For Tempora's own kernels that spell their vectors out. Not part of the API.
+    #[doc(hidden)]
+    #[inline]
+    pub fn level(self) -> Level {
+        self.0
+    }
+
     /// Runs `kernel` with this instruction set enabled, so that its loops are vectorised for it.
     ///
     /// Only code that is inlined gains. Mark the closure, and what it calls, `#[inline(always)]`.
