@@ -27,6 +27,9 @@ pub struct Stage {
     pub world: World,
     /// Stepped once a frame, after the closure.
     pub animations: Animations,
+    /// Whether the stage steps the animations, as it does by default. Turn it off when the closure
+    /// does, as by running a schedule with the [`systems`](crate::systems) in it.
+    pub auto_step: bool,
     /// The textures and frames.
     pub sheets: Sheets,
     /// The order of sprites that have the same depth.
@@ -64,6 +67,7 @@ impl Stage {
             main_camera: world.spawn((Camera::new(size.x, size.y),)),
             world,
             animations: Animations::new(),
+            auto_step: true,
             sheets: Sheets::new(),
             order: DrawOrder::new(),
             other_cameras: Vec::new(),
@@ -240,9 +244,11 @@ impl Stage {
         self.input.end_frame();
         updated.map_err(RunError::Frame)?;
         self.meter.frame.update_time = self.meter.lap();
-        self.animations
-            .step(&mut self.world, self.dt)
-            .map_err(|error| RunError::Step(error.into()))?;
+        if self.auto_step {
+            self.animations
+                .step(&mut self.world, self.dt)
+                .map_err(|error| RunError::Step(error.into()))?;
+        }
         self.meter.frame.step_time = self.meter.lap();
         // The closure may have replaced the camera.
         self.fit_viewport();

@@ -54,6 +54,16 @@ fn a_headless_run_takes_fixed_steps_and_saves_its_last_frame() {
 }
 
 #[test]
+fn a_stage_steps_its_animations_unless_that_is_turned_off() {
+    for (auto_step, frames_stepped) in [(true, 3), (false, 0)] {
+        let mut stage = Stage::new();
+        stage.auto_step = auto_step;
+        run(&mut stage, 3, |_| {});
+        assert_eq!(stage.animations.clocks().host_now(), Time::frames(frames_stepped, 60));
+    }
+}
+
+#[test]
 fn quitting_ends_the_run_after_that_frame_and_not_the_next_run() {
     let (mut stage, _) = stage_with_square(2);
     let (report, row) = run(&mut stage, 100, Stage::quit);
