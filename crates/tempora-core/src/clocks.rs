@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::saving::{Fault, require};
 use crate::speed::Ratio;
 use crate::{Name, Speed, SpeedError, Time, TimeError, UnknownName};
 
@@ -221,6 +222,20 @@ impl Clocks {
     #[inline]
     pub fn is_paused(&self, group: Group) -> bool {
         self.clock(group).paused
+    }
+
+    /// Checks clocks that were read from a file.
+    #[doc(hidden)]
+    pub fn check_saved(&self) -> Result<(), Fault> {
+        let is_span =
+            |from: Time, to: Time| from.check_offset().is_ok() && from <= to && to.check().is_ok();
+        let is_sound = |GroupClock { now, carry, last_step: step, .. }: &GroupClock| {
+            is_span(step.start, *now) && step.rate.is_product_with(step.carry.max(*carry))
+        };
+        require(is_span(self.host_before, self.host_now), "the host's time is out of range")?;
+        require(self.named.len() <= u16::MAX.into(), "there are too many groups")?;
+        let mut clocks = std::iter::once(&self.default).chain(&self.named);
+        require(clocks.all(is_sound), "a group's clock is out of range")
     }
 
     fn find(&self, name: &str) -> Option<Group> {

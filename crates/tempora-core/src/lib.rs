@@ -14,6 +14,8 @@ mod name;
 mod order;
 mod playhead;
 mod rng;
+#[doc(hidden)]
+pub mod saving;
 mod simd;
 mod speed;
 mod time;

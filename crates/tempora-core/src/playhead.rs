@@ -105,6 +105,13 @@ impl Playhead {
         }
     }
 
+    /// The same motion, measured from `now`. Playheads that move alike are then equal.
+    #[must_use]
+    pub fn rebased(mut self, now: Time) -> Self {
+        self.rebase(now);
+        self
+    }
+
     fn rebase(&mut self, now: Time) {
         (self.position, self.carry) = self.travelled(now);
         self.since = now;

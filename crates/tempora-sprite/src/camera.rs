@@ -2,6 +2,7 @@
 
 use bytemuck::Zeroable;
 use glam::{Affine2, Mat2, Vec2};
+use serde::{Deserialize, Serialize};
 
 use crate::transform::direction;
 use crate::{Instance, PixelRect, Rect, TextureId};
@@ -20,7 +21,7 @@ use crate::{Instance, PixelRect, Rect, TextureId};
 /// assert_eq!(camera.world_to_screen(vec2(1010., 0.)), vec2(340., 180.));
 /// assert!(!camera.is_visible(Rect::new(0., 0., 100., 100.)));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Camera {
     /// The point of the world at the centre of the viewport.

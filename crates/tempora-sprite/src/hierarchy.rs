@@ -6,6 +6,7 @@
 
 use glam::Affine2;
 use hecs::{Entity, ViewBorrow, World};
+use serde::{Deserialize, Serialize};
 
 use crate::Transform;
 
@@ -26,7 +27,7 @@ use crate::Transform;
 /// assert_eq!(despawn_tree(&mut world, hero)?, 2);
 /// # Ok::<(), tempora_sprite::HierarchyError>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Parent(pub Entity);
 
 impl Parent {

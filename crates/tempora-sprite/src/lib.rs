@@ -18,6 +18,7 @@ mod parallax;
 mod particles;
 mod raster;
 mod rect;
+mod saved;
 mod sheets;
 mod sprite;
 mod transform;
@@ -42,6 +43,8 @@ pub use particles::{
 };
 pub use raster::{CpuRenderError, CpuRenderer};
 pub use rect::{PixelRect, Rect};
+#[doc(hidden)]
+pub use saved::{LoadedSprites, SavedSheets, SavedSprites, SpriteEngines, SpriteSnapshot};
 pub use sheets::{
     Filter, Frame, Grid, Rotation, Sheet, SheetDef, SheetError, SheetId, Sheets, Texture, TextureId,
 };

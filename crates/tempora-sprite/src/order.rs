@@ -2,6 +2,7 @@
 
 use hecs::{DynamicBundle, Entity, World};
 use serde::{Deserialize, Serialize};
+use tempora_core::saving::Incidental;
 
 use crate::extract::{ordinal, top_block_depth};
 use crate::hierarchy::members;
@@ -9,6 +10,7 @@ use crate::{HierarchyError, Sprite};
 
 /// A sprite's number in the order of creation, which hecs does not keep.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(from = "SavedTicket", into = "SavedTicket")]
 pub(crate) struct Ticket {
     number: u32,
     /// The id of the entity that it was given to. A copy of the sprite on another entity is new.
@@ -22,6 +24,21 @@ impl Ticket {
     #[inline(always)]
     pub(crate) fn number(self, id: u32) -> Option<u32> {
         (self.holder == id).then_some(self.number)
+    }
+}
+
+/// Extraction gives out numbers, and drawing must not change a checksum.
+type SavedTicket = Incidental<(u32, u32)>;
+
+impl From<Ticket> for SavedTicket {
+    fn from(Ticket { number, holder }: Ticket) -> Self {
+        Self((number, holder))
+    }
+}
+
+impl From<SavedTicket> for Ticket {
+    fn from(Incidental((number, holder)): SavedTicket) -> Self {
+        if (1..u32::MAX).contains(&number) { Self { number, holder } } else { Self::NONE }
     }
 }
 

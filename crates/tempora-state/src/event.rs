@@ -1,11 +1,12 @@
 //! What an animator reports.
 
+use serde::{Deserialize, Serialize};
 use tempora_core::Time;
 
 use crate::{ClipId, MachineId, MarkerId, Pose, StateId};
 
 /// Something that happened to an animator. A `frame` is an index into the clip's definition.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum AnimatorEventKind {
     /// A frame with a marker was entered: the first one too, and on every pass.

@@ -40,6 +40,7 @@ mod machine;
 mod playback;
 mod player;
 mod registry;
+mod saved;
 
 pub use clip::{
     Clip, ClipDef, ClipDirection, ClipError, ClipFault, ClipFrame, ClipId, Clips, MarkerId, Pose,
@@ -54,3 +55,7 @@ pub use machine::{
 };
 pub use playback::{Animator, AnimatorState, Fade, Looping};
 pub use player::Player;
+#[doc(hidden)]
+pub use saved::SavedEventKind;
+#[doc(hidden)]
+pub use {driver::SavedAnimator, machine::SavedMachine};

@@ -68,6 +68,11 @@ impl<T> Registry<T> {
         })
     }
 
+    /// The index of the entry called `name`, listed or not.
+    pub(crate) fn find_any(&self, kind: &'static str, name: &str) -> Result<usize, UnknownName> {
+        self.indices.get(name).map_or_else(|| self.find(kind, name), |&index| Ok(index))
+    }
+
     /// The listed entries, in the order first added.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (usize, &T)> {
         let listed = self.entries.iter().enumerate().filter(|(_, entry)| entry.listed);

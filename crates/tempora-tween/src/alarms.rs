@@ -11,7 +11,7 @@ use crate::event::{Moment, TweenId};
 type Queue = BinaryHeap<Reverse<(Time, TweenId)>>;
 
 /// Alarms are never removed when plans change. Whoever takes one checks that it still applies.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Alarms {
     queues: Vec<(Group, Queue)>,
     len: usize,
@@ -62,5 +62,21 @@ impl Alarms {
         }
         self.len = self.queues.iter().map(|(_, queue)| queue.len()).sum();
         self.len_when_pruned = self.len;
+    }
+}
+
+impl Clone for Alarms {
+    fn clone(&self) -> Self {
+        Self { queues: self.queues.clone(), ..*self }
+    }
+
+    /// A tuple's own `clone_from` would not reuse the queue.
+    fn clone_from(&mut self, source: &Self) {
+        self.queues.resize_with(source.queues.len(), Default::default);
+        for ((group, queue), from) in self.queues.iter_mut().zip(&source.queues) {
+            *group = from.0;
+            queue.clone_from(&from.1);
+        }
+        (self.len, self.len_when_pruned) = (source.len, source.len_when_pruned);
     }
 }

@@ -4,7 +4,9 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+use educe::Educe;
 use hecs::Entity;
+use serde::{Deserialize, Serialize};
 use tempora_core::{Clocks, Group, MAX_CYCLES_PER_STEP, Name, Time};
 
 use crate::layers::OffsetChange;
@@ -82,7 +84,7 @@ pub enum PlayState {
 }
 
 /// Why something ended without completing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum CancelReason {
     /// It was stopped, or released while it played.
@@ -96,7 +98,7 @@ pub enum CancelReason {
 }
 
 /// Something that happened to a tween.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct TweenEvent {
     /// When, in host time.
@@ -110,7 +112,7 @@ pub struct TweenEvent {
 }
 
 /// What happened to a tween.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum TweenEventKind {
     /// It began, after its delay.
@@ -126,7 +128,7 @@ pub enum TweenEventKind {
 }
 
 /// Something that happened to a playing timeline.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct TimelineEvent {
     /// When, in host time.
@@ -138,7 +140,7 @@ pub struct TimelineEvent {
 }
 
 /// What happened to a playing timeline.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum TimelineEventKind {
     /// It took its first step since being started or restarted.
@@ -162,7 +164,7 @@ pub enum TimelineEventKind {
 }
 
 /// A request that a timeline makes of an entity's other animations, at an exact time.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Cue {
     /// Play the clip with this name from its start.
@@ -172,7 +174,8 @@ pub enum Cue {
 }
 
 /// What one thread's work has to tell the rest of the engine.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default, Educe)]
+#[educe(Clone)]
 pub(crate) struct Output {
     pub(crate) tween_events: Vec<TweenEvent>,
     pub(crate) timeline_events: Vec<TimelineEvent>,

@@ -22,15 +22,15 @@ pub(crate) struct OffsetChange {
 }
 
 #[derive(Clone, Debug)]
-struct Layer {
-    field: AnyField,
-    offset: Raw,
+pub(crate) struct Layer {
+    pub(crate) field: AnyField,
+    pub(crate) offset: Raw,
     /// While it is laid: the value beneath it, and the value that it left.
-    laid: Option<(Raw, Raw)>,
+    pub(crate) laid: Option<(Raw, Raw)>,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Layers(BTreeMap<LayerKey, Layer>);
+pub(crate) struct Layers(pub(crate) BTreeMap<LayerKey, Layer>);
 
 /// The layers of one entity, or of all.
 #[derive(Clone, Copy)]

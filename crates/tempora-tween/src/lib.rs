@@ -33,11 +33,14 @@ mod lanes;
 mod layers;
 mod motion;
 mod page;
+mod saved;
 mod stagger;
 mod target;
 mod timeline;
 mod tween;
 
+#[doc(hidden)]
+pub use engine::{SavedTweens, TweenSnapshot};
 pub use engine::{TimelineControl, TweenControl, Tweens};
 pub use error::{TimelineError, TweenError};
 pub use event::{
@@ -46,6 +49,8 @@ pub use event::{
 };
 pub use field::{AnyField, Field, Registry, Tweenable, ValueKind};
 pub use motion::{Keyframe, Path, Spring, Turn};
+#[doc(hidden)]
+pub use saved::SavedEase;
 pub use stagger::{Stagger, StaggerOrigin};
 pub use target::{Slot, Target, Targets};
 pub use timeline::{Anchor, At, Child, IntoAt, Playback, Timeline, TimelineDef};

@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 use tempora_core::{Rng, Time};
 
 use crate::error::{TweenError, span};
@@ -17,7 +18,7 @@ use crate::error::{TweenError, span};
 /// assert_eq!(ripple.delays(5)?, [ms(20), ms(10), ms(0), ms(10), ms(20)]);
 /// # Ok::<(), tempora_tween::TweenError>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stagger {
     each: Time,
     origin: StaggerOrigin,
@@ -25,7 +26,7 @@ pub struct Stagger {
 }
 
 /// Which of a tween's targets starts first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum StaggerOrigin {
     /// The first.

@@ -1,13 +1,14 @@
 //! What tweens are aimed at.
 
 use hecs::Entity;
+use serde::{Deserialize, Serialize};
 
 /// A stand-in for an entity in a shared timeline: `Slot(0)` is the first entity that it is played on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Slot(pub u16);
 
 /// An entity, or a slot that will be filled with one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Target {
     /// This entity.

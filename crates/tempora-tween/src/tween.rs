@@ -51,15 +51,15 @@ pub(crate) struct Spec {
     pub(crate) group: Group,
     pub(crate) kept: bool,
     pub(crate) reports_updates: bool,
-    gap: Time,
-    plays: Plays,
-    speed: f64,
-    yoyo: bool,
-    same_curve: bool,
-    accumulate: bool,
-    additive: bool,
+    pub(crate) gap: Time,
+    pub(crate) plays: Plays,
+    pub(crate) speed: f64,
+    pub(crate) yoyo: bool,
+    pub(crate) same_curve: bool,
+    pub(crate) accumulate: bool,
+    pub(crate) additive: bool,
     /// The first option that was used where it makes no sense.
-    misuse: Option<&'static str>,
+    pub(crate) misuse: Option<&'static str>,
 }
 
 /// The timing of a tween that has passed its checks.
@@ -71,6 +71,31 @@ pub(crate) struct Timing {
 }
 
 impl Spec {
+    /// A tween with no options.
+    #[inline]
+    pub(crate) fn new(parts: SmallVec<[Part; 1]>, duration: Option<Time>) -> Self {
+        Self {
+            parts,
+            duration,
+            ease: None,
+            delay: Time::ZERO,
+            offset: Time::ZERO,
+            begin_at: None,
+            stagger: None,
+            group: Group::DEFAULT,
+            kept: false,
+            reports_updates: false,
+            gap: Time::ZERO,
+            plays: Plays::ONCE,
+            speed: 1.0,
+            yoyo: false,
+            same_curve: false,
+            accumulate: false,
+            additive: false,
+            misuse: None,
+        }
+    }
+
     #[inline]
     pub(crate) fn check(&self) -> Result<Timing, TweenError> {
         if let Some(misuse) = self.misuse {
@@ -212,27 +237,8 @@ impl<T> Tween<T> {
 
     #[inline]
     fn new<V>(target: T, field: Field<V>, motion: Motion, duration: Option<Time>) -> Self {
-        let spec = Spec {
-            parts: SmallVec::from_buf([Part::new(field.into(), motion)]),
-            duration,
-            ease: None,
-            delay: Time::ZERO,
-            offset: Time::ZERO,
-            begin_at: None,
-            stagger: None,
-            group: Group::DEFAULT,
-            kept: false,
-            reports_updates: false,
-            gap: Time::ZERO,
-            plays: Plays::ONCE,
-            speed: 1.0,
-            yoyo: false,
-            same_curve: false,
-            accumulate: false,
-            additive: false,
-            misuse: None,
-        };
-        Self { target, spec }
+        let parts = SmallVec::from_buf([Part::new(field.into(), motion)]);
+        Self { target, spec: Spec::new(parts, duration) }
     }
 }
 

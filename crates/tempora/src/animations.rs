@@ -21,6 +21,7 @@ use tempora_tween::{
 use crate::cues::FailedCue;
 use crate::events::{Event, merge};
 use crate::listeners::Listeners;
+use crate::snapshot::Snapshots;
 use crate::systems;
 
 /// Every kind of animation in one world, stepped together.
@@ -50,6 +51,7 @@ pub struct Animations {
     pub(crate) listeners: Listeners,
     pub(crate) failed_cues: Vec<FailedCue>,
     pub(crate) registry: Registry,
+    pub(crate) snapshots: Snapshots,
     pub(crate) executor: Arc<dyn Executor>,
 }
 
@@ -75,6 +77,7 @@ impl Animations {
             listeners: Listeners::default(),
             failed_cues: Vec::new(),
             registry: built_in_fields(),
+            snapshots: Snapshots::default(),
             executor,
         }
     }

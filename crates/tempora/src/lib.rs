@@ -32,6 +32,7 @@ mod cues;
 mod events;
 mod listeners;
 pub mod prelude;
+mod snapshot;
 pub mod systems;
 #[cfg(feature = "window")]
 pub mod window;
@@ -40,6 +41,7 @@ pub use animations::Animations;
 pub use cues::{CueError, FailedCue};
 pub use events::Event;
 pub use listeners::{Ending, EventSource, Finished, Finishes};
+pub use snapshot::{EventId, Restore, SaveError, Snapshot};
 #[cfg(feature = "assets")]
 pub use tempora_assets as assets;
 pub use tempora_core::*;

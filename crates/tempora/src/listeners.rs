@@ -127,10 +127,11 @@ impl Future for Finished {
 /// The lock is never taken. It lets `Animations` be `Sync` without asking that of closures.
 type Closure = Mutex<Box<dyn FnMut(&Event, &mut Animations, &mut World) + Send>>;
 
+/// Each closure and future has its number in the order attached.
 #[derive(Default)]
 struct Audience {
-    closures: Vec<Closure>,
-    futures: Vec<oneshot::Sender<Ending>>,
+    closures: Vec<(u64, Closure)>,
+    futures: Vec<(u64, oneshot::Sender<Ending>)>,
     /// Set when its closures are removed, in case they are out being called.
     dismissed: bool,
 }
@@ -142,9 +143,31 @@ pub(crate) struct Listeners {
     ended: Vec<Source>,
     len_when_swept: usize,
     queue: Vec<Event>,
+    attached: u64,
 }
 
 impl Listeners {
+    /// How many closures and futures have ever been attached. A restore does not lower this.
+    pub(crate) fn attached(&self) -> u64 {
+        self.attached
+    }
+
+    /// Drops every closure and future that was attached after the first `count`.
+    pub(crate) fn keep_first(&mut self, count: u64) {
+        self.audiences.retain(|_, Audience { closures, futures, .. }| {
+            closures.retain(|&(number, _)| number < count);
+            futures.retain(|&(number, _)| number < count);
+            !(closures.is_empty() && futures.is_empty())
+        });
+        // Any source may have gone without an event, so the next step looks at them all.
+        self.len_when_swept = 0;
+    }
+
+    fn attach(&mut self, source: Source) -> (u64, &mut Audience) {
+        self.attached += 1;
+        (self.attached - 1, self.audiences.entry(source).or_default())
+    }
+
     /// Call right after stepping `tweens`, when nothing that has ended still has events to come.
     pub(crate) fn note_endings(&mut self, tweens: &Tweens, world: &World) {
         let is_gone = |source: &Source| !source.lives(tweens, world);
@@ -188,11 +211,11 @@ fn deliver(event: &Event, anim: &mut Animations, world: &mut World) {
     }
     if let Some(ending) = Ending::of(event) {
         // A future that was dropped has nobody to tell.
-        audience.futures.drain(..).for_each(|future| _ = future.send(ending));
+        audience.futures.drain(..).for_each(|(_, future)| _ = future.send(ending));
     }
     audience.dismissed = false;
     let mut closures = std::mem::take(&mut audience.closures);
-    for closure in &mut closures {
+    for (_, closure) in &mut closures {
         closure.get_mut().unwrap_or_else(PoisonError::into_inner)(event, anim, world);
     }
     if let Some(audience) =
@@ -282,7 +305,10 @@ impl Animations {
         match state {
             PlayState::Complete => _ = sender.send(Ending::Completed),
             PlayState::Stopped => _ = sender.send(Ending::Cancelled(CancelReason::Stopped)),
-            _ => self.listeners.audiences.entry(source.source()).or_default().futures.push(sender),
+            _ => {
+                let (number, audience) = self.listeners.attach(source.source());
+                audience.futures.push((number, sender));
+            }
         }
         Ok(Finished(receiver))
     }
@@ -296,7 +322,8 @@ impl Animations {
                 return;
             }
         }
-        self.listeners.audiences.entry(source).or_default().closures.push(closure);
+        let (number, audience) = self.listeners.attach(source);
+        audience.closures.push((number, closure));
     }
 }
 

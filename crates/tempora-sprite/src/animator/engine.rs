@@ -40,16 +40,16 @@ use crate::Sprite;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Animators {
-    clips: Arc<Clips>,
-    machines: Arc<Machines>,
+    pub(super) clips: Arc<Clips>,
+    pub(super) machines: Arc<Machines>,
     conditions: Arc<Conditions>,
     /// The registries as the world's animators last saw them, if they have been edited since.
-    fitted: Option<(Arc<Clips>, Arc<Machines>)>,
+    pub(super) fitted: Option<(Arc<Clips>, Arc<Machines>)>,
     /// The host time of the last step.
-    stepped_to: Time,
-    events: Vec<AnimatorEvent>,
+    pub(super) stepped_to: Time,
+    pub(super) events: Vec<AnimatorEvent>,
     /// Events of calls, waiting for the next step.
-    raised: Vec<AnimatorEvent>,
+    pub(super) raised: Vec<AnimatorEvent>,
     batches: Batches,
     changes: Vec<Change>,
     sort_scratch: Vec<u32>,

@@ -18,9 +18,11 @@ mod event;
 mod id_or_name;
 mod owners;
 mod row;
+mod saved;
 mod scan;
 
 pub use control::AnimatorControl;
 pub use engine::Animators;
 pub use event::AnimatorEvent;
 pub use id_or_name::IdOrName;
+pub(crate) use saved::{AnimatorSnapshot, SavedAnimators};

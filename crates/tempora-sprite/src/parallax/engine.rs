@@ -37,7 +37,7 @@ const BATCH_ROWS: u32 = 4096;
 #[derive(Clone, Debug, Default)]
 pub struct Parallax {
     /// How many layers were ever added. Of two at one depth, the newer is drawn on top.
-    added: u64,
+    pub(crate) added: u64,
 }
 
 impl Parallax {

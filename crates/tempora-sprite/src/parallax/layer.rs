@@ -1,6 +1,7 @@
 //! One running layer.
 
 use glam::{DVec2, Vec2};
+use serde::{Deserialize, Deserializer, Serialize, de};
 use tempora_core::{Clocks, Playhead, Time};
 
 use super::def::LayerDef;
@@ -10,8 +11,9 @@ use crate::Rect;
 ///
 /// [`Parallax::add`](crate::Parallax::add) inserts it, and
 /// [`Parallax::control`](crate::Parallax::control) changes it. Remove it like any component.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ParallaxLayer {
+    #[serde(deserialize_with = "checked_def")]
     pub(super) def: LayerDef,
     /// Its place in the order added.
     pub(super) sequence: u64,
@@ -71,6 +73,11 @@ impl ParallaxLayer {
     pub(super) fn catch_up(&mut self, clocks: &Clocks) {
         self.time = self.playhead.at(clocks.now(self.def.group));
     }
+}
+
+fn checked_def<'de, D: Deserializer<'de>>(deserializer: D) -> Result<LayerDef, D::Error> {
+    let def = LayerDef::deserialize(deserializer)?;
+    def.check().map(|()| def).map_err(de::Error::custom)
 }
 
 /// `rect`, moved.

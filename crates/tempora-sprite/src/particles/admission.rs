@@ -7,6 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use serde::{Deserialize, Serialize};
 use tempora_core::{MAX_CYCLES_PER_STEP, Rng, Time};
 
 use super::def::{Between, EmitterDef};
@@ -29,7 +30,7 @@ pub(super) struct Birth {
 }
 
 /// An emitter's running totals.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Tally {
     /// Births so far, dropped ones included. This numbers the next.
     pub(super) attempts: u64,

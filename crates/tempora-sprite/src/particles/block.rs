@@ -6,6 +6,7 @@ use std::ops::BitAnd;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 use prefetch_index::prefetch_index;
+use serde::{Deserialize, Serialize};
 use tempora_core::Time;
 
 /// How many particles are evaluated together.
@@ -16,7 +17,7 @@ const CACHE_LINE: usize = 64;
 pub(super) type Lanes<T = f32> = [T; LANES];
 
 /// What is fixed about a particle when it is born. Everything else follows from its age.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Newborn {
     pub(super) birth: Time,
     pub(super) death: Time,

@@ -7,7 +7,7 @@ use tempora_core::{Name, SpeedError, Time, TimeError, UnknownName, secs};
 
 use super::def::{Between, Burst, EmitterDef, EmitterShape};
 
-const LONGEST_LIFETIME: Time = secs(86_400.0);
+pub(super) const LONGEST_LIFETIME: Time = secs(86_400.0);
 /// Keeps births several ticks apart, and a century of them within 64 bits.
 const HIGHEST_RATE: f64 = 1e8;
 const HIGHEST_FRAME_RATE: f64 = 1e4;

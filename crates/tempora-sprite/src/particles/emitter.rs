@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use educe::Educe;
 use glam::Affine2;
 use hecs::Entity;
 use smallvec::SmallVec;
@@ -24,7 +25,8 @@ const EMITTER_NANOS: usize = 100;
 ///
 /// [`Particles::add`](crate::Particles::add) inserts it, and
 /// [`Particles::control`](crate::Particles::control) changes what is in it.
-#[derive(Clone, Debug)]
+#[derive(Debug, Educe)]
+#[educe(Clone)]
 pub struct Emitters(pub(super) SmallVec<[Emitter; 1]>);
 
 impl Emitters {
@@ -75,7 +77,8 @@ pub(super) struct Workbench<'a> {
 
 /// A running emitter, to read. [`Emitters::get`] and [`EmitterControl`](crate::EmitterControl)
 /// lead to one.
-#[derive(Clone, Debug)]
+#[derive(Debug, Educe)]
+#[educe(Clone)]
 pub struct Emitter {
     pub(super) name: Name,
     pub(super) def: Arc<EmitterDef>,
@@ -96,7 +99,7 @@ pub struct Emitter {
     pub(super) sequence: u64,
     /// What it was last run with, and so is drawn with.
     pub(super) simd: Simd,
-    default_seed: u64,
+    pub(super) default_seed: u64,
 }
 
 impl Emitter {

@@ -46,7 +46,7 @@ const BATCHES_PER_THREAD: usize = 8;
 #[derive(Clone, Debug, Default)]
 pub struct Particles {
     /// How many emitters were ever added. Of two at one depth, the newer is drawn on top.
-    added: u64,
+    pub(crate) added: u64,
     simd: Simd,
     /// One for each thread that has worked at the same time as others.
     scratch: Vec<Scratch>,

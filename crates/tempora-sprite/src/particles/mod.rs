@@ -17,6 +17,8 @@ mod engine;
 mod evaluate;
 mod pool;
 mod quads;
+mod saved;
+mod snapshot;
 mod source;
 mod spawn;
 mod stream;
@@ -27,4 +29,5 @@ pub use def::{Between, Burst, EmitterDef, EmitterShape, MarkerBurst, ParticleSpa
 pub use emitter::{Emitter, EmitterState, Emitters};
 pub use engine::Particles;
 pub use evaluate::Particle;
+pub(crate) use saved::SavedEmitters;
 pub(crate) use source::{ParticleSource, Survey, top_particle_depth};

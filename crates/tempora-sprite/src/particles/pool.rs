@@ -4,8 +4,9 @@
 //! gaps are thus depends on the steps taken, but nothing that can be observed does.
 
 use bytemuck::Zeroable;
+use educe::Educe;
 use tempora_core::{Simd, Time};
-use tempora_schedule::{Executor, for_each_batch};
+use tempora_schedule::{Executor, Serial, for_each_batch};
 
 use super::block::{Block, LANES, LaneSet, Newborn};
 use super::cull::Extent;
@@ -19,7 +20,8 @@ pub(super) const BIRTH_NANOS: usize = 30;
 pub(super) type PageLanes = [LaneSet; PAGE_LANES / LANES];
 
 /// A run of particles born one after another.
-#[derive(Clone, Debug)]
+#[derive(Debug, Educe)]
+#[educe(Clone)]
 pub(super) struct Page {
     blocks: Vec<Block>,
     /// By block.
@@ -119,7 +121,8 @@ impl Page {
 }
 
 /// All the particles of one emitter. Pages are allocated when first needed, and then reused.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default, Educe)]
+#[educe(Clone)]
 pub(super) struct Pool {
     /// The pages in use, oldest first, and then the empty ones.
     pages: Vec<Page>,
@@ -151,6 +154,21 @@ impl Pool {
     pub(super) fn clear(&mut self, now: Time) {
         self.pages.iter_mut().for_each(Page::clear);
         (self.in_use, self.live, self.now) = (0, 0, now);
+    }
+
+    /// Sets the time, and removes the particles that are not alive then.
+    pub(super) fn rewind(&mut self, now: Time, simd: Simd) {
+        for page in &mut self.pages[..self.in_use] {
+            let mut has_unborn = false;
+            for (block, alive) in page.blocks.iter().zip(&mut page.alive) {
+                let born = *alive & LaneSet::of(|lane| block.birth[lane] <= now.ticks());
+                has_unborn |= std::mem::replace(alive, born) != born;
+            }
+            if has_unborn {
+                page.close_gaps();
+            }
+        }
+        self.retire(now, simd, &Serial);
     }
 
     /// Gives back the memory of the pages that hold no particle.

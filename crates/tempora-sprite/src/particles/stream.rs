@@ -22,6 +22,16 @@ impl Stream {
     /// A stream with no births.
     pub(super) const DRY: Self = Self { rate: 0, due: PERIOD };
 
+    /// A dry stream that has `wait` to go to its next birth, or `None` if no stream could.
+    pub(super) fn waiting(wait: i64) -> Option<Self> {
+        (1..=PERIOD).contains(&wait.into()).then_some(Self { rate: 0, due: wait.into() })
+    }
+
+    /// What the meter has to gain from `now` to the next birth.
+    pub(super) fn wait(&self, now: Time) -> i64 {
+        (self.due - self.meter(now)) as i64
+    }
+
     /// Changes the rate from `now` on. The share of the wait that has passed is kept, so a rate
     /// that is changed in every step still bears particles.
     pub(super) fn set_rate(&mut self, now: Time, per_second: f64) {

@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 use crate::image::{Image, ImageError, pixel_count};
 
 /// The handle of a [`Texture`] in its [`Sheets`](crate::Sheets).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable, Serialize, Deserialize,
+)]
 #[repr(transparent)]
 pub struct TextureId(pub(super) u16);
 

@@ -15,6 +15,8 @@ pub struct ClipId(u32);
 impl ClipId {
     /// Held by an animator that has no clip. No registry gets this far.
     pub(crate) const NONE: Self = Self(u32::MAX);
+    /// Stands for any id from another registry.
+    pub(crate) const FOREIGN: Self = Self(u32::MAX - 1);
 }
 
 /// A marker's name in [`Clips`]. All clips share one id for one name.
@@ -89,6 +91,11 @@ impl Clips {
     /// If there is none.
     pub fn id(&self, name: &str) -> Result<ClipId, UnknownName> {
         self.clips.find("clip", name).map(|index| ClipId(index as u32))
+    }
+
+    /// Like [`id`](Self::id), but also finds a clip that has been left out.
+    pub(crate) fn any_id(&self, name: &str) -> Result<ClipId, UnknownName> {
+        self.clips.find_any("clip", name).map(|index| ClipId(index as u32))
     }
 
     /// The clip with this id, or `None` for an id that this registry has not given out.

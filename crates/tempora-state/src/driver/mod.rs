@@ -4,12 +4,14 @@ mod advance;
 mod controls;
 mod laps;
 mod options;
+mod saved;
 mod seek;
 mod states;
 
 use tempora_core::Time;
 
 pub use options::PlayOptions;
+pub use saved::SavedAnimator;
 
 use crate::machine::State;
 use crate::playback::{Fine, Flags, Phase};

@@ -8,6 +8,7 @@ mod graphviz;
 mod instance;
 mod param;
 mod registry;
+mod saved;
 mod transition;
 
 pub(crate) use checked::{Edge, State};
@@ -17,4 +18,6 @@ pub use error::{MachineError, MachineFault};
 pub use instance::StateMachine;
 pub use param::{Param, ParamKind, ParamType, ParamValue, Trigger};
 pub use registry::{MachineId, Machines};
+pub use saved::SavedMachine;
+pub(crate) use saved::{SavedMachineId, SavedStateId};
 pub use transition::{Compare, Condition, Exit, Transition};

@@ -15,6 +15,11 @@ use crate::{AnimatorError, Clips};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct MachineId(u16);
 
+impl MachineId {
+    /// Stands for any id from another registry. No registry gets this far.
+    pub(super) const FOREIGN: Self = Self(u16::MAX);
+}
+
 /// The registry of state machines.
 ///
 /// Machines, states and parameters keep their ids for as long as they keep their names, so a

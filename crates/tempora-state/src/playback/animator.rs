@@ -30,7 +30,7 @@ pub struct Animator {
     /// The slot that shows. Before it has begun, the [`Phase`] to begin at.
     pub(crate) slot: u32,
     /// The plays asked for by the last `play`, or zero.
-    plays: u32,
+    pub(crate) plays: u32,
     pub(crate) group: Group,
     pub(crate) flags: Flags,
 }
@@ -303,7 +303,7 @@ pub(crate) struct Phase(pub(crate) u32);
 
 impl Phase {
     /// Makes decimals and thirds exact, so that a phase of 0.3 is not a tick short of its frame.
-    const WHOLE: u32 = 3_600_000_000;
+    pub(crate) const WHOLE: u32 = 3_600_000_000;
 
     fn new(phase: f64) -> Result<Self, AnimatorError> {
         if !(0.0..1.0).contains(&phase) {

@@ -1,5 +1,6 @@
 //! A playhead that is stored as its next appointment.
 
+use serde::{Deserialize, Serialize};
 use tempora_core::{Speed, Time};
 
 /// Every [`Speed`] covers a whole number of these parts of a tick in each tick.
@@ -8,7 +9,7 @@ const PARTS: u32 = 720_000;
 const FURTHEST: i64 = 2 * Time::LIMIT.ticks();
 
 /// A position in a clip, to the part of a tick that speeds need in order to lose nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Fine {
     pub(crate) whole: Time,
     parts: u32,
@@ -19,6 +20,11 @@ impl Fine {
 
     pub(crate) const fn at(whole: Time) -> Self {
         Self { whole, parts: 0 }
+    }
+
+    /// Whether playing could lead here.
+    pub(crate) fn is_possible(self) -> bool {
+        (0..=FURTHEST).contains(&self.whole.ticks()) && self.parts < PARTS
     }
 
     /// The same phase of the same cycle, when a cycle lasts `new` in place of `old`.

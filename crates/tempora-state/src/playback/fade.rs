@@ -1,11 +1,12 @@
 //! The timing of a cross-fade.
 
+use serde::{Deserialize, Serialize};
 use tempora_core::Time;
 
 /// The timing of an animator's cross-fade. The default is no fade.
 ///
 /// It follows the animator's clock, not its speed, and stands while the animator does.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Fade {
     /// Zero when there is no fade.
     length: Time,

@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use educe::Educe;
 use tempora_core::{Group, MAX_CYCLES_PER_STEP, Time};
 
 use super::session::{Session, State};
@@ -13,13 +14,14 @@ use crate::error::TweenError;
 use crate::event::{CancelReason, ChainNews, Moment, TweenId};
 use crate::page::{Page, Phase, Run};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default, Educe)]
+#[educe(Clone)]
 pub(super) struct Chains {
     ends: Alarms,
     /// How often each kept tween has been started by a chain in this step. Only those can loop.
     laps: BTreeMap<TweenId, u64>,
     /// Tweens that have had their laps for one step, and start with the next.
-    held_over: Vec<TweenId>,
+    pub(super) held_over: Vec<TweenId>,
     /// News being acted on, while more may arrive.
     reading: Vec<ChainNews>,
 }

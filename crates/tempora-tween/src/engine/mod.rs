@@ -1,14 +1,18 @@
 //! The engine: the public face, and everything that crosses pages.
 
 mod chains;
+mod saved;
 mod session;
+mod snapshot;
 mod step;
 mod storage;
 mod timeline_control;
 mod tween_control;
 
 use hecs::{Entity, World};
+pub use saved::SavedTweens;
 use session::State;
+pub use snapshot::TweenSnapshot;
 use step::Scratch;
 use storage::Home;
 use tempora_core::{Clocks, Group, Simd};
@@ -108,6 +112,7 @@ impl Tweens {
         first: TweenId,
         next: Tween,
     ) -> Result<TweenId, TweenError> {
+        let first = self.state.locate(first);
         self.open(world, clocks, |session| {
             session.status(first)?;
             let next = session.create(&next)?;
@@ -125,6 +130,7 @@ impl Tweens {
         clocks: &'a Clocks,
         tween: TweenId,
     ) -> Result<TweenControl<'a>, TweenError> {
+        let tween = self.state.locate(tween);
         TweenControl::new(self, world, clocks, tween)
     }
 
@@ -179,17 +185,18 @@ impl Tweens {
         clocks: &'a Clocks,
         timeline: TimelineId,
     ) -> Result<TimelineControl<'a>, TweenError> {
+        let timeline = self.state.locate_timeline(timeline);
         TimelineControl::new(self, world, clocks, timeline)
     }
 
     /// Whether `tween` has not been freed, as of the last step or call.
     pub fn contains(&self, tween: TweenId) -> bool {
-        self.state.pages.get(tween.page as usize).is_some_and(|page| page.contains(tween))
+        self.state.holds(self.state.locate(tween))
     }
 
     /// Whether `timeline` has not been freed, as of the last step or call.
     pub fn contains_timeline(&self, timeline: TimelineId) -> bool {
-        self.state.player(timeline).is_some()
+        self.state.player(self.state.locate_timeline(timeline)).is_some()
     }
 
     /// The tweens' events of the last step and of the calls before it, by time and then by handle.

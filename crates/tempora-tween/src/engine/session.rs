@@ -11,6 +11,7 @@ use crate::field::{Access, AnyField, Raw};
 use crate::lanes::PageLanes;
 use crate::layers::{Layers, Scope};
 use crate::page::{Page, PageMut, Run, Status, page_of};
+use crate::saved::Directory;
 use crate::timeline::{Player, SharedPlayers, Stage};
 use crate::tween::{Spec, Timing, Tween};
 
@@ -25,6 +26,7 @@ pub(super) struct State {
     pub(super) components: Vec<AnyField>,
     /// What has happened since the last step ended.
     pub(super) output: Output,
+    pub(super) directory: Directory,
     pub(super) last_serial: u64,
     pub(super) steps: u64,
     pub(super) stepped_to: Time,
@@ -40,7 +42,7 @@ impl State {
     }
 
     #[inline]
-    fn note_component(&mut self, field: AnyField) {
+    pub(super) fn note_component(&mut self, field: AnyField) {
         if !self.components.iter().any(|known| known.has_component_of(field)) {
             self.components.push(field);
         }

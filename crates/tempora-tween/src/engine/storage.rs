@@ -14,22 +14,22 @@ use crate::lanes::PageLanes;
 type Epoch = Arc<()>;
 
 /// The component that holds an engine's lanes.
-struct Storage {
-    epoch: Epoch,
+pub(super) struct Storage {
+    pub(super) epoch: Epoch,
     /// Out for the length of a call. If a user's ease panics it stays out, and counts as lost.
-    lanes: Option<Vec<PageLanes>>,
+    pub(super) lanes: Option<Vec<PageLanes>>,
 }
 
 /// Where an engine left its [`Storage`].
 #[derive(Clone, Debug)]
 pub(super) struct Home {
-    entity: Entity,
-    epoch: Epoch,
+    pub(super) entity: Entity,
+    pub(super) epoch: Epoch,
 }
 
 impl Home {
     #[inline]
-    fn lanes<'w>(&self, world: &'w mut World) -> Option<&'w mut Option<Vec<PageLanes>>> {
+    pub(super) fn lanes<'w>(&self, world: &'w mut World) -> Option<&'w mut Option<Vec<PageLanes>>> {
         let storage = world.query_one_mut::<&mut Storage>(self.entity).ok()?;
         Arc::ptr_eq(&storage.epoch, &self.epoch).then_some(&mut storage.lanes)
     }
@@ -79,7 +79,7 @@ impl Tweens {
 
 impl State {
     #[cold]
-    fn cancel_everything(&mut self, clocks: &Clocks) {
+    pub(super) fn cancel_everything(&mut self, clocks: &Clocks) {
         let (time, reason) = (self.stepped_to.min(clocks.host_now()), CancelReason::TargetGone);
         let Self { pages, shared, output, .. } = self;
         for page in &*pages {

@@ -163,6 +163,7 @@ impl<'a> TweenControl<'a> {
     /// # Errors
     /// If either has ended and was not kept, or this would close a loop that takes no time.
     pub fn chain(&mut self, next: TweenId) -> Result<&mut Self, TweenError> {
+        let next = self.tweens.state.locate(next);
         self.tweens.open(self.world, self.clocks, |session| session.link(self.id, next))?;
         Ok(self)
     }

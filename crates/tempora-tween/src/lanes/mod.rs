@@ -9,6 +9,7 @@ mod track;
 
 use std::ops::{Index, IndexMut};
 
+use educe::Educe;
 pub(crate) use leg::{LONGEST_STEP, Leg, progress};
 use tempora_core::{Clocks, Ease, Group, Simd};
 pub(crate) use track::Track;
@@ -39,7 +40,8 @@ pub(crate) struct WriteBuffers {
 }
 
 /// A page's tracks, one for each field that has had a lane. No two lanes write the same scalar.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default, Educe)]
+#[educe(Clone)]
 pub(crate) struct Tracks(Vec<Track>);
 
 impl Tracks {
@@ -106,7 +108,8 @@ impl IndexMut<TrackId> for Tracks {
 }
 
 /// The lanes of one page. Timelines write after tweens, so they have tracks of their own.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default, Educe)]
+#[educe(Clone)]
 pub(crate) struct PageLanes {
     pub(crate) tweens: Tracks,
     pub(crate) timelines: Tracks,

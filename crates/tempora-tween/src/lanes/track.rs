@@ -1,5 +1,6 @@
 //! The lanes that write one field, for the entities of one page.
 
+use educe::Educe;
 use tempora_core::{Clocks, Ease, Group, Simd};
 
 use super::block::{self, Block, Floats, LANES};
@@ -24,7 +25,8 @@ struct Family {
 }
 
 /// At most one lane for each cell. Blocks are kept full, so cost follows the number of lanes.
-#[derive(Clone, Debug)]
+#[derive(Debug, Educe)]
+#[educe(Clone)]
 pub(crate) struct Track {
     field: AnyField,
     len: usize,

@@ -11,9 +11,9 @@ use crate::field::{Raw, Tweenable};
 /// One segment of [`Tween::keyframes`](crate::Tween::keyframes): a value, and how to get there.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Keyframe<V> {
-    value: V,
-    duration: Time,
-    ease: Ease,
+    pub(super) value: V,
+    pub(super) duration: Time,
+    pub(super) ease: Ease,
 }
 
 impl<V> Keyframe<V> {
@@ -31,7 +31,7 @@ impl<V> Keyframe<V> {
 
 /// Keys, each with the time at which it is reached.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Keys(Arc<[(Time, Keyframe<Raw>)]>);
+pub(crate) struct Keys(pub(super) Arc<[(Time, Keyframe<Raw>)]>);
 
 impl Keys {
     pub(crate) fn new<V: Tweenable>(keys: impl IntoIterator<Item = Keyframe<V>>) -> Self {

@@ -2,6 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
+use serde::{Deserialize, Serialize};
 use tempora_core::math::lerp;
 use tempora_core::{Color, ColorSpace};
 
@@ -10,7 +11,7 @@ use crate::field::{Raw, ValueKind};
 /// Which way round an angle goes. With y pointing down, angles grow clockwise.
 ///
 /// The start is moved by whole turns, so that the tween ends exactly on the value given.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Turn {
     /// As a plain number, however many turns that is.

@@ -6,6 +6,7 @@
 mod keys;
 mod mix;
 mod path;
+mod saved;
 mod spring;
 
 use glam::{DVec4, Vec4};
@@ -14,6 +15,7 @@ pub(crate) use keys::Keys;
 pub(crate) use mix::Mixer;
 pub use mix::Turn;
 pub use path::Path;
+pub(crate) use saved::{SavedPart, SavedPath};
 pub use spring::Spring;
 use tempora_core::math::sin_turns;
 use tempora_core::{ColorSpace, CyclePoint, Ease, Rng, Time};

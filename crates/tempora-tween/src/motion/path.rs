@@ -7,7 +7,7 @@ use glam::{DVec2, Vec2};
 use crate::error::TweenError;
 
 /// How many chords measure one curved segment. Speed then varies by well under a percent.
-const CHORDS_PER_CURVE: usize = 256;
+pub(super) const CHORDS_PER_CURVE: usize = 256;
 
 /// A curve for [`Tween::along`](crate::Tween::along). Cheap to clone.
 ///
@@ -20,18 +20,18 @@ const CHORDS_PER_CURVE: usize = 256;
 /// # Ok::<(), tempora_tween::TweenError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
-pub struct Path(Arc<Measured>);
+pub struct Path(pub(super) Arc<Measured>);
 
 #[derive(Debug, PartialEq)]
-struct Measured {
-    segments: Vec<Cubic>,
-    chords_per_segment: usize,
+pub(super) struct Measured {
+    pub(super) segments: Vec<Cubic>,
+    pub(super) chords_per_segment: usize,
     /// The distance along the path to the end of each chord.
     distances: Vec<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Cubic([DVec2; 4]);
+pub(super) struct Cubic(pub(super) [DVec2; 4]);
 
 impl Cubic {
     fn point(self, t: f64) -> DVec2 {
@@ -116,7 +116,7 @@ impl Path {
         libm::atan2(direction.y, direction.x) as f32
     }
 
-    fn measure(segments: Vec<Cubic>, chords_per_segment: usize) -> Self {
+    pub(super) fn measure(segments: Vec<Cubic>, chords_per_segment: usize) -> Self {
         let mut travelled = 0.0;
         let mut distances = Vec::with_capacity(segments.len() * chords_per_segment);
         for segment in &segments {

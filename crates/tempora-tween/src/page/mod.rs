@@ -8,14 +8,17 @@ mod life;
 mod packed;
 mod records;
 mod run;
+mod saved;
 mod schedule;
 mod step;
 
 use std::num::NonZeroU32;
 
+use educe::Educe;
 use hecs::Entity;
 use records::{Body, Records};
 pub(crate) use run::{Phase, Run, Status};
+pub(crate) use saved::SavedTween;
 pub(crate) use step::{Buffers, StepPlan};
 use tempora_core::{Clocks, Time};
 
@@ -40,7 +43,8 @@ pub(crate) fn cell_of(entity: Entity) -> u16 {
 }
 
 /// A page's bookkeeping, which lives outside the world. Its lanes live inside.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default, Educe)]
+#[educe(Clone)]
 pub(crate) struct Page {
     index: u32,
     /// For each cell, the generation of the entity that its tweens and timeline are aimed at.
@@ -64,6 +68,8 @@ impl Clone for SpareRuns {
     fn clone(&self) -> Self {
         Self::default()
     }
+
+    fn clone_from(&mut self, _: &Self) {}
 }
 
 impl Page {

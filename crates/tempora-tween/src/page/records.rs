@@ -1,11 +1,14 @@
 //! The handle table of one page, with a list of the tweens on each entity.
 
+use educe::Educe;
+
 use super::packed::Packed;
 use super::run::Run;
 
 const NONE: u32 = u32::MAX;
 
-#[derive(Clone, Debug)]
+#[derive(Debug, Educe)]
+#[educe(Clone)]
 pub(super) enum Body {
     Free,
     Packed(Packed),
@@ -31,7 +34,8 @@ impl Body {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug, Educe)]
+#[educe(Clone)]
 pub(super) struct Record {
     pub(super) serial: u64,
     pub(super) body: Body,
@@ -42,7 +46,8 @@ pub(super) struct Record {
 
 /// Each entity's tweens form a ring, with those that own scalars first. A beginning tween then
 /// finds its rivals without passing any of the thousands that may be waiting.
-#[derive(Clone, Debug)]
+#[derive(Debug, Educe)]
+#[educe(Clone)]
 pub(super) struct Records {
     slots: Vec<Record>,
     first_free: u32,

@@ -1,5 +1,6 @@
 //! The full state of one tween.
 
+use educe::Educe;
 use glam::DVec4;
 use hecs::Entity;
 use smallvec::SmallVec;
@@ -50,7 +51,8 @@ impl Strand {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug, Educe)]
+#[educe(Clone)]
 pub(crate) struct Run {
     pub(crate) id: TweenId,
     pub(crate) target: Entity,

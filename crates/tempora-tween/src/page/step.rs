@@ -54,7 +54,7 @@ impl PageMut<'_> {
     pub(crate) fn step(&mut self, plan: StepPlan, buffers: &mut Buffers) {
         if self.page.runs > 0 {
             self.ring_alarms(self.clocks.host_now());
-            self.sweep(plan.number);
+            self.sweep(plan.number, &mut buffers.slots);
         }
         let Page { alarms, records, .. } = &mut *self.page;
         alarms.prune(|time, id| Page::alarm_applies(records, time, id));
@@ -136,13 +136,15 @@ impl PageMut<'_> {
     }
 
     /// Checks the targets of a share of the tweens that nothing else will look at.
-    fn sweep(&mut self, step: u64) {
-        let first = (step % u64::from(SWEEP_STEPS)) as u32;
-        for slot in (first..self.page.records.extent()).step_by(SWEEP_STEPS as usize) {
-            if matches!(&self.page.records[slot].body, Body::Full { run, .. } if matches!(run.wake, Wake::Never | Wake::Alarm(_)))
-            {
-                self.check_target(slot);
-            }
-        }
+    ///
+    /// The share goes by entity, not by slot, so that a loaded game notices a loss at the same step.
+    fn sweep(&mut self, step: u64, slots: &mut Vec<u32>) {
+        let (first, records) = ((step % u64::from(SWEEP_STEPS)) as u16, &self.page.records);
+        let cells = (first..self.page.generations.len() as u16).step_by(SWEEP_STEPS as usize);
+        slots.extend(cells.flat_map(|cell| records.ring(cell)).filter(|&slot| {
+            let is_asleep = |wake| matches!(wake, Wake::Never | Wake::Alarm(_));
+            matches!(&records[slot].body, Body::Full { run, .. } if is_asleep(run.wake))
+        }));
+        slots.drain(..).for_each(|slot| self.check_target(slot));
     }
 }

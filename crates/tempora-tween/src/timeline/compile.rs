@@ -12,7 +12,7 @@ use crate::motion::Shape;
 use crate::target::{Target, Targets};
 use crate::tween::{Spec, Timing, check_cycles};
 
-const DEEPEST: usize = 64;
+pub(super) const DEEPEST: usize = 64;
 
 /// Where a timeline's children are being put, and what they inherit.
 #[derive(Clone, Copy)]

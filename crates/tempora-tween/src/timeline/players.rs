@@ -7,6 +7,7 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
+use educe::Educe;
 use hecs::Entity;
 use tempora_core::{Group, Time};
 
@@ -17,7 +18,8 @@ use crate::page::cell_of;
 const NONE: u32 = u32::MAX;
 
 /// The players of one page.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default, Educe)]
+#[educe(Clone)]
 pub(crate) struct LocalPlayers {
     slots: Vec<Option<Player>>,
     /// Each slot's wake, apart from the rest so that a step scans little memory.
@@ -118,9 +120,9 @@ impl LocalPlayers {
 /// The players that belong to no page.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SharedPlayers {
-    players: BTreeMap<TimelineId, Player>,
+    pub(crate) players: BTreeMap<TimelineId, Player>,
     /// How many of them are aimed at each entity.
-    aimed_at: BTreeMap<Entity, usize>,
+    pub(crate) aimed_at: BTreeMap<Entity, usize>,
 }
 
 impl SharedPlayers {

@@ -3,12 +3,13 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
 use tempora_core::{Name, Time, secs};
 
 use crate::error::TweenError;
 
 /// What a position is measured from.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Anchor {
     /// The end of everything so far. In a parallel group, the group's start.

@@ -1,9 +1,12 @@
 //! One playing of a timeline: its state, and how a step moves it.
 
 mod control;
+mod saved;
 mod values;
 
+use educe::Educe;
 use hecs::Entity;
+pub(crate) use saved::SavedPlayer;
 use smallvec::SmallVec;
 use tempora_core::{Clocks, Cycles, Group, Playhead, Plays, Speed, Time};
 use values::Shown;
@@ -25,7 +28,8 @@ pub(crate) struct Stage<'a> {
     pub(crate) lanes: Option<&'a mut Tracks>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug, Educe)]
+#[educe(Clone)]
 pub(crate) struct Player {
     pub(crate) id: TimelineId,
     pub(crate) timeline: Timeline,

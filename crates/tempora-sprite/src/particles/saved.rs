@@ -1,0 +1,210 @@
+//! The descriptions of a world's emitters.
+//!
+//! An [`EmitterDef`] is described rather than named: it has no name, and a running emitter's can be
+//! edited. Equal ones are listed once.
+
+use std::sync::Arc;
+
+use glam::{Affine2, Vec2};
+use hecs::{Entity, World};
+use serde::{Deserialize, Serialize};
+use tempora_core::saving::{Fault, Table, entry, require};
+use tempora_core::{Clocks, Color, FrameId, Group, Name, Playhead, Simd, Time};
+use tempora_schedule::Serial;
+use tempora_tween::{Registry, SavedEase};
+
+use super::admission::Tally;
+use super::block::Newborn;
+use super::check::LONGEST_LIFETIME;
+use super::def::{Between, Burst, EmitterDef, EmitterShape, MarkerBurst, ParticleSpace};
+use super::emitter::{Emitter, Emitters};
+use super::pool::Pool;
+use super::stream::Stream;
+use crate::Blend;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct SavedEmitters {
+    defs: Vec<SavedDef>,
+    /// In order of entity.
+    rows: Vec<(Entity, Vec<SavedEmitter>)>,
+}
+
+impl SavedEmitters {
+    pub(crate) fn of(world: &World, clocks: &Clocks, with_particles: bool) -> Self {
+        let mut query = world.query::<(Entity, &Emitters)>();
+        let mut rows = Vec::from_iter(query.iter());
+        rows.sort_unstable_by_key(|&(entity, _)| entity);
+        let mut defs = Table::default();
+        let mut describe = |emitter: &Emitter| {
+            let def = defs.index_of(&*emitter.def, || SavedDef::of(&emitter.def));
+            SavedEmitter::of(emitter, def, clocks, with_particles)
+        };
+        let rows = rows
+            .into_iter()
+            .map(|(entity, emitters)| (entity, emitters.iter().map(&mut describe).collect()));
+        Self { rows: rows.collect(), defs: defs.into_entries() }
+    }
+
+    pub(crate) fn load(
+        &self,
+        clocks: &Clocks,
+        registry: &Registry,
+    ) -> Result<Vec<(Entity, Emitters)>, Fault> {
+        let defs = self.defs.iter().map(|def| def.load(registry).map(Arc::new));
+        let defs: Vec<_> = defs.collect::<Result<_, _>>()?;
+        let rows = self.rows.iter().map(|(entity, emitters)| {
+            let emitters = emitters.iter().map(|emitter| {
+                let place = format_args!("emitter {:?} of entity {entity:?}", emitter.name);
+                emitter.load(&defs, clocks).map_err(|fault| fault.within(place))
+            });
+            Ok((*entity, Emitters(emitters.collect::<Result<_, _>>()?)))
+        });
+        rows.collect()
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct SavedEmitter {
+    name: Name,
+    def: u32,
+    playhead: Playhead,
+    time: Time,
+    playing: bool,
+    paused: bool,
+    /// Until the next birth, in parts of which 705,600,000,000,000 make an interval.
+    wait: i64,
+    tally: Tally,
+    bursts: Vec<(Time, Burst)>,
+    pose: Affine2,
+    jumps: bool,
+    sequence: u64,
+    default_seed: u64,
+    /// Oldest first.
+    particles: Vec<Newborn>,
+}
+
+impl SavedEmitter {
+    fn of(emitter: &Emitter, def: u32, clocks: &Clocks, with_particles: bool) -> Self {
+        let pages = if with_particles { emitter.pool.pages() } else { &[] };
+        let blocks = pages.iter().flat_map(|page| page.blocks().iter().zip(page.alive()));
+        let particles = blocks.flat_map(|(block, alive)| alive.map(|lane| block.get(lane)));
+        // What is dropped depends on the particles that are there.
+        let dropped = if with_particles { emitter.tally.dropped } else { 0 };
+        Self {
+            name: emitter.name.clone(),
+            def,
+            playhead: emitter.playhead.rebased(clocks.now(emitter.def.group)),
+            time: emitter.time(),
+            playing: emitter.playing,
+            paused: emitter.paused,
+            wait: emitter.stream.wait(emitter.time()),
+            tally: Tally { dropped, ..emitter.tally },
+            bursts: emitter.bursts.to_vec(),
+            pose: emitter.pose,
+            jumps: emitter.jumps,
+            sequence: emitter.sequence,
+            default_seed: emitter.default_seed,
+            particles: particles.collect(),
+        }
+    }
+
+    fn load(&self, defs: &[Arc<EmitterDef>], clocks: &Clocks) -> Result<Emitter, Fault> {
+        let def = entry(defs, self.def, "description")?.clone();
+        let time = self.time.check().map_err(Fault::invalid)?;
+        let mut stream = Stream::waiting(self.wait)
+            .ok_or_else(|| Fault::invalid("its next birth is out of range"))?;
+        stream.set_rate(time, if self.playing { def.rate } else { 0.0 });
+
+        require(self.bursts.is_sorted_by_key(|burst| burst.0), "its bursts are out of order")?;
+        self.bursts.iter().try_for_each(|(_, burst)| burst.check()).map_err(Fault::invalid)?;
+        let is_alive = |&Newborn { birth, death, frame_pick, .. }: &Newborn| {
+            (Time::ZERO..=time).contains(&birth)
+                && (time + Time::TICK..=birth + LONGEST_LIFETIME).contains(&death)
+                && (0.0..1.0).contains(&frame_pick)
+        };
+        require(self.particles.iter().all(is_alive), "it has a particle that is not alive")?;
+        let fits = self.particles.len() <= EmitterDef::MAX_CAPACITY as usize;
+        require(fits, "it has too many particles")?;
+        let mut pool = Pool::default();
+        pool.clear(time);
+        pool.extend(&self.particles, self.particles.len(), &Serial, |&particle| particle);
+
+        Ok(Emitter {
+            name: self.name.clone(),
+            playhead: self.playhead.rebased(clocks.now(def.group)),
+            def,
+            playing: self.playing,
+            paused: self.paused,
+            stream,
+            tally: self.tally,
+            pool,
+            bursts: self.bursts.iter().copied().collect(),
+            pose: self.pose,
+            jumps: self.jumps,
+            sequence: self.sequence,
+            simd: Simd::detect(),
+            default_seed: self.default_seed,
+        })
+    }
+}
+
+/// Declares [`SavedDef`] as an [`EmitterDef`] with its eases as text.
+macro_rules! saved_def {
+    ($($field:ident: $type:ty,)*) => {
+        #[derive(Debug, Serialize, Deserialize)]
+        struct SavedDef {
+            $($field: $type,)*
+            size_ease: SavedEase,
+            color_ease: SavedEase,
+        }
+
+        impl SavedDef {
+            fn of(def: &EmitterDef) -> Self {
+                let EmitterDef { $($field,)* size_ease, color_ease } = def.clone();
+                let (size_ease, color_ease) = (SavedEase::of(size_ease), SavedEase::of(color_ease));
+                Self { $($field,)* size_ease, color_ease }
+            }
+
+            fn load(&self, registry: &Registry) -> Result<EmitterDef, Fault> {
+                let def = EmitterDef {
+                    $($field: self.$field.clone(),)*
+                    size_ease: self.size_ease.load(registry)?,
+                    color_ease: self.color_ease.load(registry)?,
+                };
+                def.check().map(|()| def).map_err(Fault::invalid)
+            }
+        }
+    };
+}
+
+saved_def! {
+    frames: Vec<FrameId>,
+    frame_rate: f64,
+    capacity: u32,
+    rate: f64,
+    shape: EmitterShape,
+    offset: Vec2,
+    direction: f32,
+    spread: f32,
+    lifetime: Between<Time>,
+    speed: Between<f32>,
+    start_size: Between<f32>,
+    end_size: Option<Between<f32>>,
+    rotation: Between<f32>,
+    spin: Between<f32>,
+    start_color: Color,
+    end_color: Option<Color>,
+    acceleration: Vec2,
+    drag: f32,
+    space: ParticleSpace,
+    flip_with_sprite: bool,
+    depth: f32,
+    blend: Blend,
+    visible: bool,
+    enabled: bool,
+    autoplay: bool,
+    prewarm: Time,
+    seed: Option<u64>,
+    group: Group,
+    on_marker: Vec<MarkerBurst>,
+}

@@ -1,0 +1,191 @@
+//! A snapshot's copies of one type of component.
+
+use std::any::Any;
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use hecs::{Component, Entity, With, World};
+use tempora_sprite::Emitters;
+
+use super::Restore;
+use super::entities::Roster;
+
+/// A [`Copies`] with its types erased.
+pub(super) trait Column: Any + Send + Sync {
+    fn take(&mut self, world: &World);
+
+    /// Gives the living among `rows` their components, and takes this type from those that had none.
+    fn restore(&self, world: &mut World, rows: &[Entity], scope: Restore, roster: &mut Roster);
+}
+
+/// How a component is copied.
+pub(super) trait Copier<T>: Send + Sync + 'static {
+    fn overwrite(targets: &mut [T], sources: &[T]);
+    fn append(targets: &mut Vec<T>, sources: &[T]);
+    fn duplicate(source: &T) -> T;
+}
+
+/// Copies all of it. The slice methods are a `memcpy` for plain data, and otherwise reuse memory.
+pub(super) struct Whole;
+
+impl<T: Clone> Copier<T> for Whole {
+    fn overwrite(targets: &mut [T], sources: &[T]) {
+        targets.clone_from_slice(sources);
+    }
+
+    fn append(targets: &mut Vec<T>, sources: &[T]) {
+        targets.extend_from_slice(sources);
+    }
+
+    fn duplicate(source: &T) -> T {
+        source.clone()
+    }
+}
+
+pub(super) struct WithoutParticles;
+
+impl Copier<Emitters> for WithoutParticles {
+    fn overwrite(targets: &mut [Emitters], sources: &[Emitters]) {
+        targets.iter_mut().zip(sources).for_each(|(old, new)| old.clone_settings_from(new));
+    }
+
+    fn append(targets: &mut Vec<Emitters>, sources: &[Emitters]) {
+        targets.extend(sources.iter().map(Emitters::clone_without_particles));
+    }
+
+    fn duplicate(source: &Emitters) -> Emitters {
+        source.clone_without_particles()
+    }
+}
+
+/// Components whose owners are consecutive among a snapshot's rows.
+struct Run {
+    /// Which of the world's archetypes they were, if they were one.
+    archetype: Option<usize>,
+    rows: Range<usize>,
+}
+
+pub(super) struct Copies<T, C = Whole> {
+    /// Those of each run in turn.
+    values: Vec<T>,
+    runs: Vec<Run>,
+    copier: PhantomData<C>,
+}
+
+impl<T, C> Copies<T, C> {
+    pub(super) fn new() -> Self {
+        Self { values: Vec::new(), runs: Vec::new(), copier: PhantomData }
+    }
+
+    /// The components of a loaded game, whose owners are `rows`.
+    pub(super) fn loaded(values: Vec<T>, rows: Range<usize>) -> Self {
+        Self { values, runs: vec![Run { archetype: None, rows }], copier: PhantomData }
+    }
+
+    /// Each run's archetype, owners and components.
+    fn runs<'a>(
+        &'a self,
+        rows: &'a [Entity],
+    ) -> impl Iterator<Item = (Option<usize>, &'a [Entity], &'a [T])> {
+        self.runs.iter().scan(self.values.as_slice(), |rest, run| {
+            Some((run.archetype, &rows[run.rows.clone()], rest.split_off(..run.rows.len())?))
+        })
+    }
+}
+
+impl<T: Component, C: Copier<T>> Column for Copies<T, C> {
+    fn take(&mut self, world: &World) {
+        self.runs.clear();
+        let (mut row, mut filled) = (0, 0);
+        // Queries visit archetypes in this order too, which is how the rows were listed.
+        for (index, archetype) in world.archetypes().enumerate() {
+            let rows = row..row + archetype.len() as usize;
+            row = rows.end;
+            if !rows.is_empty()
+                && let Some(column) = archetype.get::<&T>()
+            {
+                let (over, beyond) = column.split_at(column.len().min(self.values.len() - filled));
+                C::overwrite(&mut self.values[filled..][..over.len()], over);
+                C::append(&mut self.values, beyond);
+                filled += column.len();
+                self.runs.push(Run { archetype: Some(index), rows });
+            }
+        }
+        self.values.truncate(filled);
+    }
+
+    fn restore(&self, world: &mut World, rows: &[Entity], scope: Restore, roster: &mut Roster) {
+        let mut restored = 0;
+        for (archetype, owners, values) in self.runs(rows) {
+            // Equal ids mean equal entities only once those have been restored.
+            let archetype = archetype.filter(|_| scope == Restore::World);
+            if archetype.is_some_and(|index| overwrite_whole::<T, C>(world, index, owners, values))
+            {
+                restored += values.len();
+            } else {
+                restored += overwrite_each::<T, C>(world, owners, values);
+            }
+        }
+        if world.query_mut::<&T>().into_iter().len() == restored {
+            return;
+        }
+
+        roster.marks.clear();
+        for owner in self.runs(rows).flat_map(|(_, owners, _)| owners) {
+            let id = owner.id() as usize;
+            roster.marks.resize(roster.marks.len().max(id + 1), false);
+            roster.marks[id] = true;
+        }
+        let mut gainers = std::mem::take(&mut roster.list);
+        gainers.clear();
+        gainers.extend(world.query_mut::<With<Entity, &T>>().into_iter().filter(|&entity| {
+            roster.marks.get(entity.id() as usize) != Some(&true)
+                && (scope == Restore::World || roster.contains(entity))
+        }));
+        for &entity in &gainers {
+            world.remove_one::<T>(entity).expect("it was just listed");
+        }
+        roster.list = gainers;
+    }
+}
+
+/// Copies a whole column at once, if its archetype still has exactly these rows.
+fn overwrite_whole<T: Component, C: Copier<T>>(
+    world: &World,
+    archetype: usize,
+    owners: &[Entity],
+    values: &[T],
+) -> bool {
+    let has_same_rows = |ids: &[u32]| {
+        // With no early exit, this is vectorised.
+        let differences = ids.iter().zip(owners).map(|(id, owner)| id ^ owner.id());
+        ids.len() == owners.len() && differences.fold(0, |all, bits| all | bits) == 0
+    };
+    let archetype = world.archetypes().nth(archetype).filter(|found| has_same_rows(found.ids()));
+    let column = archetype.and_then(|archetype| archetype.get::<&mut T>());
+    column.map(|mut column| C::overwrite(&mut column, values)).is_some()
+}
+
+/// Copies entity by entity, and returns how many of them live.
+fn overwrite_each<T: Component, C: Copier<T>>(
+    world: &mut World,
+    owners: &[Entity],
+    values: &[T],
+) -> usize {
+    let (mut restored, mut view) = (0, world.view_mut::<&mut T>());
+    for (&owner, value) in owners.iter().zip(values) {
+        if let Some(old) = view.get_mut(owner) {
+            C::overwrite(std::slice::from_mut(old), std::slice::from_ref(value));
+            restored += 1;
+        }
+    }
+    if restored < owners.len() {
+        let view = world.view_mut::<&T>();
+        let lacking = Vec::from_iter((0..owners.len()).filter(|&row| !view.contains(owners[row])));
+        for row in lacking {
+            restored +=
+                usize::from(world.insert_one(owners[row], C::duplicate(&values[row])).is_ok());
+        }
+    }
+    restored
+}

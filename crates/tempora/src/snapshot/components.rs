@@ -1,0 +1,190 @@
+//! The types of component that snapshots, checksums and saved games cover.
+
+use std::any::{Any, TypeId};
+
+use hecs::{Component, Entity, World};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tempora_core::UnknownName;
+use tempora_core::saving::{Fault, checksum, require};
+use tempora_sprite::{Camera, Emitters, ParallaxLayer, Parent, Sprite, Transform};
+use tempora_state::{Animator, Fade, StateMachine};
+
+use super::SaveError;
+use super::column::{Column, Copier, Copies, Whole, WithoutParticles};
+use super::entities::{Entities, SavedEntities};
+use super::file::{Reader, Writer};
+
+type Loaded = Result<Box<dyn Column>, Fault>;
+
+/// One type of component.
+struct Kind {
+    component: TypeId,
+    /// The type of the column that `new_column` makes.
+    column: TypeId,
+    new_column: fn() -> Box<dyn Column>,
+    /// `None` if it is not saved, or is described along with its engine.
+    codec: Option<Codec>,
+}
+
+/// The way between one type of component and serde.
+struct Codec {
+    name: &'static str,
+    /// `None` if the world has none.
+    checksum: fn(&World) -> Option<u64>,
+    write: fn(&World, &'static str, &mut Writer) -> Result<(), SaveError>,
+    read: fn(&mut Reader<'_>, &mut Owners<'_>) -> Loaded,
+}
+
+pub(super) struct Components {
+    /// In order of name.
+    kinds: Vec<Kind>,
+    with_particles: bool,
+}
+
+impl Default for Components {
+    fn default() -> Self {
+        let mut components = Self { kinds: Vec::new(), with_particles: true };
+        components.add_saved::<Transform>("tempora::Transform");
+        components.add_saved::<Sprite>("tempora::Sprite");
+        components.add_saved::<Parent>("tempora::Parent");
+        components.add_saved::<Camera>("tempora::Camera");
+        components.add_saved::<Fade>("tempora::Fade");
+        components.add_saved::<ParallaxLayer>("tempora::ParallaxLayer");
+        components.add_unsaved::<Animator>();
+        components.add_unsaved::<StateMachine>();
+        components.add_unsaved::<Emitters>();
+        components
+    }
+}
+
+impl Components {
+    pub(super) fn add_saved<T>(&mut self, name: &'static str)
+    where
+        T: Component + Clone + Serialize + DeserializeOwned,
+    {
+        self.kinds.retain(|kind| kind.name() != Some(name));
+        let codec = Codec { name, checksum: sum::<T>, write: write::<T>, read: read::<T> };
+        self.add::<T, Whole>(Some(codec));
+    }
+
+    pub(super) fn add_unsaved<T: Component + Clone>(&mut self) {
+        self.add::<T, Whole>(None);
+    }
+
+    pub(super) fn has_particles(&self) -> bool {
+        self.with_particles
+    }
+
+    pub(super) fn set_particles(&mut self, included: bool) {
+        self.with_particles = included;
+        if included {
+            self.add::<Emitters, Whole>(None);
+        } else {
+            self.add::<Emitters, WithoutParticles>(None);
+        }
+    }
+
+    fn add<T: Component, C: Copier<T>>(&mut self, codec: Option<Codec>) {
+        let (component, column) = (TypeId::of::<T>(), TypeId::of::<Copies<T, C>>());
+        let new_column = || Box::new(Copies::<T, C>::new()) as _;
+        self.kinds.retain(|kind| kind.component != component);
+        self.kinds.push(Kind { component, column, new_column, codec });
+        self.kinds.sort_by_key(Kind::name);
+    }
+
+    /// Overwrites `columns` with a copy of each kind.
+    pub(super) fn take(&self, world: &World, columns: &mut Vec<Box<dyn Column>>) {
+        let types = columns.iter().map(|column| (&**column as &dyn Any).type_id());
+        if !types.eq(self.kinds.iter().map(|kind| kind.column)) {
+            *columns = self.kinds.iter().map(|kind| (kind.new_column)()).collect();
+        }
+        columns.iter_mut().for_each(|column| column.take(world));
+    }
+
+    /// The name and checksum of each saved kind that `world` has.
+    pub(super) fn checksums(&self, world: &World) -> Vec<(&'static str, u64)> {
+        self.codecs().filter_map(|codec| Some((codec.name, (codec.checksum)(world)?))).collect()
+    }
+
+    pub(super) fn write(&self, world: &World, writer: &mut Writer) -> Result<(), SaveError> {
+        self.codecs().try_for_each(|codec| (codec.write)(world, codec.name, writer))
+    }
+
+    /// Reads columns until the file ends. A saved kind that it lacks gets an empty one.
+    pub(super) fn read(
+        &self,
+        reader: &mut Reader<'_>,
+        owners: &mut Owners<'_>,
+    ) -> Result<Vec<Box<dyn Column>>, Fault> {
+        let mut columns = Vec::from_iter(self.kinds.iter().map(|_| None));
+        while !reader.is_at_end() {
+            let name: String = reader.read()?;
+            let index = self.kinds.iter().position(|kind| kind.name() == Some(&name));
+            let found = index.and_then(|index| Some((index, self.kinds[index].codec.as_ref()?)));
+            let (index, codec) = found.ok_or_else(|| {
+                UnknownName::new("component", &name, self.codecs().map(|codec| codec.name))
+            })?;
+            let within = |fault: Fault| fault.within(format_args!("component {name:?}"));
+            require(columns[index].is_none(), "it is listed twice").map_err(within)?;
+            columns[index] = Some((codec.read)(reader, owners).map_err(within)?);
+        }
+        let saved = self.kinds.iter().zip(columns).filter(|(kind, _)| kind.codec.is_some());
+        Ok(saved.map(|(kind, column)| column.unwrap_or_else(kind.new_column)).collect())
+    }
+
+    fn codecs(&self) -> impl Iterator<Item = &Codec> {
+        self.kinds.iter().filter_map(|kind| kind.codec.as_ref())
+    }
+}
+
+impl Kind {
+    fn name(&self) -> Option<&'static str> {
+        self.codec.as_ref().map(|codec| codec.name)
+    }
+}
+
+/// The entities of a game being loaded, for columns to find their owners among.
+pub(super) struct Owners<'a> {
+    pub(super) saved: &'a SavedEntities,
+    pub(super) entities: &'a mut Entities,
+}
+
+impl Owners<'_> {
+    pub(super) fn column<T: Component + Clone>(&mut self, rows: Vec<(Entity, T)>) -> Loaded {
+        require(rows.is_sorted_by(|a, b| a.0 < b.0), "entities are out of order, or listed twice")?;
+        if let Some((dead, _)) = rows.iter().find(|&&(entity, _)| !self.saved.is_alive(entity)) {
+            return Err(Fault::Invalid(format!("entity {dead:?} has a component, and is dead")));
+        }
+        let owners = self.entities.add_rows(rows.iter().map(|&(entity, _)| entity));
+        let values = rows.into_iter().map(|(_, value)| value).collect();
+        Ok(Box::new(Copies::<T>::loaded(values, owners)))
+    }
+}
+
+/// A sum, so that the order of rows does not matter.
+fn sum<T: Component + Serialize>(world: &World) -> Option<u64> {
+    world.query::<(Entity, &T)>().iter().map(|row| checksum(&row)).reduce(u64::wrapping_add)
+}
+
+fn write<T: Component + Serialize>(
+    world: &World,
+    name: &'static str,
+    writer: &mut Writer,
+) -> Result<(), SaveError> {
+    let mut query = world.query::<(Entity, &T)>();
+    let mut rows = Vec::from_iter(query.iter());
+    rows.sort_unstable_by_key(|&(entity, _)| entity);
+    if rows.is_empty() {
+        return Ok(());
+    }
+    writer.write(name, name)?;
+    writer.write(name, &rows)
+}
+
+fn read<T: Component + Clone + DeserializeOwned>(
+    reader: &mut Reader<'_>,
+    owners: &mut Owners<'_>,
+) -> Loaded {
+    owners.column::<T>(reader.read()?)
+}

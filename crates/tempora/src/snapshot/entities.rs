@@ -1,0 +1,186 @@
+//! Which entities live, and which handles hecs will issue next.
+
+use std::ops::Range;
+
+use hecs::{Entity, World};
+use serde::{Deserialize, Serialize};
+use tempora_core::saving::{Fault, require};
+
+/// The generation of an id that has never been freed.
+const FIRST_GENERATION: u32 = 1;
+
+/// hecs does not promise a layout for an entity's bits. A frozen saved game pins this one.
+fn generation(entity: Entity) -> u32 {
+    (entity.to_bits().get() >> 32) as u32
+}
+
+fn entity(id: u32, generation: u32) -> Option<Entity> {
+    Entity::from_bits(u64::from(generation) << 32 | u64::from(id))
+}
+
+/// One more than the highest id.
+fn extent(entities: impl Iterator<Item = Entity>) -> u32 {
+    entities.map(|entity| entity.id() + 1).max().unwrap_or(0)
+}
+
+/// The entities of a snapshot.
+#[derive(Default)]
+pub(super) struct Entities {
+    /// The living, archetype by archetype. After them, for a loaded game, those of each column.
+    rows: Vec<Entity>,
+    living: usize,
+    /// The next to be issued is last.
+    free: Vec<Entity>,
+}
+
+impl Entities {
+    pub(super) fn take(&mut self, world: &World) {
+        self.rows.clear();
+        self.rows.reserve(world.len() as usize);
+        world.query::<Entity>().iter().for_each(|entity| self.rows.push(entity));
+        self.living = self.rows.len();
+        self.free.clear();
+        self.free.extend(world.freelist());
+    }
+
+    pub(super) fn living(&self) -> &[Entity] {
+        &self.rows[..self.living]
+    }
+
+    /// What the runs of a [`Column`](super::Column) are ranges of.
+    pub(super) fn rows(&self) -> &[Entity] {
+        &self.rows
+    }
+
+    /// Adds the owners of a loaded column, and returns where they are.
+    pub(super) fn add_rows(&mut self, owners: impl Iterator<Item = Entity>) -> Range<usize> {
+        let first = self.rows.len();
+        self.rows.extend(owners);
+        first..self.rows.len()
+    }
+
+    /// Despawns and respawns until `world` has these entities, and will issue the same ones next.
+    pub(super) fn restore(&self, world: &mut World, roster: &mut Roster) {
+        let living = self.living();
+        let is_unchanged = world.len() as usize == living.len()
+            && world.query_mut::<Entity>().into_iter().eq(living.iter().copied());
+        if is_unchanged && world.freelist().eq(self.free.iter().copied()) {
+            return;
+        }
+        roster.enrol(living);
+        let mut list = std::mem::take(&mut roster.list);
+        list.clear();
+        list.extend(world.query_mut::<Entity>().into_iter().filter(|&e| !roster.contains(e)));
+        for newer in list.drain(..) {
+            world.despawn(newer).expect("it was just listed");
+        }
+        let issued = extent(world.freelist()).max(roster.generations.len() as u32);
+
+        if (world.len() as usize) < living.len() {
+            // `spawn_at` would search the whole free list for each.
+            list.extend(living.iter().filter(|&&entity| !world.contains(entity)));
+            world.set_freelist(&list);
+            list.drain(..).for_each(|_| _ = world.spawn(()));
+        }
+
+        // hecs cannot forget ids. Listing the newer ones as unused has it issue them in the same order.
+        let issued_then = extent(self.free.iter().copied()).max(roster.generations.len() as u32);
+        list.extend((issued_then..issued).rev().filter_map(|id| entity(id, FIRST_GENERATION)));
+        list.extend(&self.free);
+        world.set_freelist(&list);
+        roster.list = list;
+    }
+
+    /// An entity for the tween engine in a world that the host has restored: `home` if that is
+    /// unused, or else a new one.
+    pub(super) fn reclaim(&self, world: &mut World, home: Entity) -> Entity {
+        if world.entity(home).is_ok_and(|found| found.is_empty()) {
+            return home;
+        }
+        if world.query_mut::<Entity>().into_iter().any(|other| other.id() == home.id()) {
+            return world.spawn(());
+        }
+        // `spawn_at` reorders the free list, which the host may have put back with care.
+        let free = Vec::from_iter(world.freelist());
+        world.spawn_at(home, ());
+        if free.iter().any(|entity| entity.id() == home.id()) {
+            world.set_freelist(&Vec::from_iter(free.into_iter().filter(|e| e.id() != home.id())));
+        }
+        home
+    }
+}
+
+/// A set of entities, and other working space that outlives a restore.
+#[derive(Default)]
+pub(super) struct Roster {
+    /// By id. Zero for none.
+    generations: Vec<u32>,
+    pub(super) list: Vec<Entity>,
+    /// By id.
+    pub(super) marks: Vec<bool>,
+}
+
+impl Roster {
+    pub(super) fn enrol(&mut self, entities: &[Entity]) {
+        self.generations.clear();
+        self.generations.resize(extent(entities.iter().copied()) as usize, 0);
+        for &entity in entities {
+            self.generations[entity.id() as usize] = generation(entity);
+        }
+    }
+
+    pub(super) fn contains(&self, entity: Entity) -> bool {
+        self.generations.get(entity.id() as usize) == Some(&generation(entity))
+    }
+}
+
+/// The description of a world's entities.
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedEntities {
+    /// For each id that has been issued, the generation that is alive, or zero.
+    generations: Vec<u32>,
+    /// The next to be issued is last.
+    free: Vec<Entity>,
+}
+
+impl SavedEntities {
+    pub(super) fn of(world: &World) -> Self {
+        let mut free = Vec::from_iter(world.freelist());
+        let mut query = world.query::<Entity>();
+        let mut issued = extent(query.iter().chain(free.iter().copied()));
+        // A restore lists ids that have yet to be issued, and that must leave no trace.
+        let unused = (0..issued).rev().map(|id| entity(id, FIRST_GENERATION));
+        let unused = free.iter().zip(unused).take_while(|&(&a, b)| Some(a) == b).count();
+        free.drain(..unused);
+        issued -= unused as u32;
+
+        let mut generations = vec![0; issued as usize];
+        query.iter().for_each(|entity| generations[entity.id() as usize] = generation(entity));
+        Self { generations, free }
+    }
+
+    /// How many ids have been issued.
+    pub(super) fn issued(&self) -> u32 {
+        self.generations.len() as u32
+    }
+
+    pub(super) fn is_alive(&self, entity: Entity) -> bool {
+        self.generations.get(entity.id() as usize) == Some(&generation(entity))
+    }
+
+    pub(super) fn load(&self) -> Result<Entities, Fault> {
+        let mut is_taken = Vec::from_iter(self.generations.iter().map(|&alive| alive != 0));
+        let mut take = |free: &Entity| {
+            is_taken
+                .get_mut(free.id() as usize)
+                .is_some_and(|taken| !std::mem::replace(taken, true))
+        };
+        require(
+            self.free.iter().all(&mut take),
+            "a free entity is alive, unknown or listed twice",
+        )?;
+        let living = self.generations.iter().zip(0..).filter_map(|(&alive, id)| entity(id, alive));
+        let rows = Vec::from_iter(living);
+        Ok(Entities { living: rows.len(), rows, free: self.free.clone() })
+    }
+}

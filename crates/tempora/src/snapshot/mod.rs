@@ -1,0 +1,193 @@
+//! Snapshots, checksums and saved games.
+//!
+//! There are two forms of the same state. A [`Snapshot`] copies it as it is stored, which is fast.
+//! A *description* says what it means with no trace of storage: hashed, that is a checksum, and
+//! written out it is a saved game. Loading turns a description into a snapshot, checking as it
+//! goes, and only then restores that, which cannot fail.
+
+mod column;
+mod components;
+mod describe;
+mod entities;
+mod error;
+mod event_id;
+mod file;
+
+use std::fmt;
+
+use column::Column;
+use components::Components;
+use entities::{Entities, Roster};
+pub use error::SaveError;
+pub use event_id::EventId;
+use hecs::{Component, World};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tempora_core::{Clocks, Time};
+use tempora_sprite::SpriteSnapshot;
+use tempora_tween::TweenSnapshot;
+
+use crate::{Animations, FailedCue};
+
+/// A copy of a world's animations, its entities and their registered components.
+///
+/// Keep a few and [overwrite](Animations::snapshot) them in turn: they reuse their memory. A new
+/// one is a copy of an empty world at time zero.
+///
+/// ```
+/// use tempora::prelude::*;
+/// use tempora::{Restore, Snapshot};
+///
+/// let (mut world, mut anim) = (World::new(), Animations::new());
+/// let hero = world.spawn((Transform::IDENTITY,));
+/// let slide = anim.start(&mut world, Tween::to(hero, Transform::X, 100.0, ms(400)))?;
+/// anim.step(&mut world, ms(100))?;
+///
+/// let mut snapshot = Snapshot::new();
+/// anim.snapshot(&world, &mut snapshot);
+/// let checksum = anim.checksum(&world);
+///
+/// anim.step(&mut world, ms(500))?;
+/// world.despawn(hero)?;
+///
+/// anim.restore(&mut world, &snapshot, Restore::World);
+/// assert_eq!(anim.checksum(&world), checksum);
+/// assert_eq!(world.get::<&Transform>(hero)?.position.x, 25.0);
+/// assert_eq!(anim.tween(&mut world, slide)?.time(), ms(100));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Default)]
+pub struct Snapshot {
+    clocks: Clocks,
+    entities: Entities,
+    columns: Vec<Box<dyn Column>>,
+    tweens: TweenSnapshot,
+    sprites: SpriteSnapshot,
+    failed_cues: Vec<FailedCue>,
+    /// How many closures and futures had ever been attached.
+    listeners: u64,
+}
+
+impl Snapshot {
+    /// A copy of an empty world at time zero, which has allocated next to nothing.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The host time at which it was taken.
+    pub fn time(&self) -> Time {
+        self.clocks.host_now()
+    }
+}
+
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Snapshot")
+            .field("time", &self.time())
+            .field("entities", &self.entities.living().len())
+            .finish_non_exhaustive()
+    }
+}
+
+/// How much of the world a restore or a load is in charge of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Restore {
+    /// All of it. Newer entities are despawned, dead ones return under their old handles with their
+    /// registered components, and later spawns get the handles that they got before.
+    ///
+    /// A component that is not registered stays as it is, and does not return with its entity.
+    World,
+    /// The host has put its own entities back. Those that are in the snapshot and alive get their
+    /// registered components, and no entity of the host's is spawned or despawned.
+    Animation,
+}
+
+/// What an [`Animations`] keeps for snapshots.
+#[derive(Default)]
+pub(crate) struct Snapshots {
+    components: Components,
+    roster: Roster,
+}
+
+/// Snapshots. Take and restore them between steps.
+impl Animations {
+    /// Includes a component of yours in snapshots, checksums and saved games.
+    ///
+    /// Files know it as `name`. This replaces any registration of the same type or name. It must
+    /// serialise the same way whenever it is equal, which a `HashMap` does not.
+    pub fn register_component<T>(&mut self, name: &'static str) -> &mut Self
+    where
+        T: Component + Clone + Serialize + DeserializeOwned,
+    {
+        self.snapshots.components.add_saved::<T>(name);
+        self
+    }
+
+    /// Includes a component of yours in snapshots, but not in checksums or saved games.
+    pub fn register_unsaved_component<T: Component + Clone>(&mut self) -> &mut Self {
+        self.snapshots.components.add_unsaved::<T>();
+        self
+    }
+
+    /// Sets whether snapshots, checksums and saved games include particles. They do by default.
+    ///
+    /// Emitters are included either way. Without their particles, a restore keeps those that had
+    /// been born by then and are still alive, and a replay bears the later ones again.
+    pub fn set_snapshot_particles(&mut self, included: bool) {
+        self.snapshots.components.set_particles(included);
+    }
+
+    /// Overwrites `into` with all animation state, the entities and their registered components.
+    ///
+    /// Clips, machines, timelines and other assets are referred to, not copied.
+    ///
+    /// # Panics
+    /// If a registered component is borrowed mutably.
+    pub fn snapshot(&self, world: &World, into: &mut Snapshot) {
+        into.clocks.clone_from(&self.clocks);
+        into.entities.take(world);
+        self.snapshots.components.take(world, &mut into.columns);
+        self.tweens.snapshot(world, &mut into.tweens, &*self.executor);
+        into.sprites.take((&self.animators, &self.particles, &self.parallax));
+        into.failed_cues.clone_from(&self.failed_cues);
+        into.listeners = self.listeners.attached();
+    }
+
+    /// Goes back, or forward, to `from`. Handles and entities from before it work as they did, and
+    /// [`events`](Self::events) are those of the step before it.
+    ///
+    /// Closures attached since are dropped, and futures made since resolve as stopped: a replay
+    /// attaches them again. Older ones stay, but one that has been dropped does not return.
+    pub fn restore(&mut self, world: &mut World, from: &Snapshot, scope: Restore) {
+        world.flush();
+        let (home, saved_home) = (self.tweens.home(world), from.tweens.home());
+        if let Some(home) = home.filter(|&home| Some(home) != saved_home) {
+            world.despawn(home).expect("the engine has just found it");
+        }
+
+        let roster = &mut self.snapshots.roster;
+        let home = match scope {
+            Restore::World => {
+                from.entities.restore(world, roster);
+                saved_home
+            }
+            Restore::Animation => {
+                roster.enrol(from.entities.living());
+                saved_home.map(|saved| match home == saved_home {
+                    true => saved,
+                    false => from.entities.reclaim(world, saved),
+                })
+            }
+        };
+        for column in &from.columns {
+            column.restore(world, from.entities.rows(), scope, roster);
+        }
+
+        self.clocks.clone_from(&from.clocks);
+        self.tweens.restore(world, &from.tweens, home, &*self.executor);
+        from.sprites.restore(&mut self.animators, &mut self.particles, &mut self.parallax);
+        self.failed_cues.clone_from(&from.failed_cues);
+        self.listeners.keep_first(from.listeners);
+    }
+}
