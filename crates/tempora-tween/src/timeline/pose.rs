@@ -187,8 +187,9 @@ impl<'a> Pose<'a> {
         mut show: impl FnMut(&Leaf, Raw, Mask),
     ) {
         let leaves = &self.layout.leaves;
-        let touched =
-            channel.by_start.iter().filter(|member| leaves[member.leaf].reach.meets(swept));
+        let touched = channel.by_start.iter().filter(|member| {
+            leaves[member.leaf].reach.meets(swept) && found[member.leaf].is_some()
+        });
         let mut undecided = touched.fold(0, |scalars, member| scalars | member.scalars);
         let mut offer = |member: &Member, wanted: Standing| {
             let leaf = &leaves[member.leaf];

@@ -5,6 +5,7 @@ mod chains;
 mod clocks;
 mod exactness;
 mod life;
+mod medley;
 mod model;
 mod motions;
 mod overwriting;

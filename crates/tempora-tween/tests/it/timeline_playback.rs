@@ -109,6 +109,15 @@ fn events_tell_the_whole_life() {
 }
 
 #[test]
+fn a_timeline_made_paused_starts_when_it_is_played() {
+    let (mut rig, hero) = Rig::new();
+    let id = rig.play(marked().build().unwrap().on([hero]).paused());
+    rig.step(300).step(300).timeline(id).play();
+    let events = [(600.0, Started), (600.0, TimelineEventKind::Call("start".into()))];
+    assert_eq!(rig.step(100).timeline_history(id), events);
+}
+
+#[test]
 fn cues_are_stamped_with_their_exact_time_and_target() {
     let (mut rig, hero) = Rig::new();
     let def = TimelineDef::new().wait(ms(30)).then(Child::play_clip(IT, "hit"));

@@ -42,6 +42,15 @@ fn start_values_are_read_when_first_reached_and_reused_on_later_plays() {
 }
 
 #[test]
+fn a_later_tween_starts_from_what_the_host_wrote_after_an_earlier_one() {
+    let (mut rig, hero) = Rig::new();
+    let def = TimelineDef::new().then(slide(IT, 10.0, 100)).at(ms(200), slide(IT, 100.0, 100));
+    rig.play_on(hero, def);
+    rig.step(150).set_x(hero, 60.0);
+    assert_eq!(rig.step(100).x(hero), 80.0);
+}
+
+#[test]
 fn the_later_starter_wins_while_it_runs_from_the_value_at_that_instant() {
     let (mut rig, hero) = Rig::new();
     let def = TimelineDef::new().at(ms(200), slide(IT, 0.0, 100)).at(ms(0), slide(IT, 80.0, 800));

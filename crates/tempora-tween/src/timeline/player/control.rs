@@ -12,7 +12,10 @@ impl Player {
     /// Leaves it with no lanes and due at the next step, which plans afresh.
     pub(in crate::timeline) fn interrupt(&mut self, stage: &mut Stage<'_>) {
         let now = stage.clocks.now(self.group);
-        if self.playhead.is_moving() && now < self.wake {
+        if self.has_ended() || !self.playhead.is_moving() {
+            // If it has yet to start, that will be no sooner than this.
+            self.unannounced = self.unannounced.and(Some(stage.clocks.host_now()));
+        } else if now < self.wake {
             // It has slept past nothing, but may now turn round and pass where it fell asleep.
             self.position = self.time(now);
         }

@@ -58,10 +58,11 @@ impl Player {
         for &index in layout.by_start[*reached..].iter().take_while(is_reached) {
             *reached += 1;
             if found[index].is_none() {
-                // Only a child that was added behind the playhead starts before the sweep does.
-                swept.first = swept.first.min(layout.leaves[index].first_start);
-                found[index] =
-                    read_start(layout, index, swept.first, found, slots, &mut stage.access);
+                // A child that was added behind the playhead starts before the sweep does.
+                let start = layout.leaves[index].first_start;
+                swept.first = swept.first.min(start);
+                let so_far = Stretch::between(swept.first, start.max(last_local));
+                found[index] = read_start(layout, index, so_far, found, slots, &mut stage.access);
             }
         }
 
@@ -131,18 +132,17 @@ impl Player {
     }
 }
 
-/// Poses the channel of leaf `index` as it is when that leaf starts, and reads its field.
+/// Reads the field of leaf `index` as it is when that leaf starts, having posed what moves in `swept`.
 fn read_start(
     layout: &Layout,
     index: usize,
-    since: Time,
+    swept: Stretch,
     found: &[Option<Raw>],
     slots: &[Entity],
     access: &mut Access<'_>,
 ) -> Option<Raw> {
     let Leaf { target, ref part, first_start, channel, .. } = layout.leaves[index];
     let (pose, target) = (Pose::in_first_play(layout, first_start), target.resolve(slots));
-    let swept = Stretch::between(since, first_start);
     pose.decide(&layout.channels[channel], swept, found, |leaf, found, scalars| {
         leaf.part.field.write(access, target, pose.value(leaf, found), scalars);
     });
