@@ -18,3 +18,11 @@ struct Embedding;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/rendering.md")]
 struct Rendering;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/tweens.md")]
+struct Tweens;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/timelines.md")]
+struct Timelines;
