@@ -4,9 +4,9 @@
 
 use std::f32::consts::TAU;
 
+use tempora::Path;
 use tempora::prelude::*;
 use tempora::window::{BoxError, Key, Stage};
-use tempora::{Path, Rect};
 use tempora_examples::palette::{GOLD, GREY, PANEL, PAPER, RED};
 use tempora_examples::{Art, Demo, hud};
 

@@ -4,9 +4,9 @@
 
 use std::collections::VecDeque;
 
+use tempora::AnimatorEvent;
 use tempora::prelude::*;
 use tempora::window::{BoxError, Key, Stage};
-use tempora::{AnimatorEvent, Rect};
 use tempora_examples::palette::{CARD, GOLD, GREY, PANEL, PAPER, RED};
 use tempora_examples::scenery::{GROUND, add_meadow};
 use tempora_examples::{Art, Demo, hud};

@@ -2,9 +2,9 @@
 //!
 //! These entities have no sprite or transform. The program draws them from what the tweens wrote.
 
+use tempora::ColorSpace;
 use tempora::prelude::*;
 use tempora::window::{BoxError, Stage};
-use tempora::{ColorSpace, Field, Rect, TweenId};
 use tempora_examples::palette::{BLUE, GREY, PANEL, PAPER, RED};
 use tempora_examples::{Demo, hud};
 

@@ -7,7 +7,6 @@ use std::f32::consts::TAU;
 
 use tempora::prelude::*;
 use tempora::window::{BoxError, Key, Stage};
-use tempora::{Burst, MarkerBurst, Rect};
 use tempora_examples::palette::{CARD, GOLD, PAPER, RED};
 use tempora_examples::scenery::{GROUND, add_meadow};
 use tempora_examples::{Art, Demo, hud};

@@ -4,8 +4,8 @@
 //! Tempora's part is [`Island`], and the three marked places in [`Host`]. This needs a GPU adapter.
 //!
 //! ```sh
-//! cargo run --release --example host_pass
-//! cargo run --release --example host_pass -- --frames 60 --out host-pass.png
+//! cargo run --release -p tempora-examples --example host_pass
+//! cargo run --release -p tempora-examples --example host_pass -- --frames 60 --out host-pass.png
 //! ```
 
 use std::sync::Arc;
@@ -18,7 +18,8 @@ use tempora::window::{BoxError, Options};
 use tempora::{
     Animator, Animators, Camera, Clocks, DrawList, DrawOrder, Sheets, Sprite, Time, Transform,
 };
-use tempora_assets::{load_sheet, save_png};
+use tempora_assets::save_png;
+use tempora_examples::atlas;
 use tempora_wgpu::wgpu::{self, CurrentSurfaceTexture, TextureFormat, TextureUsages};
 use tempora_wgpu::{CameraBuffers, Gpu, PassFormat, Renderer, read_pixels};
 use winit::application::ApplicationHandler;
@@ -26,7 +27,6 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Window, WindowId};
 
-const ART: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../assets/sprites.json");
 const SAMPLES: u32 = 4;
 const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 
@@ -57,7 +57,7 @@ struct Island {
 impl Island {
     fn new() -> Result<Self, BoxError> {
         let mut island = Self::default();
-        let art = load_sheet(ART)?.install(&mut island.sheets, island.animators.clips_mut(), "")?;
+        let art = atlas()?.install(&mut island.sheets, island.animators.clips_mut(), "")?;
         let sprite = Sprite::new(art.frame("square")?).with_pivot(vec2(0.5, 1.));
         let ground = ["ground_left", "ground", "ground", "ground", "ground_right"];
         let soil = ["soil_left", "soil", "soil", "soil", "soil_right"];

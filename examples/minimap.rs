@@ -1,40 +1,24 @@
 //! A second camera draws the whole meadow on a texture, and a sprite shows that as a minimap.
 //!
 //! The rabbit walks to the pointer while a button is held, follows the arrow keys, or else wanders.
-//!
-//! ```sh
-//! cargo run --release --example minimap
-//! cargo run --release --example minimap -- --frames 240 --out minimap.png
-//! ```
 
-use tempora::glam::{Vec2, vec2};
-use tempora::hecs::Entity;
-use tempora::window::{BoxError, Button, Key, Options, Stage};
-use tempora::{
-    Camera, ClipId, Clips, Color, Filter, Rect, Region, Rng, Sprite, Text, Texture, Time,
-    Transform, ms,
-};
-use tempora_assets::{InstalledSheet, load_sheet};
+use tempora::prelude::*;
+use tempora::window::{BoxError, Button, Key, Stage};
+use tempora::{Filter, Region, Texture};
+use tempora_examples::{Art, Demo, VIEW};
 
-const ART: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../assets/sprites.json");
 const MEADOW: Vec2 = vec2(1600., 900.);
-/// How much of the meadow the window shows.
-const VIEW: Vec2 = vec2(640., 360.);
-/// How much of that view the map covers.
+/// How much of the view the map covers.
 const MAP: Vec2 = vec2(192., 108.);
 /// In pixels a second.
 const PACE: f32 = 110.0;
 
-/// Shows a clip, this far ahead of the meadow's clock.
-struct Shows(ClipId, Time);
-
 fn main() -> Result<(), BoxError> {
-    let (mut stage, mut clips, mut rng) = (Stage::new(), Clips::new(), Rng::new(5));
-    let art = load_sheet(ART)?.install(&mut stage.sheets, &mut clips, "")?;
+    let (mut stage, mut rng) = (Stage::new(), Rng::new(5));
+    let art = Art::install(&mut stage)?;
     plant_meadow(&mut stage, &art, &mut rng)?;
-    let (idle, walk) = (art.clip("idle")?, art.clip("walk")?);
-    let standing = Sprite::new(art.frame("idle_0")?).with_pivot(vec2(0.5, 1.));
-    let rabbit = stage.world.spawn((Transform::IDENTITY, standing, Shows(idle, Time::ZERO)));
+    let rabbit =
+        stage.world.spawn((Transform::IDENTITY, art.sprite("idle")?, art.animator("idle")?));
 
     // The map is a texture with no image, a camera that targets it and a sprite that shows it.
     let (width, height) = (768, 432);
@@ -47,51 +31,35 @@ fn main() -> Result<(), BoxError> {
     let map_sprite = Sprite::new(map_frame).with_size(MAP).with_depth(1.);
     let map = stage.world.spawn((Transform::IDENTITY, map_sprite.with_tint(Color::hex(0xd8d0c0))));
 
-    let (mut clock, mut goal) = (Time::ZERO, Some(vec2(-420., 160.)));
-    let report = stage.run(Options::new("Minimap").command_line()?, |stage| {
-        clock += stage.dt;
+    let mut goal = Some(vec2(-420., 160.));
+    Demo::new("Minimap", "Arrow keys or the pointer: walk").run(&mut stage, |stage| {
         let mut place = stage.world.get::<&Transform>(rabbit)?.position;
         let stride = heading(stage, place, &mut goal, &mut rng) * PACE * stage.dt.as_secs_f32();
         place = (place + stride).clamp(MEADOW * -0.5, MEADOW * 0.5);
-        let (transform, sprite, shows) =
-            stage.world.query_one_mut::<(&mut Transform, &mut Sprite, &mut Shows)>(rabbit)?;
+        let (transform, sprite) =
+            stage.world.query_one_mut::<(&mut Transform, &mut Sprite)>(rabbit)?;
         transform.position = place;
         sprite.flip_x = if stride.x == 0.0 { sprite.flip_x } else { stride.x < 0.0 };
-        shows.0 = if stride == Vec2::ZERO { idle } else { walk };
-        for (sprite, Shows(clip, lead)) in stage.world.query_mut::<(&mut Sprite, &Shows)>() {
-            sprite.frame = clips.get(*clip).ok_or("unknown clip")?.pose_at(clock + *lead).frame;
-        }
+        let clip = if stride == Vec2::ZERO { "idle" } else { "walk" };
+        stage.animations.animator(&mut stage.world, rabbit)?.play(clip)?;
 
-        stage.zoom_to_fit(VIEW);
         stage.camera().position = place.clamp((VIEW - MEADOW) * 0.5, (MEADOW - VIEW) * 0.5);
-        pin_map(stage, map, map_camera, place)?;
-        let hint = Text::new("Arrow keys or the pointer to walk", vec2(16., 16.));
-        stage.draw_text(&hint.with_scale(2.).with_shadow(Color::BLACK).on_screen());
-        if stage.input.pressed(Key::Escape) {
-            stage.quit();
-        }
-        Ok(())
-    })?;
-    println!("{report}");
-    Ok(())
+        pin_map(stage, map, map_camera, place)
+    })
 }
 
-fn plant_meadow(stage: &mut Stage, art: &InstalledSheet, rng: &mut Rng) -> Result<(), BoxError> {
-    let lawn = Sprite::new(art.frame("square")?).with_size(MEADOW).with_tint(Color::hex(0x8ccf72));
+fn plant_meadow(stage: &mut Stage, art: &Art, rng: &mut Rng) -> Result<(), BoxError> {
+    let lawn = art.sprite("square")?.with_size(MEADOW).with_tint(Color::hex(0x8ccf72));
     stage.world.spawn((lawn.with_depth(-1.),));
     stage.order.sort_by_y(0., true);
     for (name, clumps, each) in [("bush", 26, 5), ("flower", 30, 9), ("coin", 8, 6), ("flag", 5, 1)]
     {
-        let sprite = Sprite::new(art.frame("square")?).with_pivot(vec2(0.5, 1.));
+        let sprite = art.sprite(name)?.with_pivot(vec2(0.5, 1.));
         for _ in 0..clumps {
             let center = anywhere(rng, MEADOW - 160.);
             for _ in 0..each {
                 let place = Transform::at((center + anywhere(rng, vec2(120., 70.))).round());
-                stage.world.spawn((
-                    place,
-                    sprite,
-                    Shows(art.clip(name)?, ms(rng.below(1000) as i64)),
-                ));
+                stage.world.spawn((place, sprite, art.animator(name)?.with_random_phase(rng)));
             }
         }
     }

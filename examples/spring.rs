@@ -1,8 +1,8 @@
 //! Three springs follow the pointer. Giving one a new goal keeps its velocity, so it never jerks.
 
+use tempora::UnknownName;
 use tempora::prelude::*;
 use tempora::window::{BoxError, Stage};
-use tempora::{Rect, UnknownName};
 use tempora_examples::palette::{BLUE, GOLD, PAPER, RED};
 use tempora_examples::{Art, Demo, hud};
 

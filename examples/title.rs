@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use tempora::prelude::*;
 use tempora::window::{BoxError, Key, Stage};
-use tempora::{ColorSpace, Rect, StaggerOrigin};
+use tempora::{ColorSpace, StaggerOrigin};
 use tempora_examples::palette::{GOLD, GREY, INK, PAPER, RED};
 use tempora_examples::scenery::{GROUND, add_meadow};
 use tempora_examples::{Art, Demo, VIEW, hud};

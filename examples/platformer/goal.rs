@@ -2,7 +2,6 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use tempora::TimelineId;
 use tempora::prelude::*;
 use tempora::window::{BoxError, Stage};
 use tempora_examples::palette::GOLD;
@@ -61,9 +60,9 @@ impl Goal {
         Ok(())
     }
 
-    /// A timeline frees itself when it ends, and then has no controls.
-    pub(crate) fn is_celebrating(&self, stage: &mut Stage) -> bool {
-        self.playing.is_some_and(|id| stage.animations.timeline(&mut stage.world, id).is_ok())
+    /// A timeline frees itself when it ends.
+    pub(crate) fn is_celebrating(&self, stage: &Stage) -> bool {
+        self.playing.is_some_and(|id| stage.animations.tweens().contains_timeline(id))
     }
 
     pub(crate) fn draw_banner(&self, stage: &mut Stage) -> Result<(), BoxError> {

@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use tempora::prelude::*;
 use tempora::window::{BoxError, Key, Stage};
-use tempora::{AnimatorEvent, Burst, MarkerBurst, MarkerId};
+use tempora::{AnimatorEvent, MarkerId};
 use tempora_examples::Art;
 use tempora_examples::scenery::GROUND;
 

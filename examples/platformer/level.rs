@@ -1,6 +1,5 @@
 //! The ground, and what stands on it.
 
-use tempora::Rect;
 use tempora::hecs::{Component, With};
 use tempora::prelude::*;
 use tempora::window::{BoxError, Stage};

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use tempora::PixelRect;
 use tempora::prelude::*;
 use tempora::window::{BoxError, Key, Options, Stage, Switch};
-use tempora::{PixelRect, Rect};
 
 use crate::hud;
 use crate::palette::{CARD, PAPER};

@@ -2,9 +2,9 @@
 //!
 //! Positions count from the middle of the [`VIEW`], as the world's do until the camera moves.
 
+use tempora::Region;
 use tempora::prelude::*;
 use tempora::window::Stage;
-use tempora::{Rect, Region};
 
 use crate::VIEW;
 use crate::palette::{CARD, INK, PAPER};

@@ -1,8 +1,8 @@
 //! A landscape to stand the rabbit in.
 
+use tempora::LayerSet;
 use tempora::prelude::*;
 use tempora::window::{BoxError, Stage};
-use tempora::{LayerSet, Rect};
 
 use crate::art::layer_image;
 use crate::{Art, VIEW};
