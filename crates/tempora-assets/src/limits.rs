@@ -1,4 +1,4 @@
-//! The most that one load accepts.
+//! The most that one load accepts. A scene, with all its files, is one load.
 //!
 //! Each limit is checked before the memory that it guards is taken. Going over one is a
 //! [`LoadErrorKind::Limit`](crate::LoadErrorKind::Limit).
@@ -16,7 +16,19 @@ pub const PIXEL_BYTES: usize = 1 << 30;
 pub const FRAMES: usize = 1_000_000;
 
 /// Frames and markers over all of a sheet's clips. Clips overlap, so this exceeds [`FRAMES`].
+/// Also the entries in all the lists of a RON file.
 pub const CLIP_ENTRIES: usize = 4 * FRAMES;
 
-/// Depth of JSON values, XML elements and Aseprite layer groups.
+/// Depth of JSON and RON values, XML elements, Aseprite layer groups, and files or timelines that
+/// name each other.
 pub const NESTING: usize = 64;
+
+/// Sheets in a scene.
+pub const SHEETS: usize = 4096;
+
+/// Entities in a scene, and each of these too: the room in all its emitters, its components of the
+/// host's, and its tweens, counting each key and each step of each timeline that starts with it.
+pub const ENTITIES: usize = 1 << 24;
+
+/// Steps in all of a scene's timelines, counted once for each target and each place that names them.
+pub const TIMELINE_STEPS: usize = 1_000_000;

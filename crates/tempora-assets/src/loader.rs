@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 
 use tempora_sprite::{Grid, Image};
 
-use crate::files::FileReader;
-use crate::{Disk, FileSource, ImportedSheet, LoadError, import, limits, png};
+use crate::document::Document;
+use crate::files::{FileReader, Revisions};
+use crate::{
+    Disk, DocumentFile, FileSource, ImportedSheet, LoadError, LoadedScene, import, limits, png,
+};
 
-/// Loads sheets and images from a [`FileSource`], and records which files that took.
+/// Loads scenes, sheets and images from a [`FileSource`], and records which files that took.
 ///
 /// ```
 /// use tempora_assets::{Loader, MemoryFiles, encode_png};
@@ -29,13 +32,13 @@ use crate::{Disk, FileSource, ImportedSheet, LoadError, import, limits, png};
 #[derive(Clone, Debug, Default)]
 pub struct Loader<S = Disk> {
     source: S,
-    files_read: BTreeSet<PathBuf>,
+    files_read: Revisions,
 }
 
 impl<S: FileSource> Loader<S> {
     /// A loader that has read nothing yet.
     pub fn new(source: S) -> Self {
-        Self { source, files_read: BTreeSet::new() }
+        Self { source, files_read: Revisions::new() }
     }
 
     /// Loads a sheet in any [`Format`](crate::Format), which is recognised by content. A folder
@@ -49,6 +52,39 @@ impl<S: FileSource> Loader<S> {
     /// of the [`limits`].
     pub fn sheet(&mut self, path: impl AsRef<Path>) -> Result<ImportedSheet, LoadError> {
         import::sheet(self.files(), path.as_ref())
+    }
+
+    /// Loads a RON file with the files that it includes and the sheets that they name. Anything
+    /// else that [`sheet`](Self::sheet) loads gives a scene of that one sheet.
+    ///
+    /// # Errors
+    ///
+    /// If any of the files or their images is missing, unreadable or damaged, if files include
+    /// each other, or if together they are over one of the [`limits`].
+    pub fn scene(&mut self, path: impl AsRef<Path>) -> Result<LoadedScene, LoadError> {
+        import::scene(self.files(), path.as_ref())
+    }
+
+    /// Loads what a document refers to, as if the document were saved at `path`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`scene`](Self::scene).
+    pub fn scene_from(
+        &mut self,
+        document: Document,
+        path: impl AsRef<Path>,
+    ) -> Result<LoadedScene, LoadError> {
+        import::scene_from(self.files(), document, path.as_ref())
+    }
+
+    /// Reads one RON file, and nothing that it refers to.
+    ///
+    /// # Errors
+    ///
+    /// If it is missing or unreadable, and as for [`Document::from_ron`].
+    pub fn document(&mut self, path: impl AsRef<Path>) -> Result<DocumentFile, LoadError> {
+        import::document(self.files(), path.as_ref())
     }
 
     /// Loads a PNG as a grid of frames. The clip `default` runs through the cells, and if there
@@ -90,7 +126,17 @@ impl<S: FileSource> Loader<S> {
     /// that were looked for in vain, and folders that were loaded. Failed loads count too, so
     /// these are the paths to watch before loading again.
     pub fn take_files_read(&mut self) -> BTreeSet<PathBuf> {
-        std::mem::take(&mut self.files_read)
+        std::mem::take(&mut self.files_read).into_keys().collect()
+    }
+
+    /// Those of the same paths that have changed since they were first read, each with its present
+    /// [revision](FileSource::revision).
+    pub fn changed_files(&mut self) -> Vec<(PathBuf, Option<u64>)> {
+        let changed = self.files_read.iter().filter_map(|(path, &then)| {
+            let now = self.source.revision(path);
+            (now != then).then(|| (path.clone(), now))
+        });
+        changed.collect()
     }
 
     /// The source, to add files to it or change them.

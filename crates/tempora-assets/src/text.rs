@@ -48,7 +48,11 @@ fn declared_in_xml(bytes: &[u8]) -> Option<&'static Encoding> {
 
 /// A name from a file, with its accents composed. macOS stores them apart, and nobody types that.
 pub(crate) fn name(text: &str) -> Name {
-    if is_nfc(text) { text.into() } else { text.nfc().collect::<String>().into() }
+    composed(text).as_ref().into()
+}
+
+pub(crate) fn composed(text: &str) -> Cow<'_, str> {
+    if is_nfc(text) { text.into() } else { text.nfc().collect() }
 }
 
 /// What is left of a file name when letter case and the form of accents are ignored.

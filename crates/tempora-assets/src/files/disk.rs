@@ -1,6 +1,7 @@
 //! The operating system's files.
 
 use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -34,6 +35,19 @@ impl FileSource for Disk {
 
     fn canonical(&mut self, path: &Path) -> PathBuf {
         fs::canonicalize(or_current(path)).unwrap_or_else(|_| path::tidy(path))
+    }
+
+    fn revision(&mut self, path: &Path) -> Option<u64> {
+        let metadata = fs::metadata(or_current(path)).ok()?;
+        let mut hasher = DefaultHasher::new();
+        (metadata.len(), metadata.modified().ok()).hash(&mut hasher);
+        // These tell a replacement that kept the old size and time, as `cp -p` and `rsync` can.
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::MetadataExt;
+            (metadata.ino(), metadata.ctime(), metadata.ctime_nsec()).hash(&mut hasher);
+        }
+        Some(hasher.finish())
     }
 }
 

@@ -12,7 +12,9 @@ use super::path::tidy;
 /// A folder exists when a file's path runs through it.
 #[derive(Clone, Default)]
 pub struct MemoryFiles {
-    files: BTreeMap<PathBuf, Vec<u8>>,
+    /// Each with the count of insertions before it.
+    files: BTreeMap<PathBuf, (Vec<u8>, u64)>,
+    insertions: u64,
 }
 
 impl MemoryFiles {
@@ -30,15 +32,16 @@ impl MemoryFiles {
 
     /// Adds a file, or replaces the one at that path.
     pub fn insert(&mut self, path: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) {
-        self.files.insert(tidy(path.as_ref()), bytes.into());
+        self.files.insert(tidy(path.as_ref()), (bytes.into(), self.insertions));
+        self.insertions += 1;
     }
 }
 
 impl FileSource for MemoryFiles {
     fn read(&mut self, path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
         match self.files.get(&tidy(path)) {
-            Some(bytes) if bytes.len() > max_bytes => Err(io::ErrorKind::FileTooLarge.into()),
-            Some(bytes) => Ok(bytes.clone()),
+            Some((bytes, _)) if bytes.len() > max_bytes => Err(io::ErrorKind::FileTooLarge.into()),
+            Some((bytes, _)) => Ok(bytes.clone()),
             None => Err(io::ErrorKind::NotFound.into()),
         }
     }
@@ -52,6 +55,12 @@ impl FileSource for MemoryFiles {
             .collect();
         entries.dedup();
         if entries.is_empty() { Err(io::ErrorKind::NotFound.into()) } else { Ok(entries) }
+    }
+
+    fn revision(&mut self, path: &Path) -> Option<u64> {
+        let key = tidy(path);
+        let within = self.files.range(key.clone()..).take_while(|(path, _)| path.starts_with(&key));
+        within.map(|(_, &(_, revision))| revision).max()
     }
 }
 

@@ -4,13 +4,15 @@ mod disk;
 mod memory;
 pub(crate) mod path;
 mod reader;
+mod save;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
 pub use disk::Disk;
 pub use memory::MemoryFiles;
-pub(crate) use reader::FileReader;
+pub(crate) use reader::{FileReader, Revisions};
+pub use save::save_atomically;
 
 /// A file system to load from: [`Disk`], [`MemoryFiles`], or a host's own archive.
 ///
@@ -63,6 +65,13 @@ pub trait FileSource {
     fn canonical(&mut self, path: &Path) -> PathBuf {
         path::tidy(path)
     }
+
+    /// A number that differs whenever a file's content, or the list of a folder's, does. `None`
+    /// for what does not exist. Hot reload asks often, and with the default it sees no changes.
+    fn revision(&mut self, path: &Path) -> Option<u64> {
+        let _ = path;
+        None
+    }
 }
 
 impl<S: FileSource + ?Sized> FileSource for &mut S {
@@ -76,5 +85,9 @@ impl<S: FileSource + ?Sized> FileSource for &mut S {
 
     fn canonical(&mut self, path: &Path) -> PathBuf {
         (**self).canonical(path)
+    }
+
+    fn revision(&mut self, path: &Path) -> Option<u64> {
+        (**self).revision(path)
     }
 }

@@ -50,3 +50,13 @@ pub(crate) fn candidates(referrer: &Path, text: &str) -> Vec<PathBuf> {
     paths.dedup();
     paths
 }
+
+/// How a file in `folder` would write the path of `file`, if it can. Both are canonical.
+pub(crate) fn relative(folder: &Path, file: &Path) -> Option<String> {
+    let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
+    let up = folder.components().skip(shared).map(|_| Some(".."));
+    let down = file.components().skip(shared).map(|part| part.as_os_str().to_str());
+    let path = up.chain(down).collect::<Option<Vec<_>>>()?.join("/");
+    // With nothing in common, they are on different drives.
+    (shared > 0 && written(&path) == Path::new(&path)).then_some(path)
+}

@@ -1,6 +1,6 @@
 //! The files of one load: read within the limits, found despite their spelling, and recorded.
 
-use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
@@ -16,15 +16,18 @@ const MOST_BYTES_READ: u64 = 4 * limits::PIXEL_BYTES as u64;
 /// A folder's entries by their folded names.
 type Spellings = HashMap<String, PathBuf>;
 
+/// The paths that were asked for, each with its [`FileSource::revision`] just before.
+pub(crate) type Revisions = BTreeMap<PathBuf, Option<u64>>;
+
 pub(crate) struct FileReader<'a> {
     source: &'a mut dyn FileSource,
-    touched: &'a mut BTreeSet<PathBuf>,
+    touched: &'a mut Revisions,
     spellings: HashMap<PathBuf, Rc<Spellings>>,
     bytes_read: u64,
 }
 
 impl<'a> FileReader<'a> {
-    pub(crate) fn new(source: &'a mut dyn FileSource, touched: &'a mut BTreeSet<PathBuf>) -> Self {
+    pub(crate) fn new(source: &'a mut dyn FileSource, touched: &'a mut Revisions) -> Self {
         Self { source, touched, spellings: HashMap::new(), bytes_read: 0 }
     }
 
@@ -38,7 +41,7 @@ impl<'a> FileReader<'a> {
             return Err(LoadError::over_limit("the size of all the sheet's files", "4 GiB"));
         }
         // Failures are recorded too: a watcher must notice a missing image when it appears.
-        self.touched.insert(path.to_owned());
+        self.touch(path);
         let error = match self.source.read(path, max_bytes) {
             Ok(bytes) if bytes.len() <= max_bytes => {
                 self.bytes_read += bytes.len() as u64;
@@ -77,7 +80,7 @@ impl<'a> FileReader<'a> {
     }
 
     /// A folder's entries in order, or `None` if it is not a folder.
-    fn list(&mut self, folder: &Path) -> Option<Vec<PathBuf>> {
+    pub(crate) fn list(&mut self, folder: &Path) -> Option<Vec<PathBuf>> {
         let mut entries = self.source.list(folder).ok()?;
         entries.sort_unstable();
         Some(entries)
@@ -87,7 +90,7 @@ impl<'a> FileReader<'a> {
     pub(crate) fn enter(&mut self, path: &Path) -> bool {
         let is_folder = self.source.list(path).is_ok();
         if is_folder {
-            self.touched.insert(path.to_owned());
+            self.touch(path);
         }
         is_folder
     }
@@ -126,6 +129,11 @@ impl<'a> FileReader<'a> {
 
     pub(crate) fn canonical(&mut self, path: &Path) -> PathBuf {
         self.source.canonical(path)
+    }
+
+    /// The first revision stands, so that a change during the load counts as one after it.
+    fn touch(&mut self, path: &Path) {
+        self.touched.entry(path.to_owned()).or_insert_with(|| self.source.revision(path));
     }
 
     fn read_if_present(&mut self, path: &Path) -> Result<Option<Vec<u8>>> {

@@ -10,7 +10,7 @@ use tempora_core::{Name, Time};
 use super::numbered;
 use super::pages::ImageCache;
 use crate::error::{LoadError, Result, quoted};
-use crate::files::FileReader;
+use crate::files::{FileReader, path};
 use crate::{
     Format, ImportedClip, ImportedFrame, ImportedSheet, Slice, SliceKey, SliceRect, Warning,
     limits, text,
@@ -26,6 +26,8 @@ pub(super) struct Draft<'a> {
     pub(super) file: PathBuf,
     pub(super) sheet: ImportedSheet,
     pub(super) images: ImageCache,
+    /// The canonical paths of the RON files that led here.
+    open_documents: Vec<PathBuf>,
     text_bytes: usize,
     markers: usize,
     clip_entries: usize,
@@ -40,30 +42,59 @@ impl<'a> Draft<'a> {
         file: &Path,
         read: impl FnOnce(&mut Self) -> Result<Format>,
     ) -> Result<ImportedSheet> {
-        let sheet = ImportedSheet {
-            file: file.to_owned(),
-            format: Format::Images,
-            pages: Vec::new(),
-            frames: Vec::new(),
-            clips: Vec::new(),
-            slices: Vec::new(),
-            grid: None,
-            warnings: Vec::new(),
-        };
-        let mut draft = Self {
+        Self::new(files, file).import(file, read)
+    }
+
+    pub(super) fn new(files: FileReader<'a>, file: &Path) -> Self {
+        Self {
             files,
             file: file.to_owned(),
-            sheet,
+            sheet: ImportedSheet::empty(file),
             images: ImageCache::default(),
+            open_documents: Vec::new(),
             text_bytes: 0,
             markers: 0,
             clip_entries: 0,
             clip_text_bytes: 0,
             warnings_left_out: 0,
-        };
-        read(&mut draft)
-            .and_then(|format| draft.finish(format))
-            .map_err(|error| error.in_file(file))
+        }
+    }
+
+    /// Like [`build`](Self::build), for one of several sheets that share their images and limits.
+    pub(super) fn import(
+        &mut self,
+        file: &Path,
+        read: impl FnOnce(&mut Self) -> Result<Format>,
+    ) -> Result<ImportedSheet> {
+        self.sheet = ImportedSheet::empty(file);
+        self.within(file, |draft| read(draft).and_then(|format| draft.finish(format)))
+    }
+
+    /// Runs `read` with a document marked as open, so that nothing inside it can name it again.
+    pub(super) fn opening<T>(
+        &mut self,
+        file: &Path,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.open_documents.push(self.files.canonical(file));
+        let result = read(self);
+        self.open_documents.pop();
+        result
+    }
+
+    /// Checks that the open documents can lead on to `file`.
+    pub(super) fn refuse_cycle(&mut self, file: &Path) -> Result<()> {
+        let file = self.files.canonical(file);
+        if let Some(start) = self.open_documents.iter().position(|open| *open == file) {
+            let cycle = self.open_documents[start..].iter().chain([&file]);
+            let names: Vec<_> = cycle.map(|file| path::file_name(file)).collect();
+            let names = names.join(" → ");
+            return Err(LoadError::malformed(format_args!("these files name each other: {names}")));
+        }
+        if self.open_documents.len() >= limits::NESTING {
+            return Err(LoadError::over_limit("the nesting of files", limits::NESTING));
+        }
+        Ok(())
     }
 
     /// Runs `read` with errors, warnings and image names belonging to another file.
@@ -170,7 +201,7 @@ impl<'a> Draft<'a> {
         self.sheet.slices.push(Slice::new(name, None, vec![shown, hidden]));
     }
 
-    fn finish(mut self, format: Format) -> Result<ImportedSheet> {
+    fn finish(&mut self, format: Format) -> Result<ImportedSheet> {
         self.sheet.format = format;
         let frames = self.sheet.frames.len();
         if frames == 0 {
@@ -186,11 +217,11 @@ impl<'a> Draft<'a> {
             self.add_clip(ImportedClip::new(DEFAULT_CLIP, 0..frames))?;
         }
         self.rename_repeated_clips();
-        if self.warnings_left_out > 0 {
-            let message = format!("{} more warnings are not shown", self.warnings_left_out);
-            self.sheet.warnings.push(Warning { file: self.file, message });
+        if let left_out @ 1.. = std::mem::take(&mut self.warnings_left_out) {
+            let message = format!("{left_out} more warnings are not shown");
+            self.sheet.warnings.push(Warning { file: self.file.clone(), message });
         }
-        Ok(self.sheet)
+        Ok(std::mem::replace(&mut self.sheet, ImportedSheet::empty(&self.file)))
     }
 
     fn rename_repeated_clips(&mut self) {

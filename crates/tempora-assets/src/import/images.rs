@@ -52,9 +52,13 @@ pub(super) fn read_files(
 }
 
 pub(super) fn read_grid(draft: &mut Draft<'_>, grid: Grid) -> Result<Format> {
+    let bytes = draft.files.read(&draft.file)?;
+    cut(draft, &bytes, grid)
+}
+
+pub(super) fn cut(draft: &mut Draft<'_>, bytes: &[u8], grid: Grid) -> Result<Format> {
     let file = draft.file.clone();
-    let bytes = draft.files.read(&file)?;
-    let image = draft.decode_image(&file, &bytes)?;
+    let image = draft.decode_image(&file, bytes)?;
     let (size, count) = (image.size(), grid.count(image.size()));
     if count.min_element() == 0 {
         return Err(LoadError::malformed(format_args!(

@@ -9,6 +9,8 @@ mod libgdx;
 mod numbered;
 mod numbers;
 mod pages;
+mod ron_sheet;
+mod scene;
 mod sparrow;
 mod texture_packer;
 
@@ -18,19 +20,28 @@ use tempora_sprite::Grid;
 
 use self::draft::Draft;
 use self::json::{Json, Shape};
+pub(crate) use self::scene::{document, scene, scene_from};
 use crate::error::{LoadError, LoadErrorKind, Result};
 use crate::files::{FileReader, path};
-use crate::{Format, ImportedSheet, png};
+use crate::{Format, ImportedSheet, png, ron};
 
 /// Imports a file of any format, or a folder.
 pub(crate) fn sheet(files: FileReader<'_>, path: &Path) -> Result<ImportedSheet> {
-    Draft::build(files, path, |draft| match draft.files.read(path) {
+    Draft::build(files, path, |draft| {
+        let bytes = draft.files.read(path);
+        file_or_folder(draft, path, bytes)
+    })
+}
+
+/// Imports `path`, given what came of reading it as a file.
+fn file_or_folder(draft: &mut Draft<'_>, path: &Path, bytes: Result<Vec<u8>>) -> Result<Format> {
+    match bytes {
         Ok(bytes) => by_content(draft, &bytes),
         Err(error) if error.kind() != LoadErrorKind::Limit && draft.files.enter(path) => {
             images::read_folder(draft)
         }
         Err(error) => Err(error),
-    })
+    }
 }
 
 pub(crate) fn grid(files: FileReader<'_>, path: &Path, grid: Grid) -> Result<ImportedSheet> {
@@ -58,6 +69,7 @@ fn by_content(draft: &mut Draft<'_>, bytes: &[u8]) -> Result<Format> {
     match text.trim_start().as_bytes() {
         [] => Err(LoadError::malformed("the file is empty")),
         [b'<', ..] => sparrow::read(draft, &text),
+        _ if ron::is_ron(&text) => ron_sheet::read_only_sheet(draft, &text),
         [b'{', ..] | [b'/', b'/' | b'*', ..] => {
             let json = Json::new(&text)?;
             match json.shape()? {
@@ -71,7 +83,7 @@ fn by_content(draft: &mut Draft<'_>, bytes: &[u8]) -> Result<Format> {
         _ if libgdx::is_atlas(&text) => libgdx::read(draft, &text),
         _ => Err(LoadError::unsupported(
             "this is not a sprite sheet: expected Aseprite, TexturePacker, PixiJS or Phaser JSON, \
-             Sparrow XML, a libGDX atlas, an .aseprite or .esanim file, a PNG or a folder",
+             Sparrow XML, a libGDX atlas, an .aseprite or .esanim file, RON, a PNG or a folder",
         )),
     }
 }

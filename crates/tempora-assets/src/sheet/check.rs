@@ -6,7 +6,7 @@ use crate::error::{LoadError, LoadErrorKind, Result};
 
 impl ImportedSheet {
     /// Checks that every page has its image, and that every frame lies on its page.
-    pub(super) fn check_pages(&self) -> Result<()> {
+    pub(crate) fn check_pages(&self) -> Result<()> {
         let at = |error: LoadError, place| error.at(place).in_file(&self.file);
         if let Some((index, page)) =
             self.pages.iter().enumerate().find(|(_, page)| page.image.is_none())

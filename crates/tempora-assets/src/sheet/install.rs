@@ -1,14 +1,14 @@
 //! Registers an imported sheet's textures, frames and clips.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use glam::Vec2;
 use tempora_core::{FrameId, Name, UnknownName};
 use tempora_sprite::{Frame, Grid, SheetDef, SheetError, SheetId, Sheets, Texture, TextureId};
 use tempora_state::{ClipDef, ClipFrame, ClipId, Clips};
 
-use super::{Format, ImportedClip, ImportedFrame, ImportedSheet};
+use super::{ImportedClip, ImportedFrame, ImportedSheet};
 use crate::Place;
 use crate::error::{LoadError, LoadErrorKind, Result, quoted};
 use crate::files::path;
@@ -111,6 +111,47 @@ impl ImportedSheet {
         Ok(())
     }
 
+    /// Adds the frames as the sheet `name`, and each clip as `name/clip`, in place of any that have
+    /// those names. Doing so again and again takes no more memory.
+    ///
+    /// Unlike [`install`](Self::install), this can fail half way. It is for a caller that makes
+    /// many changes to clones, and keeps those only if all succeed.
+    ///
+    /// # Errors
+    ///
+    /// If an image was not found, no ids are left, or a frame or clip cannot be used.
+    pub fn install_as(
+        &self,
+        sheets: &mut Sheets,
+        clips: &mut Clips,
+        name: &str,
+    ) -> Result<SheetId, LoadError> {
+        let earlier =
+            sheets.sheets().find(|(_, sheet)| *sheet.name() == name).map(|(id, sheet)| {
+                let pages = sheet.frames().filter_map(|frame| Some(sheets.frame(frame)?.texture));
+                (id, Vec::from_iter(pages.collect::<BTreeSet<_>>()))
+            });
+        let installed = self.drawable().and_then(|drawable| {
+            let (sheet, _) = without_unused_pages(drawable).store(sheets, name.into(), earlier)?;
+            let frames: Vec<_> = sheets[sheet].frames().collect();
+            self.insert_clips(clips, &format!("{name}/"), &frames).map(|_| sheet)
+        });
+        installed.map_err(|error| error.in_file(&self.file))
+    }
+
+    fn insert_clips(
+        &self,
+        clips: &mut Clips,
+        prefix: &str,
+        frames: &[FrameId],
+    ) -> Result<Vec<ClipId>> {
+        let defs = self.clips.iter().enumerate().map(|(index, clip)| {
+            self.clip_def(clip, prefix, frames)
+                .map_err(|error| error.at(Place::entry("clip", index, &clip.name)))
+        });
+        clips.insert_all(defs.collect::<Result<Vec<_>>>()?).map_err(LoadError::malformed)
+    }
+
     fn register(
         &self,
         sheets: &mut Sheets,
@@ -133,18 +174,10 @@ impl ImportedSheet {
         // A copy, which shares its pixels, takes the changes until the last check has passed.
         let mut staged = sheets.clone();
         let name = format!("{prefix}{}", path::stem(&self.file));
-        let (sheet, textures) =
-            self.drawable()?.store(&mut staged, name, old).map_err(|error| match error {
-                SheetError::Full { .. } => LoadError::new(LoadErrorKind::Limit, error),
-                _ => LoadError::malformed(error),
-            })?;
+        let earlier = old.map(|old| (old.sheet, old.textures.clone()));
+        let (sheet, textures) = self.drawable()?.store(&mut staged, name, earlier)?;
         let frames: Vec<_> = staged[sheet].frames().collect();
-        let defs = self.clips.iter().enumerate().map(|(index, clip)| {
-            self.clip_def(clip, &prefix, &frames)
-                .map_err(|error| error.at(Place::entry("clip", index, &clip.name)))
-        });
-        let ids =
-            clips.insert_all(defs.collect::<Result<Vec<_>>>()?).map_err(LoadError::malformed)?;
+        let ids = self.insert_clips(clips, &prefix, &frames)?;
         *sheets = staged;
 
         let current: HashSet<_> = ids.iter().collect();
@@ -164,10 +197,8 @@ impl ImportedSheet {
     fn drawable(&self) -> Result<Cow<'_, Self>> {
         self.check_pages()?;
         let mut sheet = Cow::Borrowed(self);
-        let is_loose =
-            matches!(self.format, Format::Images | Format::Esanim) && self.pages.len() > 1;
         // A sheet's frames can be turned, but not mirrored.
-        if is_loose || self.frames.iter().any(|frame| frame.flip.any()) {
+        if self.is_loose() || self.frames.iter().any(|frame| frame.flip.any()) {
             sheet.to_mut().pack()?;
         }
         Ok(sheet)
@@ -177,17 +208,20 @@ impl ImportedSheet {
         &self,
         sheets: &mut Sheets,
         name: String,
-        old: Option<&InstalledSheet>,
-    ) -> Result<(SheetId, Vec<TextureId>), SheetError> {
-        let mut textures = old.map(|old| old.textures.clone()).unwrap_or_default();
+        earlier: Option<(SheetId, Vec<TextureId>)>,
+    ) -> Result<(SheetId, Vec<TextureId>)> {
+        let (old, textures) = earlier.unzip();
+        let mut textures = textures.unwrap_or_default();
         let pages = self
             .pages
             .iter()
             .filter_map(|page| Some(Texture::new(page.image.clone()?).with_filter(page.filter)));
         for (index, texture) in pages.enumerate() {
             match textures.get(index) {
-                Some(&id) => sheets.replace_texture(id, texture)?,
-                None => textures.push(sheets.add_texture(texture)?),
+                // Replacing it would have renderers upload it again.
+                Some(&id) if sheets.texture(id).is_some_and(|old| looks_alike(old, &texture)) => {}
+                Some(&id) => sheets.replace_texture(id, texture).map_err(refused)?,
+                None => textures.push(sheets.add_texture(texture).map_err(refused)?),
             }
         }
         let def = match self.intact_grid() {
@@ -198,10 +232,10 @@ impl ImportedSheet {
             ),
         };
         let sheet = match old {
-            Some(old) => sheets.replace_sheet(old.sheet, def).map(|()| old.sheet)?,
-            None => sheets.add_sheet(def)?,
+            Some(old) => sheets.replace_sheet(old, def).map(|()| old),
+            None => sheets.add_sheet(def),
         };
-        Ok((sheet, textures))
+        Ok((sheet.map_err(refused)?, textures))
     }
 
     /// The grid, if its cells would be drawn just as the frames are.
@@ -224,6 +258,30 @@ impl ImportedSheet {
             ClipDef::new(format!("{prefix}{}", clip.name), frames.collect::<Result<Vec<_>>>()?);
         Ok(def.fps(clip.fps).direction(clip.direction).plays(clip.plays))
     }
+}
+
+fn refused(error: SheetError) -> LoadError {
+    match error {
+        SheetError::Full { .. } => LoadError::new(LoadErrorKind::Limit, error),
+        _ => LoadError::malformed(error),
+    }
+}
+
+fn looks_alike(a: &Texture, b: &Texture) -> bool {
+    (a.filter(), a.image()) == (b.filter(), b.image())
+}
+
+/// A page with no frames could not be found again by way of its sheet, and so would leak.
+fn without_unused_pages(mut sheet: Cow<'_, ImportedSheet>) -> Cow<'_, ImportedSheet> {
+    let used = Vec::from_iter(sheet.frames.iter().map(|frame| frame.page).collect::<BTreeSet<_>>());
+    if used.len() < sheet.pages.len() {
+        let sheet = sheet.to_mut();
+        sheet.pages = used.iter().map(|&page| sheet.pages[page].clone()).collect();
+        for frame in &mut sheet.frames {
+            frame.page = used.partition_point(|&page| page < frame.page);
+        }
+    }
+    sheet
 }
 
 impl ImportedFrame {

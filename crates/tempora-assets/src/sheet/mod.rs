@@ -1,6 +1,7 @@
 //! What every format is imported into, and what can be done with it.
 
 mod check;
+mod convert;
 mod install;
 mod pack;
 mod pixels;
@@ -8,7 +9,7 @@ mod report;
 mod slice;
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::{BVec2, IVec2, UVec2, Vec2};
@@ -22,6 +23,7 @@ pub(crate) use self::pixels::{blank, rows};
 pub use self::report::Report;
 pub use self::slice::{Slice, SliceKey, SliceRect};
 use crate::Warning;
+use crate::files::path;
 
 /// A sheet as its file describes it. Change what you like, then [`install`](Self::install) it.
 ///
@@ -49,6 +51,41 @@ pub struct ImportedSheet {
     pub warnings: Vec<Warning>,
 }
 
+impl ImportedSheet {
+    /// A sheet of images that a program made, each one frame. `file` is what errors name.
+    pub fn from_images(
+        file: impl AsRef<Path>,
+        images: impl IntoIterator<Item = (Name, Image)>,
+    ) -> Self {
+        let mut sheet = Self::empty(file.as_ref());
+        for (page, (name, image)) in images.into_iter().enumerate() {
+            sheet.frames.push(ImportedFrame::new(&name, page, PixelRect::of_size(image.size())));
+            let (name, image) = (name.to_string(), Some(Arc::new(image)));
+            sheet.pages.push(ImportedPage { name, file: None, image, filter: Filter::Nearest });
+        }
+        sheet
+    }
+
+    pub(crate) fn empty(file: &Path) -> Self {
+        let (pages, frames, clips, slices, warnings) = Default::default();
+        let (file, format) = (file.to_owned(), Format::Images);
+        Self { file, format, pages, frames, clips, slices, grid: None, warnings }
+    }
+
+    /// A name for it in a document: its file's, without the characters that references use.
+    pub(crate) fn name(&self) -> Name {
+        match path::stem(&self.file).replace(['/', '#'], "_") {
+            stem if stem.is_empty() => "sheet".into(),
+            stem => crate::text::name(&stem),
+        }
+    }
+
+    /// Whether its frames are on separate images, which are better packed.
+    fn is_loose(&self) -> bool {
+        matches!(self.format, Format::Images | Format::Esanim) && self.pages.len() > 1
+    }
+}
+
 /// The kinds of file that can be imported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -73,6 +110,8 @@ pub enum Format {
     Grid,
     /// Images that are each one frame.
     Images,
+    /// A RON [document](crate::document) that spells out its one sheet.
+    Ron,
 }
 
 impl fmt::Display for Format {
@@ -88,6 +127,7 @@ impl fmt::Display for Format {
             Self::Esanim => "esanim",
             Self::Grid => "grid",
             Self::Images => "images",
+            Self::Ron => "ron",
         })
     }
 }

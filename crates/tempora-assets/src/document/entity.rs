@@ -1,0 +1,128 @@
+//! Entities as files describe them.
+
+use glam::Vec2;
+use tempora_core::{Color, Name};
+use tempora_sprite::Blend;
+use tempora_state::Looping;
+
+use super::record::record;
+use super::{ColorDoc, LayerDoc, Named, PlaybackDoc, RawRon, Scale, TweenDoc, Value, Vary};
+
+record! {
+    /// An entity, or with `copies` any number of them.
+    pub struct EntityDoc {
+        /// What parents, timelines and the host know it by. No two entries share one.
+        name: Option<Name> = None,
+        /// The entry that it is placed relative to. Each copy of that gets its own children.
+        parent: Option<Name> = None,
+        /// How many there are, and how they are laid out.
+        copies: CopiesDoc = CopiesDoc::ONE,
+        /// In pixels, with y pointing down.
+        position: Vary<Vec2> = Vary::One(Vec2::ZERO),
+        /// In degrees, clockwise.
+        rotation: Vary<f32> = Vary::One(0.0),
+        /// Along its own axes.
+        scale: Vary<Scale> = Vary::One(Scale::Uniform(1.0)),
+        /// The clock that all of it follows. Its parent's by default.
+        group: Option<Name> = None,
+        /// Its picture.
+        sprite: Option<SpriteDoc> = None,
+        /// What plays clips on its sprite. It gets a plain sprite if it has none.
+        animator: Option<AnimatorDoc> = None,
+        /// Makes it a camera, centred on its place.
+        camera: Option<CameraDoc> = None,
+        /// Makes it a parallax layer.
+        layer: Option<LayerDoc> = None,
+        /// The names of its emitters.
+        emitters: Vec<Name> = Vec::new(),
+        /// The tweens that start on it.
+        tweens: Vec<TweenDoc> = Vec::new(),
+        /// The timelines that start on it. It is the target of their steps that name none.
+        play: Vec<PlaybackDoc> = Vec::new(),
+        /// The host's own components, by the names that it registered.
+        components: Named<RawRon> = Named::new(),
+    }
+}
+
+record! {
+    /// How many entities one entry stands for.
+    pub struct CopiesDoc or just count {
+        /// How many, for each copy of the parent.
+        count: u32,
+        /// From one column to the next, and from one row to the next.
+        spacing: Vec2 = Vec2::ZERO,
+        /// How many are in a row. All of them by default.
+        columns: Option<u32> = None,
+        /// Decides what varies. By default it comes from the entry's name, or else its index.
+        seed: Option<u64> = None,
+    }
+}
+
+impl CopiesDoc {
+    /// A single entity.
+    pub const ONE: Self = Self { count: 1, spacing: Vec2::ZERO, columns: None, seed: None };
+}
+
+record! {
+    /// A picture. It needs a `frame`, a `text` or an animator.
+    pub struct SpriteDoc or just frame {
+        /// The frame to show.
+        frame: Option<Vary<Name>> = None,
+        /// Text to show in place of a frame, in the built-in font.
+        text: Option<Name> = None,
+        /// Multiplies its colour.
+        tint: Vary<ColorDoc> = Vary::One(ColorDoc(Color::WHITE)),
+        /// The size that it is stretched to. The frame's by default.
+        size: Option<Vec2> = None,
+        /// From 0 to 1 of its size. The frame's by default.
+        pivot: Option<Vec2> = None,
+        /// Lower depths are drawn first.
+        depth: Vary<f32> = Vary::One(0.0),
+        /// How it combines with what is behind it.
+        blend: Blend = Blend::Alpha,
+        /// Mirrors left and right.
+        flip_x: Vary<bool> = Vary::One(false),
+        /// Mirrors top and bottom.
+        flip_y: Vary<bool> = Vary::One(false),
+        /// Whether it is drawn.
+        visible: bool = true,
+    }
+}
+
+record! {
+    /// Plays a `clip` or runs a `machine`. With neither, it waits to be given a clip.
+    pub struct AnimatorDoc or just clip {
+        /// The clip to begin with.
+        clip: Option<Vary<Name>> = None,
+        /// The state machine that chooses its clips.
+        machine: Option<Name> = None,
+        /// The machine's parameters at the start. `true` sets a trigger.
+        params: Named<Vary<Value>> = Named::new(),
+        /// How fast it plays.
+        speed: Vary<f64> = Vary::One(1.0),
+        /// How far through the clip's cycle it begins, from 0 to 1.
+        phase: Vary<f64> = Vary::One(0.0),
+        /// Its say in how often clips play.
+        looping: Looping = Looping::Clip,
+        /// With `false`, it begins paused.
+        playing: bool = true,
+        /// With `false`, it stands and leaves its sprite alone.
+        enabled: bool = true,
+        /// Whether it reports each frame that it enters.
+        frame_events: bool = false,
+    }
+}
+
+record! {
+    /// A window on the scene.
+    pub struct CameraDoc {
+        /// Pixels of the view per world pixel.
+        zoom: f32 = 1.0,
+        /// In degrees, clockwise. It does not turn with its entity.
+        rotation: f32 = 0.0,
+        /// The x, y, width and height of the part of the view that it draws on. All by default.
+        viewport: Option<[u32; 4]> = None,
+        /// Whether it keeps texels square and still.
+        pixel_perfect: bool = false,
+    }
+}

@@ -1,0 +1,86 @@
+//! Splits RON text into brackets, separators and the rest. It accepts any text at all.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Open,
+    Close,
+    Comma,
+    Colon,
+    /// A string, a number or a name.
+    Atom,
+    Comment,
+    /// `#![enable(…)]`.
+    Attribute,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token<'a> {
+    pub(super) kind: Kind,
+    pub(super) text: &'a str,
+    pub(super) offset: usize,
+}
+
+impl Token<'_> {
+    pub(super) fn is_code(&self) -> bool {
+        !matches!(self.kind, Kind::Comment | Kind::Attribute)
+    }
+}
+
+pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> + Clone {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        rest = rest.trim_start();
+        let (kind, length) = match rest.as_bytes() {
+            [] => return None,
+            [b'(' | b'[' | b'{', ..] => (Kind::Open, Some(1)),
+            [b')' | b']' | b'}', ..] => (Kind::Close, Some(1)),
+            [b',', ..] => (Kind::Comma, Some(1)),
+            [b':', ..] => (Kind::Colon, Some(1)),
+            [b'/', b'/', ..] => (Kind::Comment, rest.find('\n')),
+            [b'/', b'*', ..] => (Kind::Comment, block_comment(rest.as_bytes())),
+            [b'#', b'!', ..] => (Kind::Attribute, rest.find(']').map(|end| end + 1)),
+            _ => (Kind::Atom, atom(rest)),
+        };
+        let offset = text.len() - rest.len();
+        let (token, after) = rest.split_at(length.unwrap_or(rest.len()));
+        rest = after;
+        Some(Token { kind, text: token, offset })
+    })
+}
+
+/// The length of the atom that `text` starts with, or `None` if it runs to the end.
+fn atom(text: &str) -> Option<usize> {
+    let ends_word = |c: char| c.is_whitespace() || "()[]{},:/\"'".contains(c);
+    let word = text.find(ends_word)?;
+    let prefix = text[..word].trim_end_matches('#');
+    match (prefix, text.as_bytes()[word]) {
+        ("r" | "br", b'"') => {
+            let closing = format!("\"{}", &text[prefix.len()..word]);
+            Some(word + 1 + text[word + 1..].find(&closing)? + closing.len())
+        }
+        ("" | "b", quote @ (b'"' | b'\'')) => {
+            let mut is_escaped = false;
+            let end = text[word + 1..].bytes().position(|byte| {
+                let closes = byte == quote && !is_escaped;
+                is_escaped = byte == b'\\' && !is_escaped;
+                closes
+            })?;
+            Some(word + end + 2)
+        }
+        // Only a lone slash ends a word before it has begun.
+        _ => Some(word.max(1)),
+    }
+}
+
+/// Block comments nest.
+fn block_comment(bytes: &[u8]) -> Option<usize> {
+    let (mut depth, mut at) = (1_usize, 2);
+    while depth > 0 {
+        (depth, at) = match bytes.get(at..at + 2)? {
+            b"/*" => (depth + 1, at + 2),
+            b"*/" => (depth - 1, at + 2),
+            _ => (depth, at + 1),
+        };
+    }
+    Some(at)
+}

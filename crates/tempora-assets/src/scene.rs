@@ -1,0 +1,111 @@
+//! A scene's files, read and ready to be spawned.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::document::{Document, SheetDoc};
+use crate::files::path;
+use crate::{FieldPath, ImportedSheet, LoadError, LoadErrorKind, Warning, ron};
+
+/// A document with everything that it refers to. Cloning shares all of it.
+///
+/// Its files are whole, but the names in them are not yet checked: `tempora::scene` does that.
+/// An [`ImportedSheet`] converts into a scene that has only that sheet.
+#[derive(Clone, Debug)]
+pub struct LoadedScene {
+    /// Never empty.
+    pub(crate) files: Vec<DocumentFile>,
+    pub(crate) warnings: Vec<Warning>,
+    pub(crate) is_sheet: bool,
+}
+
+impl LoadedScene {
+    /// The file that was asked for.
+    pub fn root(&self) -> &DocumentFile {
+        &self.files[self.files.len() - 1]
+    }
+
+    /// Every document, each after those that it includes. The last is the [root](Self::root).
+    pub fn files(&self) -> &[DocumentFile] {
+        &self.files
+    }
+
+    /// The sheet, if that is what the file was, and not RON.
+    pub fn as_sheet(&self) -> Option<&ImportedSheet> {
+        self.root().sheets().next().filter(|_| self.is_sheet)
+    }
+
+    /// What had to be worked round, in all of its files.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// This scene with an edited root document, without reading anything again.
+    ///
+    /// `None` if the edit changed its `include` or `sheets`: use
+    /// [`Loader::scene_from`](crate::Loader::scene_from) then.
+    pub fn edited(&self, document: &Document) -> Option<Self> {
+        let old = self.root().document();
+        if (&old.include, &old.sheets) != (&document.include, &document.sheets) {
+            return None;
+        }
+        let mut edited = Self { is_sheet: false, ..self.clone() };
+        let root = edited.files.last_mut()?;
+        (root.document, root.text) = (Arc::new(document.clone()), None);
+        Some(edited)
+    }
+}
+
+impl From<ImportedSheet> for LoadedScene {
+    fn from(sheet: ImportedSheet) -> Self {
+        let entry =
+            SheetDoc { file: Some(path::file_name(&sheet.file).into()), ..SheetDoc::default() };
+        let sheets = [(sheet.name(), entry)].into_iter().collect();
+        let mut file = DocumentFile::new(&sheet.file, Document { sheets, ..Document::default() });
+        let warnings = sheet.warnings.clone();
+        file.sheets.push(Arc::new(sheet));
+        Self { files: vec![file], warnings, is_sheet: true }
+    }
+}
+
+/// A document, with where it came from.
+#[derive(Clone, Debug)]
+pub struct DocumentFile {
+    pub(crate) path: PathBuf,
+    pub(crate) document: Arc<Document>,
+    /// `None` for a document that was made in memory.
+    pub(crate) text: Option<Arc<str>>,
+    pub(crate) sheets: Vec<Arc<ImportedSheet>>,
+}
+
+impl DocumentFile {
+    pub(crate) fn new(path: &Path, document: Document) -> Self {
+        Self { path: path.to_owned(), document: Arc::new(document), text: None, sheets: Vec::new() }
+    }
+
+    /// The file, which the paths in it are relative to.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// What it says.
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    /// Whether the file has comments, which saving the document would drop.
+    pub fn has_comments(&self) -> bool {
+        self.text.as_deref().is_some_and(ron::has_comments)
+    }
+
+    /// In a [`LoadedScene`], what each of the document's `sheets` loaded as. Otherwise nothing.
+    pub fn sheets(&self) -> impl ExactSizeIterator<Item = &ImportedSheet> {
+        self.sheets.iter().map(Arc::as_ref)
+    }
+
+    /// An error about one of the document's values, with its line and column if it has any.
+    pub fn error(&self, kind: LoadErrorKind, at: &FieldPath, message: impl Display) -> LoadError {
+        LoadError::new(kind, message).at(at.place(self.text.as_deref())).in_file(&self.path)
+    }
+}
