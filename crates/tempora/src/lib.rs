@@ -32,6 +32,8 @@ mod cues;
 mod events;
 mod listeners;
 pub mod prelude;
+#[cfg(feature = "assets")]
+pub mod scene;
 mod snapshot;
 pub mod systems;
 #[cfg(feature = "window")]

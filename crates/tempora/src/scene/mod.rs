@@ -1,0 +1,271 @@
+//! Scenes from files: checked, spawned into a world, and reloaded while they play.
+//!
+//! ```
+//! use tempora::DrawOrder;
+//! use tempora::assets::{Loader, MemoryFiles};
+//! use tempora::prelude::*;
+//! use tempora::scene::{Host, Scene, SceneOptions};
+//!
+//! let text = r#"(
+//!     version: 1,
+//!     entities: [(name: "title", sprite: (text: "Hello"), tweens: [(field: "x", to: 80, duration: "1s")])],
+//! )"#;
+//! let loaded = Loader::new(MemoryFiles::new().with("hello.ron", text)).scene("hello.ron")?;
+//!
+//! let (mut world, mut anim) = (World::new(), Animations::new());
+//! let (mut sheets, mut order) = (Sheets::new(), DrawOrder::new());
+//! let host = Host::new(&mut world, &mut anim, &mut sheets, &mut order);
+//! let scene = Scene::spawn(host, &loaded, SceneOptions::new())?;
+//!
+//! anim.step(&mut world, ms(500))?;
+//! assert_eq!(world.get::<&Transform>(scene.entity("title")?)?.position.x, 40.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod dice;
+mod fault;
+mod host;
+mod live;
+mod options;
+mod plan;
+mod refresh;
+mod spawn;
+mod view;
+
+use std::fmt;
+use std::path::Path;
+
+use hecs::{Entity, World};
+use tempora_assets::document::ViewDoc;
+use tempora_assets::{Disk, LoadError, LoadedScene, Loader};
+use tempora_core::{FrameId, UnknownName};
+use tempora_sprite::Sheets;
+use tempora_state::{ClipId, MachineId};
+use tempora_tween::{Timeline, TimelineId};
+
+pub use self::host::Host;
+use self::host::Staged;
+pub use self::live::LiveScene;
+pub use self::options::SceneOptions;
+use self::plan::Plan;
+use self::spawn::Spawned;
+use crate::Animations;
+
+/// A scene that is playing in a world. Dropping it leaves the scene playing.
+///
+/// Its sheets, clips and machines are registered under a [prefix](SceneOptions::prefix). They
+/// replace any of the same name, so spawning one file again and again shares them.
+pub struct Scene {
+    loaded: LoadedScene,
+    options: SceneOptions,
+    plan: Plan,
+    spawned: Spawned,
+}
+
+/// How a scene took a new version of its files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Update {
+    /// It has the same entities, which play on in their states and phases.
+    InPlace,
+    /// It has new entities and timelines, and has started again. Look them up afresh.
+    Respawned,
+}
+
+/// Totals for a scene that passed its [check](Scene::check).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// Frames, over all sheets.
+    pub frames: usize,
+    /// Clips, the sheets' own included.
+    pub clips: usize,
+    /// State machines.
+    pub machines: usize,
+    /// Named timelines.
+    pub timelines: usize,
+    /// Entities, counting every copy.
+    pub entities: usize,
+    /// The most particles that can be alive at once.
+    pub particles: usize,
+}
+
+/// Recognises any supported file or folder by its content, and checks it with all that it names.
+///
+/// Only the built-in fields and eases are known. For a host's own, use [`Scene::check`].
+///
+/// # Errors
+/// The first fault that loading or spawning it would meet.
+pub fn check_file(path: impl AsRef<Path>) -> Result<(LoadedScene, Summary), LoadError> {
+    let loaded = Loader::new(Disk).scene(path)?;
+    let summary = Scene::check(&loaded, &Animations::new(), &SceneOptions::new())?;
+    Ok((loaded, summary))
+}
+
+impl Scene {
+    /// Loads any supported file from disk, and spawns it with the default options.
+    ///
+    /// # Errors
+    /// As for [`Loader::scene`] and [`spawn`](Self::spawn).
+    pub fn load(host: Host<'_>, path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        Self::spawn(host, &Loader::new(Disk).scene(path)?, SceneOptions::new())
+    }
+
+    /// Registers the scene's assets, spawns its entities and starts what they play.
+    ///
+    /// A sheet with no scene around it becomes a [gallery](SceneOptions::gallery).
+    ///
+    /// # Errors
+    /// If it names something unknown, has a value that cannot be used, or is over one of the
+    /// [limits](tempora_assets::limits). Nothing is left of it then.
+    pub fn spawn(
+        mut host: Host<'_>,
+        loaded: &LoadedScene,
+        options: SceneOptions,
+    ) -> Result<Self, LoadError> {
+        let mut staged = Staged::new(host.animations, host.sheets);
+        let plan = Plan::new(loaded, &options, &host.animations.registry, &mut staged)?;
+        let spawned = staged.commit(&mut host, |host| Spawned::new(host, &plan));
+        let spawned = spawned.map_err(|fault| fault.locate(loaded))?;
+        plan.settings.apply(&mut host, None);
+        Ok(Self { loaded: loaded.clone(), options, plan, spawned })
+    }
+
+    /// Checks a scene without spawning it, so its size does not matter. `animations` lends the
+    /// host's fields, eases, conditions and groups.
+    ///
+    /// # Errors
+    /// As for [`spawn`](Self::spawn).
+    pub fn check(
+        loaded: &LoadedScene,
+        animations: &Animations,
+        options: &SceneOptions,
+    ) -> Result<Summary, LoadError> {
+        let mut staged = Staged::new(animations, &Sheets::new());
+        Ok(Plan::new(loaded, options, &animations.registry, &mut staged)?.summary)
+    }
+
+    /// Takes a new version of the scene's files.
+    ///
+    /// Images, sheets, clips, machines, emitters, layers and the looks of entities that no tween
+    /// moves all change in place. Any other change starts the scene again.
+    ///
+    /// # Errors
+    /// As for [`spawn`](Self::spawn). The old version plays on then.
+    pub fn update(
+        &mut self,
+        mut host: Host<'_>,
+        loaded: &LoadedScene,
+    ) -> Result<Update, LoadError> {
+        let mut staged = Staged::new(host.animations, host.sheets);
+        let plan = Plan::new(loaded, &self.options, &host.animations.registry, &mut staged)?;
+        let update = staged.commit(&mut host, |host| {
+            if self.spawned.is_in(host.world) && refresh::is_enough(&self.plan, &plan) {
+                refresh::apply(host, &self.spawned, &self.plan, &plan);
+                return Ok(Update::InPlace);
+            }
+            let new = Spawned::new(host, &plan)?;
+            std::mem::replace(&mut self.spawned, new).despawn(host.world, host.animations);
+            Ok(Update::Respawned)
+        });
+        let update = update.map_err(|fault| fault.locate(loaded))?;
+        plan.settings.apply(&mut host, Some(&self.plan.settings));
+        (self.loaded, self.plan) = (loaded.clone(), plan);
+        Ok(update)
+    }
+
+    /// Despawns its entities with all their descendants, and stops the timelines that it started.
+    /// Its sheets and clips stay registered.
+    pub fn despawn(self, world: &mut World, animations: &mut Animations) {
+        self.spawned.despawn(world, animations);
+    }
+}
+
+/// Finding its parts. Each error suggests the nearest name.
+impl Scene {
+    /// The files that it was last made from.
+    pub fn loaded(&self) -> &LoadedScene {
+        &self.loaded
+    }
+
+    /// How it is meant to be shown.
+    pub fn view(&self) -> &ViewDoc {
+        &self.plan.settings.view
+    }
+
+    /// Its totals.
+    pub fn summary(&self) -> Summary {
+        self.plan.summary
+    }
+
+    /// The entity called `name`, or the first of its copies.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn entity(&self, name: &str) -> Result<Entity, UnknownName> {
+        Ok(self.copies(name)?[0])
+    }
+
+    /// All the entities of the entry called `name`. There is at least one.
+    ///
+    /// # Errors
+    /// If there is no such entry.
+    pub fn copies(&self, name: &str) -> Result<&[Entity], UnknownName> {
+        Ok(&self.spawned.entities[*self.plan.entry_names.get(name)?])
+    }
+
+    /// The entities of each of the root document's `entities`, by its index there.
+    pub fn entries(&self) -> &[Vec<Entity>] {
+        &self.spawned.entities[self.plan.included_entries..]
+    }
+
+    /// A frame, by any name that the scene's files could use.
+    ///
+    /// # Errors
+    /// If there is none, or the name is ambiguous.
+    pub fn frame(&self, name: &str) -> Result<FrameId, LoadError> {
+        self.plan.art.frame(name).map_err(|fault| fault.locate(&self.loaded))
+    }
+
+    /// A clip, by any name that the scene's files could use.
+    ///
+    /// # Errors
+    /// If there is none, or the name is ambiguous.
+    pub fn clip(&self, name: &str) -> Result<ClipId, LoadError> {
+        self.plan.art.clip(name).map(|clip| clip.id).map_err(|fault| fault.locate(&self.loaded))
+    }
+
+    /// A state machine.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn machine(&self, name: &str) -> Result<MachineId, UnknownName> {
+        self.plan.machines.get(name).copied()
+    }
+
+    /// A timeline, for the host to start. If it has steps with no target, play it
+    /// [on](Timeline::on) one entity.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn timeline(&self, name: &str) -> Result<&Timeline, UnknownName> {
+        Ok(&self.spawned.timelines[*self.plan.timeline_names.get(name)?])
+    }
+
+    /// The timelines that the documents' `play` lists started, with their names. They are kept
+    /// past their ends, so they can be sought and restarted.
+    pub fn playing(&self) -> impl Iterator<Item = (&str, TimelineId)> {
+        let names = self.plan.playbacks.iter().map(|(_, playback)| playback.name.as_str());
+        names.zip(self.spawned.playing.iter().copied())
+    }
+}
+
+impl fmt::Debug for Scene {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (file, summary) = (self.loaded.root().path(), self.summary());
+        f.debug_struct("Scene")
+            .field("file", &file)
+            .field("summary", &summary)
+            .finish_non_exhaustive()
+    }
+}

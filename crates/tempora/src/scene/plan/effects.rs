@@ -1,0 +1,146 @@
+//! Emitters and parallax layers.
+
+use std::sync::Arc;
+
+use tempora_assets::document::{BurstDoc, EmitterDoc, LayerDoc, ShapeDoc, Vary};
+use tempora_assets::{LoadedScene, limits};
+use tempora_core::{Group, Name};
+use tempora_sprite::{
+    Between, Burst, EmitterDef, EmitterError, EmitterShape, LayerDef, LayerError, MarkerBurst,
+};
+use tempora_tween::Registry;
+
+use super::art::Art;
+use super::named_section;
+use super::table::Table;
+use crate::scene::fault::{Blame, Budget, Fault, Result, each};
+use crate::scene::host::Staged;
+
+pub(super) fn emitters(
+    loaded: &LoadedScene,
+    art: &Art,
+    registry: &Registry,
+    staged: &Staged,
+) -> Result<Table<Arc<EmitterDef>>> {
+    let mut emitters = Table::new("emitter");
+    let mut budget = Budget::new("the number of frames in emitters", limits::CLIP_ENTRIES);
+    for (origin, name, doc) in named_section(loaded, "emitters", |doc| &doc.emitters) {
+        let def = pictures(doc, art, staged, &mut budget)
+            .and_then(|def| emitter(def, doc, registry, staged));
+        def.and_then(|def| emitters.insert(name, Arc::new(def))).at(origin)?;
+    }
+    Ok(emitters)
+}
+
+fn pictures(
+    doc: &EmitterDoc,
+    art: &Art,
+    staged: &Staged,
+    budget: &mut Budget,
+) -> Result<EmitterDef> {
+    let mut runs = each("frames", &doc.frames, |name| {
+        let run = art.frames(name)?;
+        budget.spend(run.len(), 1).map(|()| run)
+    })?;
+    if let Some(clip) = &doc.clip {
+        let frames = staged.frames_of(art.clip(clip).in_field("clip")?.id);
+        let run: Vec<_> = frames.map(|frame| frame.frame).collect();
+        budget.spend(run.len(), 1).in_field("clip")?;
+        runs.push(run);
+    }
+    Ok(EmitterDef::new(runs.into_iter().flatten()))
+}
+
+fn emitter(
+    mut def: EmitterDef,
+    doc: &EmitterDoc,
+    registry: &Registry,
+    staged: &Staged,
+) -> Result<EmitterDef> {
+    let ease = |name: &Option<Name>| registry.ease(name.as_deref().unwrap_or("linear"));
+    let radians =
+        |degrees: Between<f32>| (degrees.min.to_radians()..=degrees.max.to_radians()).into();
+    def.frame_rate = doc.frame_rate;
+    def.capacity = doc.capacity;
+    def.rate = doc.rate;
+    def.shape = match doc.shape {
+        ShapeDoc::Circle { radius } => EmitterShape::Circle { radius },
+        ShapeDoc::Box { size } => EmitterShape::Box { size },
+        ShapeDoc::Cone { radius, angle } => {
+            EmitterShape::Cone { radius, angle: angle.to_radians() }
+        }
+        _ => EmitterShape::Point,
+    };
+    def.offset = doc.offset;
+    def.direction = doc.direction.to_radians();
+    def.spread = doc.spread.to_radians();
+    def.lifetime = range(&doc.lifetime).in_field("lifetime")?;
+    def.speed = range(&doc.speed).in_field("speed")?;
+    def.start_size = range(&doc.start_size).in_field("start_size")?;
+    def.end_size = doc.end_size.as_ref().map(range).transpose().in_field("end_size")?;
+    def.size_ease = ease(&doc.size_ease).in_field("size_ease")?;
+    def.rotation = radians(range(&doc.rotation).in_field("rotation")?);
+    def.spin = radians(range(&doc.spin).in_field("spin")?);
+    def.start_color = doc.start_color.0;
+    def.end_color = doc.end_color.map(|color| color.0);
+    def.color_ease = ease(&doc.color_ease).in_field("color_ease")?;
+    def.acceleration = doc.acceleration;
+    def.drag = doc.drag;
+    def.space = doc.space;
+    def.flip_with_sprite = doc.flip_with_sprite;
+    def.depth = doc.depth;
+    def.blend = doc.blend;
+    def.visible = doc.visible;
+    def.enabled = doc.enabled;
+    def.autoplay = doc.autoplay;
+    def.prewarm = doc.prewarm;
+    def.seed = doc.seed;
+    def.on_marker = each("on_marker", &doc.on_marker, |burst| marker_burst(burst, staged))?;
+    if doc.capacity as usize > limits::ENTITIES {
+        return Err(Fault::over_limit("the capacity", limits::ENTITIES)).in_field("capacity");
+    }
+    match def.check() {
+        Err(error @ EmitterError::Field { field, .. }) => Err(error).in_field(field),
+        checked => Ok(checked.map(|()| def)?),
+    }
+}
+
+fn marker_burst(doc: &BurstDoc, staged: &Staged) -> Result<MarkerBurst> {
+    staged.animators.clips().marker(&doc.marker).in_field("marker")?;
+    let mut burst = Burst::new(doc.count);
+    (burst.position, burst.direction) = (doc.position, doc.direction.map(f32::to_radians));
+    Ok(MarkerBurst::new(&doc.marker, burst))
+}
+
+fn range<T: Copy>(vary: &Vary<T>) -> Result<Between<T>> {
+    match *vary {
+        Vary::One(value) => Ok(value.into()),
+        Vary::Between(min, max) => Ok(Between { min, max }),
+        _ => Err(Fault::new("an emitter takes one value or (min: …, max: …), and no list")),
+    }
+}
+
+pub(super) fn layer(doc: &LayerDoc, group: Group, art: &Art) -> Result<LayerDef> {
+    let mut def = match &doc.frame {
+        Some(frame) => LayerDef::texture(art.frame(frame).in_field("frame")?, doc.factor),
+        None => LayerDef::tree(doc.factor),
+    };
+    def.factor_y = doc.factor_y;
+    def.repeat_x = doc.repeat_x;
+    def.repeat_y = doc.repeat_y;
+    def.offset = doc.offset;
+    def.drift = doc.drift;
+    def.snap = doc.snap;
+    def.cull = doc.cull;
+    def.set = doc.set;
+    def.depth = doc.depth;
+    def.scale = doc.scale.axes();
+    def.tint = doc.tint.0;
+    def.blend = doc.blend;
+    def.visible = doc.visible;
+    def.group = group;
+    match def.check() {
+        Err(error @ LayerError::Field { field, .. }) => Err(error).in_field(field),
+        checked => Ok(checked.map(|()| def)?),
+    }
+}

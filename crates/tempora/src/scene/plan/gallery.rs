@@ -1,0 +1,122 @@
+//! A scene that shows a set of clips side by side.
+
+use std::collections::HashSet;
+
+use glam::{UVec2, Vec2, uvec2, vec2};
+use tempora_assets::document::{ColorDoc, Document, EntityDoc, Scale};
+use tempora_core::{Color, FrameId, Name};
+use tempora_sprite::Rect;
+use tempora_state::Looping;
+
+use super::art::Art;
+use crate::scene::host::Staged;
+
+const MOST_EXHIBITS: usize = 1024;
+const CELL: UVec2 = uvec2(132, 132);
+/// The side of the square that a picture fits in.
+const PICTURE: f32 = 100.0;
+const PICTURE_CENTER: Vec2 = vec2(66.0, 58.0);
+const LABEL_CENTER: Vec2 = vec2(66.0, 120.0);
+const LONGEST_LABEL: usize = 21;
+const LARGEST_SCALE: f32 = 6.0;
+
+struct Exhibit {
+    /// What a document would call the clip or frame.
+    reference: Name,
+    label: String,
+    is_clip: bool,
+    /// Of all its frames, around their pivots.
+    bounds: Rect,
+}
+
+pub(super) fn of(art: &Art, staged: &Staged) -> Document {
+    let exhibits = exhibits(art, staged);
+    let columns =
+        ((exhibits.len() as f32 * 1.5).sqrt().ceil() as u32).clamp(1, exhibits.len().max(1) as u32);
+    let rows = (exhibits.len() as u32).div_ceil(columns).max(1);
+
+    let mut gallery = Document::default();
+    gallery.view.size = CELL * uvec2(columns, rows);
+    gallery.view.background = ColorDoc(Color::hex(0x2b2f3a));
+    let clips = art.clips().iter().filter_map(|clip| staged.animators.clips().get(clip.id));
+    gallery.view.duration = clips.map(|clip| clip.cycle()).max();
+
+    // One whole scale suits the typical picture and keeps sizes comparable. Larger ones get less.
+    let fit = |exhibit: &Exhibit| match PICTURE / exhibit.bounds.size().max_element().max(1.0) {
+        scale @ 1.0.. => scale.floor(),
+        scale => scale,
+    };
+    let mut fits: Vec<_> = exhibits.iter().map(fit).collect();
+    fits.sort_by(f32::total_cmp);
+    let usual = fits.get(fits.len() / 2).map_or(1.0, |fit| fit.clamp(1.0, LARGEST_SCALE));
+
+    let mut names = HashSet::new();
+    for (index, exhibit) in (0..).zip(&exhibits) {
+        let corner = (CELL * uvec2(index % columns, index / columns)).as_vec2();
+        let scale = fit(exhibit).min(usual);
+        let mut picture = EntityDoc::default();
+        picture.name = names.insert(&exhibit.label).then(|| exhibit.label.as_str().into());
+        picture.position =
+            (corner + PICTURE_CENTER - exhibit.bounds.center() * scale).round().into();
+        picture.scale = Scale::Uniform(scale).into();
+        let shown = Some(exhibit.reference.clone().into());
+        if exhibit.is_clip {
+            let animator = picture.animator.get_or_insert_default();
+            (animator.clip, animator.looping) = (shown, Looping::Always);
+        } else {
+            picture.sprite.get_or_insert_default().frame = shown;
+        }
+        let mut label = EntityDoc::default();
+        label.position = (corner + LABEL_CENTER).into();
+        label.sprite.get_or_insert_default().text = Some(shortened(&exhibit.label).into());
+        gallery.entities.extend([picture, label]);
+    }
+    gallery
+}
+
+/// Every clip, and then every frame that is in none.
+fn exhibits(art: &Art, staged: &Staged) -> Vec<Exhibit> {
+    let bounds = |frame: FrameId, offset: Vec2| {
+        let frame = staged.sheets.frame(frame)?;
+        Some(Rect::around(offset + (0.5 - frame.pivot) * frame.size(), frame.size()))
+    };
+    let only_sheet =
+        if let [(name, _)] = &art.sheets[..] { format!("{name}/") } else { String::new() };
+    let clips = art.clips().iter().map(|clip| {
+        let reference = &clip.registered[art.prefix.len()..];
+        let frames =
+            staged.frames_of(clip.id).filter_map(|frame| bounds(frame.frame, frame.offset));
+        Exhibit {
+            reference: reference.into(),
+            label: reference.strip_prefix(&only_sheet).unwrap_or(reference).to_owned(),
+            is_clip: true,
+            bounds: frames.reduce(Rect::union).unwrap_or_default(),
+        }
+    });
+
+    let in_clips = art.clips().iter().flat_map(|clip| staged.frames_of(clip.id));
+    let in_clips: HashSet<_> = in_clips.map(|frame| frame.frame).collect();
+    let frames = art.sheets.iter().flat_map(|(sheet, frames)| {
+        frames.iter().enumerate().map(move |(index, &frame)| (sheet, index, frame))
+    });
+    let stills =
+        frames.filter(|(_, _, frame)| !in_clips.contains(frame)).map(|(sheet, index, frame)| {
+            let reference = format!("{sheet}#{index}");
+            let name = staged.sheets.frame(frame).and_then(|frame| frame.name.as_deref());
+            Exhibit {
+                label: name.unwrap_or(&reference).to_owned(),
+                reference: reference.into(),
+                is_clip: false,
+                bounds: bounds(frame, Vec2::ZERO).unwrap_or_default(),
+            }
+        });
+    clips.chain(stills).take(MOST_EXHIBITS).collect()
+}
+
+/// Keeps the end, which is where names differ.
+fn shortened(label: &str) -> String {
+    match label.chars().count() {
+        ..=LONGEST_LABEL => label.to_owned(),
+        count => "..".chars().chain(label.chars().skip(count - (LONGEST_LABEL - 2))).collect(),
+    }
+}

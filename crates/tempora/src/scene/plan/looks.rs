@@ -1,0 +1,194 @@
+//! The parts of an entry that can change while it plays.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use glam::{Vec2, uvec2};
+use tempora_assets::document::{CameraDoc, EntityDoc, Scale, SpriteDoc};
+use tempora_core::{Color, FrameId, Group, Name};
+use tempora_sprite::{Camera, EmitterDef, LayerDef, PixelRect, Sprite, Transform};
+
+use super::animator::AnimatorPlan;
+use super::{Scope, effects};
+use crate::scene::dice::{Dice, Draw, Numbers};
+use crate::scene::fault::{Blame, Fault, Result, each, finite, require};
+
+/// No sheet has this frame, so it draws nothing.
+const NO_FRAME: FrameId = FrameId(u32::MAX);
+
+#[derive(PartialEq)]
+pub(in crate::scene) struct Looks {
+    pub(super) place: Place,
+    sprite: Option<(Draw<FrameId>, Style)>,
+    pub(in crate::scene) camera: Option<Camera>,
+    pub(in crate::scene) layer: Option<LayerDef>,
+    pub(super) emitters: Vec<(Name, Arc<EmitterDef>)>,
+}
+
+#[derive(PartialEq)]
+pub(super) struct Place {
+    position: Draw<Vec2>,
+    rotation: Draw<f32>,
+    scale: Draw<Numbers>,
+    spacing: Vec2,
+    columns: u32,
+}
+
+/// All of a sprite but its frame.
+#[derive(PartialEq)]
+struct Style {
+    fixed: Sprite,
+    tint: Draw<Color>,
+    depth: Draw<f32>,
+    flips: [Draw<bool>; 2],
+}
+
+impl Looks {
+    pub(super) fn new(
+        doc: &EntityDoc,
+        animator: Option<&AnimatorPlan>,
+        group: Group,
+        scope: &Scope<'_>,
+    ) -> Result<Self> {
+        let plain = SpriteDoc::default();
+        let sprite = doc.sprite.as_ref().or(animator.map(|_| &plain));
+        let sprite =
+            sprite.map(|doc| Ok::<_, Fault>((frame(doc, animator, scope)?, Style::new(doc)?)));
+        let layer = doc.layer.as_ref().map(|layer| effects::layer(layer, group, scope.art));
+        let mut seen = HashSet::new();
+        Ok(Self {
+            place: Place::new(doc)?,
+            sprite: sprite.transpose().in_field("sprite")?,
+            camera: doc
+                .camera
+                .as_ref()
+                .map(|doc| camera(doc, scope))
+                .transpose()
+                .in_field("camera")?,
+            layer: layer.transpose().in_field("layer")?,
+            emitters: each("emitters", &doc.emitters, |name| {
+                require(seen.insert(name), "an entity can have each emitter only once")?;
+                Ok((name.clone(), scope.emitters.get(name)?.clone()))
+            })?,
+        })
+    }
+
+    pub(super) fn sprite(&self, dice: Dice) -> Option<Sprite> {
+        let (frame, style) = self.sprite.as_ref()?;
+        let mut sprite = style
+            .fixed
+            .with_tint(style.tint.get(dice, "tint"))
+            .with_depth(style.depth.get(dice, "depth"));
+        sprite.frame = frame.get(dice, "frame");
+        Some(
+            sprite
+                .with_flips(style.flips[0].get(dice, "flip_x"), style.flips[1].get(dice, "flip_y")),
+        )
+    }
+
+    /// The names of the parts that it has, whatever their values.
+    pub(in crate::scene) fn parts(&self) -> impl Iterator<Item = Option<&str>> {
+        let components = [
+            self.sprite.as_ref().map(|_| "sprite"),
+            self.camera.map(|_| "camera"),
+            self.layer.map(|_| "layer"),
+        ];
+        components.into_iter().chain(self.emitters.iter().map(|(name, _)| Some(name.as_str())))
+    }
+
+    /// The values that a tween may have started from. Frames are left out, since any new export
+    /// can renumber them.
+    pub(in crate::scene) fn tweenable(&self) -> impl PartialEq {
+        (&self.place, self.sprite.as_ref().map(|(_, style)| style), self.camera)
+    }
+}
+
+impl Place {
+    fn new(doc: &EntityDoc) -> Result<Self> {
+        let scale = |scale: &Scale| {
+            let values = finite(&scale.axes())?.as_dvec2().extend(0.0).extend(0.0);
+            Ok(Numbers { values, in_step: matches!(scale, Scale::Uniform(_)) })
+        };
+        let columns = doc.copies.columns.unwrap_or(u32::MAX);
+        require(columns > 0, "there must be at least one column")
+            .in_field("columns")
+            .in_field("copies")?;
+        Ok(Self {
+            position: Draw::new(&doc.position, finite).in_field("position")?,
+            rotation: Draw::new(&doc.rotation, |degrees| finite(&degrees.to_radians()))
+                .in_field("rotation")?,
+            scale: Draw::new(&doc.scale, scale).in_field("scale")?,
+            spacing: finite(&doc.copies.spacing).in_field("spacing").in_field("copies")?,
+            columns,
+        })
+    }
+
+    /// The transform of the copy at `index` among those of one parent.
+    pub(super) fn get(&self, index: usize, dice: Dice) -> Transform {
+        let index = index as u32;
+        // With no columns, each copy is a whole `spacing` from the last, so a line can slope.
+        let cell = if self.columns == u32::MAX {
+            uvec2(index, index)
+        } else {
+            uvec2(index % self.columns, index / self.columns)
+        };
+        Transform::at(self.position.get(dice, "position") + cell.as_vec2() * self.spacing)
+            .with_rotation(self.rotation.get(dice, "rotation"))
+            .with_scale(self.scale.get(dice, "scale").vec2())
+    }
+}
+
+impl Style {
+    fn new(doc: &SpriteDoc) -> Result<Self> {
+        let or_auto = |value: &Option<Vec2>| value.as_ref().map_or(Ok(Sprite::AUTO), finite);
+        let mut fixed = Sprite::new(NO_FRAME)
+            .with_size(or_auto(&doc.size).in_field("size")?)
+            .with_pivot(or_auto(&doc.pivot).in_field("pivot")?)
+            .with_blend(doc.blend);
+        fixed.visible = doc.visible;
+        Ok(Self {
+            fixed,
+            tint: Draw::new(&doc.tint, |tint| finite(&tint.0)).in_field("tint")?,
+            depth: Draw::new(&doc.depth, finite).in_field("depth")?,
+            flips: [
+                Draw::new(&doc.flip_x, |&flip| Ok(flip)).in_field("flip_x")?,
+                Draw::new(&doc.flip_y, |&flip| Ok(flip)).in_field("flip_y")?,
+            ],
+        })
+    }
+}
+
+fn frame(
+    doc: &SpriteDoc,
+    animator: Option<&AnimatorPlan>,
+    scope: &Scope<'_>,
+) -> Result<Draw<FrameId>> {
+    match (&doc.frame, &doc.text, animator) {
+        (Some(_), Some(_), _) => Err(Fault::new("a sprite shows a `frame` or a `text`, not both")),
+        (Some(frame), None, _) => Draw::new(frame, |name| scope.art.frame(name)).in_field("frame"),
+        (None, Some(text), _) => Ok(Draw::One(scope.art.texts[text])),
+        (None, None, Some(animator)) => {
+            let first = animator.first_clip().and_then(|clip| scope.staged.frames_of(clip).next());
+            Ok(Draw::One(first.map_or(NO_FRAME, |first| first.frame)))
+        }
+        (None, None, None) => Err(Fault::new("a sprite needs a `frame`, a `text` or an animator")),
+    }
+}
+
+fn camera(doc: &CameraDoc, scope: &Scope<'_>) -> Result<Camera> {
+    let view = scope.view.size;
+    let [x, y, width, height] = doc.viewport.unwrap_or([0, 0, view.x, view.y]);
+    let viewport = PixelRect::new(x, y, width, height);
+    let fits = viewport.fits_in(view) && !viewport.is_empty();
+    require(
+        fits,
+        format_args!("this must be a part of the view, which is {} × {}", view.x, view.y),
+    )
+    .in_field("viewport")?;
+    require(doc.zoom.is_finite() && doc.zoom > 0.0, "the zoom must be above 0").in_field("zoom")?;
+    Ok(Camera::new(view.x, view.y)
+        .with_viewport(viewport)
+        .with_zoom(doc.zoom)
+        .with_rotation(finite(&doc.rotation.to_radians()).in_field("rotation")?)
+        .with_pixel_perfect(doc.pixel_perfect))
+}

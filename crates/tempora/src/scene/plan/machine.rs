@@ -1,0 +1,134 @@
+//! Registers a scene's state machines.
+
+use glam::Vec2;
+use tempora_assets::LoadedScene;
+use tempora_assets::document::{MachineDoc, StateDoc, TransitionDoc, Value};
+use tempora_core::{Name, UnknownName};
+use tempora_state::{
+    ClipChoice, Compare, Condition, MachineDef, MachineError, MachineId, ParamDef, ParamKind,
+    Transition,
+};
+
+use super::art::Art;
+use super::named_section;
+use super::table::Table;
+use crate::scene::fault::{Blame, Fault, Result, each, require};
+use crate::scene::host::Staged;
+
+pub(super) fn install(
+    loaded: &LoadedScene,
+    art: &Art,
+    staged: &mut Staged,
+) -> Result<Table<MachineId>> {
+    let mut machines = Table::new("machine");
+    for (origin, name, doc) in named_section(loaded, "machines", |doc| &doc.machines) {
+        let def = machine(format!("{}{name}", art.prefix), doc, art).at(origin)?;
+        let id = staged.animators.add_machine(def).or_else(|error| place(error, doc)).at(origin)?;
+        machines.insert(name, id).at(origin)?;
+    }
+    Ok(machines)
+}
+
+fn machine(name: String, doc: &MachineDoc, art: &Art) -> Result<MachineDef> {
+    let mut def = MachineDef::new(name);
+    let mut params = Table::new("parameter");
+    def.params = each("params", doc.params.iter(), |(name, &kind)| {
+        params.insert(name, kind).map(|()| ParamDef::new(name, kind))
+    })?;
+    if let Some(initial) = doc.initial.as_ref().filter(|&initial| doc.states.get(initial).is_none())
+    {
+        let states = doc.states.iter().map(|(name, _)| name);
+        return Err(UnknownName::new("state", initial, states)).in_field("initial");
+    }
+    def.initial = doc.initial.clone();
+    def.any_state = each("any_state", &doc.any_state, |doc| transition(doc, &params))?;
+    let states = each("states", doc.states.iter(), |(name, state)| {
+        let transitions = each("transitions", &state.transitions, |doc| transition(doc, &params))?;
+        Ok((name, choice(name, state, &params, art)?, transitions))
+    })?;
+    Ok(states
+        .into_iter()
+        .fold(def, |def, (name, clip, transitions)| def.state(name, clip, transitions)))
+}
+
+fn place<T>(error: MachineError, doc: &MachineDoc) -> Result<T> {
+    let state = doc.states.iter().position(|(name, _)| Some(name) == error.state.as_ref());
+    let fault = Err(Fault::new(error.fault));
+    match (state, error.transition) {
+        (Some(state), Some(index)) => {
+            fault.in_item(index).in_field("transitions").in_item(state).in_field("states")
+        }
+        (Some(state), None) => fault.in_item(state).in_field("states"),
+        (None, Some(index)) => fault.in_item(index).in_field("any_state"),
+        (None, None) => fault,
+    }
+}
+
+fn choice(name: &Name, doc: &StateDoc, params: &Table<ParamKind>, art: &Art) -> Result<ClipChoice> {
+    let registered = |clip: &str| art.clip(clip).map(|clip| clip.registered.clone());
+    let Some(by) = &doc.by else {
+        require(doc.clips.is_empty(), "say which parameter chooses among these, with `by`")
+            .in_field("clips")?;
+        return registered(doc.clip.as_ref().unwrap_or(name)).map(ClipChoice::One).in_field("clip");
+    };
+    require(doc.clip.is_none(), "a state has one `clip`, or `clips` to choose among")
+        .in_field("clip")?;
+    match params.get(by).in_field("by")? {
+        ParamKind::Number => each("clips", &doc.clips, |(key, clip)| match key {
+            Value::Number(threshold) => Ok((*threshold as f32, registered(clip)?)),
+            _ => Err(Fault::new(r#"expected a threshold and a clip, such as (90, "run")"#)),
+        })
+        .map(|clips| ClipChoice::by_number(by, clips)),
+        ParamKind::Direction => each("clips", &doc.clips, |(key, clip)| match key {
+            Value::Vector(way) if way.len() == 2 => Ok((Vec2::from_slice(way), registered(clip)?)),
+            _ => Err(Fault::new(r#"expected a direction and a clip, such as ((1, 0), "east")"#)),
+        })
+        .map(|clips| ClipChoice::by_direction(by, clips)),
+        _ => Err(Fault::new("only a number or a direction can choose among clips")).in_field("by"),
+    }
+}
+
+fn transition(doc: &TransitionDoc, params: &Table<ParamKind>) -> Result<Transition> {
+    let mut transition = Transition::to(&doc.to).fade(doc.fade);
+    transition.conditions = each("when", &doc.when, |text| condition(text.trim(), params))?;
+    (transition.keep_phase, transition.reenter) = (doc.keep_phase, doc.reenter);
+    match (doc.on_finish, doc.at) {
+        (true, Some(_)) => Err(Fault::new("give `on_finish` or `at`, not both")).in_field("at"),
+        (true, None) => Ok(transition.on_finish()),
+        (false, Some(time)) => Ok(transition.at(time)),
+        (false, None) => Ok(transition),
+    }
+}
+
+fn condition(text: &str, params: &Table<ParamKind>) -> Result<Condition> {
+    const COMPARISONS: [(&str, Compare); 6] = [
+        (">=", Compare::Gte),
+        ("<=", Compare::Lte),
+        ("==", Compare::Eq),
+        (">", Compare::Gt),
+        ("<", Compare::Lt),
+        ("=", Compare::Eq),
+    ];
+    if let Some(function) = text.strip_suffix("()") {
+        return Ok(Condition::Function(function.trim().into()));
+    }
+    let comparison =
+        COMPARISONS.iter().find_map(|&(sign, compare)| Some((text.split_once(sign)?, compare)));
+    if let Some(((param, value), compare)) = comparison {
+        require(
+            !param.ends_with('!'),
+            "there is no `!=`: use one transition for `<` and one for `>`",
+        )?;
+        let value = value
+            .trim()
+            .parse()
+            .map_err(|_| Fault::new(format_args!("{:?} is not a number", value.trim())))?;
+        return Ok(Condition::Number { param: param.trim().into(), compare, value });
+    }
+    let negated = text.strip_prefix("not ").map(str::trim);
+    let param = negated.unwrap_or(text);
+    Ok(match (params.get(param)?, negated) {
+        (ParamKind::Trigger, None) => Condition::Trigger(param.into()),
+        _ => Condition::Bool { param: param.into(), value: negated.is_none() },
+    })
+}

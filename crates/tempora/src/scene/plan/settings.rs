@@ -1,0 +1,62 @@
+//! What a scene sets outside its entities: its groups' clocks, and sorting by y.
+
+use tempora_assets::document::{GroupDoc, ViewDoc};
+use tempora_assets::{LoadedScene, limits};
+use tempora_core::{Group, Speed};
+
+use super::named_section;
+use super::table::Table;
+use crate::scene::Host;
+use crate::scene::fault::{Blame, Fault, Result, each, finite, require};
+use crate::scene::host::Staged;
+
+/// Clocks look their groups up one by one, and advance them all at every step.
+const MOST_GROUPS: usize = 1024;
+
+pub(in crate::scene) struct Settings {
+    pub(in crate::scene) view: ViewDoc,
+    groups: Vec<(Group, GroupDoc)>,
+}
+
+impl Settings {
+    pub(super) fn new(loaded: &LoadedScene, view: &ViewDoc, staged: &mut Staged) -> Result<Self> {
+        check(view).in_field("view")?;
+        let (mut names, mut groups) = (Table::new("group"), Vec::new());
+        for (origin, name, doc) in named_section(loaded, "groups", |doc| &doc.groups) {
+            if groups.len() == MOST_GROUPS {
+                return Err(Fault::over_limit("the number of groups", MOST_GROUPS)).at(origin);
+            }
+            names.insert(name, ()).at(origin)?;
+            Speed::new(doc.speed).in_field("speed").at(origin)?;
+            groups.push((staged.clocks.add_group(name), doc.clone()));
+        }
+        Ok(Self { view: view.clone(), groups })
+    }
+
+    /// Sets what differs from an `earlier` version, so that a host's own pause outlasts a reload.
+    pub(in crate::scene) fn apply(&self, host: &mut Host<'_>, earlier: Option<&Self>) {
+        let clocks = &mut host.animations.clocks;
+        let is_new = |group: &&_| earlier.is_none_or(|earlier| !earlier.groups.contains(group));
+        for (group, doc) in self.groups.iter().filter(is_new) {
+            clocks.set_group_speed(*group, doc.speed).expect("the speed has been checked");
+            if doc.paused { clocks.pause(*group) } else { clocks.resume(*group) }
+        }
+        for (settings, by_y) in
+            earlier.map(|earlier| (earlier, false)).into_iter().chain([(self, true)])
+        {
+            settings.view.sort_by_y.iter().for_each(|&depth| host.order.sort_by_y(depth, by_y));
+        }
+    }
+}
+
+fn check(view: &ViewDoc) -> Result<()> {
+    const MOST_DEPTHS: usize = 1024;
+    let fits = view.size.min_element() > 0 && view.size.max_element() <= limits::SIDE;
+    require(fits, format_args!("each side must be from 1 to {}", limits::SIDE)).in_field("size")?;
+    finite(&view.background.0).in_field("background")?;
+    view.duration.unwrap_or_default().check().in_field("duration")?;
+    if view.sort_by_y.len() > MOST_DEPTHS {
+        return Err(Fault::over_limit("the number of depths", MOST_DEPTHS)).in_field("sort_by_y");
+    }
+    each("sort_by_y", &view.sort_by_y, finite).map(drop)
+}

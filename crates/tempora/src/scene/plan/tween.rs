@@ -1,0 +1,256 @@
+//! A tween whose field is known only by name, and whose values may vary.
+
+use glam::{Quat, Vec2, Vec3, Vec4};
+use tempora_assets::document::{OriginDoc, PathDoc, SpringDoc, StaggerDoc, TurnDoc, TweenDoc};
+use tempora_core::{Color, ColorSpace, Ease, Plays, Time};
+use tempora_tween::{
+    AnyField, Field, Keyframe, Path, Spring, Stagger, StaggerOrigin, Turn, Tween, ValueKind,
+};
+
+use super::Scope;
+use super::values::{self, FromNumbers};
+use crate::scene::dice::{Dice, Draw, Numbers};
+use crate::scene::fault::{Blame, Fault, Result, each, require};
+
+#[derive(Clone, PartialEq)]
+pub(in crate::scene) struct TweenPlan {
+    field: AnyField,
+    motion: Motion,
+    duration: Option<Draw<Time>>,
+    ease: Option<Draw<Ease>>,
+    delay: Draw<Time>,
+    offset: Draw<Time>,
+    repeat_delay: Draw<Time>,
+    speed: Draw<f64>,
+    pub(super) stagger: Option<Stagger>,
+    plays: Plays,
+    frequency: Option<f32>,
+    turn: Turn,
+    color_space: ColorSpace,
+    yoyo: bool,
+    same_curve: bool,
+    accumulate: bool,
+    additive: bool,
+}
+
+#[derive(Clone, PartialEq)]
+enum Motion {
+    To(Draw<Numbers>),
+    From(Draw<Numbers>),
+    FromTo(Draw<Numbers>, Draw<Numbers>),
+    By(Draw<Numbers>),
+    Shake(Draw<Numbers>),
+    Punch(Draw<Numbers>),
+    Spring(Draw<Numbers>, Spring),
+    Keys(Vec<(Draw<Numbers>, Time, Ease)>),
+    Along(Field<Vec2>, Path, Option<Field<f32>>),
+}
+
+impl TweenPlan {
+    pub(super) fn new(doc: &TweenDoc, scope: &Scope<'_>) -> Result<Self> {
+        let field = scope.registry.field(&doc.field).in_field("field")?;
+        let motion = Motion::new(doc, field, scope)?;
+        let is_timed =
+            doc.duration.is_none() || !matches!(motion, Motion::Keys(_) | Motion::Spring(..));
+        require(is_timed, "keys and springs set their own duration").in_field("duration")?;
+        let can_turn = doc.turn.is_none() || scope.options.is_angle(field);
+        require(can_turn, format_args!("the field {:?} is not an angle", doc.field))
+            .in_field("turn")?;
+        let ease =
+            doc.ease.as_ref().map(|ease| Draw::new(ease, |name| Ok(scope.registry.ease(name)?)));
+        Ok(Self {
+            field,
+            motion,
+            duration: doc.duration.as_ref().map(values::time).transpose().in_field("duration")?,
+            ease: ease.transpose().in_field("ease")?,
+            delay: values::time(&doc.delay).in_field("delay")?,
+            offset: values::time(&doc.offset).in_field("offset")?,
+            repeat_delay: values::time(&doc.repeat_delay).in_field("repeat_delay")?,
+            speed: values::speed(&doc.speed).in_field("speed")?,
+            stagger: doc.stagger.as_ref().map(stagger).transpose().in_field("stagger")?,
+            plays: doc.plays.0,
+            frequency: doc.frequency,
+            turn: match doc.turn {
+                Some(TurnDoc::Shortest) => Turn::Shortest,
+                Some(TurnDoc::Clockwise) => Turn::Clockwise,
+                Some(TurnDoc::Anticlockwise) => Turn::Anticlockwise,
+                _ => Turn::Plain,
+            },
+            color_space: doc.color_space,
+            yoyo: doc.yoyo,
+            same_curve: doc.yoyo_same_curve,
+            accumulate: doc.accumulate,
+            additive: doc.additive,
+        })
+    }
+
+    /// The fields that it writes.
+    pub(super) fn fields(&self) -> impl Iterator<Item = AnyField> {
+        let facing = if let Motion::Along(_, _, facing) = self.motion { facing } else { None };
+        [self.field].into_iter().chain(facing.map(AnyField::from))
+    }
+
+    /// How much it counts for against the limits.
+    pub(super) fn size(&self) -> usize {
+        if let Motion::Keys(keys) = &self.motion { keys.len() } else { 1 }
+    }
+
+    /// Its shortest and its longest version. If both can play, so can any.
+    pub(super) fn extremes(&self) -> [Self; 2] {
+        [false, true].map(|longest| Self {
+            duration: self.duration.as_ref().map(|time| time.extreme(longest, Time::ticks)),
+            repeat_delay: self.repeat_delay.extreme(longest, Time::ticks),
+            ..self.clone()
+        })
+    }
+
+    /// How much later each of `count` copies starts. Empty if they start together.
+    pub(in crate::scene) fn stagger_delays(&self, count: usize) -> Result<Vec<Time>> {
+        self.stagger.map_or(Ok(Vec::new()), |stagger| stagger.delays(count)).in_field("stagger")
+    }
+
+    /// The tween for one target, without its stagger.
+    pub(in crate::scene) fn on<T>(&self, target: T, dice: Dice, extra_delay: Time) -> Tween<T> {
+        let begin = match self.field.kind() {
+            ValueKind::Vec2 => Self::begin::<Vec2, T>,
+            ValueKind::Vec3 => Self::begin::<Vec3, T>,
+            ValueKind::Vec4 => Self::begin::<Vec4, T>,
+            ValueKind::Color => Self::begin::<Color, T>,
+            ValueKind::Quat => Self::begin::<Quat, T>,
+            ValueKind::F64 => Self::begin::<f64, T>,
+            ValueKind::Integer => Self::begin::<i64, T>,
+            _ => Self::begin::<f32, T>,
+        };
+        let mut tween = begin(self, target, dice)
+            .delay(self.delay.get(dice, "delay") + extra_delay)
+            .offset(self.offset.get(dice, "offset"))
+            .repeat_delay(self.repeat_delay.get(dice, "repeat_delay"))
+            .speed(self.speed.get(dice, "speed"))
+            .plays(self.plays)
+            .turn(self.turn)
+            .color_space(self.color_space);
+        if let Some(ease) = &self.ease {
+            tween = tween.ease(ease.get(dice, "ease"));
+        }
+        if let Some(hertz) = self.frequency {
+            tween = tween.frequency(hertz);
+        }
+        let tween = if self.yoyo { tween.yoyo() } else { tween };
+        let tween = if self.same_curve { tween.yoyo_same_curve() } else { tween };
+        let tween = if self.accumulate { tween.accumulate() } else { tween };
+        if self.additive { tween.additive() } else { tween }
+    }
+
+    fn begin<V: FromNumbers, T>(&self, target: T, dice: Dice) -> Tween<T> {
+        let field = self.field.typed::<V>().expect("the type was chosen by the field's kind");
+        let value = |draw: &Draw<Numbers>, name| V::from_numbers(draw.get(dice, name).values);
+        let duration = self.duration.as_ref().map(|time| time.get(dice, "duration"));
+        match &self.motion {
+            Motion::To(to) => Tween::to(target, field, value(to, "to"), duration),
+            Motion::From(from) => Tween::from(target, field, value(from, "from"), duration),
+            Motion::FromTo(from, to) => {
+                Tween::from_to(target, field, value(from, "from"), value(to, "to"), duration)
+            }
+            Motion::By(by) => Tween::by(target, field, value(by, "by"), duration),
+            Motion::Shake(size) => {
+                Tween::shake(target, field, value(size, "shake"), duration).seed(dice.0)
+            }
+            Motion::Punch(size) => Tween::punch(target, field, value(size, "punch"), duration),
+            Motion::Spring(to, spring) => Tween::spring(target, field, value(to, "to"), *spring),
+            Motion::Keys(keys) => {
+                let keys = keys.iter().enumerate().map(|(index, (to, time, ease))| {
+                    Keyframe::new(V::from_numbers(to.get(dice.nth(index), "to").values), *time)
+                        .ease(*ease)
+                });
+                Tween::keyframes(target, field, keys)
+            }
+            Motion::Along(field, path, facing) => facing
+                .iter()
+                .copied()
+                .fold(Tween::along(target, *field, path, duration), Tween::facing),
+        }
+    }
+}
+
+impl Motion {
+    fn new(doc: &TweenDoc, field: AnyField, scope: &Scope<'_>) -> Result<Self> {
+        let value = |name, vary: &Option<_>| {
+            vary.as_ref()
+                .map(|vary| values::of_field(field, vary, scope))
+                .transpose()
+                .in_field(name)
+        };
+        let ends = match (value("from", &doc.from)?, value("to", &doc.to)?, &doc.spring) {
+            (None, Some(to), Some(doc)) => Some(Self::Spring(to, spring(doc).in_field("spring")?)),
+            (_, _, Some(_)) => {
+                return Err(Fault::new("a spring needs a `to`, and no `from`")).in_field("spring");
+            }
+            (Some(from), Some(to), None) => Some(Self::FromTo(from, to)),
+            (from, to, None) => from.map(Self::From).or(to.map(Self::To)),
+        };
+        let keys = each("keys", &doc.keys, |key| {
+            let ease =
+                scope.registry.ease(key.ease.as_deref().unwrap_or("linear")).in_field("ease")?;
+            let to = values::of_field(field, &key.to, scope).in_field("to")?;
+            Ok((to, key.duration.check().in_field("duration")?, ease))
+        })?;
+        require(doc.path.is_some() || doc.facing.is_none(), "only a path can be faced along")
+            .in_field("facing")?;
+        let motions = [
+            ends,
+            value("by", &doc.by)?.map(Self::By),
+            value("shake", &doc.shake)?.map(Self::Shake),
+            value("punch", &doc.punch)?.map(Self::Punch),
+            (!keys.is_empty()).then_some(Self::Keys(keys)),
+            doc.path.as_ref().map(|path| Self::along(path, doc, field, scope)).transpose()?,
+        ];
+        let mut given = motions.into_iter().flatten();
+        given.next().filter(|_| given.next().is_none()).ok_or_else(|| {
+            Fault::new("a tween needs just one of: `to` and/or `from`, `by`, `keys`, `path`, `shake`, `punch`")
+        })
+    }
+
+    fn along(path: &PathDoc, doc: &TweenDoc, field: AnyField, scope: &Scope<'_>) -> Result<Self> {
+        let field = field
+            .typed()
+            .ok_or_else(|| Fault::new("a path moves a field of (x, y)"))
+            .in_field("field")?;
+        let path = match path {
+            PathDoc::Polyline(points) => Path::polyline(points),
+            PathDoc::Bezier(points) => Path::bezier(points),
+            PathDoc::CatmullRom(points) => Path::catmull_rom(points),
+            _ => Path::polyline(&[]),
+        };
+        let facing = doc.facing.as_ref().map(|name| {
+            scope
+                .registry
+                .field(name)?
+                .typed()
+                .ok_or_else(|| Fault::new("this field is not an angle"))
+        });
+        Ok(Self::Along(field, path.in_field("path")?, facing.transpose().in_field("facing")?))
+    }
+}
+
+fn spring(doc: &SpringDoc) -> Result<Spring> {
+    match (doc.duration, doc.bounce, doc.stiffness, doc.damping) {
+        (Some(duration), bounce, None, None) => {
+            Ok(Spring::with_bounce(duration, bounce.unwrap_or(0.0))?)
+        }
+        (None, None, Some(stiffness), Some(damping)) => Ok(Spring::new(stiffness, damping)?),
+        _ => Err(Fault::new(
+            "give a `duration` and perhaps a `bounce`, or a `stiffness` and a `damping`",
+        )),
+    }
+}
+
+fn stagger(doc: &StaggerDoc) -> Result<Stagger> {
+    let origin = match doc.origin {
+        OriginDoc::Last => StaggerOrigin::Last,
+        OriginDoc::Center => StaggerOrigin::Center,
+        OriginDoc::Index(index) => StaggerOrigin::Index(index),
+        OriginDoc::Random(seed) => StaggerOrigin::Random(seed),
+        _ => StaggerOrigin::First,
+    };
+    Ok(Stagger::new(doc.each.check()?).origin(origin).grid(doc.columns.unwrap_or(0) as usize))
+}

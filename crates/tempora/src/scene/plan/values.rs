@@ -1,0 +1,93 @@
+//! Values as files write them, and as fields hold them.
+
+use glam::{DVec4, Quat, Vec2, Vec3, Vec4};
+use tempora_assets::document::{ColorDoc, Value, Vary};
+use tempora_core::{Color, Speed, Time};
+use tempora_tween::{AnyField, Tweenable, ValueKind};
+
+use super::Scope;
+use crate::scene::dice::{Draw, Numbers};
+use crate::scene::fault::{Fault, Result, require};
+
+pub(super) fn time(vary: &Vary<Time>) -> Result<Draw<Time>> {
+    Draw::new(vary, |time| Ok(time.check()?))
+}
+
+pub(super) fn speed(vary: &Vary<f64>) -> Result<Draw<f64>> {
+    Draw::new(vary, |&speed| Ok(Speed::new(speed).map(|_| speed)?))
+}
+
+pub(super) fn of_field(
+    field: AnyField,
+    vary: &Vary<Value>,
+    scope: &Scope<'_>,
+) -> Result<Draw<Numbers>> {
+    Draw::new(vary, |value| {
+        let numbers = numbers(field, value, scope)?;
+        let is_finite = match field.kind() {
+            ValueKind::F64 | ValueKind::Integer => numbers.values.is_finite(),
+            _ => numbers.values.as_vec4().is_finite(),
+        };
+        require(is_finite, "this must be finite, and within the range of its field")
+            .map(|()| numbers)
+    })
+}
+
+fn numbers(field: AnyField, value: &Value, scope: &Scope<'_>) -> Result<Numbers> {
+    let (width, expected) = match field.kind() {
+        ValueKind::Vec2 => (2, "(x, y), or one number for both"),
+        ValueKind::Vec3 => (3, "(x, y, z), or one number for all"),
+        ValueKind::Vec4 => (4, "four numbers, or one for all"),
+        ValueKind::Quat => (4, "a rotation as (x, y, z, w)"),
+        ValueKind::Color => (4, r##"a colour, such as "#ff8800""##),
+        ValueKind::Integer => (1, "a number, or the name of a frame"),
+        _ => (1, "a number"),
+    };
+    let wrong = || Fault::new(format_args!("the field {:?} takes {expected}", field.name()));
+    match (field.kind(), value) {
+        (ValueKind::Color, _) => {
+            let color = ColorDoc::from_value(value).ok_or_else(wrong)?.0;
+            Ok(Numbers { values: Vec4::from(color.to_array()).as_dvec4(), in_step: true })
+        }
+        (ValueKind::Integer, Value::Text(frame)) => {
+            Ok(Numbers::all(scope.art.frame(frame)?.0.into()))
+        }
+        (ValueKind::Quat, Value::Number(_)) => Err(wrong()),
+        (_, Value::Number(degrees)) if scope.options.is_angle(field) => {
+            Ok(Numbers::all(degrees.to_radians()))
+        }
+        (_, Value::Number(number)) => Ok(Numbers::all(*number)),
+        (_, Value::Vector(axes)) if axes.len() == width => {
+            let values =
+                std::array::from_fn(|axis| axes.get(axis).map_or(0.0, |&value| value.into()));
+            Ok(Numbers { values: DVec4::from_array(values), in_step: false })
+        }
+        _ => Err(wrong()),
+    }
+}
+
+/// The type that stands for one [`ValueKind`].
+pub(super) trait FromNumbers: Tweenable {
+    fn from_numbers(numbers: DVec4) -> Self;
+}
+
+macro_rules! from_numbers {
+    ($($type:ty: |$numbers:ident| $value:expr;)*) => {$(
+        impl FromNumbers for $type {
+            fn from_numbers($numbers: DVec4) -> Self {
+                $value
+            }
+        }
+    )*};
+}
+
+from_numbers! {
+    f32: |numbers| numbers.x as f32;
+    f64: |numbers| numbers.x;
+    i64: |numbers| numbers.x.round() as i64;
+    Vec2: |numbers| numbers.truncate().truncate().as_vec2();
+    Vec3: |numbers| numbers.truncate().as_vec3();
+    Vec4: |numbers| numbers.as_vec4();
+    Quat: |numbers| Quat::from_vec4(numbers.normalize_or(DVec4::W).as_vec4());
+    Color: |numbers| Color::from_array(numbers.as_vec4().to_array());
+}

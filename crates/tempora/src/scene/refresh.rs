@@ -1,0 +1,105 @@
+//! Moves a playing scene to a new plan, without starting it again.
+
+use hecs::{Component, Entity, World};
+use tempora_sprite::{Camera, Sprite, Transform};
+
+use super::Host;
+use super::plan::{Entry, Plan};
+use super::spawn::Spawned;
+
+/// Whether `new` differs only in what [`apply`] can change.
+pub(super) fn is_enough(old: &Plan, new: &Plan) -> bool {
+    fn same<O, T: PartialEq>(old: &[(O, T)], new: &[(O, T)]) -> bool {
+        old.iter().map(|(_, item)| item).eq(new.iter().map(|(_, item)| item))
+    }
+    let can_become = |(old, new): (&Entry, &Entry)| {
+        // Tweens have read their start values, and would write over the new ones.
+        let keeps_its_start = || old.looks.tweenable() == new.looks.tweenable();
+        old.role == new.role
+            && old.looks.parts().eq(new.looks.parts())
+            && (!new.is_tweened || keeps_its_start())
+    };
+    old.dice == new.dice
+        && same(&old.timelines, &new.timelines)
+        && same(&old.playbacks, &new.playbacks)
+        && old.entries.len() == new.entries.len()
+        && old.entries.iter().zip(&new.entries).all(can_become)
+}
+
+/// Writes only what differs, so that the host's own changes outlast a reload. Entities and
+/// components that the host has removed stay removed.
+pub(super) fn apply(host: &mut Host<'_>, spawned: &Spawned, old: &Plan, new: &Plan) {
+    for ((old, new), entities) in old.entries.iter().zip(&new.entries).zip(&spawned.entities) {
+        if old.looks != new.looks {
+            for (copy, &entity) in entities.iter().enumerate() {
+                restyle(host, entity, copy, old, new);
+            }
+        }
+    }
+    // A tree's bounds follow its sprites, and the sizes of their frames.
+    let entries = new.entries.iter().zip(&spawned.entities);
+    for &layer in
+        entries.filter(|(entry, _)| entry.looks.layer.is_some()).flat_map(|(_, copies)| copies)
+    {
+        _ = host.animations.measure_layer(host.world, host.sheets, layer);
+    }
+}
+
+/// Sets each of these fields of `target` that differs between two versions.
+macro_rules! patch {
+    ($target:ident, $old:ident, $new:ident: $($field:ident),*) => {{$(
+        if $old.$field != $new.$field {
+            $target.$field = $new.$field;
+        }
+    )*}};
+}
+
+/// The definitions have been checked, so a control fails only for what the host has removed.
+fn restyle(host: &mut Host<'_>, entity: Entity, copy: usize, old: &Entry, new: &Entry) {
+    let transforms = Some((old.transform(copy), new.transform(copy)));
+    edit(host.world, entity, transforms, |target: &mut Transform, old, new| {
+        patch!(target, old, new: position, rotation, scale);
+    });
+    let is_animated = new.role.animator.as_ref().is_some_and(|animator| animator.sets_frame());
+    edit(
+        host.world,
+        entity,
+        old.sprite(copy).zip(new.sprite(copy)),
+        |target: &mut Sprite, old, new| {
+            patch!(target, old, new: tint, size, pivot, depth, blend, flip_x, flip_y, visible);
+            if !is_animated {
+                patch!(target, old, new: frame);
+            }
+        },
+    );
+    edit(
+        host.world,
+        entity,
+        old.looks.camera.zip(new.looks.camera),
+        |target: &mut Camera, old, new| {
+            patch!(target, old, new: zoom, rotation, viewport, pixel_perfect);
+        },
+    );
+    if let Some(def) = new.looks.layer.filter(|_| old.looks.layer != new.looks.layer) {
+        _ = host.animations.layer(host.world, entity).and_then(|mut layer| layer.set_def(def));
+    }
+    for ((name, def), _) in
+        new.emitters(copy).zip(old.emitters(copy)).filter(|(new, old)| new != old)
+    {
+        _ = host
+            .animations
+            .emitter(host.world, entity, name)
+            .and_then(|mut emitter| emitter.set_def(def));
+    }
+}
+
+fn edit<C: Component>(
+    world: &mut World,
+    entity: Entity,
+    versions: Option<(C, C)>,
+    change: impl FnOnce(&mut C, C, C),
+) {
+    if let (Ok(target), Some((old, new))) = (world.query_one_mut::<&mut C>(entity), versions) {
+        change(target, old, new);
+    }
+}
