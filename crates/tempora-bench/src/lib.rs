@@ -9,11 +9,14 @@ mod measure;
 mod motion;
 mod plain;
 mod scenario;
+mod timings;
 mod workload;
 mod workloads;
 
 pub use measure::{HeapUse, Measurement, measure, timed_step, warm_up};
-pub use motion::Motion;
+pub use motion::{Hop, Motion, clip_phase};
 pub use plain::floor;
-pub use scenario::{Result, STEP, Scenario};
+pub use scenario::{Result, STEP, Scenario, checksum};
+pub use timings::Timings;
 pub use workload::{PlainLoop, Workload};
+pub use workloads::clips::{FPS, FRAMES};

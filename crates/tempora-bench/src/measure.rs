@@ -5,15 +5,13 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use tempora::Simd;
 
-use crate::{Result, Scenario, Workload, floor};
+use crate::{Result, Scenario, Timings, Workload, floor};
 
 /// Two and a half seconds: every tween has turned, and every buffer has found its size.
 const WARM_UP_STEPS: usize = 150;
 
 /// The workload and its baselines take turns, so that a noisy moment falls on all of them.
 const ROUNDS: u32 = 10;
-const FEWEST_STEPS_PER_TURN: usize = 3;
-const MOST_STEPS_PER_TURN: usize = 2000;
 
 /// What the program's allocator has done so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -109,48 +107,37 @@ pub fn measure(
         entities,
         threads,
         simd: Simd::detect().name(),
-        ns: ours.percentile(50),
-        p99_ns: ours.percentile(99),
-        floor_ns: floor.percentile(50),
-        plain_ns: plain.map(|mut plain| plain.percentile(50)),
-        bytes: bytes as f64 / ours.units,
-        allocations: ours.allocations as f64 / ours.times.len() as f64,
+        ns: ours.timings.percentile(50),
+        p99_ns: ours.timings.percentile(99),
+        floor_ns: floor.timings.percentile(50),
+        plain_ns: plain.map(|plain| plain.timings.percentile(50)),
+        bytes: bytes as f64 / workload.units(entities).max(1) as f64,
+        allocations: ours.allocations as f64 / ours.steps as f64,
         checksum,
     })
 }
 
 struct Series {
     scenario: Box<dyn Scenario>,
-    units: f64,
-    times: Vec<Duration>,
+    timings: Timings,
+    steps: usize,
     allocations: usize,
 }
 
 impl Series {
     fn new(scenario: Box<dyn Scenario>, units: usize) -> Self {
-        Self { scenario, units: units.max(1) as f64, times: Vec::new(), allocations: 0 }
+        Self { scenario, timings: Timings::new(units), steps: 0, allocations: 0 }
     }
 
     fn take_turn(&mut self, length: Duration, heap: &dyn Fn() -> HeapUse) -> Result {
-        // The others have just had the caches.
-        timed_step(&mut *self.scenario)?;
-        let turn = Instant::now();
-        for step in 0..MOST_STEPS_PER_TURN {
-            if step >= FEWEST_STEPS_PER_TURN && turn.elapsed() >= length {
-                break;
-            }
+        self.timings.take_turn(length, || {
             self.scenario.prepare()?;
             let (before, start) = (heap().allocations, Instant::now());
             self.scenario.step()?;
             let time = start.elapsed();
             self.allocations += heap().allocations - before;
-            self.times.push(time);
-        }
-        Ok(())
-    }
-
-    fn percentile(&mut self, percent: usize) -> f64 {
-        self.times.sort_unstable();
-        self.times[(self.times.len() - 1) * percent / 100].as_secs_f64() * 1e9 / self.units
+            self.steps += 1;
+            Ok(time)
+        })
     }
 }

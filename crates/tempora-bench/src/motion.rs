@@ -42,11 +42,6 @@ impl Motion {
         }
     }
 
-    /// The end point and the duration, 0.25 to 0.75 s, of the next one-shot tween in `churn`.
-    pub fn next_hop(rng: &mut Rng) -> (Vec2, Time) {
-        (point(rng), secs(rng.between(0.25, 0.75).into()))
-    }
-
     /// The position after `elapsed`, in closed form.
     pub fn position(&self, elapsed: Time) -> Vec2 {
         let legs = (self.offset + elapsed).as_secs() / self.duration.as_secs() % 2.0;
@@ -60,11 +55,50 @@ impl Motion {
     }
 }
 
+/// A one-shot tween of a position, quad in-out, from wherever its entity is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hop {
+    /// Where it ends.
+    pub to: Vec2,
+    /// Its length.
+    pub duration: Time,
+}
+
+impl Hop {
+    /// The hop of entity number `index` in `start`.
+    pub fn lone(index: usize) -> Self {
+        // Long enough to be still running when memory is measured.
+        Self { to: Motion::mixed(index).to, duration: secs(10.0) }
+    }
+
+    /// The first hop of entity number `index` in `churn`, and how far into it the entity begins.
+    pub fn first(index: usize) -> (Self, Time) {
+        let hop = Self::after(index, Time::ZERO);
+        let phase = Rng::keyed(5, index as u64).unit();
+        (hop, secs(hop.duration.as_secs() * f64::from(phase)))
+    }
+
+    /// The hop of 0.25 to 0.75 s that follows one that ended at `time`. It does not depend on the
+    /// order in which completions are handled, so every library can play the same hops.
+    #[inline]
+    pub fn after(index: usize, time: Time) -> Self {
+        let rng = &mut Rng::keyed(time.ticks().cast_unsigned(), index as u64);
+        Self { to: point(rng), duration: secs(rng.between(0.25, 0.75).into()) }
+    }
+
+    #[inline]
+    pub(crate) fn tween(self, entity: Entity) -> Tween {
+        Tween::to(entity, Transform::POSITION, self.to, self.duration).ease(Ease::QuadInOut)
+    }
+}
+
 /// How far through its loop of frames entity number `index` begins, from 0 to 1.
-pub(crate) fn clip_phase(index: usize) -> f32 {
+pub fn clip_phase(index: usize) -> f32 {
     Rng::keyed(2, index as u64).unit()
 }
 
+#[inline]
 fn point(rng: &mut Rng) -> Vec2 {
     vec2(rng.unit(), rng.unit()) * AREA
 }

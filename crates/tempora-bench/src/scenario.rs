@@ -55,7 +55,8 @@ pub trait Scenario {
     }
 }
 
-pub(crate) fn checksum(words: impl IntoIterator<Item = u32>) -> u32 {
+/// The checksum that scenarios take of their values.
+pub fn checksum(words: impl IntoIterator<Item = u32>) -> u32 {
     let mut hasher = crc32fast::Hasher::new();
     words.into_iter().for_each(|word| hasher.update(&word.to_le_bytes()));
     hasher.finalize()

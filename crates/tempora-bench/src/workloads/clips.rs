@@ -7,8 +7,10 @@ use super::Animated;
 use crate::motion::clip_phase;
 use crate::{Result, Scenario};
 
-pub(crate) const FRAMES: u32 = 8;
-pub(crate) const FPS: f64 = 12.0;
+/// The number of frames in the loop of `clips`.
+pub const FRAMES: u32 = 8;
+/// The frames per second of the loop of `clips`.
+pub const FPS: f64 = 12.0;
 
 /// Spawns sprites that loop the frames from `first` on.
 pub(crate) fn spawn_looping(

@@ -3,7 +3,7 @@
 use tempora::prelude::*;
 
 use super::{Animated, Shuffler, spawn_transforms};
-use crate::{Motion, Result, Scenario, warm_up};
+use crate::{Hop, Motion, Result, Scenario, warm_up};
 
 pub(crate) const SPARSE_ONE_IN: usize = 1000;
 
@@ -96,26 +96,16 @@ impl Scenario for Shuffled {
 
 struct Churn {
     scene: Animated,
-    rng: Rng,
     finished: Vec<(Entity, Time)>,
 }
 
 pub(crate) fn churn(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
-    let mut churn = Churn { scene: Animated::new(anim), rng: Rng::new(5), finished: Vec::new() };
-    for entity in spawn_transforms(&mut churn.scene.world, count) {
-        let (goal, duration) = Motion::next_hop(&mut churn.rng);
-        let offset = secs(duration.as_secs() * f64::from(churn.rng.unit()));
-        churn
-            .scene
-            .anim
-            .start(&mut churn.scene.world, hop(entity, goal, duration).offset(offset))?;
+    let mut scene = Animated::new(anim);
+    for entity in spawn_transforms(&mut scene.world, count) {
+        let (hop, offset) = Hop::first(entity.id() as usize);
+        scene.anim.start(&mut scene.world, hop.tween(entity).offset(offset))?;
     }
-    Ok(Box::new(churn))
-}
-
-#[inline]
-fn hop(entity: Entity, goal: Vec2, duration: Time) -> Tween {
-    Tween::to(entity, Transform::POSITION, goal, duration).ease(Ease::QuadInOut)
+    Ok(Box::new(Churn { scene, finished: Vec::new() }))
 }
 
 impl Scenario for Churn {
@@ -126,8 +116,8 @@ impl Scenario for Churn {
             anim.tweens().events().iter().filter(|event| event.kind == TweenEventKind::Completed);
         self.finished.extend(completions.map(|event| (event.target, event.time)));
         for (entity, time) in self.finished.drain(..) {
-            let (goal, duration) = Motion::next_hop(&mut self.rng);
-            anim.start(world, hop(entity, goal, duration).begin_at(time))?;
+            let hop = Hop::after(entity.id() as usize, time);
+            anim.start(world, hop.tween(entity).begin_at(time))?;
         }
         Ok(())
     }
@@ -143,15 +133,13 @@ impl Scenario for Churn {
 
 struct Start {
     scene: Animated,
-    hops: Vec<(Entity, Vec2, Time)>,
+    hops: Vec<(Entity, Hop)>,
 }
 
 pub(crate) fn start(anim: Animations, count: usize) -> Box<dyn Scenario> {
     let mut scene = Animated::new(anim);
     let entities = spawn_transforms(&mut scene.world, count).into_iter().enumerate();
-    // Long enough to be still running when memory is measured.
-    let hops =
-        entities.map(|(index, entity)| (entity, Motion::mixed(index).to, secs(10.0))).collect();
+    let hops = entities.map(|(index, entity)| (entity, Hop::lone(index))).collect();
     Box::new(Start { scene, hops })
 }
 
@@ -167,8 +155,8 @@ impl Scenario for Start {
     }
 
     fn step(&mut self) -> Result {
-        for &(entity, goal, duration) in &self.hops {
-            self.scene.anim.start(&mut self.scene.world, hop(entity, goal, duration))?;
+        for &(entity, hop) in &self.hops {
+            self.scene.anim.start(&mut self.scene.world, hop.tween(entity))?;
         }
         self.scene.step()
     }
@@ -182,6 +170,6 @@ impl Scenario for Start {
     }
 
     fn harness_bytes(&self) -> usize {
-        self.hops.capacity() * size_of::<(Entity, Vec2, Time)>()
+        self.hops.capacity() * size_of::<(Entity, Hop)>()
     }
 }
