@@ -33,6 +33,9 @@ pub enum TweenError {
     /// A value is NaN or infinite.
     #[error("a value for {0} is not finite")]
     NotFinite(&'static str),
+    /// The field is NaN or infinite, and the tween would start from that.
+    #[error("{0} is not finite, so the tween needs a start value of its own")]
+    NoStartValue(&'static str),
     /// The target is despawned, or lacks the component.
     #[error("entity {entity:?} is despawned or has no {field}")]
     #[non_exhaustive]

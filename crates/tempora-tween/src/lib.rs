@@ -33,6 +33,7 @@ mod lanes;
 mod layers;
 mod motion;
 mod page;
+mod prefetch;
 mod saved;
 mod stagger;
 mod target;

@@ -71,6 +71,12 @@ pub(crate) struct Timing {
 }
 
 impl Spec {
+    /// Whether the values that it starts from are those that the fields have as it is started.
+    #[inline]
+    pub(crate) fn reads_at_once(&self) -> bool {
+        self.delay == Time::ZERO && !self.additive
+    }
+
     /// A tween with no options.
     #[inline]
     pub(crate) fn new(parts: SmallVec<[Part; 1]>, duration: Option<Time>) -> Self {

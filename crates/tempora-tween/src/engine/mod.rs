@@ -77,7 +77,7 @@ impl Tweens {
         let delays = staggers.into_iter().map(|stagger| span("delay", spec.delay + stagger));
         let delays: Vec<_> = delays.collect::<Result<_, _>>()?;
         self.open(world, clocks, |session| {
-            targets.iter().try_for_each(|&target| session.probe(target, &spec).map(drop))?;
+            targets.iter().try_for_each(|&target| session.probe(target, &spec, true).map(drop))?;
             let start = |(target, delay)| {
                 spec.delay = delay;
                 session.start(target, &spec, &timing)

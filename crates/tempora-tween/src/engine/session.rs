@@ -74,7 +74,7 @@ impl Session<'_> {
         timing: &Timing,
     ) -> Result<TweenId, TweenError> {
         self.on_base(Scope::Entity(target), |session| {
-            let found = session.probe(target, spec)?;
+            let found = session.probe(target, spec, true)?;
             let serial = session.admit_tween(target, spec);
             Ok(session.page(page_of(target)).start(serial, target, spec, timing, found))
         })
@@ -82,19 +82,30 @@ impl Session<'_> {
 
     pub(super) fn create(&mut self, Tween { target, spec }: &Tween) -> Result<TweenId, TweenError> {
         let timing = spec.check()?;
-        self.probe(*target, spec)?;
+        self.probe(*target, spec, false)?;
         let serial = self.admit_tween(*target, spec);
         Ok(self.page(page_of(*target)).create(serial, *target, spec, &timing))
     }
 
     /// Checks that `target` has every field of `spec`, and returns the value of the first.
     #[inline]
-    pub(super) fn probe(&mut self, target: Entity, spec: &Spec) -> Result<Raw, TweenError> {
+    pub(super) fn probe(
+        &mut self,
+        target: Entity,
+        spec: &Spec,
+        is_starting: bool,
+    ) -> Result<Raw, TweenError> {
         let access = &mut Access::World(self.world);
+        let reads_now = is_starting && spec.reads_at_once();
         spec.parts.iter().rev().try_fold(Raw::default(), |_, part| {
-            part.field
+            let field = part.field.name();
+            let found = part
+                .field
                 .read(access, target)
-                .ok_or(TweenError::NoTarget { entity: target, field: part.field.name() })
+                .ok_or(TweenError::NoTarget { entity: target, field })?;
+            let is_usable =
+                part.field.kind().is_finite(found) || !(reads_now && part.needs_start());
+            if is_usable { Ok(found) } else { Err(TweenError::NoStartValue(field)) }
         })
     }
 

@@ -1,11 +1,17 @@
 //! Sixteen lanes with one ease and one clock, and the branch-free kernels over them.
+//!
+//! The vectors are spelt out: left to itself, the compiler makes masked loads and half-scalar code here.
 
-use tempora_core::Ease;
-use tempora_core::math::lerp;
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i32x8};
+use tempora_core::{Ease, Group};
 
 use super::leg::{Leg, Narrow};
 
 pub(super) const LANES: usize = 16;
+
+/// A block is worked on as two vectors of this many lanes.
+const HALF: usize = LANES / 2;
 
 /// One float of every lane in a block.
 #[derive(Clone, Copy, Debug, Default)]
@@ -18,6 +24,7 @@ pub(super) struct Floats(pub(super) [f32; LANES]);
 pub(super) struct Block {
     pub(super) len: u8,
     pub(super) family: u8,
+    pub(super) group: Group,
     origin_ticks: [u8; LANES],
     pub(super) cell: [u16; LANES],
     origin_units: [i32; LANES],
@@ -25,8 +32,8 @@ pub(super) struct Block {
 }
 
 impl Block {
-    pub(super) fn new(family: u8) -> Self {
-        Self { family, ..Self::default() }
+    pub(super) fn new(family: u8, group: Group) -> Self {
+        Self { family, group, ..Self::default() }
     }
 
     #[inline]
@@ -50,38 +57,87 @@ impl Block {
 
     /// The lanes whose legs have ended, or will within two units, one bit each.
     #[inline(always)]
-    pub(super) fn ending(&self, now: Narrow) -> u32 {
+    pub(super) fn ending<S: Simd>(&self, simd: S, now: Narrow) -> u32 {
         let mut ending = 0;
-        for lane in 0..LANES {
-            let since_origin = now.units.wrapping_sub(self.origin_units[lane]);
-            ending |= if since_origin >= self.length[lane].max(0) { 1 << lane } else { 0 };
+        for first in [0, HALF] {
+            let since_origin =
+                i32x8::splat(simd, now.units) - half(simd, &self.origin_units, first);
+            let has_ended = since_origin.simd_ge(half(simd, &self.length, first).max(0));
+            ending |= (has_ended.to_bitmask() as u32) << first;
         }
         ending & self.used()
     }
 
     /// The eased progress of every lane.
     #[inline(always)]
-    pub(super) fn eased(&self, now: Narrow, ease: &Ease) -> [f32; LANES] {
+    pub(super) fn eased<S: Simd>(&self, simd: S, now: Narrow, ease: &Ease) -> [f32; LANES] {
+        let mut origin_ticks = [0; LANES];
+        for (wide, &narrow) in origin_ticks.iter_mut().zip(&self.origin_ticks) {
+            *wide = i32::from(narrow);
+        }
         let mut progress = [0.0; LANES];
-        for (lane, progress) in progress.iter_mut().enumerate() {
-            let borrow = i32::from(i32::from(now.ticks) < i32::from(self.origin_ticks[lane]));
-            let since_origin = now.units.wrapping_sub(self.origin_units[lane]).wrapping_sub(borrow);
-            *progress = since_origin as f32 / self.length[lane] as f32;
+        for first in [0, HALF] {
+            // Minus one where the ticks have to borrow a unit.
+            let borrow =
+                (i32x8::splat(simd, now.ticks.into()) - half(simd, &origin_ticks, first)) >> 31;
+            let since_origin =
+                i32x8::splat(simd, now.units) - half(simd, &self.origin_units, first) + borrow;
+            let length: f32x8<S> = half(simd, &self.length, first).to_float();
+            (since_origin.to_float::<f32x8<S>>() / length)
+                .store_slice(&mut progress[first..first + HALF]);
         }
         ease.apply_lanes(&mut progress);
         progress
     }
 }
 
-/// Mixes `ends`, which is `WIDTH` starts and then `WIDTH` ends, into each lane's floats in turn.
 #[inline(always)]
-pub(super) fn mix<const WIDTH: usize>(ends: &[Floats], t: &[f32; LANES], values: &mut [f32]) {
+fn half<S: Simd>(simd: S, lanes: &[i32; LANES], first: usize) -> i32x8<S> {
+    i32x8::from_slice(simd, &lanes[first..first + HALF])
+}
+
+/// Mixes `ends`, which is `WIDTH` starts and then `WIDTH` ends, into each lane's floats in turn.
+///
+/// The arithmetic is that of [`tempora_core::math::lerp`].
+#[inline(always)]
+pub(super) fn mix<S: Simd, const WIDTH: usize>(
+    simd: S,
+    ends: &[Floats],
+    t: &[f32; LANES],
+    values: &mut [f32],
+) {
     let (ends, values) = (&ends[..2 * WIDTH], &mut values[..WIDTH * LANES]);
-    let mut mixed = [[0.0; WIDTH]; LANES];
-    for (lane, mixed) in mixed.iter_mut().enumerate() {
-        for (axis, mixed) in mixed.iter_mut().enumerate() {
-            *mixed = lerp(ends[axis].0[lane], ends[WIDTH + axis].0[lane], t[lane]);
+    for first in [0, HALF] {
+        let t = f32x8::from_slice(simd, &t[first..first + HALF]);
+        let is_early = t.simd_lt(0.5);
+        let share = is_early.select(t, t - 1.0);
+        let mut axes = [t; WIDTH];
+        for (axis, mixed) in axes.iter_mut().enumerate() {
+            let from = f32x8::from_slice(simd, &ends[axis].0[first..first + HALF]);
+            let to = f32x8::from_slice(simd, &ends[WIDTH + axis].0[first..first + HALF]);
+            *mixed = is_early.select(from, to) + (to - from) * share;
+        }
+        interleave(axes, &mut values[first * WIDTH..(first + HALF) * WIDTH]);
+    }
+}
+
+#[inline(always)]
+fn interleave<S: Simd, const WIDTH: usize>(axes: [f32x8<S>; WIDTH], values: &mut [f32]) {
+    let mut store = |nth: usize, (low, high): (f32x8<S>, f32x8<S>)| {
+        low.store_slice(&mut values[2 * nth * HALF..][..HALF]);
+        high.store_slice(&mut values[(2 * nth + 1) * HALF..][..HALF]);
+    };
+    match axes[..] {
+        [x, y] => store(0, x.interleave(y)),
+        [x, y, z, w] => {
+            let (xz, yw) = (x.interleave(z), y.interleave(w));
+            store(0, xz.0.interleave(yw.0));
+            store(1, xz.1.interleave(yw.1));
+        }
+        _ => {
+            for (index, value) in values.iter_mut().enumerate() {
+                *value = axes[index % WIDTH][index / WIDTH];
+            }
         }
     }
-    values.copy_from_slice(mixed.as_flattened());
 }

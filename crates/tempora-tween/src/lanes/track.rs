@@ -1,18 +1,28 @@
 //! The lanes that write one field, for the entities of one page.
 
 use educe::Educe;
+use fearless_simd::dispatch;
+use prefetch_index::prefetch_index;
 use tempora_core::{Clocks, Ease, Group, Simd};
 
 use super::block::{self, Block, Floats, LANES};
+use super::leg::Narrow;
 use super::{Lane, Leg};
 use crate::columns::{CHUNK, Shard};
 use crate::field::{AnyField, Cells, Delivery, Raw};
+use crate::prefetch::prefetch_whole;
 
 /// Past the end of any track's values.
 const NO_LANE: u16 = u16::MAX;
 
 /// A family has at most one block that is not full, so this also keeps lanes below [`NO_LANE`].
 const MOST_FAMILIES: usize = 256;
+
+/// How many blocks are scanned before their due lanes are listed.
+const SCAN_BATCH: usize = 64;
+
+/// How many blocks ahead loads are started. The hardware stops looking ahead at each 4 KiB page.
+const LOOK_AHEAD: usize = 8;
 
 /// The lanes that can share a block.
 #[derive(Clone, Debug)]
@@ -22,6 +32,28 @@ struct Family {
     lanes: u16,
     /// The one block that has room.
     open: Option<u16>,
+}
+
+/// Remembers one group's time, since neighbouring blocks nearly always share a group.
+struct ClockCache<'a> {
+    clocks: &'a Clocks,
+    group: Group,
+    now: Narrow,
+}
+
+impl<'a> ClockCache<'a> {
+    #[inline(always)]
+    fn new(clocks: &'a Clocks) -> Self {
+        Self { clocks, group: Group::DEFAULT, now: clocks.now(Group::DEFAULT).into() }
+    }
+
+    #[inline(always)]
+    fn now(&mut self, group: Group) -> Narrow {
+        if group != self.group {
+            (self.group, self.now) = (group, self.clocks.now(group).into());
+        }
+        self.now
+    }
 }
 
 /// At most one lane for each cell. Blocks are kept full, so cost follows the number of lanes.
@@ -125,8 +157,7 @@ impl Track {
     }
 
     /// The value of the lane of `cell` at progress 1 if `far`, or else at 0.
-    #[inline]
-    pub(crate) fn end(&self, cell: u16, far: bool) -> Raw {
+    fn end(&self, cell: u16, far: bool) -> Raw {
         let (index, width) = (self.index(cell), self.width());
         let columns = &self.ends[(index / LANES * 2 + usize::from(far)) * width..][..width];
         Raw::from_floats(
@@ -135,14 +166,18 @@ impl Track {
         )
     }
 
+    /// Starts loading the lane of `cell`, which must have one.
     #[inline]
-    pub(crate) fn owner(&self, cell: u16) -> u32 {
-        self.owners[self.index(cell)]
+    pub(crate) fn prefetch(&self, cell: u16) {
+        let (index, columns) = (self.index(cell), 2 * self.width());
+        prefetch_whole(&self.blocks[index / LANES]);
+        prefetch_whole(&self.ends[index / LANES * columns..][..columns]);
+        prefetch_whole(&self.owners[index]);
     }
 
     #[inline]
-    pub(crate) fn group(&self, cell: u16) -> Group {
-        self.families[usize::from(self.blocks[self.index(cell) / LANES].family)].group
+    pub(crate) fn owner(&self, cell: u16) -> u32 {
+        self.owners[self.index(cell)]
     }
 
     #[inline]
@@ -153,19 +188,45 @@ impl Track {
 
     /// Adds to `due` the owner of each lane whose leg may have ended, or of every lane if `all`.
     pub(super) fn collect_due(&self, clocks: &Clocks, simd: Simd, all: bool, due: &mut Vec<u32>) {
-        simd.run(
-            #[inline(always)]
-            || {
-                for (block, owners) in self.blocks.iter().zip(self.owners.as_chunks::<LANES>().0) {
-                    let now = clocks.now(self.families[usize::from(block.family)].group);
-                    let mut lanes = if all { block.used() } else { block.ending(now.into()) };
-                    while lanes != 0 {
-                        due.push(owners[lanes.trailing_zeros() as usize % LANES]);
-                        lanes &= lanes - 1;
-                    }
+        // Each pass leaves the next a list, so that no branch waits for memory or is hard to predict.
+        let mut busy = [(0, 0); SCAN_BATCH];
+        for (blocks, first) in self.blocks.chunks(SCAN_BATCH).zip((0..).step_by(SCAN_BATCH)) {
+            let count = dispatch!(simd.level(), simd => self.scan(simd, clocks, first, blocks, all, &mut busy));
+            for &(block, _) in &busy[..count] {
+                prefetch_index(&self.owners[..], usize::from(block) * LANES);
+            }
+            for &(block, mut lanes) in &busy[..count] {
+                while lanes != 0 {
+                    due.push(
+                        self.owners[usize::from(block) * LANES + lanes.trailing_zeros() as usize],
+                    );
+                    lanes &= lanes - 1;
                 }
-            },
-        );
+            }
+        }
+    }
+
+    /// Lists those of `blocks` that have lanes due, with the lanes, and returns how many there are.
+    #[inline(always)]
+    fn scan<S: fearless_simd::Simd>(
+        &self,
+        simd: S,
+        clocks: &Clocks,
+        first: usize,
+        blocks: &[Block],
+        all: bool,
+        busy: &mut [(u16, u16); SCAN_BATCH],
+    ) -> usize {
+        let (mut count, mut clock) = (0, ClockCache::new(clocks));
+        for (block, index) in blocks.iter().zip(first..) {
+            if let Some(later) = self.blocks.get(index + LOOK_AHEAD) {
+                prefetch_whole(later);
+            }
+            let lanes = if all { block.used() } else { block.ending(simd, clock.now(block.group)) };
+            busy[count % SCAN_BATCH] = (index as u16, lanes as u16);
+            count += usize::from(lanes != 0);
+        }
+        count
     }
 
     /// Evaluates every lane into `values`, a lane's floats together, and returns what it filled.
@@ -175,29 +236,43 @@ impl Track {
         simd: Simd,
         values: &'v mut Vec<f32>,
     ) -> &'v [f32] {
-        let width = self.width();
-        let needed = self.blocks.len() * LANES * width;
+        let needed = self.blocks.len() * LANES * self.width();
         if values.len() < needed {
             values.resize(needed, 0.0);
         }
-        let outputs = values.chunks_exact_mut(LANES * width);
-        let blocks = self.blocks.iter().zip(self.ends.chunks_exact(2 * width)).zip(outputs);
-        simd.run(
-            #[inline(always)]
-            || {
-                for ((block, ends), values) in blocks {
-                    let family = &self.families[usize::from(block.family)];
-                    let t = block.eased(clocks.now(family.group).into(), &family.ease);
-                    match width {
-                        1 => block::mix::<1>(ends, &t, values),
-                        2 => block::mix::<2>(ends, &t, values),
-                        3 => block::mix::<3>(ends, &t, values),
-                        _ => block::mix::<4>(ends, &t, values),
-                    }
-                }
-            },
-        );
-        &values[..needed]
+        let values = &mut values[..needed];
+        match self.width() {
+            1 => dispatch!(simd.level(), simd => self.evaluate_as::<_, 1>(simd, clocks, values)),
+            2 => dispatch!(simd.level(), simd => self.evaluate_as::<_, 2>(simd, clocks, values)),
+            3 => dispatch!(simd.level(), simd => self.evaluate_as::<_, 3>(simd, clocks, values)),
+            _ => dispatch!(simd.level(), simd => self.evaluate_as::<_, 4>(simd, clocks, values)),
+        }
+        values
+    }
+
+    #[inline(always)]
+    fn evaluate_as<S: fearless_simd::Simd, const WIDTH: usize>(
+        &self,
+        simd: S,
+        clocks: &Clocks,
+        values: &mut [f32],
+    ) {
+        let (families, all_ends, mut clock) =
+            (&self.families[..], &self.ends[..], ClockCache::new(clocks));
+        let outputs = values.chunks_exact_mut(LANES * WIDTH);
+        for (index, ((block, ends), values)) in
+            self.blocks.iter().zip(all_ends.chunks_exact(2 * WIDTH)).zip(outputs).enumerate()
+        {
+            for column in 0..2 * WIDTH {
+                prefetch_index(all_ends, (index + LOOK_AHEAD) * 2 * WIDTH + column);
+            }
+            let t = block.eased(
+                simd,
+                clock.now(block.group),
+                &families[usize::from(block.family)].ease,
+            );
+            block::mix::<S, WIDTH>(simd, ends, &t, values);
+        }
     }
 
     /// Writes evaluated `values` into components, and adds the cells that are gone to `missed`.
@@ -268,7 +343,7 @@ impl Track {
             self.ends.reserve_exact(more * columns);
             self.owners.reserve_exact(more * LANES);
         }
-        self.blocks.push(Block::new(family as u8));
+        self.blocks.push(Block::new(family as u8, self.families[family].group));
         self.ends.resize(self.blocks.len() * columns, Floats::default());
         self.owners.resize(self.blocks.len() * LANES, 0);
         self.blocks.len() - 1

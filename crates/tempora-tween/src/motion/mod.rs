@@ -119,6 +119,15 @@ impl Part {
         if finite { Ok(()) } else { Err(TweenError::NotFinite(self.field.name())) }
     }
 
+    /// Whether its way depends on the value that it finds.
+    #[inline]
+    pub(crate) fn needs_start(&self) -> bool {
+        matches!(
+            self.motion,
+            Motion::To(_) | Motion::From(_) | Motion::By(_) | Motion::Spring { .. }
+        )
+    }
+
     /// The values that a play runs between, in the order of its ease, if it is a simple run.
     #[inline]
     fn ends(&self, shape: &Shape, found: Raw, point: CyclePoint) -> Option<(Raw, Raw)> {

@@ -5,7 +5,7 @@
 //! happens to one first unpacks it into a [`Run`], where every rule is written once.
 
 use hecs::Entity;
-use tempora_core::{Cycles, Playhead, Plays, Speed, Time};
+use tempora_core::{Cycles, Group, Playhead, Plays, Speed, Time};
 
 use super::records::Body;
 use super::run::{Phase, Run, Strand, Wake};
@@ -18,7 +18,9 @@ use crate::tween::{Spec, Timing};
 
 const FOREVER: u32 = u32::MAX;
 
+/// In this order, the last `bool` has room for the tag of [`Body`].
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub(super) struct Packed {
     /// When the current play began, on its group's clock.
     play_start: Time,
@@ -28,9 +30,19 @@ pub(super) struct Packed {
     last_play: u32,
     pub(super) cell: u16,
     pub(super) track: TrackId,
+    group: Group,
     yoyo: bool,
     /// Whether the start value was given, rather than read.
     has_start: bool,
+}
+
+/// What came of [`PageMut::turn_packed`].
+pub(super) enum Turning {
+    NotYet,
+    /// It has begun its next play or reached its end, and has that to report.
+    Turned,
+    /// It is not packed, or has more than one boundary to cross. Nothing has changed.
+    NotSimple,
 }
 
 impl Packed {
@@ -82,6 +94,7 @@ impl PageMut<'_> {
             last_play: cycles.last_play().try_into().unwrap_or(FOREVER),
             cell,
             track: TrackId::default(),
+            group: spec.group,
             yoyo: cycles.yoyo,
             has_start: matches!(part.motion, Motion::FromTo(..)),
         };
@@ -103,33 +116,42 @@ impl PageMut<'_> {
         Some(())
     }
 
-    /// Takes a packed tween over one boundary, or changes nothing if there is more to do than that.
+    /// Readies the lane of a packed tween whose leg may have ended, before lanes are written.
     #[inline]
-    pub(super) fn wake_packed(&mut self, slot: u32, packed: Packed) -> Option<()> {
-        let track = &mut self.lanes.tweens[packed.track];
-        let (field, group) = (track.field(), track.group(packed.cell));
-        let (now, boundary) = (self.clocks.now(group), packed.play_start + packed.length);
-        if now < boundary {
-            return Some(());
-        }
-        let (id, target) = (self.page.id(slot), self.page.cells().entity(packed.cell)?);
-        let kind = if packed.play == packed.last_play {
-            let end = track.end(packed.cell, !packed.is_mirrored());
-            field.write(&mut self.access, target, end, field.full()).then_some(())?;
-            track.remove(packed.cell);
-            self.page.records.remove(slot, packed.cell);
-            TweenEventKind::Completed
-        } else {
-            let next = Packed { play_start: boundary, play: packed.play + 1, ..packed };
-            let leg =
-                next.leg().filter(|_| now < boundary + packed.length && next.play != FOREVER)?;
-            field.exists(&mut self.access, target).then_some(())?;
-            track.set_leg(packed.cell, leg);
-            self.page.records[slot].body = Body::Packed(next);
-            TweenEventKind::Repeated(1)
+    pub(super) fn turn_packed(&mut self, slot: u32) -> Turning {
+        let Body::Packed(packed) = &mut self.page.records[slot].body else {
+            return Turning::NotSimple;
         };
-        self.raise(self.clocks.host_time(group, boundary), id, target, kind);
-        Some(())
+        let now = self.clocks.now(packed.group);
+        let boundary = packed.play_start + packed.length;
+        if now < boundary {
+            return Turning::NotYet;
+        }
+        // A lane that is past its end writes exactly its end value, so the last play needs no help.
+        if packed.play != packed.last_play {
+            let next = Packed { play_start: boundary, play: packed.play + 1, ..*packed };
+            let is_within = now < boundary + packed.length && next.play != FOREVER;
+            let Some(leg) = next.leg().filter(|_| is_within) else { return Turning::NotSimple };
+            self.lanes.tweens[packed.track].set_leg(packed.cell, leg);
+            *packed = next;
+        }
+        Turning::Turned
+    }
+
+    /// Raises the event of a packed tween that has turned, unless the write found its target gone.
+    #[inline]
+    pub(super) fn report_turn(&mut self, slot: u32) {
+        let Body::Packed(packed) = self.page.records[slot].body else { return };
+        let (id, target) = (self.page.id(slot), self.page.entity(packed.cell));
+        let end = packed.play_start + packed.length;
+        let (time, kind) = if self.clocks.now(packed.group) < end {
+            (packed.play_start, TweenEventKind::Repeated(1))
+        } else {
+            self.lanes.tweens[packed.track].remove(packed.cell);
+            self.page.records.remove(slot, packed.cell);
+            (end, TweenEventKind::Completed)
+        };
+        self.raise(self.clocks.host_time(packed.group, time), id, target, kind);
     }
 
     /// The full form of a packed tween, which shares its lane.

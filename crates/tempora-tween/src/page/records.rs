@@ -3,7 +3,9 @@
 use educe::Educe;
 
 use super::packed::Packed;
-use super::run::Run;
+use super::run::{Run, Wake};
+use crate::field::AnyField;
+use crate::prefetch::prefetch_whole;
 
 const NONE: u32 = u32::MAX;
 
@@ -15,12 +17,18 @@ pub(super) enum Body {
     Full {
         cell: u16,
         run: Box<Run>,
+        /// Whether it is going unevaluated, so that only a sweep would notice a lost target.
+        rests: bool,
+        /// Its field among [`Records::field`], if it has just one. A sweep then need not load the run.
+        sole_field: Option<u8>,
     },
     /// Its run is out being changed.
     Open {
         cell: u16,
     },
 }
+
+const _: () = assert!(size_of::<Record>() <= 48, "a plain tween's memory is mostly its record");
 
 impl Body {
     #[inline]
@@ -53,15 +61,39 @@ pub(super) struct Records {
     first_free: u32,
     /// For each cell, the first slot of its ring.
     rings: Vec<u32>,
+    fields: Vec<AnyField>,
 }
 
 impl Default for Records {
     fn default() -> Self {
-        Self { slots: Vec::new(), first_free: NONE, rings: Vec::new() }
+        Self { slots: Vec::new(), first_free: NONE, rings: Vec::new(), fields: Vec::new() }
     }
 }
 
 impl Records {
+    /// The body that holds `run`.
+    pub(super) fn full_body(&mut self, cell: u16, run: Box<Run>) -> Body {
+        let rests = matches!(run.wake, Wake::Never | Wake::Alarm(_));
+        let sole_field = match run.strands.as_slice() {
+            [only] if rests => self.field_number(only.part.field),
+            _ => None,
+        };
+        Body::Full { cell, run, rests, sole_field }
+    }
+
+    fn field_number(&mut self, field: AnyField) -> Option<u8> {
+        let index =
+            self.fields.iter().position(|&known| known == field).unwrap_or(self.fields.len());
+        let number = index.try_into().ok()?;
+        self.fields.extend((index == self.fields.len()).then_some(field));
+        Some(number)
+    }
+
+    #[inline]
+    pub(super) fn field(&self, number: u8) -> AnyField {
+        self.fields[usize::from(number)]
+    }
+
     /// One more than the highest slot.
     #[inline]
     pub(super) fn extent(&self) -> u32 {
@@ -72,6 +104,11 @@ impl Records {
     #[inline]
     pub(super) fn next_slot(&self) -> u32 {
         if self.first_free == NONE { self.extent() } else { self.first_free }
+    }
+
+    #[inline]
+    pub(super) fn prefetch(&self, slot: u32) {
+        prefetch_whole(&self[slot]);
     }
 
     /// The record in `slot`, if it still holds the tween with this serial.

@@ -142,7 +142,7 @@ impl Run {
     }
 
     pub(super) fn has_target(&self, access: &mut Access<'_>) -> bool {
-        self.strands.iter().all(|strand| strand.part.field.read(access, self.target).is_some())
+        self.strands.iter().all(|strand| strand.part.field.exists(access, self.target))
     }
 
     /// Its position over all plays when its clock shows `now`.

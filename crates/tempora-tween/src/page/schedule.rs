@@ -36,7 +36,8 @@ impl PageMut<'_> {
     pub(super) fn add(&mut self, run: Run) {
         let (serial, cell) = (run.id.serial, cell_of(run.target));
         let run = self.boxed(run);
-        self.page.records.insert(serial, cell, Body::Full { cell, run }, false);
+        let body = self.page.records.full_body(cell, run);
+        self.page.records.insert(serial, cell, body, false);
     }
 
     fn boxed(&mut self, run: Run) -> Box<Run> {
@@ -76,7 +77,7 @@ impl PageMut<'_> {
         run.wake = self.next_wake(&mut run);
         self.announce_end(&mut run);
         self.page.records.relink(slot, cell, run.owns_scalars());
-        self.page.records[slot].body = Body::Full { cell, run };
+        self.page.records[slot].body = self.page.records.full_body(cell, run);
     }
 
     fn next_wake(&mut self, run: &mut Run) -> Wake {

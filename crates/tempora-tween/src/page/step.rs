@@ -2,9 +2,10 @@
 
 use tempora_core::{Simd, Time};
 
+use super::packed::Turning;
 use super::records::{Body, Records};
 use super::run::{Phase, Wake};
-use super::{Page, PageMut};
+use super::{PAGE_SIZE, Page, PageMut};
 use crate::event::TweenId;
 use crate::field::Access;
 use crate::lanes::{PageLanes, WriteBuffers};
@@ -32,6 +33,7 @@ pub(crate) struct StepPlan {
 #[derive(Debug, Default)]
 pub(crate) struct Buffers {
     slots: Vec<u32>,
+    lost: Vec<u32>,
     write: WriteBuffers,
 }
 
@@ -62,9 +64,10 @@ impl PageMut<'_> {
         // From here on no tween begins, so each owns its scalars alone and order does not matter.
         buffers.slots.clone_from(&self.page.every_step);
         self.lanes.tweens.collect_due(self.clocks, plan.simd, plan.wake_all, &mut buffers.slots);
-        buffers.slots.drain(..).for_each(|slot| self.wake(slot));
+        buffers.slots.iter().for_each(|&slot| self.page.records.prefetch(slot));
+        buffers.slots.retain(|&slot| self.wake(slot, plan));
         if let Access::Shard(shard) = &mut self.access {
-            let lost = |slot| buffers.slots.push(slot);
+            let lost = |slot| buffers.lost.push(slot);
             self.lanes.tweens.write(
                 self.clocks,
                 plan.simd,
@@ -74,9 +77,10 @@ impl PageMut<'_> {
                 lost,
             );
         }
-        for slot in buffers.slots.drain(..) {
+        for slot in buffers.lost.drain(..) {
             self.edit(slot, Self::lose_target);
         }
+        buffers.slots.drain(..).for_each(|slot| self.report_turn(slot));
 
         if self.page.players.len() > 0 {
             let (players, mut stage) = self.timelines();
@@ -120,13 +124,21 @@ impl PageMut<'_> {
         }
     }
 
+    /// Returns whether the tween has a turn to report once lanes have been written.
     #[inline]
-    fn wake(&mut self, slot: u32) {
-        if let Body::Packed(packed) = self.page.records[slot].body
-            && self.wake_packed(slot, packed).is_some()
-        {
-            return;
+    fn wake(&mut self, slot: u32, plan: StepPlan) -> bool {
+        match if plan.wake_all { Turning::NotSimple } else { self.turn_packed(slot) } {
+            Turning::NotYet => false,
+            Turning::Turned => true,
+            Turning::NotSimple => {
+                self.wake_run(slot);
+                false
+            }
         }
+    }
+
+    #[inline(never)]
+    fn wake_run(&mut self, slot: u32) {
         self.edit(slot, |page, run| {
             page.advance(run, page.clocks.now(run.group));
             if run.phase == Phase::Running {
@@ -138,13 +150,20 @@ impl PageMut<'_> {
     /// Checks the targets of a share of the tweens that nothing else will look at.
     ///
     /// The share goes by entity, not by slot, so that a loaded game notices a loss at the same step.
+    /// Neighbours go together, so that the sweep streams through memory.
     fn sweep(&mut self, step: u64, slots: &mut Vec<u32>) {
-        let (first, records) = ((step % u64::from(SWEEP_STEPS)) as u16, &self.page.records);
-        let cells = (first..self.page.generations.len() as u16).step_by(SWEEP_STEPS as usize);
-        slots.extend(cells.flat_map(|cell| records.ring(cell)).filter(|&slot| {
-            let is_asleep = |wake| matches!(wake, Wake::Never | Wake::Alarm(_));
-            matches!(&records[slot].body, Body::Full { run, .. } if is_asleep(run.wake))
-        }));
+        const CELLS: u16 = (PAGE_SIZE / SWEEP_STEPS) as u16;
+        let (first, page) = ((step % u64::from(SWEEP_STEPS)) as u16 * CELLS, &*self.page);
+        for cell in first..first + CELLS {
+            slots.extend(page.records.ring(cell).filter(|&slot| {
+                match page.records[slot].body {
+                    Body::Full { rests: true, sole_field, .. } => !sole_field
+                        .map(|number| page.records.field(number))
+                        .is_some_and(|field| field.exists(&mut self.access, page.entity(cell))),
+                    _ => false,
+                }
+            }));
+        }
         slots.drain(..).for_each(|slot| self.check_target(slot));
     }
 }

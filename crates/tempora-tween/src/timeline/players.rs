@@ -14,8 +14,10 @@ use tempora_core::{Group, Time};
 use super::player::{Player, Stage};
 use crate::event::TimelineId;
 use crate::page::cell_of;
+use crate::prefetch::prefetch_whole;
 
 const NONE: u32 = u32::MAX;
+const LOOK_AHEAD: usize = 2;
 
 /// The players of one page.
 #[derive(Debug, Default, Educe)]
@@ -89,15 +91,29 @@ impl LocalPlayers {
 
     /// Steps the players that are due. `due` is working space, and is left empty.
     pub(crate) fn step(&mut self, stage: &mut Stage<'_>, due: &mut Vec<u32>) {
-        let wakes = self.wakes.iter().zip(0..);
-        due.extend(
-            wakes
-                .filter(|&(&(wake, group), _)| wake <= stage.clocks.now(group))
-                .map(|(_, slot)| slot),
-        );
-        for slot in due.drain(..) {
+        // Without branches, since which are due cannot be predicted.
+        due.resize(self.wakes.len(), 0);
+        let mut count = 0;
+        for (&(wake, group), slot) in self.wakes.iter().zip(0..) {
+            due[count] = slot;
+            count += usize::from(wake <= stage.clocks.now(group));
+        }
+        due.truncate(count);
+
+        // A player's memory is scattered, so loads for those to come start while one is stepped.
+        let upcoming = |index: usize| due.get(index).map(|&slot| slot as usize);
+        for (index, &slot) in due.iter().enumerate() {
+            if let Some(later) = upcoming(index + 2 * LOOK_AHEAD) {
+                prefetch_whole(&self.slots[later]);
+            }
+            if let Some(player) =
+                upcoming(index + LOOK_AHEAD).and_then(|next| self.slots[next].as_ref())
+            {
+                player.prefetch(stage);
+            }
             self.update(slot, stage, Player::step);
         }
+        due.clear();
     }
 
     #[inline]

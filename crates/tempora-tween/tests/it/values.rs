@@ -105,7 +105,8 @@ fn start_values_are_read_after_the_delay() {
 #[test]
 fn a_tween_ends_exactly_on_its_value_wherever_it_began() {
     for start in [1e8, f32::MIN, f32::INFINITY, f32::NAN] {
-        for delay in [0, 1] {
+        // One that would start from a value that is not finite is refused, unless it reads that later.
+        for delay in i64::from(!start.is_finite())..2 {
             let (mut rig, hero) = Rig::new();
             rig.set_x(hero, start);
             rig.start(slide(hero, 1.0, 100).delay(ms(delay)).ease(Ease::ElasticOut));

@@ -8,6 +8,7 @@ use crate::field::{Access, Raw};
 use crate::lanes::{Lane, Leg};
 use crate::layers::OffsetChange;
 use crate::page::cell_of;
+use crate::prefetch::prefetch_whole;
 use crate::timeline::layout::{Layout, Leaf, Stretch};
 use crate::timeline::pose::{Pose, Standing};
 
@@ -113,6 +114,15 @@ impl Player {
     pub(super) fn withdraw_offsets(&self, stage: &mut Stage<'_>) {
         let ends = self.offsets().map(|(index, leaf)| self.offset_change(index, leaf, None));
         stage.output.offsets.extend(ends);
+    }
+
+    /// Starts loading what a step of this player will need from elsewhere.
+    #[inline]
+    pub(in crate::timeline) fn prefetch(&self, stage: &Stage<'_>) {
+        prefetch_whole(&self.found[..self.found.len().min(8)]);
+        if let Some(tracks) = &stage.lanes {
+            self.lanes.iter().for_each(|&(track, cell)| tracks[track].prefetch(cell));
+        }
     }
 
     pub(super) fn drop_lanes(&mut self, stage: &mut Stage<'_>) {
