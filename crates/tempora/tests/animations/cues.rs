@@ -1,0 +1,65 @@
+use tempora::prelude::*;
+use tempora::{Burst, Emitters, MarkerBurst};
+
+use crate::{clip, frame_of, scene};
+
+/// The frame, the markers' times and the particles' ages after 700 ms, in steps of `step`.
+fn after_cues(step: i64) -> (u32, Vec<Time>, Vec<Time>) {
+    let (mut world, mut anim, hero) = scene();
+    let walk = anim.add_clip(clip("walk", 0, "step")).unwrap();
+    anim.add_clip(clip("cheer", 10, "shout")).unwrap();
+    world.insert_one(hero, Animator::new(walk)).unwrap();
+    let mut confetti = EmitterDef::new([FrameId(0)]);
+    confetti.on_marker.push(MarkerBurst::new("shout", Burst::new(1)));
+    anim.add_emitter(&mut world, hero, "confetti", confetti).unwrap();
+    let celebration = TimelineDef::new()
+        .at(ms(330), Child::play_clip(Slot(0), "cheer"))
+        .at(ms(410), Child::burst(Slot(0), "confetti", 2))
+        .build()
+        .unwrap();
+    anim.start_timeline(&mut world, celebration.on([hero])).unwrap();
+
+    let mut markers = Vec::new();
+    for _ in 0..700 / step {
+        anim.step(&mut world, ms(step)).unwrap();
+        assert!(anim.failed_cues().is_empty());
+        let events = anim.animators().events().iter();
+        markers.extend(
+            events
+                .filter(|event| matches!(event.kind, AnimatorEventKind::Marker { .. }))
+                .map(|event| event.time),
+        );
+    }
+    let emitters = world.get::<&Emitters>(hero).unwrap();
+    let mut ages: Vec<_> =
+        emitters.get("confetti").unwrap().particles().map(|particle| particle.age).collect();
+    ages.sort();
+    (frame_of(&world, hero), markers, ages)
+}
+
+#[test]
+fn cues_land_at_their_exact_time_whatever_the_step() {
+    // The walk's second marker, at 600 ms, never fires: the cheer has replaced it.
+    let expected = (13, vec![ms(200), ms(530)], vec![ms(170), ms(290), ms(290)]);
+    for step in [700, 100, 7] {
+        assert_eq!(after_cues(step), expected, "steps of {step} ms");
+    }
+}
+
+#[test]
+fn a_cue_that_cannot_be_carried_out_is_reported_and_a_dead_target_is_skipped() {
+    let (mut world, mut anim, hero) = scene();
+    let walk = anim.add_clip(clip("walk", 0, "step")).unwrap();
+    world.insert_one(hero, Animator::new(walk)).unwrap();
+    let dead = world.spawn(());
+    world.despawn(dead).unwrap();
+    let def = TimelineDef::new()
+        .then(Child::play_clip(hero, "wlak"))
+        .then(Child::burst(dead, "sparks", 1));
+    anim.start_timeline(&mut world, def.build().unwrap()).unwrap();
+    anim.step(&mut world, ms(1)).unwrap();
+
+    let [failure] = anim.failed_cues() else { panic!("{:?}", anim.failed_cues()) };
+    assert_eq!(failure.entity, hero);
+    assert!(failure.to_string().contains("did you mean \"walk\""), "{failure}");
+}
