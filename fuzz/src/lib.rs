@@ -3,12 +3,19 @@
 use std::sync::LazyLock;
 
 use libfuzzer_sys::Corpus;
+use tempora::hecs::World;
+use tempora::scene::{Host, Scene, SceneOptions, Update};
+use tempora::{Animations, DrawOrder, ms};
+use tempora_assets::document::Document;
 use tempora_assets::{Format, Loader, MemoryFiles, encode_png};
 use tempora_sprite::{Image, Sheets};
 use tempora_state::Clips;
 
 /// Frames with a longer side are legal, but checksumming them would slow the search to a crawl.
 const LONGEST_SIDE_DRAWN: u32 = 256;
+
+/// Larger scenes are legal too, and as slow. They are checked, but not spawned.
+const MOST_SPAWNED: usize = 2000;
 
 /// The files that the test fixtures name, so that seeds get as far as their pixels.
 static FILES: LazyLock<MemoryFiles> = LazyLock::new(|| {
@@ -17,6 +24,7 @@ static FILES: LazyLock<MemoryFiles> = LazyLock::new(|| {
     MemoryFiles::new()
         .with("page.png", png.clone())
         .with("second.png", png)
+        .with("art.ron", include_str!("../../crates/tempora/tests/scene/art.ron"))
         .with("page.png.meta", r#"{"uuid": "0a1b2c3d-0000-4000-8000-00000000abcd"}"#)
         .with(
             "pixi-1.json",
@@ -48,6 +56,35 @@ pub fn exercise(data: &[u8], formats: &[Format]) -> Corpus {
         for frame in 0..sheet.frames.len().min(16) {
             assert_eq!(sheet.frame_image(frame), before.frame_image(frame), "frame {frame}");
         }
+    }
+    Corpus::Keep
+}
+
+/// Loads `data` as a RON scene, then saves, spawns, steps and reloads the result.
+pub fn play(data: &[u8]) -> Corpus {
+    let (mut animations, options) = (Animations::new(), SceneOptions::new().gallery());
+    let checked = Loader::new(FILES.clone().with("scene.ron", data))
+        .scene("scene.ron")
+        .and_then(|loaded| Ok((Scene::check(&loaded, &animations, &options)?, loaded)));
+    let (summary, loaded) = match checked {
+        Ok((_, loaded)) if loaded.as_sheet().is_some() => return Corpus::Reject,
+        Ok(checked) => checked,
+        Err(error) => {
+            assert!(error.file().is_some(), "no file is named in: {error}");
+            return Corpus::Keep;
+        }
+    };
+    let document = loaded.root().document();
+    let saved = document.to_ron().expect("what loads can be saved");
+    assert_eq!(Document::from_ron(&saved).as_ref(), Ok(document));
+
+    if summary.entities + summary.particles <= MOST_SPAWNED {
+        let (mut world, mut sheets, mut order) = (World::new(), Sheets::new(), DrawOrder::new());
+        let host = Host::new(&mut world, &mut animations, &mut sheets, &mut order);
+        let mut scene = Scene::spawn(host, &loaded, options).expect("it passed its check");
+        animations.step(&mut world, ms(500)).expect("the step is valid");
+        let host = Host::new(&mut world, &mut animations, &mut sheets, &mut order);
+        assert_eq!(scene.update(host, &loaded), Ok(Update::InPlace));
     }
     Corpus::Keep
 }

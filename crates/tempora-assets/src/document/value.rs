@@ -12,6 +12,7 @@ use crate::{LoadError, ron};
 
 /// A value whose meaning depends on the field or parameter that it is for.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Value {
     /// `true` or `false`.
     Bool(bool),
@@ -152,6 +153,7 @@ impl<'de> Deserialize<'de> for ColorDoc {
 
 /// A scale: `2`, or `(2, 1)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Scale {
     /// The same along both axes, even when drawn from a range.
     Uniform(f32),

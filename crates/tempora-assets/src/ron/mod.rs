@@ -32,7 +32,11 @@ pub(crate) fn is_ron(text: &str) -> bool {
             tokens.next().is_some_and(|next| next.text == "(")
                 && tokens.nth(1).is_some_and(|colon| colon.kind == Kind::Colon)
         }
-        first => first.is_some_and(|first| first.text == "("),
+        // A libGDX atlas starts with the name of an image, which could be `(1).png`.
+        first => {
+            first.is_some_and(|first| first.text == "(")
+                && tokens.nth(1).is_none_or(|third| third.kind != Kind::Close)
+        }
     }
 }
 

@@ -5,6 +5,7 @@ mod aseprite_document;
 mod aseprite_export;
 mod aseprite_writer;
 mod atlases;
+mod documents;
 mod errors;
 mod esanim;
 mod files;

@@ -152,22 +152,13 @@ impl Plan {
         let timelines = Timelines::new(&scope, &mut cast)?;
         let playbacks = add_motion(&entities, &scope, &mut cast, &timelines)?;
 
-        let mut particles = Budget::new("the capacity of all emitters", limits::ENTITIES);
-        for entry in &cast.entries {
-            for (_, def) in &entry.looks.emitters {
-                particles
-                    .spend(entry.role.total, def.capacity as usize)
-                    .in_field("emitters")
-                    .at(entry.origin)?;
-            }
-        }
         let summary = Summary {
             frames: art.frame_count(),
             clips: art.clips().len(),
             machines: machines.len(),
             timelines: timelines.names.len(),
             entities: cast.entries.iter().map(|entry| entry.role.total).sum(),
-            particles: particles.spent,
+            particles: count_particles(&cast.entries)?,
         };
         Ok(Self {
             dice: Dice(loaded.root().document().seed).of("play"),
@@ -217,4 +208,19 @@ fn add_motion(
         Ok((origin, playback))
     });
     playbacks.collect()
+}
+
+fn count_particles(entries: &[Entry]) -> Result<usize> {
+    let mut particles = Budget::new("the capacity of all emitters", limits::ENTITIES);
+    // Each entity has its own seed, and so its own copy of the description.
+    let mut parts =
+        Budget::new("the number of frames and markers in all emitters", limits::ENTITIES);
+    for entry in entries {
+        each("emitters", &entry.looks.emitters, |(_, def)| {
+            particles.spend(entry.role.total, def.capacity as usize)?;
+            parts.spend(entry.role.total, def.frames.len() + def.on_marker.len())
+        })
+        .at(entry.origin)?;
+    }
+    Ok(particles.spent)
 }

@@ -244,7 +244,8 @@ impl Reader<'_> {
 
         self.budget.spend(1, plan.demands.size(1)).at(origin)?;
         // As many targets as there will be, since a stagger's length depends on that.
-        let targets = vec![Entity::DANGLING; plan.demands.fixed_size];
+        let ids = 0..plan.demands.fixed_size as u64;
+        let targets: Vec<_> = ids.filter_map(|id| Entity::from_bits(1 << 32 | id)).collect();
         let entities =
             |entry: usize| &targets[..self.cast.entries[entry].role.total.min(targets.len())];
         plan.build(entities).at(origin)?;
