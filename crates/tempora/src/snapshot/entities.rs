@@ -90,24 +90,23 @@ impl Entities {
         world.set_freelist(&list);
         roster.list = list;
     }
+}
 
-    /// An entity for the tween engine in a world that the host has restored: `home` if that is
-    /// unused, or else a new one.
-    pub(super) fn reclaim(&self, world: &mut World, home: Entity) -> Entity {
-        if world.entity(home).is_ok_and(|found| found.is_empty()) {
-            return home;
-        }
-        if world.query_mut::<Entity>().into_iter().any(|other| other.id() == home.id()) {
-            return world.spawn(());
-        }
-        // `spawn_at` reorders the free list, which the host may have put back with care.
-        let free = Vec::from_iter(world.freelist());
-        world.spawn_at(home, ());
-        if free.iter().any(|entity| entity.id() == home.id()) {
-            world.set_freelist(&Vec::from_iter(free.into_iter().filter(|e| e.id() != home.id())));
-        }
-        home
+/// An entity for the tween engine in a world that the host has restored: `home` if that is
+/// unused, or else a new one.
+pub(super) fn reclaim(world: &mut World, home: Entity) -> Entity {
+    if world.entity(home).is_ok_and(|found| found.is_empty()) {
+        return home;
     }
+    if world.query_mut::<Entity>().into_iter().any(|other| other.id() == home.id()) {
+        return world.spawn(());
+    }
+    // `spawn_at` would reorder the free list, and panics if the host has left the id out of it.
+    let free = Vec::from_iter(world.freelist().filter(|other| other.id() != home.id()));
+    world.set_freelist(&[home]);
+    let home = world.spawn(());
+    world.set_freelist(&free);
+    home
 }
 
 /// A set of entities, and other working space that outlives a restore.

@@ -176,7 +176,7 @@ impl Animations {
                 roster.enrol(from.entities.living());
                 saved_home.map(|saved| match home == saved_home {
                     true => saved,
-                    false => from.entities.reclaim(world, saved),
+                    false => entities::reclaim(world, saved),
                 })
             }
         };
