@@ -1,7 +1,17 @@
 //! Runs the program as a user would, on a machine with no display.
 
+mod art;
 mod bench;
+mod check;
+mod convert;
+mod inspect;
+mod play;
+mod program;
+mod render;
+mod samples;
 mod swarm;
+#[cfg(target_os = "linux")]
+mod window;
 
 use std::path::Path;
 use std::process::{Command, Output};
@@ -10,6 +20,13 @@ use std::process::{Command, Output};
 fn tempora(folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tempora"));
     command.current_dir(folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command
+}
+
+/// The program with these arguments, which are separated by spaces.
+fn run(folder: impl AsRef<Path>, arguments: &str) -> Command {
+    let mut command = tempora(folder.as_ref());
+    command.args(arguments.split_whitespace());
     command
 }
 

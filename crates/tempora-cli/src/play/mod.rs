@@ -1,0 +1,89 @@
+//! `tempora play`: shows a scene or a sheet in a window, and follows its files.
+
+mod hud;
+mod player;
+mod transport;
+mod watch;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::value_parser;
+use tempora::Time;
+use tempora::glam::{UVec2, Vec2, vec2};
+use tempora::window::{Options, Stage};
+
+use self::player::Player;
+use self::transport::Transport;
+use self::watch::Watch;
+use crate::output::Inputs;
+use crate::source::Source;
+use crate::values;
+
+/// The most that a window takes up at first, unless its size is given.
+const LARGEST_WINDOW: Vec2 = vec2(1280.0, 800.0);
+/// Room to read an error in.
+const SMALLEST_WINDOW: Vec2 = vec2(480.0, 270.0);
+
+/// Play a scene, or a sheet's clips side by side, and reload it whenever a file changes.
+///
+/// While a file is broken, the last good version plays on and the window shows the error. With no
+/// display, the last frame is saved as a PNG.
+#[derive(clap::Args)]
+#[command(after_help = format!("Keys:\n{}", hud::key_list("  ")))]
+pub(crate) struct Args {
+    /// The moment to start from, such as 1.5s or 250ms.
+    #[arg(long, value_name = "TIME", default_value = "0", value_parser = values::time)]
+    at: Time,
+    /// How fast to play.
+    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = values::factor(transport::SLOWEST, transport::FASTEST))]
+    speed: f64,
+    /// Start paused.
+    #[arg(long)]
+    paused: bool,
+    /// The size of the window [default: a whole multiple of the scene's].
+    #[arg(long, value_name = "WxH", value_parser = values::size)]
+    size: Option<UVec2>,
+    /// Stop after this many frames [default: when the window closes, or 180 with no window].
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    frames: Option<u64>,
+    /// Open no window, and save the last frame here.
+    #[arg(short, long, value_name = "FILE.png")]
+    out: Option<PathBuf>,
+    /// Open no window, and draw with the CPU even where there is a GPU.
+    #[arg(long)]
+    cpu: bool,
+    #[command(flatten)]
+    source: Source,
+}
+
+pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
+    let mut watch = Watch::new(&args.source);
+    let loaded = watch.load()?;
+    let inputs = Inputs::of(watch.loader());
+    let mut stage = Stage::new();
+    let transport = Transport::new(args.speed, args.paused);
+    let mut player = Player::new(&mut stage, &loaded, watch, transport)?;
+    player.seek(&mut stage, args.at)?;
+
+    let name = args.source.file.file_name().unwrap_or(args.source.file.as_os_str());
+    let mut options = Options::new(format!("Tempora: {}", name.display()));
+    options.size = args.size.unwrap_or_else(|| window_size(player.view_size()));
+    (options.frames, options.out, options.cpu) = (args.frames, args.out.clone(), args.cpu);
+    options.headless = args.out.is_some() || args.cpu;
+    if let Some(picture) = &args.out {
+        inputs.allow_writing(picture)?;
+    }
+    let report = stage.run(options, |stage| Ok(player.frame(stage)?))?;
+    if report.picture.is_some() {
+        writeln!(out, "{report}")?;
+    }
+    Ok(())
+}
+
+fn window_size(view: UVec2) -> UVec2 {
+    let fit = (LARGEST_WINDOW / view.as_vec2()).min_element();
+    let scale = if fit >= 1.0 { fit.floor() } else { fit };
+    (view.as_vec2() * scale).round().max(SMALLEST_WINDOW).as_uvec2()
+}

@@ -1,0 +1,175 @@
+//! `tempora render`: draws a scene or a sheet into pictures.
+
+mod apng;
+mod change;
+mod destination;
+mod film;
+mod gif;
+mod palette;
+mod studio;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use clap::value_parser;
+use indicatif::{ProgressBar, ProgressFinish, ProgressIterator, ProgressStyle};
+use tempora::assets::{Disk, Loader, encode_png};
+use tempora::glam::UVec2;
+use tempora::{Color, Image, Time, secs};
+
+use self::destination::{Destination, Format};
+use self::film::Film;
+use self::studio::Studio;
+use crate::output::{Inputs, Spool};
+use crate::source::Source;
+use crate::words::{counted, dimensions, seconds};
+use crate::{Misuse, complain, values, warn_of};
+
+/// For a scene that does not say how long it is.
+const DEFAULT_DURATION: Time = secs(3.0);
+
+const AFTER_HELP: &str = "\
+Times are written 1.5s, 250ms or 3f@24. A bare number is seconds.
+
+Examples:
+  tempora render level.ron --out level.gif --to 4s --fps 25
+  tempora render level.ron --out still.png --at 1.5s --scale 2
+  tempora render level.ron --out 'frames/####.png'
+  tempora render hero.aseprite --clip walk --out walk.apng --scale 4";
+
+/// Draw a scene, or a sheet's clips, as a PNG, a PNG sequence, a GIF or an APNG.
+///
+/// It needs no display or GPU, and gives the same bytes on every run.
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP)]
+pub(crate) struct Args {
+    /// Where to save it: NAME.png, NAME.gif, NAME.apng, or NAME-####.png for a sequence.
+    #[arg(short, long, value_name = "FILE")]
+    out: PathBuf,
+    /// What to write [default: by the name of --out].
+    #[arg(long)]
+    format: Option<Format>,
+    /// Draw only this clip, cropped to fit, on a transparent background.
+    #[arg(long, value_name = "NAME")]
+    clip: Option<String>,
+
+    /// The moment that a single PNG shows [default: 0].
+    #[arg(long, value_name = "TIME", value_parser = values::time, conflicts_with_all = ["from", "to"], help_heading = "Time")]
+    at: Option<Time>,
+    /// The moment of the first frame [default: 0].
+    #[arg(long, value_name = "TIME", value_parser = values::time, help_heading = "Time")]
+    from: Option<Time>,
+    /// The end, which no frame shows [default: the scene's duration after --from, or else 3s after].
+    #[arg(long, value_name = "TIME", value_parser = values::time, help_heading = "Time")]
+    to: Option<Time>,
+    /// Frames a second; at most 50 in a GIF.
+    #[arg(long, value_name = "N", default_value_t = 30, value_parser = value_parser!(u16).range(1..=1000), help_heading = "Time")]
+    fps: u16,
+    /// How many times a GIF or APNG plays [default: forever].
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..), help_heading = "Time")]
+    plays: Option<u16>,
+
+    /// The size in pixels, which the scene is scaled to fit [default: the scene's].
+    #[arg(long, value_name = "WxH", value_parser = values::size, help_heading = "Picture")]
+    size: Option<UVec2>,
+    /// The size as a multiple of the scene's.
+    #[arg(long, value_name = "FACTOR", value_parser = values::factor(0.001, 1000.0), conflicts_with = "size", help_heading = "Picture")]
+    scale: Option<f64>,
+    /// '#rrggbb', '#rrggbbaa' or transparent [default: the scene's].
+    #[arg(long, value_name = "COLOUR", value_parser = background, help_heading = "Picture")]
+    background: Option<Color>,
+    #[command(flatten)]
+    source: Source,
+}
+
+pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
+    let destination = Destination::new(&args.out, args.format)?;
+    args.check_suits(&destination)?;
+    let mut loader = Loader::new(Disk);
+    let loaded = args.source.load(&mut loader)?;
+    warn_of(loaded.warnings());
+    let mut studio = Studio::new(&loaded, args.clip.as_deref())?;
+    let film = args.film(&studio, &destination)?;
+
+    let inputs = Inputs::of(&loader);
+    destination.files(film.frames).try_for_each(|file| inputs.allow_writing(&file))?;
+    let mut spool = Spool::near(&args.out)?;
+    let mut frames = studio.shoot(&film)?.progress_with(progress_bar(film.frames)?);
+    for file in destination.files(film.frames) {
+        spool.add(file, |out| match destination.format {
+            Format::Gif => gif::write(out, &film, &mut frames),
+            Format::Apng => apng::write(out, &film, &mut frames),
+            Format::Png => {
+                let picture = frames.next().context("the frames ran out")??;
+                Ok(out.write_all(&encode_png(&picture))?)
+            }
+        })?;
+    }
+    drop(frames);
+    spool.publish()?;
+
+    if let Some(stale) = destination.numbered(film.frames).filter(|next| next.exists()) {
+        let message = format_args!("{} is left from a longer sequence", stale.display());
+        complain("warning", &message);
+    }
+    let when = match destination.is_still() {
+        true => format!("at {}", seconds(film.start)),
+        false => format!("{} at {} fps", counted(film.frames as usize, "frame"), film.fps),
+    };
+    Ok(writeln!(out, "Saved {}: {}, {when}.", args.out.display(), dimensions(film.size))?)
+}
+
+impl Args {
+    /// Refuses options that would otherwise be ignored, or give something else than was asked for.
+    fn check_suits(&self, destination: &Destination) -> Result<(), Misuse> {
+        let mistake = match destination.format {
+            _ if destination.is_still() && self.from.or(self.to).is_some() => {
+                "a range needs more than one picture: save it as NAME.gif, NAME.apng or \
+                 NAME-####.png, or choose one moment with --at"
+            }
+            _ if !destination.is_still() && self.at.is_some() => {
+                "--at is for a single PNG: give a range with --from and --to"
+            }
+            Format::Png if self.plays.is_some() => "--plays is for a GIF or an APNG",
+            Format::Gif if self.fps > gif::MOST_FPS => {
+                "viewers slow down a GIF of over 50 frames a second: lower --fps, or save an APNG"
+            }
+            _ => return Ok(()),
+        };
+        Err(Misuse(mistake.to_owned()))
+    }
+
+    fn film(&self, studio: &Studio, destination: &Destination) -> Result<Film> {
+        let start = self.at.or(self.from).unwrap_or_default();
+        let frames = match self.to {
+            _ if destination.is_still() => 1,
+            Some(end) if end <= start => bail!(Misuse("--to must be later than --from".into())),
+            Some(end) => Film::frames_in(end - start, self.fps)?,
+            None => Film::frames_in(studio.duration().unwrap_or(DEFAULT_DURATION), self.fps)?,
+        };
+        let scaled = studio.size().as_dvec2() * self.scale.unwrap_or(1.0);
+        let size = self.size.unwrap_or(scaled.round().as_uvec2().max(UVec2::ONE));
+        if size.max_element() > Image::MAX_SIDE {
+            let (size, most) = (dimensions(size), Image::MAX_SIDE);
+            bail!(Misuse(format!("{size} is over the limit of {most} px a side: lower --scale")));
+        }
+        let background = self.background.unwrap_or(studio.background());
+        Ok(Film { size, background, start, frames, fps: self.fps, plays: self.plays })
+    }
+}
+
+/// The `#` is optional, since a shell takes it for the start of a comment.
+fn background(text: &str) -> Result<Color, &'static str> {
+    if text.eq_ignore_ascii_case("transparent") {
+        return Ok(Color::BLACK.with_alpha(0.0));
+    }
+    let color = text.parse().or_else(|_| format!("#{text}").parse());
+    color.map_err(|_| "expected hex digits such as '#1b1e2b', or transparent")
+}
+
+/// It shows only when standard error is a terminal.
+fn progress_bar(frames: u32) -> Result<ProgressBar> {
+    let style = ProgressStyle::with_template("{bar:30} frame {pos} of {len}, {eta} left")?;
+    Ok(ProgressBar::new(frames.into()).with_style(style).with_finish(ProgressFinish::AndClear))
+}

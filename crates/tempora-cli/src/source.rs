@@ -1,0 +1,49 @@
+//! The file that a command works on, and how it is loaded.
+
+use std::path::{Path, PathBuf};
+
+use tempora::Grid;
+use tempora::assets::{LoadError, LoadedScene, Loader};
+use tempora::glam::UVec2;
+
+use crate::values;
+
+#[derive(clap::Args)]
+pub(crate) struct Source {
+    /// A RON file, a sprite sheet in any format, a PNG, or a folder of numbered PNGs.
+    pub(crate) file: PathBuf,
+    #[command(flatten)]
+    pub(crate) cells: Cells,
+}
+
+impl Source {
+    pub(crate) fn load(&self, loader: &mut Loader) -> Result<LoadedScene, LoadError> {
+        self.cells.load(loader, &self.file)
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Cells {
+    /// Cut a PNG into cells of this size.
+    #[arg(long, value_name = "WxH", value_parser = values::size, help_heading = Self::HEADING)]
+    grid: Option<UVec2>,
+    /// The pixels before the first column and row.
+    #[arg(long, value_name = "PX", value_parser = values::gap, requires = "grid", help_heading = Self::HEADING)]
+    margin: Option<UVec2>,
+    /// The pixels between columns and between rows.
+    #[arg(long, value_name = "PX", value_parser = values::gap, requires = "grid", help_heading = Self::HEADING)]
+    spacing: Option<UVec2>,
+}
+
+impl Cells {
+    const HEADING: &str = "Grids";
+
+    /// Loads `file` as this grid, or by its content if no grid was asked for.
+    pub(crate) fn load(&self, loader: &mut Loader, file: &Path) -> Result<LoadedScene, LoadError> {
+        let Some(cell) = self.grid else { return loader.scene(file) };
+        let mut grid = Grid::new(cell.x, cell.y);
+        grid.margin = self.margin.unwrap_or_default();
+        grid.spacing = self.spacing.unwrap_or_default();
+        loader.grid(file, grid).map(Into::into)
+    }
+}
