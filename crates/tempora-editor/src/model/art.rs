@@ -1,0 +1,102 @@
+//! What the names in a document can refer to.
+
+use tempora::Name;
+use tempora::assets::document::{ClipDoc, ClipFrameDoc, Document, FrameRange, Named};
+use tempora::assets::{ImportedSheet, LoadedScene, limits};
+
+use super::references::Reference;
+
+/// The sheets, clips, machines and emitters of a document and of the files that it includes.
+#[derive(Clone, Debug, Default)]
+pub struct Art(pub(super) Option<LoadedScene>);
+
+impl Art {
+    /// Every sheet, with its name.
+    pub fn sheets(&self) -> impl Iterator<Item = (&Name, &ImportedSheet)> {
+        let files = self.0.iter().flat_map(LoadedScene::files);
+        files
+            .flat_map(|file| file.document().sheets.iter().map(|(name, _)| name).zip(file.sheets()))
+    }
+
+    /// A name for every clip: the documents' own, and then the sheets'.
+    pub fn clips(&self) -> Vec<Name> {
+        let of_sheets = self.sheets().flat_map(|(name, sheet)| {
+            sheet.clips.iter().map(move |clip| format!("{name}/{}", clip.name).into())
+        });
+        self.names(|document| &document.clips).cloned().chain(of_sheets).collect()
+    }
+
+    /// The names in one section of all the documents.
+    pub fn names<'a, T: 'a>(
+        &'a self,
+        section: fn(&Document) -> &Named<T>,
+    ) -> impl Iterator<Item = &'a Name> {
+        let files = self.0.iter().flat_map(LoadedScene::files);
+        files.flat_map(move |file| section(file.document()).iter().map(|(name, _)| name))
+    }
+
+    /// The sheet that has the frame called `name`, and its index there.
+    pub fn frame(&self, name: &str) -> Option<(&ImportedSheet, usize)> {
+        let called = |sheet: &ImportedSheet, name: &str| {
+            sheet.frames.iter().position(|frame| frame.name == name)
+        };
+        let by_index = || {
+            let (sheet, range) = FrameRange::split(name)?;
+            let sheet = self.sheet(sheet)?;
+            (range.first < sheet.frames.len()).then_some((sheet, range.first))
+        };
+        let in_full = || {
+            let (sheet, frame) = name.split_once('/')?;
+            self.sheet(sheet).and_then(|sheet| Some((sheet, called(sheet, frame)?)))
+        };
+        let whole = || Some((self.sheet(name).filter(|sheet| sheet.frames.len() == 1)?, 0));
+        let short = || self.sheets().find_map(|(_, sheet)| Some((sheet, called(sheet, name)?)));
+        by_index().or_else(in_full).or_else(whole).or_else(short)
+    }
+
+    /// A clip's frames one by one, with runs such as `hero#0-7` spelt out.
+    pub fn frames_of(&self, clip: &ClipDoc) -> Vec<ClipFrameDoc> {
+        let mut frames = Vec::with_capacity(clip.frames.len());
+        for entry in &clip.frames {
+            let run = FrameRange::split(&entry.frame).and_then(|(name, range)| {
+                let indices = range.indices(self.sheet(name)?.frames.len()).ok()?;
+                (frames.len() + indices.len() <= limits::CLIP_ENTRIES).then_some((name, indices))
+            });
+            match run {
+                Some((sheet, indices)) => frames.extend(indices.map(|index| {
+                    let mut frame = entry.clone();
+                    frame.frame = format!("{sheet}#{index}").into();
+                    frame
+                })),
+                None => frames.push(entry.clone()),
+            }
+        }
+        frames
+    }
+
+    /// The sheet that a name without one is taken from, if there is exactly one that it could be.
+    pub(super) fn implied_sheet(&self, kind: Reference, name: &str) -> Option<&Name> {
+        let is_exact = match kind {
+            Reference::Frame => self.sheet(name).is_some_and(|sheet| sheet.frames.len() == 1),
+            Reference::Clip => self.names(|document| &document.clips).any(|clip| *clip == name),
+        };
+        let has_it = |sheet: &ImportedSheet| match kind {
+            Reference::Frame if is_bare_range(name) => true,
+            Reference::Frame => sheet.frames.iter().any(|frame| frame.name == name),
+            Reference::Clip => sheet.clips.iter().any(|clip| clip.name == name),
+        };
+        let mut owners = self.sheets().filter(|(_, sheet)| !is_exact && has_it(sheet));
+        owners.next().filter(|_| owners.next().is_none()).map(|(name, _)| name)
+    }
+
+    /// The empty name stands for a document's only sheet.
+    fn sheet(&self, name: &str) -> Option<&ImportedSheet> {
+        let is_it = |known: &Name| *known == name || name.is_empty() && self.sheets().count() == 1;
+        self.sheets().find(|(known, _)| is_it(known)).map(|(_, sheet)| sheet)
+    }
+}
+
+/// Whether a name is like `#3`, which needs there to be only one sheet.
+pub(super) fn is_bare_range(name: &str) -> bool {
+    matches!(FrameRange::split(name), Some(("", _)))
+}

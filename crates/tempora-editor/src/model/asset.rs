@@ -1,0 +1,228 @@
+//! One file of a library, and what reading it showed.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::UVec2;
+use tempora::assets::document::ClipDoc;
+use tempora::assets::{Disk, Format, ImportedSheet, LoadError, LoadedScene, Loader};
+use tempora::schedule::Serial;
+use tempora::{CpuRenderer, Image, ms};
+
+use super::{Art, Picture, Source, Stage, paths, play};
+
+/// The longest side of a thumbnail, in pixels.
+const THUMBNAIL: u32 = 128;
+/// Only this many of a file's clips get a thumbnail.
+const MOST_THUMBNAILS: usize = 256;
+/// A scene with more entities and particles than this is not played for its thumbnail.
+const MOST_TO_PICTURE: usize = 50_000;
+
+/// An image, sheet, clip or scene on disk.
+#[derive(Debug)]
+pub struct Asset {
+    path: PathBuf,
+    kind: AssetKind,
+    contents: Option<Result<Contents, LoadError>>,
+    /// Remembers the files that `contents` came from.
+    loader: Loader,
+    is_stale: bool,
+}
+
+/// What a file is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AssetKind {
+    /// A PNG.
+    Image,
+    /// An atlas or an Aseprite file.
+    Sheet,
+    /// An `.esanim`, or RON with clips and no entities.
+    Clip,
+    /// Any other RON.
+    Scene,
+}
+
+/// What an asset that could be read has to offer.
+#[derive(Clone, Debug)]
+pub struct Contents {
+    /// A small picture of it.
+    pub thumbnail: Option<Arc<Image>>,
+    /// Its size or its totals, in a few words.
+    pub summary: String,
+    /// The clips and machines that a scene can take from it, or else its first picture.
+    pub offers: Vec<Offer>,
+}
+
+/// Something that an asset has for a scene.
+#[derive(Clone, Debug)]
+pub struct Offer {
+    /// What it is.
+    pub source: Source,
+    /// A small picture of it.
+    pub thumbnail: Option<Arc<Image>>,
+}
+
+impl AssetKind {
+    pub(super) fn by_extension(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "png" => Some(Self::Image),
+            "json" | "xml" | "atlas" | "aseprite" | "ase" => Some(Self::Sheet),
+            "txt" if paths::stem(path).ends_with(".atlas") => Some(Self::Sheet),
+            "esanim" => Some(Self::Clip),
+            "ron" => Some(Self::Scene),
+            _ => None,
+        }
+    }
+
+    /// Whether it opens as a [`Draft`](super::Draft). The others are sources of frames.
+    pub fn is_editable(self) -> bool {
+        matches!(self, Self::Clip | Self::Scene)
+    }
+}
+
+impl Asset {
+    pub(super) fn new(path: PathBuf) -> Self {
+        let kind = AssetKind::by_extension(&path).unwrap_or(AssetKind::Sheet);
+        Self { path, kind, contents: None, loader: Loader::new(Disk), is_stale: true }
+    }
+
+    /// Its file.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// What it is. Until it has been read, this goes by its extension.
+    pub fn kind(&self) -> AssetKind {
+        self.kind
+    }
+
+    /// What it has, if it has been read and is whole.
+    pub fn contents(&self) -> Option<&Contents> {
+        self.contents.as_ref()?.as_ref().ok()
+    }
+
+    /// Why it cannot be used.
+    pub fn error(&self) -> Option<&LoadError> {
+        self.contents.as_ref()?.as_ref().err()
+    }
+
+    pub(super) fn is_stale(&self) -> bool {
+        self.is_stale
+    }
+
+    pub(super) fn look_for_changes(&mut self) {
+        self.is_stale |= !self.loader.changed_files().is_empty();
+    }
+
+    pub(super) fn examine(&mut self) {
+        self.loader.take_files_read();
+        self.is_stale = false;
+        let loaded = self.loader.scene(&self.path);
+        self.contents = Some(loaded.and_then(|loaded| match loaded.as_sheet() {
+            Some(sheet) => Ok(self.of_sheet(sheet)),
+            None => self.of_document(&loaded),
+        }));
+    }
+
+    fn of_sheet(&self, sheet: &ImportedSheet) -> Contents {
+        let picture = |index: usize| thumbnail(sheet, index).map(Arc::new);
+        let clips = sheet.clips.iter().filter(|_| sheet.format != Format::Images);
+        let offers = clips.enumerate().map(|(nth, clip)| Offer {
+            source: Source::SheetClip { file: self.path.clone(), name: clip.name.clone() },
+            thumbnail: clip
+                .frames
+                .first()
+                .filter(|_| nth < MOST_THUMBNAILS)
+                .and_then(|&it| picture(it)),
+        });
+        let (mut offers, thumbnail): (Vec<_>, _) = (offers.collect(), picture(0));
+        let summary = match &sheet.frames[..] {
+            [only] if self.kind == AssetKind::Image => {
+                format!("{} × {}", only.source_size.x, only.source_size.y)
+            }
+            frames => count(frames.len(), "frame", "frames"),
+        };
+        if offers.is_empty() {
+            let source = Source::Picture(Picture::whole(&self.path));
+            offers.push(Offer { source, thumbnail: thumbnail.clone() });
+        }
+        Contents { thumbnail, summary, offers }
+    }
+
+    fn of_document(&mut self, loaded: &LoadedScene) -> Result<Contents, LoadError> {
+        let (root, file) = (loaded.root(), self.path.clone());
+        let document = root.document();
+        let is_library = loaded.files().iter().all(|it| it.document().entities.is_empty());
+        let first_clip = document.clips.0.first().filter(|_| is_library).map(|(_, clip)| clip);
+        let is_sheet = is_library && root.sheets().len() == 1 && document.machines.0.is_empty();
+        self.kind = match first_clip {
+            Some(_) => AssetKind::Clip,
+            None if is_sheet => AssetKind::Sheet,
+            None => AssetKind::Scene,
+        };
+        // Unchanged, a document keeps its text, so that a fault has its line and column.
+        let has_components = document.entities.iter().any(|it| !it.components.0.is_empty());
+        let playable = match has_components {
+            true => play::load(&mut self.loader, Some(loaded), document, &file)?,
+            false => loaded.clone(),
+        };
+        let totals = play::summarise(&playable)?;
+        if let (AssetKind::Sheet, Some(sheet)) = (self.kind, root.sheets().next()) {
+            return Ok(self.of_sheet(sheet));
+        }
+
+        let art = Art(Some(loaded.clone()));
+        let cover = |clip: &ClipDoc| {
+            let (sheet, index) = art.frame(&clip.frames.first()?.frame)?;
+            thumbnail(sheet, index).map(Arc::new)
+        };
+        let (thumbnail, summary) = match first_clip {
+            Some(clip) if document.clips.0.len() == 1 => {
+                (cover(clip), count(art.frames_of(clip).len(), "frame", "frames"))
+            }
+            Some(clip) => (cover(clip), count(document.clips.0.len(), "clip", "clips")),
+            None => {
+                let is_small = totals.entities + totals.particles <= MOST_TO_PICTURE;
+                let picture = is_small.then(|| picture_of(&playable)).flatten();
+                (picture.map(Arc::new), count(totals.entities, "entity", "entities"))
+            }
+        };
+        let clips = document.clips.iter().enumerate().map(|(nth, (name, clip))| Offer {
+            source: Source::Clip { file: file.clone(), name: name.clone() },
+            thumbnail: (nth < MOST_THUMBNAILS).then(|| cover(clip)).flatten(),
+        });
+        let machines = document.machines.iter().map(|(name, _)| Offer {
+            source: Source::Machine { file: file.clone(), name: name.clone() },
+            thumbnail: thumbnail.clone(),
+        });
+        // Including a scene would bring its entities along.
+        let offers = if is_library { clips.chain(machines).collect() } else { Vec::new() };
+        Ok(Contents { thumbnail, summary, offers })
+    }
+}
+
+fn count(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// One of a sheet's frames, made smaller if it is large.
+pub(crate) fn thumbnail(sheet: &ImportedSheet, index: usize) -> Option<Image> {
+    let image = sheet.frame_image(index)?;
+    let step = image.size().max_element().div_ceil(THUMBNAIL);
+    let (width, height) = (image.width().div_ceil(step), image.height().div_ceil(step));
+    Image::from_fn(width, height, |x, y| image.pixel(x * step, y * step).unwrap_or_default()).ok()
+}
+
+/// A scene shortly after its start, by when things have usually appeared.
+fn picture_of(loaded: &LoadedScene) -> Option<Image> {
+    let mut stage = Stage::new();
+    stage.show(loaded);
+    stage.step(ms(1500));
+    let view = stage.view()?.size.as_vec2();
+    let size = (view * THUMBNAIL as f32 / view.max_element()).as_uvec2().max(UVec2::ONE);
+    let cameras = stage.cameras(size);
+    let background = stage.view()?.background.0;
+    let showing = stage.look(&cameras);
+    let mut renderer = CpuRenderer::new(size.x, size.y).ok()?;
+    renderer.render(background, showing.lists, showing.sheets, &Serial).ok()
+}

@@ -1,0 +1,176 @@
+//! Adds, removes and connects a scene's entities.
+
+use std::collections::{BTreeSet, HashMap};
+
+use glam::{Vec2, vec2};
+use tempora::assets::document::{ColorDoc, Document, EmitterDoc, EntityDoc, LayerDoc, Named, Vary};
+use tempora::{Color, Name, ms};
+
+use super::{EditError, Importer, Slot, Source};
+use crate::model::references::{retain_steps, target, values};
+use crate::model::{made, paths};
+
+type Outcome<T = ()> = Result<T, EditError>;
+
+pub(super) fn entity(document: &mut Document, index: usize) -> Outcome<&mut EntityDoc> {
+    document.entities.get_mut(index).ok_or_else(|| EditError::Missing(format!("entity {index}")))
+}
+
+pub(super) fn emitter<'a>(document: &'a mut Document, name: &str) -> Outcome<&'a mut EmitterDoc> {
+    document.emitters.get_mut(name).ok_or_else(|| EditError::Missing(format!("emitter {name:?}")))
+}
+
+pub(super) fn add(
+    document: &mut Document,
+    source: Option<&Source>,
+    position: Vec2,
+    importer: Importer<'_>,
+) -> Outcome {
+    let name = unused_name(document, &source.map_or("entity".into(), Source::name));
+    let index = document.entities.len();
+    let new = made(|it: &mut EntityDoc| (it.name, it.position) = (Some(name), position.into()));
+    document.entities.push(new);
+    source.map_or(Ok(()), |source| assign(document, index, &Slot::Sprite, source, importer))
+}
+
+pub(super) fn remove(document: &mut Document, index: usize) -> Outcome {
+    let family = family(document, index)?;
+    let gone = family.iter().rev().filter_map(|&index| document.entities.remove(index).name);
+    let gone: Vec<_> = gone.collect();
+    for (_, timeline) in &mut document.timelines.0 {
+        // The timeline itself stays, since other things may play it.
+        if timeline.target.take_if(|name| gone.contains(name)).is_some() {
+            timeline.steps.retain_mut(|step| target(step).is_some());
+        }
+        retain_steps(timeline, &mut |step| target(step).is_none_or(|name| !gone.contains(name)));
+    }
+    Ok(())
+}
+
+pub(super) fn duplicate(document: &mut Document, index: usize) -> Outcome {
+    let (first, mut renamed) = (document.entities.len(), HashMap::new());
+    let descendants = family(document, index)?.into_iter().filter(|&member| member != index);
+    for member in [index].into_iter().chain(descendants) {
+        let mut copy = document.entities[member].clone();
+        if let Some(old) = copy.name.take() {
+            let new = unused_name(document, &old);
+            copy.name = Some(new.clone());
+            renamed.insert(old, new);
+        }
+        document.entities.push(copy);
+    }
+    for parent in document.entities[first..].iter_mut().flat_map(|copy| &mut copy.parent) {
+        *parent = renamed.get(parent).unwrap_or(parent).clone();
+    }
+    Ok(())
+}
+
+pub(super) fn rename(document: &mut Document, index: usize, new: Name) -> Outcome {
+    if new.trim().is_empty() {
+        return Err(EditError::EmptyName);
+    }
+    if document.entity_index(&new).is_some_and(|other| other != index) {
+        return Err(EditError::NameTaken(new));
+    }
+    let Some(old) = entity(document, index)?.name.replace(new.clone()) else { return Ok(()) };
+    let follow = |name: Option<&mut Name>| {
+        if let Some(name) = name.filter(|name| **name == old) {
+            *name = new.clone();
+        }
+    };
+    document.entities.iter_mut().for_each(|entity| follow(entity.parent.as_mut()));
+    for (_, timeline) in &mut document.timelines.0 {
+        follow(timeline.target.as_mut());
+        retain_steps(timeline, &mut |step| {
+            follow(target(step));
+            true
+        });
+    }
+    Ok(())
+}
+
+pub(super) fn shift(document: &mut Document, index: usize, by: Vec2) -> Outcome {
+    for position in values(&mut entity(document, index)?.position) {
+        *position += by;
+    }
+    Ok(())
+}
+
+pub(super) fn assign(
+    document: &mut Document,
+    index: usize,
+    slot: &Slot,
+    source: &Source,
+    mut importer: Importer<'_>,
+) -> Outcome {
+    let name = importer.source(document, source)?;
+    let entity = entity(document, index)?;
+    match (slot, source) {
+        (Slot::Sprite, Source::Picture(_)) => {
+            let sprite = entity.sprite.get_or_insert_default();
+            (sprite.frame, sprite.text) = (Some(name.into()), None);
+        }
+        (Slot::Sprite, _) => {
+            let animator = entity.animator.get_or_insert_default();
+            (animator.clip, animator.machine) = match source {
+                Source::Machine { .. } => (None, Some(name)),
+                _ => (Some(name.into()), None),
+            };
+            animator.params = Named::new();
+        }
+        (Slot::Layer, Source::Picture(_)) => {
+            let new = || made(|it: &mut LayerDoc| (it.factor, it.repeat_x) = (0.5, true));
+            entity.layer.get_or_insert_with(new).frame = Some(name);
+        }
+        (Slot::Layer, _) => return Err(EditError::WrongSource("a picture")),
+        (Slot::Emitter(which), _) => show(emitter(document, which)?, source, name)?,
+    }
+    Ok(())
+}
+
+pub(super) fn add_emitter(
+    document: &mut Document,
+    index: usize,
+    source: &Source,
+    mut importer: Importer<'_>,
+) -> Outcome {
+    // A small fountain, so that there is something to see and to tune.
+    let mut new = made(|it: &mut EmitterDoc| {
+        (it.rate, it.direction, it.spread) = (20.0, -90.0, 50.0);
+        (it.speed, it.lifetime) = (Vary::Between(60.0, 110.0), Vary::Between(ms(700), ms(1200)));
+        it.acceleration = vec2(0.0, 120.0);
+        it.end_color = Some(ColorDoc(Color::WHITE.with_alpha(0.0)));
+    });
+    show(&mut new, source, importer.source(document, source)?)?;
+    let is_taken = |name: &str| importer.art.names(|it| &it.emitters).any(|known| *known == name);
+    let name = paths::unused("particles", is_taken);
+    entity(document, index)?.emitters.push(name.clone());
+    document.emitters.insert(name, new);
+    Ok(())
+}
+
+fn show(emitter: &mut EmitterDoc, source: &Source, name: Name) -> Outcome {
+    (emitter.frames, emitter.clip) = match source {
+        Source::Picture(_) => (vec![name], None),
+        Source::Machine { .. } => return Err(EditError::WrongSource("a picture or a clip")),
+        _ => (Vec::new(), Some(name)),
+    };
+    Ok(())
+}
+
+fn unused_name(document: &Document, wanted: &str) -> Name {
+    paths::unused(wanted, |name| document.entity_index(name).is_some())
+}
+
+/// An entity and its descendants.
+fn family(document: &mut Document, index: usize) -> Outcome<BTreeSet<usize>> {
+    entity(document, index)?;
+    let (mut family, mut unvisited) = (BTreeSet::from([index]), vec![index]);
+    while let Some(parent) = unvisited.pop() {
+        let name = &document.entities[parent].name;
+        let entities = document.entities.iter().enumerate();
+        let children = entities.filter(|(_, entity)| name.is_some() && entity.parent == *name);
+        unvisited.extend(children.map(|(child, _)| child).filter(|&child| family.insert(child)));
+    }
+    Ok(family)
+}

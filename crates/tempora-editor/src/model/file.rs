@@ -1,0 +1,111 @@
+//! Reads a file that can be edited.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tempora::assets::document::Document;
+use tempora::assets::{Disk, FileSource, LoadError, Loader, limits};
+
+use super::esanim::Esanim;
+use super::paths;
+
+/// Why a file cannot be edited.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum OpenError {
+    /// It cannot be read or parsed.
+    #[error(transparent)]
+    Load(#[from] LoadError),
+    /// It would play, but saving it could lose something.
+    #[error("{}: it cannot be edited: {why}", file.display())]
+    Unkeepable {
+        /// The file.
+        file: PathBuf,
+        /// What is unusual about it.
+        why: String,
+    },
+}
+
+/// A file's content at one point in its history.
+#[derive(Debug)]
+pub(super) struct Version {
+    pub(super) document: Document,
+    /// The `.esanim` that the document began as, which has what the document cannot say.
+    pub(super) origin: Option<Arc<Esanim>>,
+}
+
+impl PartialEq for Version {
+    fn eq(&self, other: &Self) -> bool {
+        let address = |version: &Self| version.origin.as_ref().map(Arc::as_ptr);
+        address(self) == address(other) && self.document == other.document
+    }
+}
+
+/// Stands for a file's bytes. Times are not enough: a tool may write the same bytes again.
+pub(super) type Fingerprint = u64;
+
+pub(super) fn fingerprint(bytes: &[u8]) -> Fingerprint {
+    let mut hasher = DefaultHasher::new();
+    bytes.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// `None` if there is no such file.
+pub(super) fn fingerprint_of(path: &Path) -> Option<Fingerprint> {
+    match Disk.read(path, limits::METADATA_BYTES) {
+        Ok(bytes) => Some(fingerprint(&bytes)),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        Err(_) => Some(Disk.revision(path).unwrap_or_default()),
+    }
+}
+
+pub(super) fn is_esanim(path: &Path) -> bool {
+    paths::has_extension(path, "esanim")
+}
+
+/// A file as it is on disk.
+pub(super) struct Read {
+    pub(super) version: Version,
+    pub(super) has_comments: bool,
+    pub(super) fingerprint: Fingerprint,
+}
+
+pub(super) fn read(path: &Path) -> Result<Read, OpenError> {
+    let mut source = Pinned { path: path.to_owned(), bytes: None };
+    let (document, origin, has_comments) = if is_esanim(path) {
+        let sheet = Loader::new(&mut source).sheet(path)?;
+        let origin = Esanim::new(sheet, source.bytes.as_deref().unwrap_or_default())?;
+        let has_comments = origin.has_comments();
+        (origin.to_document(), Some(Arc::new(origin)), has_comments)
+    } else {
+        let file = Loader::new(&mut source).document(path)?;
+        (file.document().clone(), None, file.has_comments())
+    };
+    let fingerprint = fingerprint(&source.bytes.unwrap_or_default());
+    Ok(Read { version: Version { document, origin }, has_comments, fingerprint })
+}
+
+/// The disk, but with one file read only once, so that its fingerprint is that of what was parsed.
+struct Pinned {
+    path: PathBuf,
+    bytes: Option<Vec<u8>>,
+}
+
+impl FileSource for Pinned {
+    fn read(&mut self, path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
+        match &self.bytes {
+            _ if path != self.path => Disk.read(path, max_bytes),
+            Some(bytes) => Ok(bytes.clone()),
+            None => Ok(self.bytes.insert(Disk.read(path, max_bytes)?).clone()),
+        }
+    }
+
+    fn list(&mut self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        Disk.list(folder)
+    }
+
+    fn canonical(&mut self, path: &Path) -> PathBuf {
+        Disk.canonical(path)
+    }
+}

@@ -1,0 +1,74 @@
+//! Undo and redo, by keeping whole versions. No edit can then be undone wrongly.
+
+use std::collections::VecDeque;
+use std::mem;
+
+/// The most steps that can be undone.
+const DEPTH: usize = 1000;
+
+#[derive(Debug)]
+pub(super) struct History<T> {
+    present: T,
+    /// Each version, with the name of the step that left it.
+    past: VecDeque<(T, &'static str)>,
+    future: Vec<(T, &'static str)>,
+    /// Whether the last step can take in another of the same name.
+    is_open: bool,
+}
+
+impl<T: PartialEq> History<T> {
+    pub(super) fn new(present: T) -> Self {
+        Self { present, past: VecDeque::new(), future: Vec::new(), is_open: false }
+    }
+
+    pub(super) fn present(&self) -> &T {
+        &self.present
+    }
+
+    /// Moves on to `next`. If this step and the last are both `gradual`, they become one.
+    pub(super) fn record(&mut self, next: T, name: &'static str, gradual: bool) {
+        if next == self.present {
+            return;
+        }
+        let before = mem::replace(&mut self.present, next);
+        self.future.clear();
+        let was_open = mem::replace(&mut self.is_open, gradual);
+        match self.past.back().filter(|(_, last)| was_open && gradual && *last == name) {
+            Some((start, _)) if *start == self.present => {
+                self.past.pop_back();
+                self.is_open = false;
+            }
+            Some(_) => {}
+            None => self.past.push_back((before, name)),
+        }
+        if self.past.len() > DEPTH {
+            self.past.pop_front();
+        }
+    }
+
+    pub(super) fn close_step(&mut self) {
+        self.is_open = false;
+    }
+
+    pub(super) fn next_undo(&self) -> Option<&'static str> {
+        self.past.back().map(|&(_, name)| name)
+    }
+
+    pub(super) fn next_redo(&self) -> Option<&'static str> {
+        self.future.last().map(|&(_, name)| name)
+    }
+
+    pub(super) fn undo(&mut self) {
+        self.close_step();
+        if let Some((version, name)) = self.past.pop_back() {
+            self.future.push((mem::replace(&mut self.present, version), name));
+        }
+    }
+
+    pub(super) fn redo(&mut self) {
+        self.close_step();
+        if let Some((version, name)) = self.future.pop() {
+            self.past.push_back((mem::replace(&mut self.present, version), name));
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Watches and drives a state machine while it plays. None of this changes the document.
+
+use glam::Vec2;
+use tempora::{AnimatorControl, AnimatorError, Name, ParamKind, StateMachine};
+
+use super::Stage;
+
+/// A running machine, as it is now.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MachineView {
+    /// The machine's name.
+    pub name: Name,
+    /// Its states.
+    pub states: Vec<Name>,
+    /// The index of the one that it is in.
+    pub active: Option<usize>,
+    /// The states that each transition leaves and enters. `None` is any state.
+    pub transitions: Vec<(Option<usize>, usize)>,
+    /// Its parameters.
+    pub params: Vec<(Name, Param)>,
+}
+
+/// The value of a machine's parameter.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Param {
+    /// A switch.
+    Bool(bool),
+    /// A number.
+    Number(f32),
+    /// A way to face.
+    Direction(Vec2),
+    /// Whether a trigger is waiting to be used.
+    Trigger(bool),
+}
+
+impl Stage {
+    /// The machine of an entity, or of the first of its copies.
+    pub fn machine(&self, entity: usize) -> Option<MachineView> {
+        let running = self.world.get::<&StateMachine>(*self.copies(entity).first()?).ok()?;
+        let machines = self.animations.machines();
+        let machine = machines.get(running.machine())?;
+        let def = machine.def();
+        let index = |name: &str| def.states.iter().position(|state| state.name == name);
+
+        let own = def.states.iter().enumerate();
+        let own =
+            own.flat_map(|(from, state)| state.transitions.iter().map(move |it| (Some(from), it)));
+        let transitions = own.chain(def.any_state.iter().map(|it| (None, it)));
+        let value = |name: &str, kind| -> Result<Param, AnimatorError> {
+            Ok(match kind {
+                ParamKind::Number => Param::Number(running.get(machine.param(name)?)?),
+                ParamKind::Direction => Param::Direction(running.get(machine.param(name)?)?),
+                ParamKind::Trigger => Param::Trigger(running.is_triggered(machine.param(name)?)?),
+                _ => Param::Bool(running.get(machine.param(name)?)?),
+            })
+        };
+        let params = def.params.iter();
+        Some(MachineView {
+            name: def.name.clone(),
+            states: def.states.iter().map(|state| state.name.clone()).collect(),
+            active: running.state().and_then(|state| index(machines.state_name(state)?)),
+            transitions: transitions
+                .filter_map(|(from, it)| Some((from, index(&it.to)?)))
+                .collect(),
+            params: params
+                .filter_map(|it| Some((it.name.clone(), value(&it.name, it.kind).ok()?)))
+                .collect(),
+        })
+    }
+
+    /// Sets a parameter of the machine of each of an entity's copies.
+    ///
+    /// # Errors
+    /// If it has no machine, or that has no such parameter.
+    pub fn set_param(&mut self, entity: usize, name: &str, to: Param) -> Result<(), AnimatorError> {
+        self.control_each(entity, |control| match to {
+            Param::Bool(value) => control.set(name, value),
+            Param::Number(value) => control.set(name, value),
+            Param::Direction(value) => control.set(name, value),
+            Param::Trigger(true) => control.trigger(name),
+            Param::Trigger(false) => control.reset_trigger(name),
+        })
+    }
+
+    /// Puts the machine of each of an entity's copies in a state.
+    ///
+    /// # Errors
+    /// If it has no machine, or that has no such state.
+    pub fn enter(&mut self, entity: usize, state: &str) -> Result<(), AnimatorError> {
+        self.control_each(entity, |control| control.enter(state))
+    }
+
+    fn control_each(
+        &mut self,
+        entity: usize,
+        act: impl Fn(&mut AnimatorControl<'_>) -> Result<(), AnimatorError>,
+    ) -> Result<(), AnimatorError> {
+        let copies = self.copies(entity).to_vec();
+        copies
+            .into_iter()
+            .try_for_each(|it| act(&mut self.animations.animator(&mut self.world, it)?))
+    }
+}

@@ -1,0 +1,144 @@
+//! Saves a draft, once whatever that would cost has been accepted.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fmt, io};
+
+use tempora::assets::document::Document;
+use tempora::assets::{LoadError, save_atomically};
+
+use super::file::Version;
+use super::{DiskState, Draft, esanim, file, paths, play, references};
+
+/// Something that a save would lose or break.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Hazard {
+    /// Someone else has changed the file. The number stands for their version, so accepting this
+    /// does not accept a later change.
+    ChangedOnDisk(u64),
+    /// Another file has the name. The number stands for its content.
+    Replaces(u64),
+    /// The file has comments.
+    Comments,
+    /// The format cannot hold this.
+    Unsupported(String),
+    /// The file would not play, for this reason.
+    Unplayable(String),
+}
+
+impl fmt::Display for Hazard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::ChangedOnDisk(_) => f.write_str(
+                "The file has been changed on disk. Those changes would be overwritten.",
+            ),
+            Self::Replaces(_) => f.write_str("A file of this name exists, and would be replaced."),
+            Self::Comments => f.write_str("The file's comments would be dropped."),
+            Self::Unsupported(what) => write!(f, "This format cannot hold {what}."),
+            Self::Unplayable(why) => write!(f, "It will not play until this is mended: {why}"),
+        }
+    }
+}
+
+/// Why a draft was not saved. The file is as it was.
+#[derive(Debug, thiserror::Error)]
+pub enum SaveError {
+    /// Not all of these were accepted. Save again with them to go ahead.
+    #[error("{}", .0.iter().map(Hazard::to_string).collect::<Vec<_>>().join(" "))]
+    Hazards(Vec<Hazard>),
+    /// The format has no way to say what the draft is.
+    #[error("it cannot be saved as .esanim: {0}")]
+    NotEsanim(String),
+    /// The paths in the draft are relative to its folder.
+    #[error("{} is not in the same folder", .0.display())]
+    OtherFolder(PathBuf),
+    /// The document would not read back.
+    #[error(transparent)]
+    Invalid(#[from] LoadError),
+    /// The file cannot be written.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+impl Draft {
+    /// Saves it atomically, if every [`Hazard`] of doing so is among those `accepted`.
+    ///
+    /// # Errors
+    /// If one is not, or it cannot be written.
+    pub fn save(&mut self, accepted: &[Hazard]) -> Result<(), SaveError> {
+        self.save_as(&self.path.clone(), accepted)
+    }
+
+    /// Saves it under another name in its folder, as an `.esanim` or else as RON, and goes on
+    /// editing that file. Whatever the format dropped is dropped here too, and undo brings it back.
+    ///
+    /// # Errors
+    /// As for [`save`](Self::save).
+    pub fn save_as(&mut self, path: &Path, accepted: &[Hazard]) -> Result<(), SaveError> {
+        if paths::folder(path) != paths::folder(&self.path) {
+            return Err(SaveError::OtherFolder(path.to_owned()));
+        }
+        let renamed = self.renamed_for(path);
+        let (text, losses) = self.to_text(renamed.as_ref().unwrap_or(self.document()), path)?;
+        let is_lossy = !losses.is_empty();
+        let mut hazards: Vec<_> = losses.into_iter().map(Hazard::Unsupported).collect();
+        let verdict = self.loaded().map_err(LoadError::clone).and_then(play::check);
+        hazards.extend(verdict.err().map(|error| Hazard::Unplayable(error.message().into())));
+        // Last, to leave others the least time to write in between.
+        hazards.splice(0..0, self.hazards_on_disk(path));
+        if !hazards.iter().all(|hazard| accepted.contains(hazard)) {
+            return Err(SaveError::Hazards(hazards));
+        }
+
+        save_atomically(path, text.as_bytes())?;
+        self.path = path.to_owned();
+        if let Some(document) = renamed {
+            self.history.record(Arc::new(Version { document, origin: None }), "rename clip", false);
+        }
+        self.link(true);
+        self.saved = Some((self.history.present().clone(), file::fingerprint(text.as_bytes())));
+        self.disk = DiskState::Unchanged;
+        self.end_gesture();
+        if is_lossy && let Err(error) = self.reload() {
+            self.disk = DiskState::Broken(error);
+        }
+        Ok(())
+    }
+
+    /// A clip's file under a new name, if it needs changes for a scene to include both.
+    fn renamed_for(&self, path: &Path) -> Option<Document> {
+        let (old, new) = (paths::stem(&self.path), paths::stem(path));
+        let is_clip_file = self.document().entities.is_empty() && !file::is_esanim(path);
+        let is_free = self.document().clips.get(&new).is_none();
+        (is_clip_file && is_free && self.document().clips.get(&old).is_some()).then(|| {
+            let mut document = self.document().clone();
+            references::rename_clip_file(&mut document, &old, &new);
+            document
+        })
+    }
+
+    /// The file's text, and what is missing from it.
+    fn to_text(
+        &self,
+        document: &Document,
+        path: &Path,
+    ) -> Result<(String, Vec<String>), SaveError> {
+        let origin = self.history.present().origin.as_deref();
+        if file::is_esanim(path) {
+            return esanim::write(document, self.art(), origin, path);
+        }
+        let origin = origin.filter(|_| file::is_esanim(&self.path));
+        Ok((document.to_ron()?, origin.and_then(|it| it.foreign_fields()).into_iter().collect()))
+    }
+
+    fn hazards_on_disk(&self, path: &Path) -> Vec<Hazard> {
+        let has_comments = file::read(path).is_ok_and(|read| read.has_comments);
+        let known = self.saved.as_ref().filter(|_| path == self.path).map(|&(_, known)| known);
+        let conflict = match (file::fingerprint_of(path), known) {
+            (Some(found), Some(known)) if found != known => Some(Hazard::ChangedOnDisk(found)),
+            (Some(found), None) => Some(Hazard::Replaces(found)),
+            _ => None,
+        };
+        conflict.into_iter().chain(has_comments.then_some(Hazard::Comments)).collect()
+    }
+}

@@ -1,0 +1,119 @@
+//! The menu and tabs above the views, their keys, and the line of status below.
+
+use egui::{
+    Button, Frame, Key, KeyboardShortcut, Margin, Modifiers, RichText, ScrollArea, Sense, Ui,
+};
+
+use super::desk::{Desk, NewKind, Request};
+use super::tab::Tab;
+use super::widgets::{Icon, file_name, theme};
+
+const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+const SAVE: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::S);
+const SAVE_AS: KeyboardShortcut = KeyboardShortcut::new(SHIFTED, Key::S);
+const UNDO: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Z);
+const REDO: KeyboardShortcut = KeyboardShortcut::new(SHIFTED, Key::Z);
+const CLOSE: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::W);
+const QUIT: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Q);
+
+pub(super) fn shortcuts(ui: &Ui, desk: &mut Desk<'_>, active: Option<usize>) {
+    // A field that is being typed in has an undo of its own.
+    let has_keys = desk.has_keys;
+    // A shortcut also matches with Shift held, so those that need it come first.
+    let commands = [
+        (SAVE_AS, Some(Request::SaveAs)),
+        (SAVE, Some(Request::Save)),
+        (REDO, has_keys.then_some(Request::Redo)),
+        (KeyboardShortcut::new(Modifiers::COMMAND, Key::Y), has_keys.then_some(Request::Redo)),
+        (UNDO, has_keys.then_some(Request::Undo)),
+        (CLOSE, active.map(Request::Close)),
+        (QUIT, Some(Request::Quit)),
+    ];
+    for (shortcut, request) in commands {
+        desk.requests.extend(request.filter(|_| ui.input_mut(|it| it.consume_shortcut(&shortcut))));
+    }
+}
+
+pub(super) fn top(ui: &mut Ui, desk: &mut Desk<'_>, tabs: &[Tab], active: Option<usize>) {
+    let draft = active.map(|index| tabs[index].draft());
+    ui.horizontal(|ui| {
+        ui.menu_button("File", |ui| file_menu(ui, desk, active));
+        let steps = [
+            ("Undo", draft.and_then(|draft| draft.next_undo()), UNDO, Request::Undo),
+            ("Redo", draft.and_then(|draft| draft.next_redo()), REDO, Request::Redo),
+            (
+                "Save",
+                draft.filter(|draft| draft.is_unsaved()).map(|_| "this file"),
+                SAVE,
+                Request::Save,
+            ),
+        ];
+        for (verb, object, keys, request) in steps {
+            let hint = format!(
+                "{verb} {} ({})",
+                object.unwrap_or_default(),
+                ui.ctx().format_shortcut(&keys)
+            );
+            if ui.add_enabled(object.is_some(), Button::new(verb)).on_hover_text(hint).clicked() {
+                desk.ask(request);
+            }
+        }
+        ui.add_space(14.0);
+        ScrollArea::horizontal().show(ui, |ui| {
+            for (index, tab) in tabs.iter().enumerate() {
+                handle(ui, desk, tab, index, active == Some(index));
+            }
+        });
+    });
+}
+
+fn file_menu(ui: &mut Ui, desk: &mut Desk<'_>, active: Option<usize>) {
+    let new = |kind| Request::New { kind, folder: desk.library.root().into(), images: Vec::new() };
+    let items = [
+        ("New clip…", None, Some(new(NewKind::Clip))),
+        ("New scene…", None, Some(new(NewKind::Scene))),
+        ("Save", Some(SAVE), active.map(|_| Request::Save)),
+        ("Save as…", Some(SAVE_AS), active.map(|_| Request::SaveAs)),
+        ("Close", Some(CLOSE), active.map(Request::Close)),
+        ("Quit", Some(QUIT), Some(Request::Quit)),
+    ];
+    ui.set_min_width(190.0);
+    for (text, keys, request) in items {
+        let keys = keys.map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default();
+        let item = ui.add_enabled(request.is_some(), Button::new(text).shortcut_text(keys));
+        if item.accessible_name(text).clicked() {
+            desk.requests.extend(request);
+        }
+    }
+}
+
+/// The part of a tab that is in the bar.
+fn handle(ui: &mut Ui, desk: &mut Desk<'_>, tab: &Tab, index: usize, is_active: bool) {
+    let name = file_name(tab.draft().path());
+    let fill = if is_active { theme::SELECTED } else { theme::WELL };
+    let margin = Margin { left: 10, right: 2, top: 0, bottom: 0 };
+    Frame::new().fill(fill).corner_radius(4).inner_margin(margin).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        let label = ui.add(egui::Label::new(&name).sense(Sense::click()));
+        if label.accessible_name(format!("Show {name}")).clicked() {
+            desk.ask(Request::Select(index));
+        }
+        if tab.draft().is_unsaved() {
+            let (dot, response) = ui.allocate_exact_size(egui::vec2(10.0, 10.0), Sense::hover());
+            ui.painter().circle_filled(dot.center(), 3.0, theme::LIVE);
+            response.on_hover_text("Not saved");
+        }
+        if Icon::Cross.button(ui, &format!("Close {name}")).clicked() {
+            desk.ask(Request::Close(index));
+        }
+    });
+}
+
+pub(super) fn status(ui: &mut Ui, status: Option<&Result<String, String>>, hint: &str) {
+    let text = match status {
+        Some(Ok(news)) => RichText::new(news).color(theme::MARKER),
+        Some(Err(complaint)) => RichText::new(complaint).color(theme::ERROR),
+        None => RichText::new(hint).weak(),
+    };
+    ui.horizontal(|ui| ui.add(egui::Label::new(text.size(12.5)).truncate()));
+}

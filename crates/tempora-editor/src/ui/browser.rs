@@ -1,0 +1,221 @@
+//! The list of the folder's assets.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Align2, Rect, Response, Role, ScrollArea, Sense, TextEdit, Ui, Vec2, WidgetInfo, vec2};
+
+use super::desk::{Desk, DraggedAssets, NewKind, Request};
+use super::widgets::{self, Icon, Thumbnails, file_name, theme, within};
+use crate::model::{Asset, AssetKind, Draft};
+
+pub(super) const ROW_HEIGHT: f32 = 46.0;
+const HEADING_HEIGHT: f32 = 26.0;
+
+#[derive(Default)]
+pub(super) struct Browser {
+    filter: String,
+    /// In the order that they were chosen.
+    selected: Vec<PathBuf>,
+}
+
+impl Browser {
+    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, open: Option<&Draft>) {
+        let library = desk.library;
+        ui.horizontal(|ui| {
+            widgets::title(ui, "Assets");
+            let plus = widgets::from_right(ui, |ui| Icon::Plus.button(ui, "New file"));
+            egui::Popup::menu(&plus).show(|ui| creation_menu(ui, desk, library.root()));
+        });
+        ui.add(
+            TextEdit::singleline(&mut self.filter).hint_text("Search").desired_width(f32::INFINITY),
+        );
+        if library.is_cut_short() {
+            ui.colored_label(theme::LIVE, "This folder has too many files to list them all.");
+        }
+
+        let background = ui.interact(
+            ui.available_rect_before_wrap(),
+            ui.make_persistent_id("folder"),
+            Sense::CLICK,
+        );
+        background.widget_info(|| WidgetInfo::labeled(Role::List, true, "The folder"));
+        background.context_menu(|ui| creation_menu(ui, desk, library.root()));
+        if background.clicked() {
+            self.selected.clear();
+        }
+
+        let filter = self.filter.to_lowercase();
+        let matches = |asset: &&Asset| {
+            filter.is_empty()
+                || within(library.root(), asset.path().display()).to_lowercase().contains(&filter)
+        };
+        let assets: Vec<_> = library.assets().iter().filter(matches).collect();
+        if assets.is_empty() {
+            ui.weak(if filter.is_empty() {
+                "Put some PNGs in this folder to begin."
+            } else {
+                "Nothing matches."
+            });
+        }
+        ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            let mut folder = Some(library.root());
+            for (index, asset) in assets.iter().enumerate() {
+                if std::mem::replace(&mut folder, asset.path().parent()) != folder {
+                    let (_, area) = ui.allocate_space(vec2(ui.available_width(), HEADING_HEIGHT));
+                    let name =
+                        within(library.root(), folder.unwrap_or(library.root()).join("").display());
+                    let at = (area.left_bottom() + vec2(2.0, -3.0), Align2::LEFT_BOTTOM);
+                    widgets::line(ui.painter(), at, area.width(), &name, 12.5, theme::FAINT);
+                }
+                let is_open = open.is_some_and(|draft| draft.path() == asset.path());
+                let is_selected = self.selected.iter().any(|it| it == asset.path());
+                let is_lit = is_selected || is_open && self.selected.is_empty();
+                if let Some(response) =
+                    row(ui, desk.thumbnails, asset, is_lit, Sense::click_and_drag())
+                {
+                    self.respond(&response, desk, &assets, index, open.is_some());
+                }
+            }
+        });
+        paint_dragged(ui);
+    }
+
+    fn respond(
+        &mut self,
+        response: &Response,
+        desk: &mut Desk<'_>,
+        assets: &[&Asset],
+        index: usize,
+        can_add: bool,
+    ) {
+        let (asset, path) = (assets[index], assets[index].path().to_owned());
+        let opens = asset.kind().is_editable() || asset.error().is_some();
+        let modifiers = response.ctx.input(|input| input.modifiers);
+        let position = |path: &PathBuf| assets.iter().position(|asset| asset.path() == path);
+        if response.clicked() {
+            match self.selected.first().and_then(position) {
+                Some(anchor) if modifiers.shift => {
+                    let run = assets[anchor.min(index)..=anchor.max(index)].iter();
+                    self.selected = run.map(|asset| asset.path().to_owned()).collect();
+                }
+                _ if modifiers.command => match self.selected.iter().position(|it| *it == path) {
+                    Some(known) => _ = self.selected.remove(known),
+                    None => self.selected.push(path.clone()),
+                },
+                _ if opens => {
+                    self.selected.clear();
+                    desk.ask(Request::Open(path.clone()));
+                }
+                _ => self.selected = vec![path.clone()],
+            }
+        }
+
+        let chosen = || {
+            if self.selected.contains(&path) { self.selected.clone() } else { vec![path.clone()] }
+        };
+        let folder = path.parent().unwrap_or(&path);
+        let new_clip =
+            || Request::New { kind: NewKind::Clip, folder: folder.into(), images: chosen() };
+        if response.double_clicked() && !opens && modifiers.is_none() {
+            desk.ask(if can_add { Request::Add(chosen()) } else { new_clip() });
+        }
+        if response.drag_started() {
+            response.dnd_set_drag_payload(DraggedAssets(chosen()));
+        }
+        if let Some(error) = asset.error() {
+            response.clone().on_hover_text(within(desk.library.root(), error));
+        }
+        response.context_menu(|ui| {
+            if can_add
+                && asset.kind() != AssetKind::Scene
+                && ui.button("Add to the open file").clicked()
+            {
+                desk.ask(Request::Add(chosen()));
+            }
+            if !opens && ui.button("New clip from the selection…").clicked() {
+                desk.ask(new_clip());
+            }
+            creation_menu(ui, desk, folder);
+        });
+    }
+}
+
+fn creation_menu(ui: &mut Ui, desk: &mut Desk<'_>, folder: &Path) {
+    for (kind, text) in [(NewKind::Clip, "New clip…"), (NewKind::Scene, "New scene…")] {
+        if ui.button(text).clicked() {
+            desk.ask(Request::New { kind, folder: folder.into(), images: Vec::new() });
+        }
+    }
+}
+
+/// An asset's thumbnail, name and summary or fault. `None` if it is scrolled out of sight.
+pub(super) fn row(
+    ui: &mut Ui,
+    thumbnails: &mut Thumbnails,
+    asset: &Asset,
+    is_lit: bool,
+    sense: Sense,
+) -> Option<Response> {
+    let (_, area) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
+    if !ui.is_rect_visible(area) {
+        return None;
+    }
+    let (name, response) =
+        (file_name(asset.path()), ui.interact(area, ui.make_persistent_id(asset.path()), sense));
+    let kind = match asset.kind() {
+        AssetKind::Image => "Image",
+        AssetKind::Sheet => "Sheet",
+        AssetKind::Clip => "Clip",
+        AssetKind::Scene => "Scene",
+    };
+    let (note, color) = match (asset.error(), asset.contents()) {
+        (Some(error), _) => (error.message().to_owned(), theme::ERROR),
+        (_, Some(contents)) => (
+            format!("{kind} · {}", contents.summary),
+            if is_lit { theme::TEXT } else { theme::FAINT },
+        ),
+        _ => ("Reading…".to_owned(), theme::FAINT),
+    };
+    response.widget_info(|| WidgetInfo::selected(Role::ListItem, true, is_lit, &name));
+    ui.ctx().accesskit_node_builder(response.id, |node| node.set_description(note.as_str()));
+
+    let painter = ui.painter();
+    if let Some(fill) = theme::highlight(is_lit, response.hovered()) {
+        painter.rect_filled(area, 5.0, fill);
+    }
+    let picture = Rect::from_min_size(area.min + Vec2::splat(3.0), Vec2::splat(ROW_HEIGHT - 6.0));
+    thumbnails.image(painter, picture, asset.contents().and_then(|it| it.thumbnail.as_ref()));
+    if asset.error().is_some() {
+        widgets::line(
+            painter,
+            (picture.center(), Align2::CENTER_CENTER),
+            40.0,
+            "!",
+            22.0,
+            theme::ERROR,
+        );
+    }
+    let (start, width) =
+        (picture.right_center() + vec2(8.0, 0.0), area.right() - picture.right() - 12.0);
+    widgets::line(painter, (start, Align2::LEFT_BOTTOM), width, &name, 13.5, theme::TEXT);
+    widgets::line(painter, (start + vec2(0.0, 1.0), Align2::LEFT_TOP), width, &note, 11.5, color);
+    Some(response)
+}
+
+/// Names what is being dragged, beside the pointer.
+fn paint_dragged(ui: &Ui) {
+    let dragged = egui::DragAndDrop::payload::<DraggedAssets>(ui.ctx());
+    let Some((dragged, pointer)) = dragged.zip(ui.ctx().pointer_latest_pos()) else { return };
+    let text = match &dragged.0[..] {
+        [only] => file_name(only),
+        several => format!("{} files", several.len()),
+    };
+    let painter = ui
+        .ctx()
+        .layer_painter(egui::LayerId::new(egui::Order::Tooltip, ui.make_persistent_id("dragged")));
+    let galley = painter.layout_no_wrap(text, egui::FontId::proportional(13.5), theme::TEXT);
+    let area = Rect::from_min_size(pointer + vec2(18.0, 12.0), galley.size());
+    painter.rect_filled(area.expand(5.0), 4.0, theme::SELECTED);
+    painter.galley(area.min, galley, theme::TEXT);
+}

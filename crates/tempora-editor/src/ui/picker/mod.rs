@@ -1,0 +1,281 @@
+//! The dialog that chooses pictures, clips and machines from the folder.
+
+mod purpose;
+
+use std::path::PathBuf;
+
+use egui::{
+    Align2, CentralPanel, Frame, Margin, Panel, Rect, Role, ScrollArea, Sense, Ui, Vec2,
+    WidgetInfo, vec2,
+};
+use glam::UVec2;
+use tempora::assets::document::GridDoc;
+use tempora::assets::{ImportedSheet, LoadError};
+
+pub(super) use self::purpose::Purpose;
+use super::browser;
+use super::dialogs::{self, Answer, Surroundings};
+use super::widgets::form::{self, Field};
+use super::widgets::{self, Thumbnails, theme};
+use crate::model::{Asset, AssetKind, Offer, Picture, Source, made};
+
+const TILE: Vec2 = vec2(88.0, 108.0);
+
+pub(super) struct Picker {
+    purpose: Purpose,
+    /// The file on show. With none, it is what every file offers.
+    file: Option<PathBuf>,
+    grid: Option<GridDoc>,
+    /// The file's frames, and the first of them as it was asked for.
+    sheet: Option<(Picture, Result<ImportedSheet, LoadError>)>,
+    /// The frames to add, in the order that they were clicked.
+    chosen: Vec<Source>,
+}
+
+impl Picker {
+    pub(super) fn new(purpose: Purpose, file: Option<PathBuf>) -> Self {
+        Self { purpose, file, grid: None, sheet: None, chosen: Vec::new() }
+    }
+
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        around: &Surroundings<'_>,
+        thumbnails: &mut Thumbnails,
+    ) -> Option<Answer> {
+        let size = (ui.ctx().content_rect().size() - vec2(120.0, 200.0))
+            .clamp(vec2(480.0, 200.0), vec2(880.0, 500.0));
+        ui.set_width(size.x);
+        dialogs::heading(ui, self.purpose.title());
+        // A file cannot take art from itself.
+        let assets =
+            around.library.assets().iter().filter(|asset| Some(asset.path()) != around.active);
+        let assets: Vec<_> = assets
+            .filter(|asset| self.has_frames(asset) || self.offers(asset).next().is_some())
+            .collect();
+        let shown = assets.iter().copied().find(|asset| Some(asset.path()) == self.file.as_deref());
+
+        let body = ui.allocate_ui(size, |ui| {
+            ui.set_min_size(size);
+            let frame = Frame::new().inner_margin(Margin { right: 8, ..Margin::ZERO });
+            Panel::left("files")
+                .frame(frame)
+                .exact_size(220.0)
+                .resizable(false)
+                .show(ui, |ui| self.files(ui, &assets, thumbnails));
+            let frame = Frame::new().inner_margin(Margin { left: 10, ..Margin::ZERO });
+            let tiles = CentralPanel::default().frame(frame).show(ui, |ui| {
+                self.cut(ui, shown, around);
+                let files = shown.as_ref().map_or(&assets[..], std::slice::from_ref);
+                let offers = files.iter().flat_map(|asset| self.offers(asset));
+                // A file's own frames stand in for its first picture.
+                let is_listed =
+                    |offer: &&Offer| shown.is_none() || !matches!(offer.source, Source::Picture(_));
+                let offers: Vec<_> = offers.filter(is_listed).collect();
+                self.tiles(ui, &offers, thumbnails)
+            });
+            tiles.inner
+        });
+
+        let is_multiple = matches!(self.purpose, Purpose::Frames { .. });
+        let mut picked = None;
+        match body.inner {
+            Some(source @ Source::Picture(_)) if is_multiple => {
+                match self.chosen.iter().position(|it| *it == source) {
+                    Some(known) => _ = self.chosen.remove(known),
+                    None => self.chosen.push(source),
+                }
+            }
+            other => picked = other.map(|source| vec![source]),
+        }
+        let way_out = dialogs::buttons(ui, "Cancel", |ui| {
+            let count = self.chosen.len();
+            let text = match count {
+                0 => "Add frames".into(),
+                1 => "Add 1 frame".into(),
+                _ => format!("Add {count} frames"),
+            };
+            if is_multiple && widgets::main_button(ui, count > 0, &text).clicked() {
+                picked = Some(self.chosen.clone());
+            }
+            None
+        });
+        picked.and_then(|sources| self.purpose.edits(sources).pop()).map(Answer::Edit).or(way_out)
+    }
+
+    fn offers<'a>(&self, asset: &'a Asset) -> impl Iterator<Item = &'a Offer> {
+        asset
+            .contents()
+            .into_iter()
+            .flat_map(|it| &it.offers)
+            .filter(|it| self.purpose.takes(&it.source))
+    }
+
+    fn has_frames(&self, asset: &Asset) -> bool {
+        self.purpose.takes_pictures() && !asset.kind().is_editable() && asset.contents().is_some()
+    }
+
+    fn files(&mut self, ui: &mut Ui, assets: &[&Asset], thumbnails: &mut Thumbnails) {
+        let all = egui::Button::selectable(self.file.is_none(), "The whole folder")
+            .frame_when_inactive(true);
+        if ui.add_sized([ui.available_width(), 28.0], all).clicked() {
+            self.file = None;
+        }
+        ScrollArea::vertical().id_salt("files").auto_shrink(false).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            for asset in assets {
+                let is_shown = self.file.as_deref() == Some(asset.path());
+                let row = browser::row(ui, thumbnails, asset, is_shown, Sense::click());
+                let name = || format!("Look in {}", widgets::file_name(asset.path()));
+                if row.is_some_and(|row| row.accessible_name(name()).clicked()) {
+                    (self.file, self.grid) = (Some(asset.path().into()), None);
+                }
+            }
+        });
+    }
+
+    /// Lets an image be cut into cells, and loads the frames of the file on show.
+    fn cut(&mut self, ui: &mut Ui, shown: Option<&Asset>, around: &Surroundings<'_>) {
+        let Some(asset) = shown.filter(|asset| self.has_frames(asset)) else {
+            self.sheet = None;
+            return;
+        };
+        if asset.kind() == AssetKind::Image {
+            let mut is_cut = self.grid.is_some();
+            if ui.checkbox(&mut is_cut, "Cut into cells").changed() {
+                // Strips of squares are the commonest kind.
+                let whole =
+                    self.sheet.as_ref().and_then(|(_, sheet)| sheet.as_ref().ok()?.frames.first());
+                let side = whole.map_or(16, |frame| frame.source_size.min_element());
+                self.grid =
+                    is_cut.then(|| made(|grid: &mut GridDoc| grid.cell = UVec2::splat(side)));
+            }
+            if let Some(grid) = &mut self.grid {
+                ui.horizontal_wrapped(|ui| {
+                    for (name, value, least) in [
+                        ("Cell", &mut grid.cell, 1.0),
+                        ("Margin", &mut grid.margin, 0.0),
+                        ("Spacing", &mut grid.spacing, 0.0),
+                    ] {
+                        ui.weak(name);
+                        value.edit(ui, name, &form::COUNT.at_least(least));
+                    }
+                });
+            }
+        }
+        let first = Picture { grid: self.grid.clone(), ..Picture::whole(asset.path()) };
+        self.sheet.take_if(|(loaded, _)| *loaded != first);
+        let (_, sheet) = self.sheet.get_or_insert_with(|| (first.clone(), first.load_sheet()));
+        if let Err(error) = sheet {
+            ui.colored_label(theme::ERROR, widgets::within(around.library.root(), error));
+        }
+    }
+
+    /// Shows the offers and then the frames. Gives the one that is clicked.
+    fn tiles(
+        &mut self,
+        ui: &mut Ui,
+        offers: &[&Offer],
+        thumbnails: &mut Thumbnails,
+    ) -> Option<Source> {
+        let sheet =
+            self.sheet.as_ref().and_then(|(first, sheet)| Some((first, sheet.as_ref().ok()?)));
+        let count = offers.len() + sheet.map_or(0, |(_, sheet)| sheet.frames.len());
+        let source = |nth: usize| match offers.get(nth) {
+            Some(offer) => Some(offer.source.clone()),
+            None => sheet.map(|(first, _)| {
+                Source::Picture(Picture { index: nth - offers.len(), ..first.clone() })
+            }),
+        };
+        if count == 0 {
+            ui.weak("There is nothing here that fits. A new clip appears once it is saved.");
+        } else if matches!(self.purpose, Purpose::Frames { .. }) {
+            ui.horizontal(|ui| {
+                if ui.button("Select all").clicked() {
+                    self.chosen = (0..count)
+                        .filter_map(source)
+                        .filter(|it| matches!(it, Source::Picture(_)))
+                        .collect();
+                }
+                ui.weak("Click pictures in the order that they play, or take a whole clip.");
+            });
+        }
+
+        let columns =
+            ((ui.available_width() / (TILE.x + ui.spacing().item_spacing.x)) as usize).max(1);
+        let mut clicked = None;
+        let area = ScrollArea::vertical().id_salt(&self.file).auto_shrink(false);
+        area.show_rows(ui, TILE.y, count.div_ceil(columns), |ui, rows| {
+            for row in rows {
+                ui.horizontal(|ui| {
+                    for (nth, source) in (row * columns..count)
+                        .take(columns)
+                        .filter_map(|it| Some((it, source(it)?)))
+                    {
+                        let frame = sheet
+                            .zip(nth.checked_sub(offers.len()))
+                            .map(|((_, sheet), index)| (sheet, index));
+                        let name =
+                            frame.map_or_else(|| source.name().to_string(), widgets::frame_name);
+                        let order = self.chosen.iter().position(|it| *it == source);
+                        let is_clicked = tile(ui, &name, &source, order, |painter, area| {
+                            match offers.get(nth) {
+                                Some(offer) => {
+                                    thumbnails.image(painter, area, offer.thumbnail.as_ref())
+                                }
+                                None => thumbnails.frame(painter, area, frame),
+                            }
+                        });
+                        if is_clicked {
+                            clicked = Some(source);
+                        }
+                    }
+                });
+            }
+        });
+        clicked
+    }
+}
+
+/// `order` is its place among those chosen. Returns whether it was clicked.
+fn tile(
+    ui: &mut Ui,
+    name: &str,
+    source: &Source,
+    order: Option<usize>,
+    picture: impl FnOnce(&egui::Painter, Rect),
+) -> bool {
+    let (kind, color) = match source {
+        Source::Picture(_) => ("picture", theme::FAINT),
+        Source::Machine { .. } => ("machine", theme::LIVE),
+        Source::Clip { .. } | Source::SheetClip { .. } => ("clip", theme::MARKER),
+    };
+    let (area, response) = ui.allocate_exact_size(TILE, Sense::click());
+    response.widget_info(|| {
+        WidgetInfo::selected(Role::Button, true, order.is_some(), format!("{name} ({kind})"))
+    });
+    let painter = ui.painter();
+    painter.rect_filled(
+        area,
+        5.0,
+        theme::highlight(order.is_some(), response.hovered()).unwrap_or(theme::RAISED),
+    );
+    let frame = Rect::from_min_size(area.min + Vec2::splat(4.0), vec2(TILE.x - 8.0, 68.0));
+    picture(painter, frame);
+    let at = |down| (frame.center_bottom() + vec2(0.0, down), Align2::CENTER_TOP);
+    widgets::line(painter, at(3.0), frame.width(), name, 12.5, theme::TEXT);
+    widgets::line(painter, at(19.0), frame.width(), kind, 11.0, color);
+    if let Some(order) = order {
+        let badge = frame.min + Vec2::splat(11.0);
+        painter.circle_filled(badge, 10.0, theme::LIVE);
+        widgets::line(
+            painter,
+            (badge, Align2::CENTER_CENTER),
+            30.0,
+            &(order + 1).to_string(),
+            12.0,
+            theme::WELL,
+        );
+    }
+    response.on_hover_text(name).clicked()
+}

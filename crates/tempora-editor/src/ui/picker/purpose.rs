@@ -1,0 +1,83 @@
+//! What art is being chosen for.
+
+use glam::Vec2;
+use tempora::Name;
+
+use crate::model::{Edit, FrameEdit, Slot, Source};
+
+#[derive(Clone)]
+pub(crate) enum Purpose {
+    Frames { clip: Name, at: usize },
+    NewEntity(Vec2),
+    Sprite(usize),
+    Animator(usize),
+    Layer(usize),
+    NewEmitter(usize),
+    Emitter(usize, Name),
+}
+
+impl Purpose {
+    pub(super) fn title(&self) -> &'static str {
+        match self {
+            Self::Frames { .. } => "Add frames",
+            Self::NewEntity(_) => "Choose what the entity shows",
+            Self::Sprite(_) | Self::Layer(_) => "Choose a picture",
+            Self::Animator(_) => "Choose a clip or a machine",
+            Self::NewEmitter(_) | Self::Emitter(..) => "Choose what the particles show",
+        }
+    }
+
+    pub(super) fn takes_pictures(&self) -> bool {
+        !matches!(self, Self::Animator(_))
+    }
+
+    pub(crate) fn takes(&self, source: &Source) -> bool {
+        match (self, source) {
+            (_, Source::Picture(_)) => self.takes_pictures(),
+            (Self::NewEntity(_) | Self::Animator(_), _) => true,
+            (Self::Frames { .. }, source) => matches!(source, Source::SheetClip { .. }),
+            (Self::Sprite(_) | Self::Layer(_), _) => false,
+            (Self::NewEmitter(_) | Self::Emitter(..), source) => {
+                !matches!(source, Source::Machine { .. })
+            }
+        }
+    }
+
+    /// The edits that put sources which it [takes](Self::takes) to this use.
+    pub(crate) fn edits(&self, sources: Vec<Source>) -> Vec<Edit> {
+        let assign = |entity: &usize, slot, source| Edit::Assign { entity: *entity, slot, source };
+        let (mut edits, mut pictures) = (Vec::new(), Vec::new());
+        for source in sources {
+            match (self, source) {
+                (Self::Frames { .. }, Source::Picture(picture)) => pictures.push(picture),
+                (Self::Frames { clip, at }, Source::SheetClip { file, name }) => {
+                    edits.push(Edit::Frames {
+                        clip: clip.clone(),
+                        edit: FrameEdit::AddClip { at: *at, file, name },
+                    });
+                }
+                (Self::Frames { .. }, _) => {}
+                (&Self::NewEntity(position), source) => {
+                    edits.push(Edit::AddEntity { source: Some(source), position })
+                }
+                (Self::Sprite(entity) | Self::Animator(entity), source) => {
+                    edits.push(assign(entity, Slot::Sprite, source))
+                }
+                (Self::Layer(entity), source) => edits.push(assign(entity, Slot::Layer, source)),
+                (Self::Emitter(entity, name), source) => {
+                    edits.push(assign(entity, Slot::Emitter(name.clone()), source))
+                }
+                (&Self::NewEmitter(entity), source) => {
+                    edits.push(Edit::AddEmitter { entity, source })
+                }
+            }
+        }
+        if let (Self::Frames { clip, at }, false) = (self, pictures.is_empty()) {
+            edits.push(Edit::Frames {
+                clip: clip.clone(),
+                edit: FrameEdit::Add { at: *at, pictures },
+            });
+        }
+        edits
+    }
+}

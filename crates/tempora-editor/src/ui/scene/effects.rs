@@ -1,0 +1,176 @@
+//! The inspector's rows for parallax layers and emitters.
+
+use egui::Ui;
+use glam::Vec2;
+use tempora::assets::document::{BurstDoc, Document, EmitterDoc, LayerDoc, ShapeDoc};
+use tempora::{Ease, LayerSet, Name, ParticleSpace};
+
+use crate::model::{Edit, made};
+use crate::ui::desk::{Desk, Request};
+use crate::ui::picker::Purpose;
+use crate::ui::widgets::form::{
+    self, COUNT, DEGREES, DEPTH, Field, MILLISECONDS, PIXELS, PLAIN, RATE,
+};
+use crate::ui::widgets::{self, Icon};
+
+const SIZE: form::Unit = form::Unit::new("", 0.25).at_least(0.0);
+const SHAPES: [(ShapeDoc, &str); 4] = [
+    (ShapeDoc::Point, "Point"),
+    (ShapeDoc::Circle { radius: 16.0 }, "Circle"),
+    (ShapeDoc::Box { size: Vec2::splat(32.0) }, "Box"),
+    (ShapeDoc::Cone { radius: 16.0, angle: 45.0 }, "Cone"),
+];
+
+pub(super) fn layer(ui: &mut Ui, desk: &mut Desk<'_>, entity: usize, layer: &mut LayerDoc) {
+    if form::art(ui, "Backdrop", layer.frame.as_deref().unwrap_or("Its own sprites")) {
+        desk.ask(Request::Pick(Purpose::Layer(entity)));
+    }
+    form::value(ui, "Factor", &mut layer.factor, PLAIN);
+    form::optional(ui, "Factor in y", &mut layer.factor_y, layer.factor, PLAIN);
+    form::row(ui, "Repeat", |ui| {
+        ui.checkbox(&mut layer.repeat_x, "Across");
+        ui.checkbox(&mut layer.repeat_y, "Down");
+    });
+    form::value(ui, "Offset", &mut layer.offset, PIXELS);
+    form::value(ui, "Drift", &mut layer.drift, PIXELS);
+    form::value(ui, "Enlarge", &mut layer.scale, PLAIN.at_least(0.01));
+    form::choice(
+        ui,
+        "Side",
+        &mut layer.set,
+        &[(LayerSet::Behind, "Behind"), (LayerSet::InFront, "In front")],
+    );
+    form::value(ui, "Depth", &mut layer.depth, DEPTH);
+    form::value(ui, "Tint", &mut layer.tint, PLAIN);
+    form::blend(ui, &mut layer.blend);
+    form::value(ui, "Visible", &mut layer.visible, PLAIN);
+}
+
+pub(super) fn emitter(
+    ui: &mut Ui,
+    desk: &mut Desk<'_>,
+    document: &Document,
+    entity: usize,
+    name: &Name,
+) {
+    let Some(original) = document.emitters.get(name) else {
+        ui.weak("It is not defined in this file.");
+        return;
+    };
+    let users = document.entities.iter().filter(|it| it.emitters.contains(name)).count();
+    if users > 1 {
+        ui.weak(format!("{users} entities share these settings."));
+    }
+    let art: Vec<_> = original.frames.iter().chain(&original.clip).map(Name::as_str).collect();
+    if form::art(ui, "Particles", &art.join(", ")) {
+        desk.ask(Request::Pick(Purpose::Emitter(entity, name.clone())));
+    }
+    let mut edited = original.clone();
+    for group in [births, motion, appearance, bursts] {
+        group(ui, &mut edited);
+        ui.add_space(6.0);
+    }
+    if widgets::differs(&edited, original) {
+        desk.edit(Edit::SetEmitter { emitter: name.clone(), to: Box::new(edited) });
+    }
+}
+
+fn births(ui: &mut Ui, emitter: &mut EmitterDoc) {
+    form::value(ui, "Frame rate", &mut emitter.frame_rate, RATE);
+    form::value(ui, "Births", &mut emitter.rate, RATE);
+    form::value(ui, "Capacity", &mut emitter.capacity, COUNT);
+    form::varying(ui, "Lifetime", &mut emitter.lifetime, MILLISECONDS);
+    form::value(ui, "Prewarm", &mut emitter.prewarm, MILLISECONDS.at_least(0.0));
+    form::row(ui, "", |ui| {
+        ui.checkbox(&mut emitter.autoplay, "Autoplay");
+        ui.checkbox(&mut emitter.enabled, "Running");
+    });
+
+    let kind = std::mem::discriminant(&emitter.shape);
+    let shapes = SHAPES.map(|(usual, text)| {
+        (if std::mem::discriminant(&usual) == kind { emitter.shape } else { usual }, text)
+    });
+    form::choice(ui, "Shape", &mut emitter.shape, &shapes);
+    match &mut emitter.shape {
+        ShapeDoc::Circle { radius } => form::value(ui, "Radius", radius, SIZE),
+        ShapeDoc::Box { size } => form::value(ui, "Extent", size, SIZE),
+        ShapeDoc::Cone { radius, angle } => {
+            form::value(ui, "Radius", radius, SIZE);
+            form::value(ui, "Angle", angle, DEGREES.at_least(0.0).at_most(360.0));
+        }
+        _ => {}
+    }
+    form::value(ui, "Offset", &mut emitter.offset, PIXELS);
+}
+
+fn motion(ui: &mut Ui, emitter: &mut EmitterDoc) {
+    form::value(ui, "Direction", &mut emitter.direction, DEGREES);
+    form::value(ui, "Spread", &mut emitter.spread, DEGREES.at_least(0.0).at_most(360.0));
+    form::varying(ui, "Launch speed", &mut emitter.speed, PIXELS);
+    form::value(ui, "Acceleration", &mut emitter.acceleration, PIXELS);
+    form::value(ui, "Drag", &mut emitter.drag, PLAIN.at_least(0.0));
+    form::varying(ui, "Start angle", &mut emitter.rotation, DEGREES);
+    form::varying(ui, "Spin", &mut emitter.spin, DEGREES);
+    let spaces =
+        [(ParticleSpace::World, "Stay behind"), (ParticleSpace::Local, "Follow the entity")];
+    form::choice(ui, "Space", &mut emitter.space, &spaces);
+    form::value(ui, "Flips too", &mut emitter.flip_with_sprite, PLAIN);
+}
+
+fn appearance(ui: &mut Ui, emitter: &mut EmitterDoc) {
+    form::varying(ui, "Start size", &mut emitter.start_size, SIZE);
+    let mut resizes = emitter.end_size.is_some();
+    form::value(ui, "Resizes", &mut resizes, PLAIN);
+    if resizes {
+        form::varying(
+            ui,
+            "End size",
+            emitter.end_size.get_or_insert(emitter.start_size.clone()),
+            SIZE,
+        );
+        ease(ui, "Size ease", &mut emitter.size_ease);
+    } else {
+        emitter.end_size = None;
+    }
+    form::value(ui, "Start colour", &mut emitter.start_color, PLAIN);
+    form::optional(ui, "End colour", &mut emitter.end_color, emitter.start_color, PLAIN);
+    if emitter.end_color.is_some() {
+        ease(ui, "Colour ease", &mut emitter.color_ease);
+    }
+    form::value(ui, "Depth", &mut emitter.depth, DEPTH);
+    form::blend(ui, &mut emitter.blend);
+    form::value(ui, "Visible", &mut emitter.visible, PLAIN);
+}
+
+fn ease(ui: &mut Ui, name: &str, ease: &mut Option<Name>) {
+    let shown = ease.clone();
+    form::menu(ui, name, shown.as_deref().unwrap_or("linear"), |ui| {
+        for known in Ease::ALL {
+            let value = (known != Ease::Linear).then(|| known.to_string().into());
+            ui.selectable_value(ease, value, known.to_string());
+        }
+    });
+}
+
+fn bursts(ui: &mut Ui, emitter: &mut EmitterDoc) {
+    let mut number = 0;
+    emitter.on_marker.retain_mut(|burst| {
+        number += 1;
+        form::row(ui, "On marker", |ui| {
+            let typed = form::name(
+                ui,
+                &format!("Marker of burst {number}"),
+                &burst.marker,
+                ui.available_width() - 100.0,
+            );
+            burst.marker = typed.unwrap_or_else(|| burst.marker.clone());
+            burst.count.edit(ui, &format!("Particles of burst {number}"), &COUNT);
+            !Icon::Cross.button(ui, &format!("Remove burst {number}")).clicked()
+        })
+    });
+    if form::row(ui, "", |ui| ui.button("Burst on a marker").clicked()) {
+        emitter
+            .on_marker
+            .push(made(|it: &mut BurstDoc| (it.marker, it.count) = ("marker".into(), 8)));
+    }
+}

@@ -1,0 +1,141 @@
+//! The list of a scene's entities.
+
+use std::collections::HashMap;
+
+use egui::{Align2, Key, Modifiers, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
+use tempora::Name;
+use tempora::assets::document::{Document, EntityDoc};
+
+use super::SceneEditor;
+use crate::model::Edit;
+use crate::ui::desk::{Desk, Request};
+use crate::ui::picker::Purpose;
+use crate::ui::widgets::{self, theme};
+
+const ROW_HEIGHT: f32 = 21.0;
+/// Deeper entities are indented no further.
+const MOST_INDENTS: usize = 6;
+
+impl SceneEditor {
+    pub(super) fn entities(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, document: &Document) {
+        ui.horizontal(|ui| {
+            widgets::title(ui, "Entities");
+            widgets::from_right(ui, |ui| self.entity_buttons(ui, desk));
+        });
+        let named = document.entities.iter().filter_map(|it| Some((it.name.as_ref()?, it)));
+        let named: HashMap<&Name, &EntityDoc> = named.collect();
+        ui.spacing_mut().item_spacing.y = 0.0;
+        // The first row is the scene itself.
+        let count = document.entities.len() + 1;
+        ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, count, |ui, rows| {
+            if std::mem::take(&mut self.reveals)
+                && let Some(index) = self.selected
+            {
+                let down = ((index + 1) as f32 - rows.start as f32) * ROW_HEIGHT;
+                let row = egui::Rect::from_min_size(
+                    ui.cursor().min + vec2(0.0, down),
+                    vec2(1.0, ROW_HEIGHT),
+                );
+                ui.scroll_to_rect(row.expand2(vec2(0.0, ROW_HEIGHT)), None);
+            }
+            for index in rows.map(|row| row.checked_sub(1)) {
+                let entity = index.map(|index| &document.entities[index]);
+                let ancestors =
+                    std::iter::successors(entity, |it| named.get(it.parent.as_ref()?).copied());
+                let (name, note) =
+                    entity.map_or(("Scene".into(), String::new()), |it| (label(it), parts(it)));
+                if row(
+                    ui,
+                    &name,
+                    &note,
+                    ancestors.take(MOST_INDENTS).count(),
+                    self.selected == index,
+                ) {
+                    self.selected = index;
+                }
+            }
+        });
+    }
+
+    fn entity_buttons(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
+        let mut button =
+            |text| ui.add_enabled(self.selected.is_some(), egui::Button::new(text)).clicked();
+        let (removes, duplicates) = (button("Remove"), button("Duplicate"));
+        ui.menu_button("Add", |ui| {
+            if ui.button("A clip or a picture…").clicked() {
+                desk.ask(Request::Pick(Purpose::NewEntity(self.middle())));
+            }
+            if ui.button("An empty entity").clicked() {
+                desk.edit(Edit::AddEntity { source: None, position: self.middle() });
+            }
+        });
+        let Some(entity) = self.selected else { return };
+        if removes || desk.pressed_delete(ui) {
+            desk.edit(Edit::RemoveEntity(entity));
+        } else if duplicates || desk.pressed(ui, Modifiers::COMMAND, Key::D) {
+            desk.edit(Edit::DuplicateEntity(entity));
+        }
+    }
+}
+
+/// Returns whether it was clicked.
+fn row(ui: &mut Ui, name: &str, note: &str, depth: usize, is_selected: bool) -> bool {
+    let (area, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
+    response.widget_info(|| WidgetInfo::selected(Role::TreeItem, true, is_selected, name));
+    let painter = ui.painter();
+    if let Some(fill) = theme::highlight(is_selected, response.hovered()) {
+        painter.rect_filled(area, 4.0, fill);
+    }
+    let (indent, half) = (6.0 + 12.0 * depth as f32, area.width() / 2.0);
+    widgets::line(
+        painter,
+        (area.left_center() + vec2(indent, 0.0), Align2::LEFT_CENTER),
+        half - indent,
+        name,
+        13.5,
+        theme::TEXT,
+    );
+    let color = if is_selected { theme::TEXT } else { theme::FAINT };
+    widgets::line(
+        painter,
+        (area.right_center() - vec2(12.0, 0.0), Align2::RIGHT_CENTER),
+        half - 16.0,
+        note,
+        11.5,
+        color,
+    );
+    response.clicked()
+}
+
+/// An entity's name, or else what it shows.
+pub(super) fn label(entity: &EntityDoc) -> String {
+    let animated = || {
+        entity
+            .animator
+            .as_ref()
+            .and_then(|it| it.machine.as_ref().or_else(|| it.clip.as_ref()?.one()))
+    };
+    let still = || {
+        entity.sprite.as_ref().and_then(|it| it.text.as_ref().or_else(|| it.frame.as_ref()?.one()))
+    };
+    let layered = || entity.layer.as_ref()?.frame.as_ref();
+    match (&entity.name, animated().or_else(still).or_else(layered)) {
+        (Some(name), _) => name.to_string(),
+        (None, Some(art)) => format!("({art})"),
+        (None, None) => "(unnamed)".into(),
+    }
+}
+
+fn parts(entity: &EntityDoc) -> String {
+    let copies = format!("×{}", entity.copies.count);
+    let parts = [
+        (entity.camera.is_some(), "camera"),
+        (entity.layer.is_some(), "layer"),
+        (entity.animator.is_some(), "animator"),
+        (entity.sprite.is_some() && entity.animator.is_none(), "sprite"),
+        (!entity.emitters.is_empty(), "particles"),
+        (entity.copies.count != 1, &copies),
+    ];
+    parts.iter().filter(|(has, _)| *has).map(|&(_, part)| part).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,230 @@
+//! The scene as it plays: freely, where entities are picked and moved, and through its cameras.
+
+use egui::emath::GuiRounding;
+use egui::{
+    Align2, Color32, CursorIcon, Key, Modifiers, Painter, PointerButton, Pos2, Rect, Response,
+    Sense, Shape, Stroke, StrokeKind, Ui, vec2,
+};
+use glam::Vec2;
+use tempora::assets::document::Document;
+use tempora::{Camera, Color};
+
+use super::{SceneEditor, Sight};
+use crate::model::Edit;
+use crate::ui::desk::{Desk, DraggedAssets, Request};
+use crate::ui::picker::Purpose;
+use crate::ui::screens::Screen;
+use crate::ui::widgets::{self, Lens, theme};
+
+/// How near the pointer must be to an entity's handle, in points.
+const HANDLE_REACH: f32 = 10.0;
+/// No more of an entity's copies are outlined.
+const MOST_OUTLINES: usize = 500;
+
+/// An entity that is being dragged.
+pub(super) struct Grip {
+    entity: usize,
+    /// Where in the world it was taken.
+    start: Vec2,
+    /// How far it has been moved, in its parent's space.
+    moved: Vec2,
+}
+
+impl SceneEditor {
+    pub(super) fn preview(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, document: &Document) {
+        let Some(view) = self.stage.view().cloned() else { return };
+        let (background, shape) = (view.background.0, vec2(view.size.x as f32, view.size.y as f32));
+        if self.sight == Sight::Camera {
+            let room = ui.available_rect_before_wrap();
+            let area =
+                Rect::from_center_size(room.center(), shape * (room.size() / shape).min_elem());
+            return self.through_cameras(ui, desk, Screen::Main, area, background);
+        }
+
+        let cameras = self.stage.cameras(view.size);
+        let seen = || {
+            cameras.iter().filter_map(|camera| camera.view().bounds()).reduce(tempora::Rect::union)
+        };
+        let subject = *self.subject.get_or_insert_with(|| {
+            seen().unwrap_or(tempora::Rect::around(Vec2::ZERO, view.size.as_vec2()))
+        });
+        let (response, lens) = self.viewport.show(ui, "Editing view", subject);
+        self.respond(&response, lens, desk, document);
+        self.nudge(ui, desk);
+        desk.screens.draw(ui, Screen::Main, lens.area, background, |size| {
+            self.stage.look(&[lens.camera(size)])
+        });
+        self.paint_guides(&ui.painter_at(lens.area), lens, &cameras, document);
+
+        if self.sight == Sight::Both {
+            let size = shape * (lens.area.size() * 0.32 / shape).min_elem();
+            let corner = lens.area.right_top() + vec2(-10.0, 10.0);
+            let area = Align2::RIGHT_TOP.anchor_size(corner, size);
+            ui.painter().rect_filled(
+                area.expand(2.0).with_max_y(area.bottom() + 18.0),
+                4.0,
+                theme::PANEL,
+            );
+            let below = (area.left_bottom() + vec2(4.0, 2.0), Align2::LEFT_TOP);
+            widgets::line(
+                ui.painter(),
+                below,
+                area.width(),
+                "Through the camera",
+                11.5,
+                theme::FAINT,
+            );
+            self.through_cameras(ui, desk, Screen::Inset, area, background);
+            let inset = ui.interact(area, ui.make_persistent_id("inset"), Sense::CLICK);
+            if inset.on_hover_text("Click to enlarge").clicked() {
+                self.sight = Sight::Camera;
+            }
+        }
+    }
+
+    fn through_cameras(
+        &mut self,
+        ui: &Ui,
+        desk: &mut Desk<'_>,
+        screen: Screen,
+        area: Rect,
+        background: Color,
+    ) {
+        let area = area.round_to_pixels(ui.pixels_per_point());
+        desk.screens.draw(ui, screen, area, background, |size| {
+            let cameras = self.stage.cameras(size);
+            self.stage.look(&cameras)
+        });
+    }
+
+    fn respond(
+        &mut self,
+        response: &Response,
+        lens: Lens,
+        desk: &mut Desk<'_>,
+        document: &Document,
+    ) {
+        let (pressed_at, pointer) =
+            response.ctx.input(|it| (it.pointer.press_origin(), it.pointer.latest_pos()));
+        let Some(pointer) = pointer else { return };
+        if response.clicked() {
+            self.select(self.entity_at(pointer, lens, document));
+        }
+        if let Some(start) = pressed_at.filter(|_| response.drag_started_by(PointerButton::Primary))
+        {
+            // The selection can be moved from behind whatever covers it.
+            let held =
+                self.selected.filter(|&entity| self.stage.covers(entity, lens.to_world(start)));
+            if let Some(entity) = held.or_else(|| self.entity_at(start, lens, document)) {
+                self.select(Some(entity));
+                self.grip = Some(Grip { entity, start: lens.to_world(start), moved: Vec2::ZERO });
+            }
+        }
+        match &mut self.grip {
+            Some(Grip { entity, start, moved }) => {
+                response.ctx.set_cursor_icon(CursorIcon::Move);
+                let wanted = self.stage.local_step(*entity, lens.to_world(pointer) - *start);
+                if let Some(wanted) = wanted.map(Vec2::round).filter(|wanted| wanted != moved) {
+                    desk.edit(Edit::MoveEntity {
+                        entity: *entity,
+                        by: wanted - std::mem::replace(moved, wanted),
+                    });
+                }
+            }
+            None => self.viewport.pan(response),
+        }
+        self.grip.take_if(|_| !response.dragged());
+        if let Some(assets) = response.dnd_release_payload::<DraggedAssets>() {
+            desk.ask(Request::Use(
+                Purpose::NewEntity(lens.to_world(pointer).round()),
+                assets.0.clone(),
+            ));
+        }
+    }
+
+    /// The selection's handle comes first, then sprites, and then the handles of the unseen.
+    fn entity_at(&self, point: Pos2, lens: Lens, document: &Document) -> Option<usize> {
+        let is_near = |&entity: &usize| {
+            self.stage
+                .position(entity)
+                .is_some_and(|it| lens.to_screen(it).distance(point) <= HANDLE_REACH)
+        };
+        let sprite = || self.stage.pick(lens.to_world(point));
+        self.selected.filter(is_near).or_else(sprite).or_else(|| unseen(document).find(is_near))
+    }
+
+    fn nudge(&self, ui: &Ui, desk: &mut Desk<'_>) {
+        let Some(entity) = self.selected else { return };
+        let ways = [
+            (Key::ArrowLeft, Vec2::NEG_X),
+            (Key::ArrowRight, Vec2::X),
+            (Key::ArrowUp, Vec2::NEG_Y),
+            (Key::ArrowDown, Vec2::Y),
+        ];
+        for (modifiers, distance) in [(Modifiers::SHIFT, 10.0), (Modifiers::NONE, 1.0)] {
+            for (key, way) in ways {
+                if desk.pressed(ui, modifiers, key) {
+                    desk.edit(Edit::MoveEntity { entity, by: way * distance });
+                }
+            }
+        }
+    }
+
+    fn paint_guides(&self, painter: &Painter, lens: Lens, cameras: &[Camera], document: &Document) {
+        // Dark under light, to show against any art.
+        let outline = |corners: [Vec2; 4], color| {
+            let corners = corners.map(|corner| lens.to_screen(corner)).to_vec();
+            if corners.iter().all(|corner| corner.is_finite()) {
+                painter.add(Shape::closed_line(
+                    corners.clone(),
+                    Stroke::new(4.0, Color32::from_black_alpha(70)),
+                ));
+                painter.add(Shape::closed_line(corners, Stroke::new(2.0, color)));
+            }
+        };
+        for camera in cameras {
+            let min = camera.viewport.position().as_vec2();
+            let max = min + camera.viewport.size().as_vec2();
+            let corners = [min, min.with_x(max.x), max, max.with_x(min.x)]
+                .map(|it| camera.screen_to_world(it));
+            outline(corners, theme::TEXT);
+        }
+        let place = |entity| {
+            self.stage
+                .position(entity)
+                .map(|it| lens.to_screen(it))
+                .filter(|it| lens.area.contains(*it))
+        };
+        for at in unseen(document).filter_map(place) {
+            painter.circle(
+                at,
+                3.5,
+                Color32::from_black_alpha(90),
+                Stroke::new(1.0, Color32::from_white_alpha(170)),
+            );
+        }
+        let Some(entity) = self.selected else { return };
+        self.stage
+            .outlines(entity)
+            .take(MOST_OUTLINES)
+            .for_each(|corners| outline(corners, theme::LIVE));
+        if let Some(at) = place(entity) {
+            let handle = Rect::from_center_size(at, vec2(7.0, 7.0));
+            painter.rect(
+                handle,
+                1.0,
+                theme::LIVE,
+                Stroke::new(1.0, theme::WELL),
+                StrokeKind::Outside,
+            );
+        }
+    }
+}
+
+/// The entities that have a place but no sprite to be picked by.
+fn unseen(document: &Document) -> impl Iterator<Item = usize> {
+    let entities = document.entities.iter().enumerate();
+    entities
+        .filter(|(_, it)| it.sprite.is_none() && it.animator.is_none() && it.layer.is_none())
+        .map(|(index, _)| index)
+}

@@ -1,0 +1,126 @@
+//! The whole user interface, driven as a person would, but with no display or GPU.
+
+mod clips;
+mod nothing_is_lost;
+mod scenes;
+mod workflow;
+
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Role, vec2};
+use egui_kittest::kittest::{NodeT, Queryable, by};
+use egui_kittest::{Harness, Node};
+use tempora::assets::document::Document;
+use tempora_editor::model::{Draft, Library};
+use tempora_editor::ui::Editor;
+
+use crate::folder::Folder;
+
+struct User(Harness<'static, Editor>);
+
+impl User {
+    /// The window is tall, so that no inspector needs scrolling.
+    fn of(folder: &Folder) -> Self {
+        let mut library = Library::open(folder.root()).unwrap();
+        while library.examine_next() {}
+        let frame = |ui: &mut egui::Ui, editor: &mut Editor| {
+            editor.update(ui.ctx());
+            editor.show(ui);
+        };
+        let builder = Harness::builder().with_size([1360.0, 2000.0]).with_step_dt(0.1);
+        let mut user = Self(builder.build_ui_state(frame, Editor::new(library)));
+        user.settle();
+        user
+    }
+
+    fn opening(folder: &Folder, name: &str, text: &str) -> Self {
+        folder.write(name, text);
+        let mut user = Self::of(folder);
+        user.click(name);
+        user
+    }
+
+    fn draft(&self) -> &Draft {
+        self.0.state().draft().expect("a file should be open")
+    }
+
+    fn document(&self) -> &Document {
+        self.draft().document()
+    }
+
+    /// Lets menus open and edits show. Every control must have a name for screen readers.
+    fn settle(&mut self) {
+        self.0.run_steps(3);
+        self.0.check_accessibility();
+    }
+
+    /// Lets the editor look at the disk, and read what it finds.
+    fn wait(&mut self) {
+        self.0.run_steps(12);
+    }
+
+    /// The last control with this name, which is the foremost.
+    #[track_caller]
+    fn find<'a>(&'a self, name: &'a str) -> Node<'a> {
+        let is_it = move |node: &Node<'_>| {
+            node.accesskit_node().role() != Role::Label || name.starts_with("Show ")
+        };
+        self.0
+            .query_all_by_label(name)
+            .rfind(is_it)
+            .unwrap_or_else(|| panic!("there is no {name:?}"))
+    }
+
+    fn sees(&self, text: &str) -> bool {
+        self.0.query_all(by().label_contains(text).include_labels()).next().is_some()
+    }
+
+    #[track_caller]
+    fn click(&mut self, name: &str) {
+        self.find(name).click();
+        self.settle();
+    }
+
+    #[track_caller]
+    fn clicks(&mut self, names: &[&str]) {
+        names.iter().for_each(|name| self.click(name));
+    }
+
+    #[track_caller]
+    fn right_click(&mut self, name: &str) {
+        self.find(name).click_secondary();
+        self.settle();
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.0.key_press_modifiers(modifiers, key);
+        self.settle();
+    }
+
+    /// Types over what a field has, and presses Enter.
+    #[track_caller]
+    fn fill(&mut self, name: &str, text: &str) {
+        self.click(name);
+        self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        text.chars().for_each(|character| self.0.event(Event::Text(character.into())));
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    /// A point in a control, as a share of its width.
+    #[track_caller]
+    fn point(&self, name: &str, share: f32) -> Pos2 {
+        let area = self.find(name).rect();
+        area.left_center() + vec2(area.width() * share, 0.0)
+    }
+
+    fn drag(&mut self, from: Pos2, to: Pos2) {
+        let button = |pos, pressed| Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        };
+        let moves = [0.3, 0.6, 1.0, 1.0].map(|share| Event::PointerMoved(from.lerp(to, share)));
+        let events = [Event::PointerMoved(from), button(from, true)].into_iter().chain(moves);
+        events.chain([button(to, false)]).for_each(|event| self.0.event(event));
+        self.settle();
+    }
+}
