@@ -1,5 +1,7 @@
 //! What the names in a document can refer to.
 
+use std::collections::BTreeSet;
+
 use tempora::Name;
 use tempora::assets::document::{ClipDoc, ClipFrameDoc, Document, FrameRange, Named};
 use tempora::assets::{ImportedSheet, LoadedScene, limits};
@@ -24,6 +26,18 @@ impl Art {
             sheet.clips.iter().map(move |clip| format!("{name}/{}", clip.name).into())
         });
         self.names(|document| &document.clips).cloned().chain(of_sheets).collect()
+    }
+
+    /// The markers of all those clips.
+    pub fn markers(&self) -> BTreeSet<&Name> {
+        let files = self.0.iter().flat_map(LoadedScene::files);
+        let clips = files.flat_map(|file| file.document().clips.iter());
+        let of_documents = clips.flat_map(|(_, clip)| &clip.frames).flat_map(|it| &it.markers);
+        let of_sheets = self.sheets().flat_map(|(_, sheet)| {
+            let indices = sheet.clips.iter().flat_map(|clip| &clip.frames);
+            indices.flat_map(|&index| &sheet.frames[index].markers)
+        });
+        of_documents.chain(of_sheets).collect()
     }
 
     /// The names in one section of all the documents.

@@ -1,5 +1,6 @@
 //! The assets in a folder.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -71,9 +72,8 @@ impl Library {
     pub fn refresh(&mut self) {
         let (mut files, mut folders, mut entries) = (Vec::new(), vec![(self.root.clone(), 0)], 0);
         while let Some((folder, depth)) = folders.pop() {
-            for entry in
-                fs::read_dir(folder).into_iter().flatten().flatten().take(MOST_ENTRIES - entries)
-            {
+            let listing = fs::read_dir(folder).into_iter().flatten().flatten();
+            for entry in listing.take(MOST_ENTRIES - entries) {
                 entries += 1;
                 let (name, path) = (entry.file_name(), entry.path());
                 if name.to_string_lossy().starts_with('.') {
@@ -92,7 +92,7 @@ impl Library {
         });
 
         let old = self.assets.drain(..).map(|asset| (asset.path().to_owned(), asset));
-        let mut old: std::collections::HashMap<_, _> = old.collect();
+        let mut old: HashMap<_, _> = old.collect();
         let assets =
             files.into_iter().map(|file| old.remove(&file).unwrap_or_else(|| Asset::new(file)));
         self.assets = assets.collect();

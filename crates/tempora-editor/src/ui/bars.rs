@@ -7,6 +7,7 @@ use egui::{
 use super::desk::{Desk, NewKind, Request};
 use super::tab::Tab;
 use super::widgets::{Icon, file_name, theme};
+use crate::model::Draft;
 
 const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 const SAVE: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::S);
@@ -38,22 +39,15 @@ pub(super) fn top(ui: &mut Ui, desk: &mut Desk<'_>, tabs: &[Tab], active: Option
     let draft = active.map(|index| tabs[index].draft());
     ui.horizontal(|ui| {
         ui.menu_button("File", |ui| file_menu(ui, desk, active));
+        let unsaved = draft.is_some_and(Draft::is_unsaved).then_some("this file");
         let steps = [
-            ("Undo", draft.and_then(|draft| draft.next_undo()), UNDO, Request::Undo),
-            ("Redo", draft.and_then(|draft| draft.next_redo()), REDO, Request::Redo),
-            (
-                "Save",
-                draft.filter(|draft| draft.is_unsaved()).map(|_| "this file"),
-                SAVE,
-                Request::Save,
-            ),
+            ("Undo", draft.and_then(Draft::next_undo), UNDO, Request::Undo),
+            ("Redo", draft.and_then(Draft::next_redo), REDO, Request::Redo),
+            ("Save", unsaved, SAVE, Request::Save),
         ];
         for (verb, object, keys, request) in steps {
-            let hint = format!(
-                "{verb} {} ({})",
-                object.unwrap_or_default(),
-                ui.ctx().format_shortcut(&keys)
-            );
+            let keys = ui.ctx().format_shortcut(&keys);
+            let hint = format!("{verb} {} ({keys})", object.unwrap_or_default());
             if ui.add_enabled(object.is_some(), Button::new(verb)).on_hover_text(hint).clicked() {
                 desk.ask(request);
             }
@@ -109,11 +103,11 @@ fn handle(ui: &mut Ui, desk: &mut Desk<'_>, tab: &Tab, index: usize, is_active: 
     });
 }
 
-pub(super) fn status(ui: &mut Ui, status: Option<&Result<String, String>>, hint: &str) {
+pub(super) fn status(ui: &mut Ui, status: Option<&Result<String, String>>, hints: &[&str]) {
     let text = match status {
         Some(Ok(news)) => RichText::new(news).color(theme::MARKER),
         Some(Err(complaint)) => RichText::new(complaint).color(theme::ERROR),
-        None => RichText::new(hint).weak(),
+        None => RichText::new(hints.join("   ·   ")).weak(),
     };
     ui.horizontal(|ui| ui.add(egui::Label::new(text.size(12.5)).truncate()));
 }

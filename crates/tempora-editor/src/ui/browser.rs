@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use egui::{Align2, Rect, Response, Role, ScrollArea, Sense, TextEdit, Ui, Vec2, WidgetInfo, vec2};
 
 use super::desk::{Desk, DraggedAssets, NewKind, Request};
-use super::widgets::{self, Icon, Thumbnails, file_name, theme, within};
+use super::widgets::{self, Icon, Pen, Thumbnails, file_name, theme, within};
 use crate::model::{Asset, AssetKind, Draft};
 
-pub(super) const ROW_HEIGHT: f32 = 46.0;
+const ROW_HEIGHT: f32 = 46.0;
 const HEADING_HEIGHT: f32 = 26.0;
 
 #[derive(Default)]
@@ -41,7 +41,7 @@ impl Browser {
         background.widget_info(|| WidgetInfo::labeled(Role::List, true, "The folder"));
         background.context_menu(|ui| creation_menu(ui, desk, library.root()));
         if background.clicked() {
-            self.selected.clear();
+            self.deselect();
         }
 
         let filter = self.filter.to_lowercase();
@@ -65,8 +65,8 @@ impl Browser {
                     let (_, area) = ui.allocate_space(vec2(ui.available_width(), HEADING_HEIGHT));
                     let name =
                         within(library.root(), folder.unwrap_or(library.root()).join("").display());
-                    let at = (area.left_bottom() + vec2(2.0, -3.0), Align2::LEFT_BOTTOM);
-                    widgets::line(ui.painter(), at, area.width(), &name, 12.5, theme::FAINT);
+                    let pen = Pen::CAPTION.colored(theme::FAINT);
+                    pen.write(ui.painter(), area.shrink(3.0), Align2::LEFT_BOTTOM, &name);
                 }
                 let is_open = open.is_some_and(|draft| draft.path() == asset.path());
                 let is_selected = self.selected.iter().any(|it| it == asset.path());
@@ -79,6 +79,10 @@ impl Browser {
             }
         });
         paint_dragged(ui);
+    }
+
+    pub(super) fn deselect(&mut self) {
+        self.selected.clear();
     }
 
     fn respond(
@@ -169,13 +173,10 @@ pub(super) fn row(
         AssetKind::Clip => "Clip",
         AssetKind::Scene => "Scene",
     };
-    let (note, color) = match (asset.error(), asset.contents()) {
-        (Some(error), _) => (error.message().to_owned(), theme::ERROR),
-        (_, Some(contents)) => (
-            format!("{kind} · {}", contents.summary),
-            if is_lit { theme::TEXT } else { theme::FAINT },
-        ),
-        _ => ("Reading…".to_owned(), theme::FAINT),
+    let (note, pen) = match (asset.error(), asset.contents()) {
+        (Some(error), _) => (error.message().to_owned(), Pen::NOTE.colored(theme::ERROR)),
+        (_, Some(contents)) => (format!("{kind} · {}", contents.summary), Pen::NOTE.lit(is_lit)),
+        _ => ("Reading…".to_owned(), Pen::NOTE),
     };
     response.widget_info(|| WidgetInfo::selected(Role::ListItem, true, is_lit, &name));
     ui.ctx().accesskit_node_builder(response.id, |node| node.set_description(note.as_str()));
@@ -187,19 +188,11 @@ pub(super) fn row(
     let picture = Rect::from_min_size(area.min + Vec2::splat(3.0), Vec2::splat(ROW_HEIGHT - 6.0));
     thumbnails.image(painter, picture, asset.contents().and_then(|it| it.thumbnail.as_ref()));
     if asset.error().is_some() {
-        widgets::line(
-            painter,
-            (picture.center(), Align2::CENTER_CENTER),
-            40.0,
-            "!",
-            22.0,
-            theme::ERROR,
-        );
+        Pen::HEADING.colored(theme::ERROR).center(painter, picture, "!");
     }
-    let (start, width) =
-        (picture.right_center() + vec2(8.0, 0.0), area.right() - picture.right() - 12.0);
-    widgets::line(painter, (start, Align2::LEFT_BOTTOM), width, &name, 13.5, theme::TEXT);
-    widgets::line(painter, (start + vec2(0.0, 1.0), Align2::LEFT_TOP), width, &note, 11.5, color);
+    let words = area.shrink2(vec2(4.0, 7.0)).with_min_x(picture.right() + 8.0);
+    Pen::BODY.write(painter, words, Align2::LEFT_TOP, &name);
+    pen.write(painter, words, Align2::LEFT_BOTTOM, &note);
     Some(response)
 }
 
@@ -211,10 +204,9 @@ fn paint_dragged(ui: &Ui) {
         [only] => file_name(only),
         several => format!("{} files", several.len()),
     };
-    let painter = ui
-        .ctx()
-        .layer_painter(egui::LayerId::new(egui::Order::Tooltip, ui.make_persistent_id("dragged")));
-    let galley = painter.layout_no_wrap(text, egui::FontId::proportional(13.5), theme::TEXT);
+    let layer = egui::LayerId::new(egui::Order::Tooltip, ui.make_persistent_id("dragged"));
+    let painter = ui.ctx().layer_painter(layer);
+    let galley = painter.layout_no_wrap(text, Pen::BODY.font(), theme::TEXT);
     let area = Rect::from_min_size(pointer + vec2(18.0, 12.0), galley.size());
     painter.rect_filled(area.expand(5.0), 4.0, theme::SELECTED);
     painter.galley(area.min, galley, theme::TEXT);

@@ -147,6 +147,8 @@ impl Editor {
     fn use_assets(&mut self, purpose: Purpose, files: &[PathBuf]) {
         let assets: Vec<_> = files.iter().filter_map(|file| self.library.get(file)).collect();
         let Some(first) = assets.first() else { return };
+        // Otherwise, dragging one of them next would bring them all again.
+        self.browser.deselect();
         if let Some(error) = assets.iter().find_map(|asset| asset.error()).cloned() {
             return self.complain(error);
         }

@@ -133,16 +133,12 @@ pub(super) fn buttons(
 /// A last row whose main button, which Enter presses too, works only if there is an answer.
 fn confirm(ui: &mut Ui, verb: &str, answer: Option<Answer>) -> Option<Answer> {
     let is_entered = ui.input(|input| input.key_pressed(Key::Enter));
-    let mut by_key = None;
-    let by_button =
-        buttons(ui, "Cancel", |ui| match main_button(ui, answer.is_some(), verb).clicked() {
-            true => answer,
-            false => {
-                by_key = answer.filter(|_| is_entered);
-                None
-            }
-        });
-    by_button.or(by_key)
+    let mut is_clicked = false;
+    let way_out = buttons(ui, "Cancel", |ui| {
+        is_clicked = main_button(ui, answer.is_some(), verb).clicked();
+        None
+    });
+    way_out.or(answer.filter(|_| is_clicked || is_entered))
 }
 
 /// A file's name and format, as they are being chosen.
@@ -179,6 +175,9 @@ impl Naming {
             }
         });
         if self.has_formats {
+            let typed = Path::new(self.name.trim()).extension().unwrap_or_default();
+            self.extension =
+                ["ron", "esanim"].into_iter().find(|it| typed == *it).unwrap_or(self.extension);
             form::row(ui, "Format", |ui| {
                 ui.radio_value(&mut self.extension, "ron", "RON");
                 ui.radio_value(&mut self.extension, "esanim", ".esanim");

@@ -140,8 +140,8 @@ impl Editor {
         Panel::top("menu")
             .frame(theme::panel())
             .show(ui, |ui| bars::top(ui, &mut desk, &self.tabs, active));
-        let hint = active.map_or("", |index| self.tabs[index].hint());
-        Panel::bottom("status").show(ui, |ui| bars::status(ui, self.status.as_ref(), hint));
+        let hints = active.map(|index| self.tabs[index].hints()).unwrap_or_default();
+        Panel::bottom("status").show(ui, |ui| bars::status(ui, self.status.as_ref(), hints));
         let assets = Panel::left("assets").frame(theme::panel()).resizable(true);
         assets
             .default_size(230.0)

@@ -1,12 +1,12 @@
 //! Draws previews with `tempora-wgpu`, on textures that egui then shows.
 
 use eframe::egui_wgpu::RenderState;
-use egui::{Align2, Color32, FontId, Pos2, Rect, TextureId, Ui, pos2};
+use egui::{Color32, Pos2, Rect, TextureId, Ui, pos2};
 use glam::UVec2;
 use tempora::Color;
 use tempora::gpu::{Compositor, PassFormat, RenderError, Renderer, wgpu};
 
-use super::widgets::theme;
+use super::widgets::{Pen, theme};
 use crate::model::Showing;
 
 /// What egui expects. It also blends as `tempora play` and `tempora render` do.
@@ -53,23 +53,11 @@ impl Screens {
         let (view, texture) = device.surface(screen, size);
         let Showing { lists, sheets } = look(size);
         let painter = ui.painter_at(area);
+        let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
         match device.compositor.render(&view, background, lists, sheets) {
-            Ok(()) => {
-                _ = painter.image(
-                    texture,
-                    area,
-                    Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
-                    Color32::WHITE,
-                )
-            }
+            Ok(()) => _ = painter.image(texture, area, whole, Color32::WHITE),
             Err(error) => {
-                _ = painter.text(
-                    area.center(),
-                    Align2::CENTER_CENTER,
-                    error,
-                    FontId::default(),
-                    theme::ERROR,
-                )
+                Pen::BODY.colored(theme::ERROR).center(&painter, area, &error.to_string())
             }
         }
     }

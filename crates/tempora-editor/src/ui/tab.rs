@@ -57,14 +57,20 @@ impl Tab {
     }
 
     /// How to work in it, for the line of status.
-    pub(super) fn hint(&self) -> &'static str {
+    pub(super) fn hints(&self) -> &'static [&'static str] {
         match self.view {
-            View::Clip(_) => {
-                "Drag images in from the left, and frames to reorder them.   Space plays.   Left and Right step.   The wheel zooms."
-            }
-            View::Scene(_) => {
-                "Drag clips and images in from the left, and entities to move them.   Space plays.   Drag the background to pan.   The wheel zooms."
-            }
+            View::Clip(_) => &[
+                "Drag images in from the left, and frames to reorder them",
+                "Space plays",
+                "Left and Right step",
+                "The wheel zooms",
+            ],
+            View::Scene(_) => &[
+                "Drag clips and images in from the left, and entities to move them",
+                "Space plays",
+                "Drag the background to pan",
+                "The wheel zooms",
+            ],
         }
     }
 
@@ -148,8 +154,8 @@ impl Tab {
             (self.view, self.shown) = (View::usual(&self.draft), None);
         }
         let revision = Some(self.draft.revision());
-        if let (true, Ok(loaded)) =
-            (std::mem::replace(&mut self.shown, revision) != revision, self.draft.loaded())
+        if std::mem::replace(&mut self.shown, revision) != revision
+            && let Ok(loaded) = self.draft.loaded()
         {
             match &mut self.view {
                 View::Clip(editor) => editor.take(loaded),

@@ -144,16 +144,18 @@ impl<'a> Importer<'a> {
         if count(document) == count(&before) {
             return Ok(outcome);
         }
-        let load =
-            |document: &Document| play::load(&mut Loader::new(Disk), None, document, self.path);
-        let verdict = load(document).and_then(|loaded| {
-            self.qualify(document, &Art(Some(loaded.clone())));
-            play::check(&play::load(&mut Loader::new(Disk), Some(&loaded), document, self.path)?)
-        });
+        let verdict =
+            play::load(&mut Loader::new(Disk), None, document, self.path).and_then(|loaded| {
+                self.qualify(document, &Art(Some(loaded.clone())));
+                play::check(&play::load(
+                    &mut Loader::new(Disk),
+                    Some(&loaded),
+                    document,
+                    self.path,
+                )?)
+            });
         match verdict {
-            Err(error) if load(&before).is_ok_and(|it| play::check(&it).is_ok()) => {
-                Err(error.into())
-            }
+            Err(error) if play::plays(&before, self.path) => Err(error.into()),
             _ => Ok(outcome),
         }
     }

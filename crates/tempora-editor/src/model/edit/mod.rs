@@ -1,6 +1,7 @@
 //! The changes that can be made to a document.
 
 mod clip;
+mod definitions;
 mod import;
 mod scene;
 
@@ -12,8 +13,10 @@ use tempora::assets::LoadError;
 use tempora::assets::document::{ClipDoc, Document, EmitterDoc, EntityDoc, ViewDoc};
 
 pub use self::clip::FrameEdit;
+pub use self::definitions::Definition;
 use self::import::Importer;
 pub use self::import::{Picture, Source};
+pub(crate) use self::scene::family;
 use super::Art;
 
 /// One step that can be undone. Entities are given by their index in the document.
@@ -44,6 +47,8 @@ pub enum Edit {
     SetEmitter { emitter: Name, to: Box<EmitterDoc> },
     /// Changes how the scene is shown.
     SetView(ViewDoc),
+    /// Removes an include, a sheet or an emitter that nothing uses.
+    RemoveDefinition(Definition),
 }
 
 /// What an [`Edit::Assign`] fills.
@@ -69,6 +74,9 @@ pub enum EditError {
     /// Another entity has the name.
     #[error("another entity is called {0:?}")]
     NameTaken(Name),
+    /// The document would not play without it.
+    #[error("{0:?} is still in use")]
+    InUse(String),
     /// The slot cannot take that kind of source.
     #[error("this takes {0}")]
     WrongSource(&'static str),
@@ -93,6 +101,7 @@ impl Edit {
             Self::AddEmitter { .. } => ("add emitter", false),
             Self::SetEmitter { .. } => ("change emitter", true),
             Self::SetView(_) => ("change view", true),
+            Self::RemoveDefinition(_) => ("remove from scene", false),
         }
     }
 
@@ -123,6 +132,7 @@ impl Edit {
             }
             Self::SetEmitter { emitter, to } => *scene::emitter(document, &emitter)? = *to,
             Self::SetView(view) => document.view = view,
+            Self::RemoveDefinition(definition) => definition.remove(document, path)?,
         }
         Ok(())
     }

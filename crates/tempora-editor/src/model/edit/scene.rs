@@ -34,7 +34,8 @@ pub(super) fn add(
 }
 
 pub(super) fn remove(document: &mut Document, index: usize) -> Outcome {
-    let family = family(document, index)?;
+    entity(document, index)?;
+    let family = family(document, index);
     let gone = family.iter().rev().filter_map(|&index| document.entities.remove(index).name);
     let gone: Vec<_> = gone.collect();
     for (_, timeline) in &mut document.timelines.0 {
@@ -48,8 +49,9 @@ pub(super) fn remove(document: &mut Document, index: usize) -> Outcome {
 }
 
 pub(super) fn duplicate(document: &mut Document, index: usize) -> Outcome {
+    entity(document, index)?;
     let (first, mut renamed) = (document.entities.len(), HashMap::new());
-    let descendants = family(document, index)?.into_iter().filter(|&member| member != index);
+    let descendants = family(document, index).into_iter().filter(|&member| member != index);
     for member in [index].into_iter().chain(descendants) {
         let mut copy = document.entities[member].clone();
         if let Some(old) = copy.name.take() {
@@ -163,8 +165,7 @@ fn unused_name(document: &Document, wanted: &str) -> Name {
 }
 
 /// An entity and its descendants.
-fn family(document: &mut Document, index: usize) -> Outcome<BTreeSet<usize>> {
-    entity(document, index)?;
+pub(crate) fn family(document: &Document, index: usize) -> BTreeSet<usize> {
     let (mut family, mut unvisited) = (BTreeSet::from([index]), vec![index]);
     while let Some(parent) = unvisited.pop() {
         let name = &document.entities[parent].name;
@@ -172,5 +173,5 @@ fn family(document: &mut Document, index: usize) -> Outcome<BTreeSet<usize>> {
         let children = entities.filter(|(_, entity)| name.is_some() && entity.parent == *name);
         unvisited.extend(children.map(|(child, _)| child).filter(|&child| family.insert(child)));
     }
-    Ok(family)
+    family
 }

@@ -8,7 +8,7 @@ mod timeline;
 use std::path::Path;
 
 use tempora::assets::document::Document;
-use tempora::assets::{LoadError, LoadedScene, Loader};
+use tempora::assets::{Disk, LoadError, LoadedScene, Loader};
 use tempora::scene::{Scene, SceneOptions, Summary};
 use tempora::{Animations, DrawList, Sheets};
 
@@ -52,6 +52,11 @@ pub(super) fn summarise(loaded: &LoadedScene) -> Result<Summary, LoadError> {
 
 pub(super) fn check(loaded: &LoadedScene) -> Result<(), LoadError> {
     summarise(loaded).map(drop)
+}
+
+/// Whether a document would play, with its files as they are now.
+pub(super) fn plays(document: &Document, path: &Path) -> bool {
+    load(&mut Loader::new(Disk), None, document, path).is_ok_and(|loaded| check(&loaded).is_ok())
 }
 
 /// A game's own conditions, such as `alert()`, never hold in the editor.

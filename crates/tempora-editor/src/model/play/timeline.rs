@@ -78,7 +78,8 @@ impl Stage {
     /// Shows a timeline at a time in its first play, and starts it if the scene has not.
     ///
     /// If the scene simply plays it, the whole scene goes to that moment, with its clips and
-    /// particles. Otherwise only its tweens show. Steps with no target act on the first entity that plays it, or else on `entity`.
+    /// particles. Otherwise only its tweens show. Steps with no target act on the first entity
+    /// that plays it, or else on `entity`.
     ///
     /// # Errors
     /// If it needs a target and has none that suits it.

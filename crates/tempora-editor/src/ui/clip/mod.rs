@@ -5,9 +5,7 @@ mod strip;
 
 use std::collections::BTreeSet;
 
-use egui::{
-    Align2, CentralPanel, Frame, Key, Modifiers, Panel, Rect, ScrollArea, Stroke, Ui, vec2,
-};
+use egui::{CentralPanel, Frame, Key, Modifiers, Panel, Rect, ScrollArea, Stroke, Ui, vec2};
 use glam::Vec2;
 use tempora::assets::{LoadError, LoadedScene};
 use tempora::{Color, Name};
@@ -15,7 +13,7 @@ use tempora::{Color, Name};
 use super::desk::{Desk, DraggedAssets, Request, frame_time};
 use super::picker::Purpose;
 use super::screens::Screen;
-use super::widgets::{self, Icon, Ruler, Viewport, theme};
+use super::widgets::{self, Icon, Pen, Ruler, Viewport, theme};
 use crate::model::{ClipPlayer, Draft, Edit, FrameEdit};
 
 pub(super) struct ClipEditor {
@@ -168,14 +166,9 @@ impl ClipEditor {
             self.edit(desk, FrameEdit::Remove(self.selected.clone()));
         }
         if let Some(frame) = self.player.frame() {
-            let (position, length) =
-                (self.player.position().as_secs(), self.player.length().as_secs());
-            widgets::from_right(ui, |ui| {
-                ui.weak(format!(
-                    "Frame {} of {count}  ·  {position:.2} of {length:.2} s",
-                    frame + 1
-                ))
-            });
+            let (at, length) = (self.player.position().as_secs(), self.player.length().as_secs());
+            let text = format!("Frame {} of {count}  ·  {at:.2} of {length:.2} s", frame + 1);
+            widgets::from_right(ui, |ui| ui.weak(text));
         }
     }
 
@@ -200,22 +193,15 @@ impl ClipEditor {
                 area.top() + Ruler::HEIGHT..=area.bottom(),
             );
             if bar.width() >= 0.5 {
+                let is_selected = self.selected.contains(&frame);
                 painter.rect_filled(
                     bar,
                     2.0,
-                    if self.selected.contains(&frame) { theme::SELECTED } else { theme::RAISED },
+                    if is_selected { theme::SELECTED } else { theme::RAISED },
                 );
             }
             if bar.width() >= 18.0 {
-                let number = (frame + 1).to_string();
-                widgets::line(
-                    painter,
-                    (bar.center(), Align2::CENTER_CENTER),
-                    bar.width(),
-                    &number,
-                    11.0,
-                    theme::TEXT,
-                );
+                Pen::NOTE.colored(theme::TEXT).center(painter, bar, &(frame + 1).to_string());
             }
         }
         ruler.paint_playhead(painter, self.player.position(), area.y_range());
@@ -236,14 +222,7 @@ impl ClipEditor {
         widgets::checkerboard(&painter, lens.area, origin);
         if count == 0 {
             let text = "Drag images here from the left, or press Add frames.";
-            return widgets::line(
-                &painter,
-                (lens.area.center(), Align2::CENTER_CENTER),
-                lens.area.width(),
-                text,
-                15.0,
-                theme::FAINT,
-            );
+            return Pen::BODY.colored(theme::FAINT).center(&painter, lens.area, text);
         }
         let axis = Stroke::new(1.0, theme::FAINT.gamma_multiply(0.3));
         painter.hline(lens.area.x_range(), origin.y, axis);

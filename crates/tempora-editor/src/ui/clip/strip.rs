@@ -1,7 +1,7 @@
 //! A clip's frames in a row, to select, reorder and drop images among.
 
 use egui::{
-    Align2, DragAndDrop, Rect, Response, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2,
+    Align2, DragAndDrop, Rect, Response, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui,
     WidgetInfo, vec2,
 };
 use tempora::assets::document::ClipDoc;
@@ -9,11 +9,10 @@ use tempora::assets::document::ClipDoc;
 use super::ClipEditor;
 use crate::model::{Art, FrameEdit};
 use crate::ui::desk::{Desk, DraggedAssets, Request};
-use crate::ui::widgets::{self, theme};
+use crate::ui::widgets::{self, Pen, Tile, theme};
 
-const TILE: Vec2 = vec2(80.0, 108.0);
 /// From one tile to the next.
-const PITCH: f32 = TILE.x + 6.0;
+const PITCH: f32 = Tile::SIZE.x + 6.0;
 /// How near an end of the strip a drag scrolls it.
 const SCROLL_ZONE: f32 = 32.0;
 
@@ -24,22 +23,18 @@ impl ClipEditor {
     pub(super) fn strip(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, clip: &ClipDoc, art: &Art) {
         let count = clip.frames.len();
         ScrollArea::horizontal().auto_shrink([false, true]).show_viewport(ui, |ui, visible| {
-            let size = vec2((count as f32 * PITCH).max(visible.width()), TILE.y + 10.0);
+            let size = vec2((count as f32 * PITCH).max(visible.width()), Tile::SIZE.y + 10.0);
             let (_, row) = ui.allocate_space(size);
             let place = |index: usize| {
-                Rect::from_min_size(row.min + vec2(index as f32 * PITCH + 2.0, 2.0), TILE)
+                Rect::from_min_size(row.min + vec2(index as f32 * PITCH + 2.0, 2.0), Tile::SIZE)
             };
             if let Some(index) = self.reveal.take() {
                 ui.scroll_to_rect(place(index), None);
             }
-            for index in
-                (visible.min.x / PITCH) as usize..count.min((visible.max.x / PITCH) as usize + 1)
-            {
-                let response = ui.interact(
-                    place(index),
-                    ui.make_persistent_id(index),
-                    Sense::CLICK | Sense::DRAG,
-                );
+            let (first, last) = (visible.min.x / PITCH, visible.max.x / PITCH);
+            for index in first as usize..count.min(last as usize + 1) {
+                let id = ui.make_persistent_id(index);
+                let response = ui.interact(place(index), id, Sense::CLICK | Sense::DRAG);
                 self.respond(&response, index);
                 self.paint_tile(ui, desk, &response, (clip, index), art);
             }
@@ -82,46 +77,21 @@ impl ClipEditor {
         response.widget_info(|| {
             WidgetInfo::selected(Role::ListItem, true, is_selected, format!("Frame {}", index + 1))
         });
-        painter.rect_filled(
-            area,
-            5.0,
-            theme::highlight(is_selected, response.hovered()).unwrap_or(theme::RAISED),
-        );
+        let name = found.map_or_else(|| frame.frame.to_string(), widgets::frame_name);
+        let name_pen =
+            Pen::CAPTION.colored(if found.is_some() { theme::TEXT } else { theme::ERROR });
+        let (milliseconds, time_pen) = match frame.duration {
+            Some(own) => (own.as_ms(), Pen::NOTE.colored(theme::LIVE)),
+            None => (1000.0 / clip.fps, Pen::NOTE.lit(is_selected)),
+        };
+        let time = format!("{milliseconds:.0} ms");
+        let tile = Tile { name: (&name, name_pen), note: (&time, time_pen), is_selected };
+        let picture = tile.paint(painter, response);
+        desk.thumbnails.frame(painter, picture, found);
+        Pen::NOTE.write(painter, picture.shrink(3.0), Align2::LEFT_TOP, &(index + 1).to_string());
         if self.player.frame() == Some(index) {
             painter.rect_stroke(area, 5.0, Stroke::new(1.5, theme::LIVE), StrokeKind::Outside);
         }
-        let picture = Rect::from_min_size(area.min + Vec2::splat(4.0), vec2(TILE.x - 8.0, 68.0));
-        desk.thumbnails.frame(painter, picture, found);
-
-        let name = found.map_or_else(|| frame.frame.to_string(), widgets::frame_name);
-        let name_color = if found.is_some() { theme::TEXT } else { theme::ERROR };
-        let milliseconds = frame.duration.map_or(1000.0 / clip.fps, |duration| duration.as_ms());
-        let time_color = if frame.duration.is_some() {
-            theme::LIVE
-        } else if is_selected {
-            theme::TEXT
-        } else {
-            theme::FAINT
-        };
-        let below = |down| (picture.center_bottom() + vec2(0.0, down), Align2::CENTER_TOP);
-        widgets::line(painter, below(3.0), picture.width(), &name, 12.0, name_color);
-        widgets::line(
-            painter,
-            below(18.0),
-            picture.width(),
-            &format!("{milliseconds:.0} ms"),
-            11.0,
-            time_color,
-        );
-        let corner = (picture.min + vec2(4.0, 2.0), Align2::LEFT_TOP);
-        widgets::line(
-            painter,
-            corner,
-            picture.width(),
-            &(index + 1).to_string(),
-            11.0,
-            theme::FAINT,
-        );
         if !frame.markers.is_empty() {
             painter.circle_filled(picture.right_top() + vec2(-7.0, 7.0), 4.0, theme::MARKER);
             response.clone().on_hover_text(frame.markers.join(", "));
@@ -134,7 +104,11 @@ impl ClipEditor {
         let Some(pointer) = ui.ctx().pointer_latest_pos().filter(|_| is_over) else { return };
         let gap = (((pointer.x - row.left()) / PITCH).round() as usize).min(count);
         let x = (row.left() + gap as f32 * PITCH - 1.0).max(row.left() + 1.0);
-        ui.painter().vline(x, row.top()..=row.top() + TILE.y + 4.0, Stroke::new(3.0, theme::LIVE));
+        ui.painter().vline(
+            x,
+            row.top()..=row.top() + Tile::SIZE.y + 4.0,
+            Stroke::new(3.0, theme::LIVE),
+        );
 
         let calm = ui.clip_rect().x_range().shrink(SCROLL_ZONE);
         if calm.span() > 0.0 && !calm.contains(pointer.x) {

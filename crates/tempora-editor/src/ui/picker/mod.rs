@@ -5,8 +5,7 @@ mod purpose;
 use std::path::PathBuf;
 
 use egui::{
-    Align2, CentralPanel, Frame, Margin, Panel, Rect, Role, ScrollArea, Sense, Ui, Vec2,
-    WidgetInfo, vec2,
+    CentralPanel, Frame, Margin, Panel, Rect, Role, ScrollArea, Sense, Ui, Vec2, WidgetInfo, vec2,
 };
 use glam::UVec2;
 use tempora::assets::document::GridDoc;
@@ -16,10 +15,8 @@ pub(super) use self::purpose::Purpose;
 use super::browser;
 use super::dialogs::{self, Answer, Surroundings};
 use super::widgets::form::{self, Field};
-use super::widgets::{self, Thumbnails, theme};
+use super::widgets::{self, Pen, Thumbnails, Tile, theme};
 use crate::model::{Asset, AssetKind, Offer, Picture, Source, made};
-
-const TILE: Vec2 = vec2(88.0, 108.0);
 
 pub(super) struct Picker {
     purpose: Purpose,
@@ -201,39 +198,28 @@ impl Picker {
             });
         }
 
-        let columns =
-            ((ui.available_width() / (TILE.x + ui.spacing().item_spacing.x)) as usize).max(1);
-        let mut clicked = None;
+        let pitch = Tile::SIZE.x + ui.spacing().item_spacing.x;
+        let columns = ((ui.available_width() / pitch) as usize).max(1);
+        let mut show = |ui: &mut Ui, nth: usize| {
+            let source = source(nth)?;
+            let frame = sheet.map(|(_, sheet)| sheet).zip(nth.checked_sub(offers.len()));
+            let name = frame.map_or_else(|| source.name().to_string(), widgets::frame_name);
+            let order = self.chosen.iter().position(|it| *it == source);
+            let picture = |painter: &egui::Painter, area| match offers.get(nth) {
+                Some(offer) => thumbnails.image(painter, area, offer.thumbnail.as_ref()),
+                None => thumbnails.frame(painter, area, frame),
+            };
+            tile(ui, &name, &source, order, picture).then_some(source)
+        };
+        let mut clicked = Vec::new();
         let area = ScrollArea::vertical().id_salt(&self.file).auto_shrink(false);
-        area.show_rows(ui, TILE.y, count.div_ceil(columns), |ui, rows| {
+        area.show_rows(ui, Tile::SIZE.y, count.div_ceil(columns), |ui, rows| {
             for row in rows {
-                ui.horizontal(|ui| {
-                    for (nth, source) in (row * columns..count)
-                        .take(columns)
-                        .filter_map(|it| Some((it, source(it)?)))
-                    {
-                        let frame = sheet
-                            .zip(nth.checked_sub(offers.len()))
-                            .map(|((_, sheet), index)| (sheet, index));
-                        let name =
-                            frame.map_or_else(|| source.name().to_string(), widgets::frame_name);
-                        let order = self.chosen.iter().position(|it| *it == source);
-                        let is_clicked = tile(ui, &name, &source, order, |painter, area| {
-                            match offers.get(nth) {
-                                Some(offer) => {
-                                    thumbnails.image(painter, area, offer.thumbnail.as_ref())
-                                }
-                                None => thumbnails.frame(painter, area, frame),
-                            }
-                        });
-                        if is_clicked {
-                            clicked = Some(source);
-                        }
-                    }
-                });
+                let row = (row * columns..count).take(columns);
+                ui.horizontal(|ui| clicked.extend(row.filter_map(|nth| show(ui, nth))));
             }
         });
-        clicked
+        clicked.pop()
     }
 }
 
@@ -250,31 +236,22 @@ fn tile(
         Source::Machine { .. } => ("machine", theme::LIVE),
         Source::Clip { .. } | Source::SheetClip { .. } => ("clip", theme::MARKER),
     };
-    let (area, response) = ui.allocate_exact_size(TILE, Sense::click());
+    let is_selected = order.is_some();
+    let response = ui.allocate_response(Tile::SIZE, Sense::click());
     response.widget_info(|| {
-        WidgetInfo::selected(Role::Button, true, order.is_some(), format!("{name} ({kind})"))
+        WidgetInfo::selected(Role::Button, true, is_selected, format!("{name} ({kind})"))
     });
+    let note = (kind, Pen::NOTE.colored(color).lit(is_selected));
     let painter = ui.painter();
-    painter.rect_filled(
-        area,
-        5.0,
-        theme::highlight(order.is_some(), response.hovered()).unwrap_or(theme::RAISED),
-    );
-    let frame = Rect::from_min_size(area.min + Vec2::splat(4.0), vec2(TILE.x - 8.0, 68.0));
-    picture(painter, frame);
-    let at = |down| (frame.center_bottom() + vec2(0.0, down), Align2::CENTER_TOP);
-    widgets::line(painter, at(3.0), frame.width(), name, 12.5, theme::TEXT);
-    widgets::line(painter, at(19.0), frame.width(), kind, 11.0, color);
+    let area = Tile { name: (name, Pen::CAPTION), note, is_selected }.paint(painter, &response);
+    picture(painter, area);
     if let Some(order) = order {
-        let badge = frame.min + Vec2::splat(11.0);
-        painter.circle_filled(badge, 10.0, theme::LIVE);
-        widgets::line(
+        let badge = Rect::from_min_size(area.min, Vec2::splat(22.0));
+        painter.circle_filled(badge.center(), 10.0, theme::LIVE);
+        Pen::CAPTION.colored(theme::WELL).center(
             painter,
-            (badge, Align2::CENTER_CENTER),
-            30.0,
+            badge.expand(4.0),
             &(order + 1).to_string(),
-            12.0,
-            theme::WELL,
         );
     }
     response.on_hover_text(name).clicked()

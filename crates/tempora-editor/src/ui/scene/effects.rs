@@ -1,17 +1,15 @@
 //! The inspector's rows for parallax layers and emitters.
 
-use egui::Ui;
+use egui::{Button, Ui};
 use glam::Vec2;
-use tempora::assets::document::{BurstDoc, Document, EmitterDoc, LayerDoc, ShapeDoc};
+use tempora::assets::document::{BurstDoc, EmitterDoc, LayerDoc, ShapeDoc};
 use tempora::{Ease, LayerSet, Name, ParticleSpace};
 
-use crate::model::{Edit, made};
+use crate::model::{Art, Draft, Edit, made};
 use crate::ui::desk::{Desk, Request};
 use crate::ui::picker::Purpose;
-use crate::ui::widgets::form::{
-    self, COUNT, DEGREES, DEPTH, Field, MILLISECONDS, PIXELS, PLAIN, RATE,
-};
-use crate::ui::widgets::{self, Icon};
+use crate::ui::widgets;
+use crate::ui::widgets::form::{self, COUNT, DEGREES, DEPTH, MILLISECONDS, PIXELS, PLAIN, RATE};
 
 const SIZE: form::Unit = form::Unit::new("", 0.25).at_least(0.0);
 const SHAPES: [(ShapeDoc, &str); 4] = [
@@ -46,13 +44,8 @@ pub(super) fn layer(ui: &mut Ui, desk: &mut Desk<'_>, entity: usize, layer: &mut
     form::value(ui, "Visible", &mut layer.visible, PLAIN);
 }
 
-pub(super) fn emitter(
-    ui: &mut Ui,
-    desk: &mut Desk<'_>,
-    document: &Document,
-    entity: usize,
-    name: &Name,
-) {
+pub(super) fn emitter(ui: &mut Ui, desk: &mut Desk<'_>, draft: &Draft, entity: usize, name: &Name) {
+    let document = draft.document();
     let Some(original) = document.emitters.get(name) else {
         ui.weak("It is not defined in this file.");
         return;
@@ -66,10 +59,11 @@ pub(super) fn emitter(
         desk.ask(Request::Pick(Purpose::Emitter(entity, name.clone())));
     }
     let mut edited = original.clone();
-    for group in [births, motion, appearance, bursts] {
+    for group in [births, motion, appearance] {
         group(ui, &mut edited);
         ui.add_space(6.0);
     }
+    bursts(ui, &mut edited.on_marker, draft.art());
     if widgets::differs(&edited, original) {
         desk.edit(Edit::SetEmitter { emitter: name.clone(), to: Box::new(edited) });
     }
@@ -152,25 +146,26 @@ fn ease(ui: &mut Ui, name: &str, ease: &mut Option<Name>) {
     });
 }
 
-fn bursts(ui: &mut Ui, emitter: &mut EmitterDoc) {
+/// Only a marker that some clip has can be chosen, since a scene refuses any other.
+fn bursts(ui: &mut Ui, bursts: &mut Vec<BurstDoc>, art: &Art) {
+    let markers = art.markers();
     let mut number = 0;
-    emitter.on_marker.retain_mut(|burst| {
+    bursts.retain_mut(|burst| {
         number += 1;
-        form::row(ui, "On marker", |ui| {
-            let typed = form::name(
-                ui,
-                &format!("Marker of burst {number}"),
-                &burst.marker,
-                ui.available_width() - 100.0,
-            );
-            burst.marker = typed.unwrap_or_else(|| burst.marker.clone());
-            burst.count.edit(ui, &format!("Particles of burst {number}"), &COUNT);
-            !Icon::Cross.button(ui, &format!("Remove burst {number}")).clicked()
+        !form::section(ui, &format!("Burst {number}"), true, |ui| {
+            form::menu(ui, "On marker", &burst.marker.clone(), |ui| {
+                for &marker in &markers {
+                    ui.selectable_value(&mut burst.marker, marker.clone(), marker.as_str());
+                }
+            });
+            form::value(ui, "Count", &mut burst.count, COUNT);
         })
     });
-    if form::row(ui, "", |ui| ui.button("Burst on a marker").clicked()) {
-        emitter
-            .on_marker
-            .push(made(|it: &mut BurstDoc| (it.marker, it.count) = ("marker".into(), 8)));
+    let button = Button::new("Burst on a marker");
+    let button = form::row(ui, "", |ui| ui.add_enabled(!markers.is_empty(), button));
+    if button.on_disabled_hover_text("No clip in this scene has a marker.").clicked() {
+        let new =
+            |&marker: &&Name| made(|it: &mut BurstDoc| (it.marker, it.count) = (marker.clone(), 8));
+        bursts.extend(markers.first().map(new));
     }
 }

@@ -10,7 +10,7 @@ use super::SceneEditor;
 use crate::model::Edit;
 use crate::ui::desk::{Desk, Request};
 use crate::ui::picker::Purpose;
-use crate::ui::widgets::{self, theme};
+use crate::ui::widgets::{self, Pen, theme};
 
 const ROW_HEIGHT: f32 = 21.0;
 /// Deeper entities are indented no further.
@@ -44,13 +44,8 @@ impl SceneEditor {
                     std::iter::successors(entity, |it| named.get(it.parent.as_ref()?).copied());
                 let (name, note) =
                     entity.map_or(("Scene".into(), String::new()), |it| (label(it), parts(it)));
-                if row(
-                    ui,
-                    &name,
-                    &note,
-                    ancestors.take(MOST_INDENTS).count(),
-                    self.selected == index,
-                ) {
+                let depth = ancestors.take(MOST_INDENTS).count();
+                if row(ui, &name, &note, depth, self.selected == index) {
                     self.selected = index;
                 }
             }
@@ -87,38 +82,20 @@ fn row(ui: &mut Ui, name: &str, note: &str, depth: usize, is_selected: bool) -> 
     if let Some(fill) = theme::highlight(is_selected, response.hovered()) {
         painter.rect_filled(area, 4.0, fill);
     }
-    let (indent, half) = (6.0 + 12.0 * depth as f32, area.width() / 2.0);
-    widgets::line(
-        painter,
-        (area.left_center() + vec2(indent, 0.0), Align2::LEFT_CENTER),
-        half - indent,
-        name,
-        13.5,
-        theme::TEXT,
-    );
-    let color = if is_selected { theme::TEXT } else { theme::FAINT };
-    widgets::line(
-        painter,
-        (area.right_center() - vec2(12.0, 0.0), Align2::RIGHT_CENTER),
-        half - 16.0,
-        note,
-        11.5,
-        color,
-    );
+    let words =
+        area.with_min_x(area.left() + 6.0 + 12.0 * depth as f32).with_max_x(area.right() - 12.0);
+    let note_width = Pen::NOTE.width(painter, note).min(words.width() / 2.0);
+    let (left, right) = words.split_left_right_at_x(words.right() - note_width - 4.0);
+    Pen::BODY.write(painter, left, Align2::LEFT_CENTER, name);
+    Pen::NOTE.lit(is_selected).write(painter, right, Align2::RIGHT_CENTER, note);
     response.clicked()
 }
 
 /// An entity's name, or else what it shows.
 pub(super) fn label(entity: &EntityDoc) -> String {
-    let animated = || {
-        entity
-            .animator
-            .as_ref()
-            .and_then(|it| it.machine.as_ref().or_else(|| it.clip.as_ref()?.one()))
-    };
-    let still = || {
-        entity.sprite.as_ref().and_then(|it| it.text.as_ref().or_else(|| it.frame.as_ref()?.one()))
-    };
+    let (animator, sprite) = (entity.animator.as_ref(), entity.sprite.as_ref());
+    let animated = || animator?.machine.as_ref().or_else(|| animator?.clip.as_ref()?.one());
+    let still = || sprite?.text.as_ref().or_else(|| sprite?.frame.as_ref()?.one());
     let layered = || entity.layer.as_ref()?.frame.as_ref();
     match (&entity.name, animated().or_else(still).or_else(layered)) {
         (Some(name), _) => name.to_string(),

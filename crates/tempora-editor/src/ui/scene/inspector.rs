@@ -2,17 +2,15 @@
 
 use egui::Ui;
 use glam::Vec2;
-use tempora::assets::document::{
-    AnimatorDoc, CameraDoc, EntityDoc, Named, SpriteDoc, Vary, ViewDoc,
-};
-use tempora::{Looping, Name, ms};
+use tempora::assets::document::{AnimatorDoc, CameraDoc, EntityDoc, Named, SpriteDoc, Vary};
+use tempora::{Looping, Name};
 
-use super::effects;
-use crate::model::{Art, Draft, Edit, made};
+use super::{effects, settings};
+use crate::model::{Art, Draft, Edit, family, made};
 use crate::ui::desk::{Desk, Request};
 use crate::ui::picker::Purpose;
-use crate::ui::widgets::form::{self, COUNT, DEGREES, DEPTH, MILLISECONDS, PIXELS, PLAIN};
-use crate::ui::widgets::{self, differs};
+use crate::ui::widgets::differs;
+use crate::ui::widgets::form::{self, COUNT, DEGREES, DEPTH, PIXELS, PLAIN};
 
 const LOOPINGS: [(Looping, &str); 3] =
     [(Looping::Clip, "As the clip says"), (Looping::Always, "Always"), (Looping::Once, "Once")];
@@ -20,12 +18,7 @@ const LOOPINGS: [(Looping, &str); 3] =
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, draft: &Draft, selected: Option<usize>) {
     let document = draft.document();
     let Some(index) = selected else {
-        let mut edited = document.view.clone();
-        view(ui, &mut edited);
-        if differs(&edited, &document.view) {
-            desk.edit(Edit::SetView(edited));
-        }
-        return;
+        return settings::show(ui, desk, document);
     };
     let original = &document.entities[index];
     let mut entity = original.clone();
@@ -36,9 +29,9 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, draft: &Draft, selected: Op
     }
     form::menu(ui, "Parent", original.parent.as_deref().unwrap_or("None"), |ui| {
         ui.selectable_value(&mut entity.parent, None, "None");
-        for other in
-            document.entities.iter().flat_map(|it| &it.name).filter(|other| **other != name)
-        {
+        let family = family(document, index);
+        let others = document.entities.iter().enumerate().filter(|(it, _)| !family.contains(it));
+        for other in others.flat_map(|(_, it)| &it.name) {
             ui.selectable_value(&mut entity.parent, Some(other.clone()), other.as_str());
         }
     });
@@ -51,10 +44,12 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, draft: &Draft, selected: Op
     part(ui, "Parallax layer", &mut entity.layer, |ui, layer| {
         effects::layer(ui, desk, index, layer)
     });
+    // A file may name one emitter twice, so their places tell the sections apart.
+    let mut place = 0;
     entity.emitters.retain(|name| {
-        !form::section(ui, &format!("Emitter {name}"), true, |ui| {
-            effects::emitter(ui, desk, document, index, name)
-        })
+        place += 1;
+        let rows = |ui: &mut Ui| effects::emitter(ui, desk, draft, index, name);
+        !ui.push_id(place, |ui| form::section(ui, &format!("Emitter {name}"), true, rows)).inner
     });
     remainder(ui, original);
     if differs(&entity, original) {
@@ -65,13 +60,6 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, draft: &Draft, selected: Op
 /// The section of a part that an entity may have, and may lose.
 fn part<T>(ui: &mut Ui, title: &str, part: &mut Option<T>, rows: impl FnOnce(&mut Ui, &mut T)) {
     part.take_if(|part| form::section(ui, title, true, |ui| rows(ui, part)));
-}
-
-fn view(ui: &mut Ui, view: &mut ViewDoc) {
-    ui.horizontal(|ui| widgets::title(ui, "Scene settings"));
-    form::value(ui, "Size", &mut view.size, PIXELS.at_least(1.0).at_most(8192.0));
-    form::value(ui, "Background", &mut view.background, PLAIN);
-    form::optional(ui, "Length", &mut view.duration, ms(2000), MILLISECONDS);
 }
 
 fn additions(ui: &mut Ui, desk: &mut Desk<'_>, art: &Art, index: usize, entity: &mut EntityDoc) {

@@ -4,18 +4,19 @@ use std::collections::BTreeSet;
 use std::f32::consts::{PI, TAU};
 
 use egui::{
-    Align2, Color32, Frame, Painter, Panel, Pos2, Rect, Role, ScrollArea, Sense, Shape, Stroke,
-    StrokeKind, Ui, Vec2, WidgetInfo, vec2,
+    Color32, Frame, Painter, Panel, Pos2, Rect, Role, ScrollArea, Sense, Shape, Stroke, StrokeKind,
+    Ui, Vec2, WidgetInfo, vec2,
 };
 
 use crate::model::{MachineView, Param, Stage};
 use crate::ui::desk::{Desk, Request};
 use crate::ui::widgets::form::{self, Field};
-use crate::ui::widgets::{self, theme};
+use crate::ui::widgets::{self, Pen, theme};
 
 const NODE: Vec2 = vec2(92.0, 28.0);
 /// More states than fit on a ring are listed.
 const MOST_ON_A_RING: usize = 10;
+const HINT: &str = "These are for trying it out, and are not saved. Click a state to enter it.";
 
 pub(super) fn show(
     ui: &mut Ui,
@@ -25,7 +26,8 @@ pub(super) fn show(
     machine: &MachineView,
 ) {
     let mut outcome = Ok(());
-    Panel::left("parameters").frame(Frame::NONE).resizable(false).show_separator_line(false).exact_size(244.0).show(ui, |ui| {
+    let panel = Panel::left("parameters").frame(Frame::NONE).show_separator_line(false);
+    panel.resizable(false).exact_size(244.0).show(ui, |ui| {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             for (name, before) in &machine.params {
                 let after = form::row(ui, name, |ui| param(ui, name, *before));
@@ -34,7 +36,7 @@ pub(super) fn show(
                 }
             }
             ui.add_space(4.0);
-            ui.label(egui::RichText::new("These are for trying it out, and are not saved. Click a state to enter it.").small().weak());
+            ui.label(egui::RichText::new(HINT).small().weak());
         });
     });
     let clicked =
@@ -99,29 +101,13 @@ fn graph(ui: &mut Ui, machine: &MachineView) -> Option<usize> {
         machine.transitions.iter().map(|&(from, to)| (from.unwrap_or(count), to)).collect();
     for (from, to) in edges.into_iter().filter(|(from, to)| from != to) {
         let is_open = machine.active == Some(from);
-        arrow(
-            &painter,
-            place(from),
-            place(to),
-            if is_open { theme::LIVE } else { theme::FAINT.gamma_multiply(0.7) },
-        );
+        let color = if is_open { theme::LIVE } else { theme::FAINT.gamma_multiply(0.7) };
+        arrow(&painter, place(from), place(to), color);
     }
     if has_any {
-        painter.rect(
-            place(count),
-            14.0,
-            theme::WELL,
-            Stroke::new(1.0, theme::HOVERED),
-            StrokeKind::Inside,
-        );
-        widgets::line(
-            &painter,
-            (place(count).center(), Align2::CENTER_CENTER),
-            NODE.x,
-            "any state",
-            12.5,
-            theme::FAINT,
-        );
+        let rim = Stroke::new(1.0, theme::HOVERED);
+        painter.rect(place(count), 14.0, theme::WELL, rim, StrokeKind::Inside);
+        Pen::CAPTION.colored(theme::FAINT).center(&painter, place(count), "any state");
     }
     (0..count).fold(None, |clicked, state| {
         node(ui, place(state), machine, state).then_some(state).or(clicked)
@@ -142,14 +128,7 @@ fn node(ui: &Ui, area: Rect, machine: &MachineView, state: usize) -> bool {
         }
     };
     ui.painter().rect_filled(area, 6.0, fill);
-    widgets::line(
-        ui.painter(),
-        (area.center(), Align2::CENTER_CENTER),
-        NODE.x - 8.0,
-        name,
-        13.5,
-        ink,
-    );
+    Pen::BODY.colored(ink).center(ui.painter(), area.shrink(4.0), name);
     response.clicked()
 }
 
@@ -162,10 +141,7 @@ fn arrow(painter: &Painter, from: Rect, to: Rect, color: Color32) {
     if start.is_finite() {
         let base = tip - way * 9.0;
         painter.line_segment([start, base], Stroke::new(1.3, color));
-        painter.add(Shape::convex_polygon(
-            vec![tip, base + side, base - side],
-            color,
-            Stroke::NONE,
-        ));
+        let head = vec![tip, base + side, base - side];
+        painter.add(Shape::convex_polygon(head, color, Stroke::NONE));
     }
 }

@@ -5,6 +5,7 @@ mod entities;
 mod inspector;
 mod machine;
 mod preview;
+mod settings;
 mod timeline;
 
 use egui::{CentralPanel, Frame, Key, Modifiers, Panel, ScrollArea, Ui};

@@ -14,7 +14,7 @@ use crate::model::Edit;
 use crate::ui::desk::{Desk, DraggedAssets, Request};
 use crate::ui::picker::Purpose;
 use crate::ui::screens::Screen;
-use crate::ui::widgets::{self, Lens, theme};
+use crate::ui::widgets::{Lens, Pen, theme};
 
 /// How near the pointer must be to an entity's handle, in points.
 const HANDLE_REACH: f32 = 10.0;
@@ -60,20 +60,10 @@ impl SceneEditor {
             let size = shape * (lens.area.size() * 0.32 / shape).min_elem();
             let corner = lens.area.right_top() + vec2(-10.0, 10.0);
             let area = Align2::RIGHT_TOP.anchor_size(corner, size);
-            ui.painter().rect_filled(
-                area.expand(2.0).with_max_y(area.bottom() + 18.0),
-                4.0,
-                theme::PANEL,
-            );
-            let below = (area.left_bottom() + vec2(4.0, 2.0), Align2::LEFT_TOP);
-            widgets::line(
-                ui.painter(),
-                below,
-                area.width(),
-                "Through the camera",
-                11.5,
-                theme::FAINT,
-            );
+            let card = area.expand(2.0).with_max_y(area.bottom() + 18.0);
+            ui.painter().rect_filled(card, 4.0, theme::PANEL);
+            let caption = card.shrink2(vec2(6.0, 2.0));
+            Pen::NOTE.write(ui.painter(), caption, Align2::LEFT_BOTTOM, "Through the camera");
             self.through_cameras(ui, desk, Screen::Inset, area, background);
             let inset = ui.interact(area, ui.make_persistent_id("inset"), Sense::CLICK);
             if inset.on_hover_text("Click to enlarge").clicked() {
@@ -135,10 +125,8 @@ impl SceneEditor {
         }
         self.grip.take_if(|_| !response.dragged());
         if let Some(assets) = response.dnd_release_payload::<DraggedAssets>() {
-            desk.ask(Request::Use(
-                Purpose::NewEntity(lens.to_world(pointer).round()),
-                assets.0.clone(),
-            ));
+            let purpose = Purpose::NewEntity(lens.to_world(pointer).round());
+            desk.ask(Request::Use(purpose, assets.0.clone()));
         }
     }
 
@@ -175,10 +163,8 @@ impl SceneEditor {
         let outline = |corners: [Vec2; 4], color| {
             let corners = corners.map(|corner| lens.to_screen(corner)).to_vec();
             if corners.iter().all(|corner| corner.is_finite()) {
-                painter.add(Shape::closed_line(
-                    corners.clone(),
-                    Stroke::new(4.0, Color32::from_black_alpha(70)),
-                ));
+                let shadow = Stroke::new(4.0, Color32::from_black_alpha(70));
+                painter.add(Shape::closed_line(corners.clone(), shadow));
                 painter.add(Shape::closed_line(corners, Stroke::new(2.0, color)));
             }
         };
@@ -195,13 +181,9 @@ impl SceneEditor {
                 .map(|it| lens.to_screen(it))
                 .filter(|it| lens.area.contains(*it))
         };
+        let rim = Stroke::new(1.0, Color32::from_white_alpha(170));
         for at in unseen(document).filter_map(place) {
-            painter.circle(
-                at,
-                3.5,
-                Color32::from_black_alpha(90),
-                Stroke::new(1.0, Color32::from_white_alpha(170)),
-            );
+            painter.circle(at, 3.5, Color32::from_black_alpha(90), rim);
         }
         let Some(entity) = self.selected else { return };
         self.stage
@@ -210,13 +192,8 @@ impl SceneEditor {
             .for_each(|corners| outline(corners, theme::LIVE));
         if let Some(at) = place(entity) {
             let handle = Rect::from_center_size(at, vec2(7.0, 7.0));
-            painter.rect(
-                handle,
-                1.0,
-                theme::LIVE,
-                Stroke::new(1.0, theme::WELL),
-                StrokeKind::Outside,
-            );
+            let rim = Stroke::new(1.0, theme::WELL);
+            painter.rect(handle, 1.0, theme::LIVE, rim, StrokeKind::Outside);
         }
     }
 }

@@ -1,18 +1,16 @@
 //! A timeline's steps in tracks, one for each target, under a scrubber.
 
-use egui::{
-    Align2, Color32, FontId, Rangef, Rect, ScrollArea, Sense, Shape, Stroke, Ui, pos2, vec2,
-};
+use egui::{Align2, Color32, Rangef, Rect, ScrollArea, Sense, Shape, Stroke, Ui, pos2, vec2};
 use tempora::{Name, Time};
 
 use super::SceneEditor;
 use crate::model::{Track, TrackKind};
 use crate::ui::desk::{Desk, Request};
-use crate::ui::widgets::{self, Ruler, theme};
+use crate::ui::widgets::{Pen, Ruler, theme};
 
 const NAMES_WIDTH: f32 = 92.0;
 const LANE_HEIGHT: f32 = 19.0;
-const TEXT_SIZE: f32 = 11.5;
+const LABEL: Pen = Pen::NOTE.colored(theme::TEXT);
 const LONGEST_LABEL: f32 = 130.0;
 /// No more steps are shown.
 const MOST_STEPS: usize = 2000;
@@ -42,14 +40,7 @@ impl SceneEditor {
         let clock =
             playhead.map_or("Not playing".into(), |time| format!("{:.2} s", time.as_secs()));
         let color = if playhead.is_some() { theme::LIVE } else { theme::FAINT };
-        widgets::line(
-            ui.painter(),
-            (head.left_center(), Align2::LEFT_CENTER),
-            NAMES_WIDTH,
-            &clock,
-            12.5,
-            color,
-        );
+        Pen::CAPTION.colored(color).write(ui.painter(), head, Align2::LEFT_CENTER, &clock);
 
         let mut rows: Vec<(Option<&Name>, Vec<&Track>)> = Vec::new();
         for step in timeline.tracks.iter().take(MOST_STEPS) {
@@ -78,13 +69,8 @@ fn row(ui: &mut Ui, ruler: Ruler, target: &str, mut steps: Vec<&Track>) {
     let placed = steps.into_iter().map(|step| {
         let bar =
             Rangef::new(ruler.x(step.start), ruler.x(step.end).max(ruler.x(step.start) + 3.0));
-        let label = ui.painter().layout_no_wrap(
-            step.label.clone(),
-            FontId::proportional(TEXT_SIZE),
-            theme::TEXT,
-        );
         // A short bar has its label after it, if there is room.
-        let width = label.size().x.min(LONGEST_LABEL) + 12.0;
+        let width = LABEL.width(ui.painter(), &step.label).min(LONGEST_LABEL) + 12.0;
         let is_outside = bar.span() < width && bar.max + width < ruler.span.max;
         let span = Rangef::new(bar.min, bar.max + if is_outside { width } else { 0.0 });
         let lane =
@@ -98,23 +84,17 @@ fn row(ui: &mut Ui, ruler: Ruler, target: &str, mut steps: Vec<&Track>) {
     let (_, area) =
         ui.allocate_space(vec2(ui.available_width(), lane_ends.len() as f32 * LANE_HEIGHT + 2.0));
     ui.painter().rect_filled(area, 3.0, theme::WELL);
-    let at = (area.min + vec2(6.0, 1.0 + LANE_HEIGHT / 2.0), Align2::LEFT_CENTER);
-    widgets::line(ui.painter(), at, NAMES_WIDTH - 14.0, target, 12.5, theme::TEXT);
+    let name =
+        Rect::from_min_size(area.min + vec2(6.0, 1.0), vec2(NAMES_WIDTH - 14.0, LANE_HEIGHT));
+    Pen::CAPTION.write(ui.painter(), name, Align2::LEFT_CENTER, target);
     for (nth, (step, bar, span, lane)) in placed.into_iter().enumerate() {
         let top = area.top() + 2.0 + lane as f32 * LANE_HEIGHT;
         let place = Rect::from_x_y_ranges(span, top..=top + LANE_HEIGHT - 2.0);
         paint_step(ui, place.with_max_x(bar.max), step);
         let text = if span == bar { place } else { place.with_min_x(bar.max) };
         if text.width() > 18.0 {
-            let at = (text.left_center() + vec2(5.0, 0.0), Align2::LEFT_CENTER);
-            widgets::line(
-                ui.painter(),
-                at,
-                text.width() - 7.0,
-                &step.label,
-                TEXT_SIZE,
-                theme::TEXT,
-            );
+            let text = text.with_min_x(text.left() + 5.0);
+            LABEL.write(ui.painter(), text, Align2::LEFT_CENTER, &step.label);
         }
         let (start, end) = (step.start.as_secs(), step.end.as_secs());
         let when = if start == end {

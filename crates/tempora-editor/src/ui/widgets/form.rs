@@ -8,7 +8,7 @@ use glam::{UVec2, Vec2};
 use tempora::assets::document::{ColorDoc, Scale, Vary};
 use tempora::{Blend, Color, Name, Time, secs};
 
-use super::{Icon, from_right, theme};
+use super::{before_cross, from_right, theme};
 
 const LABEL_WIDTH: f32 = 88.0;
 const NUMBER_WIDTH: f32 = 68.0;
@@ -252,20 +252,17 @@ pub(crate) fn section(ui: &mut Ui, title: &str, can_go: bool, rows: impl FnOnce(
     let id = ui.make_persistent_id(title);
     let state =
         egui::collapsing_header::CollapsingState::load_with_default_open(ui.ctx(), id, true);
+    let heading = |ui: &mut Ui| {
+        let text = RichText::new(title).color(egui::Color32::WHITE).size(14.5);
+        ui.add(egui::Label::new(text).truncate());
+    };
     let header = ui.name_inputs(format!("Fold {title}"), |ui| {
         let header = state.show_header(ui, |ui| {
-            from_right(ui, |ui| {
-                let goes = can_go && Icon::Cross.button(ui, &format!("Remove {title}")).clicked();
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    ui.add(
-                        egui::Label::new(
-                            RichText::new(title).color(egui::Color32::WHITE).size(14.5),
-                        )
-                        .truncate(),
-                    );
-                });
-                goes
-            })
+            if can_go {
+                return before_cross(ui, &format!("Remove {title}"), heading);
+            }
+            heading(ui);
+            false
         });
         header.body_unindented(|ui| ui.push_id(title, rows)).1
     });

@@ -2,21 +2,25 @@
 
 pub(super) mod form;
 mod icon;
+mod pen;
 mod ruler;
 pub(super) mod theme;
 mod thumbnails;
+mod tile;
 mod viewport;
 
 use std::fmt::{Debug, Display};
 use std::path::Path;
 
-use egui::text::{LayoutJob, TextWrapping};
-use egui::{Align2, Color32, FontId, Frame, Margin, Painter, Pos2, Response, RichText, Ui};
+use egui::{Color32, Frame, Margin, Response, RichText, Ui};
+use tempora::PixelRect;
 use tempora::assets::ImportedSheet;
 
 pub(super) use self::icon::Icon;
+pub(super) use self::pen::Pen;
 pub(super) use self::ruler::Ruler;
 pub(super) use self::thumbnails::{Thumbnails, checkerboard};
+pub(super) use self::tile::Tile;
 pub(super) use self::viewport::{Lens, Viewport};
 
 /// Whether a widget has changed its copy of a value. A file can hold NaN, which differs from itself.
@@ -29,9 +33,14 @@ pub(super) fn file_name(path: &Path) -> String {
 }
 
 pub(super) fn frame_name((sheet, index): (&ImportedSheet, usize)) -> String {
-    match &sheet.frames[index].name {
-        name if name.is_empty() => format!("cell {index}"),
-        name => name.to_string(),
+    let frame = &sheet.frames[index];
+    let page = &sheet.pages[frame.page];
+    let is_whole =
+        page.image.as_ref().is_some_and(|it| frame.rect == PixelRect::of_size(it.size()));
+    match &page.file {
+        _ if !frame.name.is_empty() => frame.name.to_string(),
+        Some(file) if is_whole => file_name(file),
+        _ => format!("cell {index}"),
     }
 }
 
@@ -41,21 +50,6 @@ pub(super) fn within(root: &Path, message: impl Display) -> String {
         Some(_) => message.to_string().replace(&*root.join("").to_string_lossy(), ""),
         None => message.to_string(),
     }
-}
-
-/// Paints one line of text, cut short if it is wider than `width`.
-pub(super) fn line(
-    painter: &Painter,
-    (at, anchor): (Pos2, Align2),
-    width: f32,
-    text: &str,
-    size: f32,
-    color: Color32,
-) {
-    let mut job = LayoutJob::simple_singleline(text.into(), FontId::proportional(size), color);
-    job.wrap = TextWrapping::truncate_at_width(width);
-    let galley = painter.layout_job(job);
-    painter.galley(anchor.anchor_size(at, galley.size()).min, galley, color);
 }
 
 /// The button that a dialog or an empty view leads to.
@@ -93,4 +87,13 @@ pub(super) fn title(ui: &mut Ui, text: &str) {
 /// Lays out from the right-hand end of a row.
 pub(super) fn from_right<R>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {
     ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), add).inner
+}
+
+/// Fills a row up to a cross at its end, which is called `name`. Returns whether that was pressed.
+pub(super) fn before_cross(ui: &mut Ui, name: &str, add: impl FnOnce(&mut Ui)) -> bool {
+    from_right(ui, |ui| {
+        let is_pressed = Icon::Cross.button(ui, name).clicked();
+        ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), add);
+        is_pressed
+    })
 }

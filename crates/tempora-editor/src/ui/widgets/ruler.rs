@@ -1,12 +1,11 @@
 //! A scale of time that can be scrubbed.
 
 use egui::{
-    Align2, CursorIcon, FontId, Painter, Rangef, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo,
-    pos2,
+    Align2, CursorIcon, Painter, Rangef, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo, pos2,
 };
 use tempora::{Time, secs};
 
-use super::theme;
+use super::{Pen, theme};
 
 /// The least distance between two numbers.
 const NUMBER_SPACING: f32 = 64.0;
@@ -52,8 +51,8 @@ impl Ruler {
             let height = if is_numbered { 14.0 } else { 4.0 };
             painter.vline(x, bottom - height..=bottom, Stroke::new(1.0, theme::HOVERED));
             if is_numbered && x + 36.0 < self.span.max {
-                let (at, font) = (pos2(x + 4.0, top + 2.0), FontId::proportional(11.0));
-                painter.text(at, Align2::LEFT_TOP, format!("{seconds} s"), font, theme::FAINT);
+                let room = Rect::from_x_y_ranges(x + 4.0..=x + NUMBER_SPACING, top + 2.0..=bottom);
+                Pen::NOTE.write(painter, room, Align2::LEFT_TOP, &format!("{seconds} s"));
             }
         }
     }

@@ -1,9 +1,11 @@
 //! Colours, type and spacing.
 
 use egui::{
-    Color32, Context, CornerRadius, FontDefinitions, FontFamily, FontId, Frame, Margin, Stroke,
-    Style, TextStyle, Theme, vec2,
+    Color32, Context, CornerRadius, FontDefinitions, FontFamily, Frame, Margin, Stroke, Style,
+    TextStyle, Theme, vec2,
 };
+
+use super::Pen;
 
 /// Behind previews, and inside fields.
 pub(crate) const WELL: Color32 = Color32::from_rgb(0x15, 0x17, 0x1e);
@@ -11,6 +13,7 @@ pub(crate) const PANEL: Color32 = Color32::from_rgb(0x20, 0x23, 0x2d);
 /// Buttons and tiles.
 pub(crate) const RAISED: Color32 = Color32::from_rgb(0x2f, 0x33, 0x41);
 pub(crate) const HOVERED: Color32 = Color32::from_rgb(0x3d, 0x42, 0x54);
+const CHECKBOX: Color32 = Color32::from_rgb(0x48, 0x4e, 0x63);
 pub(crate) const TEXT: Color32 = Color32::from_rgb(0xe4, 0xe7, 0xf0);
 pub(crate) const FAINT: Color32 = Color32::from_rgb(0x9d, 0xa4, 0xb8);
 pub(crate) const SELECTED: Color32 = Color32::from_rgb(0x35, 0x62, 0xc4);
@@ -43,19 +46,21 @@ pub(crate) fn highlight(is_selected: bool, is_hovered: bool) -> Option<Color32> 
 }
 
 fn restyle(style: &mut Style) {
-    for (text, size) in [
-        (TextStyle::Body, 13.5),
-        (TextStyle::Button, 13.5),
-        (TextStyle::Small, 11.5),
-        (TextStyle::Heading, 19.0),
+    for (text, pen) in [
+        (TextStyle::Body, Pen::BODY),
+        (TextStyle::Button, Pen::BODY),
+        (TextStyle::Small, Pen::NOTE),
+        (TextStyle::Heading, Pen::HEADING),
     ] {
-        style.text_styles.insert(text, FontId::proportional(size));
+        style.text_styles.insert(text, pen.font());
     }
     style.interaction.selectable_labels = false;
     style.spacing.item_spacing = vec2(6.0, 5.0);
     style.spacing.button_padding = vec2(8.0, 3.0);
     style.spacing.interact_size = vec2(44.0, 22.0);
     style.spacing.window_margin = Margin::same(16);
+    // A bar that takes no room covers the buttons at the ends of rows.
+    style.spacing.scroll.floating_allocated_width = 8.0;
     style.spacing.combo_height = 360.0;
 
     let visuals = &mut style.visuals;
@@ -76,4 +81,6 @@ fn restyle(style: &mut Style) {
         (widget.bg_fill, widget.weak_bg_fill, widget.fg_stroke.color) = (fill, fill, TEXT);
         widget.corner_radius = CornerRadius::same(4);
     }
+    // An empty checkbox is too small to be seen in the colour of a button.
+    (widgets.inactive.bg_fill, widgets.hovered.bg_fill) = (CHECKBOX, CHECKBOX);
 }

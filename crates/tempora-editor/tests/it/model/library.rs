@@ -19,8 +19,10 @@ fn every_kind_of_asset_is_listed_with_a_thumbnail() {
         "z/cells.ron",
         r#"(version: 1, sheets: {"s": (file: "../strip.png", grid: (cell: (16, 16)))})"#,
     );
-    folder
-        .write("z/dot.esanim", r#"{"type": "animation-clip", "frames": [{"texture": "red.png"}]}"#);
+    folder.write(
+        "z/dot.esanim",
+        r#"{"type": "animation-clip", "frames": [{"texture": "../red.png"}]}"#,
+    );
     let library = examined(Library::open(folder.root()).unwrap());
     for (name, kind, summary) in [
         ("red.png", AssetKind::Image, "16 × 16"),

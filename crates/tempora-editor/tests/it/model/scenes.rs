@@ -1,7 +1,7 @@
 use glam::{Vec2, vec2};
 use tempora::assets::document::Vary;
 use tempora::scene::check_file;
-use tempora_editor::model::{Draft, Edit, EditError, Picture, Slot, Source};
+use tempora_editor::model::{Definition, Draft, Edit, EditError, Picture, Slot, Source};
 
 use crate::folder::{BLINK, Folder, SHOW};
 
@@ -85,4 +85,17 @@ fn a_file_that_would_break_the_scene_is_refused() {
     let error = draft.apply(Edit::AddEntity { source, position: Vec2::ZERO }).unwrap_err();
     assert!(error.to_string().contains("\"rest\""), "{error}");
     assert!(!draft.is_unsaved());
+}
+
+#[test]
+fn a_sheet_is_removed_only_once_nothing_uses_it() {
+    let folder = Folder::new();
+    let mut draft = Draft::new_scene(folder.path("level.ron"));
+    let source = Some(Source::Picture(Picture::whole(folder.path("red.png"))));
+    draft.apply(Edit::AddEntity { source, position: Vec2::ZERO }).unwrap();
+    let removal = Edit::RemoveDefinition(Definition::Sheet("red".into()));
+    assert!(matches!(draft.apply(removal.clone()), Err(EditError::InUse(_))));
+    draft.apply(Edit::RemoveEntity(1)).unwrap();
+    draft.apply(removal).unwrap();
+    assert_eq!(Definition::all(draft.document()).count(), 0);
 }

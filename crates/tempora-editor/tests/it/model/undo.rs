@@ -1,6 +1,6 @@
 use glam::Vec2;
 use tempora::assets::document::EntityDoc;
-use tempora_editor::model::{Draft, Edit, FrameEdit, Picture, Slot, Source};
+use tempora_editor::model::{Definition, Draft, Edit, FrameEdit, Picture, Slot, Source};
 
 use crate::folder::{Folder, SHOW};
 
@@ -32,6 +32,7 @@ fn every_kind_of_edit_is_undone_and_redone() {
         Edit::SetEntity { entity: 3, to: Box::new(EntityDoc::default()) },
         Edit::RemoveEntity(0),
         Edit::SetView(view),
+        Edit::RemoveDefinition(Definition::Emitter("particles".into())),
     ];
     let mut versions = vec![draft.document().clone()];
     for edit in edits {

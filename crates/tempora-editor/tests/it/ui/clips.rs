@@ -17,6 +17,7 @@ fn a_clip_is_made_from_a_selection_and_takes_dropped_images_and_cells() {
     assert_eq!(colors(user.draft()), "gb");
 
     user.drag(user.point("red.png", 0.5), user.point("Frame 2", 0.1));
+    user.drag(user.point("green.png", 0.5), user.point("Frame 1", 0.1));
     user.clicks(&[
         "Add frames…",
         "Look in strip.png",
@@ -25,7 +26,7 @@ fn a_clip_is_made_from_a_selection_and_takes_dropped_images_and_cells() {
         "cell 0 (picture)",
         "Add 2 frames",
     ]);
-    assert_eq!(colors(user.draft()), "grbbr");
+    assert_eq!(colors(user.draft()), "ggrbbr");
     user.click("Save");
     assert!(folder.read("mix.esanim").contains("atlasFrame"));
 }
@@ -81,4 +82,13 @@ fn the_preview_scrubs_and_steps() {
     assert!(user.sees("Frame 1 of 3"));
     user.clicks(&["Onion skin", "Zoom in", "Play", "Pause"]);
     assert!(!user.draft().is_unsaved());
+}
+
+#[test]
+fn an_extension_that_is_typed_chooses_the_format() {
+    let folder = Folder::new();
+    let mut user = User::of(&folder);
+    user.click("Make a clip");
+    user.fill("File name", "walk.esanim");
+    assert_eq!(user.draft().path(), folder.path("walk.esanim"));
 }

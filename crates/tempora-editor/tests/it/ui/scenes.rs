@@ -1,5 +1,5 @@
 use egui::accesskit::Toggled;
-use egui::{Key, Modifiers, vec2};
+use egui::{Key, Modifiers, Role, vec2};
 use egui_kittest::kittest::NodeT;
 use tempora::Looping;
 use tempora::assets::document::{Scale, Vary};
@@ -32,12 +32,13 @@ fn the_inspector_edits_the_transform_the_animator_and_the_sprite() {
 #[test]
 fn emitters_and_layers_are_added_tuned_and_removed() {
     let folder = Folder::new();
-    let mut user = User::opening(&folder, "show.ron", SHOW);
+    let marked = SHOW.replace(r#"["green"]"#, r#"[(frame: "green", markers: ["left", "right"])]"#);
+    let mut user = User::opening(&folder, "show.ron", &marked);
     user.clicks(&["Add", "An empty entity", "Add a part", "New emitter…", "red (picture)"]);
     user.fill("Births", "55");
     user.click("Start size: vary at random");
     user.fill("Start size to", "20");
-    user.clicks(&["Shape", "Cone", "Burst on a marker"]);
+    user.clicks(&["Shape", "Cone", "Burst on a marker", "On marker", "right"]);
     user.clicks(&["Add a part", "Parallax layer…", "strip (picture)"]);
     user.fill("Factor", "0.25");
     user.click("Save");
@@ -45,6 +46,7 @@ fn emitters_and_layers_are_added_tuned_and_removed() {
 
     let emitter = user.document().emitters.get("particles").unwrap();
     assert_eq!((emitter.rate, &emitter.start_size), (55.0, &Vary::Between(8.0, 20.0)));
+    assert_eq!(emitter.on_marker[0].marker, "right");
     assert_eq!(user.document().entities[3].layer.as_ref().unwrap().factor, 0.25);
     user.clicks(&["Remove Emitter particles", "Remove Parallax layer"]);
     let entity = &user.document().entities[3];
@@ -108,4 +110,23 @@ fn looking_at_values_that_the_controls_could_not_set_changes_none_of_them() {
     let mut user = User::opening(&folder, "odd.ron", text);
     user.clicks(&["odd", "Camera", "Edit", "Restart"]);
     assert_eq!(user.draft().next_undo(), None);
+}
+
+#[test]
+fn a_scene_is_mended_by_removing_an_image_that_has_gone() {
+    let folder = Folder::new();
+    let mut user =
+        User::opening(&folder, "old.ron", r#"(version: 1, sheets: {"sky": "gone.png"})"#);
+    assert!(user.sees("gone.png"));
+    user.click("Remove sky from the scene");
+    assert!(user.draft().loaded().is_ok() && !user.sees("gone.png"));
+}
+
+#[test]
+fn an_entity_cannot_be_given_its_own_child_as_a_parent() {
+    let folder = Folder::new();
+    let mut user = User::opening(&folder, "show.ron", SHOW);
+    user.clicks(&["hero", "Parent"]);
+    let is_offered = |name| user.find(name).accesskit_node().role() != Role::TreeItem;
+    assert!(is_offered("box") && !is_offered("hat"));
 }

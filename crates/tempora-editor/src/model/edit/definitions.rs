@@ -1,0 +1,52 @@
+//! Removes what a document defines or includes, once nothing needs it.
+
+use std::path::Path;
+
+use tempora::Name;
+use tempora::assets::document::Document;
+
+use super::EditError;
+use crate::model::play;
+
+/// Something that entities can use. It outlasts them, since a game may use it by name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Definition {
+    /// Another document, by its path as written.
+    Include(String),
+    /// An image or a sheet.
+    Sheet(Name),
+    /// An emitter.
+    Emitter(Name),
+}
+
+impl Definition {
+    /// All those of a document.
+    pub fn all(document: &Document) -> impl Iterator<Item = Self> {
+        let includes = document.include.iter().cloned().map(Self::Include);
+        let sheets = document.sheets.iter().map(|(name, _)| Self::Sheet(name.clone()));
+        let emitters = document.emitters.iter().map(|(name, _)| Self::Emitter(name.clone()));
+        includes.chain(sheets).chain(emitters)
+    }
+
+    /// Its path or its name.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Include(path) => path,
+            Self::Sheet(name) | Self::Emitter(name) => name,
+        }
+    }
+
+    /// A document that is already broken may lose anything, since that can be how it is mended.
+    pub(super) fn remove(self, document: &mut Document, path: &Path) -> Result<(), EditError> {
+        let played = play::plays(document, path);
+        match &self {
+            Self::Include(path) => document.include.retain(|known| known != path),
+            Self::Sheet(name) => _ = document.sheets.remove(name),
+            Self::Emitter(name) => _ = document.emitters.remove(name),
+        }
+        if played && !play::plays(document, path) {
+            return Err(EditError::InUse(self.name().into()));
+        }
+        Ok(())
+    }
+}
