@@ -5,7 +5,11 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, MapAccess, Visitor};
+use serde::de::value::MapDeserializer;
+use serde::de::{
+    self, DeserializeSeed, Deserializer, IgnoredAny, IntoDeserializer, MapAccess, SeqAccess,
+    Unexpected, Visitor,
+};
 use tempora_core::{Name, Time};
 
 /// Defines a struct of the document model.
@@ -149,6 +153,14 @@ impl<'de, R: Record> Visitor<'de> for RecordVisitor<R> {
 
     fn visit_u64<E: de::Error>(self, number: u64) -> Result<R, E> {
         R::from_short(Present(number.into_deserializer()))
+    }
+
+    /// Empty parentheses.
+    fn visit_seq<S: SeqAccess<'de>>(self, mut items: S) -> Result<R, S::Error> {
+        match items.next_element::<IgnoredAny>()? {
+            None => self.visit_map(MapDeserializer::new(std::iter::empty::<((), ())>())),
+            Some(_) => Err(de::Error::invalid_type(Unexpected::Other("a list"), &self)),
+        }
     }
 
     fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<R, M::Error> {

@@ -1,6 +1,6 @@
 //! Puts the `ron` crate's errors in the words of someone who writes scenes, not Rust.
 
-use ::ron::error::{Error, SpannedError};
+use ::ron::error::{Error, Position, SpannedError};
 use tempora_core::UnknownName;
 
 use super::tokens::{Kind, Token, tokens};
@@ -10,34 +10,47 @@ use crate::{Place, limits};
 
 const TEXT: &str = r#"text in double quotes: a name, or a time with its unit such as "250ms""#;
 
-pub(super) fn explain(text: &str, error: SpannedError) -> LoadError {
-    let is_cut_short = matches!(
-        error.code,
-        Error::Eof
-            | Error::ExpectedComma
-            | Error::ExpectedStructLikeEnd
-            | Error::ExpectedArrayEnd
-            | Error::ExpectedMapEnd
-    );
-    if is_cut_short && let Some(open) = unclosed(text, error.span.end.line) {
+/// What the `ron` crate calls a word that it does not know.
+const UNIT: &str = "a unit value";
+
+/// `offset` finds one of the error's positions in `text`.
+pub(super) fn explain(
+    text: &str,
+    error: &SpannedError,
+    offset: impl Fn(Position) -> usize,
+) -> LoadError {
+    let end = offset(error.span.end);
+    let is_cut_short = error.code == Error::Eof || !tokens(&text[end..]).any(|next| next.is_code());
+    if is_cut_short && let Some(open) = unclosed(text) {
         let message = format_args!("the file ends before this `{}` is closed", open.text);
         return LoadError::malformed(message).at(Place::in_text(text, open.offset));
     }
     // The span is the last thing that was read. Either that is at fault, or what comes next is.
-    let position = match error.code {
+    let place = match &error.code {
+        // The span of a word is the space after it.
+        Error::InvalidValueForType { found, .. } if found == UNIT => {
+            let before = tokens(&text[..end]).filter(Token::is_code).last();
+            before.map_or(end, |word| word.offset)
+        }
         Error::Message(_)
         | Error::NoSuchStructField { .. }
         | Error::NoSuchEnumVariant { .. }
         | Error::DuplicateStructField { .. }
         | Error::InvalidValueForType { .. }
-        | Error::IntegerOutOfBounds => error.span.start,
-        _ => error.span.end,
+        | Error::IntegerOutOfBounds => start_of_token(text, offset(error.span.start)),
+        _ => end,
     };
-    cause(&error.code).at(Place::Text { line: position.line, column: position.col })
+    cause(&error.code).at(Place::in_text(text, place))
 }
 
-/// The innermost bracket that is still open at the end of the text, if that is on `line`.
-fn unclosed(text: &str, line: usize) -> Option<Token<'_>> {
+/// The span of a string begins inside its quotes.
+fn start_of_token(text: &str, offset: usize) -> usize {
+    let around = tokens(text).find(|token| offset < token.offset + token.text.len());
+    around.map_or(offset, |token| token.offset.min(offset))
+}
+
+/// The innermost bracket that is still open at the end of the text.
+fn unclosed(text: &str) -> Option<Token<'_>> {
     let mut open = Vec::new();
     for token in tokens(text) {
         match token.kind {
@@ -46,7 +59,7 @@ fn unclosed(text: &str, line: usize) -> Option<Token<'_>> {
             _ => {}
         }
     }
-    open.pop().filter(|_| line >= text.trim_end().lines().count())
+    open.pop()
 }
 
 pub(super) fn cause(error: &Error) -> LoadError {
@@ -66,7 +79,7 @@ pub(super) fn cause(error: &Error) -> LoadError {
         }
         Error::InvalidValueForType { expected, found } => {
             let found = match found.as_str() {
-                "a unit value" => "a bare word or empty parentheses".to_owned(),
+                UNIT => "a word without quotes, or nothing".to_owned(),
                 found => found.chars().take(200).collect(),
             };
             format!("expected {}, not {found}", plain_type(expected))

@@ -3,14 +3,17 @@
 mod layout;
 mod locate;
 mod messages;
+mod padded;
 mod tokens;
 
 use ::ron::Options;
+use ::ron::error::Position;
 use ::ron::extensions::Extensions;
 use serde::de::DeserializeOwned;
 
 pub(crate) use self::layout::one_line;
 pub use self::locate::FieldPath;
+use self::padded::Padded;
 use self::tokens::{Kind, tokens};
 use crate::document::{Document, Version};
 use crate::error::{LoadError, Result};
@@ -47,12 +50,23 @@ pub(crate) fn has_comments(text: &str) -> bool {
 pub(crate) fn read(text: &str) -> Result<Document> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     check_version(text)?;
-    parse(text)
+    check_size(text)?;
+    let padded = Padded::new(text);
+    options().from_str(padded.as_str()).map_err(|error| {
+        messages::explain(text, &error, |position| {
+            padded.original(offset(padded.as_str(), position))
+        })
+    })
 }
 
 pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
     check_size(text)?;
-    options().from_str(text).map_err(|error| messages::explain(text, error))
+    options().from_str(text).map_err(|error| messages::explain(text, &error, |at| offset(text, at)))
+}
+
+fn offset(text: &str, Position { line, col }: Position) -> usize {
+    let start: usize = text.split_inclusive('\n').take(line - 1).map(str::len).sum();
+    start + text[start..].chars().take(col - 1).map(char::len_utf8).sum::<usize>()
 }
 
 pub(crate) fn write(document: &Document) -> Result<String> {

@@ -13,7 +13,7 @@ const SCENE: &str = r##"(
     sheets: {"é": "page.png"},
     timelines: {"t": (plays: "forever", steps: [Wait("250ms"), Call(at: "<", name: "c")])},
     entities: [
-        (name: "a", position: (min: (0, 0), max: (0.1, -5)), scale: 2, copies: 9, sprite: "é"),
+        (name: "a", copies: 9, position: (min: (0, 0), max: (0.1, -5)), scale: 2, sprite: "é"),
         (sprite: (text: "1.0, (", tint: "#ff880080"), components: {"lamp": (radius: 1.0)}),
     ],
 )
@@ -28,6 +28,18 @@ fn refused(text: &str) -> (LoadErrorKind, String) {
 fn a_tidy_file_is_saved_just_as_it_was_written() {
     assert_eq!(Document::from_ron(SCENE).unwrap().to_ron().unwrap(), SCENE);
     assert_eq!(Document::default().to_ron().unwrap(), "(\n    version: 1,\n)\n");
+}
+
+#[test]
+fn empty_parentheses_are_all_defaults_and_a_word_without_quotes_is_not() {
+    let text = "(\n    version: 1,\n    entities: [(sprite: (), components: {\"tag\": ()})],\n)\n";
+    let document = Document::from_ron(text).unwrap();
+    assert_eq!(document.entities[0].sprite, Some(Default::default()));
+    assert_eq!(Document::from_ron(&document.to_ron().unwrap()).unwrap(), document);
+    assert_eq!(document.entities[0].components.get("tag").unwrap().parse(), Ok(()));
+
+    let message = refused("(version: 1, entities: [(), (), (sprite: bush)])").1;
+    assert!(message.starts_with("1:42: ") && message.contains("without quotes"), "{message}");
 }
 
 #[test]
