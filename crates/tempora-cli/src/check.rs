@@ -51,7 +51,11 @@ fn check(args: &Args, file: &Path) -> Result<Summary> {
     let loaded = args.cells.load(&mut Loader::new(Disk), file)?;
     let warnings = loaded.warnings();
     warn_of(warnings);
-    let summary = Scene::check(&loaded, &Animations::new(), &SceneOptions::new())?;
+    let mut summary = Scene::check(&loaded, &Animations::new(), &SceneOptions::new())?;
+    if loaded.as_sheet().is_some() {
+        // Those are the gallery's, not the file's.
+        summary.entities = 0;
+    }
     ensure!(
         !args.strict || warnings.is_empty(),
         "{}: it has {}, which --strict refuses",
