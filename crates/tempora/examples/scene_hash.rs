@@ -2,7 +2,7 @@
 //!
 //! `scripts/cross-check` runs this on other platforms.
 
-#[expect(dead_code, unused_imports, reason = "the tests use more of it")]
+#[expect(dead_code, reason = "the tests use more of it")]
 #[path = "../tests/snapshots/scene/mod.rs"]
 mod scene;
 
@@ -11,11 +11,12 @@ use scene::Scene;
 /// Bare WebAssembly cannot print, so its host calls this instead of `main`.
 #[cfg_attr(target_family = "wasm", expect(unsafe_code), unsafe(no_mangle))]
 extern "C" fn scene_hash(is_interrupted: bool) -> u64 {
-    if is_interrupted {
-        let elsewhere = include_bytes!("../tests/snapshots/frozen-1.save");
-        Scene::new(0).load(elsewhere).expect("a game saved on x86-64 opens anywhere");
+    if !is_interrupted {
+        return Scene::new(0).hash(|_, _| ());
     }
-    Scene::new(0).hash(if is_interrupted { scene::interrupt } else { |_, _| () })
+    let elsewhere = include_bytes!("../tests/snapshots/frozen-1.save");
+    Scene::new(0).load(elsewhere).expect("a game saved on x86-64 opens anywhere");
+    Scene::new(0).hash(scene::interrupt)
 }
 
 fn main() {

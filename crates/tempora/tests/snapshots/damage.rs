@@ -137,7 +137,7 @@ fn no_untruth_in_an_intact_file_causes_a_panic_or_a_hang() {
 
 #[test]
 #[ignore = "takes minutes without --release"]
-fn nor_do_many_more_untruths() {
+fn long_run_of_untruths_causes_no_panic_or_hang() {
     (1..6).for_each(|seed| survives_untruths(seed, 8, 1));
 }
 

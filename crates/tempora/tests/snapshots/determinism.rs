@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use tempora::Simd;
 use tempora::prelude::*;
-use tempora::schedule::{Executor, Serial};
+use tempora::schedule::Executor;
 
 use crate::scene::{Body, Scene, interrupt};
 
@@ -39,7 +39,7 @@ fn the_scene_has_the_stored_hash_through_rollbacks_and_loads() {
     assert_is_stored(Scene::new(0).hash(interrupt), "through rollbacks and loads");
 }
 
-/// Claims to have eight threads, and counts how often it is given work for several.
+/// Gives each task a thread, and counts how often it is given several.
 #[derive(Default)]
 struct Forks(AtomicUsize);
 
@@ -50,7 +50,9 @@ impl Executor for Forks {
 
     fn run(&self, tasks: usize, task: &(dyn Fn(usize) + Sync)) {
         self.0.fetch_add(usize::from(tasks > 1), Ordering::Relaxed);
-        Serial.run(tasks, task);
+        std::thread::scope(|scope| {
+            (0..tasks).for_each(|index| _ = scope.spawn(move || task(index)))
+        });
     }
 }
 

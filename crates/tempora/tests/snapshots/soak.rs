@@ -61,6 +61,6 @@ fn ten_thousand_steps_of_churn_keep_memory_flat_and_land_where_one_long_step_doe
 
 #[test]
 #[ignore = "takes minutes without --release"]
-fn a_million_steps_of_churn_keep_memory_flat_and_land_where_one_long_step_does() {
+fn long_run_of_a_million_steps_keeps_memory_flat_and_lands_where_one_long_step_does() {
     soak(100_000);
 }
