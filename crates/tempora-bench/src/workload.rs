@@ -9,7 +9,7 @@ use tempora::hecs::World;
 use tempora::schedule::Rayon;
 use tempora::{Animations, FrameId, Sprite, Transform, UnknownName};
 
-use crate::workloads::{Shuffler, clips, drawing, schedule, spawn_transforms, tweens};
+use crate::workloads::{Shuffler, clips, drawing, schedule, snapshot, spawn_transforms, tweens};
 use crate::{Motion, Result, Scenario, plain};
 
 /// Builds a plain loop over a number of entities.
@@ -70,6 +70,8 @@ workloads! {
     Particles "particles",
     /// As mixed and clips, then culling, sorting by y and filling instances.
     Frame "frame",
+    /// As mixed, saved and restored in memory.
+    Snapshot "snapshot",
     /// Per system: 100 nearly empty systems.
     Schedule "schedule",
 }
@@ -83,18 +85,21 @@ impl Workload {
         let executor = Rayon::with_threads(threads)?;
         let anim = Animations::with_executor(Arc::new(executor.clone()));
         match self {
-            Self::Uniform => tweens::yoyos(anim, entities, 1, Motion::uniform),
-            Self::Mixed => tweens::yoyos(anim, entities, 1, Motion::mixed),
+            Self::Uniform => Ok(Box::new(tweens::yoyos(anim, entities, 1, Motion::uniform)?)),
+            Self::Mixed => Ok(Box::new(tweens::yoyos(anim, entities, 1, Motion::mixed)?)),
             Self::Shuffled => tweens::shuffled(anim, entities),
             Self::Churn => tweens::churn(anim, entities),
             Self::Start => Ok(tweens::start(anim, entities)),
             Self::Idle => tweens::idle(anim, entities),
-            Self::Sparse => tweens::yoyos(anim, entities, tweens::SPARSE_ONE_IN, Motion::uniform),
+            Self::Sparse => {
+                Ok(Box::new(tweens::yoyos(anim, entities, tweens::SPARSE_ONE_IN, Motion::uniform)?))
+            }
             Self::Timelines => tweens::timelines(anim, entities),
             Self::Clips => clips::clips(anim, entities),
             Self::Machines => clips::machines(anim, entities),
             Self::Particles => drawing::particles(anim, entities),
             Self::Frame => drawing::frame(anim, entities),
+            Self::Snapshot => snapshot::round_trip(anim, entities),
             Self::Schedule => Ok(schedule::systems(executor, entities)),
         }
     }

@@ -4,6 +4,7 @@ pub(crate) mod clips;
 pub(crate) mod drawing;
 pub(crate) mod schedule;
 mod shuffle;
+pub(crate) mod snapshot;
 pub(crate) mod tweens;
 
 pub(crate) use shuffle::Shuffler;

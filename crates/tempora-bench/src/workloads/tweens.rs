@@ -13,14 +13,14 @@ pub(crate) fn yoyos(
     count: usize,
     one_in: usize,
     motion: fn(usize) -> Motion,
-) -> Result<Box<dyn Scenario>> {
+) -> Result<Animated> {
     let mut scene = Animated::new(anim);
     for (index, entity) in
         spawn_transforms(&mut scene.world, count).into_iter().enumerate().step_by(one_in)
     {
         scene.anim.start(&mut scene.world, motion(index).tween(entity))?;
     }
-    Ok(Box::new(scene))
+    Ok(scene)
 }
 
 pub(crate) fn idle(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
