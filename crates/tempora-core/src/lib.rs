@@ -13,6 +13,7 @@ pub mod math;
 mod name;
 mod order;
 mod playhead;
+mod radix;
 mod rng;
 #[doc(hidden)]
 pub mod saving;
@@ -26,8 +27,11 @@ pub use cycles::{CyclePoint, Cycles, MAX_CYCLES_PER_STEP, Plays};
 pub use ease::{CubicBezier, CustomEase, Ease, EaseError, Jump, Steps};
 pub use frame::FrameId;
 pub use name::{Name, UnknownName};
-pub use order::sort_by_time;
+#[doc(hidden)]
+pub use order::EventSorter;
 pub use playhead::Playhead;
+#[doc(hidden)]
+pub use radix::sort_roughly;
 pub use rng::Rng;
 pub use simd::Simd;
 pub use speed::{Speed, SpeedError};

@@ -3,44 +3,117 @@
 //! hecs divides a query among threads only by rows, which move whenever an entity is despawned or
 //! gains a component. Dividing by id needs no repair after those, and this module is what it costs.
 //!
+//! Entities that were spawned together have consecutive ids in consecutive rows. A [`CHUNK`] of ids
+//! that lies so is a *stretch*, and is written as an array, at a third of the cost of a view's lookups.
+//!
 //! # Invariant
 //!
-//! [`Columns`] holds hecs's unique borrow of each component type for as long as it lives. The
-//! [`Shard`]s that exist at one time have disjoint ranges of ids, each hands out components only
-//! for ids in its own range, and those references borrow the shard mutably. So no component is
-//! ever referred to twice.
+//! [`Columns`] holds the world, and hecs's unique borrow of each component type, for as long as it
+//! lives. The [`Shard`]s that exist at one time have disjoint ranges of ids, each hands out
+//! components only for ids in its own range, and those references borrow the shard mutably. So no
+//! component is ever referred to twice. One in a stretch is reached only through the stretch's
+//! pointer, and any other only through the view, so neither way invalidates the other.
 
 #![expect(unsafe_code, reason = "hecs has no safe way to share a view among writers")]
 
 use std::any::TypeId;
 use std::num::NonZeroU32;
 use std::ops::Range;
+use std::ptr::NonNull;
 
 use hecs::{Component, Entity, ViewBorrow, World};
 
-/// How many entities [`Components::write_run`] finds before it writes any.
-pub(crate) const CHUNK: usize = 4;
+use crate::prefetch::prefetch_first_line;
 
-/// A `ViewBorrow<&mut C>` with `C` erased. `Any` cannot serve, since a view is not `'static`.
-trait ErasedView: Sync {}
+/// How many consecutive ids are written together.
+pub(crate) const CHUNK: usize = 32;
 
-impl<C: Component> ErasedView for ViewBorrow<'_, &mut C> {}
+/// Stretches are sought only where at least one row in this many may be written.
+const MOST_ROWS_PER_WRITE: usize = 8;
+
+/// The ways to every `C` in a world.
+struct Routes<'w, C: Component> {
+    view: ViewBorrow<'w, &'static mut C>,
+    /// For each chunk of ids, its components if it is a stretch. Chunks past the end are not.
+    stretches: Vec<Option<NonNull<[C; CHUNK]>>>,
+}
+
+// SAFETY: the pointers stand for `&mut C`, `C` is `Send`, and shards keep their users apart.
+unsafe impl<C: Component> Sync for Routes<'_, C> {}
+
+impl<'w, C: Component> Routes<'w, C> {
+    fn new(world: &'w World, writes: usize) -> Self {
+        let archetypes = || world.archetypes().filter(|archetype| archetype.has::<C>());
+        let rows: usize = archetypes().map(|archetype| archetype.ids().len()).sum();
+        let mut stretches = Vec::new();
+        if rows >= CHUNK && rows / MOST_ROWS_PER_WRITE <= writes {
+            let ids = world.len() as usize + world.freelist().len();
+            stretches.resize(ids / CHUNK, None);
+            for archetype in archetypes() {
+                let Some(mut column) = archetype.get::<&mut C>() else { continue };
+                let first_row = NonNull::from(&mut *column).cast::<C>();
+                for (chunk, row) in consecutive_chunks(archetype.ids()) {
+                    if let Some(stretch) = stretches.get_mut(chunk) {
+                        // SAFETY: there is a component for each id, so the chunk is in the column.
+                        *stretch = Some(unsafe { first_row.add(row) }.cast());
+                    }
+                }
+            }
+        }
+        Self { view: world.view(), stretches }
+    }
+
+    #[inline]
+    fn stretch(&self, id: u32) -> Option<NonNull<[C; CHUNK]>> {
+        *self.stretches.get(id as usize / CHUNK)?
+    }
+}
+
+/// The number and first row of each chunk whose ids all lie in order in `ids`.
+fn consecutive_chunks(ids: &[u32]) -> impl Iterator<Item = (usize, usize)> {
+    let mut row = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let (start, chunk) = (row, ids.get(row..)?.first_chunk::<CHUNK>()?);
+            let first = chunk[0] as usize;
+            row += CHUNK - first % CHUNK;
+            // With no early exit, this is vectorised.
+            let is_in_order = || {
+                let starts = chunk.iter().zip(0..).map(|(id, index)| id ^ index ^ chunk[0]);
+                starts.fold(0, |all, bits| all | bits) == 0
+            };
+            if first.is_multiple_of(CHUNK) && is_in_order() {
+                return Some((first / CHUNK, start));
+            }
+        }
+    })
+}
+
+/// A [`Routes`] with `C` erased. `Any` cannot serve, since a view is not `'static`.
+trait ErasedRoutes: Sync {}
+
+impl<C: Component> ErasedRoutes for Routes<'_, C> {}
 
 /// The unique borrow of one component type in a world.
 pub(crate) struct Column<'w> {
     component: TypeId,
-    view: Box<dyn ErasedView + 'w>,
+    routes: Box<dyn ErasedRoutes + 'w>,
 }
 
+/// [`Column::borrow`] for one type.
+pub(crate) type Borrower = for<'w> fn(&'w World, usize) -> Column<'w>;
+
 impl<'w> Column<'w> {
-    pub(crate) fn borrow<C: Component>(world: &'w World) -> Self {
-        Self { component: TypeId::of::<C>(), view: Box::new(world.view::<&mut C>()) }
+    /// About `writes` components will be written through it.
+    pub(crate) fn borrow<C: Component>(world: &World, writes: usize) -> Column<'_> {
+        Column { component: TypeId::of::<C>(), routes: Box::new(Routes::<C>::new(world, writes)) }
     }
 
-    fn view<C: Component>(&self) -> Option<&ViewBorrow<'w, &'static mut C>> {
-        let view: *const (dyn ErasedView + 'w) = &*self.view;
+    #[inline]
+    fn routes<C: Component>(&self) -> Option<&Routes<'w, C>> {
+        let routes: *const (dyn ErasedRoutes + 'w) = &*self.routes;
         // SAFETY: `borrow` is the only constructor, and it boxes exactly this type for this id.
-        (self.component == TypeId::of::<C>()).then(|| unsafe { &*view.cast() })
+        (self.component == TypeId::of::<C>()).then(|| unsafe { &*routes.cast() })
     }
 }
 
@@ -51,8 +124,14 @@ pub(crate) struct Columns<'w> {
 }
 
 impl<'w> Columns<'w> {
-    pub(crate) fn new(world: &'w World, columns: impl Iterator<Item = Column<'w>>) -> Self {
-        Self { world, columns: columns.collect() }
+    /// Borrows each type, for about `writes` writes in all.
+    pub(crate) fn new(
+        world: &'w mut World,
+        types: impl Iterator<Item = Borrower>,
+        writes: usize,
+    ) -> Self {
+        let world = &*world;
+        Self { world, columns: types.map(|borrow| borrow(world, writes)).collect() }
     }
 
     /// Shards of `ids` consecutive ids each, starting from zero and never running out.
@@ -85,21 +164,21 @@ impl Shard<'_> {
 
     #[inline]
     pub(crate) fn components<C: Component>(&mut self) -> Option<Components<'_, C>> {
-        let view = self.columns.iter().find_map(Column::view)?;
-        Some(Components { view, ids: self.ids.clone() })
+        let routes = self.columns.iter().find_map(Column::routes)?;
+        Some(Components { routes, ids: self.ids.clone() })
     }
 }
 
 /// One component type within a [`Shard`].
 pub(crate) struct Components<'a, C: Component> {
-    view: &'a ViewBorrow<'a, &'static mut C>,
+    routes: &'a Routes<'a, C>,
     ids: Range<u64>,
 }
 
 impl<'a, C: Component> Components<'a, C> {
     #[inline]
     pub(crate) fn reborrow(&mut self) -> Components<'_, C> {
-        Components { view: self.view, ids: self.ids.clone() }
+        Components { routes: self.routes, ids: self.ids.clone() }
     }
 
     /// The component of `entity`, if it lives, has one, and belongs to this shard.
@@ -108,55 +187,92 @@ impl<'a, C: Component> Components<'a, C> {
         if !self.ids.contains(&entity.id().into()) {
             return None;
         }
-        // SAFETY: the id is this shard's, and `self` is consumed, so this is its only reference.
-        unsafe { self.view.get_unchecked(entity) }
+        let Some(stretch) = self.routes.stretch(entity.id()) else {
+            // SAFETY: the id is this shard's, and `self` is consumed, so this is its only reference.
+            return unsafe { self.routes.view.get_unchecked(entity) };
+        };
+        // SAFETY: likewise, and the offset is within the stretch.
+        let find = || unsafe { stretch.cast().add(entity.id() as usize % CHUNK).as_mut() };
+        self.routes.view.contains(entity).then(find)
     }
 
-    /// Calls `write` with the component and the item of each entity, from id `first` on, until a
-    /// chunk has one with no component. Returns how many chunks came before that one.
+    /// Calls `visit` with each index in the chunk of ids from `first`, and with the component of the
+    /// entity of that id and generation, if it lives and has one.
     ///
     /// # Panics
-    /// If the ids are not all this shard's.
-    #[inline]
-    pub(crate) fn write_run<T: Copy>(
-        self,
+    /// If the ids are not a chunk of this shard's.
+    #[inline(always)]
+    pub(crate) fn visit_chunk(
+        &mut self,
         first: u32,
-        generations: &[[NonZeroU32; CHUNK]],
-        items: &[[T; CHUNK]],
-        write: impl Fn(&mut C, T),
-    ) -> usize {
-        /// Apart from its caller, so that the view is known not to change and stays in registers.
-        #[inline(never)]
-        fn run<C: Component, T: Copy>(
-            view: &ViewBorrow<'_, &'static mut C>,
-            first: u32,
-            generations: &[[NonZeroU32; CHUNK]],
-            items: &[[T; CHUNK]],
-            write: impl Fn(&mut C, T),
-        ) -> usize {
-            let chunks = generations.iter().zip(items).enumerate();
-            let written = chunks.map_while(|(chunk, (generations, items))| {
-                let find = |index: usize| {
-                    let entity =
-                        entity(first + (chunk * CHUNK + index) as u32, generations[index])?;
-                    // SAFETY: the ids are the shard's, each is visited once, and `self` is consumed.
-                    unsafe { view.get_unchecked(entity) }
-                };
-                // A write's address comes from a chain of loads, and later loads may have to wait for
-                // it. Finding several before writing any saves a third of the time.
-                let components: [_; CHUNK] = [find(0)?, find(1)?, find(2)?, find(3)?];
-                components
-                    .into_iter()
-                    .zip(items)
-                    .for_each(|(component, &item)| write(component, item));
-                Some(())
-            });
-            written.count()
+        generations: &[NonZeroU32; CHUNK],
+        mut visit: impl FnMut(usize, Option<&mut C>),
+    ) {
+        let start = u64::from(first);
+        assert!(start.is_multiple_of(CHUNK as u64));
+        assert!(self.ids.start <= start && start + CHUNK as u64 <= self.ids.end);
+        let (view, stretch) = (&self.routes.view, self.routes.stretch(first));
+        if let Some(mut stretch) = stretch.filter(|_| are_all_in(view, first, generations)) {
+            // SAFETY: the ids are this shard's, which is borrowed mutably.
+            for (index, component) in unsafe { stretch.as_mut() }.iter_mut().enumerate() {
+                visit(index, Some(component));
+            }
+            return;
         }
+        let mut components = [const { None }; CHUNK];
+        match stretch {
+            Some(mut stretch) => {
+                // SAFETY: as above.
+                let all = unsafe { stretch.as_mut() }.iter_mut().zip(entities(first, generations));
+                for (found, (component, entity)) in components.iter_mut().zip(all) {
+                    *found =
+                        entity.is_some_and(|entity| view.contains(entity)).then_some(component);
+                }
+            }
+            // SAFETY: as above, and they are not a stretch.
+            None => unsafe { find_scattered(view, first, generations, &mut components) },
+        }
+        for (index, found) in components.iter_mut().enumerate() {
+            visit(index, found.take());
+        }
+    }
+}
 
-        let end = u64::from(first) + generations.as_flattened().len() as u64;
-        assert!(self.ids.start <= first.into() && end <= self.ids.end.min(1 << 32));
-        run(self.view, first, generations, items, write)
+#[inline(always)]
+fn entities(first: u32, generations: &[NonZeroU32; CHUNK]) -> impl Iterator<Item = Option<Entity>> {
+    // Saying that `first` is aligned shows the compiler that the ids do not wrap.
+    let first = first & !(CHUNK as u32 - 1);
+    (0..CHUNK).map(move |index| entity(first + index as u32, generations[index]))
+}
+
+// These two are not inlined, so that the view is known not to change and stays in registers.
+
+#[inline(never)]
+fn are_all_in<C: Component>(
+    view: &ViewBorrow<'_, &mut C>,
+    first: u32,
+    generations: &[NonZeroU32; CHUNK],
+) -> bool {
+    entities(first, generations).all(|entity| entity.is_some_and(|entity| view.contains(entity)))
+}
+
+/// Stores that miss the cache wait for each other, so all are found and fetched before any is written.
+///
+/// # Safety
+/// Nothing else may refer to the components of this chunk of ids for `'v`.
+#[inline(never)]
+unsafe fn find_scattered<'v, C: Component>(
+    view: &'v ViewBorrow<'_, &'static mut C>,
+    first: u32,
+    generations: &[NonZeroU32; CHUNK],
+    components: &mut [Option<&'v mut C>; CHUNK],
+) {
+    for (found, entity) in components.iter_mut().zip(entities(first, generations)) {
+        // SAFETY: the caller's promise, and each id is visited once.
+        *found = entity.and_then(|entity| unsafe { view.get_unchecked(entity) });
+        if let Some(component) = found {
+            prefetch_first_line::<C>(component);
+        }
     }
 }
 
@@ -194,7 +310,8 @@ mod tests {
     fn a_shard_reaches_only_its_own_ids_and_borrowed_types() {
         let mut world = World::new();
         let entities: Vec<_> = (0..4_u32).map(|n| world.spawn((n, 0_u8))).collect();
-        let mut columns = Columns::new(&world, [Column::borrow::<u32>(&world)].into_iter());
+        let mut columns =
+            Columns::new(&mut world, [Column::borrow::<u32> as Borrower].into_iter(), 4);
         let mut second = columns.shards(2).nth(1).unwrap();
         let seen = entities.iter().map(|&e| second.components::<u32>()?.get(e).copied());
         assert_eq!(seen.collect::<Vec<_>>(), [None, None, Some(2), Some(3)]);

@@ -1,9 +1,9 @@
-use tempora_core::{Rng, Time, sort_by_time};
+use tempora_core::{EventSorter, Rng, Time};
 
 #[test]
 fn sorting_by_time_equals_a_stable_sort() {
     let mut rng = Rng::new(3);
-    let mut scratch = Vec::new();
+    let mut sorter = EventSorter::default();
     for _ in 0..200 {
         let span = 1 << rng.below(63);
         let mut events: Vec<_> = (0..rng.below(400))
@@ -11,7 +11,7 @@ fn sorting_by_time_equals_a_stable_sort() {
             .collect();
         let mut expected = events.clone();
         expected.sort_by_key(|&(time, tie, _)| (time, tie));
-        sort_by_time(&mut events, &mut scratch, |&(time, tie, _)| (time, tie));
+        sorter.sort(&mut events, |&(time, tie, _)| (time, tie));
         assert_eq!(events, expected);
     }
 }

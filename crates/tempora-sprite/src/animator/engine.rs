@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hecs::{Entity, Without, World};
-use tempora_core::{Clocks, Name, Time, sort_by_time};
+use tempora_core::{Clocks, EventSorter, Name, Time};
 use tempora_schedule::Executor;
 use tempora_state::{
     Animator, AnimatorError, ClipDef, ClipError, ClipId, Clips, Fade, MachineDef, MachineError,
@@ -52,7 +52,7 @@ pub struct Animators {
     pub(super) raised: Vec<AnimatorEvent>,
     batches: Batches,
     changes: Vec<Change>,
-    sort_scratch: Vec<u32>,
+    sorter: EventSorter<AnimatorEvent>,
 }
 
 impl Animators {
@@ -130,8 +130,7 @@ impl Animators {
         let shared = Shared { clips: &self.clips, machines: &self.machines, clocks };
         let start = self.step_start(clocks);
         self.batches.run(world, shared, start, executor, &mut self.events);
-        sort_by_time(&mut self.events, &mut self.sort_scratch, |event| (event.time, event.entity));
-        self.sort_scratch.clear();
+        self.sorter.sort(&mut self.events, |event| (event.time, event.entity));
         self.stepped_to = clocks.host_now();
     }
 

@@ -95,7 +95,7 @@ fn copy(
         steps,
         stepped_to,
     } = state;
-    let count: usize = from_lanes.iter().map(|page| page.tweens.len() + page.timelines.len()).sum();
+    let count: usize = from_lanes.iter().map(PageLanes::len).sum();
     pages.resize_with(from.pages.len(), Default::default);
     lanes.resize_with(from_lanes.len(), Default::default);
     let mut lanes = lanes.iter_mut().zip(from_lanes);

@@ -3,15 +3,15 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use hecs::World;
-use tempora_core::{Clocks, sort_by_time};
+use tempora_core::{Clocks, EventSorter};
 use tempora_schedule::{Executor, for_each_batch};
 
 use super::Tweens;
 use super::session::{Session, State};
 use crate::columns::Columns;
-use crate::event::Output;
+use crate::event::{Output, TimelineEvent, TweenEvent};
 use crate::field::Access;
-use crate::lanes::LONGEST_STEP;
+use crate::lanes::{LONGEST_STEP, PageLanes};
 use crate::layers::Scope;
 use crate::page::{Buffers, PAGE_SIZE, PageMut, StepPlan};
 
@@ -25,7 +25,8 @@ const STEPS_BETWEEN_TRIMS: u64 = 64;
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
     workers: Mutex<Vec<(Buffers, Output)>>,
-    order: Vec<u32>,
+    tween_sorter: EventSorter<TweenEvent>,
+    timeline_sorter: EventSorter<TimelineEvent>,
     /// The most events that a step has had since the buffers were last trimmed.
     recent_peak: usize,
 }
@@ -64,17 +65,17 @@ impl Tweens {
         let output = &mut self.state.output;
         publish(&mut output.tween_events, &mut self.tween_events);
         publish(&mut output.timeline_events, &mut self.timeline_events);
-        sort_by_time(&mut self.tween_events, &mut scratch.order, |event| (event.time, event.tween));
-        sort_by_time(&mut self.timeline_events, &mut scratch.order, |event| {
-            (event.time, event.timeline)
-        });
+        scratch.tween_sorter.sort(&mut self.tween_events, |event| (event.time, event.tween));
+        scratch
+            .timeline_sorter
+            .sort(&mut self.timeline_events, |event| (event.time, event.timeline));
         self.scratch = scratch;
         self.trim_buffers();
     }
 
     /// Gives back what a burst of events took, such as those of starting a whole scene.
     fn trim_buffers(&mut self) {
-        let Scratch { workers, order, recent_peak } = &mut self.scratch;
+        let Scratch { workers, tween_sorter, timeline_sorter, recent_peak } = &mut self.scratch;
         *recent_peak = (*recent_peak).max(self.tween_events.len() + self.timeline_events.len());
         if !self.state.steps.is_multiple_of(STEPS_BETWEEN_TRIMS) {
             return;
@@ -82,7 +83,9 @@ impl Tweens {
         let needed = std::mem::take(recent_peak);
         trim(&mut self.tween_events, needed);
         trim(&mut self.timeline_events, needed);
-        trim(order, 3 * needed);
+        if is_excessive(tween_sorter.capacity().max(timeline_sorter.capacity()), needed) {
+            (*tween_sorter, *timeline_sorter) = Default::default();
+        }
         let workers = workers.get_mut().unwrap_or_else(PoisonError::into_inner);
         for output in workers.iter_mut().map(|(_, output)| output).chain([&mut self.state.output]) {
             trim(&mut output.tween_events, needed);
@@ -92,8 +95,12 @@ impl Tweens {
 }
 
 /// The margins are wide, so that only a real burst is undone and a busy scene never regrows.
+fn is_excessive(capacity: usize, needed: usize) -> bool {
+    capacity > 8 * needed + 4096
+}
+
 fn trim<T>(buffer: &mut Vec<T>, needed: usize) {
-    if buffer.capacity() > 8 * needed + 4096 {
+    if is_excessive(buffer.capacity(), needed) {
         buffer.shrink_to(2 * needed);
     }
 }
@@ -106,15 +113,14 @@ fn publish<E>(pending: &mut Vec<E>, published: &mut Vec<E>) {
 impl Session<'_> {
     fn step_pages(&mut self, plan: StepPlan, scratch: &Scratch, executor: &dyn Executor) {
         let State { pages, components, output, .. } = self.state;
-        let (world, clocks) = (&*self.world, self.clocks);
+        let clocks = self.clocks;
         let nanos: usize =
             pages.iter().zip(&*self.lanes).map(|(page, lanes)| page.estimated_nanos(lanes)).sum();
         let per_batch = (pages.len() * NANOS_PER_BATCH / nanos.max(1)).clamp(1, pages.len().max(1));
 
-        let mut columns = Columns::new(
-            world,
-            components.iter().map(|field| field.accessor().borrow_column(world)),
-        );
+        let lanes = self.lanes.iter().map(PageLanes::len).sum();
+        let borrowers = components.iter().map(|field| field.accessor().column_borrower());
+        let mut columns = Columns::new(self.world, borrowers, lanes);
         let shards = columns.shards(per_batch as u64 * u64::from(PAGE_SIZE));
         let batches = pages.chunks_mut(per_batch).zip(self.lanes.chunks_mut(per_batch)).zip(shards);
         for_each_batch(executor, nanos, batches, |((pages, lanes), mut shard)| {

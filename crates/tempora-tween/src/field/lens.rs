@@ -7,7 +7,7 @@ use std::num::NonZeroU32;
 use hecs::{Component, Entity, World};
 
 use super::value::{Mask, Raw, Tweenable, ValueKind};
-use crate::columns::{self, CHUNK, Column, Shard};
+use crate::columns::{self, Borrower, CHUNK, Column, Shard};
 
 /// The way to components: the whole world between steps, or one thread's share of it within one.
 pub(crate) enum Access<'a> {
@@ -78,7 +78,7 @@ pub struct Lens<A: ?Sized> {
 
 /// The code that reaches one field, compiled for its types.
 pub(crate) trait Accessor: Send + Sync {
-    fn borrow_column<'w>(&self, world: &'w World) -> Column<'w>;
+    fn column_borrower(&self) -> Borrower;
     fn read(&self, access: &mut Access<'_>, entity: Entity) -> Option<Raw>;
     /// Whether the component is there. Unlike a read, this does not bring it into the cache.
     fn exists(&self, access: &mut Access<'_>, entity: Entity) -> bool;
@@ -108,8 +108,8 @@ where
     V: Tweenable,
     F: Fn(&mut C) -> &mut V + Send + Sync,
 {
-    fn borrow_column<'w>(&self, world: &'w World) -> Column<'w> {
-        Column::borrow::<C>(world)
+    fn column_borrower(&self) -> Borrower {
+        Column::borrow::<C>
     }
 
     fn read(&self, access: &mut Access<'_>, entity: Entity) -> Option<Raw> {
@@ -127,38 +127,11 @@ where
     }
 
     fn write_dense(&self, shard: &mut Shard<'_>, lane_of: &[u16], delivery: Delivery<'_>) {
-        let Delivery { cells, values, missed } = delivery;
-        let Some(mut components) = shard.components::<C>() else { return };
-        // A cell with no lane points past the end, so one check serves for both.
-        let value = move |lane: u16| {
-            let floats = values.get(
-                usize::from(lane) * V::KIND.width()..(usize::from(lane) + 1) * V::KIND.width(),
-            )?;
-            Some(V::from_raw(Raw::from_floats(floats)))
-        };
-        let write = move |component: &mut C, lane| {
-            if let Some(value) = value(lane) {
-                *self.0(component) = value;
-            }
-        };
-        let (generations, lanes) = (cells.generations.as_chunks().0, lane_of.as_chunks().0);
-        let mut chunk = 0;
-        while chunk < lanes.len() {
-            let first = cells.first_id + (chunk * CHUNK) as u32;
-            chunk += components.reborrow().write_run(
-                first,
-                &generations[chunk..],
-                &lanes[chunk..],
-                write,
-            );
-            let broken = lanes.get(chunk).into_iter().flatten().zip((chunk * CHUNK) as u16..);
-            for (&lane, cell) in broken.filter(|&(&lane, _)| value(lane).is_some()) {
-                match cells.entity(cell).and_then(|entity| components.reborrow().get(entity)) {
-                    Some(component) => write(component, lane),
-                    None => missed.push(cell),
-                }
-            }
-            chunk += 1;
+        match const { V::KIND.width() } {
+            1 => self.write_dense_as::<1>(shard, lane_of, delivery),
+            2 => self.write_dense_as::<2>(shard, lane_of, delivery),
+            3 => self.write_dense_as::<3>(shard, lane_of, delivery),
+            _ => self.write_dense_as::<4>(shard, lane_of, delivery),
         }
     }
 
@@ -172,4 +145,41 @@ where
             }
         }
     }
+}
+
+impl<C: Component, V: Tweenable, F: Fn(&mut C) -> &mut V> Getter<C, V, F> {
+    #[inline(always)]
+    fn write_dense_as<const WIDTH: usize>(
+        &self,
+        shard: &mut Shard<'_>,
+        lane_of: &[u16],
+        delivery: Delivery<'_>,
+    ) {
+        let Delivery { cells, values, missed } = delivery;
+        let Some(mut components) = shard.components::<C>() else { return };
+        let values = values.as_chunks::<WIDTH>().0;
+        let chunks = cells.generations.as_chunks().0.iter().zip(lane_of.as_chunks::<CHUNK>().0);
+        for ((generations, lane_of), first) in chunks.zip((0..).step_by(CHUNK)) {
+            components.visit_chunk(
+                cells.first_id + u32::from(first),
+                generations,
+                #[inline(always)]
+                |index, component| {
+                    // A cell with no lane points past the end, so one check serves for both.
+                    let Some(value) = values.get(usize::from(lane_of[index])) else { return };
+                    match component {
+                        Some(component) => {
+                            *self.0(component) = V::from_raw(Raw::from_floats(value))
+                        }
+                        None => miss(missed, first + index as u16),
+                    }
+                },
+            );
+        }
+    }
+}
+
+#[cold]
+fn miss(missed: &mut Vec<u16>, cell: u16) {
+    missed.push(cell);
 }

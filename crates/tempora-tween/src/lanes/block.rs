@@ -6,36 +6,60 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8};
 use tempora_core::{Ease, Group};
 
-use super::leg::{Leg, Narrow};
+use super::leg::{LONGEST_LEG_UNITS, Leg, Narrow};
 
 pub(super) const LANES: usize = 16;
 
 /// A block is worked on as two vectors of this many lanes.
 const HALF: usize = LANES / 2;
 
+const LANE_NUMBERS: [i32; LANES] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+
 /// One float of every lane in a block.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
 pub(super) struct Floats(pub(super) [f32; LANES]);
 
-/// The timing of a block's lanes. The first `len` are in use; the rest hold leftovers.
-#[derive(Clone, Debug, Default)]
+/// What is known of a block without loading it. Its first `len` lanes are in use; the rest hold leftovers.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Head {
+    /// No leg ends before this unit.
+    pub(super) wake: i32,
+    pub(super) group: Group,
+    pub(super) family: u8,
+    pub(super) len: u8,
+}
+
+impl Head {
+    /// The lanes in use, one bit each.
+    #[inline(always)]
+    pub(super) fn used(self) -> u32 {
+        (1 << self.len) - 1
+    }
+
+    #[inline(always)]
+    pub(super) fn is_due(self, now: Narrow) -> bool {
+        now.units.wrapping_sub(self.wake) >= 0
+    }
+
+    /// Makes sure that the block is due by the end of `leg`.
+    #[inline]
+    pub(super) fn expect(&mut self, leg: Leg) {
+        self.wake = self.wake.wrapping_add(leg.end().wrapping_sub(self.wake).min(0));
+    }
+}
+
+/// The timing of a block's lanes.
+#[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(64))]
 pub(super) struct Block {
-    pub(super) len: u8,
-    pub(super) family: u8,
-    pub(super) group: Group,
-    origin_ticks: [u8; LANES],
-    pub(super) cell: [u16; LANES],
     origin_units: [i32; LANES],
     length: [i32; LANES],
+    origin_ticks: [u8; LANES],
+    pub(super) cell: [u16; LANES],
 }
 
 impl Block {
-    pub(super) fn new(family: u8, group: Group) -> Self {
-        Self { family, group, ..Self::default() }
-    }
-
     #[inline]
     pub(super) fn leg(&self, lane: usize) -> Leg {
         let origin = Narrow { units: self.origin_units[lane], ticks: self.origin_ticks[lane] };
@@ -49,23 +73,21 @@ impl Block {
         self.length[lane] = leg.length;
     }
 
-    /// The lanes in use, one bit each.
+    /// Of the first `len` lanes, those whose legs have ended or will within two units, one bit each,
+    /// and the unit at which the first of the others ends.
     #[inline(always)]
-    pub(super) fn used(&self) -> u32 {
-        (1 << self.len) - 1
-    }
-
-    /// The lanes whose legs have ended, or will within two units, one bit each.
-    #[inline(always)]
-    pub(super) fn ending<S: Simd>(&self, simd: S, now: Narrow) -> u32 {
-        let mut ending = 0;
+    pub(super) fn ending<S: Simd>(&self, simd: S, len: u8, now: Narrow) -> (u32, i32) {
+        let (mut ending, mut soonest) = (0, i32x8::splat(simd, LONGEST_LEG_UNITS));
         for first in [0, HALF] {
-            let since_origin =
-                i32x8::splat(simd, now.units) - half(simd, &self.origin_units, first);
-            let has_ended = since_origin.simd_ge(half(simd, &self.length, first).max(0));
-            ending |= (has_ended.to_bitmask() as u32) << first;
+            let end =
+                half(simd, &self.origin_units, first) + half(simd, &self.length, first).max(0);
+            let left = end - now.units;
+            let is_used = half(simd, &LANE_NUMBERS, first).simd_lt(i32::from(len));
+            let is_running = left.simd_gt(0);
+            ending |= ((is_used & !is_running).to_bitmask() as u32) << first;
+            soonest = (is_used & is_running).select(left.min(soonest), soonest);
         }
-        ending & self.used()
+        (ending, now.units.wrapping_add(soonest.reduce_min()))
     }
 
     /// The eased progress of every lane.

@@ -9,7 +9,8 @@ use tempora_core::{CyclePoint, Playhead, Time};
 const UNIT_BITS: u32 = 5;
 
 /// The longest leg that a lane can hold: about 48 s.
-const LONGEST_LEG: Time = Time::from_ticks(1 << (30 + UNIT_BITS));
+const LONGEST_LEG: Time = Time::from_ticks((LONGEST_LEG_UNITS as i64) << UNIT_BITS);
+pub(super) const LONGEST_LEG_UNITS: i32 = 1 << 30;
 
 /// After a longer step than this, about 24 s, lanes cannot tell whether their clock has wrapped.
 pub(crate) const LONGEST_STEP: Time = Time::from_ticks(1 << (29 + UNIT_BITS));
@@ -57,6 +58,12 @@ impl Leg {
         } else {
             Self { origin: start, length: units }
         })
+    }
+
+    /// The unit in which it ends, or up to two before.
+    #[inline]
+    pub(super) fn end(self) -> i32 {
+        self.origin.units.wrapping_add(self.length.max(0))
     }
 
     /// The leg in which a moving `playhead` passes between the positions with progress 0 and 1.

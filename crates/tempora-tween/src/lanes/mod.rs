@@ -35,6 +35,7 @@ pub(crate) struct TrackId(u16);
 /// Working space for [`Tracks::write`], one for each thread.
 #[derive(Debug, Default)]
 pub(crate) struct WriteBuffers {
+    order: Vec<u16>,
     values: Vec<f32>,
     missed: Vec<u16>,
 }
@@ -64,8 +65,14 @@ impl Tracks {
 
     /// Adds to `due` the owner of each lane whose leg may have ended, or of every lane if `all`.
     #[inline]
-    pub(crate) fn collect_due(&self, clocks: &Clocks, simd: Simd, all: bool, due: &mut Vec<u32>) {
-        self.in_use().for_each(|track| track.collect_due(clocks, simd, all, due));
+    pub(crate) fn collect_due(
+        &mut self,
+        clocks: &Clocks,
+        simd: Simd,
+        all: bool,
+        due: &mut Vec<u32>,
+    ) {
+        self.0.iter_mut().for_each(|track| track.collect_due(clocks, simd, all, due));
     }
 
     /// Evaluates every lane and writes its value. `lost` hears of each owner whose target is gone.
@@ -76,18 +83,13 @@ impl Tracks {
         simd: Simd,
         shard: &mut Shard<'_>,
         cells: Cells<'_>,
-        WriteBuffers { values, missed }: &mut WriteBuffers,
+        WriteBuffers { order, values, missed }: &mut WriteBuffers,
         mut lost: impl FnMut(u32),
     ) {
-        for track in self.in_use() {
-            track.deliver(shard, cells, track.evaluate(clocks, simd, values), missed);
+        for track in self.0.iter().filter(|track| track.len() > 0) {
+            track.deliver(shard, cells, track.evaluate(clocks, simd, order, values), missed);
             missed.drain(..).for_each(|cell| lost(track.owner(cell)));
         }
-    }
-
-    #[inline]
-    fn in_use(&self) -> impl Iterator<Item = &Track> {
-        self.0.iter().filter(|track| track.len() > 0)
     }
 }
 
@@ -113,4 +115,12 @@ impl IndexMut<TrackId> for Tracks {
 pub(crate) struct PageLanes {
     pub(crate) tweens: Tracks,
     pub(crate) timelines: Tracks,
+}
+
+impl PageLanes {
+    /// The number of lanes.
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.tweens.len() + self.timelines.len()
+    }
 }

@@ -2,10 +2,9 @@
 
 use educe::Educe;
 use fearless_simd::dispatch;
-use prefetch_index::prefetch_index;
 use tempora_core::{Clocks, Ease, Group, Simd};
 
-use super::block::{self, Block, Floats, LANES};
+use super::block::{self, Block, Floats, Head, LANES};
 use super::leg::Narrow;
 use super::{Lane, Leg};
 use crate::columns::{CHUNK, Shard};
@@ -18,11 +17,11 @@ const NO_LANE: u16 = u16::MAX;
 /// A family has at most one block that is not full, so this also keeps lanes below [`NO_LANE`].
 const MOST_FAMILIES: usize = 256;
 
-/// How many blocks are scanned before their due lanes are listed.
-const SCAN_BATCH: usize = 64;
+/// How many heads are scanned before their due blocks are read.
+const SCAN_BATCH: usize = 128;
 
-/// How many blocks ahead loads are started. The hardware stops looking ahead at each 4 KiB page.
-const LOOK_AHEAD: usize = 8;
+/// How many blocks ahead loads are started.
+const LOOK_AHEAD: usize = 6;
 
 /// The lanes that can share a block.
 #[derive(Clone, Debug)]
@@ -33,6 +32,11 @@ struct Family {
     /// The one block that has room.
     open: Option<u16>,
 }
+
+/// For each lane of a block, the slot of the tween or timeline that it belongs to.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+struct Owners([u32; LANES]);
 
 /// Remembers one group's time, since neighbouring blocks nearly always share a group.
 struct ClockCache<'a> {
@@ -62,11 +66,11 @@ impl<'a> ClockCache<'a> {
 pub(crate) struct Track {
     field: AnyField,
     len: usize,
+    heads: Vec<Head>,
     blocks: Vec<Block>,
     /// For each block, a column for each float of the start values, then of the end values.
     ends: Vec<Floats>,
-    /// For each lane, the slot of the tween or timeline that it belongs to.
-    owners: Vec<u32>,
+    owners: Vec<Owners>,
     lane_of: Vec<u16>,
     families: Vec<Family>,
     /// For each built-in ease, the family that had it last, which is nearly always the one wanted.
@@ -78,6 +82,7 @@ impl Track {
         Self {
             field,
             len: 0,
+            heads: Vec::new(),
             blocks: Vec::new(),
             ends: Vec::new(),
             owners: Vec::new(),
@@ -101,9 +106,11 @@ impl Track {
     #[inline]
     pub(super) fn insert(&mut self, cell: u16, lane: &Lane) -> Option<()> {
         let family = self.family(&lane.ease, lane.group)?;
-        let block = self.families[family].open.map_or_else(|| self.add_block(family), usize::from);
-        let index = block * LANES + usize::from(self.blocks[block].len);
-        self.blocks[block].len += 1;
+        let block = self.families[family]
+            .open
+            .map_or_else(|| self.add_block(family, lane.leg), usize::from);
+        let index = block * LANES + usize::from(self.heads[block].len);
+        self.heads[block].len += 1;
         self.families[family].lanes += 1;
         self.families[family].open = (index % LANES < LANES - 1).then_some(block as u16);
         self.len += 1;
@@ -124,18 +131,18 @@ impl Track {
     /// Removes the lane of `cell`, and fills the gap from its family's open block.
     pub(crate) fn remove(&mut self, cell: u16) {
         let gap = usize::from(std::mem::replace(&mut self.lane_of[usize::from(cell)], NO_LANE));
-        let family = &mut self.families[usize::from(self.blocks[gap / LANES].family)];
+        let family = &mut self.families[usize::from(self.heads[gap / LANES].family)];
         let block = usize::from(*family.open.get_or_insert((gap / LANES) as u16));
         family.lanes -= 1;
         self.len -= 1;
-        self.blocks[block].len -= 1;
-        let last = usize::from(self.blocks[block].len);
+        self.heads[block].len -= 1;
+        let last = usize::from(self.heads[block].len);
         if last == 0 {
             family.open = None;
         }
         if block * LANES + last != gap {
             let moved = &self.blocks[block];
-            self.place(gap, moved.cell[last], self.owners[block * LANES + last], moved.leg(last));
+            self.place(gap, moved.cell[last], self.owners[block].0[last], moved.leg(last));
             let columns = 2 * self.width();
             for column in 0..columns {
                 self.ends[gap / LANES * columns + column].0[gap % LANES] =
@@ -151,9 +158,10 @@ impl Track {
     pub(crate) fn lane(&self, cell: u16) -> Lane {
         let index = self.index(cell);
         let block = &self.blocks[index / LANES];
-        let Family { ease, group, .. } = self.families[usize::from(block.family)];
+        let Family { ease, group, .. } =
+            self.families[usize::from(self.heads[index / LANES].family)];
         let (from, to) = (self.end(cell, false), self.end(cell, true));
-        Lane { ease, group, leg: block.leg(index % LANES), from, to, owner: self.owners[index] }
+        Lane { ease, group, leg: block.leg(index % LANES), from, to, owner: self.owner(cell) }
     }
 
     /// The value of the lane of `cell` at progress 1 if `far`, or else at 0.
@@ -172,61 +180,59 @@ impl Track {
         let (index, columns) = (self.index(cell), 2 * self.width());
         prefetch_whole(&self.blocks[index / LANES]);
         prefetch_whole(&self.ends[index / LANES * columns..][..columns]);
-        prefetch_whole(&self.owners[index]);
+        prefetch_whole(&self.owners[index / LANES]);
     }
 
     #[inline]
     pub(crate) fn owner(&self, cell: u16) -> u32 {
-        self.owners[self.index(cell)]
+        let index = self.index(cell);
+        self.owners[index / LANES].0[index % LANES]
     }
 
     #[inline]
     pub(crate) fn set_leg(&mut self, cell: u16, leg: Leg) {
         let index = self.index(cell);
         self.blocks[index / LANES].set_leg(index % LANES, leg);
+        self.heads[index / LANES].expect(leg);
     }
 
     /// Adds to `due` the owner of each lane whose leg may have ended, or of every lane if `all`.
-    pub(super) fn collect_due(&self, clocks: &Clocks, simd: Simd, all: bool, due: &mut Vec<u32>) {
+    ///
+    /// Those lanes will not be reported again until they are given a leg, even the same one.
+    pub(super) fn collect_due(
+        &mut self,
+        clocks: &Clocks,
+        simd: Simd,
+        all: bool,
+        due: &mut Vec<u32>,
+    ) {
         // Each pass leaves the next a list, so that no branch waits for memory or is hard to predict.
-        let mut busy = [(0, 0); SCAN_BATCH];
-        for (blocks, first) in self.blocks.chunks(SCAN_BATCH).zip((0..).step_by(SCAN_BATCH)) {
-            let count = dispatch!(simd.level(), simd => self.scan(simd, clocks, first, blocks, all, &mut busy));
-            for &(block, _) in &busy[..count] {
-                prefetch_index(&self.owners[..], usize::from(block) * LANES);
+        let mut clock = ClockCache::new(clocks);
+        for first in (0..self.heads.len()).step_by(SCAN_BATCH) {
+            let (mut busy, mut count) = ([0; SCAN_BATCH], 0);
+            for (head, index) in self.heads[first..].iter().take(SCAN_BATCH).zip(0..=u8::MAX) {
+                busy[count % SCAN_BATCH] = index;
+                count += usize::from(all | head.is_due(clock.now(head.group)));
             }
-            for &(block, mut lanes) in &busy[..count] {
+            if count == 0 {
+                continue;
+            }
+            let busy = busy[..count].iter().map(|&index| first + usize::from(index));
+            for block in busy.clone() {
+                prefetch_whole(&self.blocks[block]);
+                prefetch_whole(&self.owners[block]);
+            }
+            dispatch!(simd.level(), simd => for block in busy {
+                let head = &mut self.heads[block];
+                let (ending, wake) = self.blocks[block].ending(simd, head.len, clock.now(head.group));
+                let mut lanes = if all { head.used() } else { ending };
+                head.wake = wake;
                 while lanes != 0 {
-                    due.push(
-                        self.owners[usize::from(block) * LANES + lanes.trailing_zeros() as usize],
-                    );
+                    due.push(self.owners[block].0[lanes.trailing_zeros() as usize % LANES]);
                     lanes &= lanes - 1;
                 }
-            }
+            });
         }
-    }
-
-    /// Lists those of `blocks` that have lanes due, with the lanes, and returns how many there are.
-    #[inline(always)]
-    fn scan<S: fearless_simd::Simd>(
-        &self,
-        simd: S,
-        clocks: &Clocks,
-        first: usize,
-        blocks: &[Block],
-        all: bool,
-        busy: &mut [(u16, u16); SCAN_BATCH],
-    ) -> usize {
-        let (mut count, mut clock) = (0, ClockCache::new(clocks));
-        for (block, index) in blocks.iter().zip(first..) {
-            if let Some(later) = self.blocks.get(index + LOOK_AHEAD) {
-                prefetch_whole(later);
-            }
-            let lanes = if all { block.used() } else { block.ending(simd, clock.now(block.group)) };
-            busy[count % SCAN_BATCH] = (index as u16, lanes as u16);
-            count += usize::from(lanes != 0);
-        }
-        count
     }
 
     /// Evaluates every lane into `values`, a lane's floats together, and returns what it filled.
@@ -234,6 +240,7 @@ impl Track {
         &self,
         clocks: &Clocks,
         simd: Simd,
+        order: &mut Vec<u16>,
         values: &'v mut Vec<f32>,
     ) -> &'v [f32] {
         let needed = self.blocks.len() * LANES * self.width();
@@ -241,13 +248,34 @@ impl Track {
             values.resize(needed, 0.0);
         }
         let values = &mut values[..needed];
+        self.list_by_family(order);
+        let level = simd.level();
         match self.width() {
-            1 => dispatch!(simd.level(), simd => self.evaluate_as::<_, 1>(simd, clocks, values)),
-            2 => dispatch!(simd.level(), simd => self.evaluate_as::<_, 2>(simd, clocks, values)),
-            3 => dispatch!(simd.level(), simd => self.evaluate_as::<_, 3>(simd, clocks, values)),
-            _ => dispatch!(simd.level(), simd => self.evaluate_as::<_, 4>(simd, clocks, values)),
+            1 => dispatch!(level, simd => self.evaluate_as::<_, 1>(simd, clocks, order, values)),
+            2 => dispatch!(level, simd => self.evaluate_as::<_, 2>(simd, clocks, order, values)),
+            3 => dispatch!(level, simd => self.evaluate_as::<_, 3>(simd, clocks, order, values)),
+            _ => dispatch!(level, simd => self.evaluate_as::<_, 4>(simd, clocks, order, values)),
         }
         values
+    }
+
+    /// Lists the blocks with those of one ease together, so that the choice of kernel is predictable.
+    fn list_by_family(&self, order: &mut Vec<u16>) {
+        order.clear();
+        order.extend(0..self.heads.len() as u16);
+        if self.families.len() == 1 || self.heads.len() <= self.families.len() {
+            return;
+        }
+        let (mut next, mut total) = ([0; MOST_FAMILIES], 0);
+        for (next, family) in next.iter_mut().zip(&self.families) {
+            *next = total;
+            total += family.lanes.div_ceil(LANES as u16);
+        }
+        for (head, block) in self.heads.iter().zip(0..) {
+            let next = &mut next[usize::from(head.family)];
+            order[usize::from(*next)] = block;
+            *next += 1;
+        }
     }
 
     #[inline(always)]
@@ -255,23 +283,30 @@ impl Track {
         &self,
         simd: S,
         clocks: &Clocks,
+        order: &[u16],
         values: &mut [f32],
     ) {
-        let (families, all_ends, mut clock) =
-            (&self.families[..], &self.ends[..], ClockCache::new(clocks));
-        let outputs = values.chunks_exact_mut(LANES * WIDTH);
-        for (index, ((block, ends), values)) in
-            self.blocks.iter().zip(all_ends.chunks_exact(2 * WIDTH)).zip(outputs).enumerate()
-        {
-            for column in 0..2 * WIDTH {
-                prefetch_index(all_ends, (index + LOOK_AHEAD) * 2 * WIDTH + column);
+        let (heads, families) = (&self.heads[..], &self.families[..]);
+        let blocks = &self.blocks[..heads.len()];
+        let ends = &self.ends.as_chunks::<WIDTH>().0.as_chunks::<2>().0[..heads.len()];
+        let values =
+            &mut values.as_chunks_mut::<LANES>().0.as_chunks_mut::<WIDTH>().0[..heads.len()];
+        let mut clock = ClockCache::new(clocks);
+        for (position, &index) in order.iter().enumerate() {
+            if let Some(&later) = order.get(position + LOOK_AHEAD) {
+                prefetch_whole(&blocks[usize::from(later)]);
+                prefetch_whole(&ends[usize::from(later)]);
             }
-            let t = block.eased(
+            let index = usize::from(index);
+            let Head { group, family, .. } = heads[index];
+            let t =
+                blocks[index].eased(simd, clock.now(group), &families[usize::from(family)].ease);
+            block::mix::<S, WIDTH>(
                 simd,
-                clock.now(block.group),
-                &families[usize::from(block.family)].ease,
+                ends[index].as_flattened(),
+                &t,
+                values[index].as_flattened_mut(),
             );
-            block::mix::<S, WIDTH>(simd, ends, &t, values);
         }
     }
 
@@ -288,8 +323,9 @@ impl Track {
         if 2 * self.len >= self.lane_of.len() {
             return accessor.write_dense(shard, &self.lane_of, Delivery { cells, values, missed });
         }
-        for (block, values) in self.blocks.iter().zip(values.chunks_exact(LANES * self.width())) {
-            let cell_of = &block.cell[..usize::from(block.len)];
+        let blocks = self.heads.iter().zip(&self.blocks);
+        for ((head, block), values) in blocks.zip(values.chunks_exact(LANES * self.width())) {
+            let cell_of = &block.cell[..usize::from(head.len)];
             accessor.write_sparse(shard, cell_of, Delivery { cells, values, missed });
         }
     }
@@ -309,7 +345,8 @@ impl Track {
         let block = &mut self.blocks[index / LANES];
         block.cell[index % LANES] = cell;
         block.set_leg(index % LANES, leg);
-        self.owners[index] = owner;
+        self.heads[index / LANES].expect(leg);
+        self.owners[index / LANES].0[index % LANES] = owner;
         self.lane_of[usize::from(cell)] = index as u16;
     }
 
@@ -334,31 +371,34 @@ impl Track {
         Some(index)
     }
 
-    fn add_block(&mut self, family: usize) -> usize {
+    fn add_block(&mut self, family: usize, first: Leg) -> usize {
         let columns = 2 * self.width();
         if self.blocks.len() == self.blocks.capacity() {
             // A full page needs a little over 256 blocks, which doubling would round up to 512.
             let more = self.blocks.len().clamp(1, 16);
             self.blocks.reserve_exact(more);
             self.ends.reserve_exact(more * columns);
-            self.owners.reserve_exact(more * LANES);
+            self.owners.reserve_exact(more);
+            self.heads.reserve_exact(more);
         }
-        self.blocks.push(Block::new(family as u8, self.families[family].group));
+        let group = self.families[family].group;
+        self.heads.push(Head { wake: first.end(), group, family: family as u8, len: 0 });
+        self.blocks.push(Block::default());
         self.ends.resize(self.blocks.len() * columns, Floats::default());
-        self.owners.resize(self.blocks.len() * LANES, 0);
+        self.owners.push(Owners::default());
         self.blocks.len() - 1
     }
 
     /// Removes an empty block by moving the last one into its place.
     fn remove_block(&mut self, block: usize) {
+        self.heads.swap_remove(block);
         self.blocks.swap_remove(block);
+        self.owners.swap_remove(block);
         let (last, columns) = (self.blocks.len(), 2 * self.width());
         self.ends.copy_within(last * columns.., block * columns);
         self.ends.truncate(last * columns);
-        self.owners.copy_within(last * LANES.., block * LANES);
-        self.owners.truncate(last * LANES);
-        let Some(moved) = self.blocks.get(block) else { return };
-        for (lane, &cell) in moved.cell[..usize::from(moved.len)].iter().enumerate() {
+        let Some(moved) = self.heads.get(block) else { return };
+        for (lane, &cell) in self.blocks[block].cell[..usize::from(moved.len)].iter().enumerate() {
             self.lane_of[usize::from(cell)] = (block * LANES + lane) as u16;
         }
         if usize::from(moved.len) < LANES {

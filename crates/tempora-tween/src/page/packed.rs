@@ -125,6 +125,9 @@ impl PageMut<'_> {
         let now = self.clocks.now(packed.group);
         let boundary = packed.play_start + packed.length;
         if now < boundary {
+            if let Some(leg) = packed.leg() {
+                self.lanes.tweens[packed.track].set_leg(packed.cell, leg);
+            }
             return Turning::NotYet;
         }
         // A lane that is past its end writes exactly its end value, so the last play needs no help.

@@ -40,7 +40,7 @@ pub(crate) struct Buffers {
 impl Page {
     #[inline]
     pub(crate) fn estimated_nanos(&self, lanes: &PageLanes) -> usize {
-        (lanes.tweens.len() + lanes.timelines.len()) * NANOS_PER_LANE
+        lanes.len() * NANOS_PER_LANE
             + self.every_step.len() * NANOS_PER_SCALAR_TWEEN
             + self.players.len() * NANOS_PER_TIMELINE
     }
