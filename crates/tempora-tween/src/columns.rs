@@ -28,6 +28,32 @@ use crate::prefetch::prefetch_first_line;
 /// How many consecutive ids are written together.
 pub(crate) const CHUNK: usize = 32;
 
+/// Some of the places in a chunk. Iterates over them in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ChunkSet(u32);
+
+impl ChunkSet {
+    pub(crate) const EMPTY: Self = Self(0);
+    const FULL: Self = Self(u32::MAX);
+
+    /// Adds or removes the place that `index` has in its chunk.
+    #[inline]
+    pub(crate) fn toggle(&mut self, index: usize) {
+        self.0 ^= 1 << (index % CHUNK);
+    }
+}
+
+impl Iterator for ChunkSet {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let lowest = (self.0 != 0).then(|| self.0.trailing_zeros() as usize % CHUNK);
+        self.0 &= self.0.wrapping_sub(1);
+        lowest
+    }
+}
+
 /// Stretches are sought only where at least one row in this many may be written.
 const MOST_ROWS_PER_WRITE: usize = 8;
 
@@ -196,7 +222,7 @@ impl<'a, C: Component> Components<'a, C> {
         self.routes.view.contains(entity).then(find)
     }
 
-    /// Calls `visit` with each index in the chunk of ids from `first`, and with the component of the
+    /// Calls `visit` with each `wanted` index in the chunk of ids from `first`, and with the component of the
     /// entity of that id and generation, if it lives and has one.
     ///
     /// # Panics
@@ -206,43 +232,39 @@ impl<'a, C: Component> Components<'a, C> {
         &mut self,
         first: u32,
         generations: &[NonZeroU32; CHUNK],
+        wanted: ChunkSet,
         mut visit: impl FnMut(usize, Option<&mut C>),
     ) {
         let start = u64::from(first);
         assert!(start.is_multiple_of(CHUNK as u64));
         assert!(self.ids.start <= start && start + CHUNK as u64 <= self.ids.end);
         let (view, stretch) = (&self.routes.view, self.routes.stretch(first));
-        if let Some(mut stretch) = stretch.filter(|_| are_all_in(view, first, generations)) {
-            // SAFETY: the ids are this shard's, which is borrowed mutably.
-            for (index, component) in unsafe { stretch.as_mut() }.iter_mut().enumerate() {
+        let Some(mut stretch) = stretch else {
+            let mut components = [const { None }; CHUNK];
+            // SAFETY: the ids are this shard's, which is borrowed mutably, and are not a stretch.
+            unsafe { find_scattered(view, first, generations, wanted, &mut components) };
+            return wanted.for_each(|index| visit(index, components[index].take()));
+        };
+        // SAFETY: the ids are this shard's, which is borrowed mutably.
+        let components = unsafe { stretch.as_mut() };
+        if wanted == ChunkSet::FULL && are_all_in(view, first, generations) {
+            for (index, component) in components.iter_mut().enumerate() {
                 visit(index, Some(component));
             }
-            return;
-        }
-        let mut components = [const { None }; CHUNK];
-        match stretch {
-            Some(mut stretch) => {
-                // SAFETY: as above.
-                let all = unsafe { stretch.as_mut() }.iter_mut().zip(entities(first, generations));
-                for (found, (component, entity)) in components.iter_mut().zip(all) {
-                    *found =
-                        entity.is_some_and(|entity| view.contains(entity)).then_some(component);
-                }
+        } else {
+            for index in wanted {
+                let lives =
+                    entity_at(first, generations, index).is_some_and(|it| view.contains(it));
+                visit(index, lives.then_some(&mut components[index]));
             }
-            // SAFETY: as above, and they are not a stretch.
-            None => unsafe { find_scattered(view, first, generations, &mut components) },
-        }
-        for (index, found) in components.iter_mut().enumerate() {
-            visit(index, found.take());
         }
     }
 }
 
 #[inline(always)]
-fn entities(first: u32, generations: &[NonZeroU32; CHUNK]) -> impl Iterator<Item = Option<Entity>> {
+fn entity_at(first: u32, generations: &[NonZeroU32; CHUNK], index: usize) -> Option<Entity> {
     // Saying that `first` is aligned shows the compiler that the ids do not wrap.
-    let first = first & !(CHUNK as u32 - 1);
-    (0..CHUNK).map(move |index| entity(first + index as u32, generations[index]))
+    entity((first & !(CHUNK as u32 - 1)) + index as u32, generations[index])
 }
 
 // These two are not inlined, so that the view is known not to change and stays in registers.
@@ -253,7 +275,10 @@ fn are_all_in<C: Component>(
     first: u32,
     generations: &[NonZeroU32; CHUNK],
 ) -> bool {
-    entities(first, generations).all(|entity| entity.is_some_and(|entity| view.contains(entity)))
+    // Groups this small are unrolled. Going backwards, one bounds check serves a whole group.
+    const GROUP: usize = 8;
+    let is_in = |index| entity_at(first, generations, index).is_some_and(|it| view.contains(it));
+    (0..CHUNK / GROUP).all(|group| (0..GROUP).rev().all(|index| is_in(group * GROUP + index)))
 }
 
 /// Stores that miss the cache wait for each other, so all are found and fetched before any is written.
@@ -265,12 +290,14 @@ unsafe fn find_scattered<'v, C: Component>(
     view: &'v ViewBorrow<'_, &'static mut C>,
     first: u32,
     generations: &[NonZeroU32; CHUNK],
+    wanted: ChunkSet,
     components: &mut [Option<&'v mut C>; CHUNK],
 ) {
-    for (found, entity) in components.iter_mut().zip(entities(first, generations)) {
+    for index in wanted {
+        let entity = entity_at(first, generations, index);
         // SAFETY: the caller's promise, and each id is visited once.
-        *found = entity.and_then(|entity| unsafe { view.get_unchecked(entity) });
-        if let Some(component) = found {
+        components[index] = entity.and_then(|entity| unsafe { view.get_unchecked(entity) });
+        if let Some(component) = &components[index] {
             prefetch_first_line::<C>(component);
         }
     }

@@ -7,7 +7,7 @@ use std::num::NonZeroU32;
 use hecs::{Component, Entity, World};
 
 use super::value::{Mask, Raw, Tweenable, ValueKind};
-use crate::columns::{self, Borrower, CHUNK, Column, Shard};
+use crate::columns::{self, Borrower, CHUNK, ChunkSet, Column, Shard};
 
 /// The way to components: the whole world between steps, or one thread's share of it within one.
 pub(crate) enum Access<'a> {
@@ -84,8 +84,14 @@ pub(crate) trait Accessor: Send + Sync {
     fn exists(&self, access: &mut Access<'_>, entity: Entity) -> bool;
     /// Returns whether the component was there.
     fn write(&self, access: &mut Access<'_>, entity: Entity, value: Raw, mask: Mask) -> bool;
-    /// Walks a page in id order, taking each cell's value from lane `lane_of[cell]` if there is one.
-    fn write_dense(&self, shard: &mut Shard<'_>, lane_of: &[u16], delivery: Delivery<'_>);
+    /// Walks the `occupied` cells in id order, taking each one's value from lane `lane_of[cell]`.
+    fn write_dense(
+        &self,
+        shard: &mut Shard<'_>,
+        occupied: &[ChunkSet],
+        lane_of: &[u16],
+        delivery: Delivery<'_>,
+    );
     /// Walks lanes in order, giving each value to cell `cell_of[lane]`.
     fn write_sparse(&self, shard: &mut Shard<'_>, cell_of: &[u16], delivery: Delivery<'_>);
 }
@@ -126,12 +132,18 @@ where
         true
     }
 
-    fn write_dense(&self, shard: &mut Shard<'_>, lane_of: &[u16], delivery: Delivery<'_>) {
+    fn write_dense(
+        &self,
+        shard: &mut Shard<'_>,
+        occupied: &[ChunkSet],
+        lane_of: &[u16],
+        delivery: Delivery<'_>,
+    ) {
         match const { V::KIND.width() } {
-            1 => self.write_dense_as::<1>(shard, lane_of, delivery),
-            2 => self.write_dense_as::<2>(shard, lane_of, delivery),
-            3 => self.write_dense_as::<3>(shard, lane_of, delivery),
-            _ => self.write_dense_as::<4>(shard, lane_of, delivery),
+            1 => self.write_dense_as::<1>(shard, occupied, lane_of, delivery),
+            2 => self.write_dense_as::<2>(shard, occupied, lane_of, delivery),
+            3 => self.write_dense_as::<3>(shard, occupied, lane_of, delivery),
+            _ => self.write_dense_as::<4>(shard, occupied, lane_of, delivery),
         }
     }
 
@@ -152,6 +164,7 @@ impl<C: Component, V: Tweenable, F: Fn(&mut C) -> &mut V> Getter<C, V, F> {
     fn write_dense_as<const WIDTH: usize>(
         &self,
         shard: &mut Shard<'_>,
+        occupied: &[ChunkSet],
         lane_of: &[u16],
         delivery: Delivery<'_>,
     ) {
@@ -159,17 +172,19 @@ impl<C: Component, V: Tweenable, F: Fn(&mut C) -> &mut V> Getter<C, V, F> {
         let Some(mut components) = shard.components::<C>() else { return };
         let values = values.as_chunks::<WIDTH>().0;
         let chunks = cells.generations.as_chunks().0.iter().zip(lane_of.as_chunks::<CHUNK>().0);
-        for ((generations, lane_of), first) in chunks.zip((0..).step_by(CHUNK)) {
+        for (((generations, lane_of), &wanted), first) in
+            chunks.zip(occupied).zip((0..).step_by(CHUNK))
+        {
             components.visit_chunk(
                 cells.first_id + u32::from(first),
                 generations,
+                wanted,
                 #[inline(always)]
                 |index, component| {
-                    // A cell with no lane points past the end, so one check serves for both.
                     let Some(value) = values.get(usize::from(lane_of[index])) else { return };
                     match component {
                         Some(component) => {
-                            *self.0(component) = V::from_raw(Raw::from_floats(value))
+                            *self.0(component) = V::from_raw(Raw::from_floats(value));
                         }
                         None => miss(missed, first + index as u16),
                     }

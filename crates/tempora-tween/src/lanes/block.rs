@@ -1,17 +1,15 @@
 //! Sixteen lanes with one ease and one clock, and the branch-free kernels over them.
 //!
 //! The vectors are spelt out: left to itself, the compiler makes masked loads and half-scalar code here.
+//! They are as wide as the block, since a wide load of what two narrow stores wrote stalls.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, i32x8};
+use fearless_simd::{f32x16, i32x16};
 use tempora_core::{Ease, Group};
 
 use super::leg::{LONGEST_LEG_UNITS, Leg, Narrow};
 
 pub(super) const LANES: usize = 16;
-
-/// A block is worked on as two vectors of this many lanes.
-const HALF: usize = LANES / 2;
 
 const LANE_NUMBERS: [i32; LANES] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
@@ -77,45 +75,36 @@ impl Block {
     /// and the unit at which the first of the others ends.
     #[inline(always)]
     pub(super) fn ending<S: Simd>(&self, simd: S, len: u8, now: Narrow) -> (u32, i32) {
-        let (mut ending, mut soonest) = (0, i32x8::splat(simd, LONGEST_LEG_UNITS));
-        for first in [0, HALF] {
-            let end =
-                half(simd, &self.origin_units, first) + half(simd, &self.length, first).max(0);
-            let left = end - now.units;
-            let is_used = half(simd, &LANE_NUMBERS, first).simd_lt(i32::from(len));
-            let is_running = left.simd_gt(0);
-            ending |= ((is_used & !is_running).to_bitmask() as u32) << first;
-            soonest = (is_used & is_running).select(left.min(soonest), soonest);
-        }
-        (ending, now.units.wrapping_add(soonest.reduce_min()))
+        let end = load(simd, &self.origin_units) + load(simd, &self.length).max(0);
+        let left = end - now.units;
+        let is_used = load(simd, &LANE_NUMBERS).simd_lt(i32::from(len));
+        let is_running = left.simd_gt(0);
+        let waits = (is_used & is_running).select(left, i32x16::splat(simd, LONGEST_LEG_UNITS));
+        let soonest = waits.reduce_min().min(LONGEST_LEG_UNITS);
+        ((is_used & !is_running).to_bitmask() as u32, now.units.wrapping_add(soonest))
     }
 
     /// The eased progress of every lane.
     #[inline(always)]
-    pub(super) fn eased<S: Simd>(&self, simd: S, now: Narrow, ease: &Ease) -> [f32; LANES] {
+    pub(super) fn eased<S: Simd>(&self, simd: S, now: Narrow, ease: &Ease) -> Floats {
         let mut origin_ticks = [0; LANES];
         for (wide, &narrow) in origin_ticks.iter_mut().zip(&self.origin_ticks) {
             *wide = i32::from(narrow);
         }
-        let mut progress = [0.0; LANES];
-        for first in [0, HALF] {
-            // Minus one where the ticks have to borrow a unit.
-            let borrow =
-                (i32x8::splat(simd, now.ticks.into()) - half(simd, &origin_ticks, first)) >> 31;
-            let since_origin =
-                i32x8::splat(simd, now.units) - half(simd, &self.origin_units, first) + borrow;
-            let length: f32x8<S> = half(simd, &self.length, first).to_float();
-            (since_origin.to_float::<f32x8<S>>() / length)
-                .store_slice(&mut progress[first..first + HALF]);
-        }
-        ease.apply_lanes(&mut progress);
+        // Minus one where the ticks have to borrow a unit.
+        let borrow = (i32x16::splat(simd, now.ticks.into()) - load(simd, &origin_ticks)) >> 31;
+        let since_origin = i32x16::splat(simd, now.units) - load(simd, &self.origin_units) + borrow;
+        let length: f32x16<S> = load(simd, &self.length).to_float();
+        let mut progress = Floats::default();
+        (since_origin.to_float::<f32x16<S>>() / length).store_slice(&mut progress.0);
+        ease.apply_lanes(&mut progress.0);
         progress
     }
 }
 
 #[inline(always)]
-fn half<S: Simd>(simd: S, lanes: &[i32; LANES], first: usize) -> i32x8<S> {
-    i32x8::from_slice(simd, &lanes[first..first + HALF])
+fn load<S: Simd>(simd: S, lanes: &[i32; LANES]) -> i32x16<S> {
+    i32x16::from_slice(simd, lanes)
 }
 
 /// Mixes `ends`, which is `WIDTH` starts and then `WIDTH` ends, into each lane's floats in turn.
@@ -125,31 +114,30 @@ fn half<S: Simd>(simd: S, lanes: &[i32; LANES], first: usize) -> i32x8<S> {
 pub(super) fn mix<S: Simd, const WIDTH: usize>(
     simd: S,
     ends: &[Floats],
-    t: &[f32; LANES],
+    t: &Floats,
     values: &mut [f32],
 ) {
     let (ends, values) = (&ends[..2 * WIDTH], &mut values[..WIDTH * LANES]);
-    for first in [0, HALF] {
-        let t = f32x8::from_slice(simd, &t[first..first + HALF]);
-        let is_early = t.simd_lt(0.5);
-        let share = is_early.select(t, t - 1.0);
-        let mut axes = [t; WIDTH];
-        for (axis, mixed) in axes.iter_mut().enumerate() {
-            let from = f32x8::from_slice(simd, &ends[axis].0[first..first + HALF]);
-            let to = f32x8::from_slice(simd, &ends[WIDTH + axis].0[first..first + HALF]);
-            *mixed = is_early.select(from, to) + (to - from) * share;
-        }
-        interleave(axes, &mut values[first * WIDTH..(first + HALF) * WIDTH]);
+    let t = f32x16::from_slice(simd, &t.0);
+    let is_early = t.simd_lt(0.5);
+    let share = is_early.select(t, t - 1.0);
+    let mut axes = [t; WIDTH];
+    for (axis, mixed) in axes.iter_mut().enumerate() {
+        let from = f32x16::from_slice(simd, &ends[axis].0);
+        let to = f32x16::from_slice(simd, &ends[WIDTH + axis].0);
+        *mixed = is_early.select(from, to) + (to - from) * share;
     }
+    interleave(axes, values);
 }
 
 #[inline(always)]
-fn interleave<S: Simd, const WIDTH: usize>(axes: [f32x8<S>; WIDTH], values: &mut [f32]) {
-    let mut store = |nth: usize, (low, high): (f32x8<S>, f32x8<S>)| {
-        low.store_slice(&mut values[2 * nth * HALF..][..HALF]);
-        high.store_slice(&mut values[(2 * nth + 1) * HALF..][..HALF]);
+fn interleave<S: Simd, const WIDTH: usize>(axes: [f32x16<S>; WIDTH], values: &mut [f32]) {
+    let mut store = |nth: usize, (low, high): (f32x16<S>, f32x16<S>)| {
+        low.store_slice(&mut values[2 * nth * LANES..][..LANES]);
+        high.store_slice(&mut values[(2 * nth + 1) * LANES..][..LANES]);
     };
     match axes[..] {
+        [x] => x.store_slice(values),
         [x, y] => store(0, x.interleave(y)),
         [x, y, z, w] => {
             let (xz, yw) = (x.interleave(z), y.interleave(w));

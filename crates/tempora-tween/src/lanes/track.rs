@@ -7,7 +7,7 @@ use tempora_core::{Clocks, Ease, Group, Simd};
 use super::block::{self, Block, Floats, Head, LANES};
 use super::leg::Narrow;
 use super::{Lane, Leg};
-use crate::columns::{CHUNK, Shard};
+use crate::columns::{CHUNK, ChunkSet, Shard};
 use crate::field::{AnyField, Cells, Delivery, Raw};
 use crate::prefetch::prefetch_whole;
 
@@ -19,6 +19,9 @@ const MOST_FAMILIES: usize = 256;
 
 /// How many heads are scanned before their due blocks are read.
 const SCAN_BATCH: usize = 128;
+
+/// With fewer than this on average, lanes are written in their own order and not in that of ids.
+const FEWEST_LANES_PER_CHUNK: usize = 2;
 
 /// How many blocks ahead loads are started.
 const LOOK_AHEAD: usize = 6;
@@ -72,6 +75,8 @@ pub(crate) struct Track {
     ends: Vec<Floats>,
     owners: Vec<Owners>,
     lane_of: Vec<u16>,
+    /// For each chunk of cells, those that have a lane.
+    occupied: Vec<ChunkSet>,
     families: Vec<Family>,
     /// For each built-in ease, the family that had it last, which is nearly always the one wanted.
     recent_family: [u8; Ease::ALL.len() + 1],
@@ -87,6 +92,7 @@ impl Track {
             ends: Vec::new(),
             owners: Vec::new(),
             lane_of: Vec::new(),
+            occupied: Vec::new(),
             families: Vec::new(),
             recent_family: [0; _],
         }
@@ -116,7 +122,9 @@ impl Track {
         self.len += 1;
         if self.lane_of.len() <= usize::from(cell) {
             self.lane_of.resize((usize::from(cell) + 1).next_multiple_of(CHUNK), NO_LANE);
+            self.occupied.resize(self.lane_of.len() / CHUNK, ChunkSet::EMPTY);
         }
+        self.occupied[usize::from(cell) / CHUNK].toggle(usize::from(cell));
         self.place(index, cell, lane.owner, lane.leg);
         let width = self.width();
         let (starts, ends) = self.ends[2 * width * block..][..2 * width].split_at_mut(width);
@@ -131,6 +139,7 @@ impl Track {
     /// Removes the lane of `cell`, and fills the gap from its family's open block.
     pub(crate) fn remove(&mut self, cell: u16) {
         let gap = usize::from(std::mem::replace(&mut self.lane_of[usize::from(cell)], NO_LANE));
+        self.occupied[usize::from(cell) / CHUNK].toggle(usize::from(cell));
         let family = &mut self.families[usize::from(self.heads[gap / LANES].family)];
         let block = usize::from(*family.open.get_or_insert((gap / LANES) as u16));
         family.lanes -= 1;
@@ -319,9 +328,10 @@ impl Track {
         missed: &mut Vec<u16>,
     ) {
         let accessor = self.field.accessor();
-        // Id order streams through memory, but each cell with no lane risks a mispredicted branch.
-        if 2 * self.len >= self.lane_of.len() {
-            return accessor.write_dense(shard, &self.lane_of, Delivery { cells, values, missed });
+        // Id order streams through memory, but looks at every chunk.
+        if self.len >= FEWEST_LANES_PER_CHUNK * self.occupied.len() {
+            let delivery = Delivery { cells, values, missed };
+            return accessor.write_dense(shard, &self.occupied, &self.lane_of, delivery);
         }
         let blocks = self.heads.iter().zip(&self.blocks);
         for ((head, block), values) in blocks.zip(values.chunks_exact(LANES * self.width())) {

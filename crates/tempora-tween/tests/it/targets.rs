@@ -31,6 +31,34 @@ const REMOVALS: [Removal; 3] = [
     },
 ];
 
+/// Neighbours in consecutive rows are written as an array, which must notice a changed generation.
+#[test]
+fn an_heir_in_the_very_row_of_a_dead_target_is_left_alone() {
+    for animated_one_in in [1, 2] {
+        let (mut rig, hero) = Rig::new();
+        // The tweens' own entity takes its id now, so that the crowd's ids are consecutive.
+        rig.start(slide(hero, 100.0, 100));
+        let crowd = rig.crowd(200);
+        let ids: Vec<_> = (crowd.iter().step_by(animated_one_in))
+            .map(|&entity| rig.start(slide(entity, 100.0, 100)))
+            .collect();
+        rig.step(10).log.clear();
+
+        // The last row fills the gap, and then leaves it to the heir.
+        rig.world.despawn(crowd[100]).unwrap();
+        let heir = rig.spawn();
+        rig.world.insert_one(crowd[199], Tag).unwrap();
+        let rows = rig.world.archetypes().map(hecs::Archetype::ids);
+        let neighbours = [crowd[99].id(), heir.id(), crowd[101].id()];
+        assert!(rows.flat_map(|ids| ids.windows(3)).any(|ids| ids == neighbours));
+
+        rig.step(40);
+        assert_eq!([crowd[98], heir, crowd[102]].map(|entity| rig.x(entity)), [50.0, 0.0, 50.0]);
+        let events: Vec<_> = rig.log.iter().map(|event| (event.tween, event.kind)).collect();
+        assert_eq!(events, [(ids[100 / animated_one_in], Cancelled(GONE))]);
+    }
+}
+
 #[test]
 fn a_tween_that_loses_its_target_is_cancelled_once_and_touches_no_other() {
     let kinds: [fn(Tween) -> Tween; 7] = [
