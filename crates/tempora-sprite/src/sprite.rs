@@ -23,9 +23,14 @@ use crate::order::Ticket;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+// What an animator writes comes first, and so nearly always lies in one cache line.
+#[repr(C)]
 pub struct Sprite {
     /// The frame to show. An id that the [`Sheets`](crate::Sheets) do not hold draws nothing.
     pub frame: FrameId,
+    /// Shifts the picture, in the frame's own pixels: it flips and stretches with the picture.
+    /// Animators write their frame's draw offset here.
+    pub offset: Vec2,
     /// Multiplies the frame's colour and alpha; white by default. Clamped only when drawn.
     pub tint: Color,
     /// The size in pixels that the untrimmed frame is stretched to, before the transform's scale.
@@ -38,9 +43,6 @@ pub struct Sprite {
     ///
     /// An axis that is not finite, as in the default [`Sprite::AUTO`], takes the frame's pivot.
     pub pivot: Vec2,
-    /// Shifts the picture, in the frame's own pixels: it flips and stretches with the picture.
-    /// Animators write their frame's draw offset here.
-    pub offset: Vec2,
     /// Lower depths are drawn first; 0 by default. It does not depend on the parent's.
     pub depth: f32,
     /// The frame that is on its way out. Animators write it.

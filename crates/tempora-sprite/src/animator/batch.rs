@@ -7,7 +7,7 @@ use tempora_schedule::{Executor, for_each_batch};
 
 use super::AnimatorEvent;
 use super::columns::Columns;
-use super::owners::{OwnerQuery, Owners};
+use super::owners::Owners;
 use super::row::Shared;
 use super::scan::{Output, Step};
 
@@ -66,17 +66,14 @@ impl Batches {
 }
 
 fn step_rows(world: &World, step: Step<'_>, executor: &dyn Executor, outputs: &mut Vec<Output>) {
-    let mut columns: PerArchetype<_> = world.archetypes().filter_map(Columns::borrow).collect();
+    let mut columns: PerArchetype<_> =
+        Owners::by_archetype(world).filter_map(Columns::borrow).collect();
     let archetypes: PerArchetype<_> = columns.iter_mut().map(Columns::rows).collect();
-    let lengths = || archetypes.iter().map(|rows| rows.ids.len());
+    let lengths = || archetypes.iter().map(|rows| rows.animators.len());
     let count: usize = lengths().map(|length| length.div_ceil(BATCH_ROWS)).sum();
     let nanos = lengths().sum::<usize>() * NANOS_PER_ROW;
     outputs.resize_with(count.max(outputs.len()), Output::default);
 
-    let mut entities = world.query::<OwnerQuery>();
-    let batches = archetypes.into_iter().flat_map(|rows| rows.runs(BATCH_ROWS));
-    let batches = batches.zip(entities.iter_batched(BATCH_ROWS as u32)).zip(outputs);
-    for_each_batch(executor, nanos, batches, |((rows, entities), output)| {
-        step.run(rows, Owners::new(entities), output);
-    });
+    let batches = archetypes.into_iter().flat_map(|rows| rows.runs(BATCH_ROWS)).zip(outputs);
+    for_each_batch(executor, nanos, batches, |(rows, output)| step.run(rows, output));
 }

@@ -3,12 +3,13 @@
 use hecs::{Archetype, ArchetypeColumnMut};
 use tempora_state::{Animator, Fade, StateMachine};
 
+use super::owners::Owners;
 use super::row::Row;
 use crate::Sprite;
 
 /// The borrowed columns of one archetype of animators.
 pub(super) struct Columns<'w> {
-    ids: &'w [u32],
+    owners: Owners<'w>,
     animators: ArchetypeColumnMut<'w, Animator>,
     machines: Option<ArchetypeColumnMut<'w, StateMachine>>,
     fades: Option<ArchetypeColumnMut<'w, Fade>>,
@@ -17,12 +18,12 @@ pub(super) struct Columns<'w> {
 
 impl<'w> Columns<'w> {
     /// `None` if the archetype has no animators.
-    pub(super) fn borrow(archetype: &'w Archetype) -> Option<Self> {
+    pub(super) fn borrow((archetype, owners): (&'w Archetype, Owners<'w>)) -> Option<Self> {
         if archetype.is_empty() {
             return None;
         }
         Some(Self {
-            ids: archetype.ids(),
+            owners,
             animators: archetype.get::<&mut Animator>()?,
             machines: archetype.get::<&mut StateMachine>(),
             fades: archetype.get::<&mut Fade>(),
@@ -32,7 +33,7 @@ impl<'w> Columns<'w> {
 
     pub(super) fn rows(&mut self) -> Rows<'_> {
         Rows {
-            ids: self.ids,
+            owners: self.owners,
             animators: &mut self.animators,
             machines: self.machines.as_deref_mut().unwrap_or_default(),
             fades: self.fades.as_deref_mut().unwrap_or_default(),
@@ -43,7 +44,7 @@ impl<'w> Columns<'w> {
 
 /// A run of rows of one archetype. A column that it lacks is empty.
 pub(super) struct Rows<'a> {
-    pub(super) ids: &'a [u32],
+    pub(super) owners: Owners<'a>,
     pub(super) animators: &'a mut [Animator],
     pub(super) machines: &'a mut [StateMachine],
     pub(super) fades: &'a mut [Fade],
@@ -54,9 +55,9 @@ impl Rows<'_> {
     /// Cuts it into runs of `length` rows, and a shorter one for what is left.
     pub(super) fn runs(mut self, length: usize) -> impl Iterator<Item = Self> {
         std::iter::from_fn(move || {
-            let count = self.ids.len().min(length);
+            let count = self.animators.len().min(length);
             (count > 0).then(|| Self {
-                ids: self.ids.split_off(..count).unwrap_or_default(),
+                owners: self.owners.split_off(count),
                 animators: self.animators.split_off_mut(..count).unwrap_or_default(),
                 machines: self.machines.split_off_mut(..count).unwrap_or_default(),
                 fades: self.fades.split_off_mut(..count).unwrap_or_default(),

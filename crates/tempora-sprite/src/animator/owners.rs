@@ -1,35 +1,39 @@
-//! The entities of a batch's rows.
+//! The entities of an archetype's rows.
 //!
 //! hecs offers an archetype's columns as slices, but its entities only as raw ids or through a
-//! query. So a query is walked alongside, as far as there are rows that may have events.
+//! query, which cannot skip. Walking one to the few rows with events took a sixth of a crowd's step.
+//!
+//! # Invariant
+//!
+//! The ids of an [`Owners`] are those of one of its world's archetypes, so their entities live.
 
-use hecs::{Batch, Entity, With};
-use tempora_state::Animator;
+#![expect(unsafe_code, reason = "hecs has no safe way from a row to its entity")]
 
-/// Matches the archetypes of animators, and borrows none of their columns.
-pub(super) type OwnerQuery = With<Entity, &'static Animator>;
+use hecs::{Archetype, Entity, World};
 
-/// Reads the entities of one batch, from its start towards its end.
+/// The entities of a run of rows.
+#[derive(Clone, Copy)]
 pub(super) struct Owners<'w> {
-    entities: Batch<'w, OwnerQuery>,
-    /// How many rows `entities` has passed.
-    passed: usize,
+    world: &'w World,
+    ids: &'w [u32],
 }
 
 impl<'w> Owners<'w> {
-    pub(super) fn new(entities: Batch<'w, OwnerQuery>) -> Self {
-        Self { entities, passed: 0 }
+    /// Each archetype of `world`, with the owners of all its rows.
+    pub(super) fn by_archetype(world: &'w World) -> impl Iterator<Item = (&'w Archetype, Self)> {
+        world.archetypes().map(move |archetype| (archetype, Self { world, ids: archetype.ids() }))
     }
 
-    /// Writes into `out` the entities of the rows from `first` on, whose raw ids are `ids`.
-    #[inline(never)]
-    pub(super) fn read(&mut self, first: usize, ids: &[u32], out: &mut [Entity]) {
-        if let Some(last_skipped) = (first - self.passed).checked_sub(1) {
-            self.entities.nth(last_skipped);
-        }
-        let places = out[..ids.len()].iter_mut();
-        places.zip(&mut self.entities).for_each(|(place, entity)| *place = entity);
-        self.passed = first + ids.len();
-        assert_eq!(out[0].id(), ids[0], "queries visit archetypes and rows in order");
+    /// Takes the first `count` rows off, or as many as there are.
+    pub(super) fn split_off(&mut self, count: usize) -> Self {
+        let first;
+        (first, self.ids) = self.ids.split_at(count.min(self.ids.len()));
+        Self { ids: first, ..*self }
+    }
+
+    #[inline]
+    pub(super) fn entity(self, row: usize) -> Entity {
+        // SAFETY: the id is in an archetype, and the world cannot change while it is borrowed.
+        unsafe { self.world.find_entity_from_id(self.ids[row]) }
     }
 }

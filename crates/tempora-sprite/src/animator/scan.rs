@@ -4,9 +4,8 @@
 //! The two are kept in separate loops, so that many misses are under way at once. The hot loops
 //! are not inlined, which leaves each of them all the registers.
 
-use std::hint::black_box;
-
 use hecs::Entity;
+use prefetch_index::prefetch_index;
 use tempora_core::Time;
 use tempora_state::{Animator, Fade, StateMachine};
 
@@ -14,11 +13,13 @@ use super::AnimatorEvent;
 use super::batch::StepStart;
 use super::columns::Rows;
 use super::event::Recorder;
-use super::owners::Owners;
 use super::row::{Row, Shared, show, show_weight};
 
 /// How many rows go through the passes together: few enough to stay in the nearest cache.
 const RUN_ROWS: usize = 512;
+
+/// How many due rows ahead the load of a sprite is started.
+const LOOK_AHEAD: usize = 24;
 
 /// What every batch of a step reads.
 #[derive(Clone, Copy)]
@@ -38,33 +39,25 @@ pub(super) struct Output {
 }
 
 impl Step<'_> {
-    /// Steps `rows`, whose entities are `owners`.
-    pub(super) fn run(self, rows: Rows<'_>, owners: Owners<'_>, output: &mut Output) {
+    pub(super) fn run(self, rows: Rows<'_>, output: &mut Output) {
         // With one group, every animator's time is the same, and need not be looked up.
         match *self.nows {
-            [now, _] => self.run_with(|_| now, rows, owners, output),
-            _ => self.run_with(|animator| self.now(animator), rows, owners, output),
+            [now, _] => self.run_with(|_| now, rows, output),
+            _ => self.run_with(|animator| self.now(animator), rows, output),
         }
     }
 
-    fn run_with(
-        self,
-        now: impl Fn(&Animator) -> Time + Copy,
-        rows: Rows<'_>,
-        mut owners: Owners<'_>,
-        output: &mut Output,
-    ) {
+    fn run_with(self, now: impl Fn(&Animator) -> Time + Copy, rows: Rows<'_>, output: &mut Output) {
         let mut list = [0; RUN_ROWS];
         let mut entities = [Entity::DANGLING; RUN_ROWS];
-        for (run, mut rows) in rows.runs(RUN_ROWS).enumerate() {
+        for mut rows in rows.runs(RUN_ROWS) {
             let due = list_due(&rows, now, &mut list);
-            fetch_sprites(&rows, due);
             let eventful = self.enter_quiet_frames(&mut rows, now, due);
-            if !eventful.is_empty() {
-                owners.read(run * RUN_ROWS, rows.ids, &mut entities);
+            for (entity, &row) in entities.iter_mut().zip(eventful) {
+                *entity = rows.owners.entity(row.into());
             }
-            for row in eventful.iter().copied().map(usize::from) {
-                self.step_one(entities[row], rows.row(row), output);
+            for (&entity, &row) in entities.iter().zip(eventful) {
+                self.step_one(entity, rows.row(row.into()), output);
             }
             show_fades(&mut rows, now);
         }
@@ -81,7 +74,11 @@ impl Step<'_> {
         let (clips, mut left) = (self.shared.clips, 0);
         let (animators, machines, sprites) =
             (&mut *rows.animators, &*rows.machines, &mut *rows.sprites);
+        due.iter().take(LOOK_AHEAD).for_each(|&row| prefetch_index(&*sprites, row.into()));
         for index in 0..due.len() {
+            if let Some(&later) = due.get(index + LOOK_AHEAD) {
+                prefetch_index(&*sprites, later.into());
+            }
             let row = usize::from(due[index]);
             let animator = &mut animators[row];
             if !machines.get(row).is_some_and(StateMachine::is_due)
@@ -147,13 +144,6 @@ fn list_due<'l>(
         rows.for_each(|(row, (wakes, machine))| consider(row, wakes | machine.is_due()));
     }
     &mut list[..count]
-}
-
-/// Reads what is about to be written. Stores that miss the cache wait for each other; loads do not.
-#[inline]
-fn fetch_sprites(rows: &Rows<'_>, due: &[u16]) {
-    let sprites = due.iter().filter_map(|&row| rows.sprites.get(usize::from(row)));
-    black_box(sprites.fold(0, |sum, sprite| sum ^ sprite.frame.0 ^ sprite.offset.x.to_bits()));
 }
 
 fn show_fades(rows: &mut Rows<'_>, now: impl Fn(&Animator) -> Time) {

@@ -90,12 +90,14 @@ impl Style {
         }
     }
 
-    /// Shifts the next channel of the tints in from the top.
     #[inline(always)]
-    fn push_channel(&mut self, sample: &Sample, from: f32, to: f32) {
+    fn tint(&mut self, sample: &Sample, from: [f32; 4], to: [f32; 4]) {
         for lane in 0..LANES {
-            let level = Instance::level_of(from + (to - from) * sample.fade[lane]);
-            self.color[lane] = self.color[lane] >> 8 | u32::from(level) << 24;
+            let level = |channel: usize| {
+                let value = from[channel] + (to[channel] - from[channel]) * sample.fade[lane];
+                u32::from(Instance::level_of(value)) << (8 * channel)
+            };
+            self.color[lane] = level(0) | level(1) | level(2) | level(3);
         }
     }
 }
@@ -142,11 +144,8 @@ impl Painter<'_> {
                 // Here there is arithmetic to get on with while memory answers.
                 ahead.next().inspect(|block| block.prefetch());
                 style.turn(sample);
-            }
-            for (from, to) in from.into_iter().zip(to) {
-                for (style, sample) in styles.iter_mut().zip(&*samples) {
-                    style.push_channel(sample, from, to);
-                }
+                // In a loop of its own, this is vectorised across blocks, with slow gathers.
+                style.tint(sample, from, to);
             }
             if self.pictures.len() > 1 {
                 for (style, block) in styles.iter_mut().zip(blocks) {
