@@ -101,7 +101,7 @@ fn draw_readout(stage: &mut Stage, rabbit: Entity) -> Result<(), BoxError> {
     else {
         return Ok(());
     };
-    let time = animator.position().as_secs();
+    let time = animator.time().as_secs();
     let clip = stage.animations.clips().get(clip).ok_or("unknown clip")?.clone();
     let state = stage.animations.machines().state_name(state).ok_or("unknown state")?.to_owned();
 

@@ -5,7 +5,8 @@ use tempora::window::{BoxError, Options, Stage};
 
 fn main() -> Result<(), BoxError> {
     let mut stage = Stage::new();
-    let sheet = tempora_examples::atlas()?; // or `tempora::assets::load_sheet("sprites.json")?`
+    // With a file of your own, these two lines are `stage.load_sheet("sprites.json")?`.
+    let sheet = tempora_examples::atlas()?;
     let art = sheet.install(&mut stage.sheets, stage.animations.clips_mut(), "")?;
 
     let rabbit = stage.world.spawn((

@@ -12,6 +12,7 @@ mod frame;
 pub mod math;
 mod name;
 mod order;
+mod play_state;
 mod playhead;
 mod radix;
 mod rng;
@@ -29,6 +30,7 @@ pub use frame::FrameId;
 pub use name::{Name, UnknownName};
 #[doc(hidden)]
 pub use order::EventSorter;
+pub use play_state::PlayState;
 pub use playhead::Playhead;
 #[doc(hidden)]
 pub use radix::sort_roughly;

@@ -3,8 +3,6 @@
 //! [`Sheets`] hold the pictures. An entity with a [`Sprite`] shows one at its [`Transform`], and a
 //! [`DrawList`] gathers what a [`Camera`] sees as plain [`Instance`]s that any renderer can draw.
 
-#![forbid(unsafe_code)]
-
 mod animator;
 mod camera;
 mod draw;
@@ -38,8 +36,8 @@ pub use parallax::{
     ParallaxAxis, ParallaxLayer,
 };
 pub use particles::{
-    Between, Burst, Emitter, EmitterControl, EmitterDef, EmitterError, EmitterShape, EmitterState,
-    Emitters, MarkerBurst, Particle, ParticleSpace, Particles,
+    Between, Burst, Emitter, EmitterControl, EmitterDef, EmitterError, EmitterShape, Emitters,
+    MarkerBurst, Particle, ParticleSpace, Particles,
 };
 pub use raster::{CpuRenderError, CpuRenderer};
 pub use rect::{PixelRect, Rect};

@@ -53,7 +53,7 @@ pub use machine::{
     MachineId, Machines, Param, ParamDef, ParamKind, ParamType, ParamValue, StateDef, StateId,
     StateMachine, Transition, Trigger,
 };
-pub use playback::{Animator, AnimatorState, Fade, Looping};
+pub use playback::{Animator, Fade, Looping};
 pub use player::Player;
 #[doc(hidden)]
 pub use saved::SavedEventKind;

@@ -67,22 +67,6 @@ handle! {
     TimelineId
 }
 
-/// Where a tween or a timeline is in its life.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum PlayState {
-    /// Built, and not yet started.
-    Idle,
-    /// Playing, or waiting out its delay.
-    Active,
-    /// Holding still until resumed.
-    Paused,
-    /// Stopped or overwritten before its end. Only a kept one is seen in this state.
-    Stopped,
-    /// At the end that it was heading for. Only a kept one is seen in this state.
-    Complete,
-}
-
 /// Why something ended without completing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -45,8 +45,8 @@ pub use engine::{SavedTweens, TweenSnapshot};
 pub use engine::{TimelineControl, TweenControl, Tweens};
 pub use error::{TimelineError, TweenError};
 pub use event::{
-    CancelReason, Cue, PlayState, TimelineEvent, TimelineEventKind, TimelineId, TweenEvent,
-    TweenEventKind, TweenId,
+    CancelReason, Cue, TimelineEvent, TimelineEventKind, TimelineId, TweenEvent, TweenEventKind,
+    TweenId,
 };
 pub use field::{AnyField, Field, Registry, Tweenable, ValueKind};
 pub use motion::{Keyframe, Path, Spring, Turn};

@@ -46,11 +46,36 @@ pub use listeners::{Ending, EventSource, Finished, Finishes};
 pub use snapshot::{EventId, Restore, SaveError, Snapshot};
 #[cfg(feature = "assets")]
 pub use tempora_assets as assets;
-pub use tempora_core::*;
+pub use tempora_core::{
+    Clocks, Color, ColorSpace, CubicBezier, CustomEase, Ease, EaseError, FrameId, Group, Jump,
+    MAX_CYCLES_PER_STEP, Name, ParseColorError, ParseTimeError, PlayState, Plays, Rng, Simd, Speed,
+    SpeedError, Steps, Time, TimeError, UnknownName, math, ms, secs,
+};
 pub use tempora_schedule as schedule;
-pub use tempora_sprite::*;
-pub use tempora_state::*;
-pub use tempora_tween::*;
+pub use tempora_sprite::{
+    AnimatorControl, AnimatorEvent, Animators, AxisPlacement, AxisView, Batch, Between, Blend,
+    Burst, Camera, CameraView, CpuRenderError, CpuRenderer, CrossFade, DrawList, DrawOrder,
+    DrawStats, Emitter, EmitterControl, EmitterDef, EmitterError, EmitterShape, Emitters, Filter,
+    Frame, Grid, HierarchyError, IdOrName, Image, ImageError, Instance, LayerContent, LayerControl,
+    LayerDef, LayerError, LayerSet, MarkerBurst, ParallaxAxis, ParallaxLayer, Parent, Particle,
+    ParticleSpace, PixelRect, Rect, Region, Rotation, Sheet, SheetDef, SheetError, SheetId, Sheets,
+    Sprite, Text, Texture, TextureId, Transform, bring_to_front, despawn_tree, despawn_trees,
+    set_parent, tree_bounds, world_transform,
+};
+pub use tempora_state::{
+    Animator, AnimatorError, AnimatorEventKind, Clip, ClipChoice, ClipDef, ClipDirection,
+    ClipError, ClipFault, ClipFrame, ClipId, Clips, Compare, Condition, Exit, Fade, Looping,
+    Machine, MachineDef, MachineError, MachineFault, MachineId, Machines, MarkerId, Param,
+    ParamDef, ParamKind, ParamType, ParamValue, PlayOptions, Pose, StateDef, StateId, StateMachine,
+    Transition, Trigger,
+};
+pub use tempora_tween::{
+    Anchor, AnyField, At, CancelReason, Child, Cue, Field, IntoAt, Keyframe, Path, Playback,
+    Registry, Slot, Spring, Stagger, StaggerOrigin, Target, Targets, Timeline, TimelineControl,
+    TimelineDef, TimelineError, TimelineEvent, TimelineEventKind, TimelineId, Turn, Tween,
+    TweenControl, TweenError, TweenEvent, TweenEventKind, TweenId, Tweenable, Tweens, ValueKind,
+    field,
+};
 #[cfg(feature = "wgpu")]
 pub use tempora_wgpu as gpu;
 pub use {glam, hecs};

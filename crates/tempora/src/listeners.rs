@@ -7,10 +7,10 @@ use std::task::{Context, Poll};
 
 use futures_channel::oneshot;
 use hecs::{Entity, World};
-use tempora_core::Time;
+use tempora_core::{PlayState, Time};
 use tempora_sprite::AnimatorEvent;
 use tempora_tween::{
-    CancelReason, PlayState, TimelineEvent, TimelineEventKind, TimelineId, TweenError, TweenEvent,
+    CancelReason, TimelineEvent, TimelineEventKind, TimelineId, TweenError, TweenEvent,
     TweenEventKind, TweenId, Tweens,
 };
 

@@ -120,6 +120,7 @@ impl ImportedSheet {
     /// # Errors
     ///
     /// If an image was not found, no ids are left, or a frame or clip cannot be used.
+    #[doc(hidden)]
     pub fn install_as(
         &self,
         sheets: &mut Sheets,

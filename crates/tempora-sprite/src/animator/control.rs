@@ -3,10 +3,10 @@
 use std::fmt;
 
 use hecs::{Entity, World};
-use tempora_core::{Group, Time};
+use tempora_core::{Group, PlayState, Time};
 use tempora_state::{
-    Animator, AnimatorError, AnimatorState, ClipId, Driver, Looping, Param, ParamType, ParamValue,
-    PlayOptions, Pose, StateId, StateMachine, Trigger,
+    Animator, AnimatorError, ClipId, Driver, Looping, Param, ParamType, ParamValue, PlayOptions,
+    Pose, StateId, StateMachine, Trigger,
 };
 
 use super::batch::StepStart;
@@ -175,8 +175,13 @@ impl AnimatorControl<'_> {
     }
 
     /// What it is doing.
-    pub fn state(&self) -> AnimatorState {
+    pub fn state(&self) -> PlayState {
         self.animator().state()
+    }
+
+    /// How fast its clip's time runs.
+    pub fn speed(&self) -> f64 {
+        self.animator().speed()
     }
 
     /// What it shows, or `None` if it has no clip or has not begun.
@@ -185,9 +190,9 @@ impl AnimatorControl<'_> {
     }
 
     /// The clip's own time, counted over all its plays.
-    pub fn position(&self) -> Time {
+    pub fn time(&self) -> Time {
         let animator = self.animator();
-        animator.position(self.shared.clocks.now(animator.group()))
+        animator.time(self.shared.clocks.now(animator.group()))
     }
 }
 

@@ -81,7 +81,7 @@ impl<'a> LayerControl<'a> {
             let now = self.clocks.now(def.group);
             let mut playhead = Playhead::new(now, self.time);
             playhead.set_speed(now, self.playhead.speed());
-            playhead.set_paused(now, self.is_paused());
+            playhead.set_paused(now, self.playhead.is_paused());
             self.layer.playhead = playhead;
         }
         self.layer.def = def;

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec2};
 use serde::{Deserialize, Deserializer, Serialize, de};
-use tempora_core::{Clocks, Playhead, Time};
+use tempora_core::{Clocks, PlayState, Playhead, Time};
 
 use super::def::LayerDef;
 use crate::Rect;
@@ -41,9 +41,9 @@ impl ParallaxLayer {
         self.playhead.speed().factor()
     }
 
-    /// Whether its drift is paused.
-    pub fn is_paused(&self) -> bool {
-        self.playhead.is_paused()
+    /// Whether its drift is active or paused.
+    pub fn state(&self) -> PlayState {
+        if self.playhead.is_paused() { PlayState::Paused } else { PlayState::Active }
     }
 
     /// How far it has drifted, in pixels.

@@ -78,7 +78,7 @@ impl<'a> EmitterControl<'a> {
     }
 
     /// Clears the emitter and frees the memory of its pool, until it next bears a particle.
-    pub fn release(&mut self) {
+    pub fn free_pool(&mut self) {
         self.clear();
         self.emitter.pool.shrink();
     }

@@ -7,7 +7,7 @@ use educe::Educe;
 use glam::Affine2;
 use hecs::Entity;
 use smallvec::SmallVec;
-use tempora_core::{Clocks, Name, Playhead, Rng, Simd, Time, UnknownName};
+use tempora_core::{Clocks, Name, PlayState, Playhead, Rng, Simd, Time, UnknownName};
 use tempora_schedule::Executor;
 
 use super::admission::{Admission, Scratch, Tally};
@@ -56,18 +56,6 @@ impl Emitters {
     }
 }
 
-/// What an emitter is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum EmitterState {
-    /// It bears particles at its rate.
-    Playing,
-    /// Its time stands still, and its particles with it.
-    Paused,
-    /// It bears only bursts. Live particles finish their lives.
-    Stopped,
-}
-
 /// What an emitter borrows to move on in time.
 pub(super) struct Workbench<'a> {
     pub(super) scratch: &'a mut Scratch,
@@ -114,11 +102,11 @@ impl Emitter {
     }
 
     /// Whether it is playing, paused or stopped.
-    pub fn state(&self) -> EmitterState {
+    pub fn state(&self) -> PlayState {
         match (self.paused, self.playing) {
-            (true, _) => EmitterState::Paused,
-            (false, true) => EmitterState::Playing,
-            (false, false) => EmitterState::Stopped,
+            (true, _) => PlayState::Paused,
+            (false, true) => PlayState::Active,
+            (false, false) => PlayState::Stopped,
         }
     }
 

@@ -26,7 +26,7 @@ mod stream;
 pub use check::EmitterError;
 pub use control::EmitterControl;
 pub use def::{Between, Burst, EmitterDef, EmitterShape, MarkerBurst, ParticleSpace};
-pub use emitter::{Emitter, EmitterState, Emitters};
+pub use emitter::{Emitter, Emitters};
 pub use engine::Particles;
 pub use evaluate::Particle;
 pub(crate) use saved::SavedEmitters;

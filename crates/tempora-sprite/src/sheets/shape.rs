@@ -50,7 +50,6 @@ impl Shape {
 
     /// The quad that draws this frame at its own size, with its pivot at the origin of `to_world`.
     #[inline(always)]
-    #[allow(dead_code, reason = "for particles and parallax")]
     pub(crate) fn instance(&self, to_world: &Affine2, color: [u8; 4], blend: Blend) -> Instance {
         self.shifted_instance(Vec2::ZERO, to_world, color, blend)
     }

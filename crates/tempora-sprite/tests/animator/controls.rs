@@ -1,7 +1,7 @@
 //! Play, pause, stop, seek and the other controls.
 
-use tempora_core::{Plays, Time, ms, secs};
-use tempora_state::{Animator, AnimatorError, AnimatorState, ClipDef, Clips, PlayOptions};
+use tempora_core::{PlayState, Plays, Time, ms, secs};
+use tempora_state::{Animator, AnimatorError, ClipDef, Clips, PlayOptions};
 
 use crate::stage::{QUIET, Stage, UNWRITTEN, marked, strip};
 
@@ -34,7 +34,7 @@ fn another_clip_shows_its_first_frame_at_once_and_reports_with_the_next_step() {
 fn another_clip_can_keep_the_phase_and_fires_no_marker_again() {
     let mut stage = walked(250);
     stage.control().play_with("run", PlayOptions::new().keep_phase()).unwrap();
-    assert_eq!((stage.frame(), stage.control().position()), (15, ms(125)));
+    assert_eq!((stage.frame(), stage.control().time()), (15, ms(125)));
     assert_eq!(stage.step(75), ["325 looped", "325 go"]);
 }
 
@@ -67,13 +67,13 @@ fn a_finished_clip_is_left_be_until_restarted() {
     stage.control().play("hit").unwrap();
     stage.step(500);
     stage.control().play("hit").unwrap();
-    assert_eq!((stage.frame(), stage.playback()), (22, AnimatorState::Complete));
+    assert_eq!((stage.frame(), stage.playback()), (22, PlayState::Complete));
 
     stage.control().play_with("hit", RESTART).unwrap();
-    assert_eq!((stage.frame(), stage.playback()), (20, AnimatorState::Playing));
+    assert_eq!((stage.frame(), stage.playback()), (20, PlayState::Active));
     assert_eq!(stage.step(500), ["700 ouch", "800 completed"]);
     stage.control().restart();
-    assert_eq!((stage.frame(), stage.playback()), (20, AnimatorState::Playing));
+    assert_eq!((stage.frame(), stage.playback()), (20, PlayState::Active));
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn a_plays_override_lasts_for_one_play() {
     assert_eq!(stage.step(600), ["800 ouch", "900 completed"]);
     stage.control().play_with("hit", RESTART.plays(Plays::Forever)).unwrap();
     stage.step(6000);
-    assert_eq!(stage.playback(), AnimatorState::Playing);
+    assert_eq!(stage.playback(), PlayState::Active);
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn a_pause_keeps_the_time_within_the_frame() {
     let mut stage = walked(130);
     stage.control().pause();
     assert_eq!(stage.step(1000), QUIET);
-    assert_eq!((stage.frame(), stage.playback()), (1, AnimatorState::Paused));
+    assert_eq!((stage.frame(), stage.playback()), (1, PlayState::Paused));
     stage.control().resume();
     assert_eq!(stage.step(100), ["1200 c"]);
 }
@@ -110,7 +110,7 @@ fn a_pause_on_a_boundary_does_not_fire_its_marker_twice() {
 fn stop_rewinds_and_holds() {
     let mut stage = walked(250);
     stage.control().stop();
-    assert_eq!((stage.frame(), stage.playback()), (0, AnimatorState::Stopped));
+    assert_eq!((stage.frame(), stage.playback()), (0, PlayState::Stopped));
     assert_eq!(stage.step(1000), QUIET);
     stage.control().resume();
     assert_eq!(stage.step(100), ["1250 a", "1350 b"]);
@@ -130,7 +130,7 @@ fn a_disabled_animator_stands_and_leaves_its_sprite_alone() {
     assert_eq!(stage.step(500), QUIET);
     stage.control().play("run").unwrap();
     assert_eq!((stage.step(500), stage.frame()), (vec![], UNWRITTEN));
-    assert_eq!(stage.playback(), AnimatorState::Playing);
+    assert_eq!(stage.playback(), PlayState::Active);
 
     stage.control().set_enabled(true);
     assert_eq!(stage.frame(), 10);
@@ -141,7 +141,7 @@ fn a_disabled_animator_stands_and_leaves_its_sprite_alone() {
 fn a_change_of_speed_keeps_the_position_and_zero_holds_it() {
     let mut stage = walked(50);
     stage.control().set_speed(0.0).unwrap();
-    assert_eq!((stage.step(1000), stage.playback()), (vec![], AnimatorState::Playing));
+    assert_eq!((stage.step(1000), stage.playback()), (vec![], PlayState::Active));
     stage.control().set_speed(2.0).unwrap();
     assert_eq!(stage.step(75), ["1075 b", "1125 c"]);
 }
@@ -181,11 +181,11 @@ fn a_seek_past_the_end_completes_in_silence_and_one_back_leaves_it_paused() {
     let mut stage = walked(0);
     stage.control().play("hit").unwrap();
     stage.control().seek(secs(9.0)).unwrap();
-    assert_eq!((stage.frame(), stage.playback()), (22, AnimatorState::Complete));
+    assert_eq!((stage.frame(), stage.playback()), (22, PlayState::Complete));
     assert_eq!(stage.step(100), QUIET);
 
     stage.control().seek(ms(150)).unwrap();
-    assert_eq!((stage.frame(), stage.playback()), (21, AnimatorState::Paused));
+    assert_eq!((stage.frame(), stage.playback()), (21, PlayState::Paused));
     stage.control().resume();
     assert_eq!(stage.step(500), ["150 ouch", "250 completed"]);
 }
@@ -210,7 +210,7 @@ fn bad_arguments_are_errors_that_change_nothing() {
             control.seek_firing(time),
             control.play_with("run", RESTART.fade(time)),
             control.play_at("run", RESTART, time),
-            before.with_position(time).map(drop),
+            before.with_offset(time).map(drop),
         ];
         assert!(results.iter().all(|result| matches!(result, Err(AnimatorError::Time(_)))));
     }
@@ -234,7 +234,7 @@ fn an_animator_with_no_clip_waits_for_one() {
     control.stop();
     control.seek_firing(ms(100)).unwrap();
     control.set_speed(2.0).unwrap();
-    assert_eq!((control.state(), control.pose()), (AnimatorState::Idle, None));
+    assert_eq!((control.state(), control.pose()), (PlayState::Idle, None));
     assert_eq!((stage.step(100), stage.frame()), (vec![], UNWRITTEN));
 
     stage.control().play_with("walk", PlayOptions::new().fade(ms(100)).keep_phase()).unwrap();

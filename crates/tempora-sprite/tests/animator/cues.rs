@@ -40,7 +40,7 @@ fn a_cue_is_in_host_time_whatever_the_groups_speed() {
     stage.clocks.advance(ms(600)).unwrap();
     stage.control().play_at("b", CUT, ms(300)).unwrap();
     assert_eq!(stage.finish_step(), ["200 a1", "300 b0", "500 b1"]);
-    assert_eq!(stage.control().position(), ms(150));
+    assert_eq!(stage.control().time(), ms(150));
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn a_clip_started_in_answer_to_an_event_carries_the_leftover() {
     assert_eq!(stage.step(330), ["200 completed"]);
     let time = stage.animators.events()[0].time;
     stage.control().play_at("b", CUT, time).unwrap();
-    assert_eq!((stage.frame(), stage.control().position()), (11, ms(130)));
+    assert_eq!((stage.frame(), stage.control().time()), (11, ms(130)));
     assert_eq!(stage.step(270), ["200 b0", "300 b1", "600 looped", "600 b0"]);
 }
 
@@ -71,7 +71,7 @@ fn a_time_before_the_step_is_its_start_and_one_after_it_is_refused() {
     let refused = stage.control().play_at("b", CUT, ms(301));
     assert_eq!(refused, Err(AnimatorError::NotYet { time: ms(301), now: ms(300) }));
     stage.control().play_at("b", CUT, ms(0)).unwrap();
-    assert_eq!(stage.control().position(), ms(150));
+    assert_eq!(stage.control().time(), ms(150));
 }
 
 #[test]

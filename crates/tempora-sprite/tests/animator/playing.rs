@@ -1,8 +1,8 @@
 //! Clips as time passes.
 
 use glam::{Vec2, vec2};
-use tempora_core::{FrameId, Group, MAX_CYCLES_PER_STEP, Plays, Rng, Time, ms, secs};
-use tempora_state::{Animator, AnimatorState, ClipDef, ClipDirection, ClipFrame, Looping};
+use tempora_core::{FrameId, Group, MAX_CYCLES_PER_STEP, PlayState, Plays, Rng, Time, ms, secs};
+use tempora_state::{Animator, ClipDef, ClipDirection, ClipFrame, Looping};
 
 use crate::stage::{QUIET, Stage, marked, strip};
 
@@ -111,11 +111,11 @@ fn frame_events_are_opt_in() {
 fn a_finite_clip_completes_after_its_last_frame_and_stays_on_it() {
     let mut stage = Stage::playing([strip("a", 0, 3).plays(2)]);
     assert_eq!(stage.step(599), ["300 looped"]);
-    assert_eq!(stage.playback(), AnimatorState::Playing);
+    assert_eq!(stage.playback(), PlayState::Active);
     assert_eq!(stage.step(1), ["600 completed"]);
     assert_eq!(stage.step(1000), QUIET);
-    assert_eq!((stage.frame(), stage.playback()), (2, AnimatorState::Complete));
-    assert_eq!(stage.control().position(), ms(600));
+    assert_eq!((stage.frame(), stage.playback()), (2, PlayState::Complete));
+    assert_eq!(stage.control().time(), ms(600));
 }
 
 #[test]
@@ -177,7 +177,7 @@ fn a_loop_set_to_once_finishes_the_play_under_way() {
 
 #[test]
 fn an_animator_can_begin_part_way_in_without_that_frames_marker() {
-    let mut stage = Stage::with_animator([walk()], |a| a.with_position(ms(150)).unwrap());
+    let mut stage = Stage::with_animator([walk()], |a| a.with_offset(ms(150)).unwrap());
     assert_eq!((stage.step(0), stage.frame()), (vec![], 1));
     assert_eq!(stage.step(250), ["250 looped"]);
 
@@ -214,7 +214,7 @@ fn an_animator_follows_its_group_and_reports_in_host_time() {
     assert_eq!(stage.step(200), ["400 looped"]);
     stage.control().set_group(Group::DEFAULT);
     assert_eq!(stage.step(1000), QUIET);
-    assert_eq!(stage.control().position(), ms(450));
+    assert_eq!(stage.control().time(), ms(450));
 }
 
 #[test]

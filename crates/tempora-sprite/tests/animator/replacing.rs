@@ -1,9 +1,7 @@
 //! Replacing clips and machines while they play.
 
-use tempora_core::{Plays, ms};
-use tempora_state::{
-    Animator, AnimatorError, AnimatorState, ClipDef, MachineDef, StateMachine, Transition,
-};
+use tempora_core::{PlayState, Plays, ms};
+use tempora_state::{Animator, AnimatorError, ClipDef, MachineDef, StateMachine, Transition};
 
 use crate::stage::{QUIET, Stage, marked, strip};
 
@@ -56,8 +54,8 @@ fn paused_complete_and_new_animators_survive_a_replacement_of_all_clips() {
         stage.hero = entity;
         (stage.frame(), stage.playback())
     });
-    use AnimatorState::{Complete, Paused, Playing};
-    assert_eq!(shown, [(55, Complete), (53, Paused), (54, Playing), (36, Playing)]);
+    use PlayState::{Active, Complete, Paused};
+    assert_eq!(shown, [(55, Complete), (53, Paused), (54, Active), (36, Active)]);
 }
 
 #[test]

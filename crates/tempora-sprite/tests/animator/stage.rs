@@ -1,12 +1,10 @@
 //! A world with one animated sprite, and its events as short lines of text.
 
 use hecs::{DynamicBundle, Entity, World};
-use tempora_core::{Clocks, FrameId, Time, ms};
+use tempora_core::{Clocks, FrameId, PlayState, Time, ms};
 use tempora_schedule::Serial;
 use tempora_sprite::{AnimatorControl, AnimatorEvent, Animators, Sprite};
-use tempora_state::{
-    Animator, AnimatorEventKind, AnimatorState, ClipDef, ClipId, MachineDef, StateMachine,
-};
+use tempora_state::{Animator, AnimatorEventKind, ClipDef, ClipId, MachineDef, StateMachine};
 
 /// What a sprite shows until an animator writes it.
 pub(crate) const UNWRITTEN: u32 = 999;
@@ -119,7 +117,7 @@ impl Stage {
         fade.is_running().then_some((fade.frame.0, fade.weight))
     }
 
-    pub(crate) fn playback(&self) -> AnimatorState {
+    pub(crate) fn playback(&self) -> PlayState {
         self.world.get::<&Animator>(self.hero).unwrap().state()
     }
 

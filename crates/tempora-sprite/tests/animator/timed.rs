@@ -28,7 +28,7 @@ fn on_finish_happens_at_its_exact_time_and_carries_the_leftover() {
     for (count, dt) in [(1, 450), (45, 10), (6, 75)] {
         let mut stage = leaving("attack", to("idle").on_finish());
         assert_eq!(stage.steps(count, dt), ["300 completed", "300 first to idle"]);
-        assert_eq!((stage.frame(), stage.control().position()), (11, ms(150)));
+        assert_eq!((stage.frame(), stage.control().time()), (11, ms(150)));
     }
 }
 
@@ -37,7 +37,7 @@ fn an_exit_time_may_fall_within_a_frame_and_is_in_the_clips_own_time() {
     let mut stage = leaving("attack", to("idle").at(ms(250)));
     stage.control().set_speed(2.0).unwrap();
     assert_eq!(stage.steps(20, 10), ["125 first to idle"]);
-    assert_eq!(stage.control().position(), ms(150));
+    assert_eq!(stage.control().time(), ms(150));
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Animators as ordinary components of a world that the host changes freely.
 
-use tempora_core::{Clocks, FrameId};
+use tempora_core::{Clocks, FrameId, PlayState};
 use tempora_sprite::{Animators, Sprite};
-use tempora_state::{Animator, AnimatorError, AnimatorState, MachineDef, StateMachine};
+use tempora_state::{Animator, AnimatorError, MachineDef, StateMachine};
 
 use crate::stage::{QUIET, Stage, UNWRITTEN, marked, strip};
 
@@ -86,7 +86,7 @@ fn ids_from_another_engine_are_reported_once() {
     stage.spawn((Animator::new(clip),));
     assert_eq!(stage.step(100), ["0 unknown machine", "0 unknown clip"]);
     assert_eq!(stage.step(100), QUIET);
-    assert_eq!((stage.frame(), stage.playback()), (UNWRITTEN, AnimatorState::Idle));
+    assert_eq!((stage.frame(), stage.playback()), (UNWRITTEN, PlayState::Idle));
 }
 
 #[test]

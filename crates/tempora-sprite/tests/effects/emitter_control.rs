@@ -1,10 +1,10 @@
 //! Adding, controlling, editing and removing emitters.
 
 use glam::{Vec2, vec2};
-use tempora_core::{Color, Time, TimeError, ms, secs};
+use tempora_core::{Color, PlayState, Time, TimeError, ms, secs};
 use tempora_sprite::{
-    Between, Burst, EmitterDef, EmitterError, EmitterShape, EmitterState, Emitters, MarkerBurst,
-    ParticleSpace, Transform,
+    Between, Burst, EmitterDef, EmitterError, EmitterShape, Emitters, MarkerBurst, ParticleSpace,
+    Transform,
 };
 
 use crate::stage::{NAME, Stage, def, frames};
@@ -18,9 +18,9 @@ fn steady() -> EmitterDef {
 fn an_emitter_without_autoplay_waits_for_play() {
     let (mut stage, entity) = Stage::with(def(|def| (def.rate, def.autoplay) = (10.0, false)));
     stage.step(ms(550));
-    assert_eq!(stage.emitter(entity).state(), EmitterState::Stopped);
+    assert_eq!(stage.emitter(entity).state(), PlayState::Stopped);
     stage.emitter(entity).play();
-    assert_eq!(stage.emitter(entity).state(), EmitterState::Playing);
+    assert_eq!(stage.emitter(entity).state(), PlayState::Active);
     stage.step(ms(230));
     assert_eq!(stage.ages(entity), [ms(130), ms(30)]);
 }
@@ -53,10 +53,7 @@ fn clear_stops_and_removes() {
     let (mut stage, entity) = Stage::with(steady());
     stage.step(ms(300));
     stage.emitter(entity).clear();
-    assert_eq!(
-        (stage.live(entity), stage.emitter(entity).state()),
-        (vec![], EmitterState::Stopped)
-    );
+    assert_eq!((stage.live(entity), stage.emitter(entity).state()), (vec![], PlayState::Stopped));
     stage.step(ms(300));
     assert_eq!(stage.live(entity), []);
 }
@@ -68,7 +65,7 @@ fn a_pause_holds_particles_and_births_alike() {
     let before = stage.live(entity);
     stage.emitter(entity).pause();
     stage.step(secs(9.0));
-    assert_eq!((stage.live(entity), stage.emitter(entity).state()), (before, EmitterState::Paused));
+    assert_eq!((stage.live(entity), stage.emitter(entity).state()), (before, PlayState::Paused));
     stage.emitter(entity).resume();
     stage.step(ms(50));
     assert_eq!(stage.ages(entity), [ms(200), ms(100), ms(0)]);
@@ -211,7 +208,7 @@ fn a_pool_is_freed_on_request() {
     let (mut stage, entity) = Stage::with(steady());
     stage.step(ms(500));
     assert!(stage.emitter(entity).pool_bytes() > 0);
-    stage.emitter(entity).release();
+    stage.emitter(entity).free_pool();
     assert_eq!(stage.emitter(entity).pool_bytes(), 0);
     stage.emitter(entity).burst(2).unwrap();
     assert_eq!(stage.live(entity).len(), 2);

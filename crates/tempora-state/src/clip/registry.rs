@@ -123,6 +123,7 @@ impl Clips {
     }
 
     /// Whether any clip of `earlier`, a clone of this registry, has been changed since.
+    #[doc(hidden)]
     pub fn has_replaced(&self, earlier: &Self) -> bool {
         !self.clips.keeps(&earlier.clips, Clip::is_same)
     }

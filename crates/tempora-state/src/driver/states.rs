@@ -33,7 +33,7 @@ impl<'a, L: Listener> Driver<'a, L> {
         let is_tried = |edge: &Edge| match edge.exit {
             None => true,
             Some(Exit::Finish) => complete,
-            Some(Exit::At(time)) => complete && time <= self.animator.position(self.now),
+            Some(Exit::At(time)) => complete && time <= self.animator.time(self.now),
         };
         match running.first_edge(is_tried) {
             Some(edge) => {

@@ -57,6 +57,7 @@ impl StateMachine {
     }
 
     /// Whether its transitions have to be tried in the next step.
+    #[doc(hidden)]
     #[inline]
     pub const fn is_due(&self) -> bool {
         self.dirty

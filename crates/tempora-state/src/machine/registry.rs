@@ -105,6 +105,7 @@ impl Machines {
     }
 
     /// Whether any machine of `earlier`, a clone of this registry, has been replaced since.
+    #[doc(hidden)]
     pub fn has_replaced(&self, earlier: &Self) -> bool {
         !self.machines.keeps(&earlier.machines, Arc::ptr_eq)
     }

@@ -1,7 +1,7 @@
 //! One entity's place in a clip, and its settings.
 
 use serde::{Deserialize, Serialize};
-use tempora_core::{Group, Plays, Rng, Speed, Time};
+use tempora_core::{Group, PlayState, Plays, Rng, Speed, Time};
 
 use super::Cursor;
 use crate::clip::Slot;
@@ -63,22 +63,6 @@ bitflags::bitflags! {
     }
 }
 
-/// What an animator is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum AnimatorState {
-    /// It has no clip.
-    Idle,
-    /// Its clip is under way, even if its speed is zero or it is disabled.
-    Playing,
-    /// It stands where it was.
-    Paused,
-    /// It stands at the start of its clip.
-    Stopped,
-    /// Its clip has had all its plays, and it stays on the last frame.
-    Complete,
-}
-
 /// An animator's lasting say in how often its clips play.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -108,12 +92,12 @@ impl Animator {
         Ok(self.begin_with(|animator| animator.cursor.set_speed(speed)))
     }
 
-    /// Begins `position` into the clip, in its own time.
+    /// Begins `offset` into the clip, in its own time.
     ///
     /// # Errors
-    /// If `position` is NaN, negative or huge.
-    pub fn with_position(self, position: Time) -> Result<Self, AnimatorError> {
-        Ok(self.begin_at(position.check()?, Phase(0)))
+    /// If `offset` is NaN, negative or huge.
+    pub fn with_offset(self, offset: Time) -> Result<Self, AnimatorError> {
+        Ok(self.begin_at(offset.check()?, Phase(0)))
     }
 
     /// Begins at a fraction of the clip's cycle.
@@ -179,19 +163,19 @@ impl Animator {
     /// The clip's own time, counted over all its plays, when the animator's clock shows `now`.
     ///
     /// It stops on completion, unless a state is waiting for a later exit time.
-    pub fn position(&self, now: Time) -> Time {
+    pub fn time(&self, now: Time) -> Time {
         let begun = !self.flags.contains(Flags::NOT_BEGUN);
         if begun { self.cursor.position(now).whole } else { self.cursor.goal }
     }
 
     /// What it is doing.
-    pub fn state(&self) -> AnimatorState {
+    pub fn state(&self) -> PlayState {
         match self.flags {
-            _ if self.clip == ClipId::NONE => AnimatorState::Idle,
-            flags if flags.contains(Flags::STOPPED) => AnimatorState::Stopped,
-            flags if flags.contains(Flags::PAUSED) => AnimatorState::Paused,
-            flags if flags.contains(Flags::COMPLETE) => AnimatorState::Complete,
-            _ => AnimatorState::Playing,
+            _ if self.clip == ClipId::NONE => PlayState::Idle,
+            flags if flags.contains(Flags::STOPPED) => PlayState::Stopped,
+            flags if flags.contains(Flags::PAUSED) => PlayState::Paused,
+            flags if flags.contains(Flags::COMPLETE) => PlayState::Complete,
+            _ => PlayState::Active,
         }
     }
 
@@ -222,6 +206,7 @@ impl Animator {
     }
 
     /// Whether it has anything to do by the time that its clock shows `now`. This is one compare.
+    #[doc(hidden)]
     #[inline]
     pub fn is_due(&self, now: Time) -> bool {
         self.cursor.wake <= now

@@ -5,7 +5,7 @@ mod cursor;
 mod fade;
 mod shortcuts;
 
-pub use animator::{Animator, AnimatorState, Looping};
+pub use animator::{Animator, Looping};
 pub(crate) use animator::{Flags, Phase};
 pub(crate) use cursor::{Cursor, Fine};
 pub use fade::Fade;

@@ -17,6 +17,7 @@ impl Animator {
     /// Brings a due animator up to `now`, if that only enters its next frame, with no event.
     ///
     /// Otherwise this changes nothing and returns `None`.
+    #[doc(hidden)]
     #[inline]
     pub fn try_quiet_frame(&mut self, clips: &Clips, now: Time) -> Option<Pose> {
         if self.flags.intersects(IRREGULAR.union(Flags::FRAME_EVENTS)) {
@@ -31,6 +32,7 @@ impl Animator {
     /// Brings a due animator up to `now`, if that only enters its next frame.
     ///
     /// Otherwise this changes nothing and returns `None`: use a [`Driver`](crate::Driver).
+    #[doc(hidden)]
     #[inline]
     pub fn try_next_frame(
         &mut self,

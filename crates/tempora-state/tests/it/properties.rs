@@ -1,9 +1,9 @@
 //! Seeded random clips and machines: the size of the steps must not matter.
 
-use tempora_core::{FrameId, Plays, Rng, Time, ms, secs};
+use tempora_core::{FrameId, PlayState, Plays, Rng, Time, ms, secs};
 use tempora_state::{
-    Animator, AnimatorEventKind, AnimatorState, ClipChoice, ClipDef, ClipDirection, ClipFrame,
-    Clips, Looping, MachineDef, Machines, PlayOptions, Player, StateMachine, Transition,
+    Animator, AnimatorEventKind, ClipChoice, ClipDef, ClipDirection, ClipFrame, Clips, Looping,
+    MachineDef, Machines, PlayOptions, Player, StateMachine, Transition,
 };
 
 const NAMES: [&str; 4] = ["a", "b", "c", "d"];
@@ -131,7 +131,7 @@ impl Case {
     fn assert_same_state(&self, other: &Self, seed: u64) {
         let state = |case: &Self| {
             let (player, animator) = (&case.player, case.player.animator());
-            let place = (animator.pose(&case.clips), animator.position(player.now()));
+            let place = (animator.pose(&case.clips), animator.time(player.now()));
             (animator.clip(), place, animator.state(), player.fade(), player.machine().cloned())
         };
         assert_eq!(state(self), state(other), "seed {seed}");
@@ -214,11 +214,7 @@ fn playing_shows_what_the_clip_has_at_that_time() {
             let position = Time::from_ticks(player.now().ticks() * hundredths / 100);
             assert_eq!(player.animator().pose(&clips), Some(clip.pose_at(position)), "seed {seed}");
             let is_over = clip.duration().is_some_and(|duration| position >= duration);
-            assert_eq!(
-                player.animator().state() == AnimatorState::Complete,
-                is_over,
-                "seed {seed}"
-            );
+            assert_eq!(player.animator().state() == PlayState::Complete, is_over, "seed {seed}");
         }
     }
 }

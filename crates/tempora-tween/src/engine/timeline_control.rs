@@ -3,11 +3,11 @@
 use std::fmt;
 
 use hecs::World;
-use tempora_core::{Clocks, Playhead, Speed, Time};
+use tempora_core::{Clocks, PlayState, Playhead, Speed, Time};
 
 use super::Tweens;
 use crate::error::{TimelineError, TweenError, span};
-use crate::event::{CancelReason, PlayState, TimelineId};
+use crate::event::{CancelReason, TimelineId};
 use crate::timeline::{Anchor, Child, IntoAt, Player, Stage, Timeline};
 
 /// The controls of one playing timeline, from [`Tweens::control_timeline`].
@@ -83,67 +83,72 @@ impl<'a> TimelineControl<'a> {
     }
 
     /// Plays it forwards from where it is. One that has completed at its end restarts.
-    pub fn play(&mut self) -> &mut Self {
-        self.apply(|player, stage| player.head(stage, false))
+    pub fn play(&mut self) {
+        self.apply(|player, stage| player.head(stage, false));
     }
 
     /// Plays it backwards from where it is, to complete at its start.
-    pub fn reverse(&mut self) -> &mut Self {
-        self.apply(|player, stage| player.head(stage, true))
+    pub fn reverse(&mut self) {
+        self.apply(|player, stage| player.head(stage, true));
     }
 
     /// Plays it forwards from its start, keeping its speed and the start values that it read.
-    pub fn restart(&mut self) -> &mut Self {
-        self.apply(Player::restart)
+    pub fn restart(&mut self) {
+        self.apply(Player::restart);
     }
 
     /// Holds it still. It writes nothing meanwhile.
-    pub fn pause(&mut self) -> &mut Self {
-        self.apply(|player, stage| player.playhead.set_paused(stage.clocks.now(player.group), true))
+    pub fn pause(&mut self) {
+        self.apply(|player, stage| {
+            player.playhead.set_paused(stage.clocks.now(player.group), true);
+        });
     }
 
     /// Ends a pause, keeping its direction.
-    pub fn resume(&mut self) -> &mut Self {
-        self.apply(Player::resume)
+    pub fn resume(&mut self) {
+        self.apply(Player::resume);
     }
 
     /// Kills it: it is cancelled, and the values stay as they are.
-    pub fn stop(&mut self) -> &mut Self {
-        self.apply(|player, stage| player.cancel(stage, CancelReason::Stopped))
+    pub fn stop(&mut self) {
+        self.apply(|player, stage| player.cancel(stage, CancelReason::Stopped));
     }
 
     /// Completes it now, firing no calls. An endless one completes at the end of the play that it is in.
-    pub fn finish(&mut self) -> &mut Self {
-        self.apply(Player::finish)
+    pub fn finish(&mut self) {
+        self.apply(Player::finish);
     }
 
     /// Jumps to a time over all plays, or to a label, firing no calls. A stopped one is left paused.
     ///
     /// # Errors
     /// If the time is NaN or negative, the label is unknown, or the position is of another form.
-    pub fn seek(&mut self, to: impl IntoAt) -> Result<&mut Self, TweenError> {
+    pub fn seek(&mut self, to: impl IntoAt) -> Result<(), TweenError> {
         let to = self.resolve(to)?;
-        Ok(self.apply(|player, stage| player.seek(stage, to, false)))
+        self.apply(|player, stage| player.seek(stage, to, false));
+        Ok(())
     }
 
     /// A [`seek`](Self::seek) that fires the calls and cues that it passes or lands on.
     ///
     /// # Errors
     /// As for `seek`.
-    pub fn seek_firing(&mut self, to: impl IntoAt) -> Result<&mut Self, TweenError> {
+    pub fn seek_firing(&mut self, to: impl IntoAt) -> Result<(), TweenError> {
         let to = self.resolve(to)?;
-        Ok(self.apply(|player, stage| player.seek(stage, to, true)))
+        self.apply(|player, stage| player.seek(stage, to, true));
+        Ok(())
     }
 
     /// Sets how fast its time runs.
     ///
     /// # Errors
     /// If `speed` is NaN, negative or too high.
-    pub fn set_speed(&mut self, speed: f64) -> Result<&mut Self, TweenError> {
+    pub fn set_speed(&mut self, speed: f64) -> Result<(), TweenError> {
         let speed = Speed::new(speed)?;
-        Ok(self.apply(|player, stage| {
+        self.apply(|player, stage| {
             player.playhead.set_speed(stage.clocks.now(player.group), speed);
-        }))
+        });
+        Ok(())
     }
 
     /// Adds a child to this playing alone, so that a paused timeline can be built over time.
@@ -156,7 +161,7 @@ impl<'a> TimelineControl<'a> {
         &mut self,
         position: impl IntoAt,
         child: impl Into<Child>,
-    ) -> Result<&mut Self, TimelineError> {
+    ) -> Result<(), TimelineError> {
         let longer = self.timeline.def().clone().at(position, child).build()?;
         let extend = |player: &mut Player| player.extend(longer.clone());
         let extended = self
@@ -164,7 +169,8 @@ impl<'a> TimelineControl<'a> {
             .open(self.world, self.clocks, |session| session.rebuild_player(self.id, extend));
         extended.unwrap_or(Err(TweenError::Ended))?;
         self.timeline = longer;
-        Ok(self.apply(Player::show_additions))
+        self.apply(Player::show_additions);
+        Ok(())
     }
 
     /// Frees it, even if it is kept. If it has not ended, it is stopped first.
@@ -185,7 +191,7 @@ impl<'a> TimelineControl<'a> {
         span("time to seek to", anchor + position.offset)
     }
 
-    fn apply(&mut self, change: impl FnOnce(&mut Player, &mut Stage<'_>)) -> &mut Self {
+    fn apply(&mut self, change: impl FnOnce(&mut Player, &mut Stage<'_>)) {
         let status = self.tweens.open(self.world, self.clocks, |session| {
             session.edit_player(self.id, |player, stage| {
                 change(player, stage);
@@ -193,7 +199,6 @@ impl<'a> TimelineControl<'a> {
             })
         });
         self.status = status.unwrap_or(self.status);
-        self
     }
 }
 

@@ -3,11 +3,11 @@
 use std::fmt;
 
 use hecs::{Entity, World};
-use tempora_core::{Clocks, Speed, Time};
+use tempora_core::{Clocks, PlayState, Speed, Time};
 
 use super::Tweens;
 use crate::error::{TweenError, span};
-use crate::event::{PlayState, TweenId};
+use crate::event::TweenId;
 use crate::field::{Tweenable, ValueKind};
 use crate::page::{PageMut, Run, Status};
 
@@ -81,68 +81,70 @@ impl<'a> TweenControl<'a> {
     }
 
     /// Starts it afresh, whatever its state: it waits out its delay, then reads new start values.
-    pub fn start(&mut self) -> &mut Self {
-        self.apply(|page, run| page.launch(run, page.now(run)))
+    pub fn start(&mut self) {
+        self.apply(|page, run| page.launch(run, page.now(run)));
     }
 
     /// Plays it from its beginning at once, with the start values that it read before.
-    pub fn restart(&mut self) -> &mut Self {
-        self.apply(|page, run| page.restart(run))
+    pub fn restart(&mut self) {
+        self.apply(|page, run| page.restart(run));
     }
 
     /// Plays it forwards from where it is. An idle one starts, and one at its end restarts.
-    pub fn play(&mut self) -> &mut Self {
-        self.apply(|page, run| page.play(run))
+    pub fn play(&mut self) {
+        self.apply(|page, run| page.play(run));
     }
 
     /// Plays it backwards from where it is, to complete at its start.
-    pub fn reverse(&mut self) -> &mut Self {
-        self.apply(|page, run| page.head(run, true))
+    pub fn reverse(&mut self) {
+        self.apply(|page, run| page.head(run, true));
     }
 
     /// Holds it still, delay included. It writes nothing meanwhile, and still owns its scalars.
-    pub fn pause(&mut self) -> &mut Self {
-        self.apply(|page, run| run.playhead.set_paused(page.now(run).time, true))
+    pub fn pause(&mut self) {
+        self.apply(|page, run| run.playhead.set_paused(page.now(run).time, true));
     }
 
     /// Ends a pause, keeping its direction.
-    pub fn resume(&mut self) -> &mut Self {
-        self.apply(|page, run| run.playhead.set_paused(page.now(run).time, false))
+    pub fn resume(&mut self) {
+        self.apply(|page, run| run.playhead.set_paused(page.now(run).time, false));
     }
 
     /// Cancels it, leaving the values as they are.
-    pub fn stop(&mut self) -> &mut Self {
-        self.apply(|page, run| page.stop(run))
+    pub fn stop(&mut self) {
+        self.apply(|page, run| page.stop(run));
     }
 
     /// Completes it now. An endless one completes at the end of the play that it is in.
-    pub fn finish(&mut self) -> &mut Self {
-        self.apply(|page, run| page.finish(run))
+    pub fn finish(&mut self) {
+        self.apply(|page, run| page.finish(run));
     }
 
     /// Jumps to `time`, over all plays, skipping any delay. An idle or stopped one is left paused.
     ///
     /// # Errors
     /// If `time` is NaN or negative.
-    pub fn seek(&mut self, time: Time) -> Result<&mut Self, TweenError> {
+    pub fn seek(&mut self, time: Time) -> Result<(), TweenError> {
         let time = span("time to seek to", time)?;
-        Ok(self.apply(|page, run| page.seek(run, time)))
+        self.apply(|page, run| page.seek(run, time));
+        Ok(())
     }
 
     /// Sets how fast its time runs.
     ///
     /// # Errors
     /// If `speed` is NaN, negative or too high.
-    pub fn set_speed(&mut self, speed: f64) -> Result<&mut Self, TweenError> {
+    pub fn set_speed(&mut self, speed: f64) -> Result<(), TweenError> {
         let speed = Speed::new(speed)?;
-        Ok(self.apply(|page, run| run.playhead.set_speed(page.now(run).time, speed)))
+        self.apply(|page, run| run.playhead.set_speed(page.now(run).time, speed));
+        Ok(())
     }
 
     /// Gives a spring a new goal, keeping its velocity. One that has ended starts again.
     ///
     /// # Errors
     /// If this is not a spring on a field of type `V`, or `goal` is not finite.
-    pub fn retarget<V: Tweenable>(&mut self, goal: V) -> Result<&mut Self, TweenError> {
+    pub fn retarget<V: Tweenable>(&mut self, goal: V) -> Result<(), TweenError> {
         let kind: Option<ValueKind> = self.status.velocity.map(|(kind, _)| kind);
         if kind != Some(V::KIND) {
             return Err(TweenError::Unsuitable(
@@ -152,7 +154,8 @@ impl<'a> TweenControl<'a> {
         if !V::KIND.is_finite(goal.to_raw()) {
             return Err(TweenError::NotFinite("the spring's goal"));
         }
-        Ok(self.apply(|page, run| page.retarget(run, goal.to_raw())))
+        self.apply(|page, run| page.retarget(run, goal.to_raw()));
+        Ok(())
     }
 
     /// Makes `next` [start](Self::start) at the exact time that this completes, each time it does.
@@ -162,10 +165,10 @@ impl<'a> TweenControl<'a> {
     ///
     /// # Errors
     /// If either has ended and was not kept, or this would close a loop that takes no time.
-    pub fn chain(&mut self, next: TweenId) -> Result<&mut Self, TweenError> {
+    pub fn chain(&mut self, next: TweenId) -> Result<(), TweenError> {
         let next = self.tweens.state.locate(next);
         self.tweens.open(self.world, self.clocks, |session| session.link(self.id, next))?;
-        Ok(self)
+        Ok(())
     }
 
     /// Frees it, even if it is kept. If it has not ended, it is stopped first.
@@ -176,7 +179,7 @@ impl<'a> TweenControl<'a> {
         });
     }
 
-    fn apply(&mut self, change: impl FnOnce(&mut PageMut<'_>, &mut Run)) -> &mut Self {
+    fn apply(&mut self, change: impl FnOnce(&mut PageMut<'_>, &mut Run)) {
         let status = self.tweens.open(self.world, self.clocks, |session| {
             session.edit(self.id, |page, run| {
                 change(page, run);
@@ -184,7 +187,6 @@ impl<'a> TweenControl<'a> {
             })
         });
         self.status = status.unwrap_or(self.status);
-        self
     }
 }
 

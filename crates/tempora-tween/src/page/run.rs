@@ -4,9 +4,9 @@ use educe::Educe;
 use glam::DVec4;
 use hecs::Entity;
 use smallvec::SmallVec;
-use tempora_core::{CyclePoint, Cycles, Group, Playhead, Time};
+use tempora_core::{CyclePoint, Cycles, Group, PlayState, Playhead, Time};
 
-use crate::event::{PlayState, TweenId};
+use crate::event::TweenId;
 use crate::field::{Access, Mask, Raw, ValueKind};
 use crate::lanes::TrackId;
 use crate::motion::{Part, Shape};

@@ -1,8 +1,8 @@
 //! One tween starting when another completes.
 
-use tempora_core::{Group, ms};
+use tempora_core::{Group, PlayState, ms};
 use tempora_tween::TweenEventKind::{Cancelled, Completed, Started};
-use tempora_tween::{CancelReason, PlayState, Tween, TweenError};
+use tempora_tween::{CancelReason, Tween, TweenError};
 
 use crate::rig::{Rig, X, YEAR, assert_near, slide};
 
@@ -76,7 +76,9 @@ fn kept_tweens_chain_in_a_loop_that_no_step_can_hang() {
     let (mut rig, hero) = Rig::new();
     let [out, back] = [100.0, 0.0].map(|to| rig.create(slide(hero, to, 100)));
     rig.control(back).chain(out).unwrap();
-    rig.control(out).chain(back).unwrap().start();
+    let mut control = rig.control(out);
+    control.chain(back).unwrap();
+    control.start();
     assert_eq!(rig.xs(hero, [1025, 100]), [25.0, 75.0]);
     assert!(rig.step_by(YEAR).tweens.events().len() < 5000);
     assert_eq!(rig.step(50).x(hero), 50.0);

@@ -130,8 +130,8 @@ fn timeline_scene(in_lanes: bool) {
                 2 => control.play(),
                 3 => control.set_speed(pick(rng, &SPEEDS)).unwrap(),
                 4 => control.seek_firing(random::time(rng, timeline.duration() * 2)).unwrap(),
-                _ => &mut control,
-            };
+                _ => {}
+            }
         }
     });
 }

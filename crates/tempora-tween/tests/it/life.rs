@@ -1,8 +1,8 @@
 //! The timing, states, controls and events of one tween.
 
-use tempora_core::{Ease, Time, ms};
+use tempora_core::{Ease, PlayState, Time, ms};
 use tempora_tween::TweenEventKind::{Cancelled, Completed, Repeated, Started, Updated};
-use tempora_tween::{CancelReason, PlayState, TimelineDef, Tween, TweenError};
+use tempora_tween::{CancelReason, TimelineDef, Tween, TweenError};
 
 use crate::rig::{IT, Rig, X, Y, YEAR, slide};
 
@@ -33,7 +33,9 @@ fn speed_scales_the_delay_too_and_can_change_on_the_way() {
     assert_eq!(rig.step(75).x(hero), 50.0);
     rig.control(id).set_speed(0.0).unwrap();
     assert_eq!(rig.step(25).x(hero), 50.0);
-    assert_eq!(rig.control(id).set_speed(0.25).unwrap().speed(), 0.25);
+    let mut control = rig.control(id);
+    control.set_speed(0.25).unwrap();
+    assert_eq!(control.speed(), 0.25);
     assert_eq!(rig.xs(hero, [100, 500]), [75.0, 100.0]);
     assert_eq!(rig.history(id), [(50.0, Started), (300.0, Completed)]);
 }
@@ -73,13 +75,19 @@ fn a_kept_tween_passes_through_every_state() {
     let (mut rig, hero) = Rig::new();
     let id = rig.create(slide(hero, 100.0, 100).ease(Ease::QuadIn));
     assert_eq!((rig.step(50).control(id).state(), rig.x(hero)), (PlayState::Idle, 0.0));
-    assert_eq!(rig.control(id).play().state(), PlayState::Active);
+    let mut control = rig.control(id);
+    control.play();
+    assert_eq!(control.state(), PlayState::Active);
 
     let mut control = rig.step(50).control(id);
     assert_eq!((control.time(), control.progress(), control.eased_progress()), (ms(50), 0.5, 0.25));
     assert_eq!((control.target(), control.duration()), (hero, ms(100)));
-    assert_eq!(control.pause().state(), PlayState::Paused);
-    assert_eq!(rig.step(500).control(id).resume().stop().state(), PlayState::Stopped);
+    control.pause();
+    assert_eq!(control.state(), PlayState::Paused);
+    let mut control = rig.step(500).control(id);
+    control.resume();
+    control.stop();
+    assert_eq!(control.state(), PlayState::Stopped);
     assert_eq!(rig.step(500).x(hero), 25.0);
 
     rig.control(id).play();
@@ -117,7 +125,9 @@ fn a_pause_holds_the_delay_and_leaves_the_field_to_the_host() {
 fn finishing_completes_at_once() {
     let (mut rig, hero) = Rig::new();
     let id = rig.start(slide(hero, 100.0, 100).delay(ms(500)));
-    assert_eq!(rig.step(10).control(id).finish().state(), PlayState::Complete);
+    let mut control = rig.step(10).control(id);
+    control.finish();
+    assert_eq!(control.state(), PlayState::Complete);
     assert_eq!(rig.x(hero), 100.0);
     assert_eq!(rig.step(1000).history(id), [(10.0, Started), (10.0, Completed)]);
 }
@@ -159,7 +169,9 @@ fn a_seek_shows_its_value_at_once_and_raises_no_repeats() {
 fn seeking_an_idle_tween_leaves_it_paused() {
     let (mut rig, hero) = Rig::new();
     let id = rig.create(slide(hero, 100.0, 100));
-    assert_eq!(rig.control(id).seek(ms(25)).unwrap().state(), PlayState::Paused);
+    let mut control = rig.control(id);
+    control.seek(ms(25)).unwrap();
+    assert_eq!(control.state(), PlayState::Paused);
     assert_eq!(rig.step(50).x(hero), 25.0);
 }
 
@@ -167,7 +179,10 @@ fn seeking_an_idle_tween_leaves_it_paused() {
 fn a_reversed_tween_completes_at_its_start() {
     let (mut rig, hero) = Rig::new();
     let id = rig.start(slide(hero, 100.0, 100).kept());
-    assert!(rig.step(150).control(id).reverse().reverse().is_reversed());
+    let mut control = rig.step(150).control(id);
+    control.reverse();
+    control.reverse();
+    assert!(control.is_reversed());
     assert_eq!(rig.xs(hero, [25, 500]), [75.0, 0.0]);
     assert_eq!(rig.history(id), [(0.0, Started), (100.0, Completed), (250.0, Completed)]);
     rig.control(id).play();

@@ -62,7 +62,7 @@ fn a_new_goal_keeps_the_velocity_however_it_is_given() {
         let (mut rig, hero) = Rig::new();
         let id = rig.start(pull(hero, 100.0));
         match way {
-            "retarget" => _ = rig.step(100).control(id).retarget(0.0_f32).unwrap(),
+            "retarget" => rig.step(100).control(id).retarget(0.0_f32).unwrap(),
             "new spring" => _ = rig.step(100).start(pull(hero, 0.0)),
             _ => _ = rig.start(pull(hero, 0.0).delay(ms(100))),
         }

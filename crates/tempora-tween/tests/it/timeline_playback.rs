@@ -1,8 +1,8 @@
 //! A timeline's controls, calls and events.
 
-use tempora_core::ms;
+use tempora_core::{PlayState, ms};
 use tempora_tween::TimelineEventKind::{Cancelled, Completed, Repeated, Skipped, Started, Updated};
-use tempora_tween::{CancelReason, Child, Cue, PlayState, TimelineDef, TimelineEventKind};
+use tempora_tween::{CancelReason, Child, Cue, TimelineDef, TimelineEventKind};
 
 use crate::rig::{IT, Rig, YEAR, slide};
 
@@ -21,7 +21,9 @@ fn calls_on_step_boundaries_fire_once_each() {
     let (mut rig, hero) = Rig::new();
     let id = rig.play_on(hero, marked());
     assert_eq!([0, 0, 500].map(|dt| rig.step(dt).calls()), ["start@0", "", "mid@500"]);
-    rig.timeline(id).pause().resume();
+    let mut control = rig.timeline(id);
+    control.pause();
+    control.resume();
     assert_eq!([0, 500, 0, 1000].map(|dt| rig.step(dt).calls()), ["", "end@1000", "", ""]);
 }
 
@@ -71,7 +73,9 @@ fn a_seek_is_silent_unless_asked() {
     let (mut rig, hero) = Rig::new();
     let id = rig.play_on(hero, marked());
     rig.step(100).calls();
-    assert_eq!(rig.timeline(id).seek("late").unwrap().time(), ms(750));
+    let mut control = rig.timeline(id);
+    control.seek("late").unwrap();
+    assert_eq!(control.time(), ms(750));
     assert_eq!((rig.x(hero), rig.step(0).calls()), (75.0, String::new()));
     rig.timeline(id).seek_firing(ms(0)).unwrap();
     assert_eq!(rig.step(0).calls(), "mid@100 start@100");
@@ -131,7 +135,11 @@ fn cues_are_stamped_with_their_exact_time_and_target() {
 fn reverse_sets_the_direction_and_completes_at_the_start() {
     let (mut rig, hero) = Rig::new();
     let id = rig.play_on(hero, TimelineDef::new().then(slide(IT, 100.0, 100)));
-    assert!(rig.step(75).timeline(id).pause().reverse().reverse().is_reversed());
+    let mut control = rig.step(75).timeline(id);
+    control.pause();
+    control.reverse();
+    control.reverse();
+    assert!(control.is_reversed());
     assert_eq!(rig.step(25).x(hero), 50.0);
     rig.timeline(id).pause();
     assert_eq!(rig.step(500).timeline(id).state(), PlayState::Paused);
@@ -148,7 +156,9 @@ fn a_restart_goes_forwards_and_keeps_the_speed() {
     let id = rig.play_on(hero, marked());
     rig.step(400).calls();
     let mut control = rig.timeline(id);
-    control.set_speed(2.0).unwrap().reverse().restart();
+    control.set_speed(2.0).unwrap();
+    control.reverse();
+    control.restart();
     assert_eq!((control.speed(), control.is_reversed()), (2.0, false));
     assert_eq!((rig.x(hero), rig.step(250).x(hero)), (0.0, 50.0));
     assert_eq!(rig.calls(), "start@400 mid@650");
@@ -169,7 +179,9 @@ fn finishing_shows_the_end_and_fires_no_calls() {
         let (mut rig, hero) = Rig::new();
         let id = rig.play_on(hero, def);
         rig.step(100).calls();
-        assert_eq!(rig.timeline(id).finish().state(), PlayState::Complete);
+        let mut control = rig.timeline(id);
+        control.finish();
+        assert_eq!(control.state(), PlayState::Complete);
         assert_eq!(rig.x(hero), 100.0);
         assert_eq!(rig.step(2000).timeline_history(id), [(100.0, Completed)]);
     }

@@ -2,10 +2,8 @@
 
 use glam::vec2;
 use hecs::Entity;
-use tempora_core::{Ease, ms};
-use tempora_tween::{
-    CancelReason, PlayState, Slot, TimelineDef, TimelineEventKind, TimelineId, Tween,
-};
+use tempora_core::{Ease, PlayState, ms};
+use tempora_tween::{CancelReason, Slot, TimelineDef, TimelineEventKind, TimelineId, Tween};
 
 use crate::rig::{IT, POSITION, Rig, X, Y, assert_near, slide};
 
@@ -153,7 +151,11 @@ fn a_paused_timeline_writes_nothing_until_it_is_played_and_then_at_once() {
         let id = rig.play(def.clone().build().unwrap().on([hero]).offset(ms(125)).paused());
         assert_eq!(rig.step(500).position(hero), vec2(0.0, 0.0));
         let mut control = rig.timeline(id);
-        _ = if resumes { control.resume() } else { control.play() };
+        if resumes {
+            control.resume();
+        } else {
+            control.play();
+        }
         assert_eq!(rig.position(hero), vec2(50.0, 8.0));
         assert_eq!(rig.step(25).position(hero), vec2(60.0, 8.0));
     }
@@ -164,7 +166,9 @@ fn a_timeline_made_paused_can_be_built_over_time() {
     let (mut rig, hero) = Rig::new();
     let id = rig.play(TimelineDef::new().build().unwrap().playback().paused());
     rig.step(500).timeline(id).add("", slide(hero, 100.0, 100)).unwrap();
-    rig.step(500).timeline(id).add(">", slide(hero, 0.0, 100)).unwrap().play();
+    let mut control = rig.step(500).timeline(id);
+    control.add(">", slide(hero, 0.0, 100)).unwrap();
+    control.play();
     assert_eq!(rig.xs(hero, [50, 75]), [50.0, 75.0]);
 }
 

@@ -1,10 +1,12 @@
 //! Everything that a running scene needs, in one value.
 
 use std::fmt;
+use std::path::Path;
 use std::time::Duration;
 
 use glam::{UVec2, Vec2, uvec2};
 use hecs::{Entity, World};
+use tempora_assets::{InstalledSheet, LoadError};
 use tempora_core::{Color, Time};
 use tempora_sprite::{Camera, DrawList, DrawOrder, Image, PixelRect, Region, Sheets, Text};
 
@@ -83,6 +85,17 @@ impl Stage {
             lists: Vec::new(),
             meter: Meter::start(),
         }
+    }
+
+    /// Reads a sprite sheet in any format, and adds its frames and clips to the stage.
+    ///
+    /// Where two sheets have clips of one name, give
+    /// [`install`](tempora_assets::ImportedSheet::install) a prefix instead.
+    ///
+    /// # Errors
+    /// If the sheet or one of its images is missing or broken, or a clip's name is taken.
+    pub fn load_sheet(&mut self, path: impl AsRef<Path>) -> Result<InstalledSheet, LoadError> {
+        tempora_assets::load_sheet(path)?.install(&mut self.sheets, self.animations.clips_mut(), "")
     }
 
     /// Runs frames until the window is closed, the closure [quits](Self::quit) or fails, or the options'

@@ -8,9 +8,9 @@ use serde::de::IgnoredAny;
 use tempora::hecs::{Entity, World};
 use tempora::schedule::Serial;
 use tempora::{
-    Animator, AnimatorControl, AnimatorEventKind, AnimatorState, Animators, ClipDef, ClipDirection,
-    ClipFrame, ClipId, Clocks, Compare, Condition, FrameId, MachineDef, ParamDef, ParamKind,
-    PlayOptions, Plays, Sprite, StateId, StateMachine, Time, Transition, secs,
+    Animator, AnimatorControl, AnimatorEventKind, Animators, ClipDef, ClipDirection, ClipFrame,
+    ClipId, Clocks, Compare, Condition, FrameId, MachineDef, ParamDef, ParamKind, PlayOptions,
+    PlayState, Plays, Sprite, StateId, StateMachine, Time, Transition, secs,
 };
 
 use crate::{Failure, expect_near, load, report};
@@ -298,7 +298,7 @@ impl Stage {
         let frame = |id: FrameId| self.frames.get(id.0 as usize).cloned();
         same("clip", &animator.clip().map(|clip| self.clip_name(clip)), &expect.clip)?;
         same("frame", &frame(sprite.frame), &expect.clip.clone().map(|clip| (clip, expect.frame)))?;
-        same("playing", &(animator.state() == AnimatorState::Playing), &expect.playing)?;
+        same("playing", &(animator.state() == PlayState::Active), &expect.playing)?;
 
         if let Some(fade) = &expect.fade {
             let outgoing = frame(sprite.fade.frame).filter(|_| sprite.fade.is_running());

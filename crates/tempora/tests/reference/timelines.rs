@@ -254,14 +254,15 @@ impl Run {
             Op::Advance { dt } => return self.step(secs(*dt)).map(Some),
             Op::Seek { to, fire_calls: false } => control.seek(Position::deserialize(to)?.at()?)?,
             Op::Seek { to, fire_calls: true } => {
-                control.seek_firing(Position::deserialize(to)?.at()?)?
+                control.seek_firing(Position::deserialize(to)?.at()?)?;
             }
             Op::TimeScale { value } => control.set_speed(*value)?,
             Op::Pause {} => control.pause(),
             Op::Resume {} => control.resume(),
             // The recorded `play` only sets the direction, where ours replays a completed timeline.
             Op::Play {} if control.state() == PlayState::Complete => {
-                control.seek(control.time())?.play()
+                control.seek(control.time())?;
+                control.play();
             }
             Op::Play {} => control.play(),
             Op::Reverse {} => control.reverse(),

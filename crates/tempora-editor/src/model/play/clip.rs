@@ -5,8 +5,8 @@ use std::fmt;
 use hecs::{Entity, World};
 use tempora::assets::{LoadError, LoadedScene};
 use tempora::{
-    Animations, Animator, AnimatorControl, AnimatorState, Camera, Clip, ClipDirection, Color,
-    DrawList, DrawOrder, Rect, Sprite, Time, secs,
+    Animations, Animator, AnimatorControl, Camera, Clip, ClipDirection, Color, DrawList, DrawOrder,
+    PlayState, Rect, Sprite, Time, secs,
 };
 
 use super::{Showing, Stage};
@@ -60,7 +60,7 @@ impl ClipPlayer {
 
     /// Whether time moves it. A clip that has made all its plays is not playing.
     pub fn is_playing(&self) -> bool {
-        !self.is_paused && self.animator().is_some_and(|it| it.state() != AnimatorState::Complete)
+        !self.is_paused && self.animator().is_some_and(|it| it.state() != PlayState::Complete)
     }
 
     /// Plays, from the start if it had finished, or pauses.
@@ -95,7 +95,7 @@ impl ClipPlayer {
         let (Some(playback), Some(animator)) = (&self.playback, self.animator()) else {
             return Time::ZERO;
         };
-        let total = animator.position(playback.animations.clocks().now(animator.group()));
+        let total = animator.time(playback.animations.clocks().now(animator.group()));
         let last = playback.clip.duration().map_or(Time::NEVER, |end| end - Time::TICK);
         Time::from_ticks(total.min(last).ticks() % playback.clip.cycle().ticks())
     }

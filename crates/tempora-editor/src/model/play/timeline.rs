@@ -106,7 +106,9 @@ impl Stage {
             }
         };
         self.scrubbed = Some((name.into(), entity));
-        self.animations.timeline(&mut self.world, id)?.play().seek(to).map(drop)
+        let mut timeline = self.animations.timeline(&mut self.world, id)?;
+        timeline.play();
+        timeline.seek(to)
     }
 
     /// When the scene first brings a timeline to `time`, if that is soon and keeps to its clock.

@@ -1,10 +1,10 @@
 //! What the host can do to a player between steps.
 
-use tempora_core::Time;
+use tempora_core::{PlayState, Time};
 
 use super::{Player, Stage, check_slots};
 use crate::error::TweenError;
-use crate::event::{CancelReason, PlayState};
+use crate::event::CancelReason;
 use crate::timeline::Timeline;
 use crate::tween::cycles_ending_at;
 

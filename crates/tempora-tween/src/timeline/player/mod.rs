@@ -8,14 +8,14 @@ use educe::Educe;
 use hecs::Entity;
 pub(crate) use saved::SavedPlayer;
 use smallvec::SmallVec;
-use tempora_core::{Clocks, Cycles, Group, Playhead, Plays, Speed, Time};
+use tempora_core::{Clocks, Cycles, Group, PlayState, Playhead, Plays, Speed, Time};
 use values::Shown;
 
 use super::layout::Layout;
 use super::signals::{self, Move, Passed};
 use super::{Playback, Timeline};
 use crate::error::{TweenError, span};
-use crate::event::{CancelReason, Output, PlayState, TimelineEvent, TimelineEventKind, TimelineId};
+use crate::event::{CancelReason, Output, TimelineEvent, TimelineEventKind, TimelineId};
 use crate::field::{Access, Raw};
 use crate::lanes::{TrackId, Tracks};
 

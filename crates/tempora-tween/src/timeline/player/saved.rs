@@ -4,11 +4,11 @@ use hecs::Entity;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use tempora_core::saving::{Fault, Table, require};
-use tempora_core::{Clocks, Group, Playhead, Time};
+use tempora_core::{Clocks, Group, PlayState, Playhead, Time};
 
 use super::values::Shown;
 use super::{Player, check_slots};
-use crate::event::{PlayState, TimelineId};
+use crate::event::TimelineId;
 use crate::saved::{Describer, Resolver, SavedValue};
 use crate::timeline::pose::Pose;
 use crate::timeline::{SavedTimeline, Timelines};

@@ -100,12 +100,12 @@ impl Scene {
     fn fold_events(&self, hash: u64) -> u64 {
         self.anim
             .events()
-            .fold(hash, |hash, event| mix(hash, tempora::saving::checksum(&event.id())))
+            .fold(hash, |hash, event| mix(hash, tempora_core::saving::checksum(&event.id())))
     }
 
     fn sum_of_quads(&mut self) -> u64 {
         let quads = self.draw().iter().map(|quad| {
-            tempora::saving::checksum(&(
+            tempora_core::saving::checksum(&(
                 quad.origin,
                 quad.x_axis,
                 quad.y_axis,

@@ -214,8 +214,8 @@ impl Script<'_> {
             9 => tween.set_speed(time.as_secs() * 4.0).ok()?,
             10 => tween.retarget(point).ok()?,
             11 => tween.chain(other).ok()?,
-            _ => &mut tween,
-        };
+            _ => {}
+        }
         let answer = tween.time().ticks() as u64 ^ tween.state() as u64;
         self.answer(answer);
         Some(())
@@ -257,8 +257,8 @@ impl Script<'_> {
             9 => timeline.seek_firing(time).ok()?,
             10 => timeline.set_speed(time.as_secs() * 4.0).ok()?,
             11 => timeline.add(time, Tween::to(Slot(1), Sprite::DEPTH, 3.0, ms(80))).ok()?,
-            _ => &mut timeline,
-        };
+            _ => {}
+        }
         let answer = timeline.time().ticks() as u64 ^ timeline.state() as u64;
         self.answer(answer);
         Some(())
