@@ -57,6 +57,19 @@ impl Timeline {
         Some(self.0.cycles().total()).filter(|&total| total != Time::NEVER)
     }
 
+    /// Where within one play the playhead is at `time`, which counts over all plays. A scrubber shows this.
+    ///
+    /// ```
+    /// # use tempora_core::ms;
+    /// let there_and_back = tempora_tween::TimelineDef::new().wait(ms(400)).yoyo().forever().build()?;
+    /// assert_eq!(there_and_back.time_in_play(ms(500)), ms(300));
+    /// # Ok::<(), tempora_tween::TimelineError>(())
+    /// ```
+    pub fn time_in_play(&self, time: Time) -> Time {
+        let cycles = self.0.cycles();
+        cycles.local(cycles.locate(time.clamp(Time::ZERO, Time::LIMIT)))
+    }
+
     /// The time of a label.
     ///
     /// # Errors

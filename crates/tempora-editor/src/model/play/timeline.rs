@@ -69,9 +69,7 @@ impl Stage {
                 target(step).or(doc.target.as_ref().filter(|_| kind != TrackKind::Mark)).cloned();
             Track { target, label, kind, start: start.min(length), end: end.min(length) }
         });
-        let cycles =
-            tempora::Cycles { length, gap: doc.repeat_delay, plays: doc.plays.0, yoyo: doc.yoyo };
-        let playhead = time.map(|time| cycles.local(cycles.locate(time)));
+        let playhead = time.map(|time| timeline.time_in_play(time).min(length));
         Some(TimelineView { length, tracks: tracks.collect(), playhead })
     }
 
