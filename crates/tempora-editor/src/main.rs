@@ -46,7 +46,7 @@ fn run(path: &Path) -> anyhow::Result<()> {
     let viewport = egui::ViewportBuilder::default()
         .with_title(format!("{} - Tempora", library.root().display()))
         .with_inner_size([1360.0, 860.0])
-        .with_min_inner_size([900.0, 560.0]);
+        .with_min_inner_size([1000.0, 560.0]);
     // Dithering would speckle the preview's flat colours.
     let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     let outcome = eframe::run_native(

@@ -14,24 +14,29 @@ const SAVE: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::S)
 const SAVE_AS: KeyboardShortcut = KeyboardShortcut::new(SHIFTED, Key::S);
 const UNDO: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Z);
 const REDO: KeyboardShortcut = KeyboardShortcut::new(SHIFTED, Key::Z);
+const OTHER_REDO: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Y);
 const CLOSE: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::W);
 const QUIT: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Q);
 
 pub(super) fn shortcuts(ui: &Ui, desk: &mut Desk<'_>, active: Option<usize>) {
-    // A field that is being typed in has an undo of its own.
-    let has_keys = desk.has_keys;
+    let presses = |keys: KeyboardShortcut| {
+        ui.input_mut(|input| input.count_and_consume_key(keys.modifiers, keys.logical_key))
+    };
     // A shortcut also matches with Shift held, so those that need it come first.
     let commands = [
         (SAVE_AS, Some(Request::SaveAs)),
         (SAVE, Some(Request::Save)),
-        (REDO, has_keys.then_some(Request::Redo)),
-        (KeyboardShortcut::new(Modifiers::COMMAND, Key::Y), has_keys.then_some(Request::Redo)),
-        (UNDO, has_keys.then_some(Request::Undo)),
         (CLOSE, active.map(Request::Close)),
         (QUIT, Some(Request::Quit)),
     ];
-    for (shortcut, request) in commands {
-        desk.requests.extend(request.filter(|_| ui.input_mut(|it| it.consume_shortcut(&shortcut))));
+    for (keys, request) in commands {
+        desk.requests.extend(request.filter(|_| presses(keys) > 0));
+    }
+    // A field that is being typed in has an undo of its own.
+    if desk.has_keys {
+        // A slow frame can have several presses, and each is a step.
+        (0..presses(REDO) + presses(OTHER_REDO)).for_each(|_| desk.ask(Request::Redo));
+        (0..presses(UNDO)).for_each(|_| desk.ask(Request::Undo));
     }
 }
 

@@ -180,6 +180,7 @@ impl Naming {
                 ["ron", "esanim"].into_iter().find(|it| typed == *it).unwrap_or(self.extension);
             form::row(ui, "Format", |ui| {
                 ui.radio_value(&mut self.extension, "ron", "RON");
+                ui.add_space(8.0);
                 ui.radio_value(&mut self.extension, "esanim", ".esanim");
             });
         }

@@ -152,7 +152,9 @@ impl Editor {
             None => placeholder(ui, &mut desk, self.broken.as_ref()),
         });
 
-        let requests = desk.requests;
+        let mut requests = desk.requests;
+        // Edits are to the file that was on show, so they come before it is saved or left.
+        requests.sort_by_key(|request| !matches!(request, Request::Edit(_)));
         if !requests.is_empty() {
             ui.ctx().request_repaint();
         }

@@ -5,7 +5,9 @@ mod strip;
 
 use std::collections::BTreeSet;
 
-use egui::{CentralPanel, Frame, Key, Modifiers, Panel, Rect, ScrollArea, Stroke, Ui, vec2};
+use egui::{
+    CentralPanel, Frame, Key, Label, Modifiers, Panel, Rect, RichText, ScrollArea, Stroke, Ui, vec2,
+};
 use glam::Vec2;
 use tempora::assets::{LoadError, LoadedScene};
 use tempora::{Color, Name};
@@ -168,7 +170,7 @@ impl ClipEditor {
         if let Some(frame) = self.player.frame() {
             let (at, length) = (self.player.position().as_secs(), self.player.length().as_secs());
             let text = format!("Frame {} of {count}  ·  {at:.2} of {length:.2} s", frame + 1);
-            widgets::from_right(ui, |ui| ui.weak(text));
+            widgets::from_right(ui, |ui| ui.add(Label::new(RichText::new(text).weak()).truncate()));
         }
     }
 

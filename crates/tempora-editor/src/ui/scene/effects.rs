@@ -27,6 +27,7 @@ pub(super) fn layer(ui: &mut Ui, desk: &mut Desk<'_>, entity: usize, layer: &mut
     form::optional(ui, "Factor in y", &mut layer.factor_y, layer.factor, PLAIN);
     form::row(ui, "Repeat", |ui| {
         ui.checkbox(&mut layer.repeat_x, "Across");
+        ui.add_space(8.0);
         ui.checkbox(&mut layer.repeat_y, "Down");
     });
     form::value(ui, "Offset", &mut layer.offset, PIXELS);
@@ -77,6 +78,7 @@ fn births(ui: &mut Ui, emitter: &mut EmitterDoc) {
     form::value(ui, "Prewarm", &mut emitter.prewarm, MILLISECONDS.at_least(0.0));
     form::row(ui, "", |ui| {
         ui.checkbox(&mut emitter.autoplay, "Autoplay");
+        ui.add_space(8.0);
         ui.checkbox(&mut emitter.enabled, "Running");
     });
 

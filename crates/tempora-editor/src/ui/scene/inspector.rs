@@ -153,6 +153,7 @@ fn animator(ui: &mut Ui, desk: &mut Desk<'_>, art: &Art, index: usize, animator:
     form::choice(ui, "Looping", &mut animator.looping, &LOOPINGS);
     form::row(ui, "", |ui| {
         ui.checkbox(&mut animator.playing, "Playing");
+        ui.add_space(8.0);
         ui.checkbox(&mut animator.enabled, "Enabled");
     });
 }

@@ -57,11 +57,17 @@ pub(crate) trait Field: Clone {
 }
 
 fn number(ui: &mut Ui, name: &str, prefix: &str, value: &mut impl Numeric, unit: &Unit) {
-    let drag = DragValue::new(value).speed(unit.speed).suffix(unit.suffix);
+    let drag = DragValue::new(value).speed(unit.speed).suffix(unit.suffix).custom_parser(parse);
     // What a file says stands until someone changes it.
     let drag = drag.range(unit.range.clone()).clamp_existing_to_range(false);
     let drag = drag.prefix(RichText::new(prefix).color(theme::FAINT));
     ui.add(drag.min_size(vec2(NUMBER_WIDTH, 22.0))).accessible_name(name);
+}
+
+/// Unlike egui's own, this takes a decimal comma, and refuses `nan` and `inf`.
+fn parse(text: &str) -> Option<f64> {
+    let text = text.trim().replace(',', ".").replace('−', "-");
+    text.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 macro_rules! fields {

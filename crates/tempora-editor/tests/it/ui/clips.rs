@@ -1,7 +1,7 @@
 use egui::{Key, Modifiers};
 use tempora::{ClipDirection, Plays, ms};
 
-use super::User;
+use super::{User, command};
 use crate::folder::{BLINK, Folder};
 use crate::model::colors;
 
@@ -91,4 +91,24 @@ fn an_extension_that_is_typed_chooses_the_format() {
     user.click("Make a clip");
     user.fill("File name", "walk.esanim");
     assert_eq!(user.draft().path(), folder.path("walk.esanim"));
+}
+
+#[test]
+fn a_field_takes_a_decimal_comma_and_refuses_what_is_no_number() {
+    let folder = Folder::new();
+    let mut user = User::opening(&folder, "blink.ron", BLINK);
+    for text in ["7,5", "nan", "inf", "fast"] {
+        user.fill("Rate", text);
+        assert_eq!(user.document().clips.get("blink").unwrap().fps, 7.5, "{text}");
+    }
+}
+
+#[test]
+fn every_press_within_one_slow_frame_undoes_a_step() {
+    let folder = Folder::new();
+    let mut user = User::opening(&folder, "blink.ron", BLINK);
+    user.clicks(&["Frame 1", "Duplicate", "Duplicate", "Duplicate"]);
+    user.0.input_mut().events.extend([command(Key::Z), command(Key::Z)]);
+    user.settle();
+    assert_eq!(colors(user.draft()), "rrgb");
 }

@@ -1,5 +1,6 @@
 //! The whole user interface, driven as a person would, but with no display or GPU.
 
+mod at_random;
 mod clips;
 mod nothing_is_lost;
 mod scenes;
@@ -13,6 +14,12 @@ use tempora_editor::model::{Draft, Library};
 use tempora_editor::ui::Editor;
 
 use crate::folder::Folder;
+
+/// A press of a key with Ctrl or Command.
+fn command(key: Key) -> Event {
+    let modifiers = Modifiers::COMMAND;
+    Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers }
+}
 
 struct User(Harness<'static, Editor>);
 

@@ -1,6 +1,6 @@
-use egui::{Key, Modifiers, ViewportCommand, ViewportEvent, ViewportId};
+use egui::{Event, Key, Modifiers, ViewportCommand, ViewportEvent, ViewportId};
 
-use super::User;
+use super::{User, command};
 use crate::folder::{BLINK, Folder, SHOW};
 
 fn editing_blink(folder: &Folder) -> User {
@@ -107,4 +107,14 @@ fn a_broken_file_shows_its_error_in_place_until_it_is_mended() {
     assert!(user.sees("there is no clip \"rets\""));
     user.clicks(&["box", "Plays", "rest"]);
     assert!(!user.sees("there is no clip"));
+}
+
+#[test]
+fn what_is_typed_in_the_same_frame_as_the_key_to_close_is_asked_about() {
+    let folder = Folder::new();
+    let mut user = User::opening(&folder, "show.ron", SHOW);
+    user.clicks(&["box", "Name"]);
+    user.0.input_mut().events.extend([Event::Text("es".into()), command(Key::W)]);
+    user.settle();
+    assert!(user.sees("Save show.ron before closing?"));
 }

@@ -1,0 +1,61 @@
+//! Presses controls and types odd text in no sensible order.
+
+use egui::{Event, Key, Modifiers, Role};
+use egui_kittest::kittest::{NodeT, Queryable, by};
+use tempora::Rng;
+use tempora_editor::model::Draft;
+
+use super::User;
+use crate::folder::{BLINK, Folder, SHOW};
+
+const TEXTS: [&str; 8] = ["0", "-1", "0.0001", "3", "1e30", "hero", "a/b#1", " "];
+/// The browser is to the left of this, and the menu and the tabs are above it.
+const VIEW_CORNER: egui::Pos2 = egui::pos2(230.0, 40.0);
+
+impl User {
+    fn act_at_random(&mut self, rng: &mut Rng) {
+        let is_control = |node: &egui_kittest::Node<'_>| {
+            let node = node.accesskit_node();
+            node.role() != Role::Label && node.label().is_some() && node.has_bounds()
+        };
+        let controls = self.0.query_all(by()).filter(is_control).map(|node| node.rect().center());
+        let places: Vec<_> = controls.filter(|at| at.max(VIEW_CORNER) == *at).collect();
+        let from = *rng.pick(&places).unwrap();
+        let to = if rng.chance(0.2) { *rng.pick(&places).unwrap() } else { from };
+        self.drag(from, to);
+        if self.0.ctx.text_edit_focused() {
+            self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
+            self.0.event(Event::Text((*rng.pick(&TEXTS).unwrap()).into()));
+            self.press(Modifiers::NONE, Key::Enter);
+        }
+    }
+}
+
+fn is_saved_and_undone_whatever_is_done(text: &str, seed: u64) {
+    let folder = Folder::new();
+    let mut user = User::opening(&folder, "file.ron", text);
+    let (original, mut rng) = (user.document().clone(), Rng::new(seed));
+    (0..60).for_each(|_| user.act_at_random(&mut rng));
+    (0..2).for_each(|_| user.press(Modifiers::NONE, Key::Escape));
+    assert_ne!(*user.document(), original);
+
+    user.press(Modifiers::COMMAND, Key::S);
+    if user.sees("anyway?") {
+        user.click("Save anyway");
+    }
+    assert_eq!(Draft::open(folder.path("file.ron")).unwrap().document(), user.document());
+    while user.draft().next_undo().is_some() {
+        user.click("Undo");
+    }
+    assert_eq!(*user.document(), original);
+}
+
+#[test]
+fn whatever_is_done_to_a_clip_can_be_saved_and_undone() {
+    is_saved_and_undone_whatever_is_done(BLINK, 1);
+}
+
+#[test]
+fn whatever_is_done_to_a_scene_can_be_saved_and_undone() {
+    is_saved_and_undone_whatever_is_done(SHOW, 1);
+}
