@@ -208,7 +208,10 @@ impl Session<'_> {
         if self.state.local_player(id).is_some() {
             self.share_player(id.page, id.slot);
         }
-        let mut player = self.state.shared.remove(id)?;
+        let (shared, mut stage) = self.shared();
+        // If it is asleep, its position must catch up before the change wakes it.
+        shared.edit(id, &mut stage, |_, _| ());
+        let mut player = shared.remove(id)?;
         let result = change(&mut player);
         player.timeline.fields().iter().for_each(|&field| self.state.note_component(field));
         self.state.shared.insert(player);

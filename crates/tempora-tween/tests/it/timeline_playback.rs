@@ -126,9 +126,17 @@ fn cues_are_stamped_with_their_exact_time_and_target() {
     let (mut rig, hero) = Rig::new();
     let def = TimelineDef::new().wait(ms(30)).then(Child::play_clip(IT, "hit"));
     let id = rig.play_on(hero, def.at(ms(45), Child::burst(IT, "sparks", 8)));
-    let cues = [(30.0, Cue::PlayClip("hit".into())), (45.0, Cue::Burst("sparks".into(), 8))];
-    let expected = cues.map(|(time, cue)| (time, TimelineEventKind::Cue(hero, cue)));
-    assert_eq!(rig.step(100).timeline_history(id)[1..3], expected);
+    let history = rig.step(100).timeline_history(id);
+    let cues = history[1..3].iter().map(|(time, kind)| match kind {
+        TimelineEventKind::Cue(entity, Cue::PlayClip { clip, .. }) => {
+            (*time, *entity, clip.as_str(), None)
+        }
+        TimelineEventKind::Cue(entity, Cue::Burst { emitter, count, .. }) => {
+            (*time, *entity, emitter.as_str(), Some(*count))
+        }
+        other => panic!("{other:?} is no cue"),
+    });
+    assert_eq!(Vec::from_iter(cues), [(30.0, hero, "hit", None), (45.0, hero, "sparks", Some(8))]);
 }
 
 #[test]
@@ -232,4 +240,16 @@ fn the_plays_of_a_nested_timeline_that_do_not_fire_are_counted() {
     });
     assert_eq!(plays.sum::<u64>(), 5000);
     assert!(history.len() < 1100);
+}
+
+#[test]
+fn a_call_added_behind_the_playhead_does_not_fire() {
+    let (mut rig, hero) = Rig::new();
+    let id = rig.play_on(hero, TimelineDef::new().wait(ms(1000)).call("end"));
+    // Adding moves it out of its page, so the second round finds it asleep somewhere else.
+    for behind in [100, 300] {
+        rig.step(10).step(190);
+        rig.timeline(id).add(ms(behind), Child::call("behind")).unwrap();
+    }
+    assert_eq!(rig.step(600).calls(), "end@1000");
 }
