@@ -105,7 +105,11 @@ impl DocumentFile {
     }
 
     /// An error about one of the document's values, with its line and column if it has any.
+    /// With an empty path, it is about the whole file and has no place.
     pub fn error(&self, kind: LoadErrorKind, at: &FieldPath, message: impl Display) -> LoadError {
-        LoadError::new(kind, message).at(at.place(self.text.as_deref())).in_file(&self.path)
+        let error = LoadError::new(kind, message);
+        let is_whole_file = *at == FieldPath::default();
+        let error = if is_whole_file { error } else { error.at(at.place(self.text.as_deref())) };
+        error.in_file(&self.path)
     }
 }

@@ -215,7 +215,11 @@ fn a_failure_leaves_old_files_as_they_were_and_adds_none() {
         ("slide.ron -o new/#.png --from 3155759999.9s", "error: "),
         ("slide.ron -o f#.png", "f2.png: it is not a regular file"),
         ("slide.ron -o slide.ron/a.gif", "cannot write slide.ron/a.gif"),
-        ("lamp.json --clip blonk -o old.gif", "blink"),
+        (
+            "lamp.json --clip blonk -o old.gif",
+            r#"lamp.json: there is no clip "blonk"; did you mean "blink"?"#,
+        ),
+        ("slide.ron --clip blonk -o old.gif", "slide.ron: there is no clip"),
         ("absent.ron -o old.gif", "absent.ron"),
     ] {
         let complaint = failure(&mut run(&folder, &format!("render {arguments}")), 1);
