@@ -4,9 +4,13 @@ use std::fs;
 
 use serde_json::Value;
 use tempfile::{TempDir, tempdir};
+use tempora::Image;
 
 use crate::art::*;
 use crate::{run, stdout};
+
+const KORGE: [&str; 3] =
+    ["korge/atlas-test.json", "korge/atlas-test.xml", "korge/atlas-test-spine.atlas.txt"];
 
 fn sample(name: &str) -> String {
     format!("{ROOT}/../shared/sheets/{name}")
@@ -27,12 +31,25 @@ fn changes(folder: &TempDir) -> usize {
 #[ignore = "needs the sample exports in ../shared"]
 fn one_atlas_in_three_formats_draws_the_same_pixels() {
     let folder = tempdir().unwrap();
-    for options in ["--fps 12", "--fps 12 --clip default", "--fps 12 --clip default --scale 2.5"] {
-        let [json, xml, gdx] = ["atlas-test.json", "atlas-test.xml", "atlas-test-spine.atlas.txt"]
-            .map(|file| drawing(&folder, &sample(&format!("korge/{file}")), options));
+    for options in ["--fps 12", "--fps 12 --clip default"] {
+        let [json, xml, gdx] = KORGE.map(|file| drawing(&folder, &sample(file), options));
         assert!(json == xml && json == gdx, "{options}");
         assert!(changes(&folder) >= 4);
     }
+}
+
+/// libGDX turns frames the other way, so the filter mixes the same texels in another order.
+#[test]
+#[ignore = "needs the sample exports in ../shared"]
+fn one_atlas_in_three_formats_differs_only_by_rounding_when_enlarged() {
+    let folder = tempdir().unwrap();
+    let [json, xml, gdx] = KORGE.map(|file| {
+        drawing(&folder, &sample(file), "--fps 12 --clip default --scale 2.5 --background 888");
+        let pictures = watch_apng(&folder, "a.apng").0;
+        Vec::from_iter(pictures.into_iter().flat_map(Image::into_bytes))
+    });
+    assert!(json == xml && json.len() == gdx.len() && changes(&folder) >= 4);
+    assert!(json.iter().zip(gdx).all(|(json, gdx)| json.abs_diff(gdx) <= 1));
 }
 
 #[test]
