@@ -12,17 +12,43 @@ pub use art::{Art, atlas};
 pub use demo::{Demo, VIEW};
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/embedding.md")]
-struct Embedding;
+mod manual {
+    #[doc = include_str!("../../README.md")]
+    struct Readme;
 
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/rendering.md")]
-struct Rendering;
+    #[doc = include_str!("../../docs/assets.md")]
+    struct Assets;
 
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/tweens.md")]
-struct Tweens;
+    #[doc = include_str!("../../docs/clips-and-machines.md")]
+    struct ClipsAndMachines;
 
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/timelines.md")]
-struct Timelines;
+    #[doc = include_str!("../../docs/determinism.md")]
+    struct Determinism;
+
+    #[doc = include_str!("../../docs/embedding.md")]
+    struct Embedding;
+
+    #[doc = include_str!("../../docs/formats.md")]
+    struct Formats;
+
+    #[doc = include_str!("../../docs/getting-started.md")]
+    struct GettingStarted;
+
+    #[doc = include_str!("../../docs/parallax.md")]
+    struct Parallax;
+
+    #[doc = include_str!("../../docs/particles.md")]
+    struct Particles;
+
+    #[doc = include_str!("../../docs/rendering.md")]
+    struct Rendering;
+
+    #[doc = include_str!("../../docs/sprites.md")]
+    struct Sprites;
+
+    #[doc = include_str!("../../docs/timelines.md")]
+    struct Timelines;
+
+    #[doc = include_str!("../../docs/tweens.md")]
+    struct Tweens;
+}
