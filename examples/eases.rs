@@ -11,7 +11,7 @@ use tempora_examples::{Art, Demo, hud};
 const COLUMNS: usize = 6;
 const CELL: Vec2 = vec2(105., 56.);
 /// From the start of a curve to its end.
-const PLOT: Vec2 = vec2(84., -25.);
+const PLOT: Vec2 = vec2(84., -23.);
 const SEGMENTS: u16 = 84;
 
 fn main() -> Result<(), BoxError> {
@@ -28,7 +28,7 @@ fn main() -> Result<(), BoxError> {
     eases.extend([linear, smoothstep, wobble].map(|ease| (ease.to_string(), ease)));
 
     for (index, &(_, ease)) in eases.iter().enumerate() {
-        let start = cell_center(index) + vec2(0., 5.) - PLOT * 0.5;
+        let start = cell_center(index) + vec2(0., 6.) - PLOT * 0.5;
         let card = art.sprite("square")?.with_size(CELL - 3.).with_tint(PANEL);
         stage.world.spawn((Transform::at(cell_center(index)), card));
         plot(&mut stage.world, &art, ease, start, BRIGHT[index / 3 % BRIGHT.len()])?;
