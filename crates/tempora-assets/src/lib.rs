@@ -33,9 +33,12 @@ mod sheet;
 mod text;
 
 pub use self::png::{encode_png, save_png};
+#[doc(hidden)]
 pub use self::ron::FieldPath;
 pub use error::{LoadError, LoadErrorKind, Place, Warning};
-pub use files::{Disk, FileSource, MemoryFiles, save_atomically};
+#[doc(hidden)]
+pub use files::save_atomically;
+pub use files::{Disk, FileSource, MemoryFiles};
 pub use loader::{Loader, load_image, load_sheet};
 pub use scene::{DocumentFile, LoadedScene};
 pub use sheet::{

@@ -187,7 +187,7 @@ impl Clocks {
     /// Sets the global speed for the steps to come.
     ///
     /// # Errors
-    /// If `speed` is not a valid [`Speed`].
+    /// If `speed` is not from 0 to 5,000.
     pub fn set_speed(&mut self, speed: f64) -> Result<(), SpeedError> {
         self.speed = Speed::new(speed)?;
         Ok(())
@@ -201,7 +201,7 @@ impl Clocks {
     /// Sets a group's own speed for the steps to come.
     ///
     /// # Errors
-    /// If `speed` is not a valid [`Speed`].
+    /// If `speed` is not from 0 to 5,000.
     pub fn set_group_speed(&mut self, group: Group, speed: f64) -> Result<(), SpeedError> {
         let speed = Speed::new(speed)?;
         self.change(group, |clock| clock.speed = speed);

@@ -24,17 +24,22 @@ mod time;
 
 pub use clocks::{Clocks, Group};
 pub use color::{Color, ColorSpace, ParseColorError};
-pub use cycles::{CyclePoint, Cycles, MAX_CYCLES_PER_STEP, Plays};
+#[doc(hidden)]
+pub use cycles::{CyclePoint, Cycles};
+pub use cycles::{MAX_CYCLES_PER_STEP, Plays};
 pub use ease::{CubicBezier, CustomEase, Ease, EaseError, Jump, Steps};
 pub use frame::FrameId;
 pub use name::{Name, UnknownName};
 #[doc(hidden)]
 pub use order::EventSorter;
 pub use play_state::PlayState;
+#[doc(hidden)]
 pub use playhead::Playhead;
 #[doc(hidden)]
 pub use radix::sort_roughly;
 pub use rng::Rng;
 pub use simd::Simd;
-pub use speed::{Speed, SpeedError};
+#[doc(hidden)]
+pub use speed::Speed;
+pub use speed::SpeedError;
 pub use time::{ParseTimeError, Time, TimeError, ms, secs};

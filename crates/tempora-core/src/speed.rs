@@ -138,7 +138,7 @@ impl From<Speed> for f64 {
     }
 }
 
-/// A number that cannot be a [`Speed`].
+/// A number that cannot be a speed, which is from 0 to 5,000.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[error("a speed must be from 0 to 5000, not {factor}")]
 pub struct SpeedError {

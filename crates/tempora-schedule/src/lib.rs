@@ -86,6 +86,8 @@ pub use param::{Commands, EventReader, EventWriter, Local, Param, Pinned, Pinned
 pub use plan::Plan;
 pub use profile::{Profile, Timing};
 pub use query::{Columns, Query, QueryAccess, QueryIter, QueryShape, View};
+#[cfg(feature = "rayon")]
+pub use rayon;
 pub use resources::{Loans, Resource, Resources};
 pub use schedule::{Schedule, Stage};
 pub use system::{Condition, IntoSystem, Label, System, SystemFn, SystemOutput, pinned};

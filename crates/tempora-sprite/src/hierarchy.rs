@@ -41,7 +41,7 @@ impl Parent {
 pub enum HierarchyError {
     /// This entity, which was asked for or is an ancestor, does not exist.
     #[error("entity {0:?} does not exist")]
-    Dead(Entity),
+    NoEntity(Entity),
     /// The child would be its own ancestor.
     #[error(
         "entity {parent:?} cannot be the parent of {child:?}, which would then be its own ancestor"
@@ -70,12 +70,12 @@ pub fn set_parent(world: &mut World, child: Entity, parent: Entity) -> Result<()
         if ancestor == child {
             return Err(HierarchyError::Cycle { child, parent });
         }
-        match link_of(world, ancestor).ok_or(HierarchyError::Dead(ancestor))?.parent {
+        match link_of(world, ancestor).ok_or(HierarchyError::NoEntity(ancestor))?.parent {
             Some(next) => ancestor = next,
             None => {
                 return world
                     .insert_one(child, Parent(parent))
-                    .map_err(|_| HierarchyError::Dead(child));
+                    .map_err(|_| HierarchyError::NoEntity(child));
             }
         }
     }
@@ -100,7 +100,7 @@ pub fn despawn_tree(world: &mut World, root: Entity) -> Result<usize, HierarchyE
     if world.contains(root) {
         Ok(despawn_trees(world, [root]))
     } else {
-        Err(HierarchyError::Dead(root))
+        Err(HierarchyError::NoEntity(root))
     }
 }
 
@@ -202,7 +202,7 @@ pub(crate) fn locate(
         return Ok(known);
     }
     climb(entity, Parent::MAX_DEPTH, links, memo)
-        .map_err(|dead| dead.map_or(HierarchyError::TooDeep(entity), HierarchyError::Dead))
+        .map_err(|dead| dead.map_or(HierarchyError::TooDeep(entity), HierarchyError::NoEntity))
 }
 
 #[inline(always)]

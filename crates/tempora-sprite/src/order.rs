@@ -165,7 +165,7 @@ impl DrawOrder {
 pub fn bring_to_front(world: &mut World, entity: Entity) -> Result<(), HierarchyError> {
     let mut tree = members(world, [entity]);
     if tree.is_empty() {
-        return Err(HierarchyError::Dead(entity));
+        return Err(HierarchyError::NoEntity(entity));
     }
     tree.sort_unstable();
     let (mut top, mut lowest) = (top_block_depth(world), f32::INFINITY);

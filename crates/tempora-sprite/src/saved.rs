@@ -144,7 +144,7 @@ impl SavedSheets {
     /// If a sheet is not there at all.
     pub fn first_moved(&self, sheets: &Sheets) -> Result<Option<&Name>, Fault> {
         for SavedSheet { name, first_frame, frames } in &self.0 {
-            let is_in_place = sheets.sheet(sheets.named(name)?).is_some_and(|sheet| {
+            let is_in_place = sheets.sheet(sheets.id(name)?).is_some_and(|sheet| {
                 sheet.frame(0) == Some(*first_frame) && sheet.len() >= *frames as usize
             });
             if !is_in_place {

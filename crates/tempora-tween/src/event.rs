@@ -148,13 +148,23 @@ pub enum TimelineEventKind {
 }
 
 /// A request that a timeline makes of an entity's other animations, at an exact time.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Cue {
-    /// Play the clip with this name from its start.
-    PlayClip(Name),
-    /// Burst this many particles from the emitter with this name.
-    Burst(Name, u32),
+    /// Play a clip from its start.
+    #[non_exhaustive]
+    PlayClip {
+        /// The clip's name.
+        clip: Name,
+    },
+    /// Burst particles.
+    #[non_exhaustive]
+    Burst {
+        /// The emitter's name.
+        emitter: Name,
+        /// How many particles.
+        count: u32,
+    },
 }
 
 /// What one thread's work has to tell the rest of the engine.

@@ -18,7 +18,7 @@ use crate::error::{TweenError, span};
 /// assert_eq!(ripple.delays(5)?, [ms(20), ms(10), ms(0), ms(10), ms(20)]);
 /// # Ok::<(), tempora_tween::TweenError>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Stagger {
     each: Time,
     origin: StaggerOrigin,
@@ -26,7 +26,7 @@ pub struct Stagger {
 }
 
 /// Which of a tween's targets starts first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum StaggerOrigin {
     /// The first.
@@ -56,7 +56,7 @@ impl Stagger {
 
     /// Lays the targets out in rows of `columns`, and goes by distance. Zero means one row.
     #[must_use]
-    pub const fn grid(self, columns: usize) -> Self {
+    pub const fn columns(self, columns: usize) -> Self {
         Self { columns: NonZeroUsize::new(columns), ..self }
     }
 

@@ -44,13 +44,13 @@ pub(crate) fn apply(anim: &mut Animations, world: &mut World) {
         let time = event.time;
         let outcome = match cue {
             _ if !world.contains(entity) => Ok(()),
-            Cue::PlayClip(clip) => animators
+            Cue::PlayClip { clip, .. } => animators
                 .control(world, clocks, entity)
                 .and_then(|mut animator| {
                     animator.play_at(clip, PlayOptions::new().restart(), time).map(drop)
                 })
                 .map_err(CueError::from),
-            Cue::Burst(emitter, count) => particles
+            Cue::Burst { emitter, count, .. } => particles
                 .burst_at(world, clocks, entity, emitter, time, *count)
                 .map_err(CueError::from),
             _ => Ok(()),

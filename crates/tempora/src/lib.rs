@@ -48,7 +48,7 @@ pub use snapshot::{EventId, Restore, SaveError, Snapshot};
 pub use tempora_assets as assets;
 pub use tempora_core::{
     Clocks, Color, ColorSpace, CubicBezier, CustomEase, Ease, EaseError, FrameId, Group, Jump,
-    MAX_CYCLES_PER_STEP, Name, ParseColorError, ParseTimeError, PlayState, Plays, Rng, Simd, Speed,
+    MAX_CYCLES_PER_STEP, Name, ParseColorError, ParseTimeError, PlayState, Plays, Rng, Simd,
     SpeedError, Steps, Time, TimeError, UnknownName, math, ms, secs,
 };
 pub use tempora_schedule as schedule;

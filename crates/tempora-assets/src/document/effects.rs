@@ -16,7 +16,7 @@ record! {
         /// A clip whose frames come after `frames`. Its timing is not used.
         clip: Option<Name> = None,
         /// Frames a second. At 0, each particle keeps one frame picked at random.
-        frame_rate: f64 = 0.0,
+        fps: f64 = 0.0,
         /// The most particles alive at once.
         capacity: u32 = 256,
         /// Births a second.

@@ -40,6 +40,7 @@ use tempora_core::{Color, Name, Time};
 pub use self::clip::{ClipDoc, ClipFrameDoc, MachineDoc, StateDoc, TransitionDoc};
 pub use self::effects::{BurstDoc, EmitterDoc, LayerDoc, ShapeDoc};
 pub use self::entity::{AnimatorDoc, CameraDoc, CopiesDoc, EntityDoc, SpriteDoc};
+#[doc(hidden)]
 pub use self::frames::FrameRange;
 pub use self::named::Named;
 use self::record::record;
@@ -47,8 +48,8 @@ pub use self::sheet::{
     GridDoc, PageDoc, SheetClipDoc, SheetDoc, SheetFrameDoc, SliceDoc, SliceKeyDoc,
 };
 pub use self::tween::{
-    BurstStep, KeyDoc, NameStep, OriginDoc, PathDoc, PlayStep, PlaybackDoc, SpringDoc, StaggerDoc,
-    Step, TimelineDoc, TurnDoc, TweenDoc, WaitStep,
+    BurstStep, KeyframeDoc, NameStep, OriginDoc, PathDoc, PlayStep, PlaybackDoc, SpringDoc,
+    StaggerDoc, Step, TimelineDoc, TurnDoc, TweenDoc, WaitStep,
 };
 pub use self::value::{ColorDoc, PlaysDoc, RawRon, Scale, Value};
 pub use self::vary::Vary;

@@ -87,7 +87,7 @@ record! {
 record! {
     /// A clip that belongs to a sheet, whose frames carry their own durations and markers.
     pub struct SheetClipDoc {
-        /// Names of the sheet's frames, or [ranges](super::FrameRange) such as `#0-7`.
+        /// Names of the sheet's frames, or ranges such as `#0-7`.
         frames: Vec<Name>,
         /// The rate of frames that have no duration.
         fps: f64 = 12.0,

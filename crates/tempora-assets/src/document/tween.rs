@@ -10,7 +10,7 @@ use super::{PlaysDoc, Value, Vary};
 record! {
     /// A change of one field over time.
     ///
-    /// It has one motion: `to`, `from`, both of those, `by`, `keys`, `path`, `shake` or `punch`.
+    /// It has one motion: `to`, `from`, both of those, `by`, `keyframes`, `path`, `shake` or `punch`.
     pub struct TweenDoc {
         /// In a timeline, its position. After everything so far by default.
         at: Option<Name> = None,
@@ -25,7 +25,7 @@ record! {
         /// How far it goes.
         by: Option<Vary<Value>> = None,
         /// The values that it goes through, which set its duration.
-        keys: Vec<KeyDoc> = Vec::new(),
+        keyframes: Vec<KeyframeDoc> = Vec::new(),
         /// The curve that it goes along.
         path: Option<PathDoc> = None,
         /// The size of a shake.
@@ -71,7 +71,7 @@ record! {
 
 record! {
     /// A value on a tween's way, and how to get there.
-    pub struct KeyDoc {
+    pub struct KeyframeDoc {
         /// The value.
         to: Vary<Value>,
         /// How long it takes from the key before. With none, it jumps.
@@ -120,7 +120,7 @@ record! {
 }
 
 /// Which copy a stagger starts from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum OriginDoc {
     /// The first.

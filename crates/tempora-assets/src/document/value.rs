@@ -122,6 +122,7 @@ pub struct ColorDoc(pub Color);
 
 impl ColorDoc {
     /// The colour that a value spells, if it spells one.
+    #[doc(hidden)]
     pub fn from_value(value: &Value) -> Option<Self> {
         match value {
             Value::Text(text) => text.parse().ok().map(Self),

@@ -220,7 +220,7 @@ impl PartialEq for CustomEase {
 pub enum EaseError {
     /// No ease has that name.
     #[error(transparent)]
-    Unknown(#[from] UnknownName),
+    UnknownName(#[from] UnknownName),
     /// A `cubic-bezier` is malformed, or does not move forwards in time.
     #[error("cubic-bezier takes four finite numbers, x1, y1, x2 and y2, with each x from 0 to 1")]
     ControlPoints,

@@ -49,7 +49,7 @@ impl Row<'_> {
         let keeps_fades = fade.is_some();
         let fade = fade.unwrap_or(&mut homeless);
 
-        let parts = Parts { animator, machine, fade };
+        let parts = Parts::new(animator, machine, fade);
         let result = act(&mut Driver::new(shared.clips, shared.machines, parts, start, recorder));
 
         if let Some(sprite) = sprite {

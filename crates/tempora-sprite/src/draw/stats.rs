@@ -5,7 +5,7 @@ use std::time::Duration;
 /// The counts and times of one [`DrawList`](crate::DrawList).
 ///
 /// Times are zero on WebAssembly, where the standard library has no clock.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct DrawStats {
     /// The number of batches.

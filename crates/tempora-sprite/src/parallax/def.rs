@@ -19,7 +19,7 @@ use crate::Blend;
 /// let mut clouds = LayerDef::texture(FrameId(0), 0.2);
 /// clouds.repeat_x = true;
 /// clouds.drift = vec2(-6., 0.);
-/// assert_eq!(clouds.factor(), vec2(0.2, 0.2));
+/// assert_eq!(clouds.factors(), vec2(0.2, 0.2));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -27,8 +27,8 @@ pub struct LayerDef {
     /// What the layer shows.
     pub content: LayerContent,
     /// 0 is fixed to the screen, 1 moves with the world, and above 1 passes in front.
-    pub factor_x: f32,
-    /// The same for y. With `None`, the default, it is `factor_x`.
+    pub factor: f32,
+    /// The same for y. With `None`, the default, it is `factor`.
     pub factor_y: Option<f32>,
     /// Whether a texture is tiled without end along x. Off by default.
     pub repeat_x: bool,
@@ -120,7 +120,7 @@ impl LayerDef {
     pub fn tree(factor: f32) -> Self {
         Self {
             content: LayerContent::Tree,
-            factor_x: factor,
+            factor,
             factor_y: None,
             repeat_x: false,
             repeat_y: false,
@@ -139,8 +139,8 @@ impl LayerDef {
     }
 
     /// The factors of both axes.
-    pub fn factor(&self) -> Vec2 {
-        Vec2::new(self.factor_x, self.factor_y.unwrap_or(self.factor_x))
+    pub fn factors(&self) -> Vec2 {
+        Vec2::new(self.factor, self.factor_y.unwrap_or(self.factor))
     }
 
     /// Checks that a layer can be drawn with these values.
@@ -153,7 +153,7 @@ impl LayerDef {
             false => Err(LayerError::Field { field, expected, found: format!("{value:?}") }),
         };
         let numbers =
-            [("factor_x", self.factor_x), ("factor_y", self.factor().y), ("depth", self.depth)];
+            [("factor", self.factor), ("factor_y", self.factors().y), ("depth", self.depth)];
         for (field, value) in numbers {
             require(field, &value, value.is_finite(), "finite")?;
         }

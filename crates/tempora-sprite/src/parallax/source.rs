@@ -130,7 +130,7 @@ fn axes(
     let offset = def.offset.as_dvec2() + position.as_dvec2() + layer.drifted();
     let snap = def.snap.unwrap_or(context.view.camera().pixel_perfect);
     [(0, def.repeat_x), (1, def.repeat_y)].map(|(axis, repeat)| ParallaxAxis {
-        factor: def.factor()[axis],
+        factor: def.factors()[axis],
         offset: offset[axis],
         size: size[axis],
         repeat,

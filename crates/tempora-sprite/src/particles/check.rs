@@ -10,7 +10,7 @@ use super::def::{Between, Burst, EmitterDef, EmitterShape};
 pub(super) const LONGEST_LIFETIME: Time = secs(86_400.0);
 /// Keeps births several ticks apart, and a century of them within 64 bits.
 const HIGHEST_RATE: f64 = 1e8;
-const HIGHEST_FRAME_RATE: f64 = 1e4;
+const HIGHEST_FPS: f64 = 1e4;
 /// The largest size, speed, angle or spin. A day of any of them is far from overflowing.
 pub(super) const LARGEST: f32 = 1e9;
 
@@ -23,7 +23,7 @@ pub enum EmitterError {
     NoEntity(Entity),
     /// The entity has no emitter of that name.
     #[error(transparent)]
-    Unknown(#[from] UnknownName),
+    UnknownName(#[from] UnknownName),
     /// The entity already has an emitter of that name.
     #[error("the entity already has an emitter {0:?}")]
     Duplicate(Name),
@@ -53,8 +53,8 @@ impl EmitterDef {
     /// [`EmitterError::Field`], for the first field that is out of range.
     pub fn check(&self) -> Result<(), EmitterError> {
         require("frames", &self.frames, !self.frames.is_empty(), "at least one frame")?;
-        let playable = (0.0..=HIGHEST_FRAME_RATE).contains(&self.frame_rate);
-        require("frame_rate", self.frame_rate, playable, "from 0 to 10,000")?;
+        let playable = (0.0..=HIGHEST_FPS).contains(&self.fps);
+        require("fps", self.fps, playable, "from 0 to 10,000")?;
         let fits = (1..=Self::MAX_CAPACITY).contains(&self.capacity);
         require("capacity", self.capacity, fits, "from 1 to 16,777,216")?;
         let countable = (0.0..=HIGHEST_RATE).contains(&self.rate);

@@ -33,7 +33,7 @@ pub struct EmitterDef {
     pub frames: Vec<FrameId>,
     /// Frames a second, cycling from the first. At 0, the default, each particle keeps one frame
     /// picked at random.
-    pub frame_rate: f64,
+    pub fps: f64,
     /// The most particles alive at once, from 1 to [`MAX_CAPACITY`](Self::MAX_CAPACITY). 256 by
     /// default.
     pub capacity: u32,
@@ -104,7 +104,7 @@ impl EmitterDef {
     pub fn new(frames: impl IntoIterator<Item = FrameId>) -> Self {
         Self {
             frames: frames.into_iter().collect(),
-            frame_rate: 0.0,
+            fps: 0.0,
             capacity: 256,
             rate: 0.0,
             shape: EmitterShape::Point,

@@ -159,14 +159,14 @@ pub(super) fn colors(def: &EmitterDef) -> ([f32; 4], [f32; 4]) {
 pub(super) fn frame_indices(def: &EmitterDef, block: &Block, now: Time) -> Lanes<u32> {
     let count = def.frames.len() as f64;
     let mut places = [0.0; LANES];
-    if def.frame_rate == 0.0 {
+    if def.fps == 0.0 {
         for (place, pick) in places.iter_mut().zip(block.frame_pick) {
             *place = (f64::from(pick) * count).floor();
         }
     } else {
         // Whole ticks in double precision change frame exactly on the boundary. Seconds would not.
         for (place, birth) in places.iter_mut().zip(block.birth) {
-            let scaled_age = to_float(now.ticks() - birth) * def.frame_rate;
+            let scaled_age = to_float(now.ticks() - birth) * def.fps;
             let shown = (scaled_age / Time::TICKS_PER_SECOND as f64).floor();
             *place = shown - (shown / count).floor() * count;
         }

@@ -179,7 +179,7 @@ macro_rules! saved_def {
 
 saved_def! {
     frames: Vec<FrameId>,
-    frame_rate: f64,
+    fps: f64,
     capacity: u32,
     rate: f64,
     shape: EmitterShape,

@@ -170,7 +170,7 @@ impl Sheets {
     ///
     /// # Errors
     /// If there is none. The error suggests the nearest name.
-    pub fn named(&self, name: &str) -> Result<SheetId, UnknownName> {
+    pub fn id(&self, name: &str) -> Result<SheetId, UnknownName> {
         let names = || self.sheets.iter().map(|sheet| sheet.name().as_str());
         names()
             .position(|known| known == name)

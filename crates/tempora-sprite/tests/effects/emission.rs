@@ -187,7 +187,7 @@ fn at_frame_rate_zero_each_particle_keeps_a_random_frame() {
 fn frames_cycle_and_change_exactly_on_their_boundaries() {
     let order = [3, 0, 2].map(FrameId);
     let (mut stage, entity) = Stage::with(def(|def| {
-        (def.frames, def.frame_rate, def.lifetime) = (order.to_vec(), 10.0, secs(10.0).into());
+        (def.frames, def.fps, def.lifetime) = (order.to_vec(), 10.0, secs(10.0).into());
     }));
     stage.emitter(entity).burst(1).unwrap();
     for frame in order.into_iter().cycle().take(50) {

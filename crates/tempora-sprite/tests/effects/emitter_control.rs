@@ -217,7 +217,7 @@ fn a_pool_is_freed_on_request() {
     assert!(!stage.world.satisfies::<&Emitters>(entity));
     assert!(matches!(
         stage.particles.remove(&mut stage.world, entity, NAME),
-        Err(EmitterError::Unknown(_))
+        Err(EmitterError::UnknownName(_))
     ));
 }
 
@@ -262,7 +262,7 @@ fn a_bad_description_is_refused_by_field_and_changes_nothing() {
     type Spoil = fn(&mut EmitterDef);
     let cases: [(&str, Spoil); 22] = [
         ("frames", |def| def.frames.clear()),
-        ("frame_rate", |def| def.frame_rate = -1.0),
+        ("fps", |def| def.fps = -1.0),
         ("capacity", |def| def.capacity = 0),
         ("capacity", |def| def.capacity = u32::MAX),
         ("rate", |def| def.rate = f64::NAN),

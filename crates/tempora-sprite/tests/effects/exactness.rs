@@ -23,7 +23,7 @@ pub(crate) fn random_def(rng: &mut Rng) -> EmitterDef {
     let shortest = Time::from_ticks(1 + rng.below(ms(300).ticks() as u64) as i64);
     let longest = shortest + if rng.chance(0.4) { Time::ZERO } else { ms(rng.below(400) as i64) };
     def(|def| {
-        (def.frames, def.frame_rate) = (frames(4), *rng.pick(&[0.0, 12.0]).unwrap());
+        (def.frames, def.fps) = (frames(4), *rng.pick(&[0.0, 12.0]).unwrap());
         def.capacity = 1 + rng.below(60) as u32;
         def.rate = f64::from(rng.between(0.0, 400.0));
         def.lifetime = (shortest..=longest).into();

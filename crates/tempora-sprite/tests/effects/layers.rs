@@ -337,7 +337,7 @@ fn layers_that_cannot_be_drawn_are_skipped() {
 fn bad_descriptions_and_wrong_entities_are_refused() {
     type Spoil = fn(&mut LayerDef);
     let cases: [(&str, Spoil); 8] = [
-        ("factor_x", |def| def.factor_x = f32::NAN),
+        ("factor", |def| def.factor = f32::NAN),
         ("factor_y", |def| def.factor_y = Some(f32::INFINITY)),
         ("depth", |def| def.depth = f32::NAN),
         ("offset", |def| def.offset.x = f32::NAN),

@@ -228,7 +228,7 @@ fn what_cannot_be_drawn_is_left_out() {
 #[test]
 fn a_frame_that_draws_nothing_is_a_gap_in_the_cycle() {
     let (mut stage, entity) = Stage::with(def(|def| {
-        (def.frames, def.frame_rate) = (vec![FrameId(99), FrameId(1)], 10.0);
+        (def.frames, def.fps) = (vec![FrameId(99), FrameId(1)], 10.0);
     }));
     stage.emitter(entity).burst(1).unwrap();
     assert_eq!(stage.draw(&CAMERA).instances()[0].bounds().size(), Vec2::ZERO);

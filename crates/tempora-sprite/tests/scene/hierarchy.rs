@@ -91,8 +91,8 @@ fn setting_a_parent_refuses_cycles_and_dead_entities() {
 
     assert_eq!(set_parent(world, a, c), Err(HierarchyError::Cycle { child: a, parent: c }));
     assert_eq!(set_parent(world, b, b), Err(HierarchyError::Cycle { child: b, parent: b }));
-    assert_eq!(set_parent(world, a, dead), Err(HierarchyError::Dead(dead)));
-    assert_eq!(set_parent(world, dead, a), Err(HierarchyError::Dead(dead)));
+    assert_eq!(set_parent(world, a, dead), Err(HierarchyError::NoEntity(dead)));
+    assert_eq!(set_parent(world, dead, a), Err(HierarchyError::NoEntity(dead)));
     assert_eq!(world_transform(world, c).unwrap().translation, vec2(3.0, 0.0));
 }
 
@@ -135,7 +135,7 @@ fn an_orphan_is_skipped_and_is_not_adopted_by_a_reused_id() {
     stage.world.despawn(parent).unwrap();
     assert_eq!(stage.add(9, 0.0, 0.0).id(), parent.id());
     assert_eq!((stage.labels(), stage.counts()), (vec![9], (1, 0, 1)));
-    assert_eq!(world_transform(&stage.world, child), Err(HierarchyError::Dead(parent)));
+    assert_eq!(world_transform(&stage.world, child), Err(HierarchyError::NoEntity(parent)));
 }
 
 #[test]
@@ -147,7 +147,10 @@ fn despawning_a_tree_takes_its_descendants_and_nothing_else() {
 
     assert_eq!(despawn_tree(&mut stage.world, entities[1]), Ok(4));
     assert_eq!((stage.labels(), stage.world.len()), (vec![0, 5], 2));
-    assert_eq!(despawn_tree(&mut stage.world, entities[1]), Err(HierarchyError::Dead(entities[1])));
+    assert_eq!(
+        despawn_tree(&mut stage.world, entities[1]),
+        Err(HierarchyError::NoEntity(entities[1]))
+    );
 }
 
 #[test]

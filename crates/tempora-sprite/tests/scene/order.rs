@@ -152,7 +152,7 @@ fn a_tree_comes_to_the_front_in_its_own_order() {
     assert_eq!(stage.labels(), [9, 0, 1, 2]);
 
     stage.world.despawn(card).unwrap();
-    assert_eq!(bring_to_front(&mut stage.world, card), Err(HierarchyError::Dead(card)));
+    assert_eq!(bring_to_front(&mut stage.world, card), Err(HierarchyError::NoEntity(card)));
 }
 
 #[test]

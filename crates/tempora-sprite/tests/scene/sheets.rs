@@ -71,11 +71,11 @@ fn named_rectangles_span_pages_and_the_first_of_a_name_wins() {
     let frames = [frame(pages[0], "idle"), frame(pages[1], "walk"), frame(pages[1], "idle")];
     let id = sheets.add_sheet(SheetDef::frames("hero", frames)).unwrap();
 
-    assert_eq!(sheets.named("hero"), Ok(id));
+    assert_eq!(sheets.id("hero"), Ok(id));
     assert_eq!(sheets[id].named("idle").ok(), sheets[id].frame(0));
     assert_eq!(sheets.frame(sheets[id].named("walk").unwrap()).unwrap().texture, pages[1]);
     assert_eq!(sheets[id].named("wlak").unwrap_err().nearest(), Some("walk"));
-    assert_eq!(sheets.named("herp").unwrap_err().nearest(), Some("hero"));
+    assert_eq!(sheets.id("herp").unwrap_err().nearest(), Some("hero"));
     assert_eq!(sheets[id].cell(0, 0), None);
 }
 

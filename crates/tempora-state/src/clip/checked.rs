@@ -142,7 +142,7 @@ impl Clip {
     }
 
     /// The length of all its plays together, or `None` if it is endless.
-    pub fn duration(&self) -> Option<Time> {
+    pub fn total_duration(&self) -> Option<Time> {
         self.plays.count().map(|_| self.length(self.plays))
     }
 

@@ -22,6 +22,7 @@ use crate::{
 
 /// Everything that one animator stores, borrowed from wherever the host keeps it.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Parts<'a> {
     /// Its place in its clip.
     pub animator: &'a mut Animator,
@@ -29,6 +30,17 @@ pub struct Parts<'a> {
     pub machine: Option<&'a mut StateMachine>,
     /// The timing of its cross-fade.
     pub fade: &'a mut Fade,
+}
+
+impl<'a> Parts<'a> {
+    /// Lends these parts together.
+    pub fn new(
+        animator: &'a mut Animator,
+        machine: Option<&'a mut StateMachine>,
+        fade: &'a mut Fade,
+    ) -> Self {
+        Self { animator, machine, fade }
+    }
 }
 
 /// Steps and controls one animator. It holds only borrows, so make one whenever it is needed.

@@ -13,7 +13,7 @@ use crate::AnimatorError;
 /// let twice_and_gently = PlayOptions::new().plays(2).fade(ms(150));
 /// assert_eq!(twice_and_gently.fade, ms(150));
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct PlayOptions {
     /// Whether the current clip starts again, if it is the one asked for.

@@ -144,7 +144,7 @@ impl Transition {
 /// The moment at which a timed transition is tried.
 ///
 /// Once a clip is complete, its transitions whose moment has passed are tried like ordinary ones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Exit {
     /// When the clip completes. For an endless clip, at the end of every play.

@@ -22,7 +22,7 @@ fn first_frames(def: ClipDef) -> [u32; 8] {
 #[test]
 fn a_clip_is_an_endless_forward_loop_at_12_fps_by_default() {
     let clip = built(ClipDef::new("walk", (0..6).map(FrameId)));
-    assert_eq!((clip.cycle(), clip.duration()), (ms(500), None));
+    assert_eq!((clip.cycle(), clip.total_duration()), (ms(500), None));
     assert_eq!(clip.def().direction, ClipDirection::Forward);
 }
 
@@ -38,7 +38,7 @@ fn each_direction_has_its_order() {
 #[test]
 fn each_leg_of_a_ping_pong_is_one_play() {
     let length = |frames, plays: u32| {
-        built(strip("a", frames).direction(ClipDirection::PingPong).plays(plays)).duration()
+        built(strip("a", frames).direction(ClipDirection::PingPong).plays(plays)).total_duration()
     };
     assert_eq!([1, 2, 3].map(|plays| length(3, plays)), [300, 500, 700].map(|t| Some(ms(t))));
     assert_eq!([1, 2, 3].map(|plays| length(2, plays)), [200, 300, 400].map(|t| Some(ms(t))));

@@ -213,7 +213,7 @@ fn playing_shows_what_the_clip_has_at_that_time() {
             player.step(&clips, &machines, time(rng, 100)).unwrap();
             let position = Time::from_ticks(player.now().ticks() * hundredths / 100);
             assert_eq!(player.animator().pose(&clips), Some(clip.pose_at(position)), "seed {seed}");
-            let is_over = clip.duration().is_some_and(|duration| position >= duration);
+            let is_over = clip.total_duration().is_some_and(|duration| position >= duration);
             assert_eq!(player.animator().state() == PlayState::Complete, is_over, "seed {seed}");
         }
     }

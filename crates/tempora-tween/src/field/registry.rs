@@ -54,7 +54,7 @@ impl Registry {
     pub fn ease(&self, text: &str) -> Result<Ease, EaseError> {
         self.eases.get(text).map_or_else(|| text.parse(), |&ease| Ok(ease)).map_err(|error| {
             match error {
-                EaseError::Unknown(_) => {
+                EaseError::UnknownName(_) => {
                     let known = Ease::ALL.iter().chain(self.eases.values()).map(Ease::to_string);
                     UnknownName::new("ease", text, known).into()
                 }

@@ -92,7 +92,7 @@ impl SavedEase {
             Self::Custom(name) => registry.ease(name),
         };
         ease.map_err(|error| match error {
-            tempora_core::EaseError::Unknown(unknown) => unknown.into(),
+            tempora_core::EaseError::UnknownName(unknown) => unknown.into(),
             malformed => Fault::invalid(malformed),
         })
     }

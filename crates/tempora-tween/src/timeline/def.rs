@@ -43,12 +43,12 @@ impl Child {
 
     /// Plays a clip on the target's animator, from this exact time. It fires as a call does.
     pub fn play_clip(target: impl Into<Target>, clip: impl Into<Name>) -> Self {
-        Self(Kind::Cue(target.into(), Cue::PlayClip(clip.into())))
+        Self(Kind::Cue(target.into(), Cue::PlayClip { clip: clip.into() }))
     }
 
     /// Bursts particles from one of the target's emitters, at this exact time. It fires as a call does.
     pub fn burst(target: impl Into<Target>, emitter: impl Into<Name>, count: u32) -> Self {
-        Self(Kind::Cue(target.into(), Cue::Burst(emitter.into(), count)))
+        Self(Kind::Cue(target.into(), Cue::Burst { emitter: emitter.into(), count }))
     }
 }
 

@@ -36,6 +36,7 @@ pub enum Anchor {
 ///
 /// A number with no unit is in seconds.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct At {
     /// What it is measured from.
     pub anchor: Anchor,
@@ -129,12 +130,22 @@ impl fmt::Display for At {
 }
 
 /// Something that gives a position: an [`At`], a [`Time`], or text.
-pub trait IntoAt {
+///
+/// It is sealed.
+pub trait IntoAt: sealed::Sealed {
     /// The position.
     ///
     /// # Errors
     /// If it is text that does not parse.
     fn into_at(self) -> Result<At, TweenError>;
+}
+
+mod sealed {
+    pub trait Sealed {}
+
+    impl Sealed for super::At {}
+    impl Sealed for super::Time {}
+    impl Sealed for &str {}
 }
 
 impl IntoAt for At {

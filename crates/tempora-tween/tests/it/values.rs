@@ -206,8 +206,8 @@ fn a_stagger_spreads_starts_from_its_origin() {
     assert_eq!(starts(4, from(StaggerOrigin::Center)), [100.0, 0.0, 0.0, 100.0]);
     assert_eq!(starts(4, from(StaggerOrigin::Index(1))), [100.0, 0.0, 100.0, 200.0]);
     let ripple = [141.0, 100.0, 141.0, 100.0, 0.0, 100.0, 141.0, 100.0, 141.0];
-    assert_eq!(starts(9, from(StaggerOrigin::Center).grid(3)), ripple);
-    assert_eq!(starts(0, from(StaggerOrigin::Center).grid(3)), []);
+    assert_eq!(starts(9, from(StaggerOrigin::Center).columns(3)), ripple);
+    assert_eq!(starts(0, from(StaggerOrigin::Center).columns(3)), []);
 }
 
 #[test]

@@ -18,7 +18,7 @@ use super::RunError;
 /// assert_eq!(options, Options::new("Swarm").size(640, 360).frames(90).out("swarm.png").headless());
 /// # Ok::<(), tempora::window::RunError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[must_use]
 #[non_exhaustive]
 pub struct Options {

@@ -8,7 +8,7 @@ use tempora_sprite::DrawStats;
 /// The counts and times of one frame, summed over its cameras.
 ///
 /// It displays as two lines, ready to be drawn as text.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Stats {
     /// The whole frame by the wall clock, waiting for the display included.

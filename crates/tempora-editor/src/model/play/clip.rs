@@ -80,7 +80,7 @@ impl ClipPlayer {
 
     /// The length of one cycle, or of the whole clip if that is shorter.
     pub fn length(&self) -> Time {
-        let length = |clip: &Clip| clip.cycle().min(clip.duration().unwrap_or(Time::NEVER));
+        let length = |clip: &Clip| clip.cycle().min(clip.total_duration().unwrap_or(Time::NEVER));
         self.playback.as_ref().map_or(Time::ZERO, |playback| length(&playback.clip))
     }
 
@@ -96,7 +96,7 @@ impl ClipPlayer {
             return Time::ZERO;
         };
         let total = animator.time(playback.animations.clocks().now(animator.group()));
-        let last = playback.clip.duration().map_or(Time::NEVER, |end| end - Time::TICK);
+        let last = playback.clip.total_duration().map_or(Time::NEVER, |end| end - Time::TICK);
         Time::from_ticks(total.min(last).ticks() % playback.clip.cycle().ticks())
     }
 

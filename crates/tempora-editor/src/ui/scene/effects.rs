@@ -71,7 +71,7 @@ pub(super) fn emitter(ui: &mut Ui, desk: &mut Desk<'_>, draft: &Draft, entity: u
 }
 
 fn births(ui: &mut Ui, emitter: &mut EmitterDoc) {
-    form::value(ui, "Frame rate", &mut emitter.frame_rate, RATE);
+    form::value(ui, "Frame rate", &mut emitter.fps, RATE);
     form::value(ui, "Births", &mut emitter.rate, RATE);
     form::value(ui, "Capacity", &mut emitter.capacity, COUNT);
     form::varying(ui, "Lifetime", &mut emitter.lifetime, MILLISECONDS);

@@ -60,7 +60,7 @@ fn emitter(
     let ease = |name: &Option<Name>| registry.ease(name.as_deref().unwrap_or("linear"));
     let radians =
         |degrees: Between<f32>| (degrees.min.to_radians()..=degrees.max.to_radians()).into();
-    def.frame_rate = doc.frame_rate;
+    def.fps = doc.fps;
     def.capacity = doc.capacity;
     def.rate = doc.rate;
     def.shape = match doc.shape {

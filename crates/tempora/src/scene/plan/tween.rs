@@ -52,7 +52,7 @@ impl TweenPlan {
         let motion = Motion::new(doc, field, scope)?;
         let is_timed =
             doc.duration.is_none() || !matches!(motion, Motion::Keys(_) | Motion::Spring(..));
-        require(is_timed, "keys and springs set their own duration").in_field("duration")?;
+        require(is_timed, "keyframes and springs set their own duration").in_field("duration")?;
         let can_turn = doc.turn.is_none() || scope.options.is_angle(field);
         require(can_turn, format_args!("the field {:?} is not an angle", doc.field))
             .in_field("turn")?;
@@ -188,7 +188,7 @@ impl Motion {
             (Some(from), Some(to), None) => Some(Self::FromTo(from, to)),
             (from, to, None) => from.map(Self::From).or(to.map(Self::To)),
         };
-        let keys = each("keys", &doc.keys, |key| {
+        let keys = each("keyframes", &doc.keyframes, |key| {
             let ease =
                 scope.registry.ease(key.ease.as_deref().unwrap_or("linear")).in_field("ease")?;
             let to = values::of_field(field, &key.to, scope).in_field("to")?;
@@ -206,7 +206,7 @@ impl Motion {
         ];
         let mut given = motions.into_iter().flatten();
         given.next().filter(|_| given.next().is_none()).ok_or_else(|| {
-            Fault::new("a tween needs just one of: `to` and/or `from`, `by`, `keys`, `path`, `shake`, `punch`")
+            Fault::new("a tween needs just one of: `to` and/or `from`, `by`, `keyframes`, `path`, `shake`, `punch`")
         })
     }
 
@@ -252,5 +252,5 @@ fn stagger(doc: &StaggerDoc) -> Result<Stagger> {
         OriginDoc::Random(seed) => StaggerOrigin::Random(seed),
         _ => StaggerOrigin::First,
     };
-    Ok(Stagger::new(doc.each.check()?).origin(origin).grid(doc.columns.unwrap_or(0) as usize))
+    Ok(Stagger::new(doc.each.check()?).origin(origin).columns(doc.columns.unwrap_or(0) as usize))
 }

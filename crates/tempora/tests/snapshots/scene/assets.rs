@@ -172,6 +172,6 @@ fn emitters(smooth: Ease) -> [Arc<EmitterDef>; 2] {
     (aura.space, aura.flip_with_sprite, aura.prewarm) = (ParticleSpace::Local, true, ms(300));
     (aura.end_size, aura.size_ease) = (Some((0.0..=2.0).into()), Ease::BackOut);
     aura.shape = EmitterShape::Cone { radius: 9.0, angle: 1.0 };
-    (aura.frame_rate, aura.blend) = (20.0, Blend::Add);
+    (aura.fps, aura.blend) = (20.0, Blend::Add);
     [sparks, aura].map(Arc::new)
 }
