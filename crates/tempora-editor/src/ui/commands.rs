@@ -27,7 +27,7 @@ impl Editor {
         match outcome {
             Some(Ok(draft)) => self.add_tab(draft),
             Some(Err(error)) if path.symlink_metadata().is_ok() => {
-                self.broken = Some((path.into(), error))
+                self.broken = Some((path.into(), error));
             }
             _ => {}
         }
@@ -42,7 +42,7 @@ impl Editor {
             }
             Request::Edit(edit) => self.edit(edit),
             Request::Pick(purpose) => {
-                self.dialog = Some(Dialog::Pick(Box::new(Picker::new(purpose, None))))
+                self.dialog = Some(Dialog::Pick(Box::new(Picker::new(purpose, None))));
             }
             Request::Use(purpose, files) => self.use_assets(purpose, &files),
             Request::Add(files) => {
@@ -54,7 +54,7 @@ impl Editor {
             Request::Redo => self.tab().into_iter().for_each(Tab::redo),
             Request::Save => self.save(None, &[]),
             Request::SaveAs => {
-                self.dialog = self.draft().map(|draft| Dialog::SaveAs(Naming::of(draft)))
+                self.dialog = self.draft().map(|draft| Dialog::SaveAs(Naming::of(draft)));
             }
             Request::Reload => {
                 if let Some(Err(error)) = self.tab().map(Tab::reload) {
@@ -64,10 +64,10 @@ impl Editor {
             Request::Select(index) | Request::Close(index) if index >= self.tabs.len() => {}
             Request::Select(index) => (self.active, self.broken) = (index, None),
             Request::Close(index) if !self.tabs[index].draft().is_unsaved() => {
-                self.remove_tab(index)
+                self.remove_tab(index);
             }
             Request::Close(index) => {
-                (self.active, self.broken, self.closing) = (index, None, Some(Closing::Tab))
+                (self.active, self.broken, self.closing) = (index, None, Some(Closing::Tab));
             }
             Request::Quit => self.closing = Some(Closing::Window),
             Request::Complain(message) => self.complain(message),
@@ -90,7 +90,7 @@ impl Editor {
         match answer {
             Answer::Cancel => self.closing = None,
             Answer::Create { kind: NewKind::Scene, path, .. } => {
-                self.add_tab(Draft::new_scene(path))
+                self.add_tab(Draft::new_scene(path));
             }
             Answer::Create { kind: NewKind::Clip, path, images } => {
                 self.add_tab(Draft::new_clip(path));
@@ -111,7 +111,7 @@ impl Editor {
         };
         match ((0..self.tabs.len()).find(is_in_the_way), closing) {
             (Some(index), _) => {
-                (self.active, self.broken, self.dialog) = (index, None, Some(Dialog::Unsaved))
+                (self.active, self.broken, self.dialog) = (index, None, Some(Dialog::Unsaved));
             }
             (None, Closing::Tab) => self.remove_tab(self.active),
             (None, Closing::Window) => {
@@ -176,7 +176,7 @@ impl Editor {
                 self.poll();
             }
             Err(SaveError::Hazards(hazards)) => {
-                self.dialog = Some(Dialog::Hazards { path, hazards })
+                self.dialog = Some(Dialog::Hazards { path, hazards });
             }
             Err(error) => self.dialog = Some(Dialog::NotSaved(within(self.library.root(), error))),
         }

@@ -57,7 +57,7 @@ impl Screens {
         match device.compositor.render(&view, background, lists, sheets) {
             Ok(()) => _ = painter.image(texture, area, whole, Color32::WHITE),
             Err(error) => {
-                Pen::BODY.colored(theme::ERROR).center(&painter, area, &error.to_string())
+                Pen::BODY.colored(theme::ERROR).center(&painter, area, &error.to_string());
             }
         }
     }

@@ -92,7 +92,7 @@ impl Tab {
         match (&mut self.view, edit) {
             (View::Clip(editor), Edit::Frames { edit, .. }) => editor.follow(&edit, frames),
             (View::Scene(editor), Edit::AddEntity { .. } | Edit::DuplicateEntity(_)) => {
-                editor.select(Some(entities))
+                editor.select(Some(entities));
             }
             (View::Scene(editor), Edit::RemoveEntity(_)) => editor.select(None),
             _ => {}

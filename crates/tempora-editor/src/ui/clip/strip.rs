@@ -47,10 +47,10 @@ impl ClipEditor {
         if response.clicked() {
             match self.selected.first() {
                 Some(&first) if modifiers.shift => {
-                    self.selected.extend(first.min(index)..=first.max(index))
+                    self.selected.extend(first.min(index)..=first.max(index));
                 }
                 _ if modifiers.command => {
-                    _ = self.selected.remove(&index) || self.selected.insert(index)
+                    _ = self.selected.remove(&index) || self.selected.insert(index);
                 }
                 _ => self.selected = [index].into(),
             }

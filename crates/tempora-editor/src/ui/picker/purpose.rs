@@ -58,17 +58,17 @@ impl Purpose {
                 }
                 (Self::Frames { .. }, _) => {}
                 (&Self::NewEntity(position), source) => {
-                    edits.push(Edit::AddEntity { source: Some(source), position })
+                    edits.push(Edit::AddEntity { source: Some(source), position });
                 }
                 (Self::Sprite(entity) | Self::Animator(entity), source) => {
-                    edits.push(assign(entity, Slot::Sprite, source))
+                    edits.push(assign(entity, Slot::Sprite, source));
                 }
                 (Self::Layer(entity), source) => edits.push(assign(entity, Slot::Layer, source)),
                 (Self::Emitter(entity, name), source) => {
-                    edits.push(assign(entity, Slot::Emitter(name.clone()), source))
+                    edits.push(assign(entity, Slot::Emitter(name.clone()), source));
                 }
                 (&Self::NewEmitter(entity), source) => {
-                    edits.push(Edit::AddEmitter { entity, source })
+                    edits.push(Edit::AddEmitter { entity, source });
                 }
             }
         }

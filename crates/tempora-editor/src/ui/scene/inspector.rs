@@ -42,7 +42,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, draft: &Draft, selected: Op
     looks(ui, desk, draft.art(), index, &mut entity);
     part(ui, "Camera", &mut entity.camera, camera);
     part(ui, "Parallax layer", &mut entity.layer, |ui, layer| {
-        effects::layer(ui, desk, index, layer)
+        effects::layer(ui, desk, index, layer);
     });
     // A file may name one emitter twice, so their places tell the sections apart.
     let mut place = 0;
@@ -67,7 +67,7 @@ fn additions(ui: &mut Ui, desk: &mut Desk<'_>, art: &Art, index: usize, entity: 
     if item(entity.animator.is_none(), "Animator") {
         match art.clips().into_iter().next() {
             Some(clip) => {
-                entity.animator = Some(made(|it: &mut AnimatorDoc| it.clip = Some(clip.into())))
+                entity.animator = Some(made(|it: &mut AnimatorDoc| it.clip = Some(clip.into())));
             }
             None => desk.ask(Request::Pick(Purpose::Animator(index))),
         }

@@ -158,7 +158,7 @@ impl SceneEditor {
             match (self.timeline.clone(), &machine) {
                 (Some(name), _) => self.tracks(ui, desk, &name),
                 (None, Some((entity, machine))) => {
-                    machine::show(ui, desk, &mut self.stage, *entity, machine)
+                    machine::show(ui, desk, &mut self.stage, *entity, machine);
                 }
                 (None, None) => {}
             }

@@ -45,7 +45,7 @@ fn the_scrubbers_slots_are_what_the_runtime_plays_in_every_direction() {
         (PingPongReverse, &[2, 1, 0, 1]),
     ] {
         change_clip(&mut draft, |clip| {
-            (clip.direction, clip.fps, clip.frames[1].duration) = (direction, 11.3, Some(ms(250)))
+            (clip.direction, clip.fps, clip.frames[1].duration) = (direction, 11.3, Some(ms(250)));
         });
         let mut player = player(&draft);
         let slots = player.slots().to_vec();
@@ -90,7 +90,7 @@ fn the_onion_skin_shows_the_frames_on_each_side_at_their_offsets() {
     let folder = Folder::new();
     let mut draft = Draft::open(folder.write("blink.ron", BLINK)).unwrap();
     change_clip(&mut draft, |clip| {
-        (clip.frames[0].offset.x, clip.frames[2].offset.x) = (-16.0, 16.0)
+        (clip.frames[0].offset.x, clip.frames[2].offset.x) = (-16.0, 16.0);
     });
     let mut player = player(&draft);
     player.go_to(1);

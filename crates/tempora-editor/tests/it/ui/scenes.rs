@@ -130,3 +130,12 @@ fn an_entity_cannot_be_given_its_own_child_as_a_parent() {
     let is_offered = |name| user.find(name).accesskit_node().role() != Role::TreeItem;
     assert!(is_offered("box") && !is_offered("hat"));
 }
+
+#[test]
+fn the_fonts_can_draw_the_colour_picker() {
+    let folder = Folder::new();
+    let mut user = User::opening(&folder, "show.ron", SHOW);
+    user.click("Background");
+    // The harness panics at a character that no font has.
+    assert!(user.sees("📋"));
+}
