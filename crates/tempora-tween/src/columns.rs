@@ -277,8 +277,13 @@ fn are_all_in<C: Component>(
 ) -> bool {
     // Groups this small are unrolled. Going backwards, one bounds check serves a whole group.
     const GROUP: usize = 8;
-    let is_in = |index| entity_at(first, generations, index).is_some_and(|it| view.contains(it));
-    (0..CHUNK / GROUP).all(|group| (0..GROUP).rev().all(|index| is_in(group * GROUP + index)))
+    let mut groups = generations.as_chunks::<GROUP>().0.iter().zip((first..).step_by(GROUP));
+    groups.all(|(generations, first)| {
+        let id = |index: usize| first & !(GROUP as u32 - 1) | index as u32;
+        let is_in =
+            |index| entity(id(index), generations[index]).is_some_and(|it| view.contains(it));
+        (0..GROUP).rev().all(is_in)
+    })
 }
 
 /// Stores that miss the cache wait for each other, so all are found and fetched before any is written.

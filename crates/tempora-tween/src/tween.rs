@@ -3,9 +3,10 @@
 use glam::Vec2;
 use hecs::Entity;
 use smallvec::SmallVec;
-use tempora_core::{ColorSpace, Cycles, Ease, Group, Plays, Speed, Time};
+use tempora_core::{Clocks, ColorSpace, Cycles, Ease, Group, Plays, Speed, Time};
 
 use crate::error::{TweenError, span};
+use crate::event::Moment;
 use crate::field::{Field, Tweenable};
 use crate::motion::{Keyframe, Keys, Motion, Part, Path, Shape, Spring, Turn};
 use crate::stagger::Stagger;
@@ -71,6 +72,16 @@ pub(crate) struct Timing {
 }
 
 impl Spec {
+    /// When a tween that is started now counts from.
+    #[inline]
+    pub(crate) fn beginning(&self, clocks: &Clocks) -> Moment {
+        let group = self.group;
+        match self.begin_at.filter(|&host| host != clocks.host_now()) {
+            Some(host) => Moment { host, group, time: clocks.group_time(group, host) },
+            None => Moment::now(clocks, group),
+        }
+    }
+
     /// Whether the values that it starts from are those that the fields have as it is started.
     #[inline]
     pub(crate) fn reads_at_once(&self) -> bool {
@@ -102,13 +113,16 @@ impl Spec {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check(&self) -> Result<Timing, TweenError> {
         if let Some(misuse) = self.misuse {
             return Err(TweenError::Unsuitable(misuse));
         }
-        self.parts.iter().try_for_each(Part::check)?;
-        let length = span("duration", self.duration.ok_or(TweenError::NoDuration)?)?;
+        for part in &self.parts {
+            part.check()?;
+        }
+        let Some(length) = self.duration else { return Err(TweenError::NoDuration) };
+        span("duration", length)?;
         span("delay", self.delay)?;
         span("offset", self.offset)?;
         span("time to begin at", self.begin_at.unwrap_or_default())?;
@@ -127,7 +141,7 @@ impl Spec {
 }
 
 /// Checks everything about `cycles` but its length.
-#[inline]
+#[inline(always)]
 pub(crate) fn check_cycles(cycles: Cycles) -> Result<Cycles, TweenError> {
     span("repeat delay", cycles.gap)?;
     match cycles.plays {

@@ -4,6 +4,7 @@ mod chains;
 mod saved;
 mod session;
 mod snapshot;
+mod start;
 mod step;
 mod storage;
 mod timeline_control;
@@ -50,7 +51,6 @@ impl Tweens {
     ///
     /// # Errors
     /// If the tween is not valid, or its target lacks a component.
-    #[inline]
     pub fn start(
         &mut self,
         world: &mut World,
@@ -58,7 +58,10 @@ impl Tweens {
         tween: Tween,
     ) -> Result<TweenId, TweenError> {
         let timing = tween.spec.check()?;
-        self.open(world, clocks, |session| session.start(tween.target, &tween.spec, &timing))
+        match self.start_plain(world, clocks, &tween, &timing) {
+            Some(id) => Ok(id),
+            None => self.start_in_full(world, clocks, &tween),
+        }
     }
 
     /// Starts one tween for each of a list of targets, spread out by its stagger.

@@ -10,7 +10,7 @@ use crate::event::{Output, TimelineId, TweenId};
 use crate::field::{Access, AnyField, Raw};
 use crate::lanes::PageLanes;
 use crate::layers::{Layers, Scope};
-use crate::page::{Page, PageMut, Run, Status, page_of};
+use crate::page::{Launch, Page, PageMut, Run, Status, page_of};
 use crate::saved::Directory;
 use crate::timeline::{Player, SharedPlayers, Stage};
 use crate::tween::{Spec, Timing, Tween};
@@ -41,7 +41,7 @@ impl State {
         self.pages.get(id.page as usize)?.players.get(id)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn note_component(&mut self, field: AnyField) {
         if !self.components.iter().any(|known| known.has_component_of(field)) {
             self.components.push(field);
@@ -76,7 +76,7 @@ impl Session<'_> {
         self.on_base(Scope::Entity(target), |session| {
             let found = session.probe(target, spec, true)?;
             let serial = session.admit_tween(target, spec);
-            Ok(session.page(page_of(target)).start(serial, target, spec, timing, found))
+            Ok(session.page(page_of(target)).start(Launch { serial, target, spec, timing, found }))
         })
     }
 

@@ -88,8 +88,8 @@ impl ValueKind {
     #[inline]
     pub(crate) fn merge(self, base: Raw, value: Raw, mask: Mask) -> Raw {
         let scalar_of = |word: usize| if self.is_wide() { 0 } else { word };
-        Raw(std::array::from_fn(|word| {
-            if mask >> scalar_of(word) & 1 == 1 { value.0[word] } else { base.0[word] }
+        Raw::from_words(std::array::from_fn(|word| {
+            if mask >> scalar_of(word) & 1 == 1 { value.words()[word] } else { base.words()[word] }
         }))
     }
 
@@ -98,7 +98,9 @@ impl ValueKind {
         if self.is_wide() {
             return Mask::from(a == b);
         }
-        (0..self.width()).map(|scalar| Mask::from(a.0[scalar] == b.0[scalar]) << scalar).sum()
+        (0..self.width())
+            .map(|scalar| Mask::from(a.words()[scalar] == b.words()[scalar]) << scalar)
+            .sum()
     }
 }
 
@@ -107,27 +109,41 @@ pub(crate) type Mask = u8;
 
 /// The bits of any tweenable value: up to four `f32`s, or one `f64`. A [`ValueKind`] says which.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Raw([u32; 4]);
+// Two words stay in registers. An array goes through memory, where a load of it waits on its stores.
+pub struct Raw(u64, u64);
 
 impl Raw {
     #[inline]
+    fn from_words([a, b, c, d]: [u32; 4]) -> Self {
+        let join = |low: u32, high: u32| u64::from(high) << 32 | u64::from(low);
+        Self(join(a, b), join(c, d))
+    }
+
+    #[inline]
+    fn words(self) -> [u32; 4] {
+        [self.0 as u32, (self.0 >> 32) as u32, self.1 as u32, (self.1 >> 32) as u32]
+    }
+
+    #[inline]
     pub(crate) fn from_floats(floats: &[f32]) -> Self {
-        Self(std::array::from_fn(|index| floats.get(index).map_or(0, |float| float.to_bits())))
+        Self::from_words(std::array::from_fn(|index| {
+            floats.get(index).map_or(0, |float| float.to_bits())
+        }))
     }
 
     #[inline]
     pub(crate) fn floats(self) -> [f32; 4] {
-        self.0.map(f32::from_bits)
+        self.words().map(f32::from_bits)
     }
 
     #[inline]
     pub(crate) fn from_wide(wide: f64) -> Self {
-        Self([wide.to_bits() as u32, (wide.to_bits() >> 32) as u32, 0, 0])
+        Self(wide.to_bits(), 0)
     }
 
     #[inline]
     pub(crate) fn wide(self) -> f64 {
-        f64::from_bits(u64::from(self.0[1]) << 32 | u64::from(self.0[0]))
+        f64::from_bits(self.0)
     }
 
     /// In double precision, where glam has no per-platform vector code.

@@ -2,6 +2,7 @@
 
 use educe::Educe;
 use fearless_simd::dispatch;
+use prefetch_index::prefetch_index;
 use tempora_core::{Clocks, Ease, Group, Simd};
 
 use super::block::{self, Block, Floats, Head, LANES};
@@ -237,7 +238,9 @@ impl Track {
                 let mut lanes = if all { head.used() } else { ending };
                 head.wake = wake;
                 while lanes != 0 {
-                    due.push(self.owners[block].0[lanes.trailing_zeros() as usize % LANES]);
+                    let lane = lanes.trailing_zeros() as usize % LANES;
+                    due.push(self.owners[block].0[lane]);
+                    prefetch_index(&self.lane_of, self.blocks[block].cell[lane].into());
                     lanes &= lanes - 1;
                 }
             });

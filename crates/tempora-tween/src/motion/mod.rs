@@ -95,7 +95,7 @@ impl Part {
         Self { field, motion, mixer }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check(&self) -> Result<(), TweenError> {
         let Mixer { kind, turn, space } = self.mixer;
         if turn != Turn::Plain && !matches!(kind, ValueKind::F32 | ValueKind::F64) {

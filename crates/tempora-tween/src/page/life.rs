@@ -6,37 +6,21 @@ use tempora_core::Time;
 
 use super::records::Body;
 use super::run::{Phase, Run};
-use super::{PageMut, cell_of};
+use super::{Launch, PageMut, cell_of};
 use crate::event::{CancelReason, ChainNews, Moment, TweenEventKind, TweenId, repeats};
-use crate::field::{AnyField, Mask, Raw};
+use crate::field::AnyField;
 use crate::layers::OffsetChange;
 use crate::motion::Motion;
 use crate::tween::{Spec, Timing};
 
 impl PageMut<'_> {
-    /// Starts a checked tween. `found` is the value of its first field.
-    #[inline]
-    pub(crate) fn start(
-        &mut self,
-        serial: u64,
-        target: Entity,
-        spec: &Spec,
-        timing: &Timing,
-        found: Raw,
-    ) -> TweenId {
-        let (group, clocks) = (spec.group, self.clocks);
-        let begin = match spec.begin_at.filter(|&host| host != clocks.host_now()) {
-            Some(host) => Moment { host, group, time: clocks.group_time(group, host) },
-            None => Moment::now(clocks, group),
-        };
-        let id = self.next_id(serial);
-        if begin.host > clocks.host_now()
-            || self.start_packed(id, target, spec, timing, found, begin).is_none()
-        {
-            self.add(Run::new(id, target, spec, *timing));
-            self.edit(id.slot, |page, run| page.launch(run, begin));
-        }
-        id
+    pub(crate) fn start(&mut self, launch: Launch<'_>) -> TweenId {
+        self.start_packed(launch).unwrap_or_else(|| {
+            let Launch { serial, target, spec, timing, .. } = launch;
+            let id = self.create(serial, target, spec, timing);
+            self.edit(id.slot, |page, run| page.launch(run, spec.beginning(page.clocks)));
+            id
+        })
     }
 
     /// Adds a checked tween without starting it.
@@ -47,14 +31,9 @@ impl PageMut<'_> {
         spec: &Spec,
         timing: &Timing,
     ) -> TweenId {
-        let id = self.next_id(serial);
+        let id = self.page.next_id(serial);
         self.add(Run::new(id, target, spec, *timing));
         id
-    }
-
-    #[inline]
-    fn next_id(&self, serial: u64) -> TweenId {
-        TweenId { serial, page: self.page.index, slot: self.page.records.next_slot() }
     }
 
     /// Starts `run` afresh at `at`: it waits out its delay, then reads its start values.
@@ -117,7 +96,8 @@ impl PageMut<'_> {
         strand.owned = field.full();
 
         let mut inherited = None;
-        let rivals: SmallVec<[u32; 4]> = self.rivals(cell, field, field.full()).collect();
+        let rivals: SmallVec<[u32; 4]> =
+            self.page.rivals(&self.lanes.tweens, cell, field, field.full()).collect();
         for rival in rivals {
             self.edit(rival, |page, rival| {
                 let time = if page.in_step {
@@ -150,34 +130,6 @@ impl PageMut<'_> {
         if run.strands.iter().all(|strand| strand.owned == 0) {
             self.cancel(run, CancelReason::Overwritten, at);
         }
-    }
-
-    /// The slots of the tweens on `cell` that own any of the `scalars` of `field`.
-    #[inline]
-    pub(super) fn rivals(
-        &self,
-        cell: u16,
-        field: AnyField,
-        scalars: Mask,
-    ) -> impl Iterator<Item = u32> {
-        let clashes =
-            move |theirs: AnyField, owned: Mask| theirs.overlap(field, scalars) & owned != 0;
-        let owners = self.page.records.ring(cell).map_while(move |slot| {
-            match &self.page.records[slot].body {
-                Body::Packed(packed) => Some(
-                    clashes(self.lanes.tweens[packed.track].field(), Mask::MAX).then_some(slot),
-                ),
-                Body::Full { run, .. } if run.owns_scalars() => Some(
-                    run.strands
-                        .iter()
-                        .any(|strand| clashes(strand.part.field, strand.owned))
-                        .then_some(slot),
-                ),
-                Body::Open { .. } => Some(None),
-                Body::Full { .. } | Body::Free => None,
-            }
-        });
-        owners.flatten()
     }
 
     /// Brings a running tween up to `time` on its clock: its values, its repeats and its end.

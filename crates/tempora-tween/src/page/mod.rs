@@ -16,6 +16,7 @@ use std::num::NonZeroU32;
 
 use educe::Educe;
 use hecs::Entity;
+pub(crate) use packed::Launch;
 use records::{Body, Records};
 pub(crate) use run::{Phase, Run, Status};
 pub(crate) use saved::SavedTween;
@@ -25,8 +26,8 @@ use tempora_core::{Clocks, Time};
 use crate::alarms::Alarms;
 use crate::columns::{self, CHUNK};
 use crate::event::{Output, TweenEvent, TweenEventKind, TweenId};
-use crate::field::{Access, Cells};
-use crate::lanes::PageLanes;
+use crate::field::{Access, AnyField, Cells, Mask};
+use crate::lanes::{PageLanes, Tracks};
 use crate::timeline::LocalPlayers;
 
 /// The number of entity ids in a page. One page's lanes and components fit in a core's L2 cache.
@@ -120,6 +121,46 @@ impl Page {
             self.generations.resize((cell + 1).next_multiple_of(CHUNK), NonZeroU32::MAX);
         }
         self.generations[cell] = columns::generation(entity);
+    }
+
+    /// Whether nothing at all is in the cell of `entity`, whoever it is aimed at.
+    #[inline]
+    pub(crate) fn has_nothing_at(&self, entity: Entity) -> bool {
+        self.tweens_at(entity).next().is_none() && self.players.slot_at(entity).is_none()
+    }
+
+    /// The slots of the tweens on `cell` that own any of the `scalars` of `field`.
+    #[inline]
+    fn rivals(
+        &self,
+        tracks: &Tracks,
+        cell: u16,
+        field: AnyField,
+        scalars: Mask,
+    ) -> impl Iterator<Item = u32> {
+        let clashes =
+            move |theirs: AnyField, owned: Mask| theirs.overlap(field, scalars) & owned != 0;
+        let owners =
+            self.records.ring(cell).map_while(move |slot| match &self.records[slot].body {
+                Body::Packed(packed) => {
+                    Some(clashes(tracks[packed.track].field(), Mask::MAX).then_some(slot))
+                }
+                Body::Full { run, .. } if run.owns_scalars() => Some(
+                    run.strands
+                        .iter()
+                        .any(|strand| clashes(strand.part.field, strand.owned))
+                        .then_some(slot),
+                ),
+                Body::Open { .. } => Some(None),
+                Body::Full { .. } | Body::Free => None,
+            });
+        owners.flatten()
+    }
+
+    /// The handle of the next tween to be added.
+    #[inline]
+    fn next_id(&self, serial: u64) -> TweenId {
+        TweenId { serial, page: self.index, slot: self.records.next_slot() }
     }
 
     #[inline]

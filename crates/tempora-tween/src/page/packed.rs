@@ -5,14 +5,14 @@
 //! happens to one first unpacks it into a [`Run`], where every rule is written once.
 
 use hecs::Entity;
-use tempora_core::{Cycles, Group, Playhead, Plays, Speed, Time};
+use tempora_core::{Clocks, Cycles, Group, Playhead, Plays, Speed, Time};
 
 use super::records::Body;
 use super::run::{Phase, Run, Strand, Wake};
-use super::{PageMut, cell_of};
-use crate::event::{Moment, TweenEventKind, TweenId};
-use crate::field::Raw;
-use crate::lanes::{Lane, Leg, TrackId};
+use super::{Page, PageMut, cell_of};
+use crate::event::{Output, TweenEvent, TweenEventKind, TweenId};
+use crate::field::{Access, Raw};
+use crate::lanes::{Lane, Leg, TrackId, Tracks, progress};
 use crate::motion::{Motion, Part, Shape, Turn};
 use crate::tween::{Spec, Timing};
 
@@ -57,32 +57,45 @@ impl Packed {
     }
 }
 
-impl PageMut<'_> {
+/// A checked tween that is about to start.
+#[derive(Clone, Copy)]
+pub(crate) struct Launch<'a> {
+    pub(crate) serial: u64,
+    pub(crate) target: Entity,
+    pub(crate) spec: &'a Spec,
+    pub(crate) timing: &'a Timing,
+    /// The value of its first field.
+    pub(crate) found: Raw,
+}
+
+impl Page {
     /// Starts a tween in the short form, or changes nothing if it does not fit that.
     ///
-    /// `found` is the field's value now, and `begin` is not in the future.
-    #[inline]
-    pub(super) fn start_packed(
+    /// Returns its handle, and the value to write unless that is the one that it found.
+    #[inline(always)]
+    pub(crate) fn start_packed(
         &mut self,
-        id: TweenId,
-        target: Entity,
-        spec: &Spec,
-        Timing { shape, cycles, speed }: &Timing,
-        found: Raw,
-        begin: Moment,
-    ) -> Option<()> {
+        tracks: &mut Tracks,
+        clocks: &Clocks,
+        output: &mut Output,
+        Launch { serial, target, spec, timing, found }: Launch<'_>,
+    ) -> Option<(TweenId, Option<Raw>)> {
+        let (Timing { shape, cycles, speed }, begin) = (timing, spec.beginning(clocks));
         let [part] = spec.parts.as_slice() else { return None };
         let (from, to) = match part.motion {
-            Motion::To(to) => (found, to),
+            Motion::To(to) if part.mixer.kind.is_finite(found) => (found, to),
             Motion::FromTo(from, to) => (from, to),
             _ => return None,
         };
         let is_plain = part.mixer.is_lerp()
             && part.mixer.turn == Turn::Plain
             && !(shape.additive || shape.same_curve || spec.kept || spec.reports_updates)
-            && (spec.delay, cycles.gap, *speed) == (Time::ZERO, Time::ZERO, Speed::ONE);
-        let cell = cell_of(target);
-        if !is_plain || self.rivals(cell, part.field, part.field.full()).next().is_some() {
+            && (spec.delay, cycles.gap, *speed) == (Time::ZERO, Time::ZERO, Speed::ONE)
+            && begin.host <= clocks.host_now();
+        let (cell, id) = (cell_of(target), self.next_id(serial));
+        let has_rival =
+            || self.rivals(tracks, cell, part.field, part.field.full()).next().is_some();
+        if !is_plain || (self.tweens_at(target).next().is_some() && has_rival()) {
             return None;
         }
 
@@ -98,22 +111,37 @@ impl PageMut<'_> {
             yoyo: cycles.yoyo,
             has_start: matches!(part.motion, Motion::FromTo(..)),
         };
-        point.elapsed = self.clocks.now(spec.group) - packed.play_start;
+        point.elapsed = clocks.now(spec.group) - packed.play_start;
         let leg = packed.leg().filter(|_| point.elapsed < cycles.length)?;
         let lane = Lane { ease: shape.ease, group: spec.group, leg, from, to, owner: id.slot };
-        let track = self.lanes.tweens.insert(part.field, cell, &lane)?;
+        let track = tracks.insert(part.field, cell, &lane)?;
 
-        self.page.records.insert(id.serial, cell, Body::Packed(Packed { track, ..packed }), true);
-        if packed.has_start || point.mirrored || point.elapsed > Time::ZERO {
-            let value = part.mixer.mix(
-                from,
-                to,
-                shape.ease.apply(crate::lanes::progress(point, cycles.length)).into(),
-            );
-            part.field.write(&mut self.access, target, value, part.field.full());
+        self.records.insert(serial, cell, Body::Packed(Packed { track, ..packed }), true);
+        let kind = TweenEventKind::Started;
+        output.tween_events.push(TweenEvent { time: begin.host, tween: id, target, kind });
+        let has_moved = packed.has_start || point.mirrored || point.elapsed > Time::ZERO;
+        let eased = || lane.ease.apply(progress(point, cycles.length)).into();
+        Some((id, has_moved.then(|| part.mixer.mix(from, to, eased()))))
+    }
+}
+
+impl Launch<'_> {
+    /// Writes the value that [`Page::start_packed`] returned.
+    #[inline]
+    pub(crate) fn show(&self, access: &mut Access<'_>, value: Option<Raw>) {
+        if let (Some(value), [part]) = (value, self.spec.parts.as_slice()) {
+            part.field.write(access, self.target, value, part.field.full());
         }
-        self.raise(begin.host, id, target, TweenEventKind::Started);
-        Some(())
+    }
+}
+
+impl PageMut<'_> {
+    /// [`Page::start_packed`], with the first value written.
+    pub(super) fn start_packed(&mut self, launch: Launch<'_>) -> Option<TweenId> {
+        let (id, value) =
+            self.page.start_packed(&mut self.lanes.tweens, self.clocks, self.output, launch)?;
+        launch.show(&mut self.access, value);
+        Some(id)
     }
 
     /// Readies the lane of a packed tween whose leg may have ended, before lanes are written.

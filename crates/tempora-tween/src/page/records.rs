@@ -119,7 +119,7 @@ impl Records {
             .filter(|record| record.serial == serial && record.body.cell().is_some())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn insert(&mut self, serial: u64, cell: u16, body: Body, owns_scalars: bool) {
         let slot = self.next_slot();
         let record = Record { serial, body, previous: slot, next: slot };

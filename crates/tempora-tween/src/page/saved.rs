@@ -7,9 +7,9 @@ use tempora_core::saving::{Fault, require};
 use tempora_core::{Clocks, Cycles, Group, Playhead, Speed, Time};
 
 use super::run::{Phase, Run, Strand};
-use super::{PageMut, cell_of};
+use super::{Launch, PageMut, cell_of};
 use crate::error::span;
-use crate::event::{Moment, TweenId};
+use crate::event::TweenId;
 use crate::field::Mask;
 use crate::motion::{Motion, SavedPart, Shape};
 use crate::saved::{Describer, Resolver, SavedEase, SavedValue};
@@ -169,11 +169,13 @@ impl PageMut<'_> {
     /// A chain cannot see a packed tween, so one that `is_chained` stays in its full form.
     pub(crate) fn settle(&mut self, mut run: Run, is_chained: bool) -> Result<TweenId, Fault> {
         let cell = cell_of(run.target);
-        let has_rival = |s: &Strand| self.rivals(cell, s.part.field, s.owned).next().is_some();
+        let has_rival = |s: &Strand| {
+            self.page.rivals(&self.lanes.tweens, cell, s.part.field, s.owned).next().is_some()
+        };
         let is_contested = run.strands.iter().any(has_rival);
         require(!is_contested, "it owns a scalar that another tween owns")?;
 
-        let id = TweenId { page: self.page.index, slot: self.page.records.next_slot(), ..run.id };
+        let id = self.page.next_id(run.id.serial);
         run.id = id;
         if is_chained || self.settle_packed(&run).is_none() {
             self.add(run);
@@ -186,9 +188,9 @@ impl PageMut<'_> {
     /// Starts the like of `run` part-way through, if it is plain enough to be packed.
     fn settle_packed(&mut self, run: &Run) -> Option<()> {
         let [strand] = run.strands.as_slice() else { return None };
-        let now = Moment::now(self.clocks, run.group);
+        let now = self.clocks.now(run.group);
         let is_untouched = run.phase == Phase::Running
-            && run.playhead == Playhead::new(now.time, run.posed)
+            && run.playhead == Playhead::new(now, run.posed)
             && run.play == run.cycles.locate(run.posed).play
             && strand.owned == strand.part.field.full();
         is_untouched.then_some(())?;
@@ -201,6 +203,7 @@ impl PageMut<'_> {
             ..Spec::new(SmallVec::from_buf([strand.part.clone()]), None)
         };
         let timing = Timing { shape: run.shape, cycles: run.cycles, speed: Speed::ONE };
-        self.start_packed(run.id, run.target, &spec, &timing, strand.found, now)
+        let (serial, target, found) = (run.id.serial, run.target, strand.found);
+        self.start_packed(Launch { serial, target, spec: &spec, timing: &timing, found }).map(drop)
     }
 }

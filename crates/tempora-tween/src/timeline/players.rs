@@ -93,10 +93,14 @@ impl LocalPlayers {
     pub(crate) fn step(&mut self, stage: &mut Stage<'_>, due: &mut Vec<u32>) {
         // Without branches, since which are due cannot be predicted.
         due.resize(self.wakes.len(), 0);
-        let mut count = 0;
+        let (list, mut count) = (due.as_mut_slice(), 0);
+        let mut clock = (Group::DEFAULT, stage.clocks.now(Group::DEFAULT));
         for (&(wake, group), slot) in self.wakes.iter().zip(0..) {
-            due[count] = slot;
-            count += usize::from(wake <= stage.clocks.now(group));
+            if group != clock.0 {
+                clock = (group, stage.clocks.now(group));
+            }
+            list[count] = slot;
+            count += usize::from(wake <= clock.1);
         }
         due.truncate(count);
 
