@@ -50,6 +50,7 @@ pub enum LoadErrorKind {
 #[non_exhaustive]
 pub enum Place {
     /// A position in text.
+    #[non_exhaustive]
     Text {
         /// Counted from 1.
         line: usize,

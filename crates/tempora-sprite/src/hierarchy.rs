@@ -46,6 +46,7 @@ pub enum HierarchyError {
     #[error(
         "entity {parent:?} cannot be the parent of {child:?}, which would then be its own ancestor"
     )]
+    #[non_exhaustive]
     Cycle {
         /// The entity that was to get a parent.
         child: Entity,

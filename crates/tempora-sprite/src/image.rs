@@ -36,6 +36,7 @@ pub enum ImageError {
     },
     /// The number of bytes does not match the size.
     #[error("the image needs {expected} bytes of RGBA, but there are {found}")]
+    #[non_exhaustive]
     Length {
         /// Four bytes for each pixel.
         expected: usize,

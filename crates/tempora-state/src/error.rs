@@ -28,6 +28,7 @@ pub enum AnimatorError {
     UnknownParam,
     /// The parameter is of another kind than was asked for.
     #[error("parameter {param:?} is a {declared}, not a {wanted}")]
+    #[non_exhaustive]
     ParamKind {
         /// The parameter's name.
         param: Name,

@@ -17,6 +17,7 @@ pub enum RenderError {
     Device(String),
     /// A texture is wider or taller than the device allows.
     #[error("texture {} is {width} × {height}, but this device allows {limit} px a side", .texture.index())]
+    #[non_exhaustive]
     TextureTooLarge {
         /// The texture.
         texture: TextureId,
@@ -29,6 +30,7 @@ pub enum RenderError {
     },
     /// A viewport, or a picture to draw on, reaches further than the device allows.
     #[error("cannot draw on {viewport}, since this device allows {limit} px a side")]
+    #[non_exhaustive]
     ViewportTooLarge {
         /// The viewport.
         viewport: PixelRect,
@@ -37,6 +39,7 @@ pub enum RenderError {
     },
     /// One camera's quads do not fit in the device's largest buffer.
     #[error("one camera sees {quads} quads, but this device's buffers hold {limit}")]
+    #[non_exhaustive]
     TooManyQuads {
         /// The number in the draw list.
         quads: usize,

@@ -18,6 +18,7 @@ pub enum SheetError {
     UnknownSheet(SheetId),
     /// Every [`TextureId`] or [`FrameId`](tempora_core::FrameId) is in use.
     #[error("there is no room for more {what}: the limit is {limit}")]
+    #[non_exhaustive]
     Full {
         /// "textures" or "frames".
         what: &'static str,
@@ -29,6 +30,7 @@ pub enum SheetError {
         "sheet `{sheet}` has {frames} frames, but the limit is {}",
         Sheets::MAX_FRAMES_PER_SHEET
     )]
+    #[non_exhaustive]
     TooManyFrames {
         /// The sheet's name.
         sheet: Name,
@@ -40,6 +42,7 @@ pub enum SheetError {
         "sheet `{sheet}`: no cell of {} × {} fits on a page of {} × {}",
         cell.x, cell.y, page_size.x, page_size.y
     )]
+    #[non_exhaustive]
     NoCells {
         /// The sheet's name.
         sheet: Name,
@@ -50,6 +53,7 @@ pub enum SheetError {
     },
     /// A frame reaches outside its page.
     #[error("sheet `{sheet}`, frame {frame}: {rect} is outside its page of {} × {}", page_size.x, page_size.y)]
+    #[non_exhaustive]
     OutsidePage {
         /// The sheet's name.
         sheet: Name,
@@ -62,6 +66,7 @@ pub enum SheetError {
     },
     /// A frame has a pivot, density or source size that cannot be drawn.
     #[error("sheet `{sheet}`, frame {frame}: {reason}")]
+    #[non_exhaustive]
     InvalidFrame {
         /// The sheet's name.
         sheet: Name,

@@ -89,8 +89,12 @@ fn setting_a_parent_refuses_cycles_and_dead_entities() {
     let dead = world.spawn(());
     world.despawn(dead).unwrap();
 
-    assert_eq!(set_parent(world, a, c), Err(HierarchyError::Cycle { child: a, parent: c }));
-    assert_eq!(set_parent(world, b, b), Err(HierarchyError::Cycle { child: b, parent: b }));
+    for pair in [(a, c), (b, b)] {
+        let error = set_parent(world, pair.0, pair.1).unwrap_err();
+        assert!(
+            matches!(error, HierarchyError::Cycle { child, parent, .. } if (child, parent) == pair)
+        );
+    }
     assert_eq!(set_parent(world, a, dead), Err(HierarchyError::NoEntity(dead)));
     assert_eq!(set_parent(world, dead, a), Err(HierarchyError::NoEntity(dead)));
     assert_eq!(world_transform(world, c).unwrap().translation, vec2(3.0, 0.0));

@@ -17,7 +17,8 @@ fn rect_of(sheets: &Sheets, frame: Option<FrameId>) -> Option<PixelRect> {
 
 #[test]
 fn an_image_of_an_impossible_size_or_length_is_refused() {
-    assert_eq!(Image::new(2, 2, vec![0; 15]), Err(ImageError::Length { expected: 16, found: 15 }));
+    let short = Image::new(2, 2, vec![0; 15]);
+    assert!(matches!(short, Err(ImageError::Length { expected: 16, found: 15, .. })));
     for (width, height) in [(0, 4), (4, 0), (16_385, 1), (u32::MAX, u32::MAX)] {
         let error = ImageError::Size { width, height };
         assert_eq!(Image::filled(width, height, [0; 4]), Err(error.clone()));

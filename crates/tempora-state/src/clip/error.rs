@@ -28,6 +28,7 @@ pub enum ClipFault {
     Fps(f64),
     /// A frame's own duration is NaN, not positive, or over an hour.
     #[error("frame {frame} must last from one tick to one hour, not {duration}")]
+    #[non_exhaustive]
     Duration {
         /// The frame's index.
         frame: usize,
@@ -36,6 +37,7 @@ pub enum ClipFault {
     },
     /// A frame's offset is NaN or infinite.
     #[error("the offset of frame {frame} is not finite")]
+    #[non_exhaustive]
     Offset {
         /// The frame's index.
         frame: usize,

@@ -53,6 +53,7 @@ pub enum MachineFault {
     DuplicateParam(Name),
     /// A parameter is used as another kind than it was declared.
     #[error("parameter {param:?} is a {declared}, not a {wanted}")]
+    #[non_exhaustive]
     ParamKind {
         /// The parameter's name.
         param: Name,

@@ -72,9 +72,12 @@ fn an_unplayable_clip_is_refused_with_its_fault() {
     }
     for duration in [Time::ZERO, ms(-1), secs(f64::NAN), secs(3601.0)] {
         let def = second(frame.clone().duration(duration));
-        assert_eq!(fault(def), ClipFault::Duration { frame: 1, duration });
+        assert!(
+            matches!(fault(def), ClipFault::Duration { frame: 1, duration: found, .. } if found == duration)
+        );
     }
-    assert_eq!(fault(second(frame.offset(vec2(f32::NAN, 0.0)))), ClipFault::Offset { frame: 1 });
+    let adrift = second(frame.offset(vec2(f32::NAN, 0.0)));
+    assert!(matches!(fault(adrift), ClipFault::Offset { frame: 1, .. }));
     assert_eq!(fault(strip("a", 10_000).fps(1.0 / 3600.0)), ClipFault::TooLong);
 
     let error = Clips::new().insert(strip("walk", 0)).unwrap_err();

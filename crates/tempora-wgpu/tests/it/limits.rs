@@ -44,10 +44,10 @@ fn buffers_grow_up_to_the_devices_limit_and_pictures_are_read_in_strips() {
     };
     let camera = Camera::top_left(30, 30).with_viewport(PixelRect::new(0, 300, 30, 30));
     assert!(render(2, camera).is_ok());
-    assert_eq!(
+    assert!(matches!(
         render(40, Camera::top_left(40, 40)),
-        Err(RenderError::TooManyQuads { quads: 1600, limit: 1000 })
-    );
+        Err(RenderError::TooManyQuads { quads: 1600, limit: 1000, .. })
+    ));
     let expected: Vec<_> =
         (0..400).map(|y| if (300..330).contains(&y) { "R" } else { "." }.repeat(30)).collect();
     assert_eq!(letters(&render(30, camera).unwrap()), expected);
@@ -62,10 +62,11 @@ fn a_texture_over_the_limit_is_an_error_only_while_it_is_shown() {
     let (entity, texture) =
         (scene.place(Sprite::new(wide), 0., 0.), scene.sheets.frame(wide).unwrap().texture);
     let result = renderer.prepare(&mut buffers, &scene.extract(Camera::new(4, 4)), &scene.sheets);
-    assert_eq!(
+    assert!(matches!(
         result,
-        Err(RenderError::TextureTooLarge { texture, width: 8193, height: 1, limit: 8192 })
-    );
+        Err(RenderError::TextureTooLarge { texture: found, width: 8193, height: 1, limit: 8192, .. })
+            if found == texture
+    ));
     assert_eq!(buffers.draw_calls(), 0);
 
     scene.world.despawn(entity).unwrap();
@@ -91,10 +92,10 @@ fn bad_cameras_and_foreign_lists_are_errors() {
     );
     assert!(matches!(prepare(camera.with_target(tall)), Err(RenderError::TextureTooLarge { .. })));
     for viewport in [PixelRect::new(0, 0, 8193, 4), PixelRect::new(0, u32::MAX, 4, 4)] {
-        assert_eq!(
+        assert!(matches!(
             prepare(camera.with_viewport(viewport)),
-            Err(RenderError::ViewportTooLarge { viewport, limit: 8192 })
-        );
+            Err(RenderError::ViewportTooLarge { viewport: found, limit: 8192, .. }) if found == viewport
+        ));
     }
 }
 

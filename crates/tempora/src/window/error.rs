@@ -17,6 +17,7 @@ pub type BoxError = Box<dyn Error + Send + Sync>;
 pub enum RunError {
     /// A command-line flag is unknown, or its value is missing or malformed.
     #[error("cannot use `{flag}`: expected {expected}")]
+    #[non_exhaustive]
     Argument {
         /// The flag as it was given.
         flag: String,
@@ -28,6 +29,7 @@ pub enum RunError {
         "the size is {width} × {height}, but each side must be from 1 to {} px",
         Image::MAX_SIDE
     )]
+    #[non_exhaustive]
     Size {
         /// The width asked for.
         width: u32,
@@ -51,6 +53,7 @@ pub enum RunError {
     Window(String),
     /// The picture could not be written.
     #[error("cannot save the picture: {cause}")]
+    #[non_exhaustive]
     Save {
         /// Where it was to go.
         path: PathBuf,
