@@ -142,7 +142,7 @@ fn files_that_name_each_other_or_nest_too_deep_are_refused() {
         );
 
         (0..99).for_each(|n| {
-            files.insert(format!("{n}.ron"), naming.replace('?', &format!("{}.ron", n + 1)))
+            files.insert(format!("{n}.ron"), naming.replace('?', &format!("{}.ron", n + 1)));
         });
         assert_eq!(Loader::new(files).scene("0.ron").unwrap_err().kind(), LoadErrorKind::Limit);
     }

@@ -32,7 +32,7 @@ frame  name   size  page  at   duration
 1      green  4x4   0     4,0  200 ms
 2      blue   4x4   0     8,0  300 ms
 ";
-    assert_eq!(stdout(&mut run(&workshop(), "inspect lamp.json")), expected);
+    assert_eq!(stdout(&mut run(workshop().path(), "inspect lamp.json")), expected);
 }
 
 #[test]

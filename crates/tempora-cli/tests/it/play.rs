@@ -36,6 +36,6 @@ fn a_file_that_is_broken_from_the_start_is_an_error() {
 
 #[test]
 fn its_picture_never_replaces_a_file_that_it_reads() {
-    let complaint = failure(&mut run(&workshop(), "play lamp.json -o lamp.png"), 1);
+    let complaint = failure(&mut run(workshop().path(), "play lamp.json -o lamp.png"), 1);
     assert!(complaint.contains("one of the files being read"));
 }

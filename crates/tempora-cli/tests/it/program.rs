@@ -55,7 +55,9 @@ fn closed_pipes_change_no_exit_code() {
 fn output_that_cannot_be_written_is_an_error() {
     for arguments in ["inspect lamp.json", "inspect lamp.json --json", "check lamp.json"] {
         let full = std::fs::OpenOptions::new().write(true).open("/dev/full").unwrap();
-        assert!(failure(run(&workshop(), arguments).stdout(full), 1).contains("No space left"));
+        assert!(
+            failure(run(workshop().path(), arguments).stdout(full), 1).contains("No space left")
+        );
     }
 }
 

@@ -56,7 +56,7 @@ pub fn counter(count: u64) -> Result<u64, Fault> {
     require(count < 1 << 62, "a counter is out of range").map(|()| count)
 }
 
-/// A value that is saved like any other, and that a [`checksum`] passes over.
+/// A value that is saved like any other, and that a `checksum` passes over.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(rename = "TemporaIncidental")]
 pub struct Incidental<T>(pub T);

@@ -22,7 +22,7 @@ fn closures_hear_what_the_queue_holds_in_the_same_order() {
     let [a, b, c] = [(); 3].map(|()| sender.clone());
     anim.on(&mut world, tween, move |event, _, _| a.send(Event::Tween(*event)).unwrap());
     anim.on(&mut world, timeline, move |event, _, _| {
-        b.send(Event::Timeline(event.clone())).unwrap()
+        b.send(Event::Timeline(event.clone())).unwrap();
     });
     anim.on(&mut world, hero, move |event, _, _| c.send(Event::Animator(*event)).unwrap());
     anim.step(&mut world, ms(500)).unwrap();

@@ -51,7 +51,7 @@ impl Executor for Forks {
     fn run(&self, tasks: usize, task: &(dyn Fn(usize) + Sync)) {
         self.0.fetch_add(usize::from(tasks > 1), Ordering::Relaxed);
         std::thread::scope(|scope| {
-            (0..tasks).for_each(|index| _ = scope.spawn(move || task(index)))
+            (0..tasks).for_each(|index| _ = scope.spawn(move || task(index)));
         });
     }
 }
@@ -99,10 +99,11 @@ fn the_checksum_notices_a_change_to_any_part() {
     anim.add_layer(world, &assets.sheets, hero, LayerDef::tree(0.5)).unwrap();
     anim.step(world, ms(10)).unwrap();
 
-    let changes: [&dyn Fn(&mut Animations, &mut World); 10] = [
+    type Change<'a> = &'a dyn Fn(&mut Animations, &mut World);
+    let changes: [Change<'_>; 10] = [
         &|anim, _| anim.clocks_mut().set_speed(1.01).unwrap(),
-        &|anim, world| _ = anim.tween(world, tween).unwrap().pause(),
-        &|anim, world| _ = anim.timeline(world, timeline).unwrap().pause(),
+        &|anim, world| anim.tween(world, tween).unwrap().pause(),
+        &|anim, world| anim.timeline(world, timeline).unwrap().pause(),
         &|anim, world| anim.animator(world, hero).unwrap().set_frame_events(true),
         &|anim, world| anim.emitter(world, hero, "sparks").unwrap().teleport(),
         &|anim, world| anim.layer(world, hero).unwrap().pause(),
