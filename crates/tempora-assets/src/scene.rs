@@ -106,6 +106,7 @@ impl DocumentFile {
 
     /// An error about one of the document's values, with its line and column if it has any.
     /// With an empty path, it is about the whole file and has no place.
+    #[doc(hidden)]
     pub fn error(&self, kind: LoadErrorKind, at: &FieldPath, message: impl Display) -> LoadError {
         let error = LoadError::new(kind, message);
         let is_whole_file = *at == FieldPath::default();

@@ -2,6 +2,8 @@
 //!
 //! `tempora bench`, the criterion benchmarks and the comparison with other libraries all run these.
 //! Each uses only the public API. Steps are 1/60 s, and phases are random with a fixed seed.
+//!
+//! This library exists for those programs. It is not for other crates: any release may change any of it.
 
 #![forbid(unsafe_code)]
 

@@ -5,18 +5,17 @@ use std::mem;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::Executor;
-
-/// Work below this many nanoseconds costs less than waking another thread.
-const HAND_OFF_NANOS: usize = 50_000;
+use super::{Executor, QUICKEST_HAND_OFF};
 
 /// How many threads a job of this many nanoseconds is worth.
 #[inline]
 pub(crate) fn threads_worth(executor: &dyn Executor, nanos: usize) -> usize {
-    match nanos / HAND_OFF_NANOS {
-        0 => 1,
-        helpers => executor.threads().clamp(1, helpers + 1),
+    let nanos = nanos as u128;
+    if nanos < QUICKEST_HAND_OFF.as_nanos() {
+        return 1;
     }
+    let helpers = nanos / executor.hand_off().max(QUICKEST_HAND_OFF).as_nanos();
+    executor.threads().clamp(1, helpers as usize + 1)
 }
 
 /// Locks state that stays valid whatever panics while it is held.

@@ -2,15 +2,21 @@
 
 mod batch;
 #[cfg(feature = "rayon")]
+mod lateness;
+#[cfg(feature = "rayon")]
 mod pool;
 
 use std::fmt;
 use std::sync::Arc;
+use std::time::Duration;
 
 pub use batch::{BatchOutput, for_each_batch};
 pub(crate) use batch::{lock, threads_worth};
 #[cfg(feature = "rayon")]
 pub use pool::{PoolError, Rayon};
+
+/// Work shorter than this costs less than waking another thread.
+const QUICKEST_HAND_OFF: Duration = Duration::from_micros(50);
 
 /// Lends threads to Tempora, one fork and join at a time.
 ///
@@ -52,6 +58,12 @@ pub trait Executor: Send + Sync {
         local();
         self.run(tasks, task);
     }
+
+    /// About how long it takes to get another thread working. A job gets one more thread for each
+    /// such span that it is estimated to last. The default, and the least that counts, is 50 µs.
+    fn hand_off(&self) -> Duration {
+        QUICKEST_HAND_OFF
+    }
 }
 
 impl fmt::Debug for dyn Executor + '_ {
@@ -78,6 +90,10 @@ macro_rules! forward_executor {
                 local: &mut dyn FnMut(),
             ) {
                 E::run_beside(self, tasks, task, local);
+            }
+
+            fn hand_off(&self) -> Duration {
+                E::hand_off(self)
             }
         }
     )*};

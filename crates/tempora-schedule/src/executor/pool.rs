@@ -1,13 +1,15 @@
 //! The executor that borrows rayon's threads.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::thread;
+use std::time::Duration;
 
 use rayon::{Scope, ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 use super::Executor;
+use super::lateness::Lateness;
 
 /// More threads than this is a mistake, and starting them could exhaust the machine.
 const MAX_THREADS: usize = 1024;
@@ -20,7 +22,8 @@ const YIELDS_BEFORE_SLEEP: usize = 128;
 /// Runs on a rayon pool: by default the current one, which outside any pool is the global one.
 ///
 /// The calling thread works too, and counts as one of the [`threads`](Executor::threads). Clones
-/// share the pool and that limit.
+/// share the pool and that limit. While its workers wake too late to be of use, it raises its
+/// [`hand_off`](Executor::hand_off), and short jobs stay on the calling thread.
 ///
 /// ```
 /// use tempora_schedule::{Executor, Rayon};
@@ -34,6 +37,7 @@ pub struct Rayon {
     pool: Pool,
     /// Workers now helping a caller, over all nested forks.
     helping: Arc<AtomicUsize>,
+    lateness: Arc<Lateness>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -93,9 +97,10 @@ impl Rayon {
             Pool::Own(_) => usize::MAX,
             _ => self.threads() - 1,
         };
-        let unfinished = AtomicUsize::new(helpers);
+        let (unfinished, any_began) = (AtomicUsize::new(helpers), AtomicBool::new(false));
         let helper = || {
             let _finished = Decrement(&unfinished);
+            any_began.store(true, Relaxed);
             let take_seat = |taken| (taken < seats).then(|| taken + 1);
             if self.helping.fetch_update(AcqRel, Acquire, take_seat).is_ok() {
                 let _seat = Decrement(&self.helping);
@@ -107,6 +112,7 @@ impl Rayon {
             caller();
             // A worker steals other jobs while it waits, but any other thread would go to sleep.
             if rayon::current_thread_index().is_none() {
+                self.lateness.record(any_began.load(Relaxed));
                 for _ in 0..YIELDS_BEFORE_SLEEP {
                     if unfinished.load(Relaxed) == 0 {
                         break;
@@ -133,6 +139,10 @@ impl Executor for Rayon {
             Pool::Own(pool) => pool.current_num_threads() + 1,
             Pool::CallerOnly => 1,
         }
+    }
+
+    fn hand_off(&self) -> Duration {
+        self.lateness.hand_off()
     }
 
     fn run(&self, tasks: usize, task: &(dyn Fn(usize) + Sync)) {
