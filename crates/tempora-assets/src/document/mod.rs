@@ -110,9 +110,7 @@ record! {
 }
 
 /// A version of the format. Reading gives only those that this release knows.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(transparent)]
 pub struct Version(u32);
 
@@ -123,6 +121,15 @@ impl Version {
     /// The number that files give.
     pub const fn number(self) -> u32 {
         self.0
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Version {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match u32::deserialize(deserializer)? {
+            number if (1..=Self::CURRENT.0).contains(&number) => Ok(Self(number)),
+            number => Err(serde::de::Error::custom(format_args!("version {number} is unknown"))),
+        }
     }
 }
 

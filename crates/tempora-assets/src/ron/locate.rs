@@ -77,7 +77,8 @@ fn descend<'a>(
             Part::Item(wanted) if is_map => index == wanted && code.nth(1).is_some(),
             Part::Item(wanted) => index == wanted,
             Part::Field(name) => {
-                code.next_if(|token| token.text == name).is_some()
+                // RON lets any name be written as a raw identifier.
+                code.next_if(|token| token.text.trim_start_matches("r#") == name).is_some()
                     && code.next_if(|token| token.kind == Kind::Colon).is_some()
             }
         };

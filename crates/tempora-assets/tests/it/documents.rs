@@ -85,6 +85,14 @@ fn a_newer_version_is_refused_as_such_whatever_else_it_holds() {
     );
     assert!(refused("()").1.contains("begin with `version: 1,`"));
     assert!(refused("(version: 0)").1.contains("a whole number"));
+    assert!(refused("(r#version: 0)").1.contains("a whole number"));
+    assert_eq!(refused("(r#version: 2)").0, LoadErrorKind::Unsupported);
+}
+
+#[test]
+fn an_unknown_version_is_refused_through_any_serde_format() {
+    let read = |text| serde_json::from_str::<tempora_assets::document::Version>(text).ok();
+    assert_eq!(["0", "1", "2"].map(|text| read(text).map(|it| it.number())), [None, Some(1), None]);
 }
 
 #[test]
