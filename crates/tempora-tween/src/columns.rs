@@ -4,7 +4,7 @@
 //! gains a component. Dividing by id needs no repair after those, and this module is what it costs.
 //!
 //! Entities that were spawned together have consecutive ids in consecutive rows. A [`CHUNK`] of ids
-//! that lies so is a *stretch*, and is written as an array, at a third of the cost of a view's lookups.
+//! that lies so is a *stretch*, and is written as an array, with no row to look up for each entity.
 //!
 //! # Invariant
 //!

@@ -1,7 +1,7 @@
 //! Stepping one batch: finding the few rows that are due, and handling them in short, tight passes.
 //!
 //! The cost is mostly cache misses on the sprites of scattered rows, and wrongly guessed branches.
-//! The two are kept in separate loops, so that many misses are under way at once. The hot loops
+//! So due rows are listed without a branch, and their sprites are loaded ahead. The hot loops
 //! are not inlined, which leaves each of them all the registers.
 
 use hecs::Entity;
