@@ -4,42 +4,25 @@
 
 #![forbid(unsafe_code)]
 
-mod clocks;
 mod color;
-mod cycles;
 mod ease;
 mod frame;
+#[doc(hidden)]
+pub mod internal;
 pub mod math;
 mod name;
-mod order;
-mod play_state;
-mod playhead;
-mod radix;
 mod rng;
-#[doc(hidden)]
-pub mod saving;
 mod simd;
-mod speed;
 mod time;
 
-pub use clocks::{Clocks, Group};
 pub use color::{Color, ColorSpace, ParseColorError};
-#[doc(hidden)]
-pub use cycles::{CyclePoint, Cycles};
-pub use cycles::{MAX_CYCLES_PER_STEP, Plays};
 pub use ease::{CubicBezier, CustomEase, Ease, EaseError, Jump, Steps};
 pub use frame::FrameId;
 pub use name::{Name, UnknownName};
-#[doc(hidden)]
-pub use order::EventSorter;
-pub use play_state::PlayState;
-#[doc(hidden)]
-pub use playhead::Playhead;
-#[doc(hidden)]
-pub use radix::sort_roughly;
 pub use rng::Rng;
 pub use simd::Simd;
-#[doc(hidden)]
-pub use speed::Speed;
-pub use speed::SpeedError;
-pub use time::{ParseTimeError, Time, TimeError, ms, secs};
+pub use time::clocks::{Clocks, Group};
+pub use time::cycles::{MAX_CYCLES_PER_STEP, Plays};
+pub use time::play_state::PlayState;
+pub use time::speed::SpeedError;
+pub use time::ticks::{ParseTimeError, Time, TimeError, ms, secs};

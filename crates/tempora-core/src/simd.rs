@@ -50,13 +50,6 @@ impl Simd {
         }
     }
 
-    /// For Tempora's own kernels that spell their vectors out. Not part of the API.
-    #[doc(hidden)]
-    #[inline]
-    pub fn level(self) -> Level {
-        self.0
-    }
-
     /// Runs `kernel` with this instruction set enabled, so that its loops are vectorised for it.
     ///
     /// Only code that is inlined gains. Mark the closure, and what it calls, `#[inline(always)]`.
@@ -73,6 +66,12 @@ impl Simd {
     pub fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
         dispatch!(self.0, _simd => kernel())
     }
+}
+
+/// What `fearless_simd::dispatch!` takes, for kernels that spell their vectors out.
+#[inline]
+pub fn simd_level(simd: Simd) -> Level {
+    simd.0
 }
 
 impl Default for Simd {

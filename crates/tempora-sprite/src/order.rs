@@ -2,7 +2,7 @@
 
 use hecs::{DynamicBundle, Entity, World};
 use serde::{Deserialize, Serialize};
-use tempora_core::saving::Incidental;
+use tempora_core::internal::saving::Incidental;
 
 use crate::extract::{ordinal, top_block_depth};
 use crate::hierarchy::members;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use hecs::{Entity, World};
 use serde::{Deserialize, Serialize};
-use tempora_core::saving::{Fault, counter};
+use tempora_core::internal::saving::{Fault, counter};
 use tempora_core::{Clocks, FrameId, Name};
 use tempora_state::{Animator, StateMachine};
 use tempora_tween::Registry;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tempora_core::Name;
-use tempora_core::saving::Fault;
+use tempora_core::internal::saving::Fault;
 
 use crate::machine::{SavedMachineId, SavedStateId};
 use crate::{AnimatorEventKind, ClipId, Clips, Machines};

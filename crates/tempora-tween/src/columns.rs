@@ -22,6 +22,7 @@ use std::ops::Range;
 use std::ptr::NonNull;
 
 use hecs::{Component, Entity, ViewBorrow, World};
+use tempora_core::internal::SetBits;
 
 use crate::prefetch::prefetch_first_line;
 
@@ -43,14 +44,13 @@ impl ChunkSet {
     }
 }
 
-impl Iterator for ChunkSet {
+impl IntoIterator for ChunkSet {
     type Item = usize;
+    type IntoIter = SetBits<CHUNK>;
 
     #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        let lowest = (self.0 != 0).then(|| self.0.trailing_zeros() as usize % CHUNK);
-        self.0 &= self.0.wrapping_sub(1);
-        lowest
+    fn into_iter(self) -> Self::IntoIter {
+        SetBits(self.0.into())
     }
 }
 
@@ -243,7 +243,7 @@ impl<'a, C: Component> Components<'a, C> {
             let mut components = [const { None }; CHUNK];
             // SAFETY: the ids are this shard's, which is borrowed mutably, and are not a stretch.
             unsafe { find_scattered(view, first, generations, wanted, &mut components) };
-            return wanted.for_each(|index| visit(index, components[index].take()));
+            return wanted.into_iter().for_each(|index| visit(index, components[index].take()));
         };
         // SAFETY: the ids are this shard's, which is borrowed mutably.
         let components = unsafe { stretch.as_mut() };

@@ -3,7 +3,8 @@
 use glam::Vec2;
 use hecs::Entity;
 use smallvec::SmallVec;
-use tempora_core::{Clocks, ColorSpace, Cycles, Ease, Group, Plays, Speed, Time};
+use tempora_core::internal::{Cycles, Speed};
+use tempora_core::{Clocks, ColorSpace, Ease, Group, Plays, Time};
 
 use crate::error::{TweenError, span};
 use crate::event::Moment;

@@ -3,6 +3,6 @@
 mod clocks;
 mod color;
 mod eases;
+mod event_sorter;
 mod math;
-mod order;
 mod time;

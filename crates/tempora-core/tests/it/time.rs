@@ -1,6 +1,7 @@
 use std::time::Duration;
 
-use tempora_core::{Cycles, Playhead, Plays, Rng, Speed, Time, TimeError, ms, secs};
+use tempora_core::internal::{Cycles, Playhead, Speed};
+use tempora_core::{Plays, Rng, Time, TimeError, ms, secs};
 
 #[test]
 fn frames_at_common_rates_add_up_to_exactly_a_second() {

@@ -143,7 +143,7 @@ impl AnimatorControl<'_> {
     /// Sets the speed, which scales per-frame durations but not fades. Zero holds the frame.
     ///
     /// # Errors
-    /// If `speed` is not a valid [`Speed`](tempora_core::Speed).
+    /// If `speed` is not from 0 to 5,000.
     pub fn set_speed(&mut self, speed: f64) -> Outcome {
         self.act(|driver| driver.set_speed(speed))
     }

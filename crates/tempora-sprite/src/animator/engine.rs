@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use hecs::{Entity, Without, World};
-use tempora_core::{Clocks, EventSorter, Name, Time};
+use tempora_core::internal::EventSorter;
+use tempora_core::{Clocks, Name, Time};
 use tempora_schedule::Executor;
 use tempora_state::{
     Animator, AnimatorError, ClipDef, ClipError, ClipId, Clips, Fade, MachineDef, MachineError,

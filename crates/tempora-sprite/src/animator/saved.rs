@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hecs::{Entity, Or, World};
 use serde::{Deserialize, Serialize};
-use tempora_core::saving::Fault;
+use tempora_core::internal::saving::Fault;
 use tempora_core::{Clocks, Time};
 use tempora_state::{
     Animator, Clips, Machines, SavedAnimator, SavedEventKind, SavedMachine, StateMachine,

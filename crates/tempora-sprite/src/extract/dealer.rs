@@ -2,6 +2,7 @@
 
 use bytemuck::Zeroable;
 use tempora_core::Simd;
+use tempora_core::internal::SetBits;
 
 use super::bounds::SEARCHES;
 use super::key::{Key, ordinal};
@@ -113,7 +114,7 @@ impl<'a> Dealer<'a> {
     }
 
     #[inline(always)]
-    fn deal(&mut self, mut kept: u64) {
+    fn deal(&mut self, kept: u64) {
         let mut colors = [[0; 4]; LANES];
         for (level, &channel) in colors.as_flattened_mut().iter_mut().zip(self.tints.as_flattened())
         {
@@ -125,9 +126,7 @@ impl<'a> Dealer<'a> {
         self.layers[self.layer].bounds.find(searched, &mut buckets);
 
         let (piles, shard) = (self.shard.piles[self.layer].as_mut_slice(), self.shard_index);
-        while kept != 0 {
-            let lane = kept.trailing_zeros() as usize % LANES;
-            kept &= kept - 1;
+        for lane in SetBits::<LANES>(kept) {
             let key = Key::new(majors[lane], self.numbers[lane]);
             let instance = piles[buckets.as_flattened()[lane]].push(shard, key);
             *instance = self.instances[lane];

@@ -1,6 +1,7 @@
 //! Sorting one bucket of keys, on one thread, in linear time.
 
-use tempora_core::{Simd, sort_roughly};
+use tempora_core::Simd;
+use tempora_core::internal::sort_roughly;
 
 use super::key::Key;
 

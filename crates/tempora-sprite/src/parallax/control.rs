@@ -3,7 +3,8 @@
 use std::ops::Deref;
 
 use glam::DVec2;
-use tempora_core::{Clocks, Playhead, Speed, Time};
+use tempora_core::internal::{Playhead, Speed};
+use tempora_core::{Clocks, Time};
 
 use super::def::{LayerDef, LayerError};
 use super::layer::ParallaxLayer;

@@ -2,7 +2,8 @@
 
 use glam::{DVec2, Vec2};
 use serde::{Deserialize, Deserializer, Serialize, de};
-use tempora_core::{Clocks, PlayState, Playhead, Time};
+use tempora_core::internal::Playhead;
+use tempora_core::{Clocks, PlayState, Time};
 
 use super::def::LayerDef;
 use crate::Rect;

@@ -8,6 +8,7 @@ use glam::Vec2;
 use prefetch_index::prefetch_index;
 use serde::{Deserialize, Serialize};
 use tempora_core::Time;
+use tempora_core::internal::SetBits;
 
 /// How many particles are evaluated together.
 pub(super) const LANES: usize = 16;
@@ -126,8 +127,22 @@ impl LaneSet {
     }
 
     #[inline(always)]
+    pub(super) fn len(&self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    #[inline(always)]
     pub(super) fn insert(&mut self, lane: usize) {
         self.0 |= 1 << lane;
+    }
+
+    /// Removes up to `count` of the lowest lanes, and returns how many that was.
+    #[inline(always)]
+    pub(super) fn remove_first(&mut self, count: usize) -> usize {
+        let mut rest = self.into_iter();
+        let removed = rest.by_ref().take(count).count();
+        self.0 = rest.0 as u16;
+        removed
     }
 
     #[inline(always)]
@@ -145,21 +160,12 @@ impl BitAnd for LaneSet {
     }
 }
 
-impl Iterator for LaneSet {
+impl IntoIterator for LaneSet {
     type Item = usize;
+    type IntoIter = SetBits<LANES>;
 
     #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        let lowest = (self.0 != 0).then(|| self.0.trailing_zeros() as usize % LANES);
-        self.0 &= self.0.wrapping_sub(1);
-        lowest
-    }
-
-    #[inline(always)]
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        let count = self.0.count_ones() as usize;
-        (count, Some(count))
+    fn into_iter(self) -> Self::IntoIter {
+        SetBits(self.0.into())
     }
 }
-
-impl ExactSizeIterator for LaneSet {}

@@ -4,7 +4,8 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use tempora_core::{Clocks, Playhead, Simd, Speed, Time};
+use tempora_core::internal::{Playhead, Speed};
+use tempora_core::{Clocks, Simd, Time};
 use tempora_schedule::Serial;
 
 use super::admission::{Scratch, Tally};

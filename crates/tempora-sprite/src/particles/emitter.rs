@@ -7,7 +7,8 @@ use educe::Educe;
 use glam::Affine2;
 use hecs::Entity;
 use smallvec::SmallVec;
-use tempora_core::{Clocks, Name, PlayState, Playhead, Rng, Simd, Time, UnknownName};
+use tempora_core::internal::Playhead;
+use tempora_core::{Clocks, Name, PlayState, Rng, Simd, Time, UnknownName};
 use tempora_schedule::Executor;
 
 use super::admission::{Admission, Scratch, Tally};

@@ -130,7 +130,7 @@ pub(super) fn particles<'a>(
     sample(emitter, std::slice::from_ref(block), &mut samples);
     let ([sample], frames) = (samples, frame_indices(def, block, now));
     let (from, to) = colors(def);
-    alive.map(move |lane| Particle {
+    alive.into_iter().map(move |lane| Particle {
         position: Vec2::new(sample.x[lane], sample.y[lane]),
         age: now - Time::from_ticks(block.birth[lane]),
         lifetime: Time::from_ticks(block.death[lane] - block.birth[lane]),

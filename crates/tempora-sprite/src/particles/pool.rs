@@ -101,7 +101,9 @@ impl Page {
         let alive = std::mem::replace(&mut self.alive, [LaneSet::EMPTY; _]);
         (self.used, self.live) = (0, 0);
         for (source, lanes) in alive.into_iter().enumerate().take(self.blocks.len()) {
-            lanes.for_each(|lane| self.put(self.blocks[source].get(lane)));
+            for lane in lanes {
+                self.put(self.blocks[source].get(lane));
+            }
         }
         self.blocks.truncate(self.used.div_ceil(LANES));
     }
@@ -109,7 +111,9 @@ impl Page {
     /// Moves the living of `later` to the end of this page.
     fn absorb(&mut self, later: &mut Self) {
         for (block, lanes) in later.blocks.iter().zip(later.alive) {
-            lanes.for_each(|lane| self.push(block.get(lane)));
+            for lane in lanes {
+                self.push(block.get(lane));
+            }
         }
         later.clear();
     }

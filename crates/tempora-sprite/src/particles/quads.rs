@@ -131,7 +131,7 @@ impl Painter<'_> {
                 break;
             }
             for lanes in &mut lanes {
-                skip -= lanes.by_ref().take(skip).count();
+                skip -= lanes.remove_first(skip);
             }
             if lanes == [LaneSet::EMPTY; STRIP] {
                 continue;

@@ -8,8 +8,9 @@ use std::sync::Arc;
 use glam::{Affine2, Vec2};
 use hecs::{Entity, World};
 use serde::{Deserialize, Serialize};
-use tempora_core::saving::{Fault, Table, entry, require};
-use tempora_core::{Clocks, Color, FrameId, Group, Name, Playhead, Simd, Time};
+use tempora_core::internal::Playhead;
+use tempora_core::internal::saving::{Fault, Table, entry, require};
+use tempora_core::{Clocks, Color, FrameId, Group, Name, Simd, Time};
 use tempora_schedule::Serial;
 use tempora_tween::{Registry, SavedEase};
 
@@ -87,7 +88,8 @@ impl SavedEmitter {
     fn of(emitter: &Emitter, def: u32, clocks: &Clocks, with_particles: bool) -> Self {
         let pages = if with_particles { emitter.pool.pages() } else { &[] };
         let blocks = pages.iter().flat_map(|page| page.blocks().iter().zip(page.alive()));
-        let particles = blocks.flat_map(|(block, alive)| alive.map(|lane| block.get(lane)));
+        let particles =
+            blocks.flat_map(|(block, alive)| alive.into_iter().map(|lane| block.get(lane)));
         // What is dropped depends on the particles that are there.
         let dropped = if with_particles { emitter.tally.dropped } else { 0 };
         Self {

@@ -1,6 +1,7 @@
 //! The playback controls.
 
-use tempora_core::{Group, Speed, Time};
+use tempora_core::internal::Speed;
+use tempora_core::{Group, Time};
 
 use super::{Driver, PlayOptions};
 use crate::playback::{Fine, Flags};

@@ -4,8 +4,9 @@
 //! again on loading. That leaves no way for a file to hold a cursor that disagrees with its clip.
 
 use serde::{Deserialize, Serialize};
-use tempora_core::saving::{Fault, require};
-use tempora_core::{Clocks, Group, Plays, Speed, Time};
+use tempora_core::internal::Speed;
+use tempora_core::internal::saving::{Fault, require};
+use tempora_core::{Clocks, Group, Plays, Time};
 
 use super::{Driver, Running};
 use crate::playback::{Fine, Flags, Phase};

@@ -1,7 +1,7 @@
 //! The description of one entity's state machine, with everything by name.
 
 use serde::{Deserialize, Serialize};
-use tempora_core::saving::{Fault, require};
+use tempora_core::internal::saving::{Fault, require};
 use tempora_core::{Name, UnknownName};
 
 use super::checked::Input;

@@ -1,7 +1,8 @@
 //! One entity's place in a clip, and its settings.
 
 use serde::{Deserialize, Serialize};
-use tempora_core::{Group, PlayState, Plays, Rng, Speed, Time};
+use tempora_core::internal::Speed;
+use tempora_core::{Group, PlayState, Plays, Rng, Time};
 
 use super::Cursor;
 use crate::clip::Slot;

@@ -1,7 +1,8 @@
 //! A playhead that is stored as its next appointment.
 
 use serde::{Deserialize, Serialize};
-use tempora_core::{Speed, Time};
+use tempora_core::Time;
+use tempora_core::internal::Speed;
 
 /// Every [`Speed`] covers a whole number of these parts of a tick in each tick.
 const PARTS: u32 = 720_000;

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use hecs::{Entity, World};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use tempora_core::saving::{Fault, Table, counter, require};
+use tempora_core::internal::saving::{Fault, Table, counter, require};
 use tempora_core::{Clocks, Time};
 use tempora_schedule::Serial;
 

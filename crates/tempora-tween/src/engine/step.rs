@@ -3,7 +3,8 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use hecs::World;
-use tempora_core::{Clocks, EventSorter};
+use tempora_core::Clocks;
+use tempora_core::internal::EventSorter;
 use tempora_schedule::{Executor, for_each_batch};
 
 use super::Tweens;

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use hecs::World;
-use tempora_core::{Clocks, PlayState, Playhead, Speed, Time};
+use tempora_core::internal::{Playhead, Speed};
+use tempora_core::{Clocks, PlayState, Time};
 
 use super::Tweens;
 use crate::error::{TimelineError, TweenError, span};

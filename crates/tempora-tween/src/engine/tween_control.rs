@@ -3,7 +3,8 @@
 use std::fmt;
 
 use hecs::{Entity, World};
-use tempora_core::{Clocks, PlayState, Speed, Time};
+use tempora_core::internal::Speed;
+use tempora_core::{Clocks, PlayState, Time};
 
 use super::Tweens;
 use crate::error::{TweenError, span};

@@ -4,7 +4,8 @@
 //! common rate are whole units. The ticks left over are kept too, so a lane's progress depends only
 //! on the time since its leg began, never on how long the program has been up.
 
-use tempora_core::{CyclePoint, Playhead, Time};
+use tempora_core::Time;
+use tempora_core::internal::{CyclePoint, Playhead};
 
 const UNIT_BITS: u32 = 5;
 

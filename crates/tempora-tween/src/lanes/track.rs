@@ -3,6 +3,7 @@
 use educe::Educe;
 use fearless_simd::dispatch;
 use prefetch_index::prefetch_index;
+use tempora_core::internal::{SetBits, simd_level};
 use tempora_core::{Clocks, Ease, Group, Simd};
 
 use super::block::{self, Block, Floats, Head, LANES};
@@ -232,16 +233,14 @@ impl Track {
                 prefetch_whole(&self.blocks[block]);
                 prefetch_whole(&self.owners[block]);
             }
-            dispatch!(simd.level(), simd => for block in busy {
+            dispatch!(simd_level(simd), simd => for block in busy {
                 let head = &mut self.heads[block];
                 let (ending, wake) = self.blocks[block].ending(simd, head.len, clock.now(head.group));
-                let mut lanes = if all { head.used() } else { ending };
+                let lanes = if all { head.used() } else { ending };
                 head.wake = wake;
-                while lanes != 0 {
-                    let lane = lanes.trailing_zeros() as usize % LANES;
+                for lane in SetBits::<LANES>(lanes.into()) {
                     due.push(self.owners[block].0[lane]);
                     prefetch_index(&self.lane_of, self.blocks[block].cell[lane].into());
-                    lanes &= lanes - 1;
                 }
             });
         }
@@ -261,7 +260,7 @@ impl Track {
         }
         let values = &mut values[..needed];
         self.list_by_family(order);
-        let level = simd.level();
+        let level = simd_level(simd);
         match self.width() {
             1 => dispatch!(level, simd => self.evaluate_as::<_, 1>(simd, clocks, order, values)),
             2 => dispatch!(level, simd => self.evaluate_as::<_, 2>(simd, clocks, order, values)),

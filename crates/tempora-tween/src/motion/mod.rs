@@ -17,8 +17,9 @@ pub use mix::Turn;
 pub use path::Path;
 pub(crate) use saved::{SavedPart, SavedPath};
 pub use spring::Spring;
+use tempora_core::internal::CyclePoint;
 use tempora_core::math::sin_turns;
-use tempora_core::{ColorSpace, CyclePoint, Ease, Rng, Time};
+use tempora_core::{ColorSpace, Ease, Rng, Time};
 
 use crate::error::TweenError;
 use crate::field::{AnyField, Raw, ValueKind};

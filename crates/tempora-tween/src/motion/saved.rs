@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
-use tempora_core::saving::{Fault, entry, require};
+use tempora_core::internal::saving::{Fault, entry, require};
 use tempora_core::{ColorSpace, Time};
 
 use super::path::{CHORDS_PER_CURVE, Cubic};

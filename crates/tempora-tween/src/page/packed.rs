@@ -5,7 +5,8 @@
 //! happens to one first unpacks it into a [`Run`], where every rule is written once.
 
 use hecs::Entity;
-use tempora_core::{Clocks, Cycles, Group, Playhead, Plays, Speed, Time};
+use tempora_core::internal::{Cycles, Playhead, Speed};
+use tempora_core::{Clocks, Group, Plays, Time};
 
 use super::records::Body;
 use super::run::{Phase, Run, Strand, Wake};

@@ -4,7 +4,8 @@ use educe::Educe;
 use glam::DVec4;
 use hecs::Entity;
 use smallvec::SmallVec;
-use tempora_core::{CyclePoint, Cycles, Group, PlayState, Playhead, Time};
+use tempora_core::internal::{CyclePoint, Cycles, Playhead};
+use tempora_core::{Group, PlayState, Time};
 
 use crate::event::TweenId;
 use crate::field::{Access, Mask, Raw, ValueKind};

@@ -3,8 +3,9 @@
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use tempora_core::saving::{Fault, require};
-use tempora_core::{Clocks, Cycles, Group, Playhead, Speed, Time};
+use tempora_core::internal::saving::{Fault, require};
+use tempora_core::internal::{Cycles, Playhead, Speed};
+use tempora_core::{Clocks, Group, Time};
 
 use super::run::{Phase, Run, Strand};
 use super::{Launch, PageMut, cell_of};

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use tempora_core::saving::Incidental;
+use tempora_core::internal::saving::Incidental;
 
 use crate::event::{TimelineId, TweenId};
 

@@ -9,7 +9,7 @@ pub(crate) use handles::Directory;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use tempora_core::Ease;
-use tempora_core::saving::{Fault, Table, require};
+use tempora_core::internal::saving::{Fault, Table, require};
 
 use crate::error::TweenError;
 use crate::field::{AnyField, Raw, Registry, ValueKind};

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use tempora_core::{Cycles, Ease, Group, Name, Plays, Speed, Time};
+use tempora_core::internal::{Cycles, Speed};
+use tempora_core::{Ease, Group, Name, Plays, Time};
 
 use super::def::{Kind, TimelineDef};
 use super::layout::{Channel, Layout, Leaf, Level, Member, Signal, Stretch};

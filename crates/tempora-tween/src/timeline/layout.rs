@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use tempora_core::{Cycles, Name, Time};
+use tempora_core::internal::Cycles;
+use tempora_core::{Name, Time};
 
 use super::TimelineDef;
 use crate::event::Cue;

@@ -1,6 +1,7 @@
 //! What a timeline shows at a position: which leaf decides each scalar, and for how long.
 
-use tempora_core::{CyclePoint, Cycles, Time};
+use tempora_core::Time;
+use tempora_core::internal::{CyclePoint, Cycles};
 
 use super::layout::{Channel, Layout, Leaf, Level, Member, Stretch};
 use crate::field::{Mask, Raw};

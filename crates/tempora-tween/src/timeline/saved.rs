@@ -4,7 +4,7 @@
 //! playing one can be added to. A player's start values also belong to one exact list of children.
 
 use serde::{Deserialize, Serialize};
-use tempora_core::saving::{Fault, entry, require};
+use tempora_core::internal::saving::{Fault, entry, require};
 use tempora_core::{Name, Plays, Time};
 
 use super::compile::DEEPEST;

@@ -1,7 +1,8 @@
 //! The calls, cues and repeats that a move of the playhead passes.
 
 use hecs::Entity;
-use tempora_core::{Cycles, MAX_CYCLES_PER_STEP, Time};
+use tempora_core::internal::Cycles;
+use tempora_core::{MAX_CYCLES_PER_STEP, Time};
 
 use super::layout::{Layout, Signal, Stretch};
 use crate::event::{TimelineEventKind, repeats};

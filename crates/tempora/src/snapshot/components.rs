@@ -6,7 +6,7 @@ use hecs::{Component, Entity, World};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempora_core::UnknownName;
-use tempora_core::saving::{Fault, checksum, require};
+use tempora_core::internal::saving::{Fault, checksum, require};
 use tempora_sprite::{Camera, Emitters, ParallaxLayer, Parent, Sprite, Transform};
 use tempora_state::{Animator, Fade, StateMachine};
 

@@ -3,7 +3,8 @@
 use hecs::World;
 use serde::{Deserialize, Serialize};
 use tempora_core::Clocks;
-use tempora_core::saving::{checksum, require};
+use tempora_core::internal::check_saved_clocks;
+use tempora_core::internal::saving::{checksum, require};
 use tempora_sprite::{SavedSheets, SavedSprites, Sheets};
 use tempora_tween::SavedTweens;
 
@@ -110,7 +111,7 @@ impl Animations {
             return Err(SaveError::SheetMoved(moved.clone()));
         }
         let Description { clocks, entities: saved, tweens, sprites } = reader.read()?;
-        clocks.check_saved()?;
+        check_saved_clocks(&clocks)?;
         let mut entities = saved.load()?;
         let tweens = tweens.load(saved.issued(), &clocks, &self.registry)?;
         let is_housed = tweens.home().is_none_or(|home| saved.is_alive(home));

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use hecs::{Entity, World};
 use serde::{Deserialize, Serialize};
-use tempora_core::saving::{Fault, require};
+use tempora_core::internal::saving::{Fault, require};
 
 /// The generation of an id that has never been freed.
 const FIRST_GENERATION: u32 = 1;

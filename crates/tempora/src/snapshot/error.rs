@@ -1,6 +1,6 @@
 //! Why a game could not be saved or loaded.
 
-use tempora_core::saving::Fault;
+use tempora_core::internal::saving::Fault;
 use tempora_core::{Name, UnknownName};
 
 /// Why a game could not be saved or loaded. Nothing has changed.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tempora_core::Time;
-use tempora_core::saving::checksum;
+use tempora_core::internal::saving::checksum;
 
 use crate::Event;
 

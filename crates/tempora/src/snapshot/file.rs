@@ -5,7 +5,7 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tempora_core::saving::Fault;
+use tempora_core::internal::saving::Fault;
 
 use super::SaveError;
 

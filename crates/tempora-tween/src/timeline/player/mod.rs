@@ -8,7 +8,8 @@ use educe::Educe;
 use hecs::Entity;
 pub(crate) use saved::SavedPlayer;
 use smallvec::SmallVec;
-use tempora_core::{Clocks, Cycles, Group, PlayState, Playhead, Plays, Speed, Time};
+use tempora_core::internal::{Cycles, Playhead, Speed};
+use tempora_core::{Clocks, Group, PlayState, Plays, Time};
 use values::Shown;
 
 use super::layout::Layout;

@@ -3,8 +3,9 @@
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use tempora_core::saving::{Fault, Table, require};
-use tempora_core::{Clocks, Group, PlayState, Playhead, Time};
+use tempora_core::internal::Playhead;
+use tempora_core::internal::saving::{Fault, Table, require};
+use tempora_core::{Clocks, Group, PlayState, Time};
 
 use super::values::Shown;
 use super::{Player, check_slots};

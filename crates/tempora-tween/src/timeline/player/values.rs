@@ -1,7 +1,8 @@
 //! Writing a player's values: reading starts, handing runs to lanes, and laying offsets.
 
 use hecs::Entity;
-use tempora_core::{Cycles, Group, Playhead, Time};
+use tempora_core::internal::{Cycles, Playhead};
+use tempora_core::{Group, Time};
 
 use super::{Player, Stage};
 use crate::field::{Access, Raw};

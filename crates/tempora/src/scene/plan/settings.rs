@@ -2,7 +2,8 @@
 
 use tempora_assets::document::{GroupDoc, ViewDoc};
 use tempora_assets::{LoadedScene, limits};
-use tempora_core::{Group, Speed};
+use tempora_core::Group;
+use tempora_core::internal::Speed;
 
 use super::named_section;
 use super::table::Table;

@@ -2,7 +2,8 @@
 
 use glam::{DVec4, Quat, Vec2, Vec3, Vec4};
 use tempora_assets::document::{ColorDoc, Value, Vary};
-use tempora_core::{Color, Speed, Time};
+use tempora_core::internal::Speed;
+use tempora_core::{Color, Time};
 use tempora_tween::{AnyField, Tweenable, ValueKind};
 
 use super::Scope;

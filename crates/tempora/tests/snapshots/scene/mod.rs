@@ -98,14 +98,14 @@ impl Scene {
     }
 
     fn fold_events(&self, hash: u64) -> u64 {
-        self.anim
-            .events()
-            .fold(hash, |hash, event| mix(hash, tempora_core::saving::checksum(&event.id())))
+        self.anim.events().fold(hash, |hash, event| {
+            mix(hash, tempora_core::internal::saving::checksum(&event.id()))
+        })
     }
 
     fn sum_of_quads(&mut self) -> u64 {
         let quads = self.draw().iter().map(|quad| {
-            tempora_core::saving::checksum(&(
+            tempora_core::internal::saving::checksum(&(
                 quad.origin,
                 quad.x_axis,
                 quad.y_axis,

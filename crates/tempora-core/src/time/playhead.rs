@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Speed, Time};
+use super::speed::Speed;
+use crate::Time;
 
 /// Maps a clock's time to a position in an animation.
 ///
@@ -10,7 +11,8 @@ use crate::{Speed, Time};
 /// stepped and no error builds up.
 ///
 /// ```
-/// use tempora_core::{Playhead, Speed, ms};
+/// use tempora_core::internal::{Playhead, Speed};
+/// use tempora_core::ms;
 ///
 /// let mut playhead = Playhead::new(ms(1000), ms(0));
 /// playhead.set_speed(ms(1100), Speed::new(0.5)?);
@@ -20,8 +22,11 @@ use crate::{Speed, Time};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Playhead {
+    /// The time on the clock when the motion last changed.
     since: Time,
+    /// The position at `since`.
     position: Time,
+    /// The fraction of a tick covered beyond `position`, as [`Speed::scale`] counts it.
     carry: u32,
     speed: Speed,
     backwards: bool,
@@ -82,7 +87,9 @@ impl Playhead {
     /// Jumps to `position`.
     #[inline]
     pub fn seek(&mut self, now: Time, position: Time) {
-        (self.since, self.position, self.carry) = (now, position, 0);
+        self.since = now;
+        self.position = position;
+        self.carry = 0;
     }
 
     /// Changes the speed from `now` on.
@@ -100,6 +107,7 @@ impl Playhead {
     /// Sets the direction from `now` on.
     pub fn set_backwards(&mut self, now: Time, backwards: bool) {
         if backwards != self.backwards {
+            // The carry counts in the old direction, so turning round drops it.
             self.seek(now, self.at(now));
             self.backwards = backwards;
         }
@@ -122,6 +130,7 @@ impl Playhead {
         if self.paused { Speed::ZERO } else { self.speed }
     }
 
+    /// The position and the carry at `now`.
     #[inline]
     fn travelled(&self, now: Time) -> (Time, u32) {
         let (distance, carry) = self.pace().scale(now - self.since, self.carry);

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::saving::{Fault, require};
-use crate::speed::Ratio;
-use crate::{Name, Speed, SpeedError, Time, TimeError, UnknownName};
+use super::speed::{Ratio, Speed};
+use crate::internal::saving::{Fault, require};
+use crate::{Name, SpeedError, Time, TimeError, UnknownName};
 
 /// A set of animations that share a time scale and a pause. Made by [`Clocks::add_group`].
 #[derive(
@@ -55,13 +55,15 @@ struct GroupClock {
     speed: Speed,
     paused: bool,
     now: Time,
+    /// The fraction of a tick beyond `now`, as [`Ratio::scale`] counts it.
     carry: u64,
-    last_step: Stride,
+    last_step: ClockStep,
 }
 
 /// How a group's clock moved through one step, which is enough to convert times within it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-struct Stride {
+#[serde(rename = "Stride")]
+struct ClockStep {
     start: Time,
     carry: u64,
     rate: Ratio,
@@ -69,7 +71,7 @@ struct Stride {
 
 impl GroupClock {
     fn new(name: Name, now: Time) -> Self {
-        let last_step = Stride { start: now, carry: 0, rate: Speed::ONE.times(Speed::ONE) };
+        let last_step = ClockStep { start: now, carry: 0, rate: Speed::ONE.times(Speed::ONE) };
         Self { name, speed: Speed::ONE, paused: false, now, carry: 0, last_step }
     }
 
@@ -82,8 +84,13 @@ impl Clocks {
     /// Clocks at zero, with only the default group.
     pub fn new() -> Self {
         let default = GroupClock::new("default".into(), Time::ZERO);
-        let (host_before, host_now) = (Time::ZERO, Time::ZERO);
-        Self { host_before, host_now, speed: Speed::ONE, default, named: Vec::new() }
+        Self {
+            host_before: Time::ZERO,
+            host_now: Time::ZERO,
+            speed: Speed::ONE,
+            default,
+            named: Vec::new(),
+        }
     }
 
     /// Moves host time on by `dt`, and every group's clock with it.
@@ -93,15 +100,18 @@ impl Clocks {
     pub fn advance(&mut self, dt: Time) -> Result<(), TimeError> {
         let host_now = (self.host_now + dt.check()?).check()?;
         let global = self.speed;
+        // Every clock is tried before any moves, so that an error leaves them all as they were.
         for clock in std::iter::once(&self.default).chain(&self.named) {
             (clock.now + clock.rate(global).scale(dt, clock.carry).0).check()?;
         }
-        (self.host_before, self.host_now) = (self.host_now, host_now);
+        self.host_before = self.host_now;
+        self.host_now = host_now;
         for clock in std::iter::once(&mut self.default).chain(&mut self.named) {
             let rate = clock.rate(global);
-            clock.last_step = Stride { start: clock.now, carry: clock.carry, rate };
+            clock.last_step = ClockStep { start: clock.now, carry: clock.carry, rate };
             let (covered, carry) = rate.scale(dt, clock.carry);
-            (clock.now, clock.carry) = (clock.now + covered, carry);
+            clock.now += covered;
+            clock.carry = carry;
         }
         Ok(())
     }
@@ -155,6 +165,7 @@ impl Clocks {
         }
         let Ok(index) = u16::try_from(self.named.len() + 1) else { return Group::DEFAULT };
         let mut clock = GroupClock::new(name.into(), self.default.now);
+        // The new clock acts as if it had run through the last step, so times in that step convert.
         clock.last_step.start = clock.now - self.host_dt();
         self.named.push(clock);
         Group(index)
@@ -224,26 +235,13 @@ impl Clocks {
         self.clock(group).paused
     }
 
-    /// Checks clocks that were read from a file.
-    #[doc(hidden)]
-    pub fn check_saved(&self) -> Result<(), Fault> {
-        let is_span =
-            |from: Time, to: Time| from.check_offset().is_ok() && from <= to && to.check().is_ok();
-        let is_sound = |GroupClock { now, carry, last_step: step, .. }: &GroupClock| {
-            is_span(step.start, *now) && step.rate.is_product_with(step.carry.max(*carry))
-        };
-        require(is_span(self.host_before, self.host_now), "the host's time is out of range")?;
-        require(self.named.len() <= u16::MAX.into(), "there are too many groups")?;
-        let mut clocks = std::iter::once(&self.default).chain(&self.named);
-        require(clocks.all(is_sound), "a group's clock is out of range")
-    }
-
     fn find(&self, name: &str) -> Option<Group> {
         self.groups().find(|&group| self.group_name(group) == name)
     }
 
     #[inline]
     fn clock(&self, group: Group) -> &GroupClock {
+        // The default group's index wraps out of range, and so goes the way of an unknown one.
         self.named.get(group.index().wrapping_sub(1)).unwrap_or(&self.default)
     }
 
@@ -262,4 +260,20 @@ impl Default for Clocks {
     fn default() -> Self {
         Self::new()
     }
+}
+
+/// Checks clocks that were read from a file.
+///
+/// # Errors
+/// If no series of steps could have led to them.
+pub fn check_saved_clocks(clocks: &Clocks) -> Result<(), Fault> {
+    let is_span =
+        |from: Time, to: Time| from.check_offset().is_ok() && from <= to && to.check().is_ok();
+    let is_sound = |GroupClock { now, carry, last_step: step, .. }: &GroupClock| {
+        is_span(step.start, *now) && step.rate.is_product_with(step.carry.max(*carry))
+    };
+    require(is_span(clocks.host_before, clocks.host_now), "the host's time is out of range")?;
+    require(clocks.named.len() <= u16::MAX.into(), "there are too many groups")?;
+    let mut groups = std::iter::once(&clocks.default).chain(&clocks.named);
+    require(groups.all(is_sound), "a group's clock is out of range")
 }

@@ -1,4 +1,4 @@
-//! What Tempora's crates share in order to describe their state. Not part of the API.
+//! What Tempora's crates share in order to describe their state.
 //!
 //! A *saved* type describes some state with no trace of how it is stored. It serves twice: written
 //! out it is a saved game, and hashed it is a checksum.

@@ -1,6 +1,7 @@
 //! Putting a step's events in order.
 
-use crate::{Time, sort_roughly};
+use super::sort_roughly;
+use crate::Time;
 
 /// Sorts events by time in linear time, and keeps its working space from one step to the next.
 #[derive(Debug)]

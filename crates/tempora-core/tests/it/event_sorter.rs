@@ -1,4 +1,5 @@
-use tempora_core::{EventSorter, Rng, Time};
+use tempora_core::internal::EventSorter;
+use tempora_core::{Rng, Time};
 
 #[test]
 fn sorting_by_time_equals_a_stable_sort() {

@@ -108,6 +108,7 @@ impl Ratio {
         }
         let needed =
             i128::from(distance.ticks()) * i128::from(self.denominator) - i128::from(carry);
+        // Negating twice rounds up: a tick sooner, the distance is not yet covered.
         Time::saturating(-(-needed).div_euclid(self.numerator.into()))
     }
 }

@@ -1,0 +1,17 @@
+//! What serves only Tempora's other crates. None of it is part of the API, and any release may
+//! change it.
+
+mod event_sorter;
+mod radix;
+pub mod saving;
+mod set_bits;
+
+pub use event_sorter::EventSorter;
+pub use radix::sort_roughly;
+pub use set_bits::SetBits;
+
+pub use crate::simd::simd_level;
+pub use crate::time::clocks::check_saved_clocks;
+pub use crate::time::cycles::{CyclePoint, Cycles};
+pub use crate::time::playhead::Playhead;
+pub use crate::time::speed::Speed;
