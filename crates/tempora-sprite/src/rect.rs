@@ -44,6 +44,10 @@ impl Rect {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    pub(crate) fn shifted(self, shift: Vec2) -> Self {
+        Self { min: self.min + shift, max: self.max + shift }
+    }
+
     /// The smallest rectangle that holds this one after it has been through `matrix`.
     #[must_use]
     pub fn transformed(self, matrix: &Affine2) -> Self {

@@ -2,17 +2,18 @@
 
 use hecs::World;
 use smallvec::SmallVec;
-use tempora_core::{Clocks, Group, Time};
+use tempora_core::{Group, Time};
 use tempora_schedule::{Executor, for_each_batch};
 
 use super::AnimatorEvent;
-use super::columns::Columns;
-use super::owners::Owners;
-use super::row::Shared;
-use super::scan::{Output, Step};
+use super::columns::AnimatorColumns;
+use super::row::{AnimatorContext, StepStart};
+use super::row_entities::RowEntities;
+use super::scan::{BatchResults, StepInputs};
 
 /// The unit of parallel work.
 const BATCH_ROWS: usize = 4096;
+/// Roughly what it costs to step one animator of a crowd.
 const NANOS_PER_ROW: usize = 4;
 
 /// With no more archetypes of animators than this holds inline, a step allocates nothing.
@@ -20,44 +21,31 @@ type PerArchetype<T> = SmallVec<[T; 16]>;
 
 /// The buffers of a step, kept from one to the next.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Batches {
-    outputs: Vec<Output>,
-    /// Each group's time, and last the default group's again, for groups that the clocks lack.
+pub(super) struct StepBuffers {
+    outputs: Vec<BatchResults>,
+    /// Room for [`StepInputs::nows`].
     nows: Vec<Time>,
 }
 
-/// Whether the animators are still at the start of the clocks' last step, or at its end.
-#[derive(Clone, Copy)]
-pub(super) struct StepStart {
-    pub(super) is_behind: bool,
-}
-
-impl StepStart {
-    /// The time that the animators of `group` have been brought up to.
-    #[inline]
-    pub(super) fn time(self, clocks: &Clocks, group: Group) -> Time {
-        clocks.now(group) - if self.is_behind { clocks.dt(group) } else { Time::ZERO }
-    }
-}
-
-impl Batches {
+impl StepBuffers {
     /// Brings every animator up to the clocks, and appends their events in no particular order.
     pub(super) fn run(
         &mut self,
         world: &mut World,
-        shared: Shared<'_>,
+        context: AnimatorContext<'_>,
         start: StepStart,
         executor: &dyn Executor,
         events: &mut Vec<AnimatorEvent>,
     ) {
-        let groups = shared.clocks.groups().chain([Group::DEFAULT]);
+        let groups = context.clocks.groups().chain([Group::DEFAULT]);
         self.nows.clear();
-        self.nows.extend(groups.map(|group| shared.clocks.now(group)));
-        let step = Step { shared, nows: &self.nows, start };
+        self.nows.extend(groups.map(|group| context.clocks.now(group)));
+        let step = StepInputs { context, nows: &self.nows, start };
 
         step_rows(world, step, executor, &mut self.outputs);
         for output in &mut self.outputs {
             events.append(&mut output.events);
+            // Adding a component moves rows, so it has to wait until every batch is done.
             for (entity, fade) in output.first_fades.drain(..) {
                 world.insert_one(entity, fade).expect("nothing is despawned during a step");
             }
@@ -65,15 +53,20 @@ impl Batches {
     }
 }
 
-fn step_rows(world: &World, step: Step<'_>, executor: &dyn Executor, outputs: &mut Vec<Output>) {
+fn step_rows(
+    world: &World,
+    step: StepInputs<'_>,
+    executor: &dyn Executor,
+    outputs: &mut Vec<BatchResults>,
+) {
     let mut columns: PerArchetype<_> =
-        Owners::by_archetype(world).filter_map(Columns::borrow).collect();
-    let archetypes: PerArchetype<_> = columns.iter_mut().map(Columns::rows).collect();
+        RowEntities::by_archetype(world).filter_map(AnimatorColumns::borrow).collect();
+    let archetypes: PerArchetype<_> = columns.iter_mut().map(AnimatorColumns::rows).collect();
     let lengths = || archetypes.iter().map(|rows| rows.animators.len());
     let count: usize = lengths().map(|length| length.div_ceil(BATCH_ROWS)).sum();
     let nanos = lengths().sum::<usize>() * NANOS_PER_ROW;
-    outputs.resize_with(count.max(outputs.len()), Output::default);
+    outputs.resize_with(count.max(outputs.len()), BatchResults::default);
 
-    let batches = archetypes.into_iter().flat_map(|rows| rows.runs(BATCH_ROWS)).zip(outputs);
+    let batches = archetypes.into_iter().flat_map(|rows| rows.chunks(BATCH_ROWS)).zip(outputs);
     for_each_batch(executor, nanos, batches, |(rows, output)| step.run(rows, output));
 }

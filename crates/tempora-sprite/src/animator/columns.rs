@@ -3,27 +3,27 @@
 use hecs::{Archetype, ArchetypeColumnMut};
 use tempora_state::{Animator, Fade, StateMachine};
 
-use super::owners::Owners;
-use super::row::Row;
+use super::row::AnimatorRow;
+use super::row_entities::RowEntities;
 use crate::Sprite;
 
 /// The borrowed columns of one archetype of animators.
-pub(super) struct Columns<'w> {
-    owners: Owners<'w>,
+pub(super) struct AnimatorColumns<'w> {
+    entities: RowEntities<'w>,
     animators: ArchetypeColumnMut<'w, Animator>,
     machines: Option<ArchetypeColumnMut<'w, StateMachine>>,
     fades: Option<ArchetypeColumnMut<'w, Fade>>,
     sprites: Option<ArchetypeColumnMut<'w, Sprite>>,
 }
 
-impl<'w> Columns<'w> {
+impl<'w> AnimatorColumns<'w> {
     /// `None` if the archetype has no animators.
-    pub(super) fn borrow((archetype, owners): (&'w Archetype, Owners<'w>)) -> Option<Self> {
+    pub(super) fn borrow((archetype, entities): (&'w Archetype, RowEntities<'w>)) -> Option<Self> {
         if archetype.is_empty() {
             return None;
         }
         Some(Self {
-            owners,
+            entities,
             animators: archetype.get::<&mut Animator>()?,
             machines: archetype.get::<&mut StateMachine>(),
             fades: archetype.get::<&mut Fade>(),
@@ -31,9 +31,9 @@ impl<'w> Columns<'w> {
         })
     }
 
-    pub(super) fn rows(&mut self) -> Rows<'_> {
-        Rows {
-            owners: self.owners,
+    pub(super) fn rows(&mut self) -> AnimatorRows<'_> {
+        AnimatorRows {
+            entities: self.entities,
             animators: &mut self.animators,
             machines: self.machines.as_deref_mut().unwrap_or_default(),
             fades: self.fades.as_deref_mut().unwrap_or_default(),
@@ -43,21 +43,21 @@ impl<'w> Columns<'w> {
 }
 
 /// A run of rows of one archetype. A column that it lacks is empty.
-pub(super) struct Rows<'a> {
-    pub(super) owners: Owners<'a>,
+pub(super) struct AnimatorRows<'a> {
+    pub(super) entities: RowEntities<'a>,
     pub(super) animators: &'a mut [Animator],
     pub(super) machines: &'a mut [StateMachine],
     pub(super) fades: &'a mut [Fade],
     pub(super) sprites: &'a mut [Sprite],
 }
 
-impl Rows<'_> {
-    /// Cuts it into runs of `length` rows, and a shorter one for what is left.
-    pub(super) fn runs(mut self, length: usize) -> impl Iterator<Item = Self> {
+impl AnimatorRows<'_> {
+    /// Cuts the rows into chunks of `length` rows, and a shorter one for what is left.
+    pub(super) fn chunks(mut self, length: usize) -> impl Iterator<Item = Self> {
         std::iter::from_fn(move || {
             let count = self.animators.len().min(length);
             (count > 0).then(|| Self {
-                owners: self.owners.split_off(count),
+                entities: self.entities.split_off(count),
                 animators: self.animators.split_off_mut(..count).unwrap_or_default(),
                 machines: self.machines.split_off_mut(..count).unwrap_or_default(),
                 fades: self.fades.split_off_mut(..count).unwrap_or_default(),
@@ -67,8 +67,8 @@ impl Rows<'_> {
     }
 
     #[inline]
-    pub(super) fn row(&mut self, row: usize) -> Row<'_> {
-        Row {
+    pub(super) fn row(&mut self, row: usize) -> AnimatorRow<'_> {
+        AnimatorRow {
             animator: &mut self.animators[row],
             machine: self.machines.get_mut(row),
             fade: self.fades.get_mut(row),

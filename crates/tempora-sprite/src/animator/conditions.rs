@@ -8,23 +8,23 @@ use hecs::{Entity, World};
 use tempora_core::Name;
 use tempora_state::{Machine, MachineId, Machines, Param, StateMachine};
 
-pub(super) type Function = Arc<dyn Fn(&World, Entity) -> bool + Send + Sync>;
+pub(super) type ConditionFn = Arc<dyn Fn(&World, Entity) -> bool + Send + Sync>;
 
 /// The registered functions, and which machines read them.
 ///
 /// They run before any column is borrowed for the step, so they can read all of the world.
 #[derive(Clone, Default)]
 pub(super) struct Conditions {
-    functions: BTreeMap<Name, Function>,
+    functions: BTreeMap<Name, ConditionFn>,
     /// Only machines that have functions are here, so that the others pay nothing.
-    uses: BTreeMap<MachineId, Vec<(Function, Param<bool>)>>,
+    uses: BTreeMap<MachineId, Vec<(ConditionFn, Param<bool>)>>,
 }
 
 /// A function's result that differs from its last.
-pub(super) type Change = (Entity, Param<bool>, bool);
+pub(super) type ChangedResult = (Entity, Param<bool>, bool);
 
 impl Conditions {
-    pub(super) fn register(&mut self, name: Name, function: Function, machines: &Machines) {
+    pub(super) fn register(&mut self, name: Name, function: ConditionFn, machines: &Machines) {
         self.functions.insert(name, function);
         machines.iter().for_each(|(id, machine)| self.bind(id, machine));
     }
@@ -42,7 +42,7 @@ impl Conditions {
 
     /// Calls every function for every entity that uses it, and only then stores the results, so
     /// that the order of rows cannot matter. `changes` is working space.
-    pub(super) fn sample(&self, world: &mut World, changes: &mut Vec<Change>) {
+    pub(super) fn sample(&self, world: &mut World, changes: &mut Vec<ChangedResult>) {
         if self.uses.is_empty() {
             return;
         }

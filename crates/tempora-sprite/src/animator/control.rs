@@ -9,9 +9,8 @@ use tempora_state::{
     Pose, StateId, StateMachine, Trigger,
 };
 
-use super::batch::StepStart;
-use super::event::{Record, Recorder};
-use super::row::{Row, RowQuery, Shared};
+use super::event::{EventRecorder, Record};
+use super::row::{AnimatorContext, AnimatorRow, RowQuery, StepStart};
 use super::{AnimatorEvent, IdOrName};
 
 type Outcome = Result<(), AnimatorError>;
@@ -40,9 +39,9 @@ pub struct AnimatorControl<'a> {
     pub(super) world: &'a mut World,
     /// Has an [`Animator`], for as long as the world is borrowed.
     pub(super) entity: Entity,
-    pub(super) shared: Shared<'a>,
+    pub(super) context: AnimatorContext<'a>,
     pub(super) start: StepStart,
-    pub(super) raised: &'a mut Vec<AnimatorEvent>,
+    pub(super) pending: &'a mut Vec<AnimatorEvent>,
 }
 
 /// Playback.
@@ -87,7 +86,7 @@ impl AnimatorControl<'_> {
         time: Time,
     ) -> Outcome {
         let (clip, options) = (self.clip_id(clip.into())?, options.check()?);
-        let (clocks, is_behind) = (self.shared.clocks, self.start.is_behind);
+        let (clocks, is_behind) = (self.context.clocks, self.start.is_behind);
         if time.check()? > clocks.host_now() {
             return Err(AnimatorError::NotYet { time, now: clocks.host_now() });
         }
@@ -165,7 +164,7 @@ impl AnimatorControl<'_> {
 
     /// Moves the animator, as it is, to the clock of `group`.
     pub fn set_group(&mut self, group: Group) {
-        let now = self.shared.clocks.now(group);
+        let now = self.context.clocks.now(group);
         self.act(|driver| driver.set_group(group, now));
     }
 
@@ -186,13 +185,13 @@ impl AnimatorControl<'_> {
 
     /// What it shows, or `None` if it has no clip or has not begun.
     pub fn pose(&self) -> Option<Pose> {
-        self.animator().pose(self.shared.clips)
+        self.animator().pose(self.context.clips)
     }
 
     /// The clip's own time, counted over all its plays.
     pub fn time(&self) -> Time {
         let animator = self.animator();
-        animator.time(self.shared.clocks.now(animator.group()))
+        animator.time(self.context.clocks.now(animator.group()))
     }
 }
 
@@ -246,7 +245,7 @@ impl AnimatorControl<'_> {
         state: impl Into<IdOrName<'k, StateId>>,
         options: PlayOptions,
     ) -> Outcome {
-        let (machines, machine) = (self.shared.machines, self.machine()?.machine());
+        let (machines, machine) = (self.context.machines, self.machine()?.machine());
         let state = state.into().resolve(|name| machines.state(machine, name))?;
         self.act(|driver| driver.enter(state, options))
     }
@@ -259,12 +258,12 @@ impl AnimatorControl<'_> {
 
 const HAS_ANIMATOR: &str = "`Animators::control` found an animator";
 
-type EntityDriver<'d, 'r> = Driver<'d, Recorder<'r, &'r mut dyn Record>>;
+type EntityDriver<'d, 'r> = Driver<'d, EventRecorder<'r, &'r mut dyn Record>>;
 
 impl AnimatorControl<'_> {
     /// Does something as of the clocks' now.
     fn act<R>(&mut self, act: impl FnOnce(&mut EntityDriver<'_, '_>) -> R) -> R {
-        let clocks = self.shared.clocks;
+        let clocks = self.context.clocks;
         self.drive(clocks.host_now(), |driver| {
             catch_up(driver, clocks.now(driver.animator().group()), clocks.host_now());
             act(driver)
@@ -273,18 +272,20 @@ impl AnimatorControl<'_> {
 
     /// Hands `act` a driver at a host time within the clocks' last step.
     fn drive<R>(&mut self, time: Time, act: impl FnOnce(&mut EntityDriver<'_, '_>) -> R) -> R {
-        let (entity, clocks) = (self.entity, self.shared.clocks);
-        let row = Row::from(self.world.query_one_mut::<RowQuery<'_>>(entity).expect(HAS_ANIMATOR));
+        let (entity, clocks) = (self.entity, self.context.clocks);
+        let row = AnimatorRow::from(
+            self.world.query_one_mut::<RowQuery<'_>>(entity).expect(HAS_ANIMATOR),
+        );
         let group = row.animator.group();
-        let mut record = |time, kind| self.raised.push(AnimatorEvent { time, entity, kind });
-        let mut recorder = Recorder::new(clocks, group, &mut record as &mut dyn Record);
+        let mut record = |time, kind| self.pending.push(AnimatorEvent { time, entity, kind });
+        let mut recorder = EventRecorder::new(clocks, group, &mut record as &mut dyn Record);
         recorder.call_time = Some(time);
         let start = if time == clocks.host_now() {
             clocks.now(group)
         } else {
             clocks.group_time(group, time)
         };
-        let (result, first_fade) = row.drive(self.shared, start, &mut recorder, act);
+        let (result, first_fade) = row.drive(self.context, start, &mut recorder, act);
         if let Some(fade) = first_fade {
             self.world.insert_one(entity, fade).expect(HAS_ANIMATOR);
         }
@@ -292,7 +293,7 @@ impl AnimatorControl<'_> {
     }
 
     fn clip_id(&self, clip: IdOrName<'_, ClipId>) -> Result<ClipId, AnimatorError> {
-        let clips = self.shared.clips;
+        let clips = self.context.clips;
         let id = clip.resolve(|name| clips.id(name))?;
         clips.get(id).map(|_| id).ok_or(AnimatorError::UnknownClip(id))
     }
@@ -307,7 +308,7 @@ impl AnimatorControl<'_> {
         param: IdOrName<'_, Param<T>>,
         change: impl FnOnce(&mut StateMachine, Param<T>) -> Outcome,
     ) -> Outcome {
-        let machines = self.shared.machines;
+        let machines = self.context.machines;
         let machine = self.machine()?;
         let param = param.resolve(|name| machines.param(machine.machine(), name))?;
         change(machine, param)

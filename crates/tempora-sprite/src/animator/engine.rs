@@ -11,10 +11,10 @@ use tempora_state::{
     MachineId, Machines, StateMachine,
 };
 
-use super::batch::{Batches, StepStart};
-use super::conditions::{Change, Conditions};
-use super::event::Recorder;
-use super::row::{Row, RowQuery, Shared, show_weight};
+use super::batch::StepBuffers;
+use super::conditions::{ChangedResult, Conditions};
+use super::event::EventRecorder;
+use super::row::{AnimatorContext, AnimatorRow, RowQuery, StepStart, show_weight};
 use super::{AnimatorControl, AnimatorEvent};
 use crate::Sprite;
 
@@ -50,9 +50,9 @@ pub struct Animators {
     pub(super) stepped_to: Time,
     pub(super) events: Vec<AnimatorEvent>,
     /// Events of calls, waiting for the next step.
-    pub(super) raised: Vec<AnimatorEvent>,
-    batches: Batches,
-    changes: Vec<Change>,
+    pub(super) pending: Vec<AnimatorEvent>,
+    batches: StepBuffers,
+    changes: Vec<ChangedResult>,
     sorter: EventSorter<AnimatorEvent>,
 }
 
@@ -122,15 +122,15 @@ impl Animators {
     ///
     /// An animator spawned since the last step begins at this one's start.
     pub fn step(&mut self, world: &mut World, clocks: &Clocks, executor: &dyn Executor) {
-        complete_entities(world);
+        repair_lone_components(world);
         self.refit(world, clocks);
         self.conditions.sample(world, &mut self.changes);
 
         self.events.clear();
-        self.events.append(&mut self.raised);
-        let shared = Shared { clips: &self.clips, machines: &self.machines, clocks };
+        self.events.append(&mut self.pending);
+        let context = AnimatorContext { clips: &self.clips, machines: &self.machines, clocks };
         let start = self.step_start(clocks);
-        self.batches.run(world, shared, start, executor, &mut self.events);
+        self.batches.run(world, context, start, executor, &mut self.events);
         self.sorter.sort(&mut self.events, |event| (event.time, event.entity));
         self.stepped_to = clocks.host_now();
     }
@@ -158,15 +158,16 @@ impl Animators {
             world.insert_one(entity, Animator::default()).map_err(|_| AnimatorError::NoAnimator)?;
         }
         self.refit(world, clocks);
-        let shared = Shared { clips: &self.clips, machines: &self.machines, clocks };
+        let context = AnimatorContext { clips: &self.clips, machines: &self.machines, clocks };
         let start = self.step_start(clocks);
-        Ok(AnimatorControl { world, entity, shared, start, raised: &mut self.raised })
+        Ok(AnimatorControl { world, entity, context, start, pending: &mut self.pending })
     }
 
     fn step_start(&self, clocks: &Clocks) -> StepStart {
         StepStart { is_behind: self.stepped_to != clocks.host_now() }
     }
 
+    /// Remembers the registries from before the first edit, for [`Self::refit`] to compare with.
     fn note_edit(&mut self) {
         self.fitted.get_or_insert_with(|| (self.clips.clone(), self.machines.clone()));
     }
@@ -177,17 +178,17 @@ impl Animators {
         if !self.clips.has_replaced(&clips) && !self.machines.has_replaced(&machines) {
             return;
         }
-        let shared = Shared { clips: &self.clips, machines: &self.machines, clocks };
+        let context = AnimatorContext { clips: &self.clips, machines: &self.machines, clocks };
         let start = self.step_start(clocks);
         let host_time =
             clocks.host_now() - if start.is_behind { clocks.host_dt() } else { Time::ZERO };
         for (entity, row) in world.query_mut::<(Entity, RowQuery<'_>)>() {
-            let row = Row::from(row);
+            let row = AnimatorRow::from(row);
             let group = row.animator.group();
-            let record = |time, kind| self.raised.push(AnimatorEvent { time, entity, kind });
-            let mut recorder = Recorder::new(clocks, group, record);
+            let record = |time, kind| self.pending.push(AnimatorEvent { time, entity, kind });
+            let mut recorder = EventRecorder::new(clocks, group, record);
             recorder.call_time = Some(host_time);
-            row.drive(shared, start.time(clocks, group), &mut recorder, |driver| {
+            row.drive(context, start.time(clocks, group), &mut recorder, |driver| {
                 driver.refit(&clips);
             });
         }
@@ -195,7 +196,7 @@ impl Animators {
 }
 
 /// Gives an animator to machines that were spawned alone, and ends fades whose animator has gone.
-fn complete_entities(world: &mut World) {
+fn repair_lone_components(world: &mut World) {
     let any_lone = world.archetypes().any(|archetype| {
         !archetype.is_empty()
             && !archetype.has::<Animator>()

@@ -17,12 +17,14 @@ pub struct AnimatorEvent {
 }
 
 /// Puts what one animator reports in host time, and hands it to `record`.
-pub(super) struct Recorder<'a, F> {
+pub(super) struct EventRecorder<'a, F> {
     clocks: &'a Clocks,
     group: Group,
     record: F,
-    /// The host time of the call being made. A group's time cannot tell that: its clock may stand.
+    /// The host time to give events while a control is called. Converting the group's time would
+    /// not do, since a paused clock shows one time for many of the host's.
     pub(super) call_time: Option<Time>,
+    /// The pose that a fade began from, if one began.
     pub(super) outgoing: Option<Pose>,
 }
 
@@ -31,14 +33,14 @@ pub(super) trait Record: FnMut(Time, AnimatorEventKind) {}
 
 impl<F: FnMut(Time, AnimatorEventKind)> Record for F {}
 
-impl<'a, F: Record> Recorder<'a, F> {
+impl<'a, F: Record> EventRecorder<'a, F> {
     #[inline]
     pub(super) fn new(clocks: &'a Clocks, group: Group, record: F) -> Self {
         Self { clocks, group, record, call_time: None, outgoing: None }
     }
 }
 
-impl<F: Record> Listener for Recorder<'_, F> {
+impl<F: Record> Listener for EventRecorder<'_, F> {
     #[inline]
     fn event(&mut self, time: Time, kind: AnimatorEventKind) {
         let time = self.call_time.unwrap_or_else(|| self.clocks.host_time(self.group, time));

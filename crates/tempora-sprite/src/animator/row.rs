@@ -1,77 +1,94 @@
 //! Driving one entity's animator and showing the result on its sprite.
 
-use tempora_core::{Clocks, Time};
+use tempora_core::{Clocks, Group, Time};
 use tempora_state::{Animator, Clips, Driver, Fade, Machines, Parts, Pose, StateMachine};
 
-use super::event::{Record, Recorder};
+use super::event::{EventRecorder, Record};
 use crate::{CrossFade, Sprite};
 
 /// What every animator shares.
 #[derive(Clone, Copy)]
-pub(super) struct Shared<'a> {
+pub(super) struct AnimatorContext<'a> {
     pub(super) clips: &'a Clips,
     pub(super) machines: &'a Machines,
     pub(super) clocks: &'a Clocks,
 }
 
-/// The query that gives a [`Row`].
+/// Where the animators stand in the clocks' last step.
+#[derive(Clone, Copy)]
+pub(super) struct StepStart {
+    /// Whether the clocks have advanced since the engine last stepped, which leaves the animators
+    /// at the start of that step. Otherwise they are at its end.
+    pub(super) is_behind: bool,
+}
+
+impl StepStart {
+    /// The time that the animators of `group` have been brought up to.
+    #[inline]
+    pub(super) fn time(self, clocks: &Clocks, group: Group) -> Time {
+        clocks.now(group) - if self.is_behind { clocks.dt(group) } else { Time::ZERO }
+    }
+}
+
+/// The query that gives a [`AnimatorRow`].
 pub(super) type RowQuery<'a> =
     (&'a mut Animator, Option<&'a mut StateMachine>, Option<&'a mut Fade>, Option<&'a mut Sprite>);
 
 /// One entity's components.
-pub(super) struct Row<'a> {
+pub(super) struct AnimatorRow<'a> {
     pub(super) animator: &'a mut Animator,
     pub(super) machine: Option<&'a mut StateMachine>,
     pub(super) fade: Option<&'a mut Fade>,
     pub(super) sprite: Option<&'a mut Sprite>,
 }
 
-impl<'a> From<RowQuery<'a>> for Row<'a> {
+impl<'a> From<RowQuery<'a>> for AnimatorRow<'a> {
     fn from((animator, machine, fade, sprite): RowQuery<'a>) -> Self {
         Self { animator, machine, fade, sprite }
     }
 }
 
-impl Row<'_> {
+impl AnimatorRow<'_> {
     /// Hands `act` a driver at `start`, and then writes the sprite.
     ///
     /// Also returns a fade that has begun on an entity with no component to keep it in.
     #[inline]
     pub(super) fn drive<'r, F: Record, R>(
         self,
-        shared: Shared<'_>,
+        context: AnimatorContext<'_>,
         start: Time,
-        recorder: &mut Recorder<'r, F>,
-        act: impl FnOnce(&mut Driver<'_, Recorder<'r, F>>) -> R,
+        recorder: &mut EventRecorder<'r, F>,
+        act: impl FnOnce(&mut Driver<'_, EventRecorder<'r, F>>) -> R,
     ) -> (R, Option<Fade>) {
         let Self { animator, machine, fade, sprite } = self;
-        let mut homeless = Fade::NONE;
-        let keeps_fades = fade.is_some();
-        let fade = fade.unwrap_or(&mut homeless);
+        let mut first_fade = Fade::NONE;
+        let has_fade = fade.is_some();
+        let fade = fade.unwrap_or(&mut first_fade);
 
         let parts = Parts::new(animator, machine, fade);
-        let result = act(&mut Driver::new(shared.clips, shared.machines, parts, start, recorder));
+        let result = act(&mut Driver::new(context.clips, context.machines, parts, start, recorder));
 
         if let Some(sprite) = sprite {
             if let Some(Pose { frame, offset, .. }) = recorder.outgoing {
                 sprite.fade = CrossFade { frame, offset, ..sprite.fade };
             }
             if animator.is_enabled() {
-                if let Some(pose) = animator.pose(shared.clips) {
+                if let Some(pose) = animator.pose(context.clips) {
                     show(sprite, pose);
                 }
-                if keeps_fades || recorder.outgoing.is_some() {
-                    show_weight(sprite, fade.weight(shared.clocks.now(animator.group())));
+                if has_fade || recorder.outgoing.is_some() {
+                    show_weight(sprite, fade.weight(context.clocks.now(animator.group())));
                 }
             }
         }
-        (result, (homeless != Fade::NONE).then_some(homeless))
+        (result, (first_fade != Fade::NONE).then_some(first_fade))
     }
 }
 
 #[inline]
 pub(super) fn show(sprite: &mut Sprite, pose: Pose) {
-    (sprite.frame, sprite.offset) = (pose.frame, pose.offset);
+    sprite.frame = pose.frame;
+    sprite.offset = pose.offset;
 }
 
 #[inline]

@@ -11,7 +11,6 @@ use tempora_state::{
 };
 
 use super::{AnimatorEvent, Animators};
-use crate::LoadedSprites;
 
 /// The engine's state. Its clips and machines are assets, and stay as they are on a restore.
 #[derive(Debug, Default)]
@@ -20,7 +19,7 @@ pub(crate) struct AnimatorSnapshot {
     fitted: Option<(Arc<Clips>, Arc<Machines>)>,
     stepped_to: Time,
     events: Vec<AnimatorEvent>,
-    raised: Vec<AnimatorEvent>,
+    pending: Vec<AnimatorEvent>,
 }
 
 impl AnimatorSnapshot {
@@ -29,7 +28,7 @@ impl AnimatorSnapshot {
         self.fitted = Some(engine.fitted.clone().unwrap_or_else(current));
         self.stepped_to = engine.stepped_to;
         self.events.clone_from(&engine.events);
-        self.raised.clone_from(&engine.raised);
+        self.pending.clone_from(&engine.pending);
     }
 
     pub(crate) fn restore(&self, engine: &mut Animators) {
@@ -38,7 +37,7 @@ impl AnimatorSnapshot {
         });
         engine.stepped_to = self.stepped_to;
         engine.events.clone_from(&self.events);
-        engine.raised.clone_from(&self.raised);
+        engine.pending.clone_from(&self.pending);
     }
 }
 
@@ -86,15 +85,17 @@ impl SavedAnimators {
             events.sort_by_key(|event| (event.time, event.entity));
             events
         };
-        let (events, pending) = (describe(&engine.events), describe(&engine.raised));
+        let (events, pending) = (describe(&engine.events), describe(&engine.pending));
         Self { stepped_to: engine.stepped_to, rows, events, pending }
     }
 
+    /// Returns the engine's state, and appends the components to `animators` and `instances`.
     pub(crate) fn load(
         &self,
         engine: &Animators,
         clocks: &Clocks,
-        loaded: &mut LoadedSprites,
+        animators: &mut Vec<(Entity, Animator)>,
+        instances: &mut Vec<(Entity, StateMachine)>,
     ) -> Result<AnimatorSnapshot, Fault> {
         let (clips, machines) = (engine.clips(), engine.machines());
         for &SavedRow { entity, ref animator, ref machine } in &self.rows {
@@ -103,9 +104,9 @@ impl SavedAnimators {
             let mut machine = machine.transpose().map_err(within)?;
             if let Some(animator) = animator {
                 let animator = animator.load(machine.as_mut(), clips, machines, clocks);
-                loaded.animators.push((entity, animator.map_err(within)?));
+                animators.push((entity, animator.map_err(within)?));
             }
-            loaded.machines.extend(machine.map(|machine| (entity, machine)));
+            instances.extend(machine.map(|machine| (entity, machine)));
         }
         let resolve = |events: &[SavedEvent]| {
             let events = events.iter().map(|&SavedEvent { time, entity, ref kind }| {
@@ -113,7 +114,7 @@ impl SavedAnimators {
             });
             events.collect::<Result<_, Fault>>()
         };
-        let (events, raised) = (resolve(&self.events)?, resolve(&self.pending)?);
-        Ok(AnimatorSnapshot { fitted: None, stepped_to: self.stepped_to, events, raised })
+        let (events, pending) = (resolve(&self.events)?, resolve(&self.pending)?);
+        Ok(AnimatorSnapshot { fitted: None, stepped_to: self.stepped_to, events, pending })
     }
 }

@@ -132,6 +132,8 @@ impl ParallaxAxis {
         // which the next starts, and no seam can open.
         let far = (center.abs() + reach + size) as f32;
         let grain = f64::from(far.next_up() - far);
+        // The last edge of a tile at or before `low`, on that grid. Rounding can carry it past
+        // `low`, and `start` then goes back a tile.
         let edge = ((low - (low - origin).rem_euclid(size)) / grain).round() * grain;
         let start = edge + ((low - edge) / size).floor() * size;
         AxisPlacement { start: start as f32, count: ((high - start) / size).ceil() as u32 }

@@ -53,7 +53,7 @@ impl<'a> LayerControl<'a> {
     /// Sets how fast the layer's own clock runs.
     ///
     /// # Errors
-    /// If `speed` is not a valid [`Speed`].
+    /// If `speed` is not from 0 to 5,000.
     pub fn set_speed(&mut self, speed: f64) -> Result<(), LayerError> {
         self.layer.playhead.set_speed(self.group_now(), Speed::new(speed)?);
         Ok(())
@@ -91,7 +91,8 @@ impl<'a> LayerControl<'a> {
 
     fn jump_to(&mut self, time: Time) {
         self.layer.playhead.seek(self.group_now(), time);
-        (self.layer.time, self.layer.drift_start) = (time, (Time::ZERO, DVec2::ZERO));
+        self.layer.time = time;
+        self.layer.drift_start = (Time::ZERO, DVec2::ZERO);
     }
 
     fn group_now(&self) -> Time {

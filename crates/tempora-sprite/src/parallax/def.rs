@@ -148,24 +148,29 @@ impl LayerDef {
     /// # Errors
     /// [`LayerError::Field`], for the first field that is out of range.
     pub fn check(&self) -> Result<(), LayerError> {
-        let require = |field, value: &dyn Debug, valid: bool, expected| match valid {
+        let check_field = |field, value: &dyn Debug, valid: bool, expected| match valid {
             true => Ok(()),
             false => Err(LayerError::Field { field, expected, found: format!("{value:?}") }),
         };
         let numbers =
             [("factor", self.factor), ("factor_y", self.factors().y), ("depth", self.depth)];
         for (field, value) in numbers {
-            require(field, &value, value.is_finite(), "finite")?;
+            check_field(field, &value, value.is_finite(), "finite")?;
         }
         for (field, value) in [("offset", self.offset), ("drift", self.drift)] {
-            require(field, &value, value.is_finite(), "finite")?;
+            check_field(field, &value, value.is_finite(), "finite")?;
         }
         for (field, repeats) in [("repeat_x", self.repeat_x), ("repeat_y", self.repeat_y)] {
             let valid = !repeats || self.content != LayerContent::Tree;
-            require(field, &repeats, valid, "false for a tree of sprites")?;
+            check_field(field, &repeats, valid, "false for a tree of sprites")?;
         }
         let enlarges = self.scale.is_finite() && self.scale.min_element() > 0.0;
-        require("scale", &self.scale, enlarges, "finite and over zero")?;
-        require("tint", &self.tint, self.tint.to_array().into_iter().all(f32::is_finite), "finite")
+        check_field("scale", &self.scale, enlarges, "finite and over zero")?;
+        check_field(
+            "tint",
+            &self.tint,
+            self.tint.to_array().into_iter().all(f32::is_finite),
+            "finite",
+        )
     }
 }

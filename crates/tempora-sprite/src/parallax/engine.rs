@@ -6,9 +6,10 @@ use tempora_schedule::{Executor, for_each_batch};
 
 use super::control::LayerControl;
 use super::def::{LayerContent, LayerDef, LayerError};
-use super::layer::{ParallaxLayer, shifted};
+use super::layer::ParallaxLayer;
 use crate::{Rect, Sheets, tree_bounds, world_transform};
 
+/// Roughly what it costs to step one layer.
 const LAYER_NANOS: usize = 3;
 const BATCH_ROWS: u32 = 4096;
 
@@ -106,9 +107,10 @@ impl Parallax {
     }
 }
 
+/// The bounds of a tree, measured from its root's position so that they move with it.
 fn own_bounds(world: &World, sheets: &Sheets, root: Entity) -> Option<Rect> {
     let position = world_transform(world, root).ok()?.translation;
-    Some(shifted(tree_bounds(world, sheets, root)?, -position))
+    Some(tree_bounds(world, sheets, root)?.shifted(-position))
 }
 
 fn find(world: &mut World, entity: Entity) -> Result<&mut ParallaxLayer, LayerError> {

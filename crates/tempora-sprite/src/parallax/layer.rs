@@ -1,6 +1,6 @@
 //! One running layer.
 
-use glam::{DVec2, Vec2};
+use glam::DVec2;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use tempora_core::internal::Playhead;
 use tempora_core::{Clocks, PlayState, Time};
@@ -79,9 +79,4 @@ impl ParallaxLayer {
 fn checked_def<'de, D: Deserializer<'de>>(deserializer: D) -> Result<LayerDef, D::Error> {
     let def = LayerDef::deserialize(deserializer)?;
     def.check().map(|()| def).map_err(de::Error::custom)
-}
-
-/// `rect`, moved.
-pub(super) fn shifted(rect: Rect, shift: Vec2) -> Rect {
-    Rect { min: rect.min + shift, max: rect.max + shift }
 }

@@ -1,4 +1,4 @@
-//! Parallax's part in extraction: a texture is a block of tiles, and a tree a shift of its sprites.
+//! Parallax's part in extraction: a texture is a group of tiles, and a tree a shift of its sprites.
 
 use glam::{Affine2, DVec2, Vec2};
 use hecs::Entity;
@@ -6,9 +6,11 @@ use tempora_core::FrameId;
 
 use super::axis::{AxisPlacement, AxisView, ParallaxAxis};
 use super::def::{LayerContent, LayerSet};
-use super::layer::{ParallaxLayer, shifted};
-use crate::extract::{Band, BlockId, BlockSource, Blocks, Context, Place};
-use crate::sheets::Shape;
+use super::layer::ParallaxLayer;
+use crate::render::extract::{
+    ExtractContext, OrderPlace, QuadGroupId, QuadGroups, QuadSource, Tier,
+};
+use crate::sheets::FrameGeometry;
 use crate::{Instance, world_transform};
 
 /// A layer that needs more tiles than this to cover the view is skipped.
@@ -17,40 +19,47 @@ const MAX_TILES: usize = 1 << 20;
 /// Draws the layers of a world.
 pub(crate) struct LayerSource;
 
-impl BlockSource for LayerSource {
-    fn collect(&self, context: &Context<'_>, blocks: &mut Blocks) {
+impl QuadSource for LayerSource {
+    fn collect(&self, context: &ExtractContext<'_>, groups: &mut QuadGroups) {
         for (entity, layer) in &mut context.world.query::<(Entity, &ParallaxLayer)>() {
-            let band = match layer.def.set {
-                LayerSet::Behind => Band::Behind,
-                LayerSet::InFront => Band::InFront,
+            let tier = match layer.def.set {
+                LayerSet::Behind => Tier::Behind,
+                LayerSet::InFront => Tier::InFront,
             };
-            let place = Place { band, depth: layer.def.depth, y: 0.0, sequence: layer.sequence };
+            let place =
+                OrderPlace { tier, depth: layer.def.depth, y: 0.0, sequence: layer.sequence };
             match layer.def.content {
                 LayerContent::Tree => {
-                    blocks.push_tree(entity, place, tree_shift(context, entity, layer));
+                    groups.push_tree(entity, place, tree_shift(context, entity, layer));
                 }
                 LayerContent::Texture(_) if !layer.def.visible => {}
                 LayerContent::Texture(_) if context.view.bounds().is_none() => {
-                    blocks.count_culled(1);
+                    groups.count_culled(1);
                 }
                 LayerContent::Texture(frame) => match Tiles::new(context, entity, layer, frame) {
-                    None => blocks.count_skipped(1),
+                    None => groups.count_skipped(1),
                     Some(tiles) => match tiles.count() {
-                        0 => blocks.count_culled(1),
+                        0 => groups.count_culled(1),
                         count @ ..=MAX_TILES => {
-                            blocks.push(BlockId { entity, index: 0 }, place, count);
+                            groups.push(QuadGroupId { entity, index: 0 }, place, count);
                         }
-                        count => blocks.count_skipped(count),
+                        count => groups.count_skipped(count),
                     },
                 },
             }
         }
     }
 
-    fn fill(&self, context: &Context<'_>, block: BlockId, first: usize, out: &mut [Instance]) {
-        if let Ok(layer) = context.world.get::<&ParallaxLayer>(block.entity)
+    fn fill(
+        &self,
+        context: &ExtractContext<'_>,
+        group: QuadGroupId,
+        first: usize,
+        out: &mut [Instance],
+    ) {
+        if let Ok(layer) = context.world.get::<&ParallaxLayer>(group.entity)
             && let LayerContent::Texture(frame) = layer.def.content
-            && let Some(tiles) = Tiles::new(context, block.entity, &layer, frame)
+            && let Some(tiles) = Tiles::new(context, group.entity, &layer, frame)
         {
             tiles.write(&layer, first, out);
         }
@@ -59,7 +68,7 @@ impl BlockSource for LayerSource {
 
 /// The tiles of a texture layer that one camera sees.
 struct Tiles<'a> {
-    shape: &'a Shape,
+    geometry: &'a FrameGeometry,
     columns: AxisPlacement,
     rows: AxisPlacement,
 }
@@ -67,24 +76,23 @@ struct Tiles<'a> {
 impl<'a> Tiles<'a> {
     /// `None` if the layer cannot be drawn.
     fn new(
-        context: &Context<'a>,
+        context: &ExtractContext<'a>,
         entity: Entity,
         layer: &ParallaxLayer,
         frame: FrameId,
     ) -> Option<Self> {
-        let (shape, views) = (context.sheets.shape(frame)?, AxisView::of(context.view)?);
+        let (geometry, views) = (context.sheets.geometry(frame)?, AxisView::of(context.view)?);
         let position = world_transform(context.world, entity).ok()?.translation;
-        let size = shape.size * layer.def.scale;
+        let size = geometry.size * layer.def.scale;
         let axes = axes(context, layer, position, size);
         let [columns, rows] = [0, 1].map(|axis| {
             let placement = axes[axis].place(views[axis]);
-            AxisPlacement { count: placement.count.max((!layer.def.cull).into()), ..placement }
+            // A layer that is never culled draws a tile even when none is in view.
+            let fewest = if layer.def.cull { 0 } else { 1 };
+            AxisPlacement { count: placement.count.max(fewest), ..placement }
         });
-        (Vec2::new(columns.start, rows.start) + size).is_finite().then_some(Self {
-            shape,
-            columns,
-            rows,
-        })
+        let is_finite = (Vec2::new(columns.start, rows.start) + size).is_finite();
+        is_finite.then_some(Self { geometry, columns, rows })
     }
 
     fn count(&self) -> usize {
@@ -93,11 +101,12 @@ impl<'a> Tiles<'a> {
 
     /// Writes the tiles from number `first` on, row by row.
     fn write(&self, layer: &ParallaxLayer, first: usize, out: &mut [Instance]) {
-        let Self { shape, columns, rows } = self;
+        let Self { geometry, columns, rows } = self;
         let (def, width) = (&layer.def, columns.count as usize);
         let (scale, color) = (Affine2::from_scale(def.scale), Instance::color_of(def.tint));
-        let tile = shape.shifted_instance(shape.pivot * shape.size, &scale, color, def.blend);
-        let (start, size) = (Vec2::new(columns.start, rows.start), shape.size * def.scale);
+        let tile =
+            geometry.shifted_instance(geometry.pivot * geometry.size, &scale, color, def.blend);
+        let (start, size) = (Vec2::new(columns.start, rows.start), geometry.size * def.scale);
         for (quad, number) in out.iter_mut().zip(first..) {
             let cell = DVec2::new((number % width) as f64, (number / width) as f64);
             let corner = (start.as_dvec2() + cell * size.as_dvec2()).as_vec2();
@@ -107,7 +116,7 @@ impl<'a> Tiles<'a> {
 }
 
 /// How far a tree's sprites are moved for this camera, or `None` if they are not drawn.
-fn tree_shift(context: &Context<'_>, root: Entity, layer: &ParallaxLayer) -> Option<Vec2> {
+fn tree_shift(context: &ExtractContext<'_>, root: Entity, layer: &ParallaxLayer) -> Option<Vec2> {
     let views = AxisView::of(context.view).filter(|_| layer.def.visible)?;
     // A root with no place is left to the sprites' own pass, which counts them as skipped.
     let position = world_transform(context.world, root).map_or(Vec2::ZERO, |pose| pose.translation);
@@ -115,13 +124,13 @@ fn tree_shift(context: &Context<'_>, root: Entity, layer: &ParallaxLayer) -> Opt
     let origin = DVec2::new(x.drawn_origin(views[0]), y.drawn_origin(views[1]));
     let bounds = layer.bounds.filter(|_| layer.def.cull);
     let in_view =
-        bounds.is_none_or(|bounds| context.view.is_visible(shifted(bounds, origin.as_vec2())));
+        bounds.is_none_or(|bounds| context.view.is_visible(bounds.shifted(origin.as_vec2())));
     in_view.then(|| (origin - position.as_dvec2()).as_vec2())
 }
 
 /// The x and y axes of a layer whose entity is at `position`, with tiles of `size`.
 fn axes(
-    context: &Context<'_>,
+    context: &ExtractContext<'_>,
     layer: &ParallaxLayer,
     position: Vec2,
     size: Vec2,

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use tempora_core::{MAX_CYCLES_PER_STEP, Rng, Time};
 
 use super::def::{Between, EmitterDef};
-use super::stream::Stream;
+use super::stream::BirthStream;
 
 /// About how many births of one stream are replayed in a step before whole laps are skipped.
 const REPLAYED_BIRTHS: u64 = 1 << 22;
@@ -31,13 +31,13 @@ pub(super) struct Birth {
 
 /// An emitter's running totals.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Tally {
+pub(super) struct BirthCounts {
     /// Births so far, dropped ones included. This numbers the next.
     pub(super) attempts: u64,
     pub(super) dropped: u64,
 }
 
-impl Tally {
+impl BirthCounts {
     fn add(&mut self, attempts: u64, dropped: u64) {
         self.attempts = self.attempts.wrapping_add(attempts);
         self.dropped = self.dropped.saturating_add(dropped);
@@ -46,9 +46,9 @@ impl Tally {
 
 /// Buffers that one thread reuses from emitter to emitter. They are empty between uses.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Scratch {
-    /// When places fall vacant within the step.
-    pub(super) departures: BinaryHeap<Reverse<Time>>,
+pub(super) struct BirthScratch {
+    /// The deaths still to come within the step, soonest first. Each frees a place.
+    pub(super) deaths: BinaryHeap<Reverse<Time>>,
     pub(super) births: Vec<Birth>,
 }
 
@@ -60,8 +60,8 @@ pub(super) struct Admission<'a> {
     pub(super) end: Time,
     /// How many places are taken.
     pub(super) held: u32,
-    pub(super) tally: &'a mut Tally,
-    pub(super) scratch: &'a mut Scratch,
+    pub(super) tally: &'a mut BirthCounts,
+    pub(super) scratch: &'a mut BirthScratch,
 }
 
 impl Admission<'_> {
@@ -74,7 +74,7 @@ impl Admission<'_> {
 
     /// Bears the stream's particles up to and including `until`.
     #[inline]
-    pub(super) fn stream(&mut self, stream: &mut Stream, until: Time) {
+    pub(super) fn stream(&mut self, stream: &mut BirthStream, until: Time) {
         let mut due = stream.count_until(until);
         if due > FEWEST_REPLAYED_LIFETIMES {
             self.skip_laps(stream, due);
@@ -83,14 +83,17 @@ impl Admission<'_> {
         self.replay(stream, due);
     }
 
-    fn replay(&mut self, stream: &mut Stream, mut count: u64) {
+    /// Takes the stream's next `count` births in turn.
+    fn replay(&mut self, stream: &mut BirthStream, mut count: u64) {
         while count > 0 {
             let time = stream.time_of(0);
             let handled = if self.room_at(time) > 0 {
                 self.admit(time, None);
                 1
             } else {
-                let vacancy = self.scratch.departures.peek().map_or(self.end, |d| d.0 - Time::TICK);
+                // The pool stays full until the next death, so all births before that go at once.
+                let vacancy =
+                    self.scratch.deaths.peek().map_or(self.end, |death| death.0 - Time::TICK);
                 let refused = stream.count_until(vacancy).min(count);
                 self.refuse(refused);
                 refused
@@ -106,7 +109,13 @@ impl Admission<'_> {
     /// lifetimes are equal, since each birth then takes the place of the one a lifetime before.
     /// Otherwise drops depend on every lifetime ever drawn, so the lap is made as long as can be
     /// afforded, and stands as a sample of the laps that are skipped.
-    fn skip_laps(&mut self, stream: &mut Stream, due: u64) {
+    ///
+    /// ```text
+    /// | lead-in, replayed | one lap, replayed | laps, skipped | the rest, for the caller |
+    /// ```
+    ///
+    /// All lengths here count births. A *generation* is the most births within one lifetime.
+    fn skip_laps(&mut self, stream: &mut BirthStream, due: u64) {
         let Between { min, max } = self.def.lifetime;
         let generation = stream.most_within(max);
         if due / FEWEST_REPLAYED_LIFETIMES <= generation {
@@ -116,12 +125,13 @@ impl Admission<'_> {
         let affordable = generation
             * (REPLAYED_BIRTHS / generation.min(capacity))
                 .clamp(FEWEST_REPLAYED_LIFETIMES, MAX_CYCLES_PER_STEP);
-        let staying = u64::from(self.held) - self.scratch.departures.len() as u64;
+        // These particles outlive the step, and so hold their places through every lap.
+        let staying = u64::from(self.held) - self.scratch.deaths.len() as u64;
         let repeats = generation + staying <= capacity || (min == max && stream.fills_evenly(max));
         let lap = if repeats { generation } else { affordable / 2 };
 
         // Particles from bursts or earlier settings must have left before a pattern can form.
-        let last_to_leave = self.scratch.departures.iter().map(|departure| departure.0).max();
+        let last_to_leave = self.scratch.deaths.iter().map(|death| death.0).max();
         let leaving = last_to_leave.map_or(0, |time| stream.count_until(time));
         let lead_in = leaving.min(affordable) + generation;
         // Whatever is alive at the end of the run is born in its last generation.
@@ -134,21 +144,24 @@ impl Admission<'_> {
         self.replay(stream, lap);
         self.tally.add(laps * lap, laps * (self.tally.dropped - dropped_before));
 
-        let mut departures = std::mem::take(&mut self.scratch.departures).into_vec();
-        for Reverse(time) in &mut departures {
+        // Particles of the replayed lap stand in for those of the last skipped one, so their deaths
+        // move on by as many births as were skipped.
+        let mut deaths = std::mem::take(&mut self.scratch.deaths).into_vec();
+        for Reverse(time) in &mut deaths {
             let births_to_wait = stream.count_until(*time - Time::TICK);
             if births_to_wait <= generation {
                 *time = stream.time_of(laps * lap + births_to_wait);
             }
         }
-        self.scratch.departures = departures.into();
+        self.scratch.deaths = deaths.into();
         stream.skip(laps * lap);
     }
 
+    /// Frees the places of those that have died by `time`, and returns how many are free.
     #[inline]
     fn room_at(&mut self, time: Time) -> u32 {
-        while self.scratch.departures.peek().is_some_and(|departure| departure.0 <= time) {
-            self.scratch.departures.pop();
+        while self.scratch.deaths.peek().is_some_and(|death| death.0 <= time) {
+            self.scratch.deaths.pop();
             self.held -= 1;
         }
         self.def.capacity.saturating_sub(self.held)
@@ -163,7 +176,7 @@ impl Admission<'_> {
         if death > self.end {
             self.scratch.births.push(Birth { time, death, rng, burst });
         } else {
-            self.scratch.departures.push(Reverse(death));
+            self.scratch.deaths.push(Reverse(death));
         }
         self.held += 1;
         self.tally.add(1, 0);

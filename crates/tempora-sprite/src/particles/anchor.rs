@@ -1,22 +1,21 @@
 //! Where an emitter's entity is.
 
 use glam::{Affine2, Vec2};
-use hecs::{Entity, World};
+use hecs::{Component, Entity, World};
 
 use super::def::EmitterDef;
-use super::emitter::Emitters;
-use crate::hierarchy::{Links, locate};
+use crate::components::hierarchy::{Links, locate};
 use crate::{Parent, Sprite, Transform, world_transform};
 
 /// An entity's place in the world, and the way that its sprite faces.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Anchor {
+pub(super) struct EmitterAnchor {
     matrix: Affine2,
     mirror: Vec2,
 }
 
-impl Anchor {
-    /// The anchor of one entity. For many, [`Anchors`] is faster.
+impl EmitterAnchor {
+    /// The anchor of one entity. For many, [`AnchorReader`] is faster.
     pub(super) fn of(world: &World, entity: Entity) -> Self {
         Self::new(world_transform(world, entity).ok(), world.get::<&Sprite>(entity).ok().as_deref())
     }
@@ -39,32 +38,33 @@ impl Anchor {
     }
 }
 
-/// What a query must fetch for [`Anchors::get`].
+/// What a query must fetch for [`AnchorReader::get`].
 pub(super) type AnchorRow<'a> =
     (Entity, Option<&'a Transform>, Option<&'a Parent>, Option<&'a Sprite>);
 
 /// Finds the anchors of a world's emitters, from any thread.
-pub(super) struct Anchors<'w> {
-    /// Making these allocates, so there are none unless an emitter has a parent.
+pub(super) struct AnchorReader<'w> {
+    /// Making these allocates, so there are none unless one of those entities has a parent.
     links: Option<Links<'w>>,
 }
 
-impl<'w> Anchors<'w> {
-    pub(super) fn new(world: &'w World) -> Self {
+impl<'w> AnchorReader<'w> {
+    /// For the entities that have a `C`.
+    pub(super) fn new<C: Component>(world: &'w World) -> Self {
         let any_parent = world.archetypes().any(|archetype| {
-            !archetype.is_empty() && archetype.has::<Emitters>() && archetype.has::<Parent>()
+            !archetype.is_empty() && archetype.has::<C>() && archetype.has::<Parent>()
         });
         Self { links: any_parent.then(|| Links::new(world)) }
     }
 
     #[inline]
-    pub(super) fn get(&self, (entity, transform, parent, sprite): AnchorRow<'_>) -> Anchor {
+    pub(super) fn get(&self, (entity, transform, parent, sprite): AnchorRow<'_>) -> EmitterAnchor {
         let matrix = match parent.and(self.links.as_ref()) {
             Some(links) => locate(entity, &|entity| links.get(entity), &mut [])
                 .ok()
                 .map(|placed| placed.matrix),
             None => Some(transform.map_or(Affine2::IDENTITY, Transform::matrix)),
         };
-        Anchor::new(matrix, sprite)
+        EmitterAnchor::new(matrix, sprite)
     }
 }

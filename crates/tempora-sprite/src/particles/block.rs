@@ -19,7 +19,7 @@ pub(super) type Lanes<T = f32> = [T; LANES];
 
 /// What is fixed about a particle when it is born. Everything else follows from its age.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Newborn {
+pub(super) struct BirthState {
     pub(super) birth: Time,
     pub(super) death: Time,
     pub(super) position: Vec2,
@@ -34,10 +34,10 @@ pub(super) struct Newborn {
     pub(super) frame_pick: f32,
 }
 
-/// The fields of [`Newborn`], as columns.
+/// The fields of [`BirthState`], as columns.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(super) struct Block {
+pub(super) struct ParticleBlock {
     pub(super) birth: Lanes<i64>,
     /// In ticks. It is rounded, but half as much to read as `death`.
     pub(super) lifetime: Lanes,
@@ -53,10 +53,10 @@ pub(super) struct Block {
     pub(super) death: Lanes<i64>,
 }
 
-impl Block {
+impl ParticleBlock {
     #[inline(always)]
-    pub(super) fn get(&self, lane: usize) -> Newborn {
-        Newborn {
+    pub(super) fn get(&self, lane: usize) -> BirthState {
+        BirthState {
             birth: Time::from_ticks(self.birth[lane]),
             death: Time::from_ticks(self.death[lane]),
             position: Vec2::new(self.x[lane], self.y[lane]),
@@ -70,12 +70,14 @@ impl Block {
     }
 
     #[inline(always)]
-    pub(super) fn set(&mut self, lane: usize, particle: Newborn) {
+    pub(super) fn set(&mut self, lane: usize, particle: BirthState) {
         self.birth[lane] = particle.birth.ticks();
         self.death[lane] = particle.death.ticks();
         self.lifetime[lane] = (particle.death - particle.birth).ticks() as f32;
-        (self.x[lane], self.y[lane]) = particle.position.into();
-        (self.velocity_x[lane], self.velocity_y[lane]) = particle.velocity.into();
+        self.x[lane] = particle.position.x;
+        self.y[lane] = particle.position.y;
+        self.velocity_x[lane] = particle.velocity.x;
+        self.velocity_y[lane] = particle.velocity.y;
         self.start_size[lane] = particle.start_size;
         self.end_size[lane] = particle.end_size;
         self.rotation[lane] = particle.rotation;
@@ -92,8 +94,8 @@ impl Block {
         )
     }
 
-    /// Asks memory for the columns that every frame reads. The stages go through those out of
-    /// order, which the processor cannot foresee, and would each wait in turn.
+    /// Asks memory for the columns that every frame reads. Evaluation visits them out of
+    /// order, which the processor cannot foresee, so each of its loops would wait in turn.
     #[inline(always)]
     pub(super) fn prefetch(&self) {
         for offset in (0..offset_of!(Self, frame_pick)).step_by(CACHE_LINE) {

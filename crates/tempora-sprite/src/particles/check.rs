@@ -52,18 +52,18 @@ impl EmitterDef {
     /// # Errors
     /// [`EmitterError::Field`], for the first field that is out of range.
     pub fn check(&self) -> Result<(), EmitterError> {
-        require("frames", &self.frames, !self.frames.is_empty(), "at least one frame")?;
+        check_field("frames", &self.frames, !self.frames.is_empty(), "at least one frame")?;
         let playable = (0.0..=HIGHEST_FPS).contains(&self.fps);
-        require("fps", self.fps, playable, "from 0 to 10,000")?;
+        check_field("fps", self.fps, playable, "from 0 to 10,000")?;
         let fits = (1..=Self::MAX_CAPACITY).contains(&self.capacity);
-        require("capacity", self.capacity, fits, "from 1 to 16,777,216")?;
+        check_field("capacity", self.capacity, fits, "from 1 to 16,777,216")?;
         let countable = (0.0..=HIGHEST_RATE).contains(&self.rate);
-        require("rate", self.rate, countable, "from 0 to 100,000,000")?;
+        check_field("rate", self.rate, countable, "from 0 to 100,000,000")?;
         let Between { min, max } = self.lifetime;
         let lives = Time::ZERO < min && min <= max && max <= LONGEST_LIFETIME;
-        require("lifetime", min..=max, lives, "a rising range over zero and up to a day")?;
+        check_field("lifetime", min..=max, lives, "a rising range over zero and up to a day")?;
         let warms = self.prewarm.check().is_ok();
-        require("prewarm", self.prewarm, warms, "from zero to 100 years")?;
+        check_field("prewarm", self.prewarm, warms, "from zero to 100 years")?;
 
         let measures = match self.shape {
             EmitterShape::Point => [0.0; 2],
@@ -71,31 +71,31 @@ impl EmitterDef {
             EmitterShape::Box { size } => size.to_array(),
             EmitterShape::Cone { radius, angle } => [radius, angle],
         };
-        require("shape", self.shape, measures.into_iter().all(is_extent), EXTENT)?;
+        check_field("shape", self.shape, measures.into_iter().all(is_length), LENGTH)?;
         for (field, value) in [("spread", self.spread), ("drag", self.drag)] {
-            require(field, value, is_extent(value), EXTENT)?;
+            check_field(field, value, is_length(value), LENGTH)?;
         }
         for (field, value) in [("direction", self.direction), ("depth", self.depth)] {
-            require(field, value, value.is_finite(), FINITE)?;
+            check_field(field, value, value.is_finite(), FINITE)?;
         }
         for (field, value) in [("offset", self.offset), ("acceleration", self.acceleration)] {
-            require(field, value, value.is_finite(), FINITE)?;
+            check_field(field, value, value.is_finite(), FINITE)?;
         }
         let end_color = self.end_color.unwrap_or_default();
         for (field, color) in [("start_color", self.start_color), ("end_color", end_color)] {
-            require(field, color, color.to_array().into_iter().all(f32::is_finite), FINITE)?;
+            check_field(field, color, color.to_array().into_iter().all(f32::is_finite), FINITE)?;
         }
         let motions = [("speed", self.speed), ("rotation", self.rotation), ("spin", self.spin)];
         for (field, Between { min, max }) in motions {
             let valid = -LARGEST <= min && min <= max && max <= LARGEST;
-            require(field, min..=max, valid, "a rising range within ±1e9")?;
+            check_field(field, min..=max, valid, "a rising range within ±1e9")?;
         }
         let end_size = self.end_size.unwrap_or_default();
         for (field, Between { min, max }) in
             [("start_size", self.start_size), ("end_size", end_size)]
         {
             let valid = 0.0 <= min && min <= max && max <= LARGEST;
-            require(field, min..=max, valid, "a rising range from 0 to 1e9")?;
+            check_field(field, min..=max, valid, "a rising range from 0 to 1e9")?;
         }
         self.on_marker.iter().try_for_each(|binding| binding.burst.check())
     }
@@ -104,20 +104,20 @@ impl EmitterDef {
 impl Burst {
     pub(super) fn check(&self) -> Result<(), EmitterError> {
         let position = self.position.unwrap_or_default();
-        require("burst.position", position, position.is_finite(), FINITE)?;
+        check_field("burst.position", position, position.is_finite(), FINITE)?;
         let direction = self.direction.unwrap_or_default();
-        require("burst.direction", direction, direction.is_finite(), FINITE)
+        check_field("burst.direction", direction, direction.is_finite(), FINITE)
     }
 }
 
 const FINITE: &str = "finite";
-const EXTENT: &str = "finite and not negative";
+const LENGTH: &str = "finite and not negative";
 
-fn is_extent(value: f32) -> bool {
+fn is_length(value: f32) -> bool {
     value.is_finite() && value >= 0.0
 }
 
-fn require(
+fn check_field(
     field: &'static str,
     value: impl Debug,
     valid: bool,

@@ -8,12 +8,12 @@ use tempora_core::internal::{Playhead, Speed};
 use tempora_core::{Clocks, Simd, Time};
 use tempora_schedule::Serial;
 
-use super::admission::{Scratch, Tally};
-use super::anchor::Anchor;
+use super::admission::{BirthCounts, BirthScratch};
+use super::anchor::EmitterAnchor;
 use super::check::EmitterError;
 use super::def::{Burst, EmitterDef};
-use super::emitter::{Emitter, Workbench};
-use super::stream::Stream;
+use super::emitter::{Emitter, StepResources};
+use super::stream::BirthStream;
 
 /// Changes one emitter, at once. It also reads as the [`Emitter`].
 ///
@@ -21,55 +21,57 @@ use super::stream::Stream;
 /// [`Particles::add`](crate::Particles::add).
 pub struct EmitterControl<'a> {
     emitter: &'a mut Emitter,
-    anchor: Anchor,
+    anchor: EmitterAnchor,
     clocks: &'a Clocks,
-    bench: Workbench<'a>,
+    resources: StepResources<'a>,
 }
 
 impl<'a> EmitterControl<'a> {
     pub(super) fn new(
         emitter: &'a mut Emitter,
-        anchor: Anchor,
+        anchor: EmitterAnchor,
         clocks: &'a Clocks,
-        scratch: &'a mut Scratch,
+        scratch: &'a mut BirthScratch,
         simd: Simd,
     ) -> Self {
-        let mut bench = Workbench { scratch, simd, executor: &Serial };
+        let mut resources = StepResources { scratch, simd, executor: &Serial };
         // Between `Clocks::advance` and the step, a change must not reach back into that step.
         let due = emitter.time_due(clocks);
         if due > emitter.time() || !emitter.bursts.is_empty() {
-            emitter.travel(due, &anchor, &mut bench);
+            emitter.advance(due, &anchor, &mut resources);
         }
-        Self { emitter, anchor, clocks, bench }
+        Self { emitter, anchor, clocks, resources }
     }
 
     /// Bears particles at the emitter's rate, and lifts a pause. If it was stopped, the first
     /// comes one interval from now.
     pub fn play(&mut self) {
         if !self.playing {
-            self.emitter.stream = Stream::DRY;
+            self.emitter.stream = BirthStream::EMPTY;
         }
-        (self.emitter.playing, self.emitter.paused) = (true, false);
-        self.apply();
+        self.emitter.playing = true;
+        self.emitter.paused = false;
+        self.sync_settings();
     }
 
     /// Stops bearing particles at the emitter's rate, and lifts a pause. Live particles finish
     /// their lives, and bursts still work.
     pub fn stop(&mut self) {
-        (self.emitter.playing, self.emitter.paused) = (false, false);
-        self.apply();
+        self.emitter.playing = false;
+        self.emitter.paused = false;
+        self.sync_settings();
     }
 
     /// Stops the emitter's time. Its particles hang where they are, and are still drawn.
     pub fn pause(&mut self) {
         self.emitter.paused = true;
-        self.apply();
+        self.sync_settings();
     }
 
     /// Lifts a pause.
     pub fn resume(&mut self) {
         self.emitter.paused = false;
-        self.apply();
+        self.sync_settings();
     }
 
     /// Stops, and removes every particle.
@@ -133,7 +135,7 @@ impl<'a> EmitterControl<'a> {
     /// Sets how fast the emitter's own clock runs, for births and live particles alike.
     ///
     /// # Errors
-    /// If `speed` is not a valid [`Speed`].
+    /// If `speed` is not from 0 to 5,000.
     pub fn set_speed(&mut self, speed: f64) -> Result<(), EmitterError> {
         let now = self.group_now();
         self.emitter.playhead.set_speed(now, Speed::new(speed)?);
@@ -184,7 +186,7 @@ impl<'a> EmitterControl<'a> {
             self.emitter.playhead = Playhead::new(now, self.time());
             self.emitter.playhead.set_speed(now, speed);
         }
-        self.apply();
+        self.sync_settings();
         Ok(())
     }
 
@@ -194,23 +196,26 @@ impl<'a> EmitterControl<'a> {
         self.rerun(self.def.prewarm);
     }
 
+    /// Makes a change that cannot fail [`EmitterDef::check`], and so needs no copy to try it on.
     fn edit_valid(&mut self, change: impl FnOnce(&mut EmitterDef)) {
         change(Arc::make_mut(&mut self.emitter.def));
-        self.apply();
+        self.sync_settings();
     }
 
     /// Makes the stream and the playhead agree with the emitter's state and description.
-    fn apply(&mut self) {
+    fn sync_settings(&mut self) {
         let (now, time) = (self.group_now(), self.time());
         let Emitter { def, stream, playhead, playing, paused, .. } = &mut *self.emitter;
         stream.set_rate(time, if *playing { def.rate } else { 0.0 });
         playhead.set_paused(now, *paused || !def.enabled);
     }
 
+    /// Empties the emitter, and runs it from zero up to `time`.
     fn rerun(&mut self, time: Time) {
         self.emitter.pool.clear(Time::ZERO);
-        (self.emitter.stream, self.emitter.tally) = (Stream::DRY, Tally::default());
-        self.apply();
+        self.emitter.stream = BirthStream::EMPTY;
+        self.emitter.tally = BirthCounts::default();
+        self.sync_settings();
         self.skip_to(time);
     }
 
@@ -222,7 +227,7 @@ impl<'a> EmitterControl<'a> {
 
     fn run_in_place(&mut self, until: Time) {
         let pose = self.anchor.pose(&self.def);
-        self.emitter.run(until, pose, pose, &mut self.bench);
+        self.emitter.run(until, pose, pose, &mut self.resources);
     }
 
     fn group_now(&self) -> Time {

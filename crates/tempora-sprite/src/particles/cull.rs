@@ -1,76 +1,26 @@
 //! Which particles are in view.
 //!
 //! A particle is in view if the circle that its picture can turn in reaches into the viewport.
-//! Bounds that hold for a whole page settle that for most pages without looking at a particle, and
+//! Bounds that hold for a whole chunk settle that for most chunks without looking at a particle, and
 //! never give another answer than looking would.
 
 use bytemuck::Zeroable;
 use glam::{Affine2, Vec2};
 use tempora_core::Time;
 
-use super::block::{Block, LaneSet, Newborn};
+use super::block::{LaneSet, ParticleBlock};
+use super::bounds::BirthBounds;
 use super::def::EmitterDef;
-use super::emitter::Emitter;
-use super::evaluate::{STRIP, Sample, drawn_size, sample, travel};
-use super::pool::PageLanes;
-use crate::{CameraView, Rect};
+use super::evaluate::{Evaluator, STRIP, Sample, drawn_size};
+use super::pool::ChunkLanes;
+use crate::CameraView;
 
 /// No built-in ease takes a size further than this above the greater of its ends.
 const OVERSHOOT: f32 = 1.5;
 /// Far more than the share of a position that rounding can account for.
 const ROUNDING: f32 = 1e-4;
 
-/// Bounds on what some particles drew at birth.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Extent {
-    position: Rect,
-    velocity: Rect,
-    size: f32,
-    first_birth: Time,
-}
-
-impl Extent {
-    #[inline]
-    pub(super) fn of(particle: &Newborn) -> Self {
-        // `min` and `max` pass over a NaN, so it must widen the bounds some other way.
-        let around = |point: Vec2| match point.is_finite() {
-            true => Rect { min: point, max: point },
-            false => Rect { min: Vec2::NEG_INFINITY, max: Vec2::INFINITY },
-        };
-        Self {
-            position: around(particle.position),
-            velocity: around(particle.velocity),
-            size: drawn_size(particle.start_size).max(drawn_size(particle.end_size)),
-            first_birth: particle.birth,
-        }
-    }
-
-    /// Widens the bounds to hold a particle that was born later than the others.
-    #[inline]
-    pub(super) fn include(&mut self, particle: &Newborn) {
-        let other = Self::of(particle);
-        self.position = self.position.union(other.position);
-        self.velocity = self.velocity.union(other.velocity);
-        self.size = self.size.max(other.size);
-    }
-
-    /// A rectangle that holds every particle's position at `now`.
-    fn positions(&self, def: &EmitterDef, now: Time) -> Rect {
-        // Both distances only grow with age, so the oldest particle bounds them.
-        let ([coast], [fall]) = travel(&[(now - self.first_birth).as_secs_f32()], def.drag);
-        let fallen = def.acceleration * fall;
-        Rect {
-            min: self.position.min
-                + self.velocity.min.min(Vec2::ZERO) * coast
-                + fallen.min(Vec2::ZERO),
-            max: self.position.max
-                + self.velocity.max.max(Vec2::ZERO) * coast
-                + fallen.max(Vec2::ZERO),
-        }
-    }
-}
-
-/// How many of a page's particles are in view.
+/// How many of a chunk's particles are in view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Coverage {
     None,
@@ -81,7 +31,7 @@ pub(super) enum Coverage {
 
 /// The viewport, as seen from the space of one emitter's particles.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Window {
+pub(super) struct ViewportTest {
     /// To screen pixels from the middle of the viewport.
     to_screen: Affine2,
     half_size: Vec2,
@@ -89,9 +39,9 @@ pub(super) struct Window {
     reach: f32,
 }
 
-impl Window {
-    /// `radius` is how far a picture of size 1 reaches from its pivot. There is no window if
-    /// `to_world` is not finite.
+impl ViewportTest {
+    /// `radius` is how far a picture of size 1 reaches from its pivot. `None` if `to_world`
+    /// is not finite.
     pub(super) fn new(view: &CameraView, to_world: &Affine2, radius: f32) -> Option<Self> {
         let half_size = view.camera().viewport.size().as_vec2() * 0.5;
         let mut to_screen = view.world_to_viewport() * *to_world;
@@ -101,13 +51,17 @@ impl Window {
         (to_screen.is_finite() && reach.is_finite()).then_some(Self { to_screen, half_size, reach })
     }
 
-    pub(super) fn coverage(&self, extent: &Extent, def: &EmitterDef, now: Time) -> Coverage {
-        let positions = extent.positions(def, now);
+    /// What can be said, from their bounds alone, of how many particles are in view at `now`.
+    pub(super) fn coverage(&self, bounds: &BirthBounds, def: &EmitterDef, now: Time) -> Coverage {
+        let positions = bounds.positions(def, now);
+        // On screen and along each axis, every position is within `spread` of a point that is
+        // `apart` from the middle of the viewport.
         let axes = self.to_screen.matrix2.abs();
         let apart = self.to_screen.transform_point2(positions.center()).abs();
         let magnitude = axes * (positions.min.abs() + positions.max.abs()) + self.half_size;
         let spread = axes * positions.size() * 0.5 + (magnitude + apart) * ROUNDING;
-        let size = if def.size_ease.index().is_some() { extent.size * OVERSHOOT } else { f32::MAX };
+        // Nothing bounds an ease that is not built in.
+        let size = if def.size_ease.index().is_some() { bounds.size * OVERSHOOT } else { f32::MAX };
 
         if (apart + spread).cmplt(self.half_size).all() {
             Coverage::All
@@ -118,14 +72,19 @@ impl Window {
         }
     }
 
-    /// Keeps in `seen` only those lanes of the emitter's `blocks` that are in view. One whose
+    /// Keeps in `seen` only those lanes of `blocks` that are in view. One whose
     /// position is not finite never is.
     #[inline(always)]
-    pub(super) fn look(&self, emitter: &Emitter, blocks: &[Block], seen: &mut PageLanes) {
+    pub(super) fn keep_visible(
+        &self,
+        evaluator: &Evaluator<'_>,
+        blocks: &[ParticleBlock],
+        seen: &mut ChunkLanes,
+    ) {
         let mut samples = [Sample::zeroed(); STRIP];
         let mut ahead = blocks.iter().skip(STRIP);
         for (blocks, seen) in blocks.chunks(STRIP).zip(seen.chunks_mut(STRIP)) {
-            sample(emitter, blocks, &mut samples[..blocks.len()]);
+            evaluator.sample(blocks, &mut samples[..blocks.len()]);
             for (sample, seen) in samples[..blocks.len()].iter_mut().zip(seen) {
                 ahead.next().inspect(|block| block.prefetch());
                 sample.transform(&self.to_screen);

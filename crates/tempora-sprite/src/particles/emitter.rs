@@ -11,13 +11,13 @@ use tempora_core::internal::Playhead;
 use tempora_core::{Clocks, Name, PlayState, Rng, Simd, Time, UnknownName};
 use tempora_schedule::Executor;
 
-use super::admission::{Admission, Scratch, Tally};
-use super::anchor::Anchor;
+use super::admission::{Admission, BirthCounts, BirthScratch};
+use super::anchor::EmitterAnchor;
 use super::def::{Burst, EmitterDef};
-use super::evaluate::{self, Particle};
+use super::evaluate::{Evaluator, Particle};
 use super::pool::{BIRTH_NANOS, Pool};
-use super::spawn::{Path, spawn};
-use super::stream::Stream;
+use super::spawn::{EmitterPath, spawn};
+use super::stream::BirthStream;
 
 /// Roughly what a step costs for an emitter with no particles.
 const EMITTER_NANOS: usize = 100;
@@ -58,8 +58,8 @@ impl Emitters {
 }
 
 /// What an emitter borrows to move on in time.
-pub(super) struct Workbench<'a> {
-    pub(super) scratch: &'a mut Scratch,
+pub(super) struct StepResources<'a> {
+    pub(super) scratch: &'a mut BirthScratch,
     pub(super) simd: Simd,
     pub(super) executor: &'a dyn Executor,
 }
@@ -73,10 +73,11 @@ pub struct Emitter {
     pub(super) def: Arc<EmitterDef>,
     /// From the group's time to the emitter's own. Paused while the emitter is, or is disabled.
     pub(super) playhead: Playhead,
+    /// Whether it bears particles at its rate. A pause leaves this as it is.
     pub(super) playing: bool,
     pub(super) paused: bool,
-    pub(super) stream: Stream,
-    pub(super) tally: Tally,
+    pub(super) stream: BirthStream,
+    pub(super) tally: BirthCounts,
     pub(super) pool: Pool,
     /// Bursts of the step to come, by the emitter's own time.
     pub(super) bursts: SmallVec<[(Time, Burst); 1]>,
@@ -86,8 +87,9 @@ pub struct Emitter {
     pub(super) jumps: bool,
     /// Its place in the order added.
     pub(super) sequence: u64,
-    /// What it was last run with, and so is drawn with.
+    /// The instruction set that it was last stepped with, and so is drawn with.
     pub(super) simd: Simd,
+    /// Made from the entity and the name, for a description that has no seed.
     pub(super) default_seed: u64,
 }
 
@@ -143,9 +145,13 @@ impl Emitter {
 
     /// The live particles, oldest first, which is the order that they are drawn in.
     pub fn particles(&self) -> impl Iterator<Item = Particle> {
-        let blocks =
-            self.pool.pages().iter().flat_map(|page| page.blocks().iter().zip(page.alive()));
-        blocks.flat_map(|(block, &alive)| evaluate::particles(self, block, alive))
+        self.pool.blocks().flat_map(|(block, alive)| self.evaluator().particles(block, alive))
+    }
+
+    /// Evaluates the emitter's particles as of its present time.
+    #[inline]
+    pub(super) fn evaluator(&self) -> Evaluator<'_> {
+        Evaluator { def: &self.def, now: self.time(), simd: self.simd }
     }
 
     /// A stopped emitter at time zero.
@@ -154,7 +160,7 @@ impl Emitter {
         name: Name,
         def: Arc<EmitterDef>,
         sequence: u64,
-        anchor: &Anchor,
+        anchor: &EmitterAnchor,
         clocks: &Clocks,
     ) -> Self {
         let mix = |seed, byte: u8| Rng::keyed(seed, byte.into()).next_u64();
@@ -163,8 +169,8 @@ impl Emitter {
             playhead: Playhead::new(clocks.now(def.group), Time::ZERO),
             playing: false,
             paused: false,
-            stream: Stream::DRY,
-            tally: Tally::default(),
+            stream: BirthStream::EMPTY,
+            tally: BirthCounts::default(),
             pool: Pool::default(),
             bursts: SmallVec::new(),
             pose: anchor.pose(&def),
@@ -199,7 +205,7 @@ impl Emitter {
     }
 
     /// Schedules the bursts that are bound to `marker`.
-    pub(super) fn hear_marker(&mut self, clocks: &Clocks, host_time: Time, marker: &str) {
+    pub(super) fn burst_on_marker(&mut self, clocks: &Clocks, host_time: Time, marker: &str) {
         for index in 0..self.def.on_marker.len() {
             let binding = &self.def.on_marker[index];
             if binding.marker == marker {
@@ -222,12 +228,18 @@ impl Emitter {
     }
 
     /// Runs up to `until` while moving to `anchor`.
-    pub(super) fn travel(&mut self, until: Time, anchor: &Anchor, bench: &mut Workbench<'_>) {
+    pub(super) fn advance(
+        &mut self,
+        until: Time,
+        anchor: &EmitterAnchor,
+        resources: &mut StepResources<'_>,
+    ) {
         let arrival = anchor.pose(&self.def);
         let departure = std::mem::replace(&mut self.pose, arrival);
+        // A teleport is used up by the first real move. From nowhere, there is no path to follow.
         let jumped =
             departure != arrival && (std::mem::take(&mut self.jumps) || !departure.is_finite());
-        self.run(until, if jumped { arrival } else { departure }, arrival, bench);
+        self.run(until, if jumped { arrival } else { departure }, arrival, resources);
     }
 
     /// Bears and retires particles up to `until`, along the path between two poses.
@@ -236,9 +248,9 @@ impl Emitter {
         until: Time,
         from: Affine2,
         to: Affine2,
-        bench: &mut Workbench<'_>,
+        resources: &mut StepResources<'_>,
     ) {
-        let Workbench { scratch, simd, executor } = bench;
+        let StepResources { scratch, simd, executor } = resources;
         let (start, held) = (self.time(), self.pool.live() as u32);
         let attempts = self.stream.count_until(until).saturating_add(self.burst_births());
         self.simd = *simd;
@@ -248,13 +260,14 @@ impl Emitter {
             }
             return self.bursts.clear();
         }
-        // When particles die matters to the newcomers only if the pool could fill.
+        // When particles die matters to the births only if the pool could fill.
         if attempts > self.def.capacity.saturating_sub(held).into() {
-            self.pool.deaths_until(until, *simd, |time| scratch.departures.push(Reverse(time)));
+            self.pool.deaths_until(until, *simd, |time| scratch.deaths.push(Reverse(time)));
         }
         let (def, seed) = (&*self.def, self.seed());
         let mut admission =
             Admission { def, seed, end: until, held, tally: &mut self.tally, scratch };
+        // Bursts and the stream compete for room, so they are admitted together, in order of time.
         for (&(time, burst), index) in self.bursts.iter().zip(0..) {
             let time = time.clamp(start, until);
             admission.stream(&mut self.stream, time);
@@ -263,13 +276,13 @@ impl Emitter {
         admission.stream(&mut self.stream, until);
 
         self.pool.retire(until, *simd, *executor);
-        let (path, bursts) = (Path::new(start, from, until, to), &self.bursts);
+        let (path, bursts) = (EmitterPath::new(start, from, until, to), &self.bursts);
         self.pool.extend(&scratch.births, def.capacity as usize, *executor, |birth| {
             spawn(def, &path, birth, birth.burst.map(|index| &bursts[index as usize].1))
         });
         self.bursts.clear();
         scratch.births.clear();
-        scratch.departures.clear();
+        scratch.deaths.clear();
     }
 
     /// How many particles the waiting bursts ask for.

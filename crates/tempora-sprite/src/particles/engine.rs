@@ -8,12 +8,12 @@ use tempora_core::{Clocks, Name, Simd, Time, UnknownName};
 use tempora_schedule::{Executor, for_each_batch};
 use tempora_state::AnimatorEventKind;
 
-use super::admission::Scratch;
-use super::anchor::{Anchor, AnchorRow, Anchors};
+use super::admission::BirthScratch;
+use super::anchor::{AnchorReader, AnchorRow, EmitterAnchor};
 use super::check::EmitterError;
 use super::control::EmitterControl;
 use super::def::{Burst, EmitterDef};
-use super::emitter::{Emitter, Emitters, Workbench};
+use super::emitter::{Emitter, Emitters, StepResources};
 use crate::Animators;
 
 /// Emitters differ in cost, so each thread gets several batches to even that out.
@@ -49,7 +49,7 @@ pub struct Particles {
     pub(crate) added: u64,
     simd: Simd,
     /// One for each thread that has worked at the same time as others.
-    scratch: Vec<Scratch>,
+    scratch: Vec<BirthScratch>,
 }
 
 impl Particles {
@@ -82,7 +82,7 @@ impl Particles {
         if !world.satisfies::<&Emitters>(entity) {
             world.insert_one(entity, Emitters(SmallVec::new())).map_err(|_| dead.clone())?;
         }
-        let anchor = Anchor::of(world, entity);
+        let anchor = EmitterAnchor::of(world, entity);
         let emitters = world.query_one_mut::<&mut Emitters>(entity).map_err(|_| dead)?;
         if emitters.iter().any(|emitter| emitter.name == name) {
             return Err(EmitterError::Duplicate(name));
@@ -106,7 +106,7 @@ impl Particles {
         entity: Entity,
         name: &str,
     ) -> Result<EmitterControl<'a>, EmitterError> {
-        let anchor = Anchor::of(world, entity);
+        let anchor = EmitterAnchor::of(world, entity);
         let (emitters, index) = find(world, entity, name)?;
         Ok(self.control_of(&mut emitters.0[index], anchor, clocks))
     }
@@ -165,7 +165,7 @@ impl Particles {
                 && let Some(marker) = animators.clips().marker_name(marker)
             {
                 for emitter in &mut emitters.0 {
-                    emitter.hear_marker(clocks, event.time, marker);
+                    emitter.burst_on_marker(clocks, event.time, marker);
                 }
             }
         }
@@ -179,40 +179,40 @@ impl Particles {
             rows += 1;
             nanos = emitters
                 .iter()
-                .map(|e| e.estimated_nanos(clocks))
+                .map(|emitter| emitter.estimated_nanos(clocks))
                 .fold(nanos, usize::saturating_add);
         }
         if rows == 0 {
             return;
         }
         let batch_rows = rows.div_ceil(executor.threads().max(1) * BATCHES_PER_THREAD);
-        let (anchors, simd) = (Anchors::new(world), self.simd);
-        let shelf = Mutex::new(&mut self.scratch);
-        let shelf = || shelf.lock().unwrap_or_else(PoisonError::into_inner);
+        let (anchors, simd) = (AnchorReader::new::<Emitters>(world), self.simd);
+        let idle_scratch = Mutex::new(&mut self.scratch);
+        let idle_scratch = || idle_scratch.lock().unwrap_or_else(PoisonError::into_inner);
 
         let mut query = world.query::<(&mut Emitters, AnchorRow<'_>)>();
         let batches = query.iter_batched(batch_rows as u32).take(rows);
         for_each_batch(executor, nanos, batches, |batch| {
-            let mut scratch = shelf().pop().unwrap_or_default();
-            // A large pool shares out its own pages through the same executor.
-            let mut bench = Workbench { scratch: &mut scratch, simd, executor };
+            let mut scratch = idle_scratch().pop().unwrap_or_default();
+            // A large pool shares out its own chunks through the same executor.
+            let mut resources = StepResources { scratch: &mut scratch, simd, executor };
             for (emitters, row) in batch {
                 let anchor = anchors.get(row);
                 for emitter in &mut emitters.0 {
-                    emitter.travel(emitter.time_due(clocks), &anchor, &mut bench);
+                    emitter.advance(emitter.time_due(clocks), &anchor, &mut resources);
                 }
             }
-            shelf().push(scratch);
+            idle_scratch().push(scratch);
         });
     }
 
     fn control_of<'a>(
         &'a mut self,
         emitter: &'a mut Emitter,
-        anchor: Anchor,
+        anchor: EmitterAnchor,
         clocks: &'a Clocks,
     ) -> EmitterControl<'a> {
-        self.scratch.resize_with(self.scratch.len().max(1), Scratch::default);
+        self.scratch.resize_with(self.scratch.len().max(1), BirthScratch::default);
         EmitterControl::new(emitter, anchor, clocks, &mut self.scratch[0], self.simd)
     }
 }

@@ -8,14 +8,13 @@ use std::f32::consts::TAU;
 use bytemuck::Zeroable;
 use glam::{Affine2, Vec2};
 use tempora_core::math::{exp, lerp};
-use tempora_core::{Color, Ease, FrameId, Time};
+use tempora_core::{Color, Ease, FrameId, Simd, Time};
 
-use super::block::{Block, LANES, LaneSet, Lanes};
+use super::block::{LANES, LaneSet, Lanes, ParticleBlock};
 use super::check::LARGEST;
 use super::def::EmitterDef;
-use super::emitter::Emitter;
 
-/// How many blocks go through each stage before any goes on to the next. All the stages of one
+/// How many blocks go through each loop before any goes on to the next. All the loops of one
 /// block form a single long chain, which would leave the processor waiting on each link.
 pub(super) const STRIP: usize = 4;
 
@@ -41,6 +40,15 @@ pub struct Particle {
 }
 
 /// The state of a block's particles at one moment.
+///
+/// [`Evaluator::sample`] works in place, so some columns hold other things on the way:
+///
+/// | After | `x` and `y` | `size` | `fade` |
+/// |---|---|---|---|
+/// | `set_ages` | | Share of life | Share of life |
+/// | The eases | | Eased share | Final |
+/// | [`travel`] | Distance per unit of velocity, and of acceleration | Eased share | Final |
+/// | `finish` | Final | Final | Final |
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct Sample {
@@ -62,13 +70,14 @@ impl Sample {
         let [xx, xy, yx, yy, tx, ty] = matrix.to_cols_array();
         for lane in 0..LANES {
             let (x, y) = (self.x[lane], self.y[lane]);
-            (self.x[lane], self.y[lane]) = (xx * x + yx * y + tx, xy * x + yy * y + ty);
+            self.x[lane] = xx * x + yx * y + tx;
+            self.y[lane] = xy * x + yy * y + ty;
         }
     }
 
     /// Sets the ages, and leaves the share of life that has passed in `size` and `fade`.
     #[inline(always)]
-    fn date(&mut self, block: &Block, now: Time) {
+    fn set_ages(&mut self, block: &ParticleBlock, now: Time) {
         for lane in 0..LANES {
             let ticks = to_float(now.ticks() - block.birth[lane]) as f32;
             self.age[lane] = ticks / Time::TICKS_PER_SECOND as f32;
@@ -80,7 +89,7 @@ impl Sample {
     /// Sets the rest, once `x` and `y` hold what [`travel`] gives, and `size` the eased share of the
     /// way to the end size.
     #[inline(always)]
-    fn advance(&mut self, block: &Block, def: &EmitterDef) {
+    fn finish(&mut self, block: &ParticleBlock, def: &EmitterDef) {
         let Vec2 { x: pull_x, y: pull_y } = def.acceleration;
         for lane in 0..LANES {
             let (coast, fall) = (self.x[lane], self.y[lane]);
@@ -92,53 +101,65 @@ impl Sample {
     }
 }
 
-/// Works out one of `samples` for each of the emitter's `blocks`, as of its present time.
-#[inline(never)]
-pub(super) fn sample(emitter: &Emitter, blocks: &[Block], samples: &mut [Sample]) {
-    let (def, now) = (emitter.def(), emitter.time());
-    emitter.simd.run(
-        #[inline(always)]
-        || {
-            for (sample, block) in samples.iter_mut().zip(blocks) {
-                sample.date(block, now);
-            }
-            // One loop for both eases, so that the table of all curves is inlined only once.
-            for (ease, is_size) in [(&def.size_ease, true), (&def.color_ease, false)] {
-                if !matches!(ease, Ease::Linear) {
-                    for sample in &mut *samples {
-                        ease.apply_lanes(if is_size { &mut sample.size } else { &mut sample.fade });
-                    }
-                }
-            }
-            for sample in &mut *samples {
-                (sample.x, sample.y) = travel(&sample.age, def.drag);
-            }
-            for (sample, block) in samples.iter_mut().zip(blocks) {
-                sample.advance(block, def);
-            }
-        },
-    );
+/// Works out the state of one emitter's particles at one moment.
+#[derive(Clone, Copy)]
+pub(super) struct Evaluator<'a> {
+    pub(super) def: &'a EmitterDef,
+    /// On the emitter's own clock.
+    pub(super) now: Time,
+    pub(super) simd: Simd,
 }
 
-/// The live particles of one of the emitter's blocks, in order.
-pub(super) fn particles<'a>(
-    emitter: &'a Emitter,
-    block: &'a Block,
-    alive: LaneSet,
-) -> impl Iterator<Item = Particle> + 'a {
-    let (def, now, mut samples) = (emitter.def(), emitter.time(), [Sample::zeroed()]);
-    sample(emitter, std::slice::from_ref(block), &mut samples);
-    let ([sample], frames) = (samples, frame_indices(def, block, now));
-    let (from, to) = colors(def);
-    alive.into_iter().map(move |lane| Particle {
-        position: Vec2::new(sample.x[lane], sample.y[lane]),
-        age: now - Time::from_ticks(block.birth[lane]),
-        lifetime: Time::from_ticks(block.death[lane] - block.birth[lane]),
-        size: sample.size[lane],
-        rotation: sample.turns[lane] * TAU,
-        color: Color::from_array([0, 1, 2, 3].map(|c| lerp(from[c], to[c], sample.fade[lane]))),
-        frame: def.frames[frames[lane] as usize],
-    })
+impl Evaluator<'_> {
+    /// Works out one of `samples` for each of `blocks`.
+    #[inline(never)]
+    pub(super) fn sample(&self, blocks: &[ParticleBlock], samples: &mut [Sample]) {
+        let Self { def, now, simd } = *self;
+        simd.run(
+            #[inline(always)]
+            || {
+                for (sample, block) in samples.iter_mut().zip(blocks) {
+                    sample.set_ages(block, now);
+                }
+                // One loop for both eases, so that the table of all curves is inlined only once.
+                for (ease, is_size) in [(&def.size_ease, true), (&def.color_ease, false)] {
+                    if !matches!(ease, Ease::Linear) {
+                        for Sample { size, fade, .. } in &mut *samples {
+                            ease.apply_lanes(if is_size { size } else { fade });
+                        }
+                    }
+                }
+                for sample in &mut *samples {
+                    (sample.x, sample.y) = travel(&sample.age, def.drag);
+                }
+                for (sample, block) in samples.iter_mut().zip(blocks) {
+                    sample.finish(block, def);
+                }
+            },
+        );
+    }
+
+    /// The particles in the `alive` lanes of a block, in order.
+    pub(super) fn particles(
+        self,
+        block: &ParticleBlock,
+        alive: LaneSet,
+    ) -> impl Iterator<Item = Particle> {
+        let Self { def, now, .. } = self;
+        let mut sample = Sample::zeroed();
+        self.sample(std::slice::from_ref(block), std::slice::from_mut(&mut sample));
+        let frames = frame_indices(def, block, now);
+        let (from, to) = colors(def);
+        alive.into_iter().map(move |lane| Particle {
+            position: Vec2::new(sample.x[lane], sample.y[lane]),
+            age: now - Time::from_ticks(block.birth[lane]),
+            lifetime: Time::from_ticks(block.death[lane] - block.birth[lane]),
+            size: sample.size[lane],
+            rotation: sample.turns[lane] * TAU,
+            color: Color::from_array([0, 1, 2, 3].map(|c| lerp(from[c], to[c], sample.fade[lane]))),
+            frame: def.frames[frames[lane] as usize],
+        })
+    }
 }
 
 /// A size as it is drawn: never negative, never huge, and 0 for a NaN.
@@ -156,7 +177,7 @@ pub(super) fn colors(def: &EmitterDef) -> ([f32; 4], [f32; 4]) {
 
 /// Each particle's place in the emitter's list of frames. Valid in dead lanes too.
 #[inline(always)]
-pub(super) fn frame_indices(def: &EmitterDef, block: &Block, now: Time) -> Lanes<u32> {
+pub(super) fn frame_indices(def: &EmitterDef, block: &ParticleBlock, now: Time) -> Lanes<u32> {
     let count = def.frames.len() as f64;
     let mut places = [0.0; LANES];
     if def.fps == 0.0 {
@@ -179,6 +200,9 @@ pub(super) fn frame_indices(def: &EmitterDef, block: &Block, now: Time) -> Lanes
 }
 
 /// How far a unit velocity and a unit acceleration have carried a particle by `age`, under `drag`.
+///
+/// With drag *k*, velocity obeys `v' = a − k v`. So by age *t* a particle has gone
+/// `v₀ × coast + a × fall`, where `coast = (1 − e⁻ᵏᵗ) / k` and `fall = (t − coast) / k`.
 #[inline(always)]
 pub(super) fn travel<const N: usize>(age: &[f32; N], drag: f32) -> ([f32; N], [f32; N]) {
     let (mut coast, mut fall) = (*age, [0.0; N]);

@@ -1,13 +1,20 @@
 //! Particles: pools of columns, evaluated in closed form from each particle's time of birth.
 //!
+//! An [`EmitterDef`] describes an emitter, the [`Particles`] engine makes it an [`Emitter`] in an
+//! entity's [`Emitters`], and an [`EmitterControl`] changes that.
+//!
 //! A step only bears and retires. [`stream`] says when births are due, [`admission`] which of them
-//! find room, and [`spawn`] what each draws at birth, to be kept in a [`pool`] of [`block`]s.
-//! Nothing moves until it is looked at: extraction finds the particles in view ([`cull`]), works
-//! out their state from their age ([`evaluate`]) and writes their [`quads`].
+//! find room, and [`spawn`] what each draws at birth. That is kept in the emitter's [`pool`]: a list
+//! of *chunks* of up to 1,024 particles, each made of [`block`]s of sixteen.
+//!
+//! Nothing moves until it is looked at. At extraction, [`source`] finds the particles in view, first
+//! by each chunk's [`bounds`] and then one by one ([`cull`]). [`evaluate`] works out their state from
+//! their age, and [`quads`] writes their instances.
 
 mod admission;
 mod anchor;
 mod block;
+mod bounds;
 mod check;
 mod control;
 mod cull;
@@ -30,4 +37,5 @@ pub use emitter::{Emitter, Emitters};
 pub use engine::Particles;
 pub use evaluate::Particle;
 pub(crate) use saved::SavedEmitters;
-pub(crate) use source::{ParticleSource, Survey, top_particle_depth};
+pub use snapshot::{clone_settings, clone_without_particles};
+pub(crate) use source::{ParticleSource, VisibleParticles, top_particle_depth};

@@ -1,6 +1,6 @@
 //! Where an emitter's particles are kept, in order of birth.
 //!
-//! The dead stay where they are until a page has enough of them to be worth closing up. Where the
+//! The dead stay where they are until a chunk has enough of them to be worth closing up. Where the
 //! gaps are thus depends on the steps taken, but nothing that can be observed does.
 
 use bytemuck::Zeroable;
@@ -8,44 +8,50 @@ use educe::Educe;
 use tempora_core::{Simd, Time};
 use tempora_schedule::{Executor, Serial, for_each_batch};
 
-use super::block::{Block, LANES, LaneSet, Newborn};
-use super::cull::Extent;
+use super::block::{BirthState, LANES, LaneSet, ParticleBlock};
+use super::bounds::BirthBounds;
 
-/// The most particles on a page, which is the unit of parallel work.
-const PAGE_LANES: usize = 1024;
+/// The most particles in a chunk, which is the unit of parallel work.
+const CHUNK_LANES: usize = 1024;
 /// Roughly what it costs to make one particle.
 pub(super) const BIRTH_NANOS: usize = 30;
 
-/// Some of the lanes of each block of a page.
-pub(super) type PageLanes = [LaneSet; PAGE_LANES / LANES];
+/// Some of the lanes of each block of a chunk.
+pub(super) type ChunkLanes = [LaneSet; CHUNK_LANES / LANES];
 
 /// A run of particles born one after another.
 #[derive(Debug, Educe)]
 #[educe(Clone)]
-pub(super) struct Page {
-    blocks: Vec<Block>,
+pub(super) struct Chunk {
+    blocks: Vec<ParticleBlock>,
     /// By block.
-    alive: PageLanes,
+    alive: ChunkLanes,
     /// Lanes in use, by the living or the dead.
     used: usize,
     live: usize,
     /// No living particle dies before this.
     first_death: Time,
-    extent: Extent,
+    bounds: BirthBounds,
 }
 
-impl Page {
+impl Chunk {
     fn new() -> Self {
-        let (blocks, alive, extent) = (Vec::new(), [LaneSet::EMPTY; _], Extent::default());
-        Self { blocks, alive, used: 0, live: 0, first_death: Time::NEVER, extent }
+        Self {
+            blocks: Vec::new(),
+            alive: [LaneSet::EMPTY; _],
+            used: 0,
+            live: 0,
+            first_death: Time::NEVER,
+            bounds: BirthBounds::default(),
+        }
     }
 
     /// The lanes of each block that are alive.
-    pub(super) fn alive(&self) -> &PageLanes {
+    pub(super) fn alive(&self) -> &ChunkLanes {
         &self.alive
     }
 
-    pub(super) fn blocks(&self) -> &[Block] {
+    pub(super) fn blocks(&self) -> &[ParticleBlock] {
         &self.blocks
     }
 
@@ -53,37 +59,39 @@ impl Page {
         self.live
     }
 
-    pub(super) fn extent(&self) -> &Extent {
-        &self.extent
+    pub(super) fn bounds(&self) -> &BirthBounds {
+        &self.bounds
     }
 
     #[inline]
-    fn push(&mut self, particle: Newborn) {
+    fn push(&mut self, particle: BirthState) {
         if self.used.is_multiple_of(LANES) {
-            self.blocks.push(Block::zeroed());
+            self.blocks.push(ParticleBlock::zeroed());
         }
         self.put(particle);
     }
 
     /// Writes the first lane that is not in use, which must have its block.
     #[inline]
-    fn put(&mut self, particle: Newborn) {
+    fn put(&mut self, particle: BirthState) {
         self.blocks[self.used / LANES].set(self.used % LANES, particle);
         self.alive[self.used / LANES].insert(self.used % LANES);
         if self.used == 0 {
-            (self.first_death, self.extent) = (particle.death, Extent::of(&particle));
+            self.first_death = particle.death;
+            self.bounds = BirthBounds::of(&particle);
         }
         self.first_death = self.first_death.min(particle.death);
-        self.extent.include(&particle);
+        self.bounds.include(&particle);
         self.used += 1;
         self.live += 1;
     }
 
+    /// Marks those dead that have died by `now`, and closes the gaps once they are a quarter.
     fn retire(&mut self, now: Time, simd: Simd) {
         self.live = simd.run(
             #[inline(always)]
             || {
-                self.blocks.iter().for_each(Block::prefetch_deaths);
+                self.blocks.iter().for_each(ParticleBlock::prefetch_deaths);
                 let mut live = 0;
                 for (block, alive) in self.blocks.iter().zip(&mut self.alive) {
                     *alive = *alive & block.outliving(now);
@@ -97,9 +105,11 @@ impl Page {
         }
     }
 
+    /// Moves the living to the front, in order. Each moves back or stays, so none is overwritten.
     fn close_gaps(&mut self) {
         let alive = std::mem::replace(&mut self.alive, [LaneSet::EMPTY; _]);
-        (self.used, self.live) = (0, 0);
+        self.used = 0;
+        self.live = 0;
         for (source, lanes) in alive.into_iter().enumerate().take(self.blocks.len()) {
             for lane in lanes {
                 self.put(self.blocks[source].get(lane));
@@ -108,7 +118,7 @@ impl Page {
         self.blocks.truncate(self.used.div_ceil(LANES));
     }
 
-    /// Moves the living of `later` to the end of this page.
+    /// Moves the living of `later` to the end of this chunk.
     fn absorb(&mut self, later: &mut Self) {
         for (block, lanes) in later.blocks.iter().zip(later.alive) {
             for lane in lanes {
@@ -120,16 +130,18 @@ impl Page {
 
     fn clear(&mut self) {
         self.blocks.clear();
-        (self.alive, self.used, self.live) = ([LaneSet::EMPTY; _], 0, 0);
+        self.alive = [LaneSet::EMPTY; _];
+        self.used = 0;
+        self.live = 0;
     }
 }
 
-/// All the particles of one emitter. Pages are allocated when first needed, and then reused.
+/// All the particles of one emitter. Chunks are allocated when first needed, and then reused.
 #[derive(Debug, Default, Educe)]
 #[educe(Clone)]
 pub(super) struct Pool {
-    /// The pages in use, oldest first, and then the empty ones.
-    pages: Vec<Page>,
+    /// The chunks in use, oldest first, and then the empty ones.
+    chunks: Vec<Chunk>,
     in_use: usize,
     live: usize,
     now: Time,
@@ -145,40 +157,47 @@ impl Pool {
         self.live
     }
 
-    pub(super) fn pages(&self) -> &[Page] {
-        &self.pages[..self.in_use]
+    pub(super) fn chunks(&self) -> &[Chunk] {
+        &self.chunks[..self.in_use]
+    }
+
+    /// Every block, oldest first, with its lanes that are alive.
+    pub(super) fn blocks(&self) -> impl Iterator<Item = (&ParticleBlock, LaneSet)> {
+        self.chunks().iter().flat_map(|chunk| chunk.blocks.iter().zip(chunk.alive))
     }
 
     pub(super) fn heap_bytes(&self) -> usize {
-        let blocks: usize = self.pages.iter().map(|page| page.blocks.capacity()).sum();
-        blocks * size_of::<Block>() + self.pages.capacity() * size_of::<Page>()
+        let blocks: usize = self.chunks.iter().map(|chunk| chunk.blocks.capacity()).sum();
+        blocks * size_of::<ParticleBlock>() + self.chunks.capacity() * size_of::<Chunk>()
     }
 
     /// Removes every particle, and sets the time.
     pub(super) fn clear(&mut self, now: Time) {
-        self.pages.iter_mut().for_each(Page::clear);
-        (self.in_use, self.live, self.now) = (0, 0, now);
+        self.chunks.iter_mut().for_each(Chunk::clear);
+        self.in_use = 0;
+        self.live = 0;
+        self.now = now;
     }
 
     /// Sets the time, and removes the particles that are not alive then.
     pub(super) fn rewind(&mut self, now: Time, simd: Simd) {
-        for page in &mut self.pages[..self.in_use] {
+        for chunk in &mut self.chunks[..self.in_use] {
             let mut has_unborn = false;
-            for (block, alive) in page.blocks.iter().zip(&mut page.alive) {
+            for (block, alive) in chunk.blocks.iter().zip(&mut chunk.alive) {
                 let born = *alive & LaneSet::of(|lane| block.birth[lane] <= now.ticks());
                 has_unborn |= std::mem::replace(alive, born) != born;
             }
             if has_unborn {
-                page.close_gaps();
+                chunk.close_gaps();
             }
         }
         self.retire(now, simd, &Serial);
     }
 
-    /// Gives back the memory of the pages that hold no particle.
+    /// Gives back the memory of the chunks that hold no particle.
     pub(super) fn shrink(&mut self) {
-        self.pages.truncate(self.in_use);
-        self.pages.shrink_to_fit();
+        self.chunks.truncate(self.in_use);
+        self.chunks.shrink_to_fit();
     }
 
     /// Reports the time of each death from now up to and including `until`.
@@ -186,9 +205,9 @@ impl Pool {
         simd.run(
             #[inline(always)]
             || {
-                for page in self.pages().iter().filter(|page| page.first_death <= until) {
-                    page.blocks.iter().for_each(Block::prefetch_deaths);
-                    for (block, alive) in page.blocks.iter().zip(&page.alive) {
+                for chunk in self.chunks().iter().filter(|chunk| chunk.first_death <= until) {
+                    chunk.blocks.iter().for_each(ParticleBlock::prefetch_deaths);
+                    for (block, alive) in chunk.blocks.iter().zip(&chunk.alive) {
                         for lane in alive.without(block.outliving(until)) {
                             report(Time::from_ticks(block.death[lane]));
                         }
@@ -201,26 +220,27 @@ impl Pool {
     /// Moves the time on, and lets go of the particles that have died by then.
     pub(super) fn retire(&mut self, now: Time, simd: Simd, executor: &dyn Executor) {
         self.now = now;
-        let pages = &mut self.pages[..self.in_use];
-        let ageing = pages.iter_mut().filter(|page| page.first_death <= now);
-        for_each_batch(executor, self.live, ageing, |page| page.retire(now, simd));
+        let chunks = &mut self.chunks[..self.in_use];
+        let ageing = chunks.iter_mut().filter(|chunk| chunk.first_death <= now);
+        for_each_batch(executor, self.live, ageing, |chunk| chunk.retire(now, simd));
 
-        // Joining thin neighbours keeps the number of pages in proportion to the living.
+        // Joining thin neighbours keeps the number of chunks in proportion to the living. Those
+        // that stay move to the front, and the empty ones end up behind them, ready for reuse.
         let mut kept: usize = 0;
-        for index in 0..pages.len() {
-            let (earlier, rest) = pages.split_at_mut(index);
-            let page = &mut rest[0];
+        for index in 0..chunks.len() {
+            let (earlier, rest) = chunks.split_at_mut(index);
+            let chunk = &mut rest[0];
             match earlier[..kept].last_mut() {
-                _ if page.live == 0 => {}
-                Some(last) if last.used + page.live <= PAGE_LANES / 2 => last.absorb(page),
+                _ if chunk.live == 0 => {}
+                Some(last) if last.used + chunk.live <= CHUNK_LANES / 2 => last.absorb(chunk),
                 _ => {
-                    pages.swap(kept, index);
+                    chunks.swap(kept, index);
                     kept += 1;
                 }
             }
         }
         self.in_use = kept;
-        self.live = self.pages().iter().map(Page::live).sum();
+        self.live = self.chunks().iter().map(Chunk::live).sum();
     }
 
     /// Adds a particle for each of `births`. `capacity` says how much memory is worth reserving.
@@ -229,27 +249,28 @@ impl Pool {
         mut births: &[B],
         capacity: usize,
         executor: &dyn Executor,
-        make: impl Fn(&B) -> Newborn + Sync,
+        make: impl Fn(&B) -> BirthState + Sync,
     ) {
-        // With room for the gaps that `Page::retire` leaves, a small pool never needs more.
-        let blocks_per_page = (capacity + capacity / 3).min(PAGE_LANES).div_ceil(LANES);
+        // With room for the gaps that `Chunk::retire` leaves, a small pool never needs more.
+        let blocks_per_chunk = (capacity + capacity / 3).min(CHUNK_LANES).div_ceil(LANES);
+        // Births top up the last chunk in use, and then fill new ones.
         let first = self.in_use.saturating_sub(1);
-        let taken = self.pages().last().map_or(0, |page| page.used);
-        self.in_use = first + (taken + births.len()).div_ceil(PAGE_LANES);
-        if self.pages.len() < self.in_use {
-            self.pages.resize_with(self.in_use, Page::new);
+        let taken = self.chunks().last().map_or(0, |chunk| chunk.used);
+        self.in_use = first + (taken + births.len()).div_ceil(CHUNK_LANES);
+        if self.chunks.len() < self.in_use {
+            self.chunks.resize_with(self.in_use, Chunk::new);
         }
         self.live += births.len();
 
         let estimate = births.len() * BIRTH_NANOS;
-        let shares = self.pages[first..self.in_use].iter_mut().map(|page| {
-            let share;
-            (share, births) = births.split_at(births.len().min(PAGE_LANES - page.used));
-            (page, share)
+        let shares = self.chunks[first..self.in_use].iter_mut().map(|chunk| {
+            let count = births.len().min(CHUNK_LANES - chunk.used);
+            let share = births.split_off(..count).unwrap_or_default();
+            (chunk, share)
         });
-        for_each_batch(executor, estimate, shares, |(page, share)| {
-            page.blocks.reserve_exact(blocks_per_page.saturating_sub(page.blocks.len()));
-            share.iter().for_each(|birth| page.push(make(birth)));
+        for_each_batch(executor, estimate, shares, |(chunk, share)| {
+            chunk.blocks.reserve_exact(blocks_per_chunk.saturating_sub(chunk.blocks.len()));
+            share.iter().for_each(|birth| chunk.push(make(birth)));
         });
     }
 }

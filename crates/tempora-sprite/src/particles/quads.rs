@@ -4,11 +4,10 @@ use bytemuck::Zeroable;
 use glam::{Affine2, Mat2, Vec2, Vec4, Vec4Swizzles};
 use tempora_core::math::{cos_turns, sin_turns};
 
-use super::block::{Block, LANES, LaneSet, Lanes};
+use super::block::{LANES, LaneSet, Lanes, ParticleBlock};
 use super::def::EmitterDef;
-use super::emitter::Emitter;
-use super::evaluate::{STRIP, Sample, colors, drawn_size, frame_indices, sample};
-use super::pool::PageLanes;
+use super::evaluate::{Evaluator, STRIP, Sample, colors, drawn_size, frame_indices};
+use super::pool::ChunkLanes;
 use crate::{Instance, Sheets};
 
 /// One of an emitter's frames at size 1, ready to be turned and scaled.
@@ -32,9 +31,9 @@ impl Picture {
         to_world: Mat2,
     ) -> Option<f32> {
         let quads = def.frames.iter().map(|&frame| {
-            let shape = sheets.shape(frame)?;
-            let to_unit = Affine2::from_scale(Vec2::splat(shape.size.x.recip()));
-            Some(shape.instance(&to_unit, [0; 4], def.blend))
+            let geometry = sheets.geometry(frame)?;
+            let to_unit = Affine2::from_scale(Vec2::splat(geometry.size.x.recip()));
+            Some(geometry.instance(&to_unit, [0; 4], def.blend))
         });
         // A frame that draws nothing still has its place in the list, as a quad with no area.
         let first = quads.clone().flatten().next()?;
@@ -54,7 +53,7 @@ impl Picture {
     }
 
     #[inline(always)]
-    fn quad(&self, sample: &Sample, style: &Style, lane: usize) -> Instance {
+    fn quad(&self, sample: &Sample, style: &QuadStyle, lane: usize) -> Instance {
         let mix =
             |[upright, turned]: [Vec4; 2]| upright * style.cos[lane] + turned * style.sin[lane];
         let axes = mix(self.axes);
@@ -71,22 +70,24 @@ impl Picture {
 /// What a block's quads need besides their positions.
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C, align(64))]
-struct Style {
+struct QuadStyle {
     /// The cosine of the angle, times the size.
     cos: Lanes,
     /// The sine of the angle, times the size.
     sin: Lanes,
     /// As [`Instance::color`] holds it, red in the lowest byte.
     color: Lanes<u32>,
+    /// The index into the emitter's frames.
     picture: Lanes<u32>,
 }
 
-impl Style {
+impl QuadStyle {
     #[inline(always)]
     fn turn(&mut self, sample: &Sample) {
         for lane in 0..LANES {
             let (turns, size) = (sample.turns[lane], drawn_size(sample.size[lane]));
-            (self.cos[lane], self.sin[lane]) = (cos_turns(turns) * size, sin_turns(turns) * size);
+            self.cos[lane] = cos_turns(turns) * size;
+            self.sin[lane] = sin_turns(turns) * size;
         }
     }
 
@@ -103,30 +104,33 @@ impl Style {
 }
 
 /// Writes the quads of one emitter.
-pub(super) struct Painter<'a> {
-    pub(super) emitter: &'a Emitter,
+pub(super) struct QuadWriter<'a> {
+    pub(super) evaluator: Evaluator<'a>,
     /// One for each of the emitter's frames.
     pub(super) pictures: &'a [Picture],
     /// For particles in local space.
     pub(super) to_world: Option<Affine2>,
 }
 
-impl Painter<'_> {
+impl QuadWriter<'_> {
     /// Fills `out` with the chosen lanes of `blocks`, leaving out the first `skip` of them.
+    ///
+    /// It takes a [`STRIP`] of blocks at a time. The arithmetic is done in SIMD for every lane,
+    /// chosen or not, and only the last loop picks the chosen ones out.
     #[inline(always)]
-    pub(super) fn paint(
+    pub(super) fn write(
         &self,
-        blocks: &[Block],
-        chosen: &PageLanes,
+        blocks: &[ParticleBlock],
+        chosen: &ChunkLanes,
         mut skip: usize,
         mut out: &mut [Instance],
     ) {
-        let (def, now) = (self.emitter.def(), self.emitter.time());
-        let (mut samples, mut styles) = ([Sample::zeroed(); STRIP], [Style::zeroed(); STRIP]);
-        let ((from, to), mut rest) = (colors(def), blocks);
+        let Evaluator { def, now, .. } = self.evaluator;
+        let (mut samples, mut styles) = ([Sample::zeroed(); STRIP], [QuadStyle::zeroed(); STRIP]);
+        let (from, to) = colors(def);
+        let mut rest = blocks;
         for mut lanes in chosen.as_chunks::<STRIP>().0.iter().copied() {
-            let blocks;
-            (blocks, rest) = rest.split_at(rest.len().min(STRIP));
+            let blocks = rest.split_off(..rest.len().min(STRIP)).unwrap_or_default();
             if out.is_empty() {
                 break;
             }
@@ -139,7 +143,7 @@ impl Painter<'_> {
 
             let (samples, styles) = (&mut samples[..blocks.len()], &mut styles[..blocks.len()]);
             let mut ahead = rest.iter();
-            sample(self.emitter, blocks, samples);
+            self.evaluator.sample(blocks, samples);
             for (style, sample) in styles.iter_mut().zip(&*samples) {
                 // Here there is arithmetic to get on with while memory answers.
                 ahead.next().inspect(|block| block.prefetch());
@@ -159,8 +163,7 @@ impl Painter<'_> {
             }
 
             for ((sample, style), lanes) in samples.iter().zip(&*styles).zip(lanes) {
-                let written;
-                (written, out) = out.split_at_mut(lanes.len().min(out.len()));
+                let written = out.split_off_mut(..lanes.len().min(out.len())).unwrap_or_default();
                 for (quad, lane) in written.iter_mut().zip(lanes) {
                     *quad = self.pictures[style.picture[lane] as usize].quad(sample, style, lane);
                 }

@@ -14,13 +14,13 @@ use tempora_core::{Clocks, Color, FrameId, Group, Name, Simd, Time};
 use tempora_schedule::Serial;
 use tempora_tween::{Registry, SavedEase};
 
-use super::admission::Tally;
-use super::block::Newborn;
+use super::admission::BirthCounts;
+use super::block::BirthState;
 use super::check::LONGEST_LIFETIME;
 use super::def::{Between, Burst, EmitterDef, EmitterShape, MarkerBurst, ParticleSpace};
 use super::emitter::{Emitter, Emitters};
 use super::pool::Pool;
-use super::stream::Stream;
+use super::stream::BirthStream;
 use crate::Blend;
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -74,20 +74,19 @@ struct SavedEmitter {
     paused: bool,
     /// Until the next birth, in parts of which 705,600,000,000,000 make an interval.
     wait: i64,
-    tally: Tally,
+    tally: BirthCounts,
     bursts: Vec<(Time, Burst)>,
     pose: Affine2,
     jumps: bool,
     sequence: u64,
     default_seed: u64,
     /// Oldest first.
-    particles: Vec<Newborn>,
+    particles: Vec<BirthState>,
 }
 
 impl SavedEmitter {
     fn of(emitter: &Emitter, def: u32, clocks: &Clocks, with_particles: bool) -> Self {
-        let pages = if with_particles { emitter.pool.pages() } else { &[] };
-        let blocks = pages.iter().flat_map(|page| page.blocks().iter().zip(page.alive()));
+        let blocks = emitter.pool.blocks().take_while(|_| with_particles);
         let particles =
             blocks.flat_map(|(block, alive)| alive.into_iter().map(|lane| block.get(lane)));
         // What is dropped depends on the particles that are there.
@@ -100,7 +99,7 @@ impl SavedEmitter {
             playing: emitter.playing,
             paused: emitter.paused,
             wait: emitter.stream.wait(emitter.time()),
-            tally: Tally { dropped, ..emitter.tally },
+            tally: BirthCounts { dropped, ..emitter.tally },
             bursts: emitter.bursts.to_vec(),
             pose: emitter.pose,
             jumps: emitter.jumps,
@@ -113,13 +112,13 @@ impl SavedEmitter {
     fn load(&self, defs: &[Arc<EmitterDef>], clocks: &Clocks) -> Result<Emitter, Fault> {
         let def = entry(defs, self.def, "description")?.clone();
         let time = self.time.check().map_err(Fault::invalid)?;
-        let mut stream = Stream::waiting(self.wait)
+        let mut stream = BirthStream::waiting(self.wait)
             .ok_or_else(|| Fault::invalid("its next birth is out of range"))?;
         stream.set_rate(time, if self.playing { def.rate } else { 0.0 });
 
         require(self.bursts.is_sorted_by_key(|burst| burst.0), "its bursts are out of order")?;
         self.bursts.iter().try_for_each(|(_, burst)| burst.check()).map_err(Fault::invalid)?;
-        let is_alive = |&Newborn { birth, death, frame_pick, .. }: &Newborn| {
+        let is_alive = |&BirthState { birth, death, frame_pick, .. }: &BirthState| {
             (Time::ZERO..=time).contains(&birth)
                 && (time + Time::TICK..=birth + LONGEST_LIFETIME).contains(&death)
                 && (0.0..1.0).contains(&frame_pick)

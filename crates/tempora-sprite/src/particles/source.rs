@@ -1,4 +1,4 @@
-//! Particles' part in extraction: each page that is in view is one block of instances.
+//! Particles' part in extraction: each chunk that is in view is one quad group.
 
 use std::sync::Arc;
 
@@ -6,72 +6,78 @@ use glam::Affine2;
 use hecs::{Entity, ViewBorrow, World};
 use tempora_schedule::for_each_batch;
 
-use super::anchor::{AnchorRow, Anchors};
-use super::block::{Block, LaneSet};
-use super::cull::{Coverage, Window};
+use super::anchor::{AnchorReader, AnchorRow};
+use super::block::{LaneSet, ParticleBlock};
+use super::cull::{Coverage, ViewportTest};
 use super::def::{EmitterDef, ParticleSpace};
 use super::emitter::{Emitter, Emitters};
 use super::evaluate::STRIP;
-use super::pool::PageLanes;
-use super::quads::{Painter, Picture};
-use crate::extract::{Band, BlockId, BlockSource, Blocks, Context, Place};
+use super::pool::ChunkLanes;
+use super::quads::{Picture, QuadWriter};
+use crate::render::extract::{
+    ExtractContext, OrderPlace, QuadGroupId, QuadGroups, QuadSource, Tier,
+};
 use crate::{Instance, Sheets};
 
 /// Roughly what it costs to find out whether one particle is in view.
-const LOOK_NANOS: usize = 2;
-/// Enough pages to be worth taking a lock for, even if each holds a small emitter.
-const LOOKS_PER_BATCH: usize = 8;
+const CULL_NANOS: usize = 2;
+/// Enough chunks to be worth taking a lock for, even if each holds a small emitter.
+const CHUNKS_PER_BATCH: usize = 8;
 
-/// A page of particles that may be in view.
+/// A chunk of particles that may be in view.
 #[derive(Clone, Debug)]
-struct Run {
+struct CandidateChunk {
     entity: Entity,
+    /// The index among the entity's emitters.
     emitter: usize,
-    page: usize,
-    place: Place,
+    /// The index in that emitter's pool.
+    chunk: usize,
+    place: OrderPlace,
     live: usize,
     first_picture: usize,
     to_world: Option<Affine2>,
-    /// Its index among the looks, unless all of it is in view.
-    look: Option<usize>,
+    /// Its index among the [`EdgeChunk`]s, unless all of it is in view.
+    edge: Option<usize>,
 }
 
-/// A page that the edge of the view may cut through, and the lanes found to be inside.
+/// A chunk that the edge of the view may cut through, and the lanes found to be inside.
 #[derive(Clone, Debug)]
-struct Look {
-    run: usize,
-    window: Window,
-    seen: PageLanes,
+struct EdgeChunk {
+    /// Its index among the [`CandidateChunk`]s.
+    candidate: usize,
+    viewport: ViewportTest,
+    seen: ChunkLanes,
     count: usize,
 }
 
-/// Where an emitter's pictures start in the survey's list, and how far they reach from their pivots.
+/// Where an emitter's pictures start in [`VisibleParticles::pictures`], and how far they reach from their pivots.
 #[derive(Clone, Copy, Debug)]
-struct Gallery {
+struct PictureRange {
     first: usize,
     radius: f32,
 }
 
 /// What one camera sees of the particles. It is kept between frames only for its memory.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Survey {
-    runs: Vec<Run>,
-    looks: Vec<Look>,
+pub(crate) struct VisibleParticles {
+    candidates: Vec<CandidateChunk>,
+    edges: Vec<EdgeChunk>,
     pictures: Vec<Picture>,
     /// The last description of particles in world space. Neighbours often share theirs.
-    last_gallery: Option<(Arc<EmitterDef>, Gallery)>,
+    last_pictures: Option<(Arc<EmitterDef>, PictureRange)>,
     culled: usize,
     skipped: usize,
 }
 
-impl Survey {
-    /// Goes by each page's bounds, and lists the pages for which those are not enough.
-    fn sort_pages(&mut self, context: &Context<'_>) {
-        self.runs.clear();
-        self.looks.clear();
+impl VisibleParticles {
+    /// Goes by each chunk's bounds, and lists the chunks for which those are not enough.
+    fn cull_by_bounds(&mut self, context: &ExtractContext<'_>) {
+        self.candidates.clear();
+        self.edges.clear();
         self.pictures.clear();
-        (self.culled, self.skipped) = (0, 0);
-        let anchors = Anchors::new(context.world);
+        self.culled = 0;
+        self.skipped = 0;
+        let anchors = AnchorReader::new::<Emitters>(context.world);
         for (emitters, row) in &mut context.world.query::<(&Emitters, AnchorRow<'_>)>() {
             for (index, emitter) in emitters.iter().enumerate() {
                 if emitter.is_shown() && emitter.live_count() > 0 {
@@ -81,53 +87,64 @@ impl Survey {
                 }
             }
         }
-        self.last_gallery = None;
+        self.last_pictures = None;
     }
 
-    /// `None` if none of the emitter's frames can be drawn.
-    fn gallery(
+    /// Prepares the emitter's pictures, or finds them prepared. `None` if none can be drawn.
+    fn picture_range(
         &mut self,
         sheets: &Sheets,
         emitter: &Emitter,
         to_world: Option<Affine2>,
-    ) -> Option<Gallery> {
-        if let Some((def, gallery)) = &self.last_gallery
+    ) -> Option<PictureRange> {
+        if let Some((def, picture_range)) = &self.last_pictures
             && Arc::ptr_eq(def, &emitter.def)
         {
-            return Some(*gallery);
+            return Some(*picture_range);
         }
         let (first, axes) = (self.pictures.len(), to_world.unwrap_or_default().matrix2);
         let radius = Picture::extend(&mut self.pictures, &emitter.def, sheets, axes)?;
-        let gallery = Gallery { first, radius };
+        let picture_range = PictureRange { first, radius };
         if to_world.is_none() {
-            self.last_gallery = Some((emitter.def.clone(), gallery));
+            self.last_pictures = Some((emitter.def.clone(), picture_range));
         }
-        Some(gallery)
+        Some(picture_range)
     }
 
     fn add_emitter(
         &mut self,
-        context: &Context<'_>,
+        context: &ExtractContext<'_>,
         (entity, index): (Entity, usize),
         emitter: &Emitter,
         to_world: Option<Affine2>,
     ) {
         if context.view.bounds().is_none() {
-            return self.culled += emitter.live_count();
+            self.culled += emitter.live_count();
+            return;
         }
-        let drawable = self.gallery(context.sheets, emitter, to_world).and_then(|gallery| {
-            let window = Window::new(context.view, &to_world.unwrap_or_default(), gallery.radius)?;
-            Some((gallery.first, window))
-        });
-        let Some((first_picture, window)) = drawable else {
-            return self.skipped += emitter.live_count();
+        let drawable =
+            self.picture_range(context.sheets, emitter, to_world).and_then(|picture_range| {
+                let viewport = ViewportTest::new(
+                    context.view,
+                    &to_world.unwrap_or_default(),
+                    picture_range.radius,
+                )?;
+                Some((picture_range.first, viewport))
+            });
+        let Some((first_picture, viewport)) = drawable else {
+            self.skipped += emitter.live_count();
+            return;
         };
         let y = to_world.unwrap_or(emitter.pose).translation.y;
-        let place =
-            Place { band: Band::Scene, depth: emitter.def.depth, y, sequence: emitter.sequence };
-        for (page, contents) in emitter.pool.pages().iter().enumerate() {
+        let place = OrderPlace {
+            tier: Tier::Scene,
+            depth: emitter.def.depth,
+            y,
+            sequence: emitter.sequence,
+        };
+        for (chunk, contents) in emitter.pool.chunks().iter().enumerate() {
             let live = contents.live();
-            let look = match window.coverage(contents.extent(), &emitter.def, emitter.time()) {
+            let edge = match viewport.coverage(contents.bounds(), &emitter.def, emitter.time()) {
                 Coverage::None => {
                     self.culled += live;
                     continue;
@@ -135,34 +152,40 @@ impl Survey {
                 Coverage::All => None,
                 Coverage::Unknown => {
                     let seen = *contents.alive();
-                    self.looks.push(Look { run: self.runs.len(), window, seen, count: 0 });
-                    Some(self.looks.len() - 1)
+                    self.edges.push(EdgeChunk {
+                        candidate: self.candidates.len(),
+                        viewport,
+                        seen,
+                        count: 0,
+                    });
+                    Some(self.edges.len() - 1)
                 }
             };
-            self.runs.push(Run {
+            self.candidates.push(CandidateChunk {
                 entity,
                 emitter: index,
-                page,
+                chunk,
                 place,
                 live,
                 first_picture,
                 to_world,
-                look,
+                edge,
             });
         }
     }
 
-    /// Tests each particle of the pages that were listed.
-    fn look_closely(&mut self, context: &Context<'_>, emitters: &EmitterView<'_>) {
-        let runs = &self.runs;
-        let nanos = self.looks.iter().map(|look| runs[look.run].live * LOOK_NANOS).sum();
-        for_each_batch(context.executor, nanos, self.looks.chunks_mut(LOOKS_PER_BATCH), |looks| {
-            for Look { run, window, seen, count } in looks {
-                let emitter = runs[*run].emitter(emitters);
-                let blocks = emitter.pool.pages()[runs[*run].page].blocks();
+    /// Tests each particle of the chunks that were listed.
+    fn cull_by_particle(&mut self, context: &ExtractContext<'_>, emitters: &EmitterView<'_>) {
+        let candidates = &self.candidates;
+        let nanos =
+            self.edges.iter().map(|edge| candidates[edge.candidate].live * CULL_NANOS).sum();
+        for_each_batch(context.executor, nanos, self.edges.chunks_mut(CHUNKS_PER_BATCH), |edges| {
+            for EdgeChunk { candidate, viewport, seen, count } in edges {
+                let emitter = candidates[*candidate].emitter(emitters);
+                let blocks = emitter.pool.chunks()[candidates[*candidate].chunk].blocks();
                 emitter.simd.run(
                     #[inline(always)]
-                    || window.look(emitter, blocks, seen),
+                    || viewport.keep_visible(&emitter.evaluator(), blocks, seen),
                 );
                 *count = seen[..blocks.len()].iter().map(LaneSet::len).sum();
             }
@@ -173,56 +196,64 @@ impl Survey {
 /// Making a view allocates, so there is none while no particle is in sight.
 type EmitterView<'w> = Option<ViewBorrow<'w, &'static Emitters>>;
 
-impl Run {
+impl CandidateChunk {
     fn emitter<'v>(&self, emitters: &'v EmitterView<'_>) -> &'v Emitter {
         let emitters = emitters.as_ref().and_then(|view| view.get(self.entity));
-        &emitters.expect("the world is borrowed since the survey").0[self.emitter]
+        &emitters.expect("the world is borrowed since the particles were culled").0[self.emitter]
     }
 }
 
-/// Draws the particles that a survey found.
+/// Draws the particles that are in view.
 pub(crate) struct ParticleSource<'a> {
     emitters: EmitterView<'a>,
-    survey: &'a Survey,
+    visible: &'a VisibleParticles,
 }
 
 impl<'a> ParticleSource<'a> {
-    /// Culls the world's particles, with `survey` as working space.
-    pub(crate) fn new(context: &Context<'a>, survey: &'a mut Survey) -> Self {
-        survey.sort_pages(context);
-        let emitters = (!survey.runs.is_empty()).then(|| context.world.view());
-        survey.look_closely(context, &emitters);
-        Self { emitters, survey }
+    /// Culls the world's particles, with `visible` as working space.
+    pub(crate) fn new(context: &ExtractContext<'a>, visible: &'a mut VisibleParticles) -> Self {
+        visible.cull_by_bounds(context);
+        let emitters = (!visible.candidates.is_empty()).then(|| context.world.view());
+        visible.cull_by_particle(context, &emitters);
+        Self { emitters, visible }
     }
 }
 
-impl BlockSource for ParticleSource<'_> {
-    fn collect(&self, _: &Context<'_>, blocks: &mut Blocks) {
-        blocks.count_culled(self.survey.culled);
-        blocks.count_skipped(self.survey.skipped);
-        for (run, index) in self.survey.runs.iter().zip(0..) {
-            let seen = run.look.map_or(run.live, |look| self.survey.looks[look].count);
-            blocks.count_culled(run.live - seen);
-            blocks.push(BlockId { entity: run.entity, index }, run.place, seen);
+impl QuadSource for ParticleSource<'_> {
+    fn collect(&self, _: &ExtractContext<'_>, groups: &mut QuadGroups) {
+        groups.count_culled(self.visible.culled);
+        groups.count_skipped(self.visible.skipped);
+        for (candidate, index) in self.visible.candidates.iter().zip(0..) {
+            let seen = candidate.edge.map_or(candidate.live, |edge| self.visible.edges[edge].count);
+            groups.count_culled(candidate.live - seen);
+            groups.push(QuadGroupId { entity: candidate.entity, index }, candidate.place, seen);
         }
     }
 
-    fn fill(&self, context: &Context<'_>, block: BlockId, first: usize, out: &mut [Instance]) {
-        // The run after this one is usually drawn next, and its page is somewhere else in memory.
-        if let Some(next) = self.survey.runs.get(block.index as usize + 1) {
-            let page = &next.emitter(&self.emitters).pool.pages()[next.page];
-            page.blocks().iter().take(STRIP).for_each(Block::prefetch);
+    fn fill(
+        &self,
+        context: &ExtractContext<'_>,
+        group: QuadGroupId,
+        first: usize,
+        out: &mut [Instance],
+    ) {
+        // The next candidate is usually drawn next, and its blocks are somewhere else in memory.
+        if let Some(next) = self.visible.candidates.get(group.index as usize + 1) {
+            let chunk = &next.emitter(&self.emitters).pool.chunks()[next.chunk];
+            chunk.blocks().iter().take(STRIP).for_each(ParticleBlock::prefetch);
         }
-        let run = &self.survey.runs[block.index as usize];
-        let emitter = run.emitter(&self.emitters);
-        let pictures = &self.survey.pictures[run.first_picture..][..emitter.def.frames.len()];
-        let painter = Painter { emitter, pictures, to_world: run.to_world };
-        let page = &emitter.pool.pages()[run.page];
-        let chosen = run.look.map_or(page.alive(), |look| &self.survey.looks[look].seen);
+        let candidate = &self.visible.candidates[group.index as usize];
+        let emitter = candidate.emitter(&self.emitters);
+        let pictures =
+            &self.visible.pictures[candidate.first_picture..][..emitter.def.frames.len()];
+        let writer =
+            QuadWriter { evaluator: emitter.evaluator(), pictures, to_world: candidate.to_world };
+        let chunk = &emitter.pool.chunks()[candidate.chunk];
+        let chosen = candidate.edge.map_or(chunk.alive(), |edge| &self.visible.edges[edge].seen);
         emitter.simd.run(
             #[inline(always)]
             || {
-                painter.paint(page.blocks(), chosen, first, out);
+                writer.write(chunk.blocks(), chosen, first, out);
                 if context.view.camera().pixel_perfect {
                     for quad in out {
                         quad.origin = context.view.snap(quad.origin);

@@ -7,12 +7,12 @@ use tempora_core::math::{cos_turns, sin_turns};
 use tempora_core::{Rng, Time};
 
 use super::admission::Birth;
-use super::block::Newborn;
+use super::block::BirthState;
 use super::def::{Between, Burst, EmitterDef, EmitterShape, ParticleSpace};
 
 /// How an emitter moved through a step: in a straight line, turning the short way round.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Path {
+pub(super) struct EmitterPath {
     end: Time,
     duration: Time,
     arrival: Affine2,
@@ -20,7 +20,7 @@ pub(super) struct Path {
     turns: f32,
 }
 
-impl Path {
+impl EmitterPath {
     pub(super) fn new(start: Time, from: Affine2, end: Time, to: Affine2) -> Self {
         let (before, after) = (from.matrix2, to.matrix2);
         // A flip reverses an axis at once. It is no half turn to sweep through.
@@ -30,7 +30,9 @@ impl Path {
         Self { end, duration: end - start, arrival: to, travel, turns }
     }
 
-    /// Measured back from the end, so that an emitter at rest gives the same bits at any step size.
+    /// The emitter's pose at `time`.
+    ///
+    /// It is measured back from the end, so that an emitter at rest gives the same bits at any step size.
     fn at(&self, time: Time) -> Affine2 {
         let to_go = (self.end - time).ticks() as f64 / self.duration.ticks().max(1) as f64;
         let mut pose = self.arrival;
@@ -46,16 +48,17 @@ impl Path {
 /// The particle for `birth`, which depends only on its random numbers and the emitter's pose.
 pub(super) fn spawn(
     def: &EmitterDef,
-    path: &Path,
+    path: &EmitterPath,
     birth: &Birth,
     burst: Option<&Burst>,
-) -> Newborn {
+) -> BirthState {
     let centre = burst.and_then(|burst| burst.position).unwrap_or(def.offset);
     let direction = burst.and_then(|burst| burst.direction).unwrap_or(def.direction) / TAU;
 
     // Each property takes its own draws, used or not, so editing one leaves the others alone.
     let rng = &mut birth.rng.clone();
     let (across, along) = (rng.unit() - 0.5, rng.unit());
+    // Area grows with the square of the radius, so the root of `along` covers a disc evenly.
     let (place, aim) = match def.shape {
         EmitterShape::Point => (Vec2::ZERO, direction),
         EmitterShape::Circle { radius } => (heading(across) * (radius * along.sqrt()), direction),
@@ -67,7 +70,7 @@ pub(super) fn spawn(
     };
     let velocity = heading(aim + (rng.unit() - 0.5) * (def.spread / TAU)) * draw(rng, def.speed);
     let start_size = draw(rng, def.start_size);
-    let particle = Newborn {
+    let particle = BirthState {
         birth: birth.time,
         death: birth.death,
         position: centre + place,
@@ -84,8 +87,9 @@ pub(super) fn spawn(
     }
 }
 
-fn into_world(particle: Newborn, pose: Affine2) -> Newborn {
-    let mut placed = Newborn { position: pose.transform_point2(particle.position), ..particle };
+/// Takes a particle from its emitter's space to the world, where the emitter has `pose`.
+fn into_world(particle: BirthState, pose: Affine2) -> BirthState {
+    let mut placed = BirthState { position: pose.transform_point2(particle.position), ..particle };
     let axes = pose.matrix2;
     if axes != Mat2::IDENTITY {
         let area = axes.determinant();

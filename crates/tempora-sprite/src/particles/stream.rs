@@ -11,18 +11,18 @@ const PERIOD: i128 = (Time::TICKS_PER_SECOND * MILLIONTHS) as i128;
 /// Think of a meter that reads `ticks × rate`, with a birth each time that it has gained
 /// [`PERIOD`]. All of it is whole numbers, so no rate drifts and any birth can be jumped to.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Stream {
+pub(super) struct BirthStream {
     /// Millionths of a birth a second.
     rate: i64,
     /// The meter's reading at the next birth.
     due: i128,
 }
 
-impl Stream {
+impl BirthStream {
     /// A stream with no births.
-    pub(super) const DRY: Self = Self { rate: 0, due: PERIOD };
+    pub(super) const EMPTY: Self = Self { rate: 0, due: PERIOD };
 
-    /// A dry stream that has `wait` to go to its next birth, or `None` if no stream could.
+    /// A stream at rate zero that has `wait` to go to its next birth, or `None` if no stream could.
     pub(super) fn waiting(wait: i64) -> Option<Self> {
         (1..=PERIOD).contains(&wait.into()).then_some(Self { rate: 0, due: wait.into() })
     }
@@ -47,7 +47,7 @@ impl Stream {
             .map_or(0, |past| (past / PERIOD as u128) as u64 + 1)
     }
 
-    /// The time of the birth that has `earlier` others before it. The stream must not be dry.
+    /// The time of the birth that has `earlier` others before it. The rate must not be zero.
     #[inline]
     pub(super) fn time_of(&self, earlier: u64) -> Time {
         let reading = self.due + i128::from(earlier) * PERIOD;

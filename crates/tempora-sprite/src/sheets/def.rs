@@ -81,7 +81,7 @@ enum Layout {
 }
 
 /// A [`SheetDef`] that has been checked, with its grid cut into frames.
-pub(super) struct Checked {
+pub(super) struct CheckedSheet {
     pub(super) name: Name,
     pub(super) frames: Vec<Frame>,
     /// The index of each row's first cell, if the sheet is a grid.
@@ -106,10 +106,10 @@ impl SheetDef {
         }
     }
 
-    pub(super) fn check(self, sheets: &Sheets) -> Result<Checked, SheetError> {
+    pub(super) fn check(self, sheets: &Sheets) -> Result<CheckedSheet, SheetError> {
         let sheet = match self.layout {
-            Layout::Frames(frames) => Checked { name: self.name, frames, rows: Vec::new() },
-            Layout::Grid { pages, grid } => cut(self.name, &pages, &grid, sheets)?,
+            Layout::Frames(frames) => CheckedSheet { name: self.name, frames, rows: Vec::new() },
+            Layout::Grid { pages, grid } => cut_grid(self.name, &pages, &grid, sheets)?,
         };
         check_count(&sheet.name, sheet.frames.len())?;
         for (index, frame) in sheet.frames.iter().enumerate() {
@@ -119,12 +119,12 @@ impl SheetDef {
     }
 }
 
-fn cut(
+fn cut_grid(
     name: Name,
     pages: &[TextureId],
     grid: &Grid,
     sheets: &Sheets,
-) -> Result<Checked, SheetError> {
+) -> Result<CheckedSheet, SheetError> {
     let (mut frames, mut rows) = (Vec::new(), Vec::new());
     for &page in pages {
         let page_size = sheets.texture_size(page)?;
@@ -139,7 +139,7 @@ fn cut(
             frames.extend(cells.map(|rect| Frame::new(page, rect).with_pivot(grid.pivot)));
         }
     }
-    Ok(Checked { name, frames, rows })
+    Ok(CheckedSheet { name, frames, rows })
 }
 
 fn check_count(sheet: &Name, frames: usize) -> Result<(), SheetError> {
@@ -158,22 +158,16 @@ fn check_frame(
     let page_size = sheets.texture_size(frame.texture)?;
     let invalid =
         |reason| Err(SheetError::InvalidFrame { sheet: sheet.clone(), frame: index, reason });
-    if frame.rect.is_empty() || frame.rect.fits_in(page_size) {
-        if !frame.pivot.is_finite() {
-            invalid("its pivot is not a finite number")
-        } else if !(frame.density.is_normal() && frame.density > 0.0) {
-            invalid("its density is not a finite number above 0")
-        } else if frame.source_size.min_element() == 0 && !frame.rect.is_empty() {
-            invalid("it has texels, but its source size is 0")
-        } else {
-            Ok(())
-        }
+    let rect = frame.rect;
+    if !rect.is_empty() && !rect.fits_in(page_size) {
+        Err(SheetError::OutsidePage { sheet: sheet.clone(), frame: index, rect, page_size })
+    } else if !frame.pivot.is_finite() {
+        invalid("its pivot is not a finite number")
+    } else if !(frame.density.is_normal() && frame.density > 0.0) {
+        invalid("its density is not a finite number above 0")
+    } else if frame.source_size.min_element() == 0 && !rect.is_empty() {
+        invalid("it has texels, but its source size is 0")
     } else {
-        Err(SheetError::OutsidePage {
-            sheet: sheet.clone(),
-            frame: index,
-            rect: frame.rect,
-            page_size,
-        })
+        Ok(())
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use tempora_core::{FrameId, Name, UnknownName};
 
-use super::def::Checked;
+use super::def::CheckedSheet;
 
 /// The handle of a [`Sheet`] in its [`Sheets`](crate::Sheets).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,15 +23,16 @@ impl SheetId {
 pub struct Sheet {
     name: Name,
     len: usize,
+    /// The index of each row's first cell, if the sheet is a grid.
     rows: Vec<usize>,
     by_name: BTreeMap<Name, usize>,
-    /// Every run of ids that the sheet has been given, the current one last. A sheet that outgrows
-    /// its run moves to a new one, and the old ids go on showing the same places in it.
-    pub(super) runs: Vec<Range<usize>>,
+    /// Every range of ids that the sheet has been given, the current one last. A sheet that outgrows
+    /// its range moves to a new one, and the old ids go on showing the same places in it.
+    pub(super) id_ranges: Vec<Range<usize>>,
 }
 
 impl Sheet {
-    pub(super) fn new(checked: &Checked, runs: Vec<Range<usize>>) -> Self {
+    pub(super) fn new(checked: &CheckedSheet, id_ranges: Vec<Range<usize>>) -> Self {
         let named = checked.frames.iter().enumerate();
         let mut by_name = BTreeMap::new();
         for (index, name) in named.filter_map(|(index, frame)| Some((index, frame.name.clone()?))) {
@@ -42,7 +43,7 @@ impl Sheet {
             len: checked.frames.len(),
             rows: checked.rows.clone(),
             by_name,
-            runs,
+            id_ranges,
         }
     }
 
@@ -65,13 +66,13 @@ impl Sheet {
     pub fn frames(
         &self,
     ) -> impl ExactSizeIterator<Item = FrameId> + DoubleEndedIterator + Clone + use<> {
-        let first = self.runs.last().map_or(0, |run| run.start);
+        let first = self.id_ranges.last().map_or(0, |ids| ids.start);
         (first..first + self.len).map(|index| FrameId(index as u32))
     }
 
     /// The frame at `index`, or `None` past the end.
     pub fn frame(&self, index: usize) -> Option<FrameId> {
-        let first = self.runs.last()?.start;
+        let first = self.id_ranges.last()?.start;
         (index < self.len).then(|| FrameId((first + index) as u32))
     }
 

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::UVec2;
 use serde::{Deserialize, Serialize};
 
-use crate::image::{Image, ImageError, pixel_count};
+use super::image::{Image, ImageError, pixel_count};
 
 /// The handle of a [`Texture`] in its [`Sheets`](crate::Sheets).
 #[derive(

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use hecs::{Component, Entity, With, World};
 use tempora_sprite::Emitters;
+use tempora_sprite::internal::{clone_settings, clone_without_particles};
 
 use super::Restore;
 use super::entities::Roster;
@@ -46,15 +47,15 @@ pub(super) struct WithoutParticles;
 
 impl Copier<Emitters> for WithoutParticles {
     fn overwrite(targets: &mut [Emitters], sources: &[Emitters]) {
-        targets.iter_mut().zip(sources).for_each(|(old, new)| old.clone_settings_from(new));
+        targets.iter_mut().zip(sources).for_each(|(old, new)| clone_settings(old, new));
     }
 
     fn append(targets: &mut Vec<Emitters>, sources: &[Emitters]) {
-        targets.extend(sources.iter().map(Emitters::clone_without_particles));
+        targets.extend(sources.iter().map(clone_without_particles));
     }
 
     fn duplicate(source: &Emitters) -> Emitters {
-        source.clone_without_particles()
+        clone_without_particles(source)
     }
 }
 

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use tempora_core::Clocks;
 use tempora_core::internal::check_saved_clocks;
 use tempora_core::internal::saving::{checksum, require};
-use tempora_sprite::{SavedSheets, SavedSprites, Sheets};
+use tempora_sprite::Sheets;
+use tempora_sprite::internal::{SavedSheets, SavedSprites};
 use tempora_tween::SavedTweens;
 
 use super::components::Owners;

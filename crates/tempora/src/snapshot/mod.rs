@@ -24,7 +24,7 @@ use hecs::{Component, World};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempora_core::{Clocks, Time};
-use tempora_sprite::SpriteSnapshot;
+use tempora_sprite::internal::SpriteSnapshot;
 use tempora_tween::TweenSnapshot;
 
 use crate::{Animations, FailedCue};

@@ -1,0 +1,154 @@
+//! Samples a texture and blends it onto a row of pixels.
+
+use glam::{DMat2, DVec2, I64Vec2, Vec4};
+use tempora_core::Color;
+
+use super::quad::{SUBPIXELS, ScreenQuad};
+use crate::{Blend, Filter, Image, Instance};
+
+/// Red, green, blue and alpha. On a canvas the alpha is premultiplied.
+pub(super) type Pixel = [u8; 4];
+
+/// Places in a texture are stepped in fixed point, with this many bits after the point.
+const FRACTION_BITS: u32 = 32;
+const ONE_TEXEL: f64 = (1_u64 << FRACTION_BITS) as f64;
+
+/// The pixels of a texture, and how to read them.
+#[derive(Clone, Copy)]
+pub(super) struct Sampler<'a> {
+    pub(super) image: &'a Image,
+    /// Whether its alpha is straight, as an image's is, and not premultiplied, as a target's is.
+    pub(super) has_straight_alpha: bool,
+    pub(super) filter: Filter,
+}
+
+/// All that it takes to paint the spans of one quad.
+pub(super) struct SpanPainter<'a> {
+    sampler: Sampler<'a>,
+    /// The texture's texels, from the region's first on.
+    texels: &'a [Pixel],
+    /// The way from the region's first texel to its last.
+    last: I64Vec2,
+    /// From the viewport to fixed-point texels of the region.
+    to_texels: DMat2,
+    /// Where the region's corner is, less the place in a pixel that is sampled.
+    origin: DVec2,
+    tint: Vec4,
+    blend: Blend,
+    /// Whether an opaque texel simply replaces what is behind it.
+    copies_opaque: bool,
+}
+
+impl<'a> Sampler<'a> {
+    /// `None` if the quad has no area, or its region is no longer inside the texture.
+    #[inline]
+    pub(super) fn painter(self, instance: &Instance, quad: &ScreenQuad) -> Option<SpanPainter<'a>> {
+        let region = instance.source();
+        let [origin, right, _, below] = quad.corners;
+        let to_unit = DMat2::from_cols(right - origin, below - origin).try_inverse()?;
+        if region.is_empty() || !region.fits_in(self.image.size()) {
+            return None;
+        }
+        // Where a pixel's centre lies on the line between two texels, rounding errors would pick
+        // either. Sampling half a grid step further right and down always picks the same one.
+        let nudge = if self.filter == Filter::Nearest { 0.5 / f64::from(SUBPIXELS) } else { 0.0 };
+        Some(SpanPainter {
+            sampler: self,
+            texels: &self.image.pixels()[(region.y * self.image.width() + region.x) as usize..],
+            last: region.size().as_i64vec2() - 1,
+            to_texels: DMat2::from_diagonal(region.size().as_dvec2() * ONE_TEXEL) * to_unit,
+            origin: origin - (0.5 + nudge),
+            tint: premultiply(unpack(instance.color)) / 255.0,
+            blend: instance.blend(),
+            copies_opaque: instance.blend() == Blend::Alpha && instance.color == [u8::MAX; 4],
+        })
+    }
+}
+
+impl SpanPainter<'_> {
+    /// Paints `span`, whose first pixel is in column `x` and row `y` of the viewport.
+    #[inline]
+    pub(super) fn paint(&self, x: usize, y: usize, span: &mut [Pixel]) {
+        let start = self.to_texels * (DVec2::new(x as f64, y as f64) - self.origin);
+        let step = self.to_texels.x_axis.as_i64vec2();
+        let places_from = |start: DVec2| {
+            std::iter::successors(Some(start.as_i64vec2()), move |at| Some(at.wrapping_add(step)))
+        };
+        match self.sampler.filter {
+            Filter::Nearest => {
+                for (pixel, at) in span.iter_mut().zip(places_from(start)) {
+                    match self.texel(at >> FRACTION_BITS) {
+                        texel @ [.., u8::MAX] if self.copies_opaque => *pixel = texel,
+                        [.., 0] if self.sampler.has_straight_alpha => {}
+                        texel => self.blend(pixel, self.color(texel)),
+                    }
+                }
+            }
+            Filter::Linear => {
+                for (pixel, at) in span.iter_mut().zip(places_from(start - ONE_TEXEL / 2.0)) {
+                    self.blend(pixel, self.mix_four(at));
+                }
+            }
+        }
+    }
+
+    /// The nearest texel inside the region.
+    #[inline(always)]
+    fn texel(&self, at: I64Vec2) -> Pixel {
+        let at = at.max(I64Vec2::ZERO).min(self.last);
+        self.texels[at.y as usize * self.sampler.image.width() as usize + at.x as usize]
+    }
+
+    /// A texel, premultiplied, from 0 to 255.
+    #[inline(always)]
+    fn color(&self, texel: Pixel) -> Vec4 {
+        if self.sampler.has_straight_alpha { premultiply(unpack(texel)) } else { unpack(texel) }
+    }
+
+    #[inline(always)]
+    fn mix_four(&self, at: I64Vec2) -> Vec4 {
+        let first = at >> FRACTION_BITS;
+        let weight = at.as_uvec2().as_vec2() / ONE_TEXEL as f32;
+        let color = |x, y| self.color(self.texel(first + I64Vec2::new(x, y)));
+        // Not glam's `lerp`, which is free to fuse its operations on some platforms.
+        let mix = |from: Vec4, to: Vec4, weight: f32| from + (to - from) * weight;
+        mix(
+            mix(color(0, 0), color(1, 0), weight.x),
+            mix(color(0, 1), color(1, 1), weight.x),
+            weight.y,
+        )
+    }
+
+    #[inline(always)]
+    fn blend(&self, pixel: &mut Pixel, sample: Vec4) {
+        let (source, behind) = (sample * self.tint, unpack(*pixel));
+        let uncovered = behind * (1.0 - source.w * (1.0 / 255.0));
+        *pixel = pack(match self.blend {
+            Blend::Alpha => source + uncovered,
+            Blend::Add => source * Vec4::ONE.with_w(0.0) + behind,
+            Blend::Multiply => (source * behind * (1.0 / 255.0) + uncovered).with_w(behind.w),
+        });
+    }
+}
+
+/// A colour as a canvas holds it.
+pub(super) fn premultiplied(color: Color) -> Pixel {
+    pack(premultiply(unpack(color.to_rgba8())))
+}
+
+#[inline(always)]
+fn premultiply(color: Vec4) -> Vec4 {
+    color * Vec4::splat(color.w * (1.0 / 255.0)).with_w(1.0)
+}
+
+#[inline(always)]
+fn unpack([r, g, b, a]: Pixel) -> Vec4 {
+    Vec4::new(r.into(), g.into(), b.into(), a.into())
+}
+
+#[inline(always)]
+fn pack(color: Vec4) -> Pixel {
+    // Adding 2^23 leaves the rounded number in the low bits, with no slow saturating cast.
+    let rounded = color.clamp(Vec4::ZERO, Vec4::splat(255.0)) + 8_388_608.0;
+    [rounded.x, rounded.y, rounded.z, rounded.w].map(|channel| channel.to_bits() as u8)
+}

@@ -1,0 +1,181 @@
+//! Everything that one camera draws in one frame.
+
+use std::fmt;
+
+use hecs::World;
+use tempora_schedule::Executor;
+
+use crate::render::extract::{ExtractContext, Extractor};
+use crate::{
+    Batch, Camera, CameraView, DrawOrder, DrawStats, Instance, Rect, Region, Sheets, Text,
+};
+
+/// The quads that one camera sees, back to front, with no reference to any GPU.
+///
+/// Keep one for each camera and fill it again every frame: it reuses its memory, and skips the sort
+/// when the order is as it was. A renderer draws each of its [batches](Self::batches) in turn.
+///
+/// ```
+/// use glam::vec2;
+/// use tempora_schedule::Serial;
+/// use tempora_sprite::{Camera, DrawList, DrawOrder, Image, Sheets, Sprite, Transform};
+///
+/// let mut sheets = Sheets::new();
+/// let block = sheets.add_image("block", Image::filled(16, 16, [255; 4])?)?;
+///
+/// let (mut world, mut order) = (hecs::World::new(), DrawOrder::new());
+/// for x in [0., 100., 1000.] {
+///     order.spawn(&mut world, (Transform::at(vec2(x, 0.)), Sprite::new(block)));
+/// }
+///
+/// let mut list = DrawList::new();
+/// list.extract(&mut world, &mut order, &sheets, &Camera::new(640, 360), &Serial);
+/// let stats = list.stats();
+/// assert_eq!((stats.quads_drawn, stats.quads_culled, stats.draw_calls), (2, 1, 1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct DrawList {
+    view: CameraView,
+    instances: Vec<Instance>,
+    batches: Vec<Batch>,
+    stats: DrawStats,
+    extractor: Extractor,
+}
+
+impl DrawList {
+    /// An empty list, whose camera sees nothing.
+    pub fn new() -> Self {
+        Self {
+            view: Camera::new(0, 0).view(),
+            instances: Vec::new(),
+            batches: Vec::new(),
+            stats: DrawStats::default(),
+            extractor: Extractor::default(),
+        }
+    }
+
+    /// Empties the list for a frame that has no entities, only regions and text.
+    pub fn begin(&mut self, camera: &Camera) {
+        self.view = camera.view();
+        self.instances.clear();
+        self.batches.clear();
+        self.stats = DrawStats::default();
+    }
+
+    /// Replaces the contents with the sprites, particles and parallax layers that `camera` sees.
+    ///
+    /// The result does not depend on the executor or on the order of hecs's rows. The only change
+    /// to the world is that sprites seen for the first time get their place in `order`. What cannot
+    /// be drawn is left out, and counted in [`DrawStats::quads_skipped`].
+    pub fn extract(
+        &mut self,
+        world: &mut World,
+        order: &mut DrawOrder,
+        sheets: &Sheets,
+        camera: &Camera,
+        executor: &dyn Executor,
+    ) {
+        self.view = camera.view();
+        let context = ExtractContext { world, sheets, view: &self.view, executor };
+        self.stats = self.extractor.run(&context, order, &mut self.instances);
+        self.batches.clear();
+        for batch in self.extractor.batches() {
+            add_batch(&mut self.batches, &mut self.stats, &self.view, batch.clone());
+        }
+    }
+
+    /// Draws part of a texture above everything in the list so far.
+    ///
+    /// It is skipped, and counted as such, if the texture is unknown, the source is empty or
+    /// reaches outside it, or a number is not finite.
+    pub fn draw_region(&mut self, sheets: &Sheets, region: &Region) {
+        let inside = |size| !region.source.is_empty() && region.source.fits_in(size);
+        if sheets.texture_size(region.texture).is_ok_and(inside) {
+            self.push(region.instance());
+        } else {
+            self.stats.quads_skipped += 1;
+        }
+    }
+
+    /// Draws text above everything in the list so far.
+    pub fn draw_text(&mut self, text: &Text<'_>) {
+        text.regions().for_each(|glyph| self.push(glyph.instance()));
+    }
+
+    /// What the list's camera sees.
+    pub fn view(&self) -> &CameraView {
+        &self.view
+    }
+
+    /// Every quad, back to front.
+    pub fn instances(&self) -> &[Instance] {
+        &self.instances
+    }
+
+    /// The draw calls, in order. They cover every instance, except those that show the camera's
+    /// own [`target`](Camera::target).
+    pub fn batches(&self) -> &[Batch] {
+        &self.batches
+    }
+
+    /// The counts and times since the list was last begun or extracted.
+    pub fn stats(&self) -> DrawStats {
+        self.stats
+    }
+
+    fn push(&mut self, mut quad: Instance) {
+        let camera = self.view.camera();
+        let on_screen = quad.flags & Instance::SCREEN != 0;
+        if camera.pixel_perfect {
+            quad.origin =
+                if on_screen { (quad.origin + 0.5).floor() } else { self.view.snap(quad.origin) };
+        }
+        let visible = if on_screen {
+            let Rect { min, max } = quad.bounds();
+            let overlaps =
+                min.cmplt(camera.viewport.size().as_vec2()).all() && max.min_element() > 0.0;
+            overlaps && self.view.bounds().is_some()
+        } else {
+            self.view.sees(&quad)
+        };
+        if !quad.is_finite() {
+            self.stats.quads_skipped += 1;
+        } else if !visible {
+            self.stats.quads_culled += 1;
+        } else {
+            for batch in Batch::split(&[quad], self.instances.len()) {
+                add_batch(&mut self.batches, &mut self.stats, &self.view, batch);
+            }
+            self.instances.push(quad);
+        }
+    }
+}
+
+fn add_batch(batches: &mut Vec<Batch>, stats: &mut DrawStats, view: &CameraView, batch: Batch) {
+    // No GPU can read a texture while drawing on it.
+    if view.camera().target == Some(batch.texture) {
+        stats.quads_skipped += batch.instances.len();
+        return;
+    }
+    stats.quads_drawn += batch.instances.len();
+    if !batches.last_mut().is_some_and(|last| last.absorb(&batch)) {
+        batches.push(batch);
+        stats.draw_calls += 1;
+    }
+}
+
+impl Default for DrawList {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for DrawList {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("DrawList")
+            .field("view", &self.view)
+            .field("stats", &self.stats)
+            .finish_non_exhaustive()
+    }
+}

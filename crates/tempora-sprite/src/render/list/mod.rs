@@ -1,0 +1,16 @@
+//! What renderers read: a [`DrawList`] of [`Instance`]s, back to front, cut into [`Batch`]es.
+//!
+//! [Extraction](super::extract) fills a list from a world. [`Region`]s and text need no entity:
+//! each is culled by itself and goes on top of what the list has.
+
+mod batch;
+mod draw_list;
+mod instance;
+mod region;
+mod stats;
+
+pub use batch::Batch;
+pub use draw_list::DrawList;
+pub use instance::Instance;
+pub use region::Region;
+pub use stats::DrawStats;
