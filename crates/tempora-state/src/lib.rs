@@ -36,11 +36,12 @@ mod clip;
 mod driver;
 mod error;
 mod event;
+#[doc(hidden)]
+pub mod internal;
 mod machine;
+mod name_table;
 mod playback;
 mod player;
-mod registry;
-mod saved;
 
 pub use clip::{
     Clip, ClipDef, ClipDirection, ClipError, ClipFault, ClipFrame, ClipId, Clips, MarkerId, Pose,
@@ -55,7 +56,3 @@ pub use machine::{
 };
 pub use playback::{Animator, Fade, Looping};
 pub use player::Player;
-#[doc(hidden)]
-pub use saved::SavedEventKind;
-#[doc(hidden)]
-pub use {driver::SavedAnimator, machine::SavedMachine};

@@ -28,17 +28,18 @@ pub struct Player {
     machine: Option<StateMachine>,
     fade: Fade,
     now: Time,
-    inbox: Inbox,
+    pending: Reports,
     events: Vec<(Time, AnimatorEventKind)>,
 }
 
+/// What drivers have reported: events for the next step to publish, and the last fade's pose.
 #[derive(Clone, Debug, Default)]
-struct Inbox {
+struct Reports {
     events: Vec<(Time, AnimatorEventKind)>,
     outgoing: Option<Pose>,
 }
 
-impl Listener for Inbox {
+impl Listener for Reports {
     fn event(&mut self, time: Time, kind: AnimatorEventKind) {
         self.events.push((time, kind));
     }
@@ -70,7 +71,7 @@ impl Player {
         driver.decide();
         self.now = now;
         self.events.clear();
-        self.events.append(&mut self.inbox.events);
+        self.events.append(&mut self.pending.events);
         Ok(())
     }
 
@@ -80,9 +81,9 @@ impl Player {
         clips: &'a Clips,
         machines: &'a Machines,
     ) -> Driver<'a, impl Listener> {
-        let Self { animator, machine, fade, now, inbox, .. } = self;
+        let Self { animator, machine, fade, now, pending, .. } = self;
         let parts = Parts { animator, machine: machine.as_mut(), fade };
-        Driver::new(clips, machines, parts, *now, inbox)
+        Driver::new(clips, machines, parts, *now, pending)
     }
 
     /// The events of the last step, after those of calls before it, each with its time.
@@ -112,6 +113,6 @@ impl Player {
 
     /// While a cross-fade runs, the outgoing pose and the share of the incoming one.
     pub fn fade(&self) -> Option<(Pose, f32)> {
-        self.inbox.outgoing.zip(self.fade.weight(self.now))
+        self.pending.outgoing.zip(self.fade.weight(self.now))
     }
 }

@@ -6,6 +6,7 @@ use hecs::{Entity, Without, World};
 use tempora_core::internal::EventSorter;
 use tempora_core::{Clocks, Name, Time};
 use tempora_schedule::Executor;
+use tempora_state::internal::{any_clip_replaced, any_machine_replaced};
 use tempora_state::{
     Animator, AnimatorError, ClipDef, ClipError, ClipId, Clips, Fade, MachineDef, MachineError,
     MachineId, Machines, StateMachine,
@@ -175,7 +176,9 @@ impl Animators {
     /// Fits the world's animators to clips and machines that have been replaced.
     fn refit(&mut self, world: &mut World, clocks: &Clocks) {
         let Some((clips, machines)) = self.fitted.take() else { return };
-        if !self.clips.has_replaced(&clips) && !self.machines.has_replaced(&machines) {
+        if !any_clip_replaced(&self.clips, &clips)
+            && !any_machine_replaced(&self.machines, &machines)
+        {
             return;
         }
         let context = AnimatorContext { clips: &self.clips, machines: &self.machines, clocks };

@@ -6,9 +6,8 @@ use hecs::{Entity, Or, World};
 use serde::{Deserialize, Serialize};
 use tempora_core::internal::saving::Fault;
 use tempora_core::{Clocks, Time};
-use tempora_state::{
-    Animator, Clips, Machines, SavedAnimator, SavedEventKind, SavedMachine, StateMachine,
-};
+use tempora_state::internal::{SavedAnimator, SavedEventKind, SavedMachine};
+use tempora_state::{Animator, Clips, Machines, StateMachine};
 
 use super::{AnimatorEvent, Animators};
 

@@ -15,7 +15,8 @@
 use hecs::Entity;
 use prefetch_index::prefetch_index;
 use tempora_core::Time;
-use tempora_state::{Animator, Fade, StateMachine};
+use tempora_state::internal::{is_animator_due, is_machine_due, try_next_frame, try_quiet_frame};
+use tempora_state::{Animator, Fade};
 
 use super::AnimatorEvent;
 use super::columns::AnimatorRows;
@@ -95,8 +96,8 @@ impl StepInputs<'_> {
             }
             let row = usize::from(due[index]);
             let animator = &mut animators[row];
-            if !machines.get(row).is_some_and(StateMachine::is_due)
-                && let Some(pose) = animator.try_quiet_frame(clips, now(animator))
+            if !machines.get(row).is_some_and(is_machine_due)
+                && let Some(pose) = try_quiet_frame(animator, clips, now(animator))
             {
                 if let Some(sprite) = sprites.get_mut(row) {
                     show(sprite, pose);
@@ -117,8 +118,8 @@ impl StepInputs<'_> {
         let (group, now) = (row.animator.group(), self.now(row.animator));
         let record = |time, kind| output.events.push(AnimatorEvent { time, entity, kind });
         let mut recorder = EventRecorder::new(clocks, group, record);
-        if !row.machine.as_deref().is_some_and(StateMachine::is_due)
-            && let Some(pose) = row.animator.try_next_frame(clips, now, &mut recorder)
+        if !row.machine.as_deref().is_some_and(is_machine_due)
+            && let Some(pose) = try_next_frame(row.animator, clips, now, &mut recorder)
         {
             if let Some(sprite) = row.sprite {
                 show(sprite, pose);
@@ -154,12 +155,12 @@ fn list_due<'l>(
         list[count % CHUNK_ROWS] = row as u16;
         count += usize::from(is_due);
     };
-    let wakes = rows.animators.iter().map(|animator| animator.is_due(now(animator)));
+    let wakes = rows.animators.iter().map(|animator| is_animator_due(animator, now(animator)));
     if rows.machines.is_empty() {
         wakes.enumerate().for_each(|(row, wakes)| consider(row, wakes));
     } else {
         let rows = wakes.zip(&*rows.machines).enumerate();
-        rows.for_each(|(row, (wakes, machine))| consider(row, wakes | machine.is_due()));
+        rows.for_each(|(row, (wakes, machine))| consider(row, wakes | is_machine_due(machine)));
     }
     &mut list[..count]
 }

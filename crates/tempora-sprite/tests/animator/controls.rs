@@ -1,7 +1,7 @@
-//! Play, pause, stop, seek and the other controls.
+//! An entity's controls: how they reach its driver and its sprite.
 
 use tempora_core::{PlayState, Plays, Time, ms, secs};
-use tempora_state::{Animator, AnimatorError, ClipDef, Clips, PlayOptions};
+use tempora_state::{Animator, AnimatorError, ClipDef, Clips, Looping, PlayOptions, Player};
 
 use crate::stage::{QUIET, Stage, UNWRITTEN, marked, strip};
 
@@ -31,97 +31,50 @@ fn another_clip_shows_its_first_frame_at_once_and_reports_with_the_next_step() {
 }
 
 #[test]
-fn another_clip_can_keep_the_phase_and_fires_no_marker_again() {
-    let mut stage = walked(250);
-    stage.control().play_with("run", PlayOptions::new().keep_phase()).unwrap();
-    assert_eq!((stage.frame(), stage.control().time()), (15, ms(125)));
-    assert_eq!(stage.step(75), ["325 looped", "325 go"]);
-}
+fn each_control_does_what_a_lone_player_does() {
+    let mut stage = Stage::playing(clips());
+    let (clips, machines) = (stage.animators.clips().clone(), stage.animators.machines().clone());
+    let (run, hit) = (stage.clip("run"), stage.clip("hit"));
+    let mut player = Player::new(Animator::new(stage.clip("walk")));
+    let fade = PlayOptions::new().fade(ms(200));
 
-#[test]
-fn asking_for_the_current_clip_every_step_does_not_restart_it() {
-    let mut stage = walked(0);
-    let walk = stage.clip("walk");
-    for _ in 0..25 {
-        stage.control().play(walk).unwrap();
-        stage.step(10);
+    // Makes a call on the entity and on the player, and compares them over the steps that follow.
+    macro_rules! compare {
+        ($method:ident $arguments:tt) => {
+            compare!($method $arguments, $method $arguments)
+        };
+        ($method:ident $arguments:tt, $driver_method:ident $driver_arguments:tt) => {
+            assert_eq!(
+                stage.control().$method $arguments,
+                player.control(&clips, &machines).$driver_method $driver_arguments
+            );
+            for _ in 0..5 {
+                let call = stringify!($method $arguments);
+                assert_eq!(stage.control().animator(), *player.animator(), "{call}");
+                assert_eq!(stage.frame(), player.animator().pose(&clips).unwrap().frame.0, "{call}");
+                let fade = player.fade().map(|(pose, weight)| (pose.frame.0, weight));
+                assert_eq!(stage.fade(), fade, "{call}");
+
+                stage.step(30);
+                player.step(&clips, &machines, ms(30)).unwrap();
+                let events = stage.animators.events().iter().map(|event| (event.time, event.kind));
+                assert_eq!(events.collect::<Vec<_>>(), player.events(), "{call}");
+            }
+        };
     }
-    assert_eq!(stage.frame(), 2);
-}
-
-#[test]
-fn playing_the_current_clip_resumes_it_if_paused_or_stopped() {
-    let mut stage = walked(250);
-    stage.control().pause();
-    stage.control().play("walk").unwrap();
-    assert_eq!(stage.step(50), ["300 d"]);
-
-    stage.control().stop();
-    stage.control().play("walk").unwrap();
-    assert_eq!(stage.step(100), ["300 a", "400 b"]);
-}
-
-#[test]
-fn a_finished_clip_is_left_be_until_restarted() {
-    let mut stage = walked(0);
-    stage.control().play("hit").unwrap();
-    stage.step(500);
-    stage.control().play("hit").unwrap();
-    assert_eq!((stage.frame(), stage.playback()), (22, PlayState::Complete));
-
-    stage.control().play_with("hit", RESTART).unwrap();
-    assert_eq!((stage.frame(), stage.playback()), (20, PlayState::Active));
-    assert_eq!(stage.step(500), ["700 ouch", "800 completed"]);
-    stage.control().restart();
-    assert_eq!((stage.frame(), stage.playback()), (20, PlayState::Active));
-}
-
-#[test]
-fn a_plays_override_lasts_for_one_play() {
-    let mut stage = walked(0);
-    stage.control().play_with("hit", PlayOptions::new().plays(2)).unwrap();
-    assert_eq!(stage.step(600), ["200 ouch", "300 looped", "500 ouch", "600 completed"]);
-    stage.control().play_with("hit", RESTART).unwrap();
-    assert_eq!(stage.step(600), ["800 ouch", "900 completed"]);
-    stage.control().play_with("hit", RESTART.plays(Plays::Forever)).unwrap();
-    stage.step(6000);
-    assert_eq!(stage.playback(), PlayState::Active);
-}
-
-#[test]
-fn a_pause_keeps_the_time_within_the_frame() {
-    let mut stage = walked(130);
-    stage.control().pause();
-    assert_eq!(stage.step(1000), QUIET);
-    assert_eq!((stage.frame(), stage.playback()), (1, PlayState::Paused));
-    stage.control().resume();
-    assert_eq!(stage.step(100), ["1200 c"]);
-}
-
-#[test]
-fn a_pause_on_a_boundary_does_not_fire_its_marker_twice() {
-    let mut stage = walked(100);
-    stage.control().pause();
-    stage.control().resume();
-    assert_eq!(stage.step(0), QUIET);
-}
-
-#[test]
-fn stop_rewinds_and_holds() {
-    let mut stage = walked(250);
-    stage.control().stop();
-    assert_eq!((stage.frame(), stage.playback()), (0, PlayState::Stopped));
-    assert_eq!(stage.step(1000), QUIET);
-    stage.control().resume();
-    assert_eq!(stage.step(100), ["1250 a", "1350 b"]);
-}
-
-#[test]
-fn an_animator_that_begins_paused_shows_its_frame_and_saves_its_marker() {
-    let mut stage = Stage::with_animator(clips(), |animator| animator.with_playing(false));
-    assert_eq!((stage.step(500), stage.frame()), (vec![], 0));
-    stage.control().resume();
-    assert_eq!(stage.step(0), ["500 a"]);
+    compare!(set_frame_events(true));
+    compare!(set_speed(1.5));
+    compare!(play_with("run", fade), play(run, fade));
+    compare!(pause());
+    compare!(resume());
+    compare!(seek(ms(60)));
+    compare!(seek_firing(ms(700)));
+    compare!(set_looping(Looping::Once));
+    compare!(restart());
+    compare!(stop());
+    compare!(play(hit), play(hit, PlayOptions::new()));
+    compare!(play_with(run, fade), play(run, fade));
+    compare!(play_with(hit, fade), play(hit, fade));
 }
 
 #[test]
@@ -135,59 +88,6 @@ fn a_disabled_animator_stands_and_leaves_its_sprite_alone() {
     stage.control().set_enabled(true);
     assert_eq!(stage.frame(), 10);
     assert_eq!((stage.step(25), stage.frame()), (vec!["1000 go".to_owned()], 11));
-}
-
-#[test]
-fn a_change_of_speed_keeps_the_position_and_zero_holds_it() {
-    let mut stage = walked(50);
-    stage.control().set_speed(0.0).unwrap();
-    assert_eq!((stage.step(1000), stage.playback()), (vec![], PlayState::Active));
-    stage.control().set_speed(2.0).unwrap();
-    assert_eq!(stage.step(75), ["1075 b", "1125 c"]);
-}
-
-#[test]
-fn a_seek_is_silent_and_in_the_clips_own_time_whatever_the_speed() {
-    let mut stage = walked(0);
-    stage.control().set_speed(4.0).unwrap();
-    stage.control().seek(ms(1060)).unwrap();
-    assert_eq!(stage.frame(), 2);
-    assert_eq!(stage.step(10), ["10 d"]);
-}
-
-#[test]
-fn a_seek_can_fire_the_markers_crossed_in_either_direction() {
-    let mut stage = walked(50);
-    stage.control().seek_firing(ms(500)).unwrap();
-    assert_eq!(stage.step(0), ["50 b", "50 c", "50 d", "50 a", "50 b"]);
-
-    stage.control().seek(ms(4350)).unwrap();
-    stage.control().seek_firing(ms(150)).unwrap();
-    assert_eq!(stage.step(0), ["50 c", "50 b"]);
-}
-
-#[test]
-fn a_firing_seek_over_a_century_has_a_count() {
-    let mut stage = walked(0);
-    stage.control().seek_firing(Time::LIMIT).unwrap();
-    let events = stage.step(0);
-    assert_eq!((events.len(), events[4096].as_str()), (4097, "0 looped 7889398976 times"));
-    stage.step(650);
-    assert_eq!(stage.frame(), 2);
-}
-
-#[test]
-fn a_seek_past_the_end_completes_in_silence_and_one_back_leaves_it_paused() {
-    let mut stage = walked(0);
-    stage.control().play("hit").unwrap();
-    stage.control().seek(secs(9.0)).unwrap();
-    assert_eq!((stage.frame(), stage.playback()), (22, PlayState::Complete));
-    assert_eq!(stage.step(100), QUIET);
-
-    stage.control().seek(ms(150)).unwrap();
-    assert_eq!((stage.frame(), stage.playback()), (21, PlayState::Paused));
-    stage.control().resume();
-    assert_eq!(stage.step(500), ["150 ouch", "250 completed"]);
 }
 
 #[test]

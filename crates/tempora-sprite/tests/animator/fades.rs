@@ -21,20 +21,6 @@ fn fading() -> Stage {
 }
 
 #[test]
-fn a_fade_is_linear_from_a_frozen_frame_whatever_the_speed() {
-    let mut stage = fading();
-    assert_eq!((stage.frame(), stage.fade()), (11, Some((1, 0.25))));
-    stage.control().set_speed(2.0).unwrap();
-    stage.step(100);
-    assert_eq!((stage.frame(), stage.fade()), (13, Some((1, 0.5))));
-    stage.control().set_speed(0.0).unwrap();
-    stage.step(100);
-    assert_eq!(stage.fade(), Some((1, 0.75)));
-    stage.step(100);
-    assert_eq!(stage.fade(), None);
-}
-
-#[test]
 fn a_fade_holds_while_paused_or_disabled() {
     let mut stage = fading();
     stage.control().pause();
@@ -73,15 +59,6 @@ fn a_seek_a_cut_or_a_stop_ends_a_fade() {
         stage.step(10);
         assert_eq!(stage.fade(), None);
     }
-}
-
-#[test]
-fn a_new_fade_starts_from_the_frame_that_was_coming_in() {
-    let mut stage = fading();
-    stage.control().play_with("hit", PlayOptions::new().fade(ms(100))).unwrap();
-    assert_eq!(stage.fade(), Some((11, 0.0)));
-    stage.step(50);
-    assert_eq!((stage.frame(), stage.fade()), (20, Some((11, 0.5))));
 }
 
 #[test]

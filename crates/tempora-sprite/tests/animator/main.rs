@@ -1,6 +1,7 @@
 //! Animators and state machines in a hecs world, through the public API.
+//!
+//! The rules of playing are tested in `tempora-state`. These tests are of what a world adds.
 
-mod choices;
 mod controls;
 mod crowds;
 mod cues;
@@ -8,6 +9,5 @@ mod fades;
 mod playing;
 mod replacing;
 mod stage;
-mod timed;
 mod transitions;
 mod world;

@@ -1,4 +1,4 @@
-//! A clip in the form that plays: its direction unrolled into one cycle of timed slots.
+//! A clip in the form that plays: its direction unrolled into one cycle of timed showings.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -27,23 +27,33 @@ pub struct Pose {
 }
 
 /// One showing of a frame within a cycle. A ping-pong has two for each of its inner frames.
+///
+/// ```text
+/// frame        0  1  2  3  2  1 | 0  1  2  3 ...     a ping-pong of four frames
+/// play         0  0  0  0  1  1   1  2  2  2
+/// opens_play      *        *         *
+/// ```
+///
+/// The first `*` opens no play, since play 0 began a frame sooner. [`Clip::ends_play`] knows that.
 #[derive(Clone, Debug)]
-pub(crate) struct Slot {
+pub(crate) struct Showing {
     pub(crate) pose: Pose,
-    /// Whether the slot before it ends a play. See [`Clip::ends_play`] for the exception.
+    /// Whether the showing before it ends a play.
     opens_play: bool,
     /// Whether it opens a play or has markers.
     eventful: bool,
     pub(crate) duration: Time,
+    /// When it ends, from the start of the cycle.
     end: Time,
+    /// Its part of the clip's list of markers.
     markers: Range<u32>,
 }
 
 /// Where a position falls in a clip that is taken to be endless.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Place {
-    pub(crate) slot: u32,
-    /// The position at which that slot was entered.
+pub(crate) struct ShowingSpan {
+    pub(crate) showing: u32,
+    /// The position at which that showing was entered.
     pub(crate) start: Time,
     /// The position at which it is left.
     pub(crate) end: Time,
@@ -52,7 +62,7 @@ pub(crate) struct Place {
 /// A checked, immutable clip, as held by [`Clips`](crate::Clips). Cloning shares it.
 #[derive(Clone, Debug)]
 pub struct Clip {
-    slots: Arc<[Slot]>,
+    showings: Arc<[Showing]>,
     markers: Arc<[MarkerId]>,
     def: Arc<ClipDef>,
     plays: Plays,
@@ -102,21 +112,22 @@ impl Clip {
 
         let (count, bounces) = (def.frames.len(), bounces(&def));
         let mut end = Time::ZERO;
-        let slots = order(&def).enumerate().map(|(slot, index)| {
+        let showings = order(&def).enumerate().map(|(showing, index)| {
             let ClipFrame { frame, offset, .. } = def.frames[index];
             let duration = duration_of(&def, index);
             let markers = marker_ranges[index].clone();
+            // A leg of a ping-pong begins one showing after each end frame.
             let opens_play =
-                if bounces { slot % (count - 1) == 1 % (count - 1) } else { slot == 0 };
+                if bounces { showing % (count - 1) == 1 % (count - 1) } else { showing == 0 };
             let eventful = opens_play || !markers.is_empty();
             let pose = Pose { frame, offset, index: index as u32 };
             end += duration;
-            Slot { pose, opens_play, eventful, duration, end, markers }
+            Showing { pose, opens_play, eventful, duration, end, markers }
         });
-        let slots: Arc<[Slot]> = slots.collect();
-        let turn = bounces.then(|| slots[count - 1].end);
+        let showings: Arc<[Showing]> = showings.collect();
+        let turn = bounces.then(|| showings[count - 1].end);
         Self {
-            slots,
+            showings,
             markers: markers.into(),
             plays: def.plays,
             def: Arc::new(def),
@@ -146,10 +157,11 @@ impl Clip {
         self.plays.count().map(|_| self.length(self.plays))
     }
 
-    /// What it shows `position` after its start. Outside its plays, that is the first or last frame.
+    /// What it shows `position` after its start. Outside its plays, that is the first or last
+    /// frame.
     pub fn pose_at(&self, position: Time) -> Pose {
         let last = self.length(self.plays).min(Time::LIMIT) - Time::TICK;
-        self.slot(self.locate(position.clamp(Time::ZERO, last)).slot).pose
+        self.showing(self.locate(position.clamp(Time::ZERO, last)).showing).pose
     }
 
     pub(crate) fn is_same(&self, other: &Self) -> bool {
@@ -160,10 +172,12 @@ impl Clip {
     #[inline]
     pub(crate) fn length(&self, plays: Plays) -> Time {
         let Some(plays) = plays.count().map(i64::from) else { return Time::NEVER };
+        // A ping-pong ends on a whole end frame: the far one after an odd number of legs, and
+        // otherwise the first, which belongs to the next cycle.
         match self.turn {
             None => self.cycle * plays,
             Some(turn) if plays % 2 == 1 => self.cycle * (plays / 2) + turn,
-            Some(_) => self.cycle * (plays / 2) + self.slots[0].end,
+            Some(_) => self.cycle * (plays / 2) + self.showings[0].end,
         }
     }
 
@@ -176,50 +190,51 @@ impl Clip {
         if self.turn.is_some() { 2 } else { 1 }
     }
 
-    pub(crate) fn slot_count(&self) -> u32 {
-        self.slots.len() as u32
+    pub(crate) fn showing_count(&self) -> u32 {
+        self.showings.len() as u32
     }
 
-    /// The slot at `index`. One left over from an earlier version of the clip reads as the first.
+    /// The showing at `index`. One left over from an earlier version of the clip reads as the
+    /// first.
     #[inline]
-    pub(crate) fn slot(&self, index: u32) -> &Slot {
-        self.slots.get(index as usize).unwrap_or_else(|| &self.slots[0])
+    pub(crate) fn showing(&self, index: u32) -> &Showing {
+        self.showings.get(index as usize).unwrap_or_else(|| &self.showings[0])
     }
 
-    /// The slot that follows `index`, wrapping round.
+    /// The showing that follows `index`, wrapping round.
     #[inline]
-    pub(crate) fn after(&self, index: u32) -> (u32, &Slot) {
+    pub(crate) fn after(&self, index: u32) -> (u32, &Showing) {
         let next = index as usize + 1;
-        let next = std::hint::select_unpredictable(next < self.slots.len(), next, 0);
-        (next as u32, &self.slots[next])
+        let next = std::hint::select_unpredictable(next < self.showings.len(), next, 0);
+        (next as u32, &self.showings[next])
     }
 
-    /// The slot that follows `index` in the same cycle, if entering it raises no event.
+    /// The showing that follows `index` in the same cycle, if entering it raises no event.
     #[inline]
-    pub(crate) fn quiet_slot_after(&self, index: u32) -> Option<&Slot> {
-        self.slots.get(index as usize + 1).filter(|slot| !slot.eventful)
+    pub(crate) fn quiet_showing_after(&self, index: u32) -> Option<&Showing> {
+        self.showings.get(index as usize + 1).filter(|showing| !showing.eventful)
     }
 
     /// Whether a play ends when `next` is entered at `position`.
     ///
     /// Only the first leg of a ping-pong includes the frame that it starts from.
     #[inline]
-    pub(crate) fn ends_play(&self, next: &Slot, position: Time) -> bool {
+    pub(crate) fn ends_play(&self, next: &Showing, position: Time) -> bool {
         next.opens_play && self.turn.is_none_or(|turn| position >= turn)
     }
 
     #[inline]
-    pub(crate) fn markers(&self, slot: &Slot) -> &[MarkerId] {
-        &self.markers[slot.markers.start as usize..slot.markers.end as usize]
+    pub(crate) fn markers(&self, showing: &Showing) -> &[MarkerId] {
+        &self.markers[showing.markers.start as usize..showing.markers.end as usize]
     }
 
-    /// The place of a position that is not negative. A boundary belongs to the next slot.
-    pub(crate) fn locate(&self, position: Time) -> Place {
+    /// The place of a position that is not negative. A boundary belongs to the next showing.
+    pub(crate) fn locate(&self, position: Time) -> ShowingSpan {
         let within = Time::from_ticks(position.ticks() % self.cycle.ticks());
-        let index = self.slots.partition_point(|slot| slot.end <= within);
-        let slot = &self.slots[index];
-        let end = position - within + slot.end;
-        Place { slot: index as u32, start: end - slot.duration, end }
+        let index = self.showings.partition_point(|showing| showing.end <= within);
+        let showing = &self.showings[index];
+        let end = position - within + showing.end;
+        ShowingSpan { showing: index as u32, start: end - showing.duration, end }
     }
 }
 

@@ -1,12 +1,17 @@
 //! Clips: what people edit, the checked form that plays, and the registry that joins them.
+//!
+//! [`Clips::insert`] checks a [`ClipDef`] and unrolls its direction into a [`Clip`]: one cycle of
+//! timed showings, so that playing never has to ask which way it goes.
 
 mod checked;
 mod def;
 mod error;
 mod registry;
+mod saved;
 
 pub use checked::{Clip, Pose};
-pub(crate) use checked::{LONGEST_WAIT, Slot};
+pub(crate) use checked::{LONGEST_WAIT, Showing};
 pub use def::{ClipDef, ClipDirection, ClipFrame};
 pub use error::{ClipError, ClipFault};
-pub use registry::{ClipId, Clips, MarkerId};
+pub use registry::{ClipId, Clips, MarkerId, any_clip_replaced};
+pub(crate) use saved::SavedClipId;

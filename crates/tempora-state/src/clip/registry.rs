@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tempora_core::{Name, UnknownName};
 
 use super::{Clip, ClipDef, ClipError, ClipFault};
-use crate::registry::Registry;
+use crate::name_table::NameTable;
 
 /// A clip in [`Clips`]. It stays valid when the clip is replaced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -39,8 +39,8 @@ pub struct MarkerId(u32);
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Clips {
-    clips: Registry<Clip>,
-    markers: Registry<Name>,
+    clips: NameTable<Clip>,
+    markers: NameTable<Name>,
 }
 
 impl Clips {
@@ -122,12 +122,6 @@ impl Clips {
         self.markers.get(id.0 as usize).map(Name::as_str)
     }
 
-    /// Whether any clip of `earlier`, a clone of this registry, has been changed since.
-    #[doc(hidden)]
-    pub fn has_replaced(&self, earlier: &Self) -> bool {
-        !self.clips.keeps(&earlier.clips, Clip::is_same)
-    }
-
     fn insert_checked(&mut self, def: ClipDef) -> ClipId {
         let name = def.name.clone();
         // Reloading a file offers every clip again, and most are as they were.
@@ -136,6 +130,11 @@ impl Clips {
         let clip = unchanged.cloned().unwrap_or_else(|| Clip::new(def, intern));
         ClipId(self.clips.insert(&name, clip) as u32)
     }
+}
+
+/// Whether any clip of `earlier`, a clone of `clips`, has been changed since.
+pub fn any_clip_replaced(clips: &Clips, earlier: &Clips) -> bool {
+    !clips.clips.keeps(&earlier.clips, Clip::is_same)
 }
 
 fn check_set(defs: impl IntoIterator<Item = ClipDef>) -> Result<Vec<ClipDef>, ClipError> {

@@ -2,19 +2,19 @@
 
 use tempora_core::{MAX_CYCLES_PER_STEP, Time};
 
-use super::Driver;
-use super::laps::Laps;
-use super::states::Moment;
+use super::laps::LapFinder;
+use super::states::Arrival;
+use super::{Driver, FrameEntry};
 use crate::playback::Flags;
 use crate::{AnimatorEventKind, Clip, Listener};
 
 /// What one call of [`Driver::advance_to`] has to remember.
-pub(super) struct Stretch {
+struct Advance {
     /// The time that it is heading for.
-    pub(super) until: Time,
+    until: Time,
     /// How many plays it has ended.
     plays: u64,
-    pub(super) laps: Laps,
+    laps: LapFinder,
 }
 
 impl<L: Listener> Driver<'_, L> {
@@ -25,24 +25,27 @@ impl<L: Listener> Driver<'_, L> {
     /// become one event with a count.
     pub fn advance_to(&mut self, now: Time) {
         let until = now.clamp(self.now, Time::LIMIT);
-        let mut stretch = Stretch { until, plays: 0, laps: Laps::default() };
+        let mut advance = Advance { until, plays: 0, laps: LapFinder::default() };
         while self.animator.is_due(until) {
-            self.now = self.animator.cursor.wake;
+            self.now = self.animator.timer.wake;
             match self.clip() {
-                Some(clip) => self.arrive(clip, &mut stretch),
+                Some(clip) => self.arrive(clip, &mut advance),
                 None => self.lose_clip(self.animator.clip),
             }
         }
         self.now = until;
     }
 
-    /// Deals with the cursor reaching its goal, and gives it another.
+    /// Deals with the timer reaching its goal, and gives it another.
+    ///
+    /// Things that fall on one tick happen in this order: the clip completes, a timed transition
+    /// is taken, the clip loops, the next frame is entered. A transition forestalls the last two.
     #[inline]
-    fn arrive(&mut self, clip: &Clip, stretch: &mut Stretch) {
-        let position = self.animator.cursor.goal;
-        let (next, slot) = clip.after(self.animator.slot);
+    fn arrive(&mut self, clip: &Clip, advance: &mut Advance) {
+        let position = self.animator.timer.goal;
+        let (next, showing) = clip.after(self.animator.showing);
         let ends_frame = !self.is(Flags::MID_FRAME | Flags::COMPLETE);
-        let ends_play = ends_frame && clip.ends_play(slot, position);
+        let ends_play = ends_frame && clip.ends_play(showing, position);
         let length = if ends_play { self.animator.length(clip) } else { Time::NEVER };
         let completes = position >= length;
         if completes {
@@ -52,7 +55,8 @@ impl<L: Listener> Driver<'_, L> {
         }
 
         let finishes = completes || (ends_play && length == Time::NEVER);
-        if self.try_timed_exit(clip, Moment { finishes, ends_frame }, stretch) {
+        let arrival = Arrival { finishes, ends_frame };
+        if self.try_timed_exit(clip, arrival, advance.until, &mut advance.laps) {
             return;
         }
         if completes || !ends_frame {
@@ -60,40 +64,41 @@ impl<L: Listener> Driver<'_, L> {
             return;
         }
         if ends_play {
-            let count = self.skip_cycles(clip, length, stretch).saturating_add(1);
+            let count = self.skip_cycles(clip, length, advance).saturating_add(1);
             self.report(AnimatorEventKind::Looped { clip: self.animator.clip, count });
         }
-        self.animator.slot = next;
-        self.announce(clip, true);
-        self.aim(clip, self.animator.cursor.goal + slot.duration);
+        self.animator.showing = next;
+        self.announce(clip, FrameEntry::AtStart);
+        self.aim(clip, self.animator.timer.goal + showing.duration);
     }
 
     /// At the end of a play, passes over whole cycles if the step has had its fill of them, up to
     /// whatever happens next. Returns how many plays that was.
     #[inline]
-    fn skip_cycles(&mut self, clip: &Clip, length: Time, stretch: &mut Stretch) -> u64 {
+    fn skip_cycles(&mut self, clip: &Clip, length: Time, advance: &mut Advance) -> u64 {
         let wide = |time: Time| i128::from(time.ticks());
         let cycle = wide(clip.cycle());
-        let mut position = wide(self.animator.cursor.goal);
+        let mut position = wide(self.animator.timer.goal);
         let mut cycles = 0;
 
-        stretch.plays += 1;
-        if stretch.plays > MAX_CYCLES_PER_STEP * clip.plays_per_cycle() {
-            let mut room = self.animator.cursor.lead(stretch.until);
+        advance.plays += 1;
+        if advance.plays > MAX_CYCLES_PER_STEP * clip.plays_per_cycle() {
+            // The skip must stop short of the clip's end and of any exit that would be taken.
+            let mut room = self.animator.timer.lead(advance.until);
             let end = length.min(self.next_open_exit_time(clip));
             if end != Time::NEVER {
                 room = room.min(wide(end) - 1 - position);
             }
             cycles = room.max(0) / cycle;
-            self.animator.cursor.skip(cycles * cycle);
-            self.now = self.animator.cursor.wake;
+            self.animator.timer.skip(cycles * cycle);
+            self.now = self.animator.timer.wake;
             position += cycles * cycle;
         }
         // A fast endless clip would outrun the range of a time, and only its phase matters by then.
         if position >= wide(Time::LIMIT) {
             position -= (position - wide(Time::LIMIT) / 2) / cycle * cycle;
         }
-        self.animator.cursor.goal = Time::from_ticks(position as i64);
+        self.animator.timer.goal = Time::from_ticks(position as i64);
         u64::try_from(cycles).unwrap_or(u64::MAX).saturating_mul(clip.plays_per_cycle())
     }
 }

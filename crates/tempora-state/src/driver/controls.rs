@@ -3,8 +3,8 @@
 use tempora_core::internal::Speed;
 use tempora_core::{Group, Time};
 
-use super::{Driver, PlayOptions};
-use crate::playback::{Fine, Flags};
+use super::{Driver, FrameEntry, PlayOptions};
+use crate::playback::{Flags, SubTickTime};
 use crate::{Animator, AnimatorError, ClipId, Fade, Listener, Looping};
 
 impl<L: Listener> Driver<'_, L> {
@@ -19,7 +19,10 @@ impl<L: Listener> Driver<'_, L> {
         let options = options.check()?;
         self.clips.get(clip).ok_or(AnimatorError::UnknownClip(clip))?;
         if clip != self.animator.clip {
-            let by_state = self.machine.as_ref().is_some_and(|r| r.state.clip(r.instance) == clip);
+            let by_state = self
+                .machine
+                .as_ref()
+                .is_some_and(|running| running.state.clip(running.instance) == clip);
             self.animator.flags.set(Flags::STATE_CLIP, by_state);
             self.start_now(clip, options);
         } else if options.restart {
@@ -36,9 +39,9 @@ impl<L: Listener> Driver<'_, L> {
     /// Plays the current clip from its first frame, as often as it was last asked to.
     pub fn restart(&mut self) {
         if let Some(clip) = self.clip() {
-            self.animator.cursor.place(self.now, Fine::ZERO);
+            self.animator.timer.place(self.now, SubTickTime::ZERO);
             self.start(self.animator.clip, clip, Time::ZERO, Time::ZERO);
-            self.announce(clip, true);
+            self.announce(clip, FrameEntry::AtStart);
         }
     }
 
@@ -64,17 +67,17 @@ impl<L: Listener> Driver<'_, L> {
             self.animator.flags.remove(Flags::PAUSED);
             self.animator.flags.insert(Flags::STOPPED);
             self.jump(clip, Time::ZERO);
-            self.announce(clip, true);
+            self.announce(clip, FrameEntry::AtStart);
         }
     }
 
     /// Sets the speed, which scales per-frame durations too. Zero holds the frame.
     ///
     /// # Errors
-    /// If `speed` is not a valid [`Speed`].
+    /// If `speed` is not from 0 to 5,000.
     pub fn set_speed(&mut self, speed: f64) -> Result<(), AnimatorError> {
         let speed = Speed::new(speed)?;
-        self.change(|animator| animator.cursor.set_speed(speed));
+        self.change(|animator| animator.timer.set_speed(speed));
         Ok(())
     }
 
@@ -98,7 +101,8 @@ impl<L: Listener> Driver<'_, L> {
     pub fn set_group(&mut self, group: Group, now: Time) {
         let position = self.position();
         self.fade.hold(self.now);
-        (self.animator.group, self.now) = (group, now.clamp(Time::ZERO, Time::LIMIT));
+        self.animator.group = group;
+        self.now = now.clamp(Time::ZERO, Time::LIMIT);
         self.carry_on(position);
     }
 
@@ -107,14 +111,15 @@ impl<L: Listener> Driver<'_, L> {
         let Some(clip) = self.clips.get(id) else { return self.lose_clip(id) };
         self.animator.override_plays(options.plays);
         let kept = if options.keep_phase { self.same_phase(clip, self.position()) } else { None };
-        let entered = kept.is_none() || self.is(Flags::MARKERS_OWED);
-        let from = kept.unwrap_or(Fine::ZERO);
-        self.animator.cursor.place(self.now, from);
-        let starts_frame = self.start(id, clip, from.whole, options.fade);
-        self.announce(clip, entered && starts_frame);
+        // With its phase kept, a frame has had its markers in the old clip, unless they are owed.
+        let may_fire = kept.is_none() || self.is(Flags::MARKERS_OWED);
+        let from = kept.unwrap_or(SubTickTime::ZERO);
+        self.animator.timer.place(self.now, from);
+        let entry = self.start(id, clip, from.whole, options.fade);
+        self.announce(clip, if may_fire { entry } else { FrameEntry::PartWay });
     }
 
-    /// Changes a setting that bears on how the cursor moves.
+    /// Changes a setting that bears on how the timer moves.
     fn change(&mut self, change: impl FnOnce(&mut Animator)) {
         let position = self.position();
         self.fade.hold(self.now);
@@ -123,7 +128,7 @@ impl<L: Listener> Driver<'_, L> {
     }
 
     /// Goes on from `position`, with a fade that is being held, as the settings now allow.
-    fn carry_on(&mut self, position: Fine) {
+    fn carry_on(&mut self, position: SubTickTime) {
         let Some(clip) = self.clip() else { return };
         self.settle(clip, position);
         if self.is(Flags::FROZEN) {
@@ -132,8 +137,8 @@ impl<L: Listener> Driver<'_, L> {
         self.fade.release(self.now);
         if self.is(Flags::MARKERS_OWED) {
             self.animator.flags.remove(Flags::MARKERS_OWED);
-            let slot = clip.slot(self.animator.slot);
-            self.animator.report_markers(clip, slot, self.now, self.listener);
+            let showing = clip.showing(self.animator.showing);
+            self.animator.report_markers(clip, showing, self.now, self.listener);
         }
         self.wake_machine();
     }

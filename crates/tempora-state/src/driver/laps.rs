@@ -14,48 +14,53 @@ pub(super) struct Departure {
 
 /// A number of timed transitions, and the ticks of clip time that they take.
 #[derive(Clone, Copy)]
-pub(super) struct Span {
+pub(super) struct Distance {
     pub(super) transitions: u64,
     pub(super) ticks: i128,
 }
 
 /// Brent's cycle finder, over the timed transitions of one step.
+///
+/// It keeps one earlier departure as a landmark, and moves that up each time that the count
+/// doubles. Meeting the landmark again gives the length of a lap, in constant memory.
 #[derive(Default)]
-pub(super) struct Laps {
+pub(super) struct LapFinder {
     taken: u64,
     /// An earlier departure, with the transitions taken and the ticks left by then.
-    landmark: Option<(Departure, Span)>,
-    lap: Option<Span>,
+    landmark: Option<(Departure, Distance)>,
+    lap: Option<Distance>,
 }
 
-impl Laps {
+impl LapFinder {
     /// Counts a transition, with `ticks_left` of the step after it, and returns any laps to skip.
     pub(super) fn count(
         &mut self,
         departure: Departure,
         ticks_left: impl FnOnce() -> i128,
-    ) -> Option<Span> {
+    ) -> Option<Distance> {
         self.taken += 1;
         if self.taken < MAX_CYCLES_PER_STEP {
             return None;
         }
-        let here = Span { transitions: self.taken, ticks: ticks_left() };
+        let here = Distance { transitions: self.taken, ticks: ticks_left() };
         match (self.lap, self.landmark) {
             (None, Some((landmark, then))) if landmark == departure => {
                 let transitions = here.transitions - then.transitions;
-                self.lap = Some(Span { transitions, ticks: then.ticks - here.ticks });
+                self.lap = Some(Distance { transitions, ticks: then.ticks - here.ticks });
             }
             _ if self.taken.is_power_of_two() => self.landmark = Some((departure, here)),
             _ => {}
         }
+        // The first laps still raise their own events, as the first cycles of a clip do.
         let lap = self.lap.filter(|lap| self.taken > MAX_CYCLES_PER_STEP * lap.transitions)?;
         let laps = here.ticks / lap.ticks;
         let transitions = u64::try_from(laps * i128::from(lap.transitions)).unwrap_or(u64::MAX);
-        (laps > 0).then_some(Span { transitions, ticks: laps * lap.ticks })
+        (laps > 0).then_some(Distance { transitions, ticks: laps * lap.ticks })
     }
 
     /// Forgets the way so far, which a consumed trigger has closed.
     pub(super) fn forget(&mut self) {
-        (self.landmark, self.lap) = (None, None);
+        self.landmark = None;
+        self.lap = None;
     }
 }

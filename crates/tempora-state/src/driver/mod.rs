@@ -1,4 +1,15 @@
 //! The logic of playing, over parts that are stored elsewhere.
+//!
+//! This file has the moves that everything else is made of: put the timer at a position, find the
+//! frame there, aim the timer at whatever comes next, and announce the frame. Every public call
+//! leaves the timer aimed or held, so between calls there is nothing to do until it wakes.
+//!
+//! | File | Adds to [`Driver`] |
+//! |---|---|
+//! | [`advance`] | Letting time pass, from one wake to the next |
+//! | [`states`] | Taking transitions, with [`laps`] to get through endless rounds of them |
+//! | [`controls`] | Play, pause, stop and the settings |
+//! | [`seek`] | Jumping, in silence or firing markers |
 
 mod advance;
 mod controls;
@@ -14,7 +25,7 @@ pub use options::PlayOptions;
 pub use saved::SavedAnimator;
 
 use crate::machine::State;
-use crate::playback::{Fine, Flags, Phase};
+use crate::playback::{Flags, Phase, SubTickTime};
 use crate::{
     Animator, AnimatorEventKind, Clip, ClipId, Clips, Fade, Listener, Machine, Machines,
     StateMachine,
@@ -51,7 +62,7 @@ impl<'a> Parts<'a> {
 pub struct Driver<'a, L> {
     clips: &'a Clips,
     animator: &'a mut Animator,
-    machine: Option<Running<'a>>,
+    machine: Option<RunningMachine<'a>>,
     fade: &'a mut Fade,
     listener: &'a mut L,
     now: Time,
@@ -61,10 +72,17 @@ pub struct Driver<'a, L> {
 
 /// A state machine, with its shared data looked up.
 #[derive(Debug)]
-struct Running<'a> {
+struct RunningMachine<'a> {
     machine: &'a Machine,
     state: &'a State,
     instance: &'a mut StateMachine,
+}
+
+/// How a frame came to show. Its markers fire only if it was entered at its start.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum FrameEntry {
+    AtStart,
+    PartWay,
 }
 
 impl<'a, L: Listener> Driver<'a, L> {
@@ -118,6 +136,7 @@ impl<'a, L: Listener> Driver<'a, L> {
         }
     }
 
+    /// Starts an animator that has not begun, at the offset and phase that it was made with.
     #[cold]
     fn begin(&mut self) {
         self.began = true;
@@ -130,9 +149,9 @@ impl<'a, L: Listener> Driver<'a, L> {
         }
         let Some(clip) = self.clip() else { return self.lose_clip(self.animator.clip) };
         let span = clip.cycle().min(self.animator.length(clip));
-        let position = self.animator.cursor.goal + Phase(self.animator.slot).of(span);
-        let entered = self.jump(clip, position);
-        self.announce(clip, entered);
+        let position = self.animator.timer.goal + Phase(self.animator.showing).of(span);
+        let entry = self.jump(clip, position);
+        self.announce(clip, entry);
     }
 
     /// Gives up a clip that the registry does not have.
@@ -141,9 +160,10 @@ impl<'a, L: Listener> Driver<'a, L> {
         if clip != ClipId::NONE {
             self.report(AnimatorEventKind::UnknownClip { clip });
         }
-        (self.animator.clip, *self.fade) = (ClipId::NONE, Fade::NONE);
-        self.animator.cursor.place(self.now, Fine::ZERO);
-        self.animator.cursor.hold();
+        self.animator.clip = ClipId::NONE;
+        *self.fade = Fade::NONE;
+        self.animator.timer.place(self.now, SubTickTime::ZERO);
+        self.animator.timer.hold();
     }
 
     #[inline]
@@ -160,72 +180,73 @@ impl<'a, L: Listener> Driver<'a, L> {
         self.listener.event(self.now, kind);
     }
 
-    fn position(&self) -> Fine {
-        self.animator.cursor.position(self.now)
+    fn position(&self) -> SubTickTime {
+        self.animator.timer.position(self.now)
     }
 
-    /// Reports the frame that has just come to show, and its markers if it was `entered` at its start.
-    fn announce(&mut self, clip: &Clip, entered: bool) {
-        let slot = clip.slot(self.animator.slot);
+    /// Reports the frame that has just come to show, and any markers that are due.
+    ///
+    /// A frozen animator owes its markers until it moves again.
+    fn announce(&mut self, clip: &Clip, entry: FrameEntry) {
+        let entered = entry == FrameEntry::AtStart;
+        let showing = clip.showing(self.animator.showing);
         let owed = entered && self.is(Flags::FROZEN);
         self.animator.flags.set(Flags::MARKERS_OWED, owed);
-        self.animator.report_frame(slot, self.now, self.listener);
+        self.animator.report_frame(showing, self.now, self.listener);
         if entered && !owed {
-            self.animator.report_markers(clip, slot, self.now, self.listener);
+            self.animator.report_markers(clip, showing, self.now, self.listener);
         }
     }
 
-    /// Moves to `position`, or to the end if that comes first. Says whether a frame starts there.
-    fn jump(&mut self, clip: &Clip, position: Time) -> bool {
+    /// Moves to `position`, or to the end if that comes first.
+    fn jump(&mut self, clip: &Clip, position: Time) -> FrameEntry {
         let length = self.animator.length(clip);
         self.animator.flags.set(Flags::COMPLETE, position >= length);
         if position >= length {
-            self.animator.slot = clip.locate(length - Time::TICK).slot;
+            self.animator.showing = clip.locate(length - Time::TICK).showing;
         }
-        self.settle(clip, Fine::at(position.min(length)))
+        self.settle(clip, SubTickTime::at(position.min(length)))
     }
 
-    /// Puts the cursor at `position` now, and aims it. Says whether a frame starts there.
-    fn settle(&mut self, clip: &Clip, position: Fine) -> bool {
-        self.animator.cursor.place(self.now, position);
+    /// Puts the timer at `position` now, and aims it.
+    fn settle(&mut self, clip: &Clip, position: SubTickTime) -> FrameEntry {
+        self.animator.timer.place(self.now, position);
         self.relocate(clip)
     }
 
-    /// Shows the frame that the cursor's goal is in, and aims on from there. Says whether the goal
-    /// was that frame's start.
-    fn relocate(&mut self, clip: &Clip) -> bool {
+    /// Shows the frame that the timer's goal is in, and aims on from there.
+    fn relocate(&mut self, clip: &Clip) -> FrameEntry {
         if self.is(Flags::COMPLETE) {
             self.aim(clip, Time::NEVER);
-            return false;
+            return FrameEntry::PartWay;
         }
-        let goal = self.animator.cursor.goal;
+        let goal = self.animator.timer.goal;
         let place = clip.locate(goal);
-        self.animator.slot = place.slot;
+        self.animator.showing = place.showing;
         self.aim(clip, place.end);
-        place.start == goal
+        if place.start == goal { FrameEntry::AtStart } else { FrameEntry::PartWay }
     }
 
-    /// Aims the cursor at `frame_end` or an earlier exit time, or holds it if it cannot move.
+    /// Aims the timer at `frame_end` or an earlier exit time, or holds it if it cannot move.
     #[inline]
     fn aim(&mut self, clip: &Clip, frame_end: Time) {
         let state = self.machine.as_ref().map(|running| running.state);
         let exits_at_time = state.is_some_and(|state| state.exits_at_time);
         let exit = if exits_at_time { self.next_exit_time(clip, |_| true) } else { Time::NEVER };
-        let Animator { cursor, flags, .. } = &mut *self.animator;
+        let Animator { timer, flags, .. } = &mut *self.animator;
         flags.set(Flags::EXITS_ON_FINISH, state.is_some_and(|state| state.exits_on_finish));
         flags.set(Flags::EXITS_AT_TIME, exits_at_time);
         flags.set(Flags::MID_FRAME, exit < frame_end);
         let goal = frame_end.min(exit);
-        if goal == Time::NEVER || flags.intersects(Flags::FROZEN) || !cursor.has_speed() {
-            cursor.hold();
+        if goal == Time::NEVER || flags.intersects(Flags::FROZEN) || !timer.has_speed() {
+            timer.hold();
         } else {
-            cursor.aim(goal - cursor.goal);
+            timer.aim(goal - timer.goal);
         }
     }
 
-    /// Starts clip `id` with the cursor's goal at `from`: its start, or where a kept phase puts it.
-    /// Says whether a frame starts there.
-    fn start(&mut self, id: ClipId, clip: &Clip, from: Time, fade: Time) -> bool {
+    /// Starts clip `id` with the timer's goal at `from`: its start, or where a kept phase puts it.
+    fn start(&mut self, id: ClipId, clip: &Clip, from: Time, fade: Time) -> FrameEntry {
         *self.fade = Fade::NONE;
         if let Some(outgoing) = self.animator.pose(self.clips).filter(|_| fade > Time::ZERO) {
             *self.fade = Fade::new(self.now, fade);
@@ -235,7 +256,8 @@ impl<'a, L: Listener> Driver<'a, L> {
         if self.is(Flags::DISABLED) {
             self.fade.hold(self.now);
         }
-        (self.animator.clip, self.animator.cursor.goal) = (id, from);
+        self.animator.clip = id;
+        self.animator.timer.goal = from;
         self.wake_machine();
         self.relocate(clip)
     }
@@ -243,7 +265,7 @@ impl<'a, L: Listener> Driver<'a, L> {
     /// The place in the first cycle of `clip` that has the phase that `position` has now.
     ///
     /// `None` if there is no phase to keep: no clip, or one that is stopped or complete.
-    fn same_phase(&self, clip: &Clip, position: Fine) -> Option<Fine> {
+    fn same_phase(&self, clip: &Clip, position: SubTickTime) -> Option<SubTickTime> {
         let old = self.clip().filter(|_| !self.is(Flags::STOPPED | Flags::COMPLETE))?;
         let position = position.modulo(old.cycle()).stretched(old.cycle(), clip.cycle());
         Some(position.modulo(self.animator.length(clip)))
@@ -258,8 +280,8 @@ impl<'a, L: Listener> Driver<'a, L> {
         if self.is(Flags::COMPLETE) && length != Time::NEVER {
             // Any time already spent waiting for an exit beyond the end still counts.
             let waited = (position.whole - self.animator.length(old)).max(Time::ZERO);
-            self.animator.slot = clip.locate(length - Time::TICK).slot;
-            let end = if clip.is_same(old) { position } else { Fine::at(length + waited) };
+            self.animator.showing = clip.locate(length - Time::TICK).showing;
+            let end = if clip.is_same(old) { position } else { SubTickTime::at(length + waited) };
             self.settle(clip, end);
         } else {
             self.animator.flags.remove(Flags::COMPLETE);

@@ -1,21 +1,21 @@
 //! The description of an animator: its clip, its position and its settings.
 //!
 //! The frame that shows and the time of its next wake follow from those, so they are worked out
-//! again on loading. That leaves no way for a file to hold a cursor that disagrees with its clip.
+//! again on loading. That leaves no way for a file to hold a timer that disagrees with its clip.
 
 use serde::{Deserialize, Serialize};
 use tempora_core::internal::Speed;
 use tempora_core::internal::saving::{Fault, require};
 use tempora_core::{Clocks, Group, Plays, Time};
 
-use super::{Driver, Running};
-use crate::playback::{Fine, Flags, Phase};
-use crate::saved::SavedClipId;
+use super::{Driver, RunningMachine};
+use crate::clip::SavedClipId;
+use crate::playback::{Flags, Phase, SubTickTime};
 use crate::{
     Animator, AnimatorEventKind, Clips, Fade, Listener, Looping, Machines, Pose, StateMachine,
 };
 
-/// An [`Animator`], with a name for its clip. For the `tempora` crate.
+/// An [`Animator`], with a name for its clip.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct SavedAnimator {
     clip: SavedClipId,
@@ -25,7 +25,7 @@ pub struct SavedAnimator {
     /// What the last `play` asked for.
     plays: Option<Plays>,
     looping: Looping,
-    switches: Vec<Switch>,
+    switches: Vec<SavedFlag>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -35,17 +35,18 @@ enum Progress {
         phase: u32,
     },
     Playing {
-        position: Fine,
+        position: SubTickTime,
     },
     /// It stays on this showing of a frame within the clip's cycle.
     Complete {
-        position: Fine,
+        position: SubTickTime,
         showing: u32,
     },
 }
 
+/// The [`Flags`] that nothing else in a description implies.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-enum Switch {
+enum SavedFlag {
     Paused,
     Stopped,
     Disabled,
@@ -54,24 +55,24 @@ enum Switch {
     ChosenByState,
 }
 
-const SWITCHES: [(Switch, Flags); 6] = [
-    (Switch::Paused, Flags::PAUSED),
-    (Switch::Stopped, Flags::STOPPED),
-    (Switch::Disabled, Flags::DISABLED),
-    (Switch::MarkersOwed, Flags::MARKERS_OWED),
-    (Switch::FrameEvents, Flags::FRAME_EVENTS),
-    (Switch::ChosenByState, Flags::STATE_CLIP),
+const SAVED_FLAGS: [(SavedFlag, Flags); 6] = [
+    (SavedFlag::Paused, Flags::PAUSED),
+    (SavedFlag::Stopped, Flags::STOPPED),
+    (SavedFlag::Disabled, Flags::DISABLED),
+    (SavedFlag::MarkersOwed, Flags::MARKERS_OWED),
+    (SavedFlag::FrameEvents, Flags::FRAME_EVENTS),
+    (SavedFlag::ChosenByState, Flags::STATE_CLIP),
 ];
 
 impl SavedAnimator {
     /// Describes `animator`, which has been brought up to `clocks`.
     pub fn of(animator: &Animator, clips: &Clips, clocks: &Clocks) -> Self {
-        let Animator { cursor, flags, slot, group, .. } = *animator;
-        let position = || cursor.position(clocks.now(group));
+        let Animator { timer, flags, showing, group, .. } = *animator;
+        let position = || timer.position(clocks.now(group));
         let progress = if flags.contains(Flags::NOT_BEGUN) {
-            Progress::NotBegun { position: cursor.goal, phase: slot }
+            Progress::NotBegun { position: timer.goal, phase: showing }
         } else if flags.contains(Flags::COMPLETE) {
-            Progress::Complete { position: position(), showing: slot }
+            Progress::Complete { position: position(), showing }
         } else {
             Progress::Playing { position: position() }
         };
@@ -79,15 +80,15 @@ impl SavedAnimator {
             0 => flags.contains(Flags::PLAY_FOREVER).then_some(Plays::Forever),
             count => Some(Plays::Times(count)),
         };
-        let switches = SWITCHES.into_iter().filter(|&(_, flag)| flags.contains(flag));
+        let switches = SAVED_FLAGS.into_iter().filter(|&(_, flag)| flags.contains(flag));
         Self {
             clip: SavedClipId::of(animator.clip, clips),
             progress,
-            speed: Speed::new(cursor.speed()).unwrap_or_default(),
+            speed: Speed::new(timer.speed()).unwrap_or_default(),
             group,
             plays,
             looping: animator.looping(),
-            switches: switches.map(|(switch, _)| switch).collect(),
+            switches: switches.map(|(saved, _)| saved).collect(),
         }
     }
 
@@ -103,22 +104,23 @@ impl SavedAnimator {
         clocks: &Clocks,
     ) -> Result<Animator, Fault> {
         let mut animator = Animator::new(self.clip.load(clips)?).with_group(self.group);
-        animator.cursor.set_speed(self.speed);
+        animator.timer.set_speed(self.speed);
         animator.override_plays(self.plays);
         animator.set_looping(self.looping);
-        for (switch, flag) in SWITCHES {
-            animator.flags.set(flag, self.switches.contains(&switch));
+        for (saved, flag) in SAVED_FLAGS {
+            animator.flags.set(flag, self.switches.contains(&saved));
         }
         let position = match self.progress {
             Progress::NotBegun { position, phase } => {
                 require(position.check().is_ok() && phase < Phase::WHOLE, OUT_OF_RANGE)?;
-                (animator.cursor.goal, animator.slot) = (position, phase);
+                animator.timer.goal = position;
+                animator.showing = phase;
                 return Ok(animator);
             }
             Progress::Playing { position } => position,
             Progress::Complete { position, showing } => {
                 animator.flags.insert(Flags::COMPLETE);
-                animator.slot = showing;
+                animator.showing = showing;
                 position
             }
         };
@@ -127,9 +129,11 @@ impl SavedAnimator {
 
         let machine = machine.and_then(|instance| {
             let machine = machines.get(instance.machine())?;
-            Some(Running { machine, state: machine.get(instance.state()?)?, instance })
+            Some(RunningMachine { machine, state: machine.get(instance.state()?)?, instance })
         });
-        let (now, fade, listener) = (clocks.now(self.group), &mut Fade::default(), &mut Deaf);
+        let now = clocks.now(self.group);
+        let fade = &mut Fade::default();
+        let listener = &mut IgnoreEvents;
         let mut driver =
             Driver { clips, animator: &mut animator, machine, fade, listener, now, began: false };
         match driver.clip() {
@@ -142,9 +146,9 @@ impl SavedAnimator {
 
 const OUT_OF_RANGE: &str = "its animator's position is out of range";
 
-struct Deaf;
+struct IgnoreEvents;
 
-impl Listener for Deaf {
+impl Listener for IgnoreEvents {
     fn event(&mut self, _: Time, _: AnimatorEventKind) {}
 
     fn fade_began(&mut self, _: Pose) {}

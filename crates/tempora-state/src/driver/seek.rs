@@ -9,8 +9,8 @@ use crate::{AnimatorError, AnimatorEventKind, Clip, Fade, Listener};
 impl<L: Listener> Driver<'_, L> {
     /// Jumps, in silence, to `position` in the clip's own time, counted over all its plays.
     ///
-    /// It ends any fade. At or past a finite clip's end, the clip is complete, with no event. A seek
-    /// never sets anything going: an animator that was stopped or complete is paused after it.
+    /// It ends any fade. At or past a finite clip's end, the clip is complete, with no event. A
+    /// seek never sets anything going: an animator that was stopped or complete is paused after it.
     ///
     /// # Errors
     /// If `position` is NaN, negative or huge.
@@ -43,33 +43,36 @@ impl<L: Listener> Driver<'_, L> {
 
     fn fire_on_the_way(&mut self, clip: &Clip, position: Time) {
         let length = self.animator.length(clip);
-        let slots = i64::from(clip.slot_count());
+        let showings = i64::from(clip.showing_count());
         // Frames are numbered on through the cycles.
         let number = |position: Time| {
             let position = position.min(length - Time::TICK);
-            position.ticks() / clip.cycle().ticks() * slots + i64::from(clip.locate(position).slot)
+            position.ticks() / clip.cycle().ticks() * showings
+                + i64::from(clip.locate(position).showing)
         };
         let (mut at, to) = (number(self.position().whole), number(position));
         if length == Time::NEVER && to < at {
-            at = to - to % slots + at % slots;
+            // Going back, start from the same frame of the target's own cycle.
+            at = to - to % showings + at % showings;
         }
 
         let fire = |driver: &mut Self, number: i64| {
-            let slot = clip.slot((number % slots) as u32);
-            driver.animator.report_markers(clip, slot, driver.now, driver.listener);
+            let showing = clip.showing((number % showings) as u32);
+            driver.animator.report_markers(clip, showing, driver.now, driver.listener);
         };
         if self.is(Flags::MARKERS_OWED) {
             fire(self, at);
         }
         let (stride, mut fired) = ((to - at).signum(), 0);
         while at != to {
-            let cycles_left = (to - at).abs() / slots;
-            if fired == MAX_CYCLES_PER_STEP as i64 * slots && cycles_left > 0 {
+            let cycles_left = (to - at).abs() / showings;
+            if fired == MAX_CYCLES_PER_STEP as i64 * showings && cycles_left > 0 {
                 let count = cycles_left as u64 * clip.plays_per_cycle();
                 self.report(AnimatorEventKind::Looped { clip: self.animator.clip, count });
-                at += stride * cycles_left * slots;
+                at += stride * cycles_left * showings;
             } else {
-                (at, fired) = (at + stride, fired + 1);
+                at += stride;
+                fired += 1;
                 fire(self, at);
             }
         }

@@ -1,22 +1,31 @@
 //! Running the state machine: which transition is taken when, and entering its state.
+//!
+//! | Exit | While the clip plays, it is tried | Once the clip is complete, also |
+//! |---|---|---|
+//! | None | At the end of a step | |
+//! | [`Exit::Finish`] | At the clip's end, or at the end of each play of an endless one | At the end of a step |
+//! | [`Exit::At`] | At that time, and again in each later cycle | At the end of a step, once that time is past |
+//!
+//! The end of a step is [`Driver::decide`], which takes at most one transition, and looks only if
+//! something has changed. Timed transitions happen on their exact tick, any number to a step.
 
 use tempora_core::Time;
 
-use super::advance::Stretch;
-use super::laps::Departure;
-use super::{Driver, PlayOptions, Running};
+use super::laps::{Departure, LapFinder};
+use super::{Driver, FrameEntry, PlayOptions, RunningMachine};
 use crate::machine::{Edge, State};
-use crate::playback::{Fine, Flags};
+use crate::playback::{Flags, SubTickTime};
 use crate::{
     AnimatorError, AnimatorEventKind, Clip, ClipId, Exit, Fade, Listener, Machines, StateId,
     StateMachine,
 };
 
-/// What the cursor has just reached.
+/// What the timer has just reached.
 #[derive(Clone, Copy)]
-pub(super) struct Moment {
+pub(super) struct Arrival {
     /// The clip's end or, if it has none, the end of a play.
     pub(super) finishes: bool,
+    /// The end of a frame, and not an exit time within one or beyond the clip.
     pub(super) ends_frame: bool,
 }
 
@@ -66,10 +75,10 @@ impl<'a, L: Listener> Driver<'a, L> {
         };
         let before = instance.state();
         if let Some(state) = before.and_then(|state| machine.get(state)) {
-            self.machine = Some(Running { machine, state, instance });
+            self.machine = Some(RunningMachine { machine, state, instance });
         } else if let Some(state) = machine.get(machine.initial()) {
             instance.set_state(state.id);
-            self.machine = Some(Running { machine, state, instance });
+            self.machine = Some(RunningMachine { machine, state, instance });
             self.begin_machine(before, state.id);
         }
     }
@@ -84,23 +93,24 @@ impl<'a, L: Listener> Driver<'a, L> {
         self.animator.override_plays(None);
     }
 
-    /// Takes the first timed transition whose moment this is and whose conditions hold, if any.
+    /// Takes the first timed transition whose time this is and whose conditions hold, if any.
     #[inline]
     pub(super) fn try_timed_exit(
         &mut self,
         clip: &Clip,
-        moment: Moment,
-        stretch: &mut Stretch,
+        arrival: Arrival,
+        until: Time,
+        laps: &mut LapFinder,
     ) -> bool {
-        let (position, complete) = (self.animator.cursor.goal, self.is(Flags::COMPLETE));
+        let (position, complete) = (self.animator.timer.goal, self.is(Flags::COMPLETE));
         let Some(running) = &mut self.machine else { return false };
         let state = running.state;
-        if !(state.exits_at_time || state.exits_on_finish && moment.finishes) {
+        if !(state.exits_at_time || state.exits_on_finish && arrival.finishes) {
             return false;
         }
         let is_tried = |edge: &Edge| match edge.exit {
             None => false,
-            Some(Exit::Finish) => moment.finishes,
+            Some(Exit::Finish) => arrival.finishes,
             Some(Exit::At(time)) if position < time => false,
             Some(Exit::At(time)) => {
                 complete || (position - time).ticks() % clip.cycle().ticks() == 0
@@ -108,25 +118,26 @@ impl<'a, L: Listener> Driver<'a, L> {
         };
         let Some(edge) = running.first_edge(is_tried) else { return false };
 
-        let cursor = &mut self.animator.cursor;
+        let timer = &mut self.animator.timer;
         let departure = Departure { state: state.id, clip: self.animator.clip, position };
-        let skipped = stretch.laps.count(departure, || cursor.lead(stretch.until));
+        let skipped = laps.count(departure, || timer.lead(until));
+        // A trigger can be taken only once, so a way that uses one up is no part of a lap.
         if edge.consume_triggers(running.instance) {
-            stretch.laps.forget();
-        } else if let Some(laps) = skipped {
-            cursor.skip(laps.ticks);
-            self.now = cursor.wake;
-            self.report(AnimatorEventKind::StatesSkipped { count: laps.transitions });
+            laps.forget();
+        } else if let Some(skipped) = skipped {
+            timer.skip(skipped.ticks);
+            self.now = timer.wake;
+            self.report(AnimatorEventKind::StatesSkipped { count: skipped.transitions });
         }
-        self.enter_at_goal(edge, moment);
+        self.enter_at_goal(edge, arrival);
         true
     }
 
-    /// The next position after the cursor's goal at which an [`Exit::At`] is tried, among the
+    /// The next position after the timer's goal at which an [`Exit::At`] is tried, among the
     /// transitions that `matter`.
     pub(super) fn next_exit_time(&self, clip: &Clip, matter: impl Fn(&Edge) -> bool) -> Time {
         let Some(running) = &self.machine else { return Time::NEVER };
-        let (position, cycle) = (self.animator.cursor.goal, clip.cycle());
+        let (position, cycle) = (self.animator.timer.goal, clip.cycle());
         let next = |edge: &Edge| match edge.exit {
             Some(Exit::At(time)) if time > position => time,
             Some(Exit::At(time)) if !self.is(Flags::COMPLETE) => {
@@ -138,7 +149,7 @@ impl<'a, L: Listener> Driver<'a, L> {
         edges.map(next).min().unwrap_or(Time::NEVER)
     }
 
-    /// The same, among the transitions whose conditions hold.
+    /// Like [`Self::next_exit_time`], among the transitions whose conditions hold.
     pub(super) fn next_open_exit_time(&self, clip: &Clip) -> Time {
         let instance = self.machine.as_ref().map(|running| &*running.instance);
         self.next_exit_time(clip, |edge| instance.is_some_and(|instance| edge.holds(instance)))
@@ -157,16 +168,21 @@ impl<'a, L: Listener> Driver<'a, L> {
         }
     }
 
-    /// Enters a state without placing the cursor, so that not even a part of a tick is lost.
-    fn enter_at_goal(&mut self, edge: &Edge, moment: Moment) {
+    /// Enters a state without placing the timer, so that not even a part of a tick is lost.
+    fn enter_at_goal(&mut self, edge: &Edge, arrival: Arrival) {
         let Some(id) = self.change_state(edge.to) else { return };
         let Some(clip) = self.clips.get(id) else { return self.lose_clip(id) };
         self.animator.override_plays(None);
-        let position = Fine::at(self.animator.cursor.goal);
+        let position = SubTickTime::at(self.animator.timer.goal);
         let kept = if edge.keep_phase { self.same_phase(clip, position) } else { None };
-        let starts_frame = self.start(id, clip, kept.unwrap_or(Fine::ZERO).whole, edge.fade);
-        // A frame that the old clip was about to enter has not had its markers yet.
-        self.announce(clip, kept.is_none() || starts_frame && moment.ends_frame);
+        let entry = self.start(id, clip, kept.unwrap_or(SubTickTime::ZERO).whole, edge.fade);
+        let entry = match kept {
+            None => FrameEntry::AtStart,
+            // A frame that the old clip was about to enter has not had its markers yet.
+            Some(_) if arrival.ends_frame => entry,
+            Some(_) => FrameEntry::PartWay,
+        };
+        self.announce(clip, entry);
     }
 
     /// Records and reports the change, and returns the clip that the new state chooses.
@@ -190,12 +206,12 @@ impl<'a, L: Listener> Driver<'a, L> {
         {
             *self.fade = Fade::NONE;
             self.swap_clip(chosen, old);
-            self.announce(new, false);
+            self.announce(new, FrameEntry::PartWay);
         }
     }
 }
 
-impl<'a> Running<'a> {
+impl<'a> RunningMachine<'a> {
     /// The first way out that `is_tried` and whose conditions hold.
     #[inline]
     fn first_edge(&self, is_tried: impl Fn(&Edge) -> bool) -> Option<&'a Edge> {

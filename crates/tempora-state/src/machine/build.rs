@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tempora_core::{Name, Time, UnknownName};
 
-use super::checked::{Choice, Input, Test};
+use super::checked::{CheckedChoice, CheckedCondition, Input};
 use super::{
     ClipChoice, Condition, Edge, Exit, Machine, MachineDef, MachineError, MachineFault, MachineId,
     Param, ParamKind, State, StateId, StateMachine, Transition,
 };
 use crate::clip::LONGEST_WAIT;
-use crate::registry::Registry;
+use crate::name_table::NameTable;
 use crate::{ClipId, Clips};
 
 /// What a definition's names can refer to, beyond itself.
@@ -75,8 +75,14 @@ struct Builder<'a> {
 impl<'a> Builder<'a> {
     fn new(id: MachineId, scope: &'a Scope<'a>) -> Self {
         let layout = scope.previous.map(|machine| machine.layout.clone()).unwrap_or_default();
-        let (states, params, functions) = Default::default();
-        Self { id, scope, states, layout, params, functions }
+        Self {
+            id,
+            scope,
+            states: BTreeMap::new(),
+            layout,
+            params: BTreeMap::new(),
+            functions: BTreeMap::new(),
+        }
     }
 
     fn declare_params(&mut self, def: &MachineDef) -> Result<(), MachineFault> {
@@ -93,13 +99,14 @@ impl<'a> Builder<'a> {
     fn number_states<'d>(
         &mut self,
         def: &'d MachineDef,
-        known: &Registry<State>,
+        known: &NameTable<State>,
     ) -> Result<(), (&'d Name, MachineFault)> {
         let mut count = known.len();
         for name in def.states.iter().map(|state| &state.name) {
             let mut index = known.index_for(name);
             if index == known.len() {
-                (index, count) = (count, count + 1);
+                index = count;
+                count += 1;
             }
             if index >= usize::from(StateMachine::NOT_BEGUN) {
                 return Err((name, MachineFault::TooMany("states")));
@@ -111,6 +118,7 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
+    /// The index at which instances keep `input`: the one that it had before, or else a new one.
     fn place(&mut self, input: Input) -> Result<u16, MachineFault> {
         let next = self.layout.len() as u16;
         match *self.layout.entry(input).or_insert(next) {
@@ -142,23 +150,24 @@ impl<'a> Builder<'a> {
         Ok(index)
     }
 
-    fn choice(&mut self, choice: &ClipChoice) -> Result<Choice, MachineFault> {
+    fn choice(&mut self, choice: &ClipChoice) -> Result<CheckedChoice, MachineFault> {
         match choice {
-            ClipChoice::One(clip) => Ok(Choice::One(self.scope.clips.id(clip)?)),
+            ClipChoice::One(clip) => Ok(CheckedChoice::One(self.scope.clips.id(clip)?)),
             ClipChoice::ByNumber { param, clips } => {
                 let mut clips = self.keyed(clips, |threshold, _| finite(threshold, param))?;
                 clips.sort_by(|a, b| a.0.total_cmp(&b.0));
-                Ok(Choice::ByNumber(self.param(param, ParamKind::Number)?, clips))
+                Ok(CheckedChoice::ByNumber(self.param(param, ParamKind::Number)?, clips))
             }
             ClipChoice::ByDirection { param, clips } => {
                 let clips = self.keyed(clips, |direction, clip| {
                     direction.try_normalize().ok_or_else(|| MachineFault::Direction(clip.clone()))
                 })?;
-                Ok(Choice::ByDirection(self.param(param, ParamKind::Direction)?, clips))
+                Ok(CheckedChoice::ByDirection(self.param(param, ParamKind::Direction)?, clips))
             }
         }
     }
 
+    /// Resolves the clips of a choice, and checks the number or direction that picks each.
     fn keyed<K: Copy>(
         &self,
         clips: &[(K, Name)],
@@ -187,22 +196,31 @@ impl<'a> Builder<'a> {
         }
         let to = self.state(&transition.to)?;
         let fade = fade.check().map_err(MachineFault::Fade)?;
-        let tests = transition.conditions.iter().map(|condition| self.test(condition));
-        Ok(Edge { to, exit, fade, keep_phase, reenter, tests: tests.collect::<Result<_, _>>()? })
+        let conditions = transition.conditions.iter().map(|condition| self.condition(condition));
+        Ok(Edge {
+            to,
+            exit,
+            fade,
+            keep_phase,
+            reenter,
+            conditions: conditions.collect::<Result<_, _>>()?,
+        })
     }
 
-    fn test(&mut self, condition: &Condition) -> Result<Test, MachineFault> {
+    fn condition(&mut self, condition: &Condition) -> Result<CheckedCondition, MachineFault> {
         Ok(match condition {
             Condition::Bool { param, value } => {
-                Test::Bool(self.param(param, ParamKind::Bool)?, *value)
+                CheckedCondition::Bool(self.param(param, ParamKind::Bool)?, *value)
             }
-            Condition::Number { param, compare, value } => Test::Number(
+            Condition::Number { param, compare, value } => CheckedCondition::Number(
                 self.param(param, ParamKind::Number)?,
                 *compare,
                 finite(*value, param)?,
             ),
-            Condition::Trigger(param) => Test::Trigger(self.param(param, ParamKind::Trigger)?),
-            Condition::Function(name) => Test::Bool(self.function(name)?, true),
+            Condition::Trigger(param) => {
+                CheckedCondition::Trigger(self.param(param, ParamKind::Trigger)?)
+            }
+            Condition::Function(name) => CheckedCondition::Bool(self.function(name)?, true),
         })
     }
 }

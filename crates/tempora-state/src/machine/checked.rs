@@ -8,7 +8,7 @@ use tempora_core::{Name, Time, UnknownName};
 
 use super::param::sealed::Bits;
 use super::{Compare, Exit, MachineDef, MachineId, Param, ParamKind, ParamType, StateMachine};
-use crate::registry::Registry;
+use crate::name_table::NameTable;
 use crate::{AnimatorError, ClipId};
 
 /// A state of one machine. It stays valid when the machine is replaced by one with that state.
@@ -34,8 +34,8 @@ impl StateId {
 pub struct Machine {
     pub(super) id: MachineId,
     pub(super) def: MachineDef,
-    /// Those of earlier versions too, unlisted, so that a state keeps its id.
-    pub(super) states: Registry<State>,
+    /// It holds the states of earlier versions too, unlisted, so that a state keeps its id.
+    pub(super) states: NameTable<State>,
     pub(super) any_state: Box<[Edge]>,
     pub(super) initial: StateId,
     /// Where each value is kept in an instance. This only ever grows, so that instances and
@@ -97,7 +97,8 @@ impl Machine {
         &self.functions
     }
 
-    /// The states that no chain of transitions leads to from the initial one, in the order declared.
+    /// The states that no chain of transitions leads to from the initial one, in the order
+    /// declared.
     ///
     /// They are allowed, since a state can be entered directly, but are often a slip.
     pub fn unreachable_states(&self) -> Vec<&str> {
@@ -127,11 +128,12 @@ impl Machine {
     }
 }
 
+/// A checked [`StateDef`](crate::StateDef).
 #[derive(Clone, Debug)]
 pub(crate) struct State {
     pub(crate) id: StateId,
     pub(super) name: Name,
-    pub(super) choice: Choice,
+    pub(super) choice: CheckedChoice,
     pub(super) edges: Box<[Edge]>,
     /// Whether a way out, any-state ones included, has [`Exit::Finish`].
     pub(crate) exits_on_finish: bool,
@@ -139,9 +141,10 @@ pub(crate) struct State {
     pub(crate) exits_at_time: bool,
 }
 
-/// The lists are never empty.
+/// A checked [`ClipChoice`](crate::ClipChoice). Each `u16` is a parameter's index, and no list is
+/// empty.
 #[derive(Clone, Debug)]
-pub(super) enum Choice {
+pub(super) enum CheckedChoice {
     One(ClipId),
     /// In rising order of threshold.
     ByNumber(u16, Box<[(f32, ClipId)]>),
@@ -154,13 +157,13 @@ impl State {
     #[inline]
     pub(crate) fn clip(&self, instance: &StateMachine) -> ClipId {
         match &self.choice {
-            Choice::One(clip) => *clip,
-            Choice::ByNumber(param, clips) => {
+            CheckedChoice::One(clip) => *clip,
+            CheckedChoice::ByNumber(param, clips) => {
                 let number = f32::decode(instance.bits(*param));
                 let reached = clips.partition_point(|&(threshold, _)| threshold <= number);
                 clips[reached.saturating_sub(1)].1
             }
-            Choice::ByDirection(param, clips) => {
+            CheckedChoice::ByDirection(param, clips) => {
                 let facing = Vec2::decode(instance.bits(*param));
                 let scored = clips.iter().map(|&(direction, clip)| (direction.dot(facing), clip));
                 let nearer = |a: (f32, ClipId), b: (f32, ClipId)| if b.0 > a.0 { b } else { a };
@@ -178,11 +181,12 @@ pub(crate) struct Edge {
     pub(crate) fade: Time,
     pub(crate) keep_phase: bool,
     pub(super) reenter: bool,
-    pub(super) tests: Box<[Test]>,
+    pub(super) conditions: Box<[CheckedCondition]>,
 }
 
+/// A checked [`Condition`](crate::Condition). Each `u16` is a parameter's index.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Test {
+pub(super) enum CheckedCondition {
     Bool(u16, bool),
     Number(u16, Compare, f32),
     Trigger(u16),
@@ -192,20 +196,20 @@ impl Edge {
     /// Whether all its conditions hold.
     #[inline]
     pub(crate) fn holds(&self, instance: &StateMachine) -> bool {
-        self.tests.iter().all(|&test| match test {
-            Test::Bool(param, value) => bool::decode(instance.bits(param)) == value,
-            Test::Number(param, compare, value) => {
+        self.conditions.iter().all(|&condition| match condition {
+            CheckedCondition::Bool(param, value) => bool::decode(instance.bits(param)) == value,
+            CheckedCondition::Number(param, compare, value) => {
                 compare.holds(f32::decode(instance.bits(param)), value)
             }
-            Test::Trigger(param) => bool::decode(instance.bits(param)),
+            CheckedCondition::Trigger(param) => bool::decode(instance.bits(param)),
         })
     }
 
     /// Resets its triggers, and says whether it has any.
     pub(crate) fn consume_triggers(&self, instance: &mut StateMachine) -> bool {
         let mut consumed = false;
-        for &test in &self.tests {
-            if let Test::Trigger(param) = test {
+        for &condition in &self.conditions {
+            if let CheckedCondition::Trigger(param) = condition {
                 instance.set_bits(param, 0);
                 consumed = true;
             }

@@ -28,7 +28,7 @@ use crate::AnimatorError;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct StateMachine {
-    values: Values,
+    values: ParamStore,
     machine: MachineId,
     /// [`Self::NOT_BEGUN`] until first driven.
     state: u16,
@@ -41,7 +41,7 @@ impl StateMachine {
 
     /// A copy of `machine` with nothing set. It enters the initial state when first driven.
     pub const fn new(machine: MachineId) -> Self {
-        Self { values: Values::UNSET, machine, state: Self::NOT_BEGUN, dirty: true }
+        Self { values: ParamStore::UNSET, machine, state: Self::NOT_BEGUN, dirty: true }
     }
 
     /// The machine that this is a copy of.
@@ -54,13 +54,6 @@ impl StateMachine {
     #[inline]
     pub fn state(&self) -> Option<StateId> {
         (self.state != Self::NOT_BEGUN).then_some(StateId::new(self.machine, self.state))
-    }
-
-    /// Whether its transitions have to be tried in the next step.
-    #[doc(hidden)]
-    #[inline]
-    pub const fn is_due(&self) -> bool {
-        self.dirty
     }
 
     /// Sets a bool, number or direction. A direction of zero leaves the last one in place.
@@ -114,7 +107,8 @@ impl StateMachine {
     }
 
     pub(crate) fn set_state(&mut self, state: StateId) {
-        (self.state, self.dirty) = (state.index, true);
+        self.state = state.index;
+        self.dirty = true;
     }
 
     #[inline]
@@ -125,7 +119,7 @@ impl StateMachine {
     #[inline]
     pub(super) fn set_bits(&mut self, index: u16, bits: u32) {
         if self.bits(index) != bits {
-            *self.values.make_room(usize::from(index)) = Value::new(bits);
+            *self.values.make_room(usize::from(index)) = ParamBits::new(bits);
             self.dirty = true;
         }
     }
@@ -140,12 +134,12 @@ impl StateMachine {
     }
 }
 
-/// A parameter's bits, inverted. That leaves zero free to tell the forms of [`Values`] apart, which
-/// saves it a word.
+/// A parameter's bits, inverted. That leaves zero free to tell the forms of [`ParamStore`] apart,
+/// which saves it a word.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Value(NonZeroU32);
+struct ParamBits(NonZeroU32);
 
-impl Value {
+impl ParamBits {
     const UNSET: Self = Self(NonZeroU32::MAX);
 
     #[inline]
@@ -159,23 +153,24 @@ impl Value {
     }
 }
 
-impl fmt::Debug for Value {
+impl fmt::Debug for ParamBits {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:#x}", self.bits())
     }
 }
 
+/// An instance's values, by their index in the machine's layout. Any past the end are unset.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Values {
-    Inline([Value; 8]),
-    Spilled(Box<[Value]>),
+enum ParamStore {
+    Inline([ParamBits; 8]),
+    Spilled(Box<[ParamBits]>),
 }
 
-impl Values {
-    const UNSET: Self = Self::Inline([Value::UNSET; 8]);
+impl ParamStore {
+    const UNSET: Self = Self::Inline([ParamBits::UNSET; 8]);
 
     #[inline]
-    fn as_slice(&self) -> &[Value] {
+    fn as_slice(&self) -> &[ParamBits] {
         match self {
             Self::Inline(values) => values,
             Self::Spilled(values) => values,
@@ -183,7 +178,7 @@ impl Values {
     }
 
     #[inline]
-    fn make_room(&mut self, index: usize) -> &mut Value {
+    fn make_room(&mut self, index: usize) -> &mut ParamBits {
         if index >= self.as_slice().len() {
             self.spill(index + 1);
         }
@@ -195,7 +190,7 @@ impl Values {
 
     #[cold]
     fn spill(&mut self, at_least: usize) {
-        let values = self.as_slice().iter().copied().chain(std::iter::repeat(Value::UNSET));
+        let values = self.as_slice().iter().copied().chain(std::iter::repeat(ParamBits::UNSET));
         *self = Self::Spilled(values.take(at_least.next_power_of_two()).collect());
     }
 }

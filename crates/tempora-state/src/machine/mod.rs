@@ -1,4 +1,8 @@
 //! State machines: what people edit, the shared checked form, and each entity's few words.
+//!
+//! [`Machines::insert`] has [`build`] turn a [`MachineDef`] into a [`Machine`], in which every name
+//! is a number. A [`StateMachine`] is one entity's state and parameters. Nothing here takes a
+//! transition: that needs the animator too, and is the [driver](crate::driver)'s job.
 
 mod build;
 mod checked;
@@ -17,7 +21,7 @@ pub use def::{ClipChoice, MachineDef, ParamDef, StateDef};
 pub use error::{MachineError, MachineFault};
 pub use instance::StateMachine;
 pub use param::{Param, ParamKind, ParamType, ParamValue, Trigger};
-pub use registry::{MachineId, Machines};
+pub use registry::{MachineId, Machines, any_machine_replaced};
 pub use saved::SavedMachine;
 pub(crate) use saved::{SavedMachineId, SavedStateId};
 pub use transition::{Compare, Condition, Exit, Transition};

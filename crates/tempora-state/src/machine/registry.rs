@@ -8,7 +8,7 @@ use tempora_core::{Name, UnknownName};
 
 use super::build::{Scope, build};
 use super::{Machine, MachineDef, MachineError, MachineFault, Param, ParamType, StateId};
-use crate::registry::Registry;
+use crate::name_table::NameTable;
 use crate::{AnimatorError, Clips};
 
 /// A state machine in [`Machines`]. It stays valid when the machine is replaced.
@@ -26,7 +26,7 @@ impl MachineId {
 /// machine can be replaced while it runs.
 #[derive(Clone, Debug, Default)]
 pub struct Machines {
-    machines: Registry<Arc<Machine>>,
+    machines: NameTable<Arc<Machine>>,
     functions: BTreeSet<Name>,
 }
 
@@ -103,10 +103,9 @@ impl Machines {
     pub fn state_name(&self, state: StateId) -> Option<&str> {
         Some(&self.get(state.machine())?.states.get(state.index.into())?.name)
     }
+}
 
-    /// Whether any machine of `earlier`, a clone of this registry, has been replaced since.
-    #[doc(hidden)]
-    pub fn has_replaced(&self, earlier: &Self) -> bool {
-        !self.machines.keeps(&earlier.machines, Arc::ptr_eq)
-    }
+/// Whether any machine of `earlier`, a clone of `machines`, has been replaced since.
+pub fn any_machine_replaced(machines: &Machines, earlier: &Machines) -> bool {
+    !machines.machines.keeps(&earlier.machines, Arc::ptr_eq)
 }

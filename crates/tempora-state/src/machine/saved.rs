@@ -52,19 +52,19 @@ fn find_state(id: MachineId, name: &str, machines: &Machines) -> Result<StateId,
     Ok(StateId::new(id, machine.states.find_any("state", name)? as u16))
 }
 
-/// A [`StateMachine`], with names for its machine, state and parameters. For the `tempora` crate.
+/// A [`StateMachine`], with names for its machine, state and parameters.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct SavedMachine {
     machine: SavedMachineId,
     state: Option<Name>,
     /// Those that are set, in order of name, and then the functions that hold.
-    values: Vec<(Name, Value)>,
+    values: Vec<(Name, SavedValue)>,
     /// Whether its transitions are tried in the next step.
     is_due: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-enum Value {
+enum SavedValue {
     True,
     Number(f32),
     Triggered,
@@ -97,16 +97,16 @@ impl SavedMachine {
         for (name, value) in &self.values {
             let param = |kind| Input::Param(name.clone(), kind);
             let (input, bits) = match *value {
-                Value::True => (param(ParamKind::Bool), 1),
-                Value::Number(number) => {
+                SavedValue::True => (param(ParamKind::Bool), 1),
+                SavedValue::Number(number) => {
                     require(number.is_finite(), "a parameter is not finite")?;
                     (param(ParamKind::Number), number.to_bits())
                 }
-                Value::Triggered => (param(ParamKind::Trigger), 1),
-                Value::Direction(x, y) => {
+                SavedValue::Triggered => (param(ParamKind::Trigger), 1),
+                SavedValue::Direction(x, y) => {
                     (param(ParamKind::Direction), u32::from(x as u16) << 16 | u32::from(y as u16))
                 }
-                Value::Holds => (Input::Function(name.clone()), 1),
+                SavedValue::Holds => (Input::Function(name.clone()), 1),
             };
             let machine = machines.get(id);
             let index =
@@ -122,21 +122,21 @@ impl SavedMachine {
 }
 
 /// Values that only an earlier version of `machine` had are left out.
-fn values_of(instance: &StateMachine, machine: &Machine) -> Vec<(Name, Value)> {
+fn values_of(instance: &StateMachine, machine: &Machine) -> Vec<(Name, SavedValue)> {
     let set = machine.layout.iter().map(|(input, &index)| (input, instance.bits(index)));
     let values = set.filter(|&(_, bits)| bits != 0).filter_map(|(input, bits)| match input {
         Input::Param(name, kind) => (machine.params.get(name) == Some(kind)).then(|| {
             let value = match kind {
-                ParamKind::Bool => Value::True,
-                ParamKind::Number => Value::Number(f32::from_bits(bits)),
-                ParamKind::Trigger => Value::Triggered,
-                ParamKind::Direction => Value::Direction((bits >> 16) as i16, bits as i16),
+                ParamKind::Bool => SavedValue::True,
+                ParamKind::Number => SavedValue::Number(f32::from_bits(bits)),
+                ParamKind::Trigger => SavedValue::Triggered,
+                ParamKind::Direction => SavedValue::Direction((bits >> 16) as i16, bits as i16),
             };
             (name.clone(), value)
         }),
         Input::Function(name) => {
             let is_used = machine.functions.iter().any(|(used, _)| used == name);
-            is_used.then(|| (name.clone(), Value::Holds))
+            is_used.then(|| (name.clone(), SavedValue::Holds))
         }
     });
     values.collect()

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use tempora_core::internal::Speed;
 use tempora_core::{Group, PlayState, Plays, Rng, Time};
 
-use super::Cursor;
-use crate::clip::Slot;
+use super::FrameTimer;
+use crate::clip::Showing;
 use crate::{AnimatorError, AnimatorEventKind, Clip, ClipId, Clips, Listener, Pose};
 
 /// Plays a clip. It is 40 bytes of plain data, and begins when it is first stepped or controlled.
@@ -25,11 +25,10 @@ use crate::{AnimatorError, AnimatorEventKind, Clip, ClipId, Clips, Listener, Pos
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Animator {
-    /// Before it has begun, the goal is the position to begin at.
-    pub(crate) cursor: Cursor,
+    pub(crate) timer: FrameTimer,
     pub(crate) clip: ClipId,
-    /// The slot that shows. Before it has begun, the [`Phase`] to begin at.
-    pub(crate) slot: u32,
+    /// Which of the clip's [`Showing`]s is current. See [`Flags`] for before it has begun.
+    pub(crate) showing: u32,
     /// The plays asked for by the last `play`, or zero.
     pub(crate) plays: u32,
     pub(crate) group: Group,
@@ -37,6 +36,23 @@ pub struct Animator {
 }
 
 bitflags::bitflags! {
+    /// An animator's state and settings. These are the states, and what its other fields mean in
+    /// them:
+    ///
+    /// | Flag | `timer` | `showing` |
+    /// |---|---|---|
+    /// | `NOT_BEGUN` | Due at once. Its goal is the offset to begin at | The [`Phase`] to begin at |
+    /// | None of these | Aimed at the frame's end, or with `MID_FRAME` at an exit time | The current one |
+    /// | Any of `FROZEN` | Held at the position | The current one |
+    /// | `COMPLETE` | Held, or aimed at an exit time beyond the clip's end | The last one played |
+    ///
+    /// `PAUSED` and `STOPPED` exclude each other, as do the two `LOOP_` flags. `FROZEN` ones
+    /// combine with `COMPLETE`, which is then held, and with `NOT_BEGUN`, which still begins. A
+    /// speed of zero holds the timer too, but is not frozen: markers fire and transitions are
+    /// taken.
+    ///
+    /// The `EXITS_` flags copy what the machine's state says, so that stepping a frame need not
+    /// look the machine up.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub(crate) struct Flags: u16 {
         const NOT_BEGUN = 1 << 0;
@@ -46,7 +62,7 @@ bitflags::bitflags! {
         const COMPLETE = 1 << 4;
         /// The frame was entered while nothing could move, so its markers are still to fire.
         const MARKERS_OWED = 1 << 5;
-        /// The cursor's goal is an exit time, short of the frame's end.
+        /// The timer's goal is an exit time, short of the frame's end.
         const MID_FRAME = 1 << 6;
         /// The machine's state has a transition with `Exit::Finish`.
         const EXITS_ON_FINISH = 1 << 7;
@@ -80,17 +96,17 @@ pub enum Looping {
 impl Animator {
     /// Plays `clip` from its start, at normal speed, in the default group.
     pub const fn new(clip: ClipId) -> Self {
-        let (cursor, group) = (Cursor::DUE, Group::DEFAULT);
-        Self { cursor, clip, slot: 0, plays: 0, group, flags: Flags::NOT_BEGUN }
+        let (timer, group) = (FrameTimer::DUE, Group::DEFAULT);
+        Self { timer, clip, showing: 0, plays: 0, group, flags: Flags::NOT_BEGUN }
     }
 
     /// Sets the speed, which scales per-frame durations too. Zero holds the frame.
     ///
     /// # Errors
-    /// If `speed` is not a valid [`Speed`].
+    /// If `speed` is not from 0 to 5,000.
     pub fn with_speed(self, speed: f64) -> Result<Self, AnimatorError> {
         let speed = Speed::new(speed)?;
-        Ok(self.begin_with(|animator| animator.cursor.set_speed(speed)))
+        Ok(self.begin_with(|animator| animator.timer.set_speed(speed)))
     }
 
     /// Begins `offset` into the clip, in its own time.
@@ -158,7 +174,7 @@ impl Animator {
     #[inline]
     pub fn pose(&self, clips: &Clips) -> Option<Pose> {
         let clip = clips.get(self.clip).filter(|_| !self.flags.contains(Flags::NOT_BEGUN))?;
-        Some(clip.slot(self.slot).pose)
+        Some(clip.showing(self.showing).pose)
     }
 
     /// The clip's own time, counted over all its plays, when the animator's clock shows `now`.
@@ -166,7 +182,7 @@ impl Animator {
     /// It stops on completion, unless a state is waiting for a later exit time.
     pub fn time(&self, now: Time) -> Time {
         let begun = !self.flags.contains(Flags::NOT_BEGUN);
-        if begun { self.cursor.position(now).whole } else { self.cursor.goal }
+        if begun { self.timer.position(now).whole } else { self.timer.goal }
     }
 
     /// What it is doing.
@@ -182,7 +198,7 @@ impl Animator {
 
     /// Its speed. The default is 1.
     pub fn speed(&self) -> f64 {
-        self.cursor.speed()
+        self.timer.speed()
     }
 
     /// The group whose clock it follows.
@@ -207,16 +223,15 @@ impl Animator {
     }
 
     /// Whether it has anything to do by the time that its clock shows `now`. This is one compare.
-    #[doc(hidden)]
     #[inline]
-    pub fn is_due(&self, now: Time) -> bool {
-        self.cursor.wake <= now
+    pub(crate) fn is_due(&self, now: Time) -> bool {
+        self.timer.wake <= now
     }
 
     #[inline]
-    pub(crate) fn report_frame(&self, slot: &Slot, time: Time, listener: &mut impl Listener) {
+    pub(crate) fn report_frame(&self, showing: &Showing, time: Time, listener: &mut impl Listener) {
         if self.flags.contains(Flags::FRAME_EVENTS) {
-            let (clip, frame) = (self.clip, slot.pose.index);
+            let (clip, frame) = (self.clip, showing.pose.index);
             listener.event(time, AnimatorEventKind::Frame { clip, frame });
         }
     }
@@ -225,12 +240,12 @@ impl Animator {
     pub(crate) fn report_markers(
         &self,
         clip: &Clip,
-        slot: &Slot,
+        showing: &Showing,
         time: Time,
         listener: &mut impl Listener,
     ) {
-        for &marker in clip.markers(slot) {
-            let (clip, frame) = (self.clip, slot.pose.index);
+        for &marker in clip.markers(showing) {
+            let (clip, frame) = (self.clip, showing.pose.index);
             listener.event(time, AnimatorEventKind::Marker { marker, clip, frame });
         }
     }
@@ -238,6 +253,7 @@ impl Animator {
     /// How long `clip` lasts for this animator: [`Time::NEVER`] if endless.
     #[inline]
     pub(crate) fn length(&self, clip: &Clip) -> Time {
+        // The last `play` outranks the loop setting, which outranks the clip.
         clip.length(match self.flags {
             _ if self.plays > 0 => Plays::Times(self.plays),
             flags if flags.intersects(Flags::PLAY_FOREVER | Flags::LOOP_ALWAYS) => Plays::Forever,
@@ -257,7 +273,10 @@ impl Animator {
     }
 
     fn begin_at(self, position: Time, phase: Phase) -> Self {
-        self.begin_with(|animator| (animator.cursor.goal, animator.slot) = (position, phase.0))
+        self.begin_with(|animator| {
+            animator.timer.goal = position;
+            animator.showing = phase.0;
+        })
     }
 
     fn begin_with(self, change: impl FnOnce(&mut Self)) -> Self {
@@ -269,7 +288,8 @@ impl Animator {
     /// This animator with its settings, yet to begin.
     pub(crate) fn rewound(mut self) -> Self {
         if !self.flags.contains(Flags::NOT_BEGUN) {
-            (self.cursor, self.slot) = (self.cursor.rewound(), 0);
+            self.timer = self.timer.rewound();
+            self.showing = 0;
             self.flags.remove(Flags::COMPLETE);
             self.flags.insert(Flags::NOT_BEGUN);
         }

@@ -33,11 +33,13 @@ impl Fade {
         })
     }
 
+    /// Stops the fade where it is at `now`.
     pub(crate) fn hold(&mut self, now: Time) {
         let left = self.left(now);
         *self = if left > Time::ZERO { Self { end: -left, ..*self } } else { Self::NONE };
     }
 
+    /// Lets a fade that was held go on from `now`.
     pub(crate) fn release(&mut self, now: Time) {
         if self.end < Time::ZERO {
             self.end = now - self.end;

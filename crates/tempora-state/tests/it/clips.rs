@@ -2,6 +2,7 @@
 
 use glam::vec2;
 use tempora_core::{FrameId, Plays, Time, ms, secs};
+use tempora_state::internal::any_clip_replaced;
 use tempora_state::{Clip, ClipDef, ClipDirection, ClipFault, ClipFrame, Clips};
 
 fn strip(name: &str, frames: u32) -> ClipDef {
@@ -91,9 +92,9 @@ fn a_replaced_clip_keeps_its_id() {
     let earlier = clips.clone();
 
     clips.insert_all([strip("idle", 1), strip("walk", 2)]).unwrap();
-    assert!(!clips.has_replaced(&earlier));
+    assert!(!any_clip_replaced(&clips, &earlier));
     assert_eq!(clips.insert(strip("walk", 5)), Ok(walk));
-    assert!(clips.has_replaced(&earlier));
+    assert!(any_clip_replaced(&clips, &earlier));
     assert_eq!(clips.get(walk).unwrap().def(), &strip("walk", 5));
 }
 
@@ -118,7 +119,7 @@ fn a_set_with_one_bad_clip_changes_nothing() {
     assert_eq!(clips.replace_all([strip("walk", 3), strip("run", 0)]).unwrap_err().clip, "run");
     let twice = clips.insert_all([strip("walk", 3), strip("walk", 4)]);
     assert_eq!(twice.unwrap_err().fault, ClipFault::DuplicateName);
-    assert!(!clips.has_replaced(&earlier));
+    assert!(!any_clip_replaced(&clips, &earlier));
     assert_eq!(clips.iter().count(), 1);
 }
 

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, vec2};
 use tempora_core::{FrameId, Time, TimeError, ms, secs};
+use tempora_state::internal::is_machine_due;
 use tempora_state::{
     Animator, ClipChoice, ClipDef, Clips, Machine, MachineDef, MachineError, MachineFault,
     Machines, Player, StateMachine, Transition,
@@ -190,9 +191,9 @@ fn only_a_changed_parameter_makes_a_machine_due() {
 
     let instance = player.machine_mut().unwrap();
     instance.set(speed, 2.0).unwrap();
-    assert!(!instance.is_due());
+    assert!(!is_machine_due(instance));
     instance.set(speed, 3.0).unwrap();
-    assert!(instance.is_due());
+    assert!(is_machine_due(instance));
 }
 
 #[test]

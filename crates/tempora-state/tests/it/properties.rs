@@ -1,6 +1,7 @@
 //! Seeded random clips and machines: the size of the steps must not matter.
 
 use tempora_core::{FrameId, PlayState, Plays, Rng, Time, ms, secs};
+use tempora_state::internal::{is_machine_due, try_quiet_frame};
 use tempora_state::{
     Animator, AnimatorEventKind, ClipChoice, ClipDef, ClipDirection, ClipFrame, Clips, Looping,
     MachineDef, Machines, PlayOptions, Player, StateMachine, Transition,
@@ -230,9 +231,9 @@ fn the_quiet_shortcut_agrees_with_a_driver_or_changes_nothing() {
             case.meddle(Rng::keyed(seed, round));
             let (before, dt) = (*case.player.animator(), time(rng, 100));
             let mut shortcut = before;
-            assert_eq!(shortcut.try_quiet_frame(&case.clips, Time::NEVER), None);
-            let pose = shortcut.try_quiet_frame(&case.clips, case.player.now() + dt);
-            let machine_is_due = case.player.machine().is_some_and(StateMachine::is_due);
+            assert_eq!(try_quiet_frame(&mut shortcut, &case.clips, Time::NEVER), None);
+            let pose = try_quiet_frame(&mut shortcut, &case.clips, case.player.now() + dt);
+            let machine_is_due = case.player.machine().is_some_and(is_machine_due);
             case.step(dt);
             if pose.is_none() {
                 assert_eq!(shortcut, before, "seed {seed}");

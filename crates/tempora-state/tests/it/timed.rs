@@ -3,7 +3,7 @@
 use tempora_core::{Plays, ms};
 use tempora_state::{ClipDef, MachineDef, Transition};
 
-use crate::stage::{QUIET, Stage, marked, strip};
+use crate::rig::{QUIET, Rig, marked, strip};
 
 fn clips() -> [ClipDef; 3] {
     [
@@ -18,33 +18,33 @@ fn to(state: &str) -> Transition {
 }
 
 /// A state that plays `clip` and has one way out, to idle.
-fn leaving(clip: &str, transition: Transition) -> Stage {
+fn leaving(clip: &str, transition: Transition) -> Rig {
     let def = MachineDef::new("m").bool("flag").state("first", clip, [transition]);
-    Stage::running(clips(), def.state("idle", "idle", []).state("walk", "walk", []))
+    Rig::running(clips(), def.state("idle", "idle", []).state("walk", "walk", []))
 }
 
 #[test]
 fn on_finish_happens_at_its_exact_time_and_carries_the_leftover() {
     for (count, dt) in [(1, 450), (45, 10), (6, 75)] {
-        let mut stage = leaving("attack", to("idle").on_finish());
-        assert_eq!(stage.steps(count, dt), ["300 completed", "300 first to idle"]);
-        assert_eq!((stage.frame(), stage.control().time()), (11, ms(150)));
+        let mut rig = leaving("attack", to("idle").on_finish());
+        assert_eq!(rig.steps(count, dt), ["300 completed", "300 first to idle"]);
+        assert_eq!((rig.frame(), rig.time()), (11, ms(150)));
     }
 }
 
 #[test]
 fn an_exit_time_may_fall_within_a_frame_and_is_in_the_clips_own_time() {
-    let mut stage = leaving("attack", to("idle").at(ms(250)));
-    stage.control().set_speed(2.0).unwrap();
-    assert_eq!(stage.steps(20, 10), ["125 first to idle"]);
-    assert_eq!(stage.control().time(), ms(150));
+    let mut rig = leaving("attack", to("idle").at(ms(250)));
+    rig.control().set_speed(2.0).unwrap();
+    assert_eq!(rig.steps(20, 10), ["125 first to idle"]);
+    assert_eq!(rig.time(), ms(150));
 }
 
 #[test]
 fn an_exit_time_beyond_the_end_holds_the_last_frame() {
-    let mut stage = leaving("attack", to("idle").at(ms(2000)));
-    assert_eq!((stage.step(1999), stage.frame()), (vec!["300 completed".to_owned()], 2));
-    assert_eq!(stage.step(200), ["2000 first to idle"]);
+    let mut rig = leaving("attack", to("idle").at(ms(2000)));
+    assert_eq!((rig.step(1999), rig.frame()), (vec!["300 completed".to_owned()], 2));
+    assert_eq!(rig.step(200), ["2000 first to idle"]);
 }
 
 #[test]
@@ -55,42 +55,42 @@ fn timed_transitions_chain_within_one_step_and_an_ordinary_one_follows() {
         .state("C", "idle", [to("D")])
         .state("D", "idle", [to("A")]);
     assert_eq!(
-        Stage::running(clips(), def).step(500),
+        Rig::running(clips(), def).step(500),
         ["300 completed", "300 A to B", "350 B to C", "500 C to D"]
     );
 }
 
 #[test]
 fn on_finish_leaves_a_loop_at_the_end_of_the_play_in_which_its_conditions_hold() {
-    let mut stage = leaving("walk", to("idle").on_finish().when("flag"));
-    assert_eq!(stage.step(450), ["0 left", "200 right", "400 looped", "400 left"]);
-    stage.control().set("flag", true).unwrap();
-    assert_eq!(stage.steps(10, 50), ["600 right", "800 first to idle"]);
+    let mut rig = leaving("walk", to("idle").on_finish().when("flag"));
+    assert_eq!(rig.step(450), ["0 left", "200 right", "400 looped", "400 left"]);
+    rig.set("flag", true).unwrap();
+    assert_eq!(rig.steps(10, 50), ["600 right", "800 first to idle"]);
 }
 
 #[test]
 fn a_missed_exit_time_comes_round_again() {
-    let mut stage = leaving("idle", to("idle").at(ms(150)).when("flag"));
-    stage.step(200);
-    stage.control().set("flag", true).unwrap();
-    assert_eq!(stage.step(400), ["400 looped", "550 first to idle"]);
+    let mut rig = leaving("idle", to("idle").at(ms(150)).when("flag"));
+    rig.step(200);
+    rig.set("flag", true).unwrap();
+    assert_eq!(rig.step(400), ["400 looped", "550 first to idle"]);
 }
 
 #[test]
 fn after_completion_a_timed_transition_waits_only_for_its_conditions() {
     for transition in [to("idle").on_finish(), to("idle").at(ms(100))] {
-        let mut stage = leaving("attack", transition.when("flag"));
-        assert_eq!(stage.step(1000), ["300 completed"]);
-        stage.control().set("flag", true).unwrap();
-        assert_eq!(stage.step(10), ["1010 first to idle"]);
+        let mut rig = leaving("attack", transition.when("flag"));
+        assert_eq!(rig.step(1000), ["300 completed"]);
+        rig.set("flag", true).unwrap();
+        assert_eq!(rig.step(10), ["1010 first to idle"]);
     }
 }
 
 #[test]
 fn a_timed_fade_starts_at_the_exit_from_the_frame_shown_then() {
-    let mut stage = leaving("attack", to("idle").at(ms(200)).fade(ms(400)));
-    stage.step(400);
-    assert_eq!((stage.frame(), stage.fade()), (12, Some((1, 0.5))));
+    let mut rig = leaving("attack", to("idle").at(ms(200)).fade(ms(400)));
+    rig.step(400);
+    assert_eq!((rig.frame(), rig.fade()), (12, Some((1, 0.5))));
 }
 
 #[test]
@@ -102,12 +102,12 @@ fn a_kept_phase_fires_the_marker_of_a_frame_that_begins_at_the_exit_once() {
 
 #[test]
 fn a_pause_puts_off_an_exit_time() {
-    let mut stage = leaving("attack", to("idle").at(ms(150)));
-    stage.step(120);
-    stage.control().pause();
-    assert_eq!(stage.step(1000), QUIET);
-    stage.control().resume();
-    assert_eq!(stage.step(100), ["1150 first to idle"]);
+    let mut rig = leaving("attack", to("idle").at(ms(150)));
+    rig.step(120);
+    rig.control().pause();
+    assert_eq!(rig.step(1000), QUIET);
+    rig.control().resume();
+    assert_eq!(rig.step(100), ["1150 first to idle"]);
 }
 
 #[test]
@@ -117,9 +117,9 @@ fn a_year_of_timed_transitions_has_a_count_and_ends_in_the_right_place() {
         "idle",
         [to("A").at(ms(200))],
     );
-    let mut stage = Stage::running(clips(), def);
-    let events = stage.step(365 * 24 * 3_600_000 + 450);
-    assert_eq!((stage.state(), stage.frame()), ("B", 11));
+    let mut rig = Rig::running(clips(), def);
+    let events = rig.step(365 * 24 * 3_600_000 + 450);
+    assert_eq!((rig.state(), rig.frame()), ("B", 11));
 
     let singly = events.iter().filter(|event| event.contains(" to ")).count();
     let skipped: Vec<_> = events.iter().filter_map(|event| event.split_once("skipped ")).collect();

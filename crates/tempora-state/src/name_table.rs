@@ -6,7 +6,7 @@ use tempora_core::{Name, UnknownName};
 
 /// A table in which a name keeps its index for good, so that ids never go stale.
 #[derive(Clone, Debug)]
-pub(crate) struct Registry<T> {
+pub(crate) struct NameTable<T> {
     entries: Vec<Entry<T>>,
     indices: BTreeMap<Name, usize>,
 }
@@ -18,7 +18,7 @@ struct Entry<T> {
     listed: bool,
 }
 
-impl<T> Registry<T> {
+impl<T> NameTable<T> {
     /// The index that `name` has, or would get next.
     pub(crate) fn index_for(&self, name: &str) -> usize {
         self.indices.get(name).copied().unwrap_or(self.entries.len())
@@ -86,7 +86,7 @@ impl<T> Registry<T> {
     }
 }
 
-impl<T> Default for Registry<T> {
+impl<T> Default for NameTable<T> {
     fn default() -> Self {
         Self { entries: Vec::new(), indices: BTreeMap::new() }
     }

@@ -1,4 +1,4 @@
-//! A playhead that is stored as its next appointment.
+//! A place in a clip, stored as the time at which the next frame is due.
 
 use serde::{Deserialize, Serialize};
 use tempora_core::Time;
@@ -11,12 +11,12 @@ const FURTHEST: i64 = 2 * Time::LIMIT.ticks();
 
 /// A position in a clip, to the part of a tick that speeds need in order to lose nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Fine {
+pub(crate) struct SubTickTime {
     pub(crate) whole: Time,
     parts: u32,
 }
 
-impl Fine {
+impl SubTickTime {
     pub(crate) const ZERO: Self = Self::at(Time::ZERO);
 
     pub(crate) const fn at(whole: Time) -> Self {
@@ -48,10 +48,14 @@ impl Fine {
 /// Says that the clip's own time reaches `goal` when the clock shows `wake`.
 ///
 /// That one fact and the speed give the position at any time, so nothing is stepped: until `wake`
-/// there is nothing to do, and then the cursor is [aimed](Self::aim) at the next frame's end.
-/// A cursor that stands still wakes never, and is at its goal.
+/// there is nothing to do, and then the timer is [aimed](Self::aim) at the next frame's end.
+/// A timer that stands still wakes never, and is at its goal.
+///
+/// ```text
+/// position(now) = goal + ((now - wake) * pace + excess) / PARTS
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Cursor {
+pub(crate) struct FrameTimer {
     pub(crate) wake: Time,
     pub(crate) goal: Time,
     /// How many parts past the goal it is at `wake`, which has to be a whole tick.
@@ -60,12 +64,12 @@ pub(crate) struct Cursor {
     pace: u32,
 }
 
-impl Cursor {
+impl FrameTimer {
     /// At zero and at normal speed, and due whatever the time.
     pub(crate) const DUE: Self =
         Self { wake: Time::from_ticks(i64::MIN), goal: Time::ZERO, excess: 0, pace: PARTS };
 
-    /// This cursor's speed, due whatever the time.
+    /// This timer's speed, due whatever the time.
     pub(crate) const fn rewound(self) -> Self {
         Self { pace: self.pace, ..Self::DUE }
     }
@@ -74,7 +78,7 @@ impl Cursor {
         f64::from(self.pace) / f64::from(PARTS)
     }
 
-    /// Changes the speed. The cursor must then be placed again.
+    /// Changes the speed. The timer must then be placed again.
     pub(crate) fn set_speed(&mut self, speed: Speed) {
         self.pace = speed.scale(Time::from_ticks(PARTS.into()), 0).0.ticks() as u32;
     }
@@ -84,14 +88,14 @@ impl Cursor {
     }
 
     /// The position when the clock shows `now`, and never below zero.
-    pub(crate) fn position(&self, now: Time) -> Fine {
+    pub(crate) fn position(&self, now: Time) -> SubTickTime {
         let now = if self.wake == Time::NEVER { self.wake } else { now };
         let (ticks, parts) = self.past_goal(now);
         match i128::from(self.goal.ticks()) + ticks {
-            ..0 => Fine::ZERO,
+            ..0 => SubTickTime::ZERO,
             whole => {
                 let whole = Time::from_ticks(whole.min(FURTHEST.into()) as i64);
-                Fine { whole, parts }
+                SubTickTime { whole, parts }
             }
         }
     }
@@ -101,14 +105,17 @@ impl Cursor {
         self.past_goal(now).0
     }
 
-    /// Puts it at `position` at `now`. It must then be aimed or held.
-    pub(crate) fn place(&mut self, now: Time, position: Fine) {
-        (self.wake, self.goal, self.excess) = (now, position.whole, position.parts);
+    /// Puts the timer at `position` at `now`. It must then be aimed or held.
+    pub(crate) fn place(&mut self, now: Time, position: SubTickTime) {
+        self.wake = now;
+        self.goal = position.whole;
+        self.excess = position.parts;
     }
 
-    /// Stops it at its goal.
+    /// Stops the timer at its goal.
     pub(crate) fn hold(&mut self) {
-        (self.wake, self.excess) = (Time::NEVER, self.excess % PARTS);
+        self.wake = Time::NEVER;
+        self.excess %= PARTS;
     }
 
     /// Moves the goal on by `distance`, which is from a tick to an hour. It must have a speed.
@@ -119,6 +126,8 @@ impl Cursor {
             distance
         } else {
             let pace = i64::from(self.pace);
+            // The wait is rounded up to a whole tick. What that overshoots by is the new excess,
+            // and comes off the next wait, so rounding never adds up.
             let needed = distance * i64::from(PARTS) - i64::from(self.excess);
             let wait = (needed.max(0) as u64).div_ceil(self.pace.into()) as i64;
             self.excess = (wait * pace - needed) as u32;

@@ -1,0 +1,84 @@
+//! The short ways through a step, for an animator that only enters its next frame.
+//!
+//! That is nearly all that a crowd ever does. The results are the same as a driver's. Neither
+//! shortcut is for an animator whose state machine is due.
+
+use tempora_core::Time;
+
+use crate::clip::Showing;
+use crate::playback::{Flags, FrameTimer};
+use crate::{Animator, AnimatorEventKind, Clips, Listener, Pose, StateMachine};
+
+/// Any of these means that the timer's next two goals may not be plain ends of frames.
+const IRREGULAR: Flags =
+    Flags::NOT_BEGUN.union(Flags::COMPLETE).union(Flags::MID_FRAME).union(Flags::EXITS_AT_TIME);
+
+/// Whether an animator has anything to do by the time that its clock shows `now`: one compare.
+#[inline]
+pub fn is_animator_due(animator: &Animator, now: Time) -> bool {
+    animator.is_due(now)
+}
+
+/// Whether a machine's transitions have to be tried in the next step.
+#[inline]
+pub const fn is_machine_due(machine: &StateMachine) -> bool {
+    machine.dirty
+}
+
+/// Brings a due animator up to `now`, if that only enters its next frame, with no event.
+///
+/// Otherwise this changes nothing and returns `None`.
+#[inline]
+pub fn try_quiet_frame(animator: &mut Animator, clips: &Clips, now: Time) -> Option<Pose> {
+    if animator.flags.intersects(IRREGULAR.union(Flags::FRAME_EVENTS)) {
+        return None;
+    }
+    let showing = clips.get(animator.clip)?.quiet_showing_after(animator.showing)?;
+    animator.timer = aimed_through(animator.timer, showing, now)?;
+    animator.showing += 1;
+    Some(showing.pose)
+}
+
+/// Brings a due animator up to `now`, if that only enters its next frame.
+///
+/// Otherwise this changes nothing and returns `None`: use a [`Driver`](crate::Driver).
+#[inline]
+pub fn try_next_frame(
+    animator: &mut Animator,
+    clips: &Clips,
+    now: Time,
+    listener: &mut impl Listener,
+) -> Option<Pose> {
+    if animator.flags.intersects(IRREGULAR) {
+        return None;
+    }
+    let clip = clips.get(animator.clip)?;
+    let (index, showing) = clip.after(animator.showing);
+    let timer = aimed_through(animator.timer, showing, now)?;
+    let FrameTimer { wake, goal, .. } = animator.timer;
+    if clip.ends_play(showing, goal) {
+        // Only a plain loop is handled here. Completing or leaving the state takes a driver.
+        let end = animator.length(clip).min(Time::LIMIT);
+        if goal >= end || animator.flags.contains(Flags::EXITS_ON_FINISH) {
+            return None;
+        }
+        listener.event(wake, AnimatorEventKind::Looped { clip: animator.clip, count: 1 });
+    }
+    animator.report_frame(showing, wake, listener);
+    animator.report_markers(clip, showing, wake, listener);
+    animator.timer = timer;
+    animator.showing = index;
+    Some(showing.pose)
+}
+
+/// `timer`, aimed at the end of `next`, if `now` falls within `next`.
+#[inline]
+fn aimed_through(mut timer: FrameTimer, next: &Showing, now: Time) -> Option<FrameTimer> {
+    // No clock goes further, and a timer that stands must not seem due.
+    let now = now.min(Time::LIMIT);
+    if timer.wake > now {
+        return None;
+    }
+    timer.aim(next.duration);
+    (timer.wake > now).then_some(timer)
+}
