@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::error::Error;
 
-use crate::names::Type;
+use crate::names::TypeInfo;
 
 /// Why a schedule has no valid plan. Nothing has run.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -141,24 +141,25 @@ impl RunError {
 
 /// A [`RunError`] that does not know its system yet. Boxed, so that success fits in registers.
 #[derive(Debug)]
-pub struct Fault(Box<Cause>);
+pub struct CallError(Box<Cause>);
 
 #[derive(Debug)]
 pub(crate) enum Cause {
     Failed(Box<dyn Error + Send + Sync>),
     Panicked(Box<dyn Any + Send>),
-    Missing(Type),
-    ReadOnly(Type),
+    Missing(TypeInfo),
+    ReadOnly(TypeInfo),
 }
 
-impl Fault {
+impl CallError {
     #[cold]
     pub(crate) fn new(cause: Cause) -> Self {
         Self(Box::new(cause))
     }
 
+    /// The error that this is, given the name of the system that it happened in.
     #[cold]
-    pub(crate) fn blame(self, system: &str) -> RunError {
+    pub(crate) fn in_system(self, system: &str) -> RunError {
         let system = system.to_owned();
         match *self.0 {
             Cause::Failed(source) => RunError::Failed { system, source },
@@ -175,9 +176,9 @@ fn message(payload: &(dyn Any + Send)) -> String {
     formatted.or(literal).unwrap_or("(no message)").to_owned()
 }
 
-/// Turns a panic in `work` into a fault.
+/// Turns a panic in `work` into an error.
 #[inline]
-pub(crate) fn catch<T>(work: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
+pub(crate) fn catch<T>(work: impl FnOnce() -> Result<T, CallError>) -> Result<T, CallError> {
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(work))
-        .unwrap_or_else(|payload| Err(Fault::new(Cause::Panicked(payload))))
+        .unwrap_or_else(|payload| Err(CallError::new(Cause::Panicked(payload))))
 }

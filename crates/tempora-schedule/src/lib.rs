@@ -75,6 +75,7 @@ mod resources;
 mod schedule;
 mod system;
 
+pub use access::{QueryAccess, QueryShape};
 pub use error::{BuildError, RunError};
 pub use events::{EventCursor, Events};
 pub use executor::{BatchOutput, Executor, Serial, for_each_batch};
@@ -85,9 +86,9 @@ pub use hecs;
 pub use param::{Commands, EventReader, EventWriter, Local, Param, Pinned, PinnedMut};
 pub use plan::Plan;
 pub use profile::{Profile, Timing};
-pub use query::{Columns, Query, QueryAccess, QueryIter, QueryShape, View};
+pub use query::{Columns, Query, QueryIter, View};
 #[cfg(feature = "rayon")]
 pub use rayon;
 pub use resources::{Loans, Resource, Resources};
-pub use schedule::{Schedule, Stage};
-pub use system::{Condition, IntoSystem, Label, System, SystemFn, SystemOutput, pinned};
+pub use schedule::Schedule;
+pub use system::{Condition, IntoSystem, Label, Stage, System, SystemFn, SystemOutput, pinned};

@@ -5,12 +5,12 @@ use std::panic::Location;
 
 /// A type's identity, with its name for messages.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Type {
+pub(crate) struct TypeInfo {
     pub(crate) id: TypeId,
     path: &'static str,
 }
 
-impl Type {
+impl TypeInfo {
     pub(crate) fn of<T: 'static>() -> Self {
         Self { id: TypeId::of::<T>(), path: type_name::<T>() }
     }

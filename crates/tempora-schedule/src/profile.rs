@@ -33,12 +33,12 @@ pub struct Profile {
     clock: Box<dyn Fn() -> Duration + Send + Sync>,
     /// By system id, which is the order added.
     timings: BTreeMap<usize, Timing>,
-    trace: VecDeque<(Arc<str>, Span)>,
+    trace: VecDeque<(Arc<str>, CallSpan)>,
     trace_calls: usize,
 }
 
 /// One call of a system.
-pub(crate) struct Span {
+pub(crate) struct CallSpan {
     start: Duration,
     length: Duration,
     thread: ThreadId,
@@ -105,14 +105,14 @@ impl Profile {
         out.flush()
     }
 
-    pub(crate) fn time<T>(&self, work: impl FnOnce() -> T) -> (T, Span) {
+    pub(crate) fn time<T>(&self, work: impl FnOnce() -> T) -> (T, CallSpan) {
         let start = (self.clock)();
         let output = work();
         let length = (self.clock)().saturating_sub(start);
-        (output, Span { start, length, thread: thread::current().id() })
+        (output, CallSpan { start, length, thread: thread::current().id() })
     }
 
-    pub(crate) fn record(&mut self, id: usize, name: &Arc<str>, span: Span) {
+    pub(crate) fn record(&mut self, id: usize, name: &Arc<str>, span: CallSpan) {
         let unused = || Timing { name: Arc::clone(name), ..Timing::default() };
         let timing = self.timings.entry(id).or_insert_with(unused);
         timing.calls += 1;

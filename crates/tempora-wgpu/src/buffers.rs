@@ -7,30 +7,33 @@ use tempora_core::Color;
 use tempora_sprite::{CameraView, Instance, PixelRect};
 use wgpu::BufferUsages;
 
+use crate::descriptors::{begin_pass, create_buffer};
 use crate::error::checked;
 use crate::pipelines::{Pipelines, Shader};
-use crate::resources::{begin_pass, create_buffer};
 use crate::{PassFormat, RenderError};
 
 /// What one camera sees, on the GPU. [`Renderer::prepare`](crate::Renderer::prepare) fills it.
 ///
-/// Keep one for each camera from frame to frame, so that its buffers are used again. They are written
-/// through the queue: prepared twice before one submission, they show the later list both times.
+/// Keep one for each camera from frame to frame, so that its buffers are used again. They are
+/// written through the queue: prepared twice before one submission, they show the later list both
+/// times.
 ///
 /// It holds all that it needs to draw, so it can go where the renderer cannot, such as into the
 /// paint callback of a user interface. Until it has been prepared it draws nothing.
 #[derive(Debug, Default)]
 pub struct CameraBuffers {
-    pub(crate) storage: Option<Storage>,
+    pub(crate) storage: Option<GpuBuffers>,
     pub(crate) calls: Vec<DrawCall>,
     pub(crate) viewport: PixelRect,
+    /// For the host's pass. `None` until first prepared.
     pub(crate) pipelines: Option<Pipelines>,
+    /// The camera's target, with the pipelines for that one's format.
     pub(crate) target: Option<(wgpu::TextureView, Pipelines)>,
 }
 
 #[derive(Debug)]
 pub(crate) struct DrawCall {
-    pub(crate) page: wgpu::BindGroup,
+    pub(crate) texture: wgpu::BindGroup,
     pub(crate) multiply: bool,
     pub(crate) instances: Range<u32>,
 }
@@ -48,16 +51,17 @@ impl CameraBuffers {
 
     /// Draws in a pass that has the renderer's [`PassFormat`].
     ///
-    /// The camera's view fills the pass's viewport, which is the whole attachment unless it was set.
-    /// This leaves the viewport and the scissor alone, and replaces the pipeline, bind groups 0
-    /// and 1, and vertex buffer 0.
+    /// The camera's view fills the pass's viewport, which is the whole attachment unless it was
+    /// set. This leaves the viewport and the scissor alone, and replaces the pipeline, bind groups
+    /// 0 and 1, and vertex buffer 0.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
         if let Some(pipelines) = &self.pipelines {
             self.record(pass, pipelines);
         }
     }
 
-    /// Sets the pass's viewport to the camera's, for a camera that fills only part of the attachment.
+    /// Sets the pass's viewport to the camera's, for a camera that fills only part of the
+    /// attachment.
     ///
     /// It stays set for later draws. A camera that has nothing to draw sets nothing.
     pub fn set_viewport(&self, pass: &mut wgpu::RenderPass<'_>) {
@@ -99,7 +103,7 @@ impl CameraBuffers {
         // wgpu drops changes of state that change nothing.
         for call in &self.calls {
             pass.set_pipeline(if call.multiply { &pipelines.multiply } else { &pipelines.over });
-            pass.set_bind_group(1, &call.page, &[]);
+            pass.set_bind_group(1, &call.texture, &[]);
             pass.draw(0..4, call.instances.clone());
         }
     }
@@ -108,8 +112,9 @@ impl CameraBuffers {
 /// The shader's `Camera`: the two axes and the translation of the view, and the viewport's size.
 type CameraUniform = [[f32; 2]; 4];
 
+/// A camera's uniform and its instances, which are kept from frame to frame.
 #[derive(Debug)]
-pub(crate) struct Storage {
+pub(crate) struct GpuBuffers {
     /// Tells which renderer, and so which device, the buffers belong to.
     shader: Arc<Shader>,
     camera: wgpu::Buffer,
@@ -117,7 +122,7 @@ pub(crate) struct Storage {
     instances: wgpu::Buffer,
 }
 
-impl Storage {
+impl GpuBuffers {
     /// Keeps `old` if it is this renderer's and holds `quads`, and otherwise makes new buffers.
     pub(crate) fn reserve(
         old: Option<Self>,

@@ -3,8 +3,8 @@
 use tempora_core::Color;
 use tempora_sprite::{DrawList, Sheets};
 
+use crate::descriptors::{begin_pass, flat_texture};
 use crate::error::checked;
-use crate::resources::{begin_pass, flat_texture};
 use crate::{CameraBuffers, RenderError, Renderer};
 
 /// A [`Renderer`] with the buffers and passes for whole frames.
@@ -12,6 +12,7 @@ use crate::{CameraBuffers, RenderError, Renderer};
 pub struct Compositor {
     renderer: Renderer,
     cameras: Vec<CameraBuffers>,
+    /// What is drawn on and then resolved, if the format has several samples.
     multisampled: Option<wgpu::TextureView>,
 }
 
@@ -28,9 +29,9 @@ impl Compositor {
 
     /// Draws a frame on `output`, and submits it.
     ///
-    /// First the lists whose cameras have a target are drawn, in order, each target having been cleared
-    /// to transparent. Then `output` is cleared to `background` and the others are drawn, in order.
-    /// `output` has one sample per pixel: a renderer with more resolves into it.
+    /// First the lists whose cameras have a target are drawn, in order, each target having been
+    /// cleared to transparent. Then `output` is cleared to `background` and the others are drawn,
+    /// in order. `output` has one sample per pixel: a renderer with more resolves into it.
     ///
     /// # Errors
     /// As for [`Renderer::prepare`], and if `output` does not have the renderer's format.

@@ -6,10 +6,15 @@
 //! | A whole frame, on a texture or a surface | [`Compositor`] |
 //! | A whole frame, into an [`Image`](tempora_sprite::Image) | [`Offscreen`] |
 
+// Each of those three wraps the one above it. `Renderer::prepare` has `textures` bind each batch's
+// texture, and copies the list's instances as they are into the camera's `buffers`. Drawing is
+// then one instanced call for each batch, through one of the two `pipelines` of `quad.wgsl`.
+
 #![forbid(unsafe_code)]
 
 mod buffers;
 mod compositor;
+mod descriptors;
 mod error;
 mod format;
 mod gpu;
@@ -17,7 +22,6 @@ mod offscreen;
 mod pipelines;
 mod readback;
 mod renderer;
-mod resources;
 mod textures;
 
 pub use buffers::CameraBuffers;

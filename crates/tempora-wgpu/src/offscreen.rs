@@ -4,8 +4,8 @@ use tempora_core::Color;
 use tempora_sprite::{DrawList, Image, ImageError, PixelRect, Sheets};
 use wgpu::TextureUsages;
 
+use crate::descriptors::flat_texture;
 use crate::error::checked;
-use crate::resources::flat_texture;
 use crate::{Compositor, RenderError, Renderer, read_pixels};
 
 /// Draws frames on a texture of its own, and reads them back.
@@ -29,7 +29,8 @@ pub struct Offscreen {
 }
 
 impl Offscreen {
-    /// Draws pictures of this size with `renderer`, whose format must be 8-bit RGBA or BGRA with no depth.
+    /// Draws pictures of this size with `renderer`, whose format must be 8-bit RGBA or BGRA with no
+    /// depth.
     ///
     /// # Errors
     /// If a side is 0 or over the device's limit.

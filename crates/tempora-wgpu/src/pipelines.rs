@@ -32,7 +32,7 @@ pub(crate) struct Shader {
     module: wgpu::ShaderModule,
     layout: wgpu::PipelineLayout,
     pub(crate) camera_layout: wgpu::BindGroupLayout,
-    pub(crate) page_layout: wgpu::BindGroupLayout,
+    pub(crate) texture_layout: wgpu::BindGroupLayout,
 }
 
 /// The pipelines for one [`PassFormat`].
@@ -68,8 +68,8 @@ impl Shader {
             multisampled: false,
         };
         let camera_layout = group("tempora camera", &[entry(0, ShaderStages::VERTEX, uniform)]);
-        let page_layout = group(
-            "tempora page",
+        let texture_layout = group(
+            "tempora texture",
             &[
                 entry(0, ShaderStages::FRAGMENT, texture),
                 entry(1, ShaderStages::VERTEX_FRAGMENT, uniform),
@@ -77,11 +77,11 @@ impl Shader {
         );
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: Some("tempora quads"),
-            bind_group_layouts: &[Some(&camera_layout), Some(&page_layout)],
+            bind_group_layouts: &[Some(&camera_layout), Some(&texture_layout)],
             immediate_size: 0,
         });
         let module = device.create_shader_module(wgpu::include_wgsl!("quad.wgsl"));
-        Self { module, layout, camera_layout, page_layout }
+        Self { module, layout, camera_layout, texture_layout }
     }
 
     pub(crate) fn pipelines(&self, device: &wgpu::Device, format: PassFormat) -> Pipelines {

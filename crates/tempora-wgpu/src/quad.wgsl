@@ -7,7 +7,7 @@ override LINEAR_OUTPUT: bool;
 const ADD = 1u;
 const SCREEN = 4u;
 
-// `Page::flags`.
+// `Sampling::flags`.
 const SMOOTH = 1u;
 const STRAIGHT_ALPHA = 2u;
 const LINEAR_LIGHT = 4u;
@@ -22,13 +22,13 @@ struct Camera {
     viewport: vec2f,
 }
 
-struct Page {
+struct Sampling {
     @size(16) flags: u32,
 }
 
 @group(0) @binding(0) var<uniform> camera: Camera;
 @group(1) @binding(0) var texels: texture_2d<f32>;
-@group(1) @binding(1) var<uniform> page: Page;
+@group(1) @binding(1) var<uniform> sampling: Sampling;
 
 struct Instance {
     @location(0) origin: vec2f,
@@ -64,7 +64,7 @@ fn vertex(@builtin(vertex_index) index: u32, quad: Instance) -> Fragment {
     let pixel = floor(point * SUBPIXELS + 0.5) / SUBPIXELS;
 
     var along = corner;
-    if (page.flags & SMOOTH) == 0u {
+    if (sampling.flags & SMOOTH) == 0u {
         // Where a pixel's centre lies on the line between two texels, rounding errors would pick
         // either. Sampling half a grid step further right and down always picks the same one.
         let across = axes * quad.x_axis;
@@ -85,7 +85,7 @@ fn vertex(@builtin(vertex_index) index: u32, quad: Instance) -> Fragment {
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4f {
     var color: vec4f;
-    if (page.flags & SMOOTH) == 0u {
+    if (sampling.flags & SMOOTH) == 0u {
         color = fetch(in.region, vec2i(floor(in.texel)));
     } else {
         // A sampler would mix straight alpha, which leaves dark fringes.
@@ -106,8 +106,8 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
 // The nearest texel inside the region, as premultiplied sRGB values.
 fn fetch(region: vec4i, texel: vec2i) -> vec4f {
     var color = textureLoad(texels, region.xy + clamp(texel, vec2i(), region.zw), 0);
-    let straight = (page.flags & STRAIGHT_ALPHA) != 0u;
-    if (page.flags & LINEAR_LIGHT) != 0u {
+    let straight = (sampling.flags & STRAIGHT_ALPHA) != 0u;
+    if (sampling.flags & LINEAR_LIGHT) != 0u {
         let scale = select(coverage(color), 1.0, straight);
         color = vec4f(encode(color.rgb / scale) * scale, color.a);
     }

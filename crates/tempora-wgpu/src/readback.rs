@@ -7,8 +7,8 @@ use tempora_sprite::Image;
 use wgpu::TextureFormat::{Bgra8Unorm, Rgba8Unorm};
 
 use crate::RenderError;
+use crate::descriptors::{create_buffer, is_flat};
 use crate::error::checked;
-use crate::resources::{create_buffer, is_flat};
 
 /// Copies a texture with premultiplied alpha into an image, and blocks until that is done.
 ///

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tempora_sprite::{DrawList, PixelRect, Sheets, TextureId};
 
-use crate::buffers::{DrawCall, Storage};
+use crate::buffers::{DrawCall, GpuBuffers};
 use crate::error::checked;
 use crate::pipelines::{Pipelines, Shader};
 use crate::textures::Textures;
@@ -46,7 +46,8 @@ impl Renderer {
     /// Compiles the pipelines for passes of this format.
     ///
     /// # Errors
-    /// If the device cannot blend on that format, or does not have that sample count or depth format.
+    /// If the device cannot blend on that format, or does not have that sample count or depth
+    /// format.
     pub fn new(
         device: &wgpu::Device,
         queue: &wgpu::Queue,
@@ -61,7 +62,7 @@ impl Renderer {
                 format,
                 target_pipelines: (format == PassFormat::PLAIN).then(|| pipelines.clone()),
                 pipelines,
-                textures: Textures::new(device, queue, &shader.page_layout),
+                textures: Textures::new(device, queue, &shader.texture_layout),
                 shader,
             }
         })
@@ -72,14 +73,16 @@ impl Renderer {
         self.format
     }
 
-    /// Copies a draw list into a camera's buffers, and uploads the images that it is the first to show.
+    /// Copies a draw list into a camera's buffers, and uploads the images that it is the first to
+    /// show.
     ///
     /// An image that has been replaced is uploaded again. An external texture shows nothing until a
     /// camera has drawn on it or the host has [lent](Self::lend_texture) one.
     ///
     /// # Errors
-    /// If a texture, the viewport or the number of quads is over the device's limits, the list was made
-    /// from other sheets, or the camera's target is not external. The buffers then draw nothing.
+    /// If a texture, the viewport or the number of quads is over the device's limits, the list was
+    /// made from other sheets, or the camera's target is not external. The buffers then draw
+    /// nothing.
     pub fn prepare(
         &mut self,
         buffers: &mut CameraBuffers,
@@ -96,8 +99,8 @@ impl Renderer {
     /// `…Srgb` and floating-point formats are read as linear light, and others as sRGB values.
     ///
     /// # Errors
-    /// If `id` is unknown, has an image or has another size, or `texture` is not a flat colour texture
-    /// with the usage `TEXTURE_BINDING`.
+    /// If `id` is unknown, has an image or has another size, or `texture` is not a flat colour
+    /// texture with the usage `TEXTURE_BINDING`.
     pub fn lend_texture(
         &mut self,
         id: TextureId,
@@ -110,7 +113,8 @@ impl Renderer {
 
     /// The GPU's side of a texture, once a prepared list has used it or the host has lent it.
     ///
-    /// A camera's target is `Rgba8Unorm` with premultiplied sRGB values, and can be sampled and copied from.
+    /// A camera's target is `Rgba8Unorm` with premultiplied sRGB values, and can be sampled and
+    /// copied from.
     pub fn texture(&self, id: TextureId) -> Option<&wgpu::Texture> {
         self.textures.get(id)
     }
@@ -147,15 +151,15 @@ impl Renderer {
             return Ok(());
         }
         for batch in list.batches() {
-            if let Some(page) = self.textures.binding(batch.texture, sheets)? {
+            if let Some(texture) = self.textures.binding(batch.texture, sheets)? {
                 buffers.calls.push(DrawCall {
-                    page,
+                    texture,
                     multiply: batch.multiply,
                     instances: batch.instances.clone(),
                 });
             }
         }
-        let storage = Storage::reserve(
+        let storage = GpuBuffers::reserve(
             buffers.storage.take(),
             &self.device,
             &self.shader,

@@ -6,12 +6,12 @@ use std::sync::{Arc, Weak};
 use tempora_sprite::{Filter, Image, Sheets, Texture, TextureId};
 use wgpu::TextureUsages;
 
+use crate::descriptors::{create_buffer, flat_texture, is_flat};
 use crate::error::checked;
 use crate::format::holds_linear_light;
-use crate::resources::{create_buffer, flat_texture, is_flat};
 use crate::{Alpha, PassFormat, RenderError};
 
-// The shader's `Page::flags`.
+// The shader's `Sampling::flags`.
 const SMOOTH: u32 = 1;
 const STRAIGHT_ALPHA: u32 = 2;
 const LINEAR_LIGHT: u32 = 4;
@@ -21,19 +21,20 @@ pub(crate) struct Textures {
     device: wgpu::Device,
     queue: wgpu::Queue,
     layout: wgpu::BindGroupLayout,
-    pages: BTreeMap<TextureId, Page>,
+    by_id: BTreeMap<TextureId, GpuTexture>,
 }
 
 #[derive(Debug)]
-struct Page {
-    source: Source,
+struct GpuTexture {
+    source: PixelSource,
     view: wgpu::TextureView,
     /// The bind group, and the filter that it was made for.
     binding: Option<(Filter, wgpu::BindGroup)>,
 }
 
+/// Where a texture's pixels come from.
 #[derive(Debug)]
-enum Source {
+enum PixelSource {
     /// Known by address, which tells apart the images of different sheets under one id. The weak
     /// pointer keeps that address from being used again.
     Image(Weak<Image>),
@@ -51,7 +52,7 @@ impl Textures {
             device: device.clone(),
             queue: queue.clone(),
             layout: layout.clone(),
-            pages: BTreeMap::new(),
+            by_id: BTreeMap::new(),
         }
     }
 
@@ -66,20 +67,20 @@ impl Textures {
         if let Some(image) = texture.image()
             && self.current(id, texture).is_none()
         {
-            let page = self.upload(id, texture, image)?;
-            self.pages.insert(id, page);
+            let held = self.upload(id, texture, image)?;
+            self.by_id.insert(id, held);
         }
-        let Some(page) = self.pages.get_mut(&id).filter(|page| page.shows(texture)) else {
+        let Some(held) = self.by_id.get_mut(&id).filter(|held| held.shows(texture)) else {
             return Ok(None);
         };
         let filter = texture.filter();
-        if page.binding.as_ref().is_none_or(|(bound, _)| *bound != filter) {
+        if held.binding.as_ref().is_none_or(|(bound, _)| *bound != filter) {
             let group = checked(&self.device, || {
-                page.bind(&self.device, &self.queue, &self.layout, filter)
+                held.bind(&self.device, &self.queue, &self.layout, filter)
             })?;
-            page.binding = Some((filter, group));
+            held.binding = Some((filter, group));
         }
-        Ok(page.binding.as_ref().map(|(_, group)| group.clone()))
+        Ok(held.binding.as_ref().map(|(_, group)| group.clone()))
     }
 
     /// The view that a camera draws on, made if it is new or its size has changed.
@@ -90,11 +91,11 @@ impl Textures {
     ) -> Result<wgpu::TextureView, RenderError> {
         let texture = sheets.texture(id).ok_or(RenderError::UnknownTexture(id))?;
         match self.current(id, texture) {
-            Some(Page { source: Source::Target, view, .. }) => Ok(view.clone()),
+            Some(GpuTexture { source: PixelSource::Target, view, .. }) => Ok(view.clone()),
             None if texture.image().is_none() => {
                 let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
                 let view = self.create(id, texture, usage)?;
-                self.pages.insert(id, Page::new(Source::Target, view.clone()));
+                self.by_id.insert(id, GpuTexture::new(PixelSource::Target, view.clone()));
                 Ok(view)
             }
             _ => Err(RenderError::NotATarget(id)),
@@ -127,20 +128,20 @@ impl Textures {
             return Err(RenderError::UnusableTexture(need));
         }
         let view = checked(&self.device, || lent.create_view(&Default::default()))?;
-        self.pages.insert(id, Page::new(Source::Host(alpha), view));
+        self.by_id.insert(id, GpuTexture::new(PixelSource::Host(alpha), view));
         Ok(())
     }
 
     pub(crate) fn get(&self, id: TextureId) -> Option<&wgpu::Texture> {
-        Some(self.pages.get(&id)?.view.texture())
+        Some(self.by_id.get(&id)?.view.texture())
     }
 
     pub(crate) fn release(&mut self, id: TextureId) {
-        self.pages.remove(&id);
+        self.by_id.remove(&id);
     }
 
-    fn current(&self, id: TextureId, texture: &Texture) -> Option<&Page> {
-        self.pages.get(&id).filter(|page| page.shows(texture))
+    fn current(&self, id: TextureId, texture: &Texture) -> Option<&GpuTexture> {
+        self.by_id.get(&id).filter(|held| held.shows(texture))
     }
 
     fn upload(
@@ -148,17 +149,22 @@ impl Textures {
         id: TextureId,
         texture: &Texture,
         image: &Arc<Image>,
-    ) -> Result<Page, RenderError> {
+    ) -> Result<GpuTexture, RenderError> {
         let view = self.create(id, texture, TextureUsages::COPY_DST)?;
         let rows = wgpu::TexelCopyBufferLayout {
             bytes_per_row: Some(image.width() * 4),
             ..Default::default()
         };
-        let page = view.texture();
+        let uploaded = view.texture();
         checked(&self.device, || {
-            self.queue.write_texture(page.as_image_copy(), image.as_bytes(), rows, page.size());
+            self.queue.write_texture(
+                uploaded.as_image_copy(),
+                image.as_bytes(),
+                rows,
+                uploaded.size(),
+            );
         })?;
-        Ok(Page::new(Source::Image(Arc::downgrade(image)), view))
+        Ok(GpuTexture::new(PixelSource::Image(Arc::downgrade(image)), view))
     }
 
     fn create(
@@ -173,23 +179,25 @@ impl Textures {
             return Err(RenderError::TextureTooLarge { texture: id, width, height, limit });
         }
         let usage = usage | TextureUsages::TEXTURE_BINDING;
-        let descriptor = flat_texture("tempora page", [width, height], PassFormat::PLAIN, usage);
+        let descriptor = flat_texture("tempora texture", [width, height], PassFormat::PLAIN, usage);
         checked(&self.device, || {
             self.device.create_texture(&descriptor).create_view(&Default::default())
         })
     }
 }
 
-impl Page {
-    fn new(source: Source, view: wgpu::TextureView) -> Self {
+impl GpuTexture {
+    fn new(source: PixelSource, view: wgpu::TextureView) -> Self {
         Self { source, view, binding: None }
     }
 
     /// Whether this still holds the pixels of `texture`, which may have been replaced.
     fn shows(&self, texture: &Texture) -> bool {
         match (&self.source, texture.image()) {
-            (Source::Image(uploaded), Some(image)) => uploaded.as_ptr() == Arc::as_ptr(image),
-            (Source::Target | Source::Host(_), None) => has_size(self.view.texture(), texture),
+            (PixelSource::Image(uploaded), Some(image)) => uploaded.as_ptr() == Arc::as_ptr(image),
+            (PixelSource::Target | PixelSource::Host(_), None) => {
+                has_size(self.view.texture(), texture)
+            }
             _ => false,
         }
     }
@@ -201,19 +209,20 @@ impl Page {
         layout: &wgpu::BindGroupLayout,
         filter: Filter,
     ) -> wgpu::BindGroup {
-        let straight = matches!(self.source, Source::Image(_) | Source::Host(Alpha::Straight));
+        let straight =
+            matches!(self.source, PixelSource::Image(_) | PixelSource::Host(Alpha::Straight));
         let flags = (SMOOTH * u32::from(filter != Filter::Nearest))
             | (STRAIGHT_ALPHA * u32::from(straight))
             | (LINEAR_LIGHT * u32::from(holds_linear_light(self.view.texture().format())));
         let uniform = create_buffer(
             device,
-            "tempora page",
+            "tempora texture",
             size_of::<[u32; 4]>(),
             wgpu::BufferUsages::UNIFORM,
         );
         queue.write_buffer(&uniform, 0, bytemuck::bytes_of(&flags));
         device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some("tempora page"),
+            label: Some("tempora texture"),
             layout,
             entries: &[
                 wgpu::BindGroupEntry {

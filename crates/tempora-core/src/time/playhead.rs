@@ -34,7 +34,8 @@ pub struct Playhead {
 }
 
 impl Playhead {
-    /// A playhead that is at `position` when its clock shows `now`, moving forwards at normal speed.
+    /// A playhead that is at `position` when its clock shows `now`, moving forwards at normal
+    /// speed.
     #[inline]
     pub const fn new(now: Time, position: Time) -> Self {
         Self { since: now, position, carry: 0, speed: Speed::ONE, backwards: false, paused: false }

@@ -50,7 +50,8 @@ impl Time {
     pub const ZERO: Self = Self(0);
     /// The shortest time there is, about 1.4 ns.
     pub const TICK: Self = Self(1);
-    /// The longest span that [`check`](Self::check) accepts, and the furthest a clock runs: 100 years.
+    /// The longest span that [`check`](Self::check) accepts, and the furthest a clock runs: 100
+    /// years.
     ///
     /// Four such spans can be added without saturating.
     pub const LIMIT: Self = Self(100 * 36_525 * 864 * Self::TICKS_PER_SECOND);

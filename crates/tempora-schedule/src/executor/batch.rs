@@ -55,6 +55,7 @@ pub fn for_each_batch<I>(
     if threads <= 1 {
         return batches.for_each(work);
     }
+    // Each thread takes the next batch when it is free, so a slow one holds up only its own.
     let batches = Mutex::new(batches.fuse().enumerate());
     let earliest_panic = Mutex::new(None::<(usize, Box<dyn Any + Send>)>);
     executor.run(threads, &|_| {

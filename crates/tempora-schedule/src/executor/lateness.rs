@@ -1,7 +1,7 @@
 //! Learning, with no clock, that a pool's workers are slow to wake.
 //!
 //! A join waits for every helper, even one that wakes to find the work done. On a busy virtual
-//! machine that took several times as long as the job itself.
+//! machine that can take several times as long as the job itself.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -25,6 +25,8 @@ impl Lateness {
     }
 
     /// Notes whether any helper had begun by the time that the caller ran out of work.
+    ///
+    /// Help takes an eighth off the lateness, and the lack of it adds a quarter to the estimate.
     pub(super) fn record(&self, was_helped: bool) {
         if was_helped {
             self.forget(8);

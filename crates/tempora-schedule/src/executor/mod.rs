@@ -1,4 +1,8 @@
 //! Where parallel work runs.
+//!
+//! An [`Executor`] only forks and joins. [`batch`] decides whether a job is worth that, and shares
+//! its batches out. `pool` is the executor over rayon, and `lateness` how it learns when not to
+//! fork.
 
 mod batch;
 #[cfg(feature = "rayon")]

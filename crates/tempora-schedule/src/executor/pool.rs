@@ -93,7 +93,10 @@ impl Rayon {
         if helpers == 0 {
             return caller();
         }
-        let seats = match self.pool {
+        // Nested forks share one limit, or a pool that is not ours could put one more thread to
+        // work than `threads` promises. A helper that finds the limit reached leaves the work to
+        // others.
+        let most_helping = match self.pool {
             Pool::Own(_) => usize::MAX,
             _ => self.threads() - 1,
         };
@@ -101,9 +104,9 @@ impl Rayon {
         let helper = || {
             let _finished = Decrement(&unfinished);
             any_began.store(true, Relaxed);
-            let take_seat = |taken| (taken < seats).then(|| taken + 1);
-            if self.helping.fetch_update(AcqRel, Acquire, take_seat).is_ok() {
-                let _seat = Decrement(&self.helping);
+            let join_in = |helping| (helping < most_helping).then(|| helping + 1);
+            if self.helping.fetch_update(AcqRel, Acquire, join_in).is_ok() {
+                let _helping = Decrement(&self.helping);
                 help();
             }
         };

@@ -3,11 +3,13 @@
 use std::ops::Deref;
 use std::slice;
 
-use super::{Context, Notice, Param};
+use super::{CallContext, Notice, Param};
 use crate::access::Access;
-use crate::error::Fault;
+use crate::error::CallError;
 use crate::events::{EventCursor, Events};
-use crate::resources::{AnyResource, ReadGuard, Registry, Resource, Table, WriteGuard};
+use crate::resources::{
+    AnyResource, ReadGuard, Resource, ResourceRegistry, ResourceTable, WriteGuard,
+};
 
 /// Sends events of one type. Writers of a type run in system order, and so their events arrive.
 #[derive(Debug)]
@@ -32,13 +34,13 @@ impl<T: Resource> Param for EventWriter<'_, T> {
     type Guard<'r> = Option<WriteGuard<'r, AnyResource>>;
     type Item<'a> = EventWriter<'a, T>;
 
-    fn declare(slot: &mut usize, access: &mut Access, registry: &mut Registry) {
+    fn declare(slot: &mut usize, access: &mut Access, registry: &mut ResourceRegistry) {
         registry.insert_when_missing::<Events<T>>();
         <&mut Events<T>>::declare(slot, access, registry);
     }
 
     #[inline]
-    fn lock<'r>(slot: &usize, table: &Table<'r>) -> Result<Self::Guard<'r>, Fault> {
+    fn lock<'r>(slot: &usize, table: &ResourceTable<'r>) -> Result<Self::Guard<'r>, CallError> {
         <&mut Events<T>>::lock(slot, table)
     }
 
@@ -47,7 +49,7 @@ impl<T: Resource> Param for EventWriter<'_, T> {
         guard: &'a mut Self::Guard<'_>,
         slot: &'a mut usize,
         _: Option<&'a mut ()>,
-        context: &mut Context<'a>,
+        context: &mut CallContext<'a>,
     ) -> EventWriter<'a, T> {
         EventWriter(<&mut Events<T>>::fetch(guard, slot, None, context))
     }
@@ -118,14 +120,17 @@ impl<T: Resource> Param for EventReader<'_, T> {
     type Guard<'r> = Option<ReadGuard<'r, AnyResource>>;
     type Item<'a> = EventReader<'a, T>;
 
-    fn declare((slot, _): &mut Self::State, access: &mut Access, registry: &mut Registry) {
+    fn declare((slot, _): &mut Self::State, access: &mut Access, registry: &mut ResourceRegistry) {
         access.reads_events = true;
         registry.insert_when_missing::<Events<T>>();
         <&Events<T>>::declare(slot, access, registry);
     }
 
     #[inline]
-    fn lock<'r>((slot, _): &Self::State, table: &Table<'r>) -> Result<Self::Guard<'r>, Fault> {
+    fn lock<'r>(
+        (slot, _): &Self::State,
+        table: &ResourceTable<'r>,
+    ) -> Result<Self::Guard<'r>, CallError> {
         <&Events<T>>::lock(slot, table)
     }
 
@@ -134,7 +139,7 @@ impl<T: Resource> Param for EventReader<'_, T> {
         guard: &'a mut Self::Guard<'_>,
         (slot, cursor): &'a mut Self::State,
         _: Option<&'a mut ()>,
-        context: &mut Context<'a>,
+        context: &mut CallContext<'a>,
     ) -> EventReader<'a, T> {
         EventReader(<&Events<T>>::fetch(guard, slot, None, context).read(cursor))
     }

@@ -1,4 +1,14 @@
 //! What a system's parameters can be, and how each is fetched.
+//!
+//! A parameter goes through three calls of [`Param`]:
+//!
+//! | Call | When | Does |
+//! |---|---|---|
+//! | `declare` | Once, as the system is added | Says what it borrows, and learns its resource's slot |
+//! | `lock` | Before each call of the system | Takes a guard, or fails if the resource is missing |
+//! | `fetch` | Once every guard is held | Makes the value that the function is given |
+//!
+//! [`resource`], [`events`] and [`state`] have the parameters, except [queries](crate::query).
 
 mod events;
 mod resource;
@@ -11,9 +21,9 @@ pub use resource::{Pinned, PinnedMut};
 pub use state::{Commands, Local};
 
 use crate::access::Access;
-use crate::error::Fault;
+use crate::error::CallError;
 use crate::executor::Executor;
-use crate::resources::{Registry, Table};
+use crate::resources::{ResourceRegistry, ResourceTable};
 
 /// A type that a system can take as a parameter. This trait is sealed.
 ///
@@ -53,17 +63,20 @@ pub trait Param {
     const QUERIES: usize = 0;
 
     #[doc(hidden)]
-    fn declare(state: &mut Self::State, access: &mut Access, registry: &mut Registry);
+    fn declare(state: &mut Self::State, access: &mut Access, registry: &mut ResourceRegistry);
 
     #[doc(hidden)]
-    fn lock<'r>(state: &Self::State, table: &Table<'r>) -> Result<Self::Guard<'r>, Fault>;
+    fn lock<'r>(
+        state: &Self::State,
+        table: &ResourceTable<'r>,
+    ) -> Result<Self::Guard<'r>, CallError>;
 
     #[doc(hidden)]
     fn fetch<'a>(
         guard: &'a mut Self::Guard<'_>,
         state: &'a mut Self::State,
         cache: Option<&'a mut Self::Cache>,
-        context: &mut Context<'a>,
+        context: &mut CallContext<'a>,
     ) -> Self::Item<'a>;
 
     #[doc(hidden)]
@@ -74,28 +87,29 @@ pub trait Param {
 #[derive(Debug)]
 pub enum Notice<'a, 'r> {
     /// A run begins.
-    Starting(&'a Table<'r>),
+    Starting(&'a ResourceTable<'r>),
     /// The system's turn has gone by without it running.
-    Skipped(&'a Table<'r>),
+    Skipped(&'a ResourceTable<'r>),
     /// Recorded commands are wanted.
-    Commands(Visitor<'a>),
+    Commands(CommandVisitor<'a>),
 }
 
 /// Applies or discards a command buffer.
-pub struct Visitor<'a>(pub(crate) &'a mut dyn FnMut(&mut CommandBuffer));
+pub struct CommandVisitor<'a>(pub(crate) &'a mut dyn FnMut(&mut CommandBuffer));
 
 /// What a run lends to every system on one thread, apart from the world.
-pub(crate) struct Host<'a, 'r> {
-    pub(crate) table: Table<'r>,
+pub(crate) struct RunContext<'a, 'r> {
+    pub(crate) table: ResourceTable<'r>,
     pub(crate) executor: &'a dyn Executor,
 }
 
 /// What the run lends to one call of a system.
-pub struct Context<'a> {
+pub struct CallContext<'a> {
     /// Gone once a parameter has taken it for itself.
     pub(crate) world: Option<WorldRef<'a>>,
     pub(crate) executor: &'a dyn Executor,
     pub(crate) nanos_per_row: usize,
+    /// Whether the system has no other query or view, so that this one may take the world.
     pub(crate) has_one_query: bool,
 }
 
@@ -114,7 +128,7 @@ impl WorldRef<'_> {
     }
 }
 
-impl<'a> Context<'a> {
+impl<'a> CallContext<'a> {
     #[inline]
     pub(crate) fn take_world(&mut self) -> WorldRef<'a> {
         self.world.take().expect("a system that conflicts with itself never runs")
@@ -149,7 +163,7 @@ macro_rules! opaque_debug {
     )*};
 }
 
-opaque_debug!(Visitor, Context, Commands);
+opaque_debug!(CommandVisitor, CallContext, Commands);
 
 impl Param for &dyn Executor {
     type State = ();
@@ -157,10 +171,10 @@ impl Param for &dyn Executor {
     type Guard<'r> = ();
     type Item<'a> = &'a dyn Executor;
 
-    fn declare((): &mut (), _: &mut Access, _: &mut Registry) {}
+    fn declare((): &mut (), _: &mut Access, _: &mut ResourceRegistry) {}
 
     #[inline]
-    fn lock((): &(), _: &Table<'_>) -> Result<(), Fault> {
+    fn lock((): &(), _: &ResourceTable<'_>) -> Result<(), CallError> {
         Ok(())
     }
 
@@ -169,13 +183,14 @@ impl Param for &dyn Executor {
         (): &'a mut (),
         (): &'a mut (),
         _: Option<&'a mut ()>,
-        context: &mut Context<'a>,
+        context: &mut CallContext<'a>,
     ) -> Self::Item<'a> {
         context.executor
     }
 }
 
-/// Tuples are handled as a head and a tail, since the standard library gives long ones no `Default`.
+/// Tuples are handled as a head and a tail, since the standard library gives long ones no
+/// `Default`.
 macro_rules! tuple_param {
     () => {};
     ($head:ident $($tail:ident)*) => {
@@ -187,13 +202,13 @@ macro_rules! tuple_param {
 
             const QUERIES: usize = $head::QUERIES $(+ $tail::QUERIES)*;
 
-            fn declare(state: &mut Self::State, access: &mut Access, registry: &mut Registry) {
+            fn declare(state: &mut Self::State, access: &mut Access, registry: &mut ResourceRegistry) {
                 $head::declare(&mut state.0, access, registry);
                 <($($tail,)*)>::declare(&mut state.1, access, registry);
             }
 
             #[inline(always)]
-            fn lock<'r>(state: &Self::State, table: &Table<'r>) -> Result<Self::Guard<'r>, Fault> {
+            fn lock<'r>(state: &Self::State, table: &ResourceTable<'r>) -> Result<Self::Guard<'r>, CallError> {
                 Ok(($head::lock(&state.0, table)?, <($($tail,)*)>::lock(&state.1, table)?))
             }
 
@@ -203,7 +218,7 @@ macro_rules! tuple_param {
                 guard: &'a mut Self::Guard<'_>,
                 state: &'a mut Self::State,
                 cache: Option<&'a mut Self::Cache>,
-                context: &mut Context<'a>,
+                context: &mut CallContext<'a>,
             ) -> Self::Item<'a> {
                 let cache = cache.map(|(head, tail)| (head, tail)).unzip();
                 let head = $head::fetch(&mut guard.0, &mut state.0, cache.0, context);
@@ -228,13 +243,13 @@ impl Param for () {
     type Guard<'r> = ();
     type Item<'a> = ();
 
-    fn declare((): &mut (), _: &mut Access, _: &mut Registry) {}
+    fn declare((): &mut (), _: &mut Access, _: &mut ResourceRegistry) {}
 
     #[inline]
-    fn lock((): &(), _: &Table<'_>) -> Result<(), Fault> {
+    fn lock((): &(), _: &ResourceTable<'_>) -> Result<(), CallError> {
         Ok(())
     }
 
     #[inline]
-    fn fetch<'a>((): &'a mut (), (): &'a mut (), _: Option<&'a mut ()>, _: &mut Context<'a>) {}
+    fn fetch<'a>((): &'a mut (), (): &'a mut (), _: Option<&'a mut ()>, _: &mut CallContext<'a>) {}
 }

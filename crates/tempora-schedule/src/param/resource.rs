@@ -8,10 +8,12 @@ use std::ops::{Deref, DerefMut};
 
 use hecs::World;
 
-use super::{Context, Param};
+use super::{CallContext, Param};
 use crate::access::{Access, Borrow, ResourceUse};
-use crate::error::Fault;
-use crate::resources::{AnyResource, ReadGuard, Registry, Resource, Slot, Table, WriteGuard};
+use crate::error::CallError;
+use crate::resources::{
+    AnyResource, ReadGuard, Resource, ResourceRegistry, ResourceTable, Slot, WriteGuard,
+};
 
 const SLOT_HOLDS_ITS_TYPE: &str = "a slot holds the type that it was declared for";
 
@@ -19,21 +21,34 @@ fn is_world<T: 'static>() -> bool {
     TypeId::of::<T>() == TypeId::of::<World>()
 }
 
+/// Whether a system can run without a resource.
+#[derive(PartialEq)]
+enum Need {
+    Required,
+    Optional,
+}
+
 /// Records a borrow, and returns its slot.
-fn declare(borrow: Borrow, optional: bool, access: &mut Access, registry: &mut Registry) -> usize {
+fn declare(
+    borrow: Borrow,
+    need: Need,
+    access: &mut Access,
+    registry: &mut ResourceRegistry,
+) -> usize {
     if borrow.ty.id == TypeId::of::<World>() {
         access.world.push(borrow);
         return 0;
     }
-    let resource = ResourceUse { optional, ..registry.declare(borrow, false) };
-    access.resources.push(resource);
-    resource.slot
+    let slot = registry.shared.declare(borrow);
+    let optional = need == Need::Optional;
+    access.resources.push(ResourceUse { borrow, slot, optional, pinned: false });
+    slot
 }
 
-fn declare_pinned(borrow: Borrow, access: &mut Access, registry: &mut Registry) -> usize {
-    let resource = registry.declare(borrow, true);
-    access.resources.push(resource);
-    resource.slot
+fn declare_pinned(borrow: Borrow, access: &mut Access, registry: &mut ResourceRegistry) -> usize {
+    let slot = registry.pinned.declare(borrow);
+    access.resources.push(ResourceUse { borrow, slot, optional: false, pinned: true });
+    slot
 }
 
 impl<T: Resource> Param for &T {
@@ -42,12 +57,12 @@ impl<T: Resource> Param for &T {
     type Guard<'r> = Option<ReadGuard<'r, AnyResource>>;
     type Item<'a> = &'a T;
 
-    fn declare(slot: &mut usize, access: &mut Access, registry: &mut Registry) {
-        *slot = declare(Borrow::of::<T>(false), false, access, registry);
+    fn declare(slot: &mut usize, access: &mut Access, registry: &mut ResourceRegistry) {
+        *slot = declare(Borrow::read::<T>(), Need::Required, access, registry);
     }
 
     #[inline(always)]
-    fn lock<'r>(&slot: &usize, table: &Table<'r>) -> Result<Self::Guard<'r>, Fault> {
+    fn lock<'r>(&slot: &usize, table: &ResourceTable<'r>) -> Result<Self::Guard<'r>, CallError> {
         if is_world::<T>() { Ok(None) } else { table.shared.read::<T>(slot).map(Some) }
     }
 
@@ -56,7 +71,7 @@ impl<T: Resource> Param for &T {
         guard: &'a mut Self::Guard<'_>,
         _: &'a mut usize,
         _: Option<&'a mut ()>,
-        context: &mut Context<'a>,
+        context: &mut CallContext<'a>,
     ) -> &'a T {
         let value: &AnyResource = match guard {
             Some(guard) => guard.get(),
@@ -72,12 +87,12 @@ impl<T: Resource> Param for &mut T {
     type Guard<'r> = Option<WriteGuard<'r, AnyResource>>;
     type Item<'a> = &'a mut T;
 
-    fn declare(slot: &mut usize, access: &mut Access, registry: &mut Registry) {
-        *slot = declare(Borrow::of::<T>(true), false, access, registry);
+    fn declare(slot: &mut usize, access: &mut Access, registry: &mut ResourceRegistry) {
+        *slot = declare(Borrow::write::<T>(), Need::Required, access, registry);
     }
 
     #[inline(always)]
-    fn lock<'r>(&slot: &usize, table: &Table<'r>) -> Result<Self::Guard<'r>, Fault> {
+    fn lock<'r>(&slot: &usize, table: &ResourceTable<'r>) -> Result<Self::Guard<'r>, CallError> {
         if is_world::<T>() { Ok(None) } else { table.shared.write::<T>(slot).map(Some) }
     }
 
@@ -86,7 +101,7 @@ impl<T: Resource> Param for &mut T {
         guard: &'a mut Self::Guard<'_>,
         _: &'a mut usize,
         _: Option<&'a mut ()>,
-        context: &mut Context<'a>,
+        context: &mut CallContext<'a>,
     ) -> &'a mut T {
         let value: &mut AnyResource = match guard {
             Some(guard) => guard.get_mut(),
@@ -97,19 +112,22 @@ impl<T: Resource> Param for &mut T {
 }
 
 macro_rules! optional_param {
-    ($reference:ty, writes: $writes:literal) => {
+    ($reference:ty, $borrow:ident) => {
         impl<'p, T: Resource> Param for Option<$reference> {
             type State = usize;
             type Cache = ();
             type Guard<'r> = Option<<$reference as Param>::Guard<'r>>;
             type Item<'a> = Option<<$reference as Param>::Item<'a>>;
 
-            fn declare(slot: &mut usize, access: &mut Access, registry: &mut Registry) {
-                *slot = declare(Borrow::of::<T>($writes), true, access, registry);
+            fn declare(slot: &mut usize, access: &mut Access, registry: &mut ResourceRegistry) {
+                *slot = declare(Borrow::$borrow::<T>(), Need::Optional, access, registry);
             }
 
             #[inline(always)]
-            fn lock<'r>(slot: &usize, table: &Table<'r>) -> Result<Self::Guard<'r>, Fault> {
+            fn lock<'r>(
+                slot: &usize,
+                table: &ResourceTable<'r>,
+            ) -> Result<Self::Guard<'r>, CallError> {
                 let is_there = is_world::<T>() || !matches!(table.shared.peek(*slot), Slot::Empty);
                 is_there.then(|| <$reference>::lock(slot, table)).transpose()
             }
@@ -119,7 +137,7 @@ macro_rules! optional_param {
                 guard: &'a mut Self::Guard<'_>,
                 slot: &'a mut usize,
                 _: Option<&'a mut ()>,
-                context: &mut Context<'a>,
+                context: &mut CallContext<'a>,
             ) -> Self::Item<'a> {
                 Some(<$reference>::fetch(guard.as_mut()?, slot, None, context))
             }
@@ -127,8 +145,8 @@ macro_rules! optional_param {
     };
 }
 
-optional_param!(&'p T, writes: false);
-optional_param!(&'p mut T, writes: true);
+optional_param!(&'p T, read);
+optional_param!(&'p mut T, write);
 
 /// A resource that need not be `Send` or `Sync`, such as a window. Taking it pins the system to the
 /// calling thread.
@@ -170,11 +188,11 @@ impl<T: Any> Param for Pinned<'_, T> {
     type Guard<'r> = ReadGuard<'r, dyn Any>;
     type Item<'a> = Pinned<'a, T>;
 
-    fn declare(slot: &mut usize, access: &mut Access, registry: &mut Registry) {
-        *slot = declare_pinned(Borrow::of::<T>(false), access, registry);
+    fn declare(slot: &mut usize, access: &mut Access, registry: &mut ResourceRegistry) {
+        *slot = declare_pinned(Borrow::read::<T>(), access, registry);
     }
 
-    fn lock<'r>(&slot: &usize, table: &Table<'r>) -> Result<Self::Guard<'r>, Fault> {
+    fn lock<'r>(&slot: &usize, table: &ResourceTable<'r>) -> Result<Self::Guard<'r>, CallError> {
         table.pinned.read::<T>(slot)
     }
 
@@ -182,7 +200,7 @@ impl<T: Any> Param for Pinned<'_, T> {
         guard: &'a mut Self::Guard<'_>,
         _: &'a mut usize,
         _: Option<&'a mut ()>,
-        _: &mut Context<'a>,
+        _: &mut CallContext<'a>,
     ) -> Pinned<'a, T> {
         Pinned(guard.get().downcast_ref().expect(SLOT_HOLDS_ITS_TYPE))
     }
@@ -194,11 +212,11 @@ impl<T: Any> Param for PinnedMut<'_, T> {
     type Guard<'r> = WriteGuard<'r, dyn Any>;
     type Item<'a> = PinnedMut<'a, T>;
 
-    fn declare(slot: &mut usize, access: &mut Access, registry: &mut Registry) {
-        *slot = declare_pinned(Borrow::of::<T>(true), access, registry);
+    fn declare(slot: &mut usize, access: &mut Access, registry: &mut ResourceRegistry) {
+        *slot = declare_pinned(Borrow::write::<T>(), access, registry);
     }
 
-    fn lock<'r>(&slot: &usize, table: &Table<'r>) -> Result<Self::Guard<'r>, Fault> {
+    fn lock<'r>(&slot: &usize, table: &ResourceTable<'r>) -> Result<Self::Guard<'r>, CallError> {
         table.pinned.write::<T>(slot)
     }
 
@@ -206,7 +224,7 @@ impl<T: Any> Param for PinnedMut<'_, T> {
         guard: &'a mut Self::Guard<'_>,
         _: &'a mut usize,
         _: Option<&'a mut ()>,
-        _: &mut Context<'a>,
+        _: &mut CallContext<'a>,
     ) -> PinnedMut<'a, T> {
         PinnedMut(guard.get_mut().downcast_mut().expect(SLOT_HOLDS_ITS_TYPE))
     }

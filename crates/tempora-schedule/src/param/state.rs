@@ -4,10 +4,10 @@ use std::ops::{Deref, DerefMut};
 
 use hecs::CommandBuffer;
 
-use super::{Context, Notice, Param};
+use super::{CallContext, Notice, Param};
 use crate::access::Access;
-use crate::error::Fault;
-use crate::resources::{Registry, Table};
+use crate::error::CallError;
+use crate::resources::{ResourceRegistry, ResourceTable};
 
 /// State that belongs to one system and lasts between its runs. It starts as `T::default()`.
 ///
@@ -42,10 +42,10 @@ impl<T: Default + Send + 'static> Param for Local<'_, T> {
     type Guard<'r> = ();
     type Item<'a> = Local<'a, T>;
 
-    fn declare(_: &mut T, _: &mut Access, _: &mut Registry) {}
+    fn declare(_: &mut T, _: &mut Access, _: &mut ResourceRegistry) {}
 
     #[inline]
-    fn lock(_: &T, _: &Table<'_>) -> Result<(), Fault> {
+    fn lock(_: &T, _: &ResourceTable<'_>) -> Result<(), CallError> {
         Ok(())
     }
 
@@ -54,7 +54,7 @@ impl<T: Default + Send + 'static> Param for Local<'_, T> {
         (): &'a mut (),
         state: &'a mut T,
         _: Option<&'a mut ()>,
-        _: &mut Context<'a>,
+        _: &mut CallContext<'a>,
     ) -> Local<'a, T> {
         Local(state)
     }
@@ -92,12 +92,12 @@ impl Param for Commands<'_> {
     type Guard<'r> = ();
     type Item<'a> = Commands<'a>;
 
-    fn declare(_: &mut CommandBuffer, access: &mut Access, _: &mut Registry) {
+    fn declare(_: &mut CommandBuffer, access: &mut Access, _: &mut ResourceRegistry) {
         access.records_commands = true;
     }
 
     #[inline]
-    fn lock(_: &CommandBuffer, _: &Table<'_>) -> Result<(), Fault> {
+    fn lock(_: &CommandBuffer, _: &ResourceTable<'_>) -> Result<(), CallError> {
         Ok(())
     }
 
@@ -106,7 +106,7 @@ impl Param for Commands<'_> {
         (): &'a mut (),
         buffer: &'a mut CommandBuffer,
         _: Option<&'a mut ()>,
-        _: &mut Context<'a>,
+        _: &mut CallContext<'a>,
     ) -> Commands<'a> {
         Commands(buffer)
     }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Entry, Plan, Reason, StagePlan};
+use super::{Plan, PlannedSystem, StagePlan, WaitReason};
 
 impl Display for Plan {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -29,7 +29,7 @@ impl Plan {
         Graph(self).to_string()
     }
 
-    fn write_line(&self, system: &Entry, f: &mut Formatter<'_>) -> fmt::Result {
+    fn write_line(&self, system: &PlannedSystem, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "    {system}")?;
         let mut lead = ": waits for";
         for wait in &system.waits {
@@ -84,7 +84,7 @@ fn quoted(text: impl Display) -> String {
     format!("\"{}\"", text.to_string().replace('\\', "\\\\").replace('"', "\\\""))
 }
 
-impl Display for Entry {
+impl Display for PlannedSystem {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self { name, exclusive: true, .. } => write!(f, "{name} [exclusive]"),
@@ -94,7 +94,7 @@ impl Display for Entry {
     }
 }
 
-impl Display for Reason {
+impl Display for WaitReason {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Conflict(ty) => f.write_str(&ty.name()),

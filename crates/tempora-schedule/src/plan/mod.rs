@@ -1,4 +1,8 @@
 //! Working out, once, what runs when.
+//!
+//! For each stage, [`order`] settles the one order that its systems must appear to run in. Each
+//! system then goes in the earliest wave that follows all that it has to wait for, so the waves
+//! give the same result as that order. [`explain`] prints them.
 
 mod explain;
 mod order;
@@ -9,8 +13,8 @@ use std::sync::Arc;
 use order::Precedence;
 
 use crate::error::BuildError;
-use crate::names::Type;
-use crate::schedule::{Node, Stage};
+use crate::names::TypeInfo;
+use crate::system::{Node, Stage};
 
 /// What a [`Schedule`](crate::Schedule) runs when, and why.
 ///
@@ -42,13 +46,15 @@ use crate::schedule::{Node, Stage};
 pub struct Plan {
     /// In running order.
     pub(crate) stages: Vec<StagePlan>,
+    /// The systems that read events.
     pub(crate) event_readers: Vec<usize>,
     /// In the order added, which is what every system index counts in.
-    systems: Vec<Entry>,
+    systems: Vec<PlannedSystem>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct StagePlan {
+    /// Its index among the stages, in the order added.
     pub(crate) stage: usize,
     name: String,
     /// One system after another in this order would give the same result as the waves.
@@ -58,13 +64,15 @@ pub(crate) struct StagePlan {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Wave {
-    /// Ascending.
+    /// In the order added.
     pub(crate) systems: Vec<usize>,
+    /// The systems whose commands are applied when this wave has finished.
     pub(crate) then_commands_of: Vec<usize>,
 }
 
+/// What a plan says of one system when it is printed.
 #[derive(Clone, Debug)]
-struct Entry {
+struct PlannedSystem {
     name: Arc<str>,
     exclusive: bool,
     pinned: bool,
@@ -75,12 +83,12 @@ struct Entry {
 #[derive(Clone, Copy, Debug)]
 struct Wait {
     on: usize,
-    reason: Reason,
+    reason: WaitReason,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Reason {
-    Conflict(Type),
+enum WaitReason {
+    Conflict(TypeInfo),
     Stated,
     Commands,
 }
@@ -100,7 +108,7 @@ impl Plan {
         let mut plan = Self {
             stages: Vec::new(),
             event_readers: (0..nodes.len()).filter(|&n| nodes[n].access.reads_events).collect(),
-            systems: nodes.iter().map(Entry::new).collect(),
+            systems: nodes.iter().map(PlannedSystem::new).collect(),
         };
         for (position, &stage) in stage_order.iter().enumerate() {
             let members: Vec<_> = (0..nodes.len()).filter(|&n| stage_of[n] == stage).collect();
@@ -134,24 +142,27 @@ impl Plan {
 
         for (position, &system) in order.iter().enumerate() {
             let access = &nodes[system].access;
-            let needs = |&earlier: &usize| {
+            // Waiting commands are applied first if this system was ordered after their recorder,
+            // or if either of the two has the whole world.
+            let must_see_commands_of = |&earlier: &usize| {
                 stated[system].contains(&earlier)
                     || access.is_exclusive()
                     || nodes[earlier].access.is_exclusive()
             };
-            if let Some(cause) = recorded.iter().copied().find(needs) {
+            if let Some(cause) = recorded.iter().copied().find(must_see_commands_of) {
                 barrier = Some((waves.len(), cause));
                 end_with_commands(&mut waves, mem::take(&mut recorded));
             }
 
+            // Nearest first, so that a wait which another implies is seen to be settled already.
             let waits = &mut self.systems[system].waits;
             for &on in order[..position].iter().rev() {
                 if precedence.holds(on, system) {
                     continue;
                 }
-                let conflict = access.conflict(&nodes[on].access).map(Reason::Conflict);
+                let conflict = access.conflict(&nodes[on].access).map(WaitReason::Conflict);
                 if let Some(reason) =
-                    conflict.or(stated[system].contains(&on).then_some(Reason::Stated))
+                    conflict.or(stated[system].contains(&on).then_some(WaitReason::Stated))
                 {
                     precedence.require(on, system);
                     waits.push(Wait { on, reason });
@@ -161,7 +172,7 @@ impl Plan {
             let mut wave = waits.iter().map(|wait| wave_of[wait.on] + 1).max().unwrap_or(0);
             if let Some((first_wave, on)) = barrier.filter(|&(first_wave, _)| first_wave > wave) {
                 waits.retain(|wait| wait.on != on);
-                waits.push(Wait { on, reason: Reason::Commands });
+                waits.push(Wait { on, reason: WaitReason::Commands });
                 wave = first_wave;
             }
 
@@ -196,7 +207,7 @@ fn end_with_commands(waves: &mut [Wave], recorded: Vec<usize>) {
     }
 }
 
-impl Entry {
+impl PlannedSystem {
     fn new(node: &Node) -> Self {
         Self {
             name: Arc::clone(&node.system.name),

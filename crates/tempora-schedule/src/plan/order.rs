@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 
 use crate::error::BuildError;
-use crate::schedule::{Node, Stage};
+use crate::system::{Node, Stage};
 
 /// Stage indices in the order that they run.
 pub(super) fn stage_order(stages: &[Stage]) -> Result<Vec<usize>, BuildError> {

@@ -1,10 +1,11 @@
 //! Walking a query in parallel batches.
 
-use super::columns::Rows;
+use super::columns::RowCount;
 use super::{Columns, Query, archetypes};
 use crate::executor::{BatchOutput, for_each_batch, threads_worth};
 
-/// A batch is long enough that claiming it costs nothing, and short enough that threads end together.
+/// A batch is long enough that claiming it costs nothing, and short enough that threads end
+/// together.
 const BATCH_NANOS: usize = 16_384;
 
 impl<Q: hecs::Query> Query<'_, Q> {
@@ -125,7 +126,7 @@ impl<Q: hecs::Query> Query<'_, Q> {
         let size = self.rows_per_batch() as usize;
         let mut batches = columns.into_iter().flat_map(|(rows, mut slices)| {
             let starts = (0..rows).step_by(size);
-            starts.map(move |start| Q::split_off(&mut slices, Rows(size.min(rows - start))))
+            starts.map(move |start| Q::split_off(&mut slices, RowCount(size.min(rows - start))))
         });
         run(rows.saturating_mul(self.nanos_per_row), &mut batches);
     }

@@ -2,7 +2,7 @@
 
 use hecs::{Archetype, ArchetypeColumn, ArchetypeColumnMut, Component, With, Without};
 
-use super::QueryAccess;
+use crate::access::QueryAccess;
 
 const ARCHETYPE_MATCHES: &str = "only matching archetypes are borrowed";
 
@@ -24,12 +24,13 @@ pub trait Columns: QueryAccess {
 
     /// Takes the first `rows` rows off `slices`.
     #[doc(hidden)]
-    fn split_off<'a>(slices: &mut Self::Slices<'a>, rows: Rows) -> Self::Slices<'a>;
+    fn split_off<'a>(slices: &mut Self::Slices<'a>, rows: RowCount) -> Self::Slices<'a>;
 }
 
-/// A row count, in a type that other crates cannot name, which keeps them from implementing [`Columns`].
+/// A row count, in a type that other crates cannot name, which keeps them from implementing
+/// [`Columns`].
 #[derive(Clone, Copy, Debug)]
-pub struct Rows(pub(super) usize);
+pub struct RowCount(pub(super) usize);
 
 impl<T: Component> Columns for &T {
     type Slices<'a> = &'a [T];
@@ -43,7 +44,7 @@ impl<T: Component> Columns for &T {
         guard
     }
 
-    fn split_off<'a>(slices: &mut Self::Slices<'a>, rows: Rows) -> Self::Slices<'a> {
+    fn split_off<'a>(slices: &mut Self::Slices<'a>, rows: RowCount) -> Self::Slices<'a> {
         slices.split_off(..rows.0).unwrap_or_default()
     }
 }
@@ -60,7 +61,7 @@ impl<T: Component> Columns for &mut T {
         guard
     }
 
-    fn split_off<'a>(slices: &mut Self::Slices<'a>, rows: Rows) -> Self::Slices<'a> {
+    fn split_off<'a>(slices: &mut Self::Slices<'a>, rows: RowCount) -> Self::Slices<'a> {
         slices.split_off_mut(..rows.0).unwrap_or_default()
     }
 }
@@ -77,7 +78,7 @@ impl<Q: Columns> Columns for Option<Q> {
         guard.as_mut().map(Q::slices)
     }
 
-    fn split_off<'a>(slices: &mut Self::Slices<'a>, rows: Rows) -> Self::Slices<'a> {
+    fn split_off<'a>(slices: &mut Self::Slices<'a>, rows: RowCount) -> Self::Slices<'a> {
         slices.as_mut().map(|slices| Q::split_off(slices, rows))
     }
 }
@@ -96,7 +97,7 @@ macro_rules! filtered_columns {
                 Q::slices(guard)
             }
 
-            fn split_off<'a>(slices: &mut Self::Slices<'a>, rows: Rows) -> Self::Slices<'a> {
+            fn split_off<'a>(slices: &mut Self::Slices<'a>, rows: RowCount) -> Self::Slices<'a> {
                 Q::split_off(slices, rows)
             }
         }
@@ -121,7 +122,7 @@ macro_rules! tuple_columns {
                 ($($part::slices($part),)+)
             }
 
-            fn split_off<'a>(($($part,)+): &mut Self::Slices<'a>, rows: Rows) -> Self::Slices<'a> {
+            fn split_off<'a>(($($part,)+): &mut Self::Slices<'a>, rows: RowCount) -> Self::Slices<'a> {
                 ($($part::split_off($part, rows),)+)
             }
         }

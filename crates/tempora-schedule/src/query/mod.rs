@@ -1,21 +1,22 @@
-//! Parameters that reach components.
+//! Parameters that reach components: [`Query`] to walk them, and [`View`] to look them up.
+//!
+//! A query is walked here on one thread, and in [`batches`] on many, by rows or as the slices of
+//! [`columns`].
 
 mod batches;
 mod columns;
-mod shape;
 
 use std::fmt;
 
 use hecs::{Archetype, PreparedQuery, PreparedQueryBorrow, PreparedQueryIter, QueryBorrow, World};
 
 pub use columns::Columns;
-pub use shape::{QueryAccess, QueryShape};
 
-use crate::access::Access;
-use crate::error::Fault;
+use crate::access::{Access, QueryAccess};
+use crate::error::CallError;
 use crate::executor::Executor;
-use crate::param::{Context, Param, WorldRef};
-use crate::resources::{Registry, Table};
+use crate::param::{CallContext, Param, WorldRef};
+use crate::resources::{ResourceRegistry, ResourceTable};
 
 /// The entities that match the hecs query `Q`.
 ///
@@ -48,14 +49,15 @@ pub struct Query<'w, Q: hecs::Query> {
     executor: &'w dyn Executor,
     nanos_per_row: usize,
     batch_rows: Option<u32>,
-    /// Spares the lock and the look-up of an ordinary hecs query. In a shared world the first borrow
-    /// uses it up, so iterating again after batches have ended that borrow takes an ordinary one.
+    /// Spares the lock and the look-up of an ordinary hecs query. In a shared world the first
+    /// borrow uses it up, so iterating again after batches have ended that borrow takes an ordinary
+    /// one.
     prepared: Option<&'w mut PreparedQuery<Q>>,
-    held: Option<Held<'w, Q>>,
+    held: Option<ColumnBorrow<'w, Q>>,
 }
 
 /// A borrow of columns in a shared world, taken at first use.
-enum Held<'w, Q: hecs::Query> {
+enum ColumnBorrow<'w, Q: hecs::Query> {
     Prepared(PreparedQueryBorrow<'w, Q>),
     Ordinary(QueryBorrow<'w, Q>),
 }
@@ -73,12 +75,12 @@ impl<Q: hecs::Query> Query<'_, Q> {
             }
             (&mut WorldRef::Shared(world), prepared) => {
                 let held = self.held.get_or_insert_with(|| match prepared.take() {
-                    Some(prepared) => Held::Prepared(prepared.query(world)),
-                    None => Held::Ordinary(world.query()),
+                    Some(prepared) => ColumnBorrow::Prepared(prepared.query(world)),
+                    None => ColumnBorrow::Ordinary(world.query()),
                 });
                 match held {
-                    Held::Prepared(borrow) => QueryIter::prepared(borrow.iter()),
-                    Held::Ordinary(borrow) => QueryIter::ordinary(borrow.iter()),
+                    ColumnBorrow::Prepared(borrow) => QueryIter::prepared(borrow.iter()),
+                    ColumnBorrow::Ordinary(borrow) => QueryIter::ordinary(borrow.iter()),
                 }
             }
         }
@@ -125,14 +127,14 @@ impl<Q: QueryAccess + 'static> Param for Query<'_, Q> {
 
     const QUERIES: usize = 1;
 
-    fn declare((): &mut (), access: &mut Access, _: &mut Registry) {
+    fn declare((): &mut (), access: &mut Access, _: &mut ResourceRegistry) {
         let mut shape = Q::shape();
         shape.walks = Some(Archetype::satisfies::<Q>);
         access.queries.push(shape);
     }
 
     #[inline(always)]
-    fn lock<'r>((): &(), _: &Table<'r>) -> Result<Self::Guard<'r>, Fault> {
+    fn lock<'r>((): &(), _: &ResourceTable<'r>) -> Result<Self::Guard<'r>, CallError> {
         Ok(None)
     }
 
@@ -141,7 +143,7 @@ impl<Q: QueryAccess + 'static> Param for Query<'_, Q> {
         stand_in: &'a mut Self::Guard<'_>,
         (): &'a mut (),
         cache: Option<&'a mut PreparedQuery<Q>>,
-        context: &mut Context<'a>,
+        context: &mut CallContext<'a>,
     ) -> Query<'a, Q> {
         let world = if context.has_one_query {
             context.take_world()
@@ -244,12 +246,12 @@ impl<Q: QueryAccess + 'static> Param for View<'_, Q> {
 
     const QUERIES: usize = 1;
 
-    fn declare((): &mut (), access: &mut Access, _: &mut Registry) {
+    fn declare((): &mut (), access: &mut Access, _: &mut ResourceRegistry) {
         access.queries.push(Q::shape());
     }
 
     #[inline(always)]
-    fn lock((): &(), _: &Table<'_>) -> Result<(), Fault> {
+    fn lock((): &(), _: &ResourceTable<'_>) -> Result<(), CallError> {
         Ok(())
     }
 
@@ -258,7 +260,7 @@ impl<Q: QueryAccess + 'static> Param for View<'_, Q> {
         (): &'a mut (),
         (): &'a mut (),
         _: Option<&'a mut ()>,
-        context: &mut Context<'a>,
+        context: &mut CallContext<'a>,
     ) -> View<'a, Q> {
         context.world().view()
     }

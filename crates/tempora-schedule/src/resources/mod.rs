@@ -1,4 +1,8 @@
 //! The values that systems share, owned or lent.
+//!
+//! The host gives a run its [`Resources`] and [`Loans`], by type. [`table`] turns those into
+//! numbered slots once for the run, so that a system finds its own by index, and [`slot`] borrows
+//! them.
 
 mod slot;
 mod table;
@@ -9,7 +13,7 @@ use std::fmt;
 use hecs::TypeIdMap;
 
 pub(crate) use slot::{ReadGuard, Slot, Slots, WriteGuard};
-pub(crate) use table::{Registry, Table};
+pub(crate) use table::{ResourceRegistry, ResourceTable};
 
 /// A type that systems can share between threads. Every `Send + Sync + 'static` type is one.
 pub trait Resource: Any + Send + Sync {}

@@ -1,14 +1,14 @@
 //! Borrowing one resource while a schedule runs.
 //!
-//! The plan already keeps conflicting systems apart, so nothing here ever waits: the cells and locks
-//! only prove that to the compiler. A lock costs more than a small system does, so a run holds its
-//! resources in cells, and lends them on through locks only while it is forked.
+//! The plan already keeps conflicting systems apart, so nothing here ever waits: the cells and
+//! locks only prove that to the compiler. A lock costs more than a small system does, so a run
+//! holds its resources in cells, and lends them on through locks only while it is forked.
 
 use std::cell::{Ref, RefCell, RefMut};
 use std::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard, TryLockError, TryLockResult};
 
-use crate::error::{Cause, Fault};
-use crate::names::Type;
+use crate::error::{CallError, Cause};
+use crate::names::TypeInfo;
 
 #[derive(Debug)]
 pub(crate) enum Slot<'r, T: ?Sized, W> {
@@ -49,23 +49,25 @@ impl<'r, T: ?Sized> Slots<'r, T> {
     }
 
     #[inline(always)]
-    pub(crate) fn read<R: 'static>(&self, index: usize) -> Result<ReadGuard<'r, T>, Fault> {
+    pub(crate) fn read<R: 'static>(&self, index: usize) -> Result<ReadGuard<'r, T>, CallError> {
         let slot = match self {
             Self::Cells(slots) => slots[index].map(|cell| ReadGuard::Cell(cell.borrow())),
-            Self::Locks(slots) => slots[index].map(|lock| ReadGuard::Lock(held(lock.try_read()))),
+            Self::Locks(slots) => {
+                slots[index].map(|lock| ReadGuard::Lock(uncontended(lock.try_read())))
+            }
         };
         match slot {
-            Slot::Empty => Err(Fault::new(Cause::Missing(Type::of::<R>()))),
+            Slot::Empty => Err(CallError::new(Cause::Missing(TypeInfo::of::<R>()))),
             Slot::ReadOnly(value) => Ok(ReadGuard::Free(value)),
             Slot::Writable(guard) => Ok(guard),
         }
     }
 
     #[inline(always)]
-    pub(crate) fn write<R: 'static>(&self, index: usize) -> Result<WriteGuard<'r, T>, Fault> {
+    pub(crate) fn write<R: 'static>(&self, index: usize) -> Result<WriteGuard<'r, T>, CallError> {
         match self.claim(index) {
-            Slot::Empty => Err(Fault::new(Cause::Missing(Type::of::<R>()))),
-            Slot::ReadOnly(_) => Err(Fault::new(Cause::ReadOnly(Type::of::<R>()))),
+            Slot::Empty => Err(CallError::new(Cause::Missing(TypeInfo::of::<R>()))),
+            Slot::ReadOnly(_) => Err(CallError::new(Cause::ReadOnly(TypeInfo::of::<R>()))),
             Slot::Writable(guard) => Ok(guard),
         }
     }
@@ -74,7 +76,9 @@ impl<'r, T: ?Sized> Slots<'r, T> {
     fn claim(&self, index: usize) -> Slot<'r, T, WriteGuard<'r, T>> {
         match self {
             Self::Cells(slots) => slots[index].map(|cell| WriteGuard::Cell(cell.borrow_mut())),
-            Self::Locks(slots) => slots[index].map(|lock| WriteGuard::Lock(held(lock.try_write()))),
+            Self::Locks(slots) => {
+                slots[index].map(|lock| WriteGuard::Lock(uncontended(lock.try_write())))
+            }
         }
     }
 
@@ -102,7 +106,7 @@ impl<T: ?Sized> Claimed<'_, T> {
 }
 
 #[inline]
-fn held<G>(attempt: TryLockResult<G>) -> G {
+fn uncontended<G>(attempt: TryLockResult<G>) -> G {
     match attempt {
         Ok(guard) => guard,
         Err(TryLockError::Poisoned(poisoned)) => poisoned.into_inner(),

@@ -10,25 +10,27 @@ use hecs::TypeIdMap;
 use super::slot::{CellSlot, Slot, Slots};
 use super::{AnyResource, Loan, Loans, Resource, boxed_default};
 use crate::access::{Borrow, ResourceUse};
-use crate::error::{Cause, Fault};
+use crate::error::{CallError, Cause};
 
 /// The resource types that a schedule's systems have declared.
 #[derive(Debug, Default)]
-pub struct Registry {
-    shared: Declared,
-    pinned: Declared,
+pub struct ResourceRegistry {
+    pub(crate) shared: DeclaredSlots,
+    pub(crate) pinned: DeclaredSlots,
     defaults: TypeIdMap<fn() -> Box<AnyResource>>,
 }
 
+/// The slots of the shared resources, or of the pinned ones.
 #[derive(Debug, Default)]
-struct Declared {
+pub(crate) struct DeclaredSlots {
     index: TypeIdMap<usize>,
     /// By slot. What no system writes needs no guard.
     written: Vec<bool>,
 }
 
-impl Declared {
-    fn declare(&mut self, borrow: Borrow) -> usize {
+impl DeclaredSlots {
+    /// The slot of a borrow's type, which is added if it is new.
+    pub(crate) fn declare(&mut self, borrow: Borrow) -> usize {
         let slot = *self.index.entry(borrow.ty.id).or_insert_with(|| {
             self.written.push(false);
             self.written.len() - 1
@@ -62,18 +64,14 @@ impl Declared {
     }
 }
 
-impl Registry {
-    pub(crate) fn declare(&mut self, borrow: Borrow, pinned: bool) -> ResourceUse {
-        let slots = if pinned { &mut self.pinned } else { &mut self.shared };
-        ResourceUse { borrow, slot: slots.declare(borrow), optional: false, pinned }
-    }
-
+impl ResourceRegistry {
     /// Has a run insert `T` when the host has not provided one.
     pub(crate) fn insert_when_missing<T: Resource + Default>(&mut self) {
         self.defaults.insert(TypeId::of::<T>(), boxed_default::<T>);
     }
 
-    pub(crate) fn bind<'r>(&self, loans: Loans<'r>) -> Bound<'r> {
+    /// Fills the slots for one run. Loans come after stored resources, and so hide them.
+    pub(crate) fn bind<'r>(&self, loans: Loans<'r>) -> BoundResources<'r> {
         let Loans { owned, shared, pinned } = loans;
         for (&ty, default) in &self.defaults {
             if shared.iter().all(|(lent, _)| *lent != ty) {
@@ -81,7 +79,7 @@ impl Registry {
             }
         }
         let owned = owned.values.iter_mut().map(|(&ty, value)| (ty, Loan::Writable(&mut **value)));
-        Bound {
+        BoundResources {
             shared: self.shared.fill(owned.chain(shared)),
             pinned: self.pinned.fill(pinned.into_iter()),
         }
@@ -89,41 +87,41 @@ impl Registry {
 }
 
 /// The filled slots of one run.
-pub(crate) struct Bound<'r> {
+pub(crate) struct BoundResources<'r> {
     shared: Vec<CellSlot<'r, AnyResource>>,
     pinned: Vec<CellSlot<'r, dyn Any>>,
 }
 
-impl<'r> Bound<'r> {
-    pub(crate) fn table(&'r self) -> Table<'r> {
-        Table { shared: Slots::Cells(&self.shared), pinned: Slots::Cells(&self.pinned) }
+impl<'r> BoundResources<'r> {
+    pub(crate) fn table(&'r self) -> ResourceTable<'r> {
+        ResourceTable { shared: Slots::Cells(&self.shared), pinned: Slots::Cells(&self.pinned) }
     }
 }
 
 /// The slots that one thread may see.
 #[derive(Debug)]
-pub struct Table<'r> {
+pub struct ResourceTable<'r> {
     pub(crate) shared: Slots<'r, AnyResource>,
     pub(crate) pinned: Slots<'r, dyn Any>,
 }
 
-impl Table<'_> {
+impl ResourceTable<'_> {
     /// Whether every declared borrow will succeed.
-    pub(crate) fn is_complete(&self, registry: &Registry) -> bool {
+    pub(crate) fn is_complete(&self, registry: &ResourceRegistry) -> bool {
         registry.shared.are_served_by(&self.shared) && registry.pinned.are_served_by(&self.pinned)
     }
 
     /// Fails as borrowing the resource would.
-    pub(crate) fn check(&self, resource: &ResourceUse) -> Result<(), Fault> {
+    pub(crate) fn check(&self, resource: &ResourceUse) -> Result<(), CallError> {
         if resource.pinned { check(&self.pinned, resource) } else { check(&self.shared, resource) }
     }
 }
 
-fn check<T: ?Sized>(slots: &Slots<'_, T>, resource: &ResourceUse) -> Result<(), Fault> {
+fn check<T: ?Sized>(slots: &Slots<'_, T>, resource: &ResourceUse) -> Result<(), CallError> {
     let Borrow { ty, writes } = resource.borrow;
     match slots.peek(resource.slot) {
-        Slot::Empty if !resource.optional => Err(Fault::new(Cause::Missing(ty))),
-        Slot::ReadOnly(_) if writes => Err(Fault::new(Cause::ReadOnly(ty))),
+        Slot::Empty if !resource.optional => Err(CallError::new(Cause::Missing(ty))),
+        Slot::ReadOnly(_) if writes => Err(CallError::new(Cause::ReadOnly(ty))),
         _ => Ok(()),
     }
 }

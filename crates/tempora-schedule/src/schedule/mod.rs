@@ -1,22 +1,21 @@
 //! The list of systems, and the calls that change and run it.
+//!
+//! Any change drops the [plan](crate::plan). The next run makes another, binds the host's resources
+//! to their slots, and hands each stage to [`run`].
 
-mod node;
 mod run;
-mod stage;
 
 use hecs::World;
 
-pub(crate) use node::Node;
-use run::Run;
-pub use stage::Stage;
+use run::StageRunner;
 
 use crate::error::{BuildError, RunError};
 use crate::executor::Executor;
-use crate::param::{Host, Notice};
+use crate::param::{Notice, RunContext};
 use crate::plan::{Plan, StagePlan};
 use crate::profile::Profile;
-use crate::resources::{Loans, Registry, Table};
-use crate::system::{IntoSystem, Label};
+use crate::resources::{Loans, ResourceRegistry, ResourceTable};
+use crate::system::{IntoSystem, Label, Node, Stage};
 
 /// The stage of systems that are added before any stage is.
 const FIRST_STAGE: &str = "main";
@@ -33,7 +32,7 @@ const FIRST_STAGE: &str = "main";
 pub struct Schedule {
     nodes: Vec<Node>,
     stages: Vec<Stage>,
-    registry: Registry,
+    registry: ResourceRegistry,
     plan: Option<Plan>,
     profile: Option<Profile>,
     systems_ever_added: usize,
@@ -148,7 +147,8 @@ impl Schedule {
     ///
     /// If there is no valid [`plan`](Self::plan), or a system without conditions lacks a resource,
     /// nothing runs. If a system fails or panics, its wave finishes, the commands of the other
-    /// systems so far are applied, and the run stops. That too is the same on any number of threads.
+    /// systems so far are applied, and the run stops. That too is the same on any number of
+    /// threads.
     pub fn run<'r>(
         &mut self,
         world: &mut World,
@@ -188,14 +188,20 @@ impl Schedule {
         let bound = registry.bind(loans);
         let table = bound.table();
         if !table.is_complete(registry) {
+            // Something is missing. That is an error now only for a system that is sure to be
+            // called.
             let is_certain = |plan: &&StagePlan| stages[plan.stage].conditions.is_empty();
             let mut certain = chosen().filter(is_certain).flat_map(|plan| &plan.order);
             certain.try_for_each(|&index| nodes[index].check_resources(&table))?;
         }
         subscribe_readers(plan, nodes, stages, &table);
         let can_fork = executor.threads() > 1;
-        let mut run =
-            Run { world, host: Host { table, executor }, can_fork, profile: profile.as_mut() };
+        let mut run = StageRunner {
+            world,
+            host: RunContext { table, executor },
+            can_fork,
+            profile: profile.as_mut(),
+        };
         chosen().try_for_each(|plan| run.stage(&mut stages[plan.stage], plan, nodes))
     }
 
@@ -217,7 +223,12 @@ impl Schedule {
 }
 
 /// Readers join before any system runs, so that a new one misses nothing that another has read.
-fn subscribe_readers(plan: &Plan, nodes: &mut [Node], stages: &mut [Stage], table: &Table<'_>) {
+fn subscribe_readers(
+    plan: &Plan,
+    nodes: &mut [Node],
+    stages: &mut [Stage],
+    table: &ResourceTable<'_>,
+) {
     let starting = &mut Notice::Starting(table);
     plan.event_readers.iter().for_each(|&index| nodes[index].notify_readers(starting));
     stages.iter_mut().for_each(|stage| stage.conditions.notify(starting));

@@ -8,24 +8,23 @@ use std::sync::Mutex;
 
 use hecs::World;
 
-use super::{Node, Stage};
-use crate::error::{Fault, RunError};
+use crate::error::{CallError, RunError};
 use crate::executor::{lock, threads_worth};
-use crate::param::{Host, Notice, WorldRef};
+use crate::param::{Notice, RunContext, WorldRef};
 use crate::plan::StagePlan;
-use crate::profile::{Profile, Span};
-use crate::resources::{Slots, Table};
-use crate::system::{Called, Portable};
+use crate::profile::{CallSpan, Profile};
+use crate::resources::{ResourceTable, Slots};
+use crate::system::{CallResult, Node, Portable, Stage};
 
 /// What the host has lent to one run.
-pub(super) struct Run<'a, 'r> {
+pub(super) struct StageRunner<'a, 'r> {
     pub(super) world: &'a mut World,
-    pub(super) host: Host<'a, 'r>,
+    pub(super) host: RunContext<'a, 'r>,
     pub(super) can_fork: bool,
     pub(super) profile: Option<&'a mut Profile>,
 }
 
-impl Run<'_, '_> {
+impl StageRunner<'_, '_> {
     pub(super) fn stage(
         &mut self,
         stage: &mut Stage,
@@ -33,18 +32,18 @@ impl Run<'_, '_> {
         nodes: &mut [Node],
     ) -> Result<(), RunError> {
         let is_due = stage.conditions.hold(self.world, &self.host);
-        if !is_due.map_err(|fault| fault.blame(&stage.name))? {
+        if !is_due.map_err(|fault| fault.in_system(&stage.name))? {
             let skipped = &mut Notice::Skipped(&self.host.table);
             stage.conditions.notify(skipped);
             plan.order.iter().for_each(|&index| nodes[index].notify_readers(skipped));
             return Ok(());
         }
-        let mut failure = Failure::default();
+        let mut failure = FirstFailure::default();
         for wave in &plan.waves {
             if self.can_fork && self.threads_for(&wave.systems, nodes) > 1 {
-                self.forked(&wave.systems, nodes, &mut failure);
+                self.run_forked(&wave.systems, nodes, &mut failure);
             } else {
-                self.inline(&wave.systems, nodes, &mut failure);
+                self.run_inline(&wave.systems, nodes, &mut failure);
             }
             // After a failure no later wave comes to apply what the other systems have recorded.
             let recorded = if failure.0.is_some() { &plan.order } else { &wave.then_commands_of };
@@ -71,7 +70,7 @@ impl Run<'_, '_> {
         threads_worth(self.host.executor, others).min(systems.len())
     }
 
-    fn inline(&mut self, systems: &[usize], nodes: &mut [Node], failure: &mut Failure) {
+    fn run_inline(&mut self, systems: &[usize], nodes: &mut [Node], failure: &mut FirstFailure) {
         for &index in systems {
             let node = &mut nodes[index];
             let outcome = match node.is_due(self.world, &self.host) {
@@ -85,7 +84,7 @@ impl Run<'_, '_> {
     }
 
     #[inline]
-    fn call(&mut self, node: &mut Node) -> Called {
+    fn call(&mut self, node: &mut Node) -> CallResult {
         let (system, world) = (&mut node.system, WorldRef::Unique(self.world));
         let Some(profile) = &mut self.profile else {
             return system.callable.call(world, &self.host, system.nanos_per_row);
@@ -96,7 +95,7 @@ impl Run<'_, '_> {
         outcome
     }
 
-    fn forked(&mut self, systems: &[usize], nodes: &mut [Node], failure: &mut Failure) {
+    fn run_forked(&mut self, systems: &[usize], nodes: &mut [Node], failure: &mut FirstFailure) {
         // Nothing in a wave writes what a condition in it reads, so they can all be called first.
         let mut due = Vec::with_capacity(systems.len());
         for &index in systems {
@@ -106,9 +105,9 @@ impl Run<'_, '_> {
             }
         }
         let threads = self.threads_for(&due, nodes);
-        let mut reports: Vec<_> = due.iter().map(|_| Report::default()).collect();
+        let mut reports: Vec<_> = due.iter().map(|_| CallReport::default()).collect();
         self.share(threads, pick(nodes, &due).zip(&mut reports));
-        for (index, Report { fault, span }) in due.into_iter().zip(reports) {
+        for (index, CallReport { fault, span }) in due.into_iter().zip(reports) {
             let node = &mut nodes[index];
             if let (Some(profile), Some(span)) = (&mut self.profile, span) {
                 profile.record(node.id, &node.system.name, span);
@@ -123,10 +122,11 @@ impl Run<'_, '_> {
     fn share<'n>(
         &self,
         threads: usize,
-        systems: impl Iterator<Item = (&'n mut Node, &'n mut Report)>,
+        systems: impl Iterator<Item = (&'n mut Node, &'n mut CallReport)>,
     ) {
-        let (world, executor, profile) =
-            (&*self.world, self.host.executor, self.profile.as_deref());
+        let world = &*self.world;
+        let executor = self.host.executor;
+        let profile = self.profile.as_deref();
         let (mut pinned, mut jobs) = (Vec::new(), Vec::new());
         for (node, report) in systems {
             let nanos = node.estimate_nanos(self.world);
@@ -144,17 +144,22 @@ impl Run<'_, '_> {
         let jobs = Mutex::new(jobs.into_iter());
 
         let table = &self.host.table;
-        let mut claimed = (table.shared.claim_all(), table.pinned.claim_all());
-        let (shared_slots, pinned_slots) = (claimed.0.locks(), claimed.1.locks());
+        // Cells cannot be shared between threads, so for this wave the resources go behind locks.
+        let mut shared_claims = table.shared.claim_all();
+        let mut pinned_claims = table.pinned.claim_all();
+        let shared_slots = shared_claims.locks();
+        let pinned_slots = pinned_claims.locks();
         let host = |pinned| {
-            let table = Table { shared: Slots::Locks(&shared_slots), pinned: Slots::Locks(pinned) };
-            Host { table, executor }
+            let table =
+                ResourceTable { shared: Slots::Locks(&shared_slots), pinned: Slots::Locks(pinned) };
+            RunContext { table, executor }
         };
         let take_jobs = |_| {
+            // Only the calling thread may see pinned resources.
             let host = host(&[]);
             for job in std::iter::from_fn(|| lock(&jobs).next()) {
                 *job.report =
-                    Report::of(profile, || job.system.call(world, &host, job.nanos_per_row));
+                    CallReport::of(profile, || job.system.call(world, &host, job.nanos_per_row));
             }
         };
         let mut call_pinned = || {
@@ -162,7 +167,7 @@ impl Run<'_, '_> {
             for (Node { system, .. }, report) in &mut pinned {
                 let call =
                     || system.callable.call(WorldRef::Shared(world), &host, system.nanos_per_row);
-                **report = Report::of(profile, call);
+                **report = CallReport::of(profile, call);
             }
         };
         if threads <= 1 {
@@ -175,7 +180,12 @@ impl Run<'_, '_> {
         }
     }
 
-    fn apply_commands(&mut self, systems: &[usize], nodes: &mut [Node], failure: &mut Failure) {
+    fn apply_commands(
+        &mut self,
+        systems: &[usize],
+        nodes: &mut [Node],
+        failure: &mut FirstFailure,
+    ) {
         for &index in systems {
             if let Err(fault) = nodes[index].apply_commands(self.world) {
                 let error = nodes[index].fail(fault);
@@ -187,9 +197,9 @@ impl Run<'_, '_> {
 
 /// The failure to report, with the index of its system.
 #[derive(Default)]
-struct Failure(Option<(usize, RunError)>);
+struct FirstFailure(Option<(usize, RunError)>);
 
-impl Failure {
+impl FirstFailure {
     #[cold]
     fn note(&mut self, index: usize, error: RunError) {
         if self.0.as_ref().is_none_or(|(earliest, _)| index < *earliest) {
@@ -201,20 +211,20 @@ impl Failure {
 /// A system that any thread may take.
 struct Job<'n> {
     system: &'n mut (dyn Portable + Send),
-    report: &'n mut Report,
+    report: &'n mut CallReport,
     nanos: usize,
     nanos_per_row: usize,
 }
 
 /// How a call in a forked wave went.
 #[derive(Default)]
-struct Report {
-    fault: Option<Fault>,
-    span: Option<Span>,
+struct CallReport {
+    fault: Option<CallError>,
+    span: Option<CallSpan>,
 }
 
-impl Report {
-    fn of(profile: Option<&Profile>, call: impl FnOnce() -> Called) -> Self {
+impl CallReport {
+    fn of(profile: Option<&Profile>, call: impl FnOnce() -> CallResult) -> Self {
         let Some(profile) = profile else { return Self { fault: call().err(), span: None } };
         let (outcome, span) = profile.time(call);
         Self { fault: outcome.err(), span: Some(span) }

@@ -3,11 +3,11 @@
 use hecs::World;
 
 use super::DEFAULT_NANOS_PER_ROW;
-use super::function::{Callable, Called, SystemFn, for_this_thread};
+use super::function::{CallResult, Callable, SystemFn, for_this_thread};
 use crate::access::Access;
 use crate::error::BuildError;
-use crate::param::{Host, Notice, WorldRef};
-use crate::resources::Registry;
+use crate::param::{Notice, RunContext, WorldRef};
+use crate::resources::ResourceRegistry;
 
 /// A function that returns `bool`, with [parameters](crate::Param) that only read.
 ///
@@ -35,7 +35,7 @@ impl Conditions {
     }
 
     /// Returns what the conditions touch between them.
-    pub(crate) fn declare(&mut self, registry: &mut Registry) -> Access {
+    pub(crate) fn declare(&mut self, registry: &mut ResourceRegistry) -> Access {
         self.accesses = self.functions.iter_mut().map(|f| f.declare(registry)).collect();
         let mut all = Access::default();
         self.accesses.iter().for_each(|access| all.extend(access));
@@ -55,7 +55,7 @@ impl Conditions {
 
     /// Calls the conditions in order, up to the first that is false.
     #[inline]
-    pub(crate) fn hold(&mut self, world: &mut World, host: &Host<'_, '_>) -> Called {
+    pub(crate) fn hold(&mut self, world: &mut World, host: &RunContext<'_, '_>) -> CallResult {
         for function in &mut self.functions {
             if !function.call(WorldRef::Unique(world), host, DEFAULT_NANOS_PER_ROW)? {
                 return Ok(false);

@@ -5,9 +5,9 @@ use std::error::Error;
 use hecs::World;
 
 use crate::access::Access;
-use crate::error::{Cause, Fault, catch};
-use crate::param::{Context, Host, Notice, Param, WorldRef};
-use crate::resources::Registry;
+use crate::error::{CallError, Cause, catch};
+use crate::param::{CallContext, Notice, Param, RunContext, WorldRef};
+use crate::resources::ResourceRegistry;
 
 /// A function or closure with up to 15 [parameters](Param).
 ///
@@ -63,46 +63,51 @@ for_each_tuple!(system_fn);
 /// What a system may return: `()`, or a `Result<(), E>` whose error converts into a boxed
 /// [`Error`], as strings and `anyhow` errors do too. This trait is sealed.
 #[diagnostic::on_unimplemented(message = "a system returns `()` or `Result<(), E>`, not `{Self}`")]
-pub trait SystemOutput: Verdict {}
+pub trait SystemOutput: IntoCallResult {}
 
 impl SystemOutput for () {}
 impl<E: Into<Box<dyn Error + Send + Sync>>> SystemOutput for Result<(), E> {}
 
 /// The result of a system or a condition. Only a condition is ever false.
-pub trait Verdict {
-    fn verdict(self) -> Result<bool, Fault>;
+pub trait IntoCallResult {
+    fn into_call_result(self) -> Result<bool, CallError>;
 }
 
-impl Verdict for () {
+impl IntoCallResult for () {
     #[inline]
-    fn verdict(self) -> Result<bool, Fault> {
+    fn into_call_result(self) -> Result<bool, CallError> {
         Ok(true)
     }
 }
 
-impl Verdict for bool {
+impl IntoCallResult for bool {
     #[inline]
-    fn verdict(self) -> Result<bool, Fault> {
+    fn into_call_result(self) -> Result<bool, CallError> {
         Ok(self)
     }
 }
 
-impl<E: Into<Box<dyn Error + Send + Sync>>> Verdict for Result<(), E> {
+impl<E: Into<Box<dyn Error + Send + Sync>>> IntoCallResult for Result<(), E> {
     #[inline]
-    fn verdict(self) -> Result<bool, Fault> {
-        self.map(|()| true).map_err(|error| Fault::new(Cause::Failed(error.into())))
+    fn into_call_result(self) -> Result<bool, CallError> {
+        self.map(|()| true).map_err(|error| CallError::new(Cause::Failed(error.into())))
     }
 }
 
-/// A function's [verdict](Verdict), or why it gave none.
-pub(crate) type Called = Result<bool, Fault>;
+/// Whether a condition holds, or why a call failed. A system that succeeds gives `true`.
+pub(crate) type CallResult = Result<bool, CallError>;
 
 /// A system or condition with its types erased.
 pub(crate) trait Callable {
-    fn declare(&mut self, registry: &mut Registry) -> Access;
+    fn declare(&mut self, registry: &mut ResourceRegistry) -> Access;
 
     /// Calls the function on the thread that owns the schedule.
-    fn call(&mut self, world: WorldRef<'_>, host: &Host<'_, '_>, nanos_per_row: usize) -> Called;
+    fn call(
+        &mut self,
+        world: WorldRef<'_>,
+        host: &RunContext<'_, '_>,
+        nanos_per_row: usize,
+    ) -> CallResult;
 
     /// The part that can be called on another thread, unless the function is pinned.
     fn portable(&mut self) -> Option<&mut (dyn Portable + Send)>;
@@ -112,37 +117,48 @@ pub(crate) trait Callable {
 
 /// A function and its state, without the caches that are tied to one thread.
 pub(crate) trait Portable {
-    fn call(&mut self, world: &World, host: &Host<'_, '_>, nanos_per_row: usize) -> Called;
+    fn call(
+        &mut self,
+        world: &World,
+        host: &RunContext<'_, '_>,
+        nanos_per_row: usize,
+    ) -> CallResult;
 }
 
+/// A function with the state of its parameters: all that another thread needs to call it.
 struct Body<F: SystemFn<M>, M> {
     function: F,
     state: <F::Params as Param>::State,
 }
 
-impl<F: SystemFn<M, Output: Verdict>, M> Body<F, M> {
+impl<F: SystemFn<M, Output: IntoCallResult>, M> Body<F, M> {
     #[inline(always)]
     fn call_with(
         &mut self,
         cache: Option<&mut <F::Params as Param>::Cache>,
         world: WorldRef<'_>,
-        host: &Host<'_, '_>,
+        host: &RunContext<'_, '_>,
         nanos_per_row: usize,
-    ) -> Called {
+    ) -> CallResult {
         let mut guard = F::Params::lock(&self.state, &host.table)?;
-        let mut context = Context {
+        let mut context = CallContext {
             world: Some(world),
             executor: host.executor,
             nanos_per_row,
             has_one_query: F::Params::QUERIES == 1,
         };
         let params = F::Params::fetch(&mut guard, &mut self.state, cache, &mut context);
-        self.function.call(params, Seal).verdict()
+        self.function.call(params, Seal).into_call_result()
     }
 }
 
-impl<F: SystemFn<M, Output: Verdict>, M> Portable for Body<F, M> {
-    fn call(&mut self, world: &World, host: &Host<'_, '_>, nanos_per_row: usize) -> Called {
+impl<F: SystemFn<M, Output: IntoCallResult>, M> Portable for Body<F, M> {
+    fn call(
+        &mut self,
+        world: &World,
+        host: &RunContext<'_, '_>,
+        nanos_per_row: usize,
+    ) -> CallResult {
         catch(|| self.call_with(None, WorldRef::Shared(world), host, nanos_per_row))
     }
 }
@@ -150,13 +166,14 @@ impl<F: SystemFn<M, Output: Verdict>, M> Portable for Body<F, M> {
 /// Remembers that a body is `Send`, where the bound itself is out of sight.
 type AsPortable<B> = fn(&mut B) -> &mut (dyn Portable + Send);
 
+/// A body with the caches that stay on the schedule's thread.
 struct Function<F: SystemFn<M>, M> {
     body: Body<F, M>,
     cache: <F::Params as Param>::Cache,
     as_portable: Option<AsPortable<Body<F, M>>>,
 }
 
-impl<F: SystemFn<M, Output: Verdict>, M: 'static> Function<F, M> {
+impl<F: SystemFn<M, Output: IntoCallResult>, M: 'static> Function<F, M> {
     fn boxed(function: F, as_portable: Option<AsPortable<Body<F, M>>>) -> Box<dyn Callable> {
         let body = Body { function, state: Default::default() };
         Box::new(Self { body, cache: Default::default(), as_portable })
@@ -165,26 +182,31 @@ impl<F: SystemFn<M, Output: Verdict>, M: 'static> Function<F, M> {
 
 pub(crate) fn for_any_thread<F, M: 'static>(function: F) -> Box<dyn Callable>
 where
-    F: SystemFn<M, Output: Verdict> + Send,
+    F: SystemFn<M, Output: IntoCallResult> + Send,
 {
     Function::boxed(function, Some(|body| body))
 }
 
 pub(crate) fn for_this_thread<F, M: 'static>(function: F) -> Box<dyn Callable>
 where
-    F: SystemFn<M, Output: Verdict>,
+    F: SystemFn<M, Output: IntoCallResult>,
 {
     Function::boxed(function, None)
 }
 
-impl<F: SystemFn<M, Output: Verdict>, M> Callable for Function<F, M> {
-    fn declare(&mut self, registry: &mut Registry) -> Access {
+impl<F: SystemFn<M, Output: IntoCallResult>, M> Callable for Function<F, M> {
+    fn declare(&mut self, registry: &mut ResourceRegistry) -> Access {
         let mut access = Access::default();
         F::Params::declare(&mut self.body.state, &mut access, registry);
         access
     }
 
-    fn call(&mut self, world: WorldRef<'_>, host: &Host<'_, '_>, nanos_per_row: usize) -> Called {
+    fn call(
+        &mut self,
+        world: WorldRef<'_>,
+        host: &RunContext<'_, '_>,
+        nanos_per_row: usize,
+    ) -> CallResult {
         catch(|| self.body.call_with(Some(&mut self.cache), world, host, nanos_per_row))
     }
 

@@ -4,7 +4,7 @@ use std::any::TypeId;
 
 use super::{System, SystemFn};
 use crate::error::BuildError;
-use crate::names::{self, Type};
+use crate::names::{self, TypeInfo};
 
 /// Picks out systems: by name, as a string, or by the function itself.
 ///
@@ -12,36 +12,36 @@ use crate::names::{self, Type};
 /// `Marker` is always inferred. This trait is sealed.
 pub trait Label<Marker> {
     #[doc(hidden)]
-    fn target(self) -> Target;
+    fn target(self) -> ErasedLabel;
 }
 
 impl Label<()> for &str {
-    fn target(self) -> Target {
-        Target { name: self.to_owned(), function: None }
+    fn target(self) -> ErasedLabel {
+        ErasedLabel { name: self.to_owned(), function: None }
     }
 }
 
 impl Label<()> for String {
-    fn target(self) -> Target {
-        Target { name: self, function: None }
+    fn target(self) -> ErasedLabel {
+        ErasedLabel { name: self, function: None }
     }
 }
 
 impl<F: SystemFn<M>, M> Label<(M,)> for F {
-    fn target(self) -> Target {
-        let function = Type::of::<F>();
-        Target { name: function.name(), function: Some(function.id) }
+    fn target(self) -> ErasedLabel {
+        let function = TypeInfo::of::<F>();
+        ErasedLabel { name: function.name(), function: Some(function.id) }
     }
 }
 
 /// A label with its type erased.
 #[derive(Debug)]
-pub struct Target {
+pub struct ErasedLabel {
     name: String,
     function: Option<TypeId>,
 }
 
-impl Target {
+impl ErasedLabel {
     /// The indices of the matching systems, of which there must be at least one.
     pub(crate) fn find<'a>(
         &self,

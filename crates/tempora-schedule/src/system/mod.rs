@@ -1,8 +1,14 @@
 //! Describing a system: its function, name, place and cost.
+//!
+//! [`function`] erases a function's types, and a [`System`] adds what the host says of it: a
+//! [`label`] to run before or after, a [`condition`], a [`stage`]. In a schedule it becomes a
+//! [`node`], which also knows what it touches.
 
 mod condition;
 mod function;
 mod label;
+mod node;
+mod stage;
 
 use std::any::TypeId;
 use std::fmt;
@@ -11,13 +17,15 @@ use std::time::Duration;
 
 pub use condition::Condition;
 pub(crate) use condition::Conditions;
-pub(crate) use function::{Callable, Called, Portable};
+pub(crate) use function::{CallResult, Callable, Portable};
 use function::{Seal, for_any_thread, for_this_thread};
 pub use function::{SystemFn, SystemOutput};
+pub(crate) use label::ErasedLabel;
 pub use label::Label;
-pub(crate) use label::Target;
+pub(crate) use node::Node;
+pub use stage::Stage;
 
-use crate::names::Type;
+use crate::names::TypeInfo;
 
 /// About what a few loads, sums and stores take.
 const DEFAULT_NANOS_PER_ROW: usize = 4;
@@ -31,15 +39,15 @@ pub struct System {
     pub(crate) name: Arc<str>,
     function: TypeId,
     pub(crate) stage: Option<String>,
-    pub(crate) before: Vec<Target>,
-    pub(crate) after: Vec<Target>,
+    pub(crate) before: Vec<ErasedLabel>,
+    pub(crate) after: Vec<ErasedLabel>,
     pub(crate) nanos: usize,
     pub(crate) nanos_per_row: usize,
 }
 
 impl System {
     #[track_caller]
-    fn new(function: Type, callable: Box<dyn Callable>) -> Self {
+    fn new(function: TypeInfo, callable: Box<dyn Callable>) -> Self {
         Self {
             callable,
             conditions: Conditions::default(),
@@ -83,7 +91,7 @@ impl fmt::Debug for System {
 /// ```
 #[track_caller]
 pub fn pinned<F: SystemFn<M, Output: SystemOutput>, M: 'static>(function: F) -> System {
-    System::new(Type::of::<F>(), for_this_thread(function))
+    System::new(TypeInfo::of::<F>(), for_this_thread(function))
 }
 
 /// A `Send` function whose parameters are all [`Param`](crate::Param)s, or a [`System`].
@@ -188,6 +196,6 @@ impl IntoSystem<()> for System {
 
 impl<F: SystemFn<M, Output: SystemOutput> + Send, M: 'static> IntoSystem<(M,)> for F {
     fn build(self, _: Seal) -> System {
-        System::new(Type::of::<F>(), for_any_thread(self))
+        System::new(TypeInfo::of::<F>(), for_any_thread(self))
     }
 }

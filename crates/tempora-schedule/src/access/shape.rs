@@ -4,8 +4,8 @@ use std::any::TypeId;
 
 use hecs::{Archetype, Component, Entity, Or, Satisfies, With, Without};
 
-use crate::access::{Borrow, first_among, first_between};
-use crate::names::Type;
+use super::{Borrow, first_among, first_between};
+use crate::names::TypeInfo;
 
 /// A hecs query whose access the scheduler can see.
 ///
@@ -53,13 +53,14 @@ pub struct QueryShape {
 }
 
 impl QueryShape {
-    fn component<T: Component>(writes: bool) -> Self {
-        let (borrows, id) = (vec![Borrow::of::<T>(writes)], TypeId::of::<T>());
-        Self { borrows, present: vec![id], enough: vec![id], ..Self::default() }
+    fn component(borrow: Borrow) -> Self {
+        let id = borrow.ty.id;
+        Self { borrows: vec![borrow], present: vec![id], enough: vec![id], ..Self::default() }
     }
 
     /// The shape of a query that matches when all of `parts` do.
     fn all(mut parts: Vec<Self>) -> Self {
+        // Only a lone part keeps `enough`: of several, no one component makes a match.
         if parts.len() == 1 {
             return parts.remove(0);
         }
@@ -78,13 +79,13 @@ impl QueryShape {
     /// A component that the two queries cannot borrow at once.
     ///
     /// hecs lends columns per archetype, so queries that no entity can both match never conflict.
-    pub(crate) fn conflict(&self, other: &Self) -> Option<Type> {
+    pub(crate) fn conflict(&self, other: &Self) -> Option<TypeInfo> {
         let excludes = |a: &Self, b: &Self| a.absent.iter().any(|id| b.present.contains(id));
         first_between(&self.borrows, &other.borrows, Borrow::conflict)
             .filter(|_| !excludes(self, other) && !excludes(other, self))
     }
 
-    pub(crate) fn self_conflict(&self) -> Option<Type> {
+    pub(crate) fn self_conflict(&self) -> Option<TypeInfo> {
         first_among(&self.borrows, Borrow::conflict)
     }
 }
@@ -97,13 +98,13 @@ impl QueryAccess for Entity {
 
 impl<T: Component> QueryAccess for &T {
     fn shape() -> QueryShape {
-        QueryShape::component::<T>(false)
+        QueryShape::component(Borrow::read::<T>())
     }
 }
 
 impl<T: Component> QueryAccess for &mut T {
     fn shape() -> QueryShape {
-        QueryShape::component::<T>(true)
+        QueryShape::component(Borrow::write::<T>())
     }
 }
 

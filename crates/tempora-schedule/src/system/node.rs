@@ -2,12 +2,12 @@
 
 use hecs::{Archetype, CommandBuffer, World};
 
+use super::{CallResult, System};
 use crate::access::Access;
-use crate::error::{BuildError, Fault, RunError, catch};
-use crate::names::Type;
-use crate::param::{Host, Notice, Visitor};
-use crate::resources::{Registry, Table};
-use crate::system::{Called, System};
+use crate::error::{BuildError, CallError, RunError, catch};
+use crate::names::TypeInfo;
+use crate::param::{CommandVisitor, Notice, RunContext};
+use crate::resources::{ResourceRegistry, ResourceTable};
 
 #[derive(Debug)]
 pub(crate) struct Node {
@@ -18,18 +18,19 @@ pub(crate) struct Node {
     pub(crate) open_stage: usize,
     /// What the system and its conditions touch.
     pub(crate) access: Access,
-    self_conflict: Option<Type>,
+    /// A type that the system's own parameters cannot all borrow, kept for the plan to report.
+    self_conflict: Option<TypeInfo>,
     pub(crate) pinned: bool,
     pub(crate) enabled: bool,
     rows: RowCounter,
 }
 
 impl Node {
-    pub(super) fn new(
+    pub(crate) fn new(
         mut system: System,
         id: usize,
         open_stage: usize,
-        registry: &mut Registry,
+        registry: &mut ResourceRegistry,
     ) -> Self {
         let mut access = system.callable.declare(registry);
         let self_conflict = access.self_conflict();
@@ -53,24 +54,24 @@ impl Node {
     }
 
     /// Fails if the system is sure to be called and its resources are not there.
-    pub(super) fn check_resources(&self, table: &Table<'_>) -> Result<(), RunError> {
+    pub(crate) fn check_resources(&self, table: &ResourceTable<'_>) -> Result<(), RunError> {
         if !self.enabled || !self.system.conditions.is_empty() {
             return Ok(());
         }
         let checked = self.access.resources.iter().try_for_each(|resource| table.check(resource));
-        checked.map_err(|fault| fault.blame(self.name()))
+        checked.map_err(|fault| fault.in_system(self.name()))
     }
 
     /// A rough cost of one call, found without a clock.
     #[inline]
-    pub(super) fn estimate_nanos(&mut self, world: &World) -> usize {
+    pub(crate) fn estimate_nanos(&mut self, world: &World) -> usize {
         let rows = self.rows.count(world);
         rows.saturating_mul(self.system.nanos_per_row).saturating_add(self.system.nanos)
     }
 
     /// Whether the system is to be called now. If not, its turn is over.
     #[inline]
-    pub(super) fn is_due(&mut self, world: &mut World, host: &Host<'_, '_>) -> Called {
+    pub(crate) fn is_due(&mut self, world: &mut World, host: &RunContext<'_, '_>) -> CallResult {
         let is_due = self.enabled && self.system.conditions.hold(world, host)?;
         if !is_due {
             self.notify_readers(&mut Notice::Skipped(&host.table));
@@ -78,14 +79,14 @@ impl Node {
         Ok(is_due)
     }
 
-    pub(super) fn notify_readers(&mut self, notice: &mut Notice<'_, '_>) {
+    pub(crate) fn notify_readers(&mut self, notice: &mut Notice<'_, '_>) {
         if self.access.reads_events {
             self.system.callable.notify(notice);
             self.system.conditions.notify(notice);
         }
     }
 
-    pub(super) fn apply_commands(&mut self, world: &mut World) -> Result<(), Fault> {
+    pub(crate) fn apply_commands(&mut self, world: &mut World) -> Result<(), CallError> {
         catch(|| {
             self.visit_commands(&mut |buffer| buffer.run_on(world));
             Ok(())
@@ -94,13 +95,13 @@ impl Node {
 
     /// Discards what the system has recorded, and names it in the error.
     #[cold]
-    pub(super) fn fail(&mut self, fault: Fault) -> RunError {
+    pub(crate) fn fail(&mut self, fault: CallError) -> RunError {
         self.visit_commands(&mut CommandBuffer::clear);
-        fault.blame(self.name())
+        fault.in_system(self.name())
     }
 
     fn visit_commands(&mut self, visit: &mut dyn FnMut(&mut CommandBuffer)) {
-        self.system.callable.notify(&mut Notice::Commands(Visitor(visit)));
+        self.system.callable.notify(&mut Notice::Commands(CommandVisitor(visit)));
     }
 }
 

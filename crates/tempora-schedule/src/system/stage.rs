@@ -2,9 +2,9 @@
 
 use std::fmt;
 
+use super::{Condition, Conditions};
 use crate::error::BuildError;
 use crate::names;
-use crate::system::{Condition, Conditions};
 
 /// A named part of a schedule. It starts when the one before has finished and had its commands
 /// applied. A plain name converts into one.

@@ -1,9 +1,15 @@
 //! What a system touches, and when two systems conflict.
+//!
+//! Each parameter adds its borrows to its function's [`Access`]; a query does so through its
+//! [`shape`]. That happens once, when the system is added, and the plan is made from nothing else.
+
+mod shape;
 
 use hecs::World;
 
-use crate::names::Type;
-use crate::query::QueryShape;
+pub use shape::{QueryAccess, QueryShape};
+
+use crate::names::TypeInfo;
 
 /// Everything that one function's parameters declare.
 #[derive(Clone, Debug, Default)]
@@ -19,16 +25,20 @@ pub struct Access {
 /// A shared or unique borrow of one type.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Borrow {
-    pub(crate) ty: Type,
+    pub(crate) ty: TypeInfo,
     pub(crate) writes: bool,
 }
 
 impl Borrow {
-    pub(crate) fn of<T: 'static>(writes: bool) -> Self {
-        Self { ty: Type::of::<T>(), writes }
+    pub(crate) fn read<T: 'static>() -> Self {
+        Self { ty: TypeInfo::of::<T>(), writes: false }
     }
 
-    pub(crate) fn conflict(&self, other: &Self) -> Option<Type> {
+    pub(crate) fn write<T: 'static>() -> Self {
+        Self { ty: TypeInfo::of::<T>(), writes: true }
+    }
+
+    pub(crate) fn conflict(&self, other: &Self) -> Option<TypeInfo> {
         (self.ty.id == other.ty.id && (self.writes || other.writes)).then_some(self.ty)
     }
 }
@@ -37,13 +47,14 @@ impl Borrow {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ResourceUse {
     pub(crate) borrow: Borrow,
+    /// Its index among the pinned resources, or among the shared ones.
     pub(crate) slot: usize,
     pub(crate) optional: bool,
     pub(crate) pinned: bool,
 }
 
 impl ResourceUse {
-    fn conflict(&self, other: &Self) -> Option<Type> {
+    fn conflict(&self, other: &Self) -> Option<TypeInfo> {
         self.borrow.conflict(&other.borrow)
     }
 }
@@ -59,18 +70,18 @@ impl Access {
     }
 
     /// A type that keeps two systems from running together.
-    pub(crate) fn conflict(&self, other: &Self) -> Option<Type> {
+    pub(crate) fn conflict(&self, other: &Self) -> Option<TypeInfo> {
         if self.is_exclusive() || other.is_exclusive() {
-            return Some(Type::of::<World>());
+            return Some(TypeInfo::of::<World>());
         }
         first_between(&self.queries, &other.queries, QueryShape::conflict)
             .or_else(|| first_between(&self.resources, &other.resources, ResourceUse::conflict))
     }
 
     /// A type that the function's own parameters cannot all borrow at once.
-    pub(crate) fn self_conflict(&self) -> Option<Type> {
+    pub(crate) fn self_conflict(&self) -> Option<TypeInfo> {
         (self.is_exclusive() && !self.queries.is_empty())
-            .then(Type::of::<World>)
+            .then(TypeInfo::of::<World>)
             .or_else(|| first_among(&self.world, Borrow::conflict))
             .or_else(|| self.queries.iter().find_map(QueryShape::self_conflict))
             .or_else(|| first_among(&self.queries, QueryShape::conflict))
@@ -78,11 +89,11 @@ impl Access {
     }
 
     /// Something that the function can change, other than its own state.
-    pub(crate) fn first_write(&self) -> Option<Type> {
+    pub(crate) fn first_write(&self) -> Option<TypeInfo> {
         let components = self.queries.iter().flat_map(QueryShape::borrows);
         let resources = self.resources.iter().map(|resource| &resource.borrow);
         let written = components.chain(resources).chain(&self.world).find(|borrow| borrow.writes);
-        written.map(|borrow| borrow.ty).or(self.records_commands.then(Type::of::<World>))
+        written.map(|borrow| borrow.ty).or(self.records_commands.then(TypeInfo::of::<World>))
     }
 
     pub(crate) fn extend(&mut self, other: &Self) {
@@ -95,15 +106,15 @@ impl Access {
 }
 
 /// The first conflict between an item of `left` and an item of `right`.
-pub(crate) fn first_between<T>(
+fn first_between<T>(
     left: &[T],
     right: &[T],
-    conflict: fn(&T, &T) -> Option<Type>,
-) -> Option<Type> {
+    conflict: fn(&T, &T) -> Option<TypeInfo>,
+) -> Option<TypeInfo> {
     left.iter().find_map(|a| right.iter().find_map(|b| conflict(a, b)))
 }
 
 /// The first conflict between two of `items`.
-pub(crate) fn first_among<T>(items: &[T], conflict: fn(&T, &T) -> Option<Type>) -> Option<Type> {
+fn first_among<T>(items: &[T], conflict: fn(&T, &T) -> Option<TypeInfo>) -> Option<TypeInfo> {
     (1..items.len()).find_map(|n| first_between(&items[..n], &items[n..=n], conflict))
 }
