@@ -1,5 +1,5 @@
-//! This crate's part in snapshots and saved games. It serves only the `tempora` crate, and is no part
-//! of the API.
+//! This crate's part in snapshots and saved games. It serves only the `tempora` crate, and is no
+//! part of the API.
 
 use std::collections::BTreeSet;
 

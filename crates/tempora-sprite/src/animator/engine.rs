@@ -94,7 +94,8 @@ impl Animators {
     /// whose state is gone enters the initial state.
     ///
     /// # Errors
-    /// If it names something unknown, uses a parameter as the wrong kind, or has an unusable number.
+    /// If it names something unknown, uses a parameter as the wrong kind, or has an unusable
+    /// number.
     pub fn add_machine(&mut self, def: MachineDef) -> Result<MachineId, MachineError> {
         self.note_edit();
         let id = Arc::make_mut(&mut self.machines).insert(def, &self.clips)?;

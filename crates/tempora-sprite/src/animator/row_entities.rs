@@ -1,7 +1,8 @@
 //! The entities of an archetype's rows.
 //!
 //! hecs offers an archetype's columns as slices, but its entities only as raw ids or through a
-//! query, which cannot skip. Walking one to the few rows with events took a sixth of a crowd's step.
+//! query, which cannot skip. Walking one to the few rows with events took a sixth of a crowd's
+//! step.
 //!
 //! # Invariant
 //!
@@ -26,9 +27,8 @@ impl<'w> RowEntities<'w> {
 
     /// Takes the first `count` rows off, or as many as there are.
     pub(super) fn split_off(&mut self, count: usize) -> Self {
-        let first;
-        (first, self.ids) = self.ids.split_at(count.min(self.ids.len()));
-        Self { ids: first, ..*self }
+        let ids = self.ids.split_off(..count.min(self.ids.len())).unwrap_or_default();
+        Self { ids, ..*self }
     }
 
     #[inline]

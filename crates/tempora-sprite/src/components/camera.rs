@@ -35,8 +35,8 @@ pub struct Camera {
     /// Keeps texels square and still: the zoom is rounded to a whole number (or to one over a whole
     /// number), and the view and every sprite snap to whole screen pixels. Off by default.
     pub pixel_perfect: bool,
-    /// The [external](crate::Texture::external) texture that is drawn on, if not the host's surface.
-    /// Quads that show this very texture are left out of the camera's draw calls.
+    /// The [external](crate::Texture::external) texture that is drawn on, if not the host's
+    /// surface. Quads that show this very texture are left out of the camera's draw calls.
     pub target: Option<TextureId>,
 }
 
@@ -129,7 +129,8 @@ pub struct CameraView {
     right: Vec2,
     /// Half the view's size along its own axes, in world pixels.
     half_size: Vec2,
-    /// Half the size of its upright bounds. Minus infinity if it sees nothing, so that nothing overlaps it.
+    /// Half the size of its upright bounds. Minus infinity if it sees nothing, so that nothing
+    /// overlaps it.
     reach: Vec2,
 }
 
@@ -219,7 +220,8 @@ impl CameraView {
             & overlap(apart.y, x_axis.y, y_axis.y, self.reach.y)
     }
 
-    /// Whether a quad and the view overlap along the view's own axes, which matters only if it is turned.
+    /// Whether a quad and the view overlap along the view's own axes, which matters only if it is
+    /// turned.
     #[inline(always)]
     pub(crate) fn axes_overlap(&self, quad: &Instance) -> bool {
         let Instance { origin, x_axis, y_axis, .. } = *quad;

@@ -48,11 +48,13 @@ fields! {
         TINT: Color = tint as "tint";
         /// The tint's alpha alone.
         ALPHA: f32 = tint.a as "alpha";
-        /// The size in pixels. [`Sprite::AUTO`] is no size to start from: set one, or give the tween one.
+        /// The size in pixels. [`Sprite::AUTO`] is no size to start from: set one, or give the
+        /// tween one.
         SIZE: Vec2 = size as "size";
         /// The depth.
         DEPTH: f32 = depth as "depth";
-        /// The frame. A tween shows its last value only on completion, so aim one past a loop's end.
+        /// The frame. A tween shows its last value only on completion, so aim one past a loop's
+        /// end.
         FRAME: FrameId = frame as "frame";
     }
     Camera {

@@ -105,7 +105,8 @@ pub fn despawn_tree(world: &mut World, root: Entity) -> Result<usize, HierarchyE
     }
 }
 
-/// Despawns entities and all their descendants, and returns how many that was. Dead roots are ignored.
+/// Despawns entities and all their descendants, and returns how many that was. Dead roots are
+/// ignored.
 pub fn despawn_trees(world: &mut World, roots: impl IntoIterator<Item = Entity>) -> usize {
     let entities = tree_members(world, roots);
     entities.into_iter().filter(|&entity| world.despawn(entity).is_ok()).count()

@@ -46,7 +46,8 @@ pub struct LayerDef {
     pub cull: bool,
     /// Which side of the scene the layer is on. Behind it by default.
     pub set: LayerSet,
-    /// Within its set, lower depths are drawn first, and equal ones in the order added. 0 by default.
+    /// Within its set, lower depths are drawn first, and equal ones in the order added. 0 by
+    /// default.
     pub depth: f32,
     /// How much a texture is enlarged along each axis. 1 by default.
     pub scale: Vec2,

@@ -1,9 +1,9 @@
 //! Parallax: layers that pass a camera slower or faster than the world does.
 //!
-//! A [`LayerDef`] describes a layer, the [`Parallax`] engine makes it a [`ParallaxLayer`] component,
-//! and a [`LayerControl`] changes that. A step only moves each layer's own time on. Where a layer is
-//! drawn depends on the camera, so [`source`] works that out at extraction, for each camera anew, with
-//! the arithmetic of [`axis`].
+//! A [`LayerDef`] describes a layer, the [`Parallax`] engine makes it a [`ParallaxLayer`]
+//! component, and a [`LayerControl`] changes that. A step only moves each layer's own time on.
+//! Where a layer is drawn depends on the camera, so [`source`] works that out at extraction, for
+//! each camera anew, with the arithmetic of [`axis`].
 
 mod axis;
 mod control;

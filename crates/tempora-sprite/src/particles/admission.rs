@@ -103,7 +103,8 @@ impl Admission<'_> {
         }
     }
 
-    /// Gets through most of a long run of `due` births by replaying one lap and repeating its drops.
+    /// Gets through most of a long run of `due` births by replaying one lap and repeating its
+    /// drops.
     ///
     /// That is exact if the stream cannot fill the pool, since nothing is dropped, and if all
     /// lifetimes are equal, since each birth then takes the place of the one a lifetime before.

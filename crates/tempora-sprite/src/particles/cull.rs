@@ -1,8 +1,8 @@
 //! Which particles are in view.
 //!
 //! A particle is in view if the circle that its picture can turn in reaches into the viewport.
-//! Bounds that hold for a whole chunk settle that for most chunks without looking at a particle, and
-//! never give another answer than looking would.
+//! Bounds that hold for a whole chunk settle that for most chunks without looking at a particle,
+//! and never give another answer than looking would.
 
 use bytemuck::Zeroable;
 use glam::{Affine2, Vec2};

@@ -86,8 +86,8 @@ impl Sample {
         self.fade = self.size;
     }
 
-    /// Sets the rest, once `x` and `y` hold what [`travel`] gives, and `size` the eased share of the
-    /// way to the end size.
+    /// Sets the rest, once `x` and `y` hold what [`travel`] gives, and `size` the eased share of
+    /// the way to the end size.
     #[inline(always)]
     fn finish(&mut self, block: &ParticleBlock, def: &EmitterDef) {
         let Vec2 { x: pull_x, y: pull_y } = def.acceleration;

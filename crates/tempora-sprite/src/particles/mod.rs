@@ -4,12 +4,12 @@
 //! entity's [`Emitters`], and an [`EmitterControl`] changes that.
 //!
 //! A step only bears and retires. [`stream`] says when births are due, [`admission`] which of them
-//! find room, and [`spawn`] what each draws at birth. That is kept in the emitter's [`pool`]: a list
-//! of *chunks* of up to 1,024 particles, each made of [`block`]s of sixteen.
+//! find room, and [`spawn`] what each draws at birth. That is kept in the emitter's [`pool`]: a
+//! list of *chunks* of up to 1,024 particles, each made of [`block`]s of sixteen.
 //!
-//! Nothing moves until it is looked at. At extraction, [`source`] finds the particles in view, first
-//! by each chunk's [`bounds`] and then one by one ([`cull`]). [`evaluate`] works out their state from
-//! their age, and [`quads`] writes their instances.
+//! Nothing moves until it is looked at. At extraction, [`source`] finds the particles in view,
+//! first by each chunk's [`bounds`] and then one by one ([`cull`]). [`evaluate`] works out their
+//! state from their age, and [`quads`] writes their instances.
 
 mod admission;
 mod anchor;

@@ -86,7 +86,8 @@ impl Chunk {
         self.live += 1;
     }
 
-    /// Marks those dead that have died by `now`, and closes the gaps once they are a quarter.
+    /// Lets go of those that have died by `now`, and closes the gaps once a quarter of the lanes in
+    /// use are dead.
     fn retire(&mut self, now: Time, simd: Simd) {
         self.live = simd.run(
             #[inline(always)]

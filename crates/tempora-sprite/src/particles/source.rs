@@ -50,7 +50,8 @@ struct EdgeChunk {
     count: usize,
 }
 
-/// Where an emitter's pictures start in [`VisibleParticles::pictures`], and how far they reach from their pivots.
+/// Where an emitter's pictures start in [`VisibleParticles::pictures`], and how far they reach from
+/// their pivots.
 #[derive(Clone, Copy, Debug)]
 struct PictureRange {
     first: usize,
@@ -91,24 +92,24 @@ impl VisibleParticles {
     }
 
     /// Prepares the emitter's pictures, or finds them prepared. `None` if none can be drawn.
-    fn picture_range(
+    fn prepare_pictures(
         &mut self,
         sheets: &Sheets,
         emitter: &Emitter,
         to_world: Option<Affine2>,
     ) -> Option<PictureRange> {
-        if let Some((def, picture_range)) = &self.last_pictures
+        if let Some((def, range)) = &self.last_pictures
             && Arc::ptr_eq(def, &emitter.def)
         {
-            return Some(*picture_range);
+            return Some(*range);
         }
         let (first, axes) = (self.pictures.len(), to_world.unwrap_or_default().matrix2);
         let radius = Picture::extend(&mut self.pictures, &emitter.def, sheets, axes)?;
-        let picture_range = PictureRange { first, radius };
+        let range = PictureRange { first, radius };
         if to_world.is_none() {
-            self.last_pictures = Some((emitter.def.clone(), picture_range));
+            self.last_pictures = Some((emitter.def.clone(), range));
         }
-        Some(picture_range)
+        Some(range)
     }
 
     fn add_emitter(
@@ -122,15 +123,10 @@ impl VisibleParticles {
             self.culled += emitter.live_count();
             return;
         }
-        let drawable =
-            self.picture_range(context.sheets, emitter, to_world).and_then(|picture_range| {
-                let viewport = ViewportTest::new(
-                    context.view,
-                    &to_world.unwrap_or_default(),
-                    picture_range.radius,
-                )?;
-                Some((picture_range.first, viewport))
-            });
+        let pose = to_world.unwrap_or_default();
+        let drawable = self.prepare_pictures(context.sheets, emitter, to_world).and_then(|range| {
+            Some((range.first, ViewportTest::new(context.view, &pose, range.radius)?))
+        });
         let Some((first_picture, viewport)) = drawable else {
             self.skipped += emitter.live_count();
             return;
@@ -152,12 +148,8 @@ impl VisibleParticles {
                 Coverage::All => None,
                 Coverage::Unknown => {
                     let seen = *contents.alive();
-                    self.edges.push(EdgeChunk {
-                        candidate: self.candidates.len(),
-                        viewport,
-                        seen,
-                        count: 0,
-                    });
+                    let candidate = self.candidates.len();
+                    self.edges.push(EdgeChunk { candidate, viewport, seen, count: 0 });
                     Some(self.edges.len() - 1)
                 }
             };

@@ -32,7 +32,8 @@ impl EmitterPath {
 
     /// The emitter's pose at `time`.
     ///
-    /// It is measured back from the end, so that an emitter at rest gives the same bits at any step size.
+    /// It is measured back from the end, so that an emitter at rest gives the same bits at any step
+    /// size.
     fn at(&self, time: Time) -> Affine2 {
         let to_go = (self.end - time).ticks() as f64 / self.duration.ticks().max(1) as f64;
         let mut pose = self.arrival;

@@ -127,7 +127,8 @@ impl Image {
         self.rgba
     }
 
-    /// Turns pixels that a renderer wrote with premultiplied alpha into the straight alpha of an image.
+    /// Turns pixels that a renderer wrote with premultiplied alpha into the straight alpha of an
+    /// image.
     ///
     /// Light that was added to a transparent background has more colour than alpha, which straight
     /// alpha cannot hold. It gets the least alpha that keeps its colour.

@@ -26,8 +26,8 @@ pub struct Sheet {
     /// The index of each row's first cell, if the sheet is a grid.
     rows: Vec<usize>,
     by_name: BTreeMap<Name, usize>,
-    /// Every range of ids that the sheet has been given, the current one last. A sheet that outgrows
-    /// its range moves to a new one, and the old ids go on showing the same places in it.
+    /// Every range of ids that the sheet has been given, the current one last. A sheet that
+    /// outgrows its range moves to a new one, and the old ids go on showing the same places in it.
     pub(super) id_ranges: Vec<Range<usize>>,
 }
 

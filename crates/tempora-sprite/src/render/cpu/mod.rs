@@ -1,8 +1,9 @@
 //! Draws draw lists on the CPU.
 //!
 //! The canvas is cut into *bands* of rows, which threads paint side by side. Each band takes the
-//! instances that reach it in the list's order, so no pixel depends on the threads. For each row of an
-//! instance, [`quad`] finds the span of pixels that it covers, and [`paint`] samples and blends them.
+//! instances that reach it in the list's order, so no pixel depends on the threads. For each row of
+//! an instance, [`quad`] finds the span of pixels that it covers, and [`paint`] samples and blends
+//! them.
 
 mod paint;
 mod quad;
@@ -77,10 +78,10 @@ impl CpuRenderer {
 
     /// Draws a frame.
     ///
-    /// First the lists whose cameras have a [target](crate::Camera::target) are drawn, in order, each
-    /// target having been cleared to transparent. Then the others are drawn on `background`, in order.
-    /// Targets keep their pixels for later frames. An external texture that no camera has drawn on
-    /// shows nothing.
+    /// First the lists whose cameras have a [target](crate::Camera::target) are drawn, in order,
+    /// each target having been cleared to transparent. Then the others are drawn on `background`,
+    /// in order. Targets keep their pixels for later frames. An external texture that no camera has
+    /// drawn on shows nothing.
     ///
     /// # Errors
     /// If a list was made from other sheets, or a target is not external. Nothing is drawn then.
@@ -158,7 +159,8 @@ impl CpuRenderer {
         });
     }
 
-    /// Lists each instance in the bands that it reaches, and returns roughly how many pixels they cover.
+    /// Lists each instance in the bands that it reaches, and returns roughly how many pixels they
+    /// cover.
     fn sort_into_bands(&mut self, list: &DrawList, clip: UVec2) -> usize {
         self.bands.iter_mut().for_each(Vec::clear);
         self.bands
@@ -188,7 +190,8 @@ fn check(list: &DrawList, sheets: &Sheets) -> Result<(), CpuRenderError> {
     list.batches().iter().try_for_each(|batch| find(batch.texture).map(drop))
 }
 
-/// The pixels of a texture, or `None` for an external one that no camera has drawn on at its present size.
+/// The pixels of a texture, or `None` for an external one that no camera has drawn on at its
+/// present size.
 fn sampler_of<'a>(
     id: TextureId,
     sheets: &'a Sheets,

@@ -92,7 +92,7 @@ pub(super) struct UnnumberedSprite {
 
 /// All that one worker finds in its rows. Each has its own, so threads share nothing.
 #[derive(Clone, Debug, Default)]
-// Threads write to neighbouring workers, which must not share a cache line.
+// Different threads write to neighbours in a list of these, which must not share a cache line.
 #[repr(align(128))]
 pub(super) struct WorkerBins {
     /// By layer, and then by bucket.

@@ -26,7 +26,7 @@ impl BucketBounds {
         // No key has the greatest major, so none goes to a bucket that is only padding.
         let mut tree = [u64::MAX; MAX_BUCKETS];
         for bucket in 1..buckets {
-            // Where buckets `bucket - 1` and `bucket` part is their leaves' nearest common ancestor.
+            // The node that tells this bucket from the one before is their nearest common ancestor.
             let node = ((1 << levels) + bucket) >> (bucket.trailing_zeros() + 1);
             tree[node] = major_at((bucket as u64 * len as u64 / buckets as u64) as usize);
         }

@@ -1,15 +1,15 @@
 //! The one pass over the sprites, shared out among the threads.
 //!
 //! A sprite with no draw number cannot have a key yet, and threads cannot give numbers out without
-//! their timing deciding the order. So workers only list such sprites. They are then numbered in order
-//! of entity, and read on one thread.
+//! their timing deciding the order. So workers only list such sprites. They are then numbered in
+//! order of entity, and read on one thread.
 
 use hecs::{Archetype, World};
 use tempora_schedule::for_each_batch;
 
-use super::ExtractContext;
 use super::binner::QuadBinner;
 use super::bins::{MAX_WORKERS, UnnumberedSprite, WorkerBins};
+use super::context::ExtractContext;
 use super::groups::QuadGroups;
 use super::rows::RowReader;
 use super::sort::LayerOrder;
@@ -23,8 +23,8 @@ const MIN_WORKER_ROWS: usize = 2048;
 /// Runs the pass, and holds what it found.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Culler {
-    /// The first is for sprites that had no number. Each of the rest has an equal run of rows, and has the same run
-    /// next frame if the world is the same, whichever thread takes it.
+    /// The first is for sprites that had no number. Each of the rest has an equal run of rows, and
+    /// has the same run next frame if the world is the same, whichever thread takes it.
     pub(super) workers: Vec<WorkerBins>,
     unnumbered: Vec<UnnumberedSprite>,
 }

@@ -1,22 +1,22 @@
 //! Writing the instances in their final order.
 //!
-//! Laying out merges the sorted groups with the sorted sprites into a list of ranges. That is serial,
-//! but costs a step for each group or bucket, not for each quad. Filling then writes those ranges on
-//! every thread.
+//! Laying out merges the sorted groups with the sorted sprites into a list of ranges. That is
+//! serial, but costs a step for each group or bucket, not for each quad. Filling then writes those
+//! ranges on every thread.
 
 use std::ops::Range;
 
 use bytemuck::Zeroable;
 use tempora_schedule::for_each_batch;
 
-use super::ExtractContext;
 use super::bins::{Bucket, MAX_WORKERS, WorkerBins, split_address};
+use super::context::ExtractContext;
 use super::groups::{GroupContent, QuadGroupId, QuadGroups, QuadSource, Tier};
 use super::key::SortKey;
 use super::sort::LayerOrder;
 use crate::{Batch, Instance};
 
-/// Long groups are cut to this length and short ones are grouped up to it, so that one huge
+/// Long groups are cut to this length and short ones are joined up to it, so that one huge
 /// emitter and thousands of small ones spread over the threads alike.
 const TASK_LEN: usize = 2048;
 /// Roughly what it costs to write one instance.

@@ -1,19 +1,19 @@
 //! How things other than plain sprites join the order.
 //!
-//! An emitter or a tiled layer is a *quad group*: one item to sort, with any number of instances. Its
-//! [`QuadSource`] is asked twice. [`collect`](QuadSource::collect) culls, and says where each
+//! An emitter or a tiled layer is a *quad group*: one item to sort, with any number of instances.
+//! Its [`QuadSource`] is asked twice. [`collect`](QuadSource::collect) culls, and says where each
 //! group goes and how long it is. Once everything has its place, [`fill`](QuadSource::fill) writes
 //! the instances straight into the list, a slice at a time and on any thread.
 //!
-//! A layer that is a tree of sprites needs no filling: [`QuadGroups::push_tree`] takes those sprites
-//! out of the scene, shifts them, and draws them together in their own order.
+//! A layer that is a tree of sprites needs no filling: [`QuadGroups::push_tree`] takes those
+//! sprites out of the scene, shifts them, and draws them together in their own order.
 //!
 //! [`Extractor::run`](super::Extractor::run) lists the sources.
 
 use glam::Vec2;
 use hecs::Entity;
 
-use super::ExtractContext;
+use super::context::ExtractContext;
 use super::key::SortKey;
 use crate::{DrawOrder, Instance};
 
@@ -189,13 +189,9 @@ impl QuadGroups {
     }
 
     fn add(&mut self, id: QuadGroupId, place: OrderPlace, content: GroupContent) {
-        self.list.push(QuadGroup {
-            place,
-            source: self.source,
-            key: SortKey::default(),
-            id,
-            content,
-        });
+        // The key needs the draw order, and is set once every group is in.
+        let key = SortKey::default();
+        self.list.push(QuadGroup { place, source: self.source, key, id, content });
     }
 }
 

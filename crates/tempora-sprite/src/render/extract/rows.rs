@@ -7,9 +7,9 @@ use hecs::{Archetype, Entity};
 use prefetch_index::prefetch_index;
 use tempora_core::{Simd, math};
 
-use super::ExtractContext;
 use super::binner::QuadBinner;
 use super::bins::UnnumberedSprite;
+use super::context::ExtractContext;
 use super::groups::QuadGroups;
 use super::quad::for_each_quad;
 use crate::components::hierarchy::{Link, Links, WorldPlace, locate};
@@ -52,7 +52,7 @@ impl<'a> RowReader<'a> {
 
     /// Reads some rows of the world's archetype number `index`.
     pub(super) fn read(&mut self, archetype: &Archetype, index: usize, rows: Range<usize>) {
-        static IDENTITIES: [Transform; LANES] = [Transform::IDENTITY; LANES];
+        static IDENTITY: [Transform; LANES] = [Transform::IDENTITY; LANES];
         let Some(sprites) = archetype.get::<&Sprite>() else { return };
         let (transforms, parents) = (archetype.get::<&Transform>(), archetype.get::<&Parent>());
         for first in rows.clone().step_by(LANES) {
@@ -61,9 +61,7 @@ impl<'a> RowReader<'a> {
                 first,
                 ids: &archetype.ids()[run.clone()],
                 sprites: &sprites[run.clone()],
-                transforms: transforms
-                    .as_deref()
-                    .map_or(&IDENTITIES, |column| &column[run.clone()]),
+                transforms: transforms.as_deref().map_or(&IDENTITY, |column| &column[run.clone()]),
                 parents: parents.as_deref().map_or(&[], |column| &column[run]),
             };
             Simd::detect().run(

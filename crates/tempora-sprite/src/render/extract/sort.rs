@@ -53,9 +53,9 @@ impl Sorter {
         workers: &[WorkerBins],
         executor: &dyn Executor,
     ) -> bool {
-        layers
-            .iter_mut()
-            .for_each(|layer| layer.buckets.resize_with(layer.bounds.buckets(), Vec::new));
+        for layer in &mut *layers {
+            layer.buckets.resize_with(layer.bounds.buckets(), Vec::new);
+        }
 
         let (mut count, mut keys, mut fullest) = (0, 0, 0);
         for (bucket, _) in changed(layers, workers) {
@@ -63,29 +63,24 @@ impl Sorter {
             keys += bucket.len();
             fullest = fullest.max(bucket.len());
         }
-        // Scratch space grows here and not on the threads, so that allocation does not depend on timing.
+        // Scratch space grows here and not on the threads, so that allocation does not depend on
+        // timing.
         let idle_scratch = self.idle_scratch.get_mut().unwrap_or_else(PoisonError::into_inner);
-        idle_scratch.resize_with(
-            executor.threads().min(count).max(idle_scratch.len()),
-            SortScratch::default,
-        );
+        let threads = executor.threads().min(count);
+        idle_scratch.resize_with(threads.max(idle_scratch.len()), SortScratch::default);
         idle_scratch.iter_mut().take(count).for_each(|scratch| scratch.make_room(fullest));
 
         let idle_scratch = || self.idle_scratch.lock().unwrap_or_else(PoisonError::into_inner);
-        for_each_batch(
-            executor,
-            keys * KEY_NANOS,
-            changed(layers, workers),
-            |(bucket, addresses)| {
-                let mut scratch = idle_scratch().pop().unwrap_or_default();
-                let sorted = scratch.sort(bucket.len(), bucket.bins().map(Bin::keys));
-                addresses.clear();
-                // Buckets vary from frame to frame. Room to spare keeps that from allocating.
-                addresses.reserve(sorted.len().next_power_of_two());
-                addresses.extend(sorted.iter().map(|key| key.address()));
-                idle_scratch().push(scratch);
-            },
-        );
+        let buckets = changed(layers, workers);
+        for_each_batch(executor, keys * KEY_NANOS, buckets, |(bucket, addresses)| {
+            let mut scratch = idle_scratch().pop().unwrap_or_default();
+            let sorted = scratch.sort(bucket.len(), bucket.bins().map(Bin::keys));
+            addresses.clear();
+            // Buckets vary from frame to frame. Room to spare keeps that from allocating.
+            addresses.reserve(sorted.len().next_power_of_two());
+            addresses.extend(sorted.iter().map(|key| key.address()));
+            idle_scratch().push(scratch);
+        });
         count > 0
     }
 }

@@ -7,7 +7,8 @@ use crate::components::transform::direction;
 use crate::render::text::font;
 use crate::{Blend, Instance, PixelRect, Rect, TextureId};
 
-/// Part of a texture, stretched over a rectangle, for [`DrawList::draw_region`](crate::DrawList::draw_region).
+/// Part of a texture, stretched over a rectangle, for
+/// [`DrawList::draw_region`](crate::DrawList::draw_region).
 ///
 /// ```
 /// use tempora_core::Color;
