@@ -34,14 +34,14 @@ const YIELDS_BEFORE_SLEEP: usize = 128;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Rayon {
-    pool: Pool,
+    pool: PoolSource,
     /// Workers now helping a caller, over all nested forks.
     helping: Arc<AtomicUsize>,
     lateness: Arc<Lateness>,
 }
 
 #[derive(Clone, Debug, Default)]
-enum Pool {
+enum PoolSource {
     #[default]
     Current,
     /// The host's pool. The caller stands in for one of its workers.
@@ -66,7 +66,7 @@ pub enum PoolError {
 impl Rayon {
     /// Runs on the host's pool, with as many threads at work as the pool has.
     pub fn with_pool(pool: Arc<ThreadPool>) -> Self {
-        Self { pool: Pool::Host(pool), ..Self::default() }
+        Self { pool: PoolSource::Host(pool), ..Self::default() }
     }
 
     /// Runs on the calling thread and `threads - 1` new workers, which end with the last clone.
@@ -76,12 +76,12 @@ impl Rayon {
     /// If `threads` is not between 1 and 1,024, or a worker cannot be started.
     pub fn with_threads(threads: usize) -> Result<Self, PoolError> {
         let pool = match threads {
-            1 => Pool::CallerOnly,
+            1 => PoolSource::CallerOnly,
             2..=MAX_THREADS => ThreadPoolBuilder::new()
                 .num_threads(threads - 1)
                 .thread_name(|index| format!("tempora-{}", index + 1))
                 .build()
-                .map(|pool| Pool::Own(Arc::new(pool)))
+                .map(|pool| PoolSource::Own(Arc::new(pool)))
                 .map_err(PoolError::Spawn)?,
             _ => return Err(PoolError::ThreadCount(threads)),
         };
@@ -97,7 +97,7 @@ impl Rayon {
         // work than `threads` promises. A helper that finds the limit reached leaves the work to
         // others.
         let most_helping = match self.pool {
-            Pool::Own(_) => usize::MAX,
+            PoolSource::Own(_) => usize::MAX,
             _ => self.threads() - 1,
         };
         let (unfinished, any_began) = (AtomicUsize::new(helpers), AtomicBool::new(false));
@@ -128,8 +128,8 @@ impl Rayon {
 
     fn scope<'scope>(&self, body: impl FnOnce(&Scope<'scope>)) {
         match &self.pool {
-            Pool::Host(pool) | Pool::Own(pool) => pool.in_place_scope(body),
-            Pool::Current | Pool::CallerOnly => rayon::in_place_scope(body),
+            PoolSource::Host(pool) | PoolSource::Own(pool) => pool.in_place_scope(body),
+            PoolSource::Current | PoolSource::CallerOnly => rayon::in_place_scope(body),
         }
     }
 }
@@ -137,10 +137,10 @@ impl Rayon {
 impl Executor for Rayon {
     fn threads(&self) -> usize {
         match &self.pool {
-            Pool::Current => rayon::current_num_threads(),
-            Pool::Host(pool) => pool.current_num_threads(),
-            Pool::Own(pool) => pool.current_num_threads() + 1,
-            Pool::CallerOnly => 1,
+            PoolSource::Current => rayon::current_num_threads(),
+            PoolSource::Host(pool) => pool.current_num_threads(),
+            PoolSource::Own(pool) => pool.current_num_threads() + 1,
+            PoolSource::CallerOnly => 1,
         }
     }
 

@@ -14,7 +14,7 @@ pub(super) type ConditionFn = Arc<dyn Fn(&World, Entity) -> bool + Send + Sync>;
 ///
 /// They run before any column is borrowed for the step, so they can read all of the world.
 #[derive(Clone, Default)]
-pub(super) struct Conditions {
+pub(super) struct ConditionFns {
     functions: BTreeMap<Name, ConditionFn>,
     /// Only machines that have functions are here, so that the others pay nothing.
     uses: BTreeMap<MachineId, Vec<(ConditionFn, Param<bool>)>>,
@@ -23,7 +23,7 @@ pub(super) struct Conditions {
 /// A function's result that differs from its last.
 pub(super) type ChangedResult = (Entity, Param<bool>, bool);
 
-impl Conditions {
+impl ConditionFns {
     pub(super) fn register(&mut self, name: Name, function: ConditionFn, machines: &Machines) {
         self.functions.insert(name, function);
         machines.iter().for_each(|(id, machine)| self.bind(id, machine));
@@ -63,7 +63,7 @@ impl Conditions {
     }
 }
 
-impl fmt::Debug for Conditions {
+impl fmt::Debug for ConditionFns {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_set().entries(self.functions.keys()).finish()
     }

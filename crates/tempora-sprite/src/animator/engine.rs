@@ -13,7 +13,7 @@ use tempora_state::{
 };
 
 use super::batch::StepBuffers;
-use super::conditions::{ChangedResult, Conditions};
+use super::conditions::{ChangedResult, ConditionFns};
 use super::event::EventRecorder;
 use super::row::{AnimatorContext, AnimatorRow, RowQuery, StepStart, show_weight};
 use super::{AnimatorControl, AnimatorEvent};
@@ -44,7 +44,7 @@ use crate::Sprite;
 pub struct Animators {
     pub(super) clips: Arc<Clips>,
     pub(super) machines: Arc<Machines>,
-    conditions: Arc<Conditions>,
+    conditions: Arc<ConditionFns>,
     /// The registries as the world's animators last saw them, if they have been edited since.
     pub(super) fitted: Option<(Arc<Clips>, Arc<Machines>)>,
     /// The host time of the last step.

@@ -6,6 +6,7 @@
 mod checked;
 mod def;
 mod error;
+mod id;
 mod registry;
 mod saved;
 
@@ -13,5 +14,6 @@ pub use checked::{Clip, Pose};
 pub(crate) use checked::{LONGEST_WAIT, Showing};
 pub use def::{ClipDef, ClipDirection, ClipFrame};
 pub use error::{ClipError, ClipFault};
-pub use registry::{ClipId, Clips, MarkerId, any_clip_replaced};
+pub use id::{ClipId, MarkerId};
+pub use registry::{Clips, any_clip_replaced};
 pub(crate) use saved::SavedClipId;

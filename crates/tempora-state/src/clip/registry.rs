@@ -2,26 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
 use tempora_core::{Name, UnknownName};
 
-use super::{Clip, ClipDef, ClipError, ClipFault};
+use super::{Clip, ClipDef, ClipError, ClipFault, ClipId, MarkerId};
 use crate::name_table::NameTable;
-
-/// A clip in [`Clips`]. It stays valid when the clip is replaced.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct ClipId(u32);
-
-impl ClipId {
-    /// Held by an animator that has no clip. No registry gets this far.
-    pub(crate) const NONE: Self = Self(u32::MAX);
-    /// Stands for any id from another registry.
-    pub(crate) const FOREIGN: Self = Self(u32::MAX - 1);
-}
-
-/// A marker's name in [`Clips`]. All clips share one id for one name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct MarkerId(u32);
 
 /// The registry of clips.
 ///

@@ -3,31 +3,14 @@
 use std::collections::BTreeMap;
 
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
 use tempora_core::{Name, Time, UnknownName};
 
 use super::param::sealed::Bits;
-use super::{Compare, Exit, MachineDef, MachineId, Param, ParamKind, ParamType, StateMachine};
+use super::{
+    Compare, Exit, MachineDef, MachineId, Param, ParamKind, ParamType, StateId, StateMachine,
+};
 use crate::name_table::NameTable;
 use crate::{AnimatorError, ClipId};
-
-/// A state of one machine. It stays valid when the machine is replaced by one with that state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct StateId {
-    machine: MachineId,
-    pub(super) index: u16,
-}
-
-impl StateId {
-    pub(super) const fn new(machine: MachineId, index: u16) -> Self {
-        Self { machine, index }
-    }
-
-    /// The machine that it belongs to.
-    pub const fn machine(self) -> MachineId {
-        self.machine
-    }
-}
 
 /// A checked, immutable state machine, as held by [`Machines`](crate::Machines).
 #[derive(Clone, Debug)]
@@ -117,7 +100,7 @@ impl Machine {
     /// A state of this version of this machine.
     #[inline]
     pub(crate) fn get(&self, id: StateId) -> Option<&State> {
-        self.states.get_listed(id.index.into()).filter(|_| id.machine == self.id)
+        self.states.get_listed(id.index.into()).filter(|_| id.machine() == self.id)
     }
 
     /// The ways out of `state`, in the order that they are tried.

@@ -3,22 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
 use tempora_core::{Name, UnknownName};
 
 use super::build::{Scope, build};
-use super::{Machine, MachineDef, MachineError, MachineFault, Param, ParamType, StateId};
+use super::{
+    Machine, MachineDef, MachineError, MachineFault, MachineId, Param, ParamType, StateId,
+};
 use crate::name_table::NameTable;
 use crate::{AnimatorError, Clips};
-
-/// A state machine in [`Machines`]. It stays valid when the machine is replaced.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct MachineId(u16);
-
-impl MachineId {
-    /// Stands for any id from another registry. No registry gets this far.
-    pub(super) const FOREIGN: Self = Self(u16::MAX);
-}
 
 /// The registry of state machines.
 ///
