@@ -18,6 +18,17 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! | To | See |
+//! |---|---|
+//! | Move, fade or spring any field | [`tweens`], [`timelines`] |
+//! | Show pictures and play their frames | [`sprites`], [`clips`] |
+//! | Add particles and scrolling backgrounds | [`effects`] |
+//! | Pause, slow down and react | [`timing`], [`events`] |
+//! | Draw what a camera sees | [`drawing`] |
+//! | Roll back, save and load | [`saving`] |
+//!
+//! Each name in those modules is also at the root, so `tempora::Tween` is `tempora::tweens::Tween`.
+//!
 //! | Feature (all on by default) | Adds |
 //! |---|---|
 //! | `rayon` | Batches on rayon's threads |
@@ -27,11 +38,8 @@
 
 #![forbid(unsafe_code)]
 
-mod animations;
-mod cues;
-mod events;
-mod listeners;
 pub mod prelude;
+mod runtime;
 #[cfg(feature = "assets")]
 pub mod scene;
 mod snapshot;
@@ -39,43 +47,100 @@ pub mod systems;
 #[cfg(feature = "window")]
 pub mod window;
 
-pub use animations::Animations;
-pub use cues::{CueError, FailedCue};
-pub use events::Event;
-pub use listeners::{Ending, EventSource, Finished, Finishes};
-pub use snapshot::{EventId, Restore, SaveError, Snapshot};
+pub use runtime::Animations;
 #[cfg(feature = "assets")]
 pub use tempora_assets as assets;
-pub use tempora_core::{
-    Clocks, Color, ColorSpace, CubicBezier, CustomEase, Ease, EaseError, FrameId, Group, Jump,
-    MAX_CYCLES_PER_STEP, Name, ParseColorError, ParseTimeError, PlayState, Plays, Rng, Simd,
-    SpeedError, Steps, Time, TimeError, UnknownName, math, ms, secs,
-};
+pub use tempora_core::{Name, Rng, Simd, UnknownName, math};
 pub use tempora_schedule as schedule;
-pub use tempora_sprite::{
-    AnimatorControl, AnimatorEvent, Animators, AxisPlacement, AxisView, Batch, Between, Blend,
-    Burst, Camera, CameraView, CpuRenderError, CpuRenderer, CrossFade, DrawList, DrawOrder,
-    DrawStats, Emitter, EmitterControl, EmitterDef, EmitterError, EmitterShape, Emitters, Filter,
-    Frame, Grid, HierarchyError, IdOrName, Image, ImageError, Instance, LayerContent, LayerControl,
-    LayerDef, LayerError, LayerSet, MarkerBurst, ParallaxAxis, ParallaxLayer, Parent, Particle,
-    ParticleSpace, PixelRect, Rect, Region, Rotation, Sheet, SheetDef, SheetError, SheetId, Sheets,
-    Sprite, Text, Texture, TextureId, Transform, bring_to_front, despawn_tree, despawn_trees,
-    set_parent, tree_bounds, world_transform,
-};
-pub use tempora_state::{
-    Animator, AnimatorError, AnimatorEventKind, Clip, ClipChoice, ClipDef, ClipDirection,
-    ClipError, ClipFault, ClipFrame, ClipId, Clips, Compare, Condition, Exit, Fade, Looping,
-    Machine, MachineDef, MachineError, MachineFault, MachineId, Machines, MarkerId, Param,
-    ParamDef, ParamKind, ParamType, ParamValue, PlayOptions, Pose, StateDef, StateId, StateMachine,
-    Transition, Trigger,
-};
-pub use tempora_tween::{
-    Anchor, AnyField, At, CancelReason, Child, Cue, Field, IntoAt, Keyframe, Path, Playback,
-    Registry, Slot, Spring, Stagger, StaggerOrigin, Target, Targets, Timeline, TimelineControl,
-    TimelineDef, TimelineError, TimelineEvent, TimelineEventKind, TimelineId, Turn, Tween,
-    TweenControl, TweenError, TweenEvent, TweenEventKind, TweenId, Tweenable, Tweens, ValueKind,
-    field,
-};
 #[cfg(feature = "wgpu")]
 pub use tempora_wgpu as gpu;
 pub use {glam, hecs};
+
+#[doc(no_inline)]
+pub use self::{
+    clips::*, drawing::*, effects::*, events::*, saving::*, sprites::*, timelines::*, timing::*,
+    tweens::*,
+};
+
+/// Exact time, the clocks that groups follow, and how often things play.
+pub mod timing {
+    pub use tempora_core::{
+        Clocks, Group, MAX_CYCLES_PER_STEP, ParseTimeError, PlayState, Plays, SpeedError, Time,
+        TimeError, ms, secs,
+    };
+}
+
+/// Tweens and springs, the eases that shape them, and the fields that they write.
+pub mod tweens {
+    pub use tempora_core::{CubicBezier, CustomEase, Ease, EaseError, Jump, Steps};
+    pub use tempora_tween::{
+        AnyField, Field, Keyframe, Path, Registry, Spring, Stagger, StaggerOrigin, Turn, Tween,
+        TweenControl, TweenError, TweenId, Tweenable, Tweens, ValueKind, field,
+    };
+}
+
+/// Tweens, calls and cues laid out in time, to play, seek and reverse as one.
+pub mod timelines {
+    pub use tempora_tween::{
+        Anchor, At, Child, Cue, IntoAt, Playback, Slot, Target, Targets, Timeline, TimelineControl,
+        TimelineDef, TimelineError, TimelineId,
+    };
+
+    pub use crate::runtime::cues::{CueError, FailedCue};
+}
+
+/// Sprites, their transforms and parents, and the sheets that hold their pictures.
+pub mod sprites {
+    pub use tempora_core::{Color, ColorSpace, FrameId, ParseColorError};
+    pub use tempora_sprite::{
+        Blend, Filter, Frame, Grid, HierarchyError, Image, ImageError, Parent, PixelRect, Rect,
+        Rotation, Sheet, SheetDef, SheetError, SheetId, Sheets, Sprite, Texture, TextureId,
+        Transform, despawn_tree, despawn_trees, set_parent, tree_bounds, world_transform,
+    };
+}
+
+/// Clips of frames, the animators that play them, and the state machines that choose them.
+pub mod clips {
+    pub use tempora_sprite::{AnimatorControl, Animators, CrossFade, IdOrName};
+    pub use tempora_state::{
+        Animator, AnimatorError, Clip, ClipChoice, ClipDef, ClipDirection, ClipError, ClipFault,
+        ClipFrame, ClipId, Clips, Compare, Condition, Exit, Fade, Looping, Machine, MachineDef,
+        MachineError, MachineFault, MachineId, Machines, MarkerId, Param, ParamDef, ParamKind,
+        ParamType, ParamValue, PlayOptions, Pose, StateDef, StateId, StateMachine, Transition,
+        Trigger,
+    };
+}
+
+/// Particle emitters and parallax layers.
+pub mod effects {
+    pub use tempora_sprite::{
+        AxisPlacement, AxisView, Between, Burst, Emitter, EmitterControl, EmitterDef, EmitterError,
+        EmitterShape, Emitters, LayerContent, LayerControl, LayerDef, LayerError, LayerSet,
+        MarkerBurst, ParallaxAxis, ParallaxLayer, Particle, ParticleSpace,
+    };
+}
+
+/// Cameras, the draw lists that gather what they see, and the CPU renderer.
+pub mod drawing {
+    pub use tempora_sprite::{
+        Batch, Camera, CameraView, CpuRenderError, CpuRenderer, DrawList, DrawOrder, DrawStats,
+        Instance, Region, Text, bring_to_front,
+    };
+}
+
+/// What a step reports, and the closures and futures that can wait for it.
+pub mod events {
+    pub use tempora_sprite::AnimatorEvent;
+    pub use tempora_state::AnimatorEventKind;
+    pub use tempora_tween::{
+        CancelReason, TimelineEvent, TimelineEventKind, TweenEvent, TweenEventKind,
+    };
+
+    pub use crate::runtime::events::Event;
+    pub use crate::runtime::listeners::{Ending, EventSource, Finished, Finishes};
+}
+
+/// Snapshots for rollback, and saved games.
+pub mod saving {
+    pub use crate::snapshot::{EventId, Restore, SaveError, Snapshot};
+}

@@ -27,7 +27,7 @@ use hecs::World;
 use tempora_core::{Time, TimeError};
 use tempora_schedule::{Executor, IntoSystem, Schedule};
 
-use crate::{Animations, cues, listeners};
+use crate::runtime::{Animations, cues, listeners};
 
 /// The length of the step to take: the resource that [`clocks`] reads.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

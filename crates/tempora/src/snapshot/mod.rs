@@ -151,7 +151,7 @@ impl Animations {
         self.tweens.snapshot(world, &mut into.tweens, &*self.executor);
         into.sprites.take((&self.animators, &self.particles, &self.parallax));
         into.failed_cues.clone_from(&self.failed_cues);
-        into.listeners = self.listeners.attached();
+        into.listeners = self.listeners.next_number();
     }
 
     /// Goes back, or forward, to `from`. Handles and entities from before it work as they did, and

@@ -14,9 +14,9 @@ use tempora_tween::{
     TweenEventKind, TweenId, Tweens,
 };
 
-use crate::{Animations, Event};
-
-use sealed::{Sealed, Source};
+use self::sealed::{Sealed, Source};
+use super::Animations;
+use super::events::{Event, merge};
 
 mod sealed {
     use super::{Entity, Event, TimelineId, TweenId};
@@ -73,13 +73,13 @@ impl Source {
         match self {
             Self::Tween(id) => tweens.contains(id),
             Self::Timeline(id) => tweens.contains_timeline(id),
-            Self::Animator(entity) => world.satisfies::<&Heard>(entity),
+            Self::Animator(entity) => world.satisfies::<&HasClosures>(entity),
         }
     }
 }
 
 /// Marks an entity that has closures. After `World::clear` another entity can have the same handle.
-struct Heard;
+struct HasClosures;
 
 /// How a tween or a timeline ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -127,34 +127,37 @@ impl Future for Finished {
 /// The lock is never taken. It lets `Animations` be `Sync` without asking that of closures.
 type Closure = Mutex<Box<dyn FnMut(&Event, &mut Animations, &mut World) + Send>>;
 
-/// Each closure and future has its number in the order attached.
+/// The closures and futures of one source. Each has its number in the order attached.
 #[derive(Default)]
-struct Audience {
+struct Attached {
     closures: Vec<(u64, Closure)>,
     futures: Vec<(u64, oneshot::Sender<Ending>)>,
-    /// Set when its closures are removed, in case they are out being called.
-    dismissed: bool,
+    /// Set by [`Animations::off`], so that closures which are running then are not put back.
+    was_cleared: bool,
 }
 
+/// Every closure and future.
 #[derive(Default)]
 pub(crate) struct Listeners {
-    audiences: BTreeMap<Source, Audience>,
-    /// Sources that are gone, whose audiences go once they have heard this step's events.
+    by_source: BTreeMap<Source, Attached>,
+    /// Sources that are gone. Their listeners are dropped once they have had this step's events.
     ended: Vec<Source>,
+    /// The length of `by_source` after the last search for sources that are gone.
     len_when_swept: usize,
+    /// The events being delivered. It is kept for its memory.
     queue: Vec<Event>,
-    attached: u64,
+    next_number: u64,
 }
 
 impl Listeners {
     /// How many closures and futures have ever been attached. A restore does not lower this.
-    pub(crate) fn attached(&self) -> u64 {
-        self.attached
+    pub(crate) fn next_number(&self) -> u64 {
+        self.next_number
     }
 
     /// Drops every closure and future that was attached after the first `count`.
     pub(crate) fn keep_first(&mut self, count: u64) {
-        self.audiences.retain(|_, Audience { closures, futures, .. }| {
+        self.by_source.retain(|_, Attached { closures, futures, .. }| {
             closures.retain(|&(number, _)| number < count);
             futures.retain(|&(number, _)| number < count);
             !(closures.is_empty() && futures.is_empty())
@@ -163,66 +166,71 @@ impl Listeners {
         self.len_when_swept = 0;
     }
 
-    fn attach(&mut self, source: Source) -> (u64, &mut Audience) {
-        self.attached += 1;
-        (self.attached - 1, self.audiences.entry(source).or_default())
+    fn attach(&mut self, source: Source) -> (u64, &mut Attached) {
+        let number = self.next_number;
+        self.next_number += 1;
+        (number, self.by_source.entry(source).or_default())
     }
 
     /// Call right after stepping `tweens`, when nothing that has ended still has events to come.
     pub(crate) fn note_endings(&mut self, tweens: &Tweens, world: &World) {
         let is_gone = |source: &Source| !source.lives(tweens, world);
-        if self.audiences.len() > 2 * self.len_when_swept {
-            // Some sources go without an event: despawned entities, and released tweens.
-            self.ended.extend(self.audiences.keys().copied().filter(is_gone));
-            self.len_when_swept = self.audiences.len().saturating_sub(self.ended.len());
-        } else if !self.audiences.is_empty() {
-            let endings = crate::events::merge(tweens.events(), tweens.timeline_events(), &[])
+        if self.by_source.len() > 2 * self.len_when_swept {
+            // Despawned entities and released tweens go without an event, so only a sweep finds
+            // them. Sweeping when the map has doubled keeps the cost for each source constant.
+            self.ended.extend(self.by_source.keys().copied().filter(is_gone));
+            self.len_when_swept = self.by_source.len().saturating_sub(self.ended.len());
+        } else if !self.by_source.is_empty() {
+            let endings = merge(tweens.events(), tweens.timeline_events(), &[])
                 .filter(|event| Ending::of(event).is_some());
             self.ended.extend(endings.map(|event| Source::of(&event)).filter(is_gone));
         }
     }
 }
 
+/// Delivers the step's events, and then drops the listeners of sources that have ended.
 pub(crate) fn dispatch(anim: &mut Animations, world: &mut World) {
-    if anim.listeners.audiences.is_empty() {
+    if anim.listeners.by_source.is_empty() {
         return anim.listeners.ended.clear();
     }
-    // Copied out, since closures may change anything.
+    // The events are copied out, since a closure may change anything in `anim`.
     let mut queue = std::mem::take(&mut anim.listeners.queue);
     queue.extend(
-        anim.events().filter(|event| anim.listeners.audiences.contains_key(&Source::of(event))),
+        anim.events().filter(|event| anim.listeners.by_source.contains_key(&Source::of(event))),
     );
     for event in queue.drain(..) {
         deliver(&event, anim, world);
     }
-    let Listeners { audiences, ended, .. } = &mut anim.listeners;
+    let Listeners { by_source, ended, .. } = &mut anim.listeners;
     // An entity may have been given new closures since, under a handle that was reissued.
     for source in ended.drain(..).filter(|source| !source.lives(&anim.tweens, world)) {
-        audiences.remove(&source);
+        by_source.remove(&source);
     }
     anim.listeners.queue = queue;
 }
 
 fn deliver(event: &Event, anim: &mut Animations, world: &mut World) {
     let source = Source::of(event);
-    let Some(audience) = anim.listeners.audiences.get_mut(&source) else { return };
+    let Some(attached) = anim.listeners.by_source.get_mut(&source) else { return };
     if matches!(source, Source::Animator(_)) && !source.lives(&anim.tweens, world) {
         return;
     }
     if let Some(ending) = Ending::of(event) {
         // A future that was dropped has nobody to tell.
-        audience.futures.drain(..).for_each(|(_, future)| _ = future.send(ending));
+        attached.futures.drain(..).for_each(|(_, future)| _ = future.send(ending));
     }
-    audience.dismissed = false;
-    let mut closures = std::mem::take(&mut audience.closures);
+    // The closures need all of `anim`, so they leave it while they run. Meanwhile they may remove
+    // themselves with `off`, or attach more, which go after them.
+    attached.was_cleared = false;
+    let mut closures = std::mem::take(&mut attached.closures);
     for (_, closure) in &mut closures {
         closure.get_mut().unwrap_or_else(PoisonError::into_inner)(event, anim, world);
     }
-    if let Some(audience) =
-        anim.listeners.audiences.get_mut(&source).filter(|audience| !audience.dismissed)
+    if let Some(attached) =
+        anim.listeners.by_source.get_mut(&source).filter(|attached| !attached.was_cleared)
     {
-        closures.append(&mut audience.closures);
-        audience.closures = closures;
+        closures.append(&mut attached.closures);
+        attached.closures = closures;
     }
 }
 
@@ -279,9 +287,9 @@ impl Animations {
 
     /// Drops every closure of `source`. Its futures still resolve.
     pub fn off(&mut self, source: impl EventSource) {
-        if let Some(audience) = self.listeners.audiences.get_mut(&source.source()) {
-            audience.closures.clear();
-            audience.dismissed = true;
+        if let Some(attached) = self.listeners.by_source.get_mut(&source.source()) {
+            attached.closures.clear();
+            attached.was_cleared = true;
         }
     }
 
@@ -306,8 +314,8 @@ impl Animations {
             PlayState::Complete => _ = sender.send(Ending::Completed),
             PlayState::Stopped => _ = sender.send(Ending::Cancelled(CancelReason::Stopped)),
             _ => {
-                let (number, audience) = self.listeners.attach(source.source());
-                audience.futures.push((number, sender));
+                let (number, attached) = self.listeners.attach(source.source());
+                attached.futures.push((number, sender));
             }
         }
         Ok(Finished(receiver))
@@ -317,13 +325,13 @@ impl Animations {
         if let Source::Animator(entity) = source
             && !source.lives(&self.tweens, world)
         {
-            self.listeners.audiences.remove(&source);
-            if world.insert_one(entity, Heard).is_err() {
+            self.listeners.by_source.remove(&source);
+            if world.insert_one(entity, HasClosures).is_err() {
                 return;
             }
         }
-        let (number, audience) = self.listeners.attach(source);
-        audience.closures.push((number, closure));
+        let (number, attached) = self.listeners.attach(source);
+        attached.closures.push((number, closure));
     }
 }
 

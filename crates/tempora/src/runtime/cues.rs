@@ -6,7 +6,7 @@ use tempora_sprite::EmitterError;
 use tempora_state::{AnimatorError, PlayOptions};
 use tempora_tween::{Cue, TimelineEventKind, TimelineId};
 
-use crate::Animations;
+use super::Animations;
 
 /// A timeline's cue that its living target could not carry out.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -35,7 +35,8 @@ pub enum CueError {
     Emitter(#[from] EmitterError),
 }
 
-/// Animators and emitters have not been stepped yet, so each cue lands at its exact time.
+/// Carries out the cues of this step. Call it before stepping animators and emitters, which could
+/// otherwise have gone past a cue's time.
 pub(crate) fn apply(anim: &mut Animations, world: &mut World) {
     let Animations { clocks, tweens, animators, particles, failed_cues, .. } = anim;
     failed_cues.clear();

@@ -18,9 +18,9 @@ use tempora_tween::{
     Tweens,
 };
 
-use crate::cues::FailedCue;
-use crate::events::{Event, merge};
-use crate::listeners::Listeners;
+use super::cues::FailedCue;
+use super::events::{Event, merge};
+use super::listeners::Listeners;
 use crate::snapshot::Snapshots;
 use crate::systems;
 
