@@ -33,11 +33,9 @@ mod sheet;
 mod text;
 
 pub use self::png::{encode_png, save_png};
-#[doc(hidden)]
-pub use self::ron::FieldPath;
+
 pub use error::{LoadError, LoadErrorKind, Place, Warning};
-#[doc(hidden)]
-pub use files::save_atomically;
+
 pub use files::{Disk, FileSource, MemoryFiles};
 pub use loader::{Loader, load_image, load_sheet};
 pub use scene::{DocumentFile, LoadedScene};
@@ -45,3 +43,19 @@ pub use sheet::{
     Format, ImportedClip, ImportedFrame, ImportedPage, ImportedSheet, InstalledSheet, Report,
     Slice, SliceKey, SliceRect,
 };
+
+/// What only Tempora's other crates use. Any release may change it.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::document::frames::FrameRange;
+    pub use crate::document::value::color_of;
+    pub use crate::files::path::{folder, has_extension, link, name_stem, or_current};
+    pub use crate::files::save::{PendingFile, save_atomically, save_or_stream};
+    pub use crate::files::watch::WatchedLoader;
+    pub use crate::import::esanim::{Esanim, EsanimWriter};
+    pub use crate::ron::FieldPath;
+    pub use crate::scene::error_in;
+    pub use crate::sheet::install::install_as;
+    pub use crate::sheet::pixels::rows;
+    pub use crate::sheet::report::direction_name;
+}

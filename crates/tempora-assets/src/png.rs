@@ -7,6 +7,7 @@ use png::{BitDepth, ColorType, Decoder, DecodingError, Encoder, Transformations}
 use tempora_sprite::Image;
 
 use crate::error::{LoadError, Result};
+use crate::files::save::save_or_stream;
 use crate::limits;
 
 pub(crate) fn is_png(bytes: &[u8]) -> bool {
@@ -90,16 +91,13 @@ pub fn encode_png(image: &Image) -> Vec<u8> {
     bytes
 }
 
-/// Writes an image to disk as an 8-bit RGBA PNG, replacing any file at `path`.
+/// Writes an image to disk as an 8-bit RGBA PNG, replacing any file at `path` in one step.
 ///
 /// # Errors
 ///
 /// If the file cannot be written. The message names it.
 pub fn save_png(image: &Image, path: impl AsRef<Path>) -> io::Result<()> {
-    let path = path.as_ref();
-    std::fs::write(path, encode_png(image)).map_err(|error| {
-        io::Error::new(error.kind(), format!("{}: it cannot be written: {error}", path.display()))
-    })
+    save_or_stream(path.as_ref(), &encode_png(image))
 }
 
 fn write(image: &Image, out: impl Write) -> Result<(), png::EncodingError> {

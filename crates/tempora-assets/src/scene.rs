@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use crate::document::{Document, SheetDoc};
 use crate::files::path;
-use crate::{FieldPath, ImportedSheet, LoadError, LoadErrorKind, Warning, ron};
+use crate::ron::FieldPath;
+use crate::{ImportedSheet, LoadError, LoadErrorKind, Warning, ron};
 
 /// A document with everything that it refers to. Cloning shares all of it.
 ///
@@ -52,7 +53,8 @@ impl LoadedScene {
         }
         let mut edited = Self { is_sheet: false, ..self.clone() };
         let root = edited.files.last_mut()?;
-        (root.document, root.text) = (Arc::new(document.clone()), None);
+        root.document = Arc::new(document.clone());
+        root.text = None;
         Some(edited)
     }
 }
@@ -103,14 +105,18 @@ impl DocumentFile {
     pub fn sheets(&self) -> impl ExactSizeIterator<Item = &ImportedSheet> {
         self.sheets.iter().map(Arc::as_ref)
     }
+}
 
-    /// An error about one of the document's values, with its line and column if it has any.
-    /// With an empty path, it is about the whole file and has no place.
-    #[doc(hidden)]
-    pub fn error(&self, kind: LoadErrorKind, at: &FieldPath, message: impl Display) -> LoadError {
-        let error = LoadError::new(kind, message);
-        let is_whole_file = *at == FieldPath::default();
-        let error = if is_whole_file { error } else { error.at(at.place(self.text.as_deref())) };
-        error.in_file(&self.path)
-    }
+/// An error about one of a document's values, with its line and column if it has any.
+/// With an empty path, it is about the whole file and has no place.
+pub fn error_in(
+    file: &DocumentFile,
+    kind: LoadErrorKind,
+    at: &FieldPath,
+    message: impl Display,
+) -> LoadError {
+    let error = LoadError::new(kind, message);
+    let is_whole_file = *at == FieldPath::default();
+    let error = if is_whole_file { error } else { error.at(at.place(file.text.as_deref())) };
+    error.in_file(&file.path)
 }

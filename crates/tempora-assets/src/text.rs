@@ -9,13 +9,13 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 use crate::error::{LoadError, Result};
 
 /// A file's text, with no byte order mark, and with `\n` wherever a line ended.
-pub(crate) struct Text<'a> {
+pub(crate) struct DecodedText<'a> {
     pub(crate) content: Cow<'a, str>,
     /// The bytes were not Unicode and named no encoding, so they were read as Windows-1252.
     pub(crate) guessed: bool,
 }
 
-pub(crate) fn decode(bytes: &[u8]) -> Result<Text<'_>> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<DecodedText<'_>> {
     if let [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] = bytes {
         return Err(LoadError::unsupported("the text is UTF-32; save it as UTF-8"));
     }
@@ -35,7 +35,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Text<'_>> {
     if content.contains('\r') {
         content = content.replace("\r\n", "\n").replace('\r', "\n").into();
     }
-    Ok(Text { content, guessed: known.is_none() })
+    Ok(DecodedText { content, guessed: known.is_none() })
 }
 
 /// The legacy encoding that an XML declaration names.

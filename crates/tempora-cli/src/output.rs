@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Seek, Write};
+use std::io::{BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-use tempfile::TempPath;
+use anyhow::{Context, Result, bail};
 use tempora::assets::Loader;
+use tempora::assets::internal::{PendingFile, folder, or_current};
 
 /// The files that a command has read.
 ///
@@ -72,36 +72,19 @@ impl Spool {
     pub(crate) fn publish(self) -> Result<()> {
         let mut bytes = self.bytes.into_inner()?;
         bytes.rewind()?;
-        let (mut drafts, mut start) = (Vec::new(), 0);
+        let (mut pending, mut start) = (Vec::new(), 0);
         for (path, end) in &self.files {
-            // A symbolic link is written through, not replaced.
-            let target = path.canonicalize().unwrap_or_else(|_| path.clone());
-            let draft = draft_of(&target, (&bytes).take(end - start));
-            drafts.push((draft.with_context(|| cannot_write(path))?, target));
+            let file = fs::create_dir_all(folder_of(path))
+                .and_then(|()| PendingFile::write(path, (&bytes).take(end - start)));
+            pending.push((file.with_context(|| cannot_write(path))?, path));
             start = *end;
         }
-        drafts.into_iter().try_for_each(|(draft, path)| {
-            draft.persist(&path).map_err(|failure| failure.error).context(cannot_write(&path))
-        })
+        pending.into_iter().try_for_each(|(file, path)| file.commit().context(cannot_write(path)))
     }
-}
-
-/// A copy of `content` beside `path`, which is removed unless it is renamed.
-fn draft_of(path: &Path, mut content: impl Read) -> Result<TempPath> {
-    ensure!(path.file_name().is_some(), "it has no file name");
-    fs::create_dir_all(folder_of(path))?;
-    // Opened by hand, since a temporary file is by default private to its owner.
-    let mut draft =
-        tempfile::Builder::new().make_in(folder_of(path), |path| File::create_new(path))?;
-    io::copy(&mut content, draft.as_file_mut())?;
-    if let Ok(old) = path.metadata() {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    Ok(draft.into_temp_path())
 }
 
 pub(crate) fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    or_current(folder(path))
 }
 
 pub(crate) fn cannot_write(path: &Path) -> String {

@@ -8,6 +8,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, anyhow};
 use clap::Parser;
+use tempora::internal::check_display;
 use tempora_editor::model::Library;
 use tempora_editor::ui::Editor;
 
@@ -41,8 +42,7 @@ fn run(path: &Path) -> anyhow::Result<()> {
         .with_context(|| format!("{}: it cannot be opened", folder.display()))?;
     let file = file.map(|name| library.root().join(name));
 
-    #[cfg(all(unix, not(target_vendor = "apple")))]
-    check_display().context("there is no display to open a window on")?;
+    check_display().map_err(|why| anyhow!("there is no display to open a window on: {why}"))?;
     let viewport = egui::ViewportBuilder::default()
         .with_title(format!("{} - Tempora", library.root().display()))
         .with_inner_size([1360.0, 860.0])
@@ -65,18 +65,4 @@ fn run(path: &Path) -> anyhow::Result<()> {
         }
         other => anyhow!("the window cannot be opened: {other}"),
     })
-}
-
-/// Finds the cases in which winit would panic, or name its own source files.
-#[cfg(all(unix, not(target_vendor = "apple")))]
-fn check_display() -> anyhow::Result<()> {
-    use anyhow::ensure;
-
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    let wayland = is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET");
-    ensure!(wayland || is_set("DISPLAY"), "neither DISPLAY nor WAYLAND_DISPLAY is set");
-    ensure!(xkbcommon_dl::xkbcommon_option().is_some(), "libxkbcommon is not installed");
-    let has_x11 = || xkbcommon_dl::x11::xkbcommon_x11_option().is_some();
-    ensure!(wayland || has_x11(), "libxkbcommon-x11 is not installed");
-    Ok(())
 }

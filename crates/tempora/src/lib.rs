@@ -144,3 +144,13 @@ pub mod events {
 pub mod saving {
     pub use crate::snapshot::{EventId, Restore, SaveError, Snapshot};
 }
+
+/// What only Tempora's own programs use. Any release may change it.
+#[doc(hidden)]
+#[cfg(feature = "assets")]
+pub mod internal {
+    pub use crate::scene::plan::gallery::bounds_of;
+    pub use crate::scene::player::ScenePlayer;
+    #[cfg(feature = "window")]
+    pub use crate::window::display::check_display;
+}

@@ -23,12 +23,12 @@
 mod clip;
 mod effects;
 mod entity;
-mod frames;
+pub(crate) mod frames;
 mod named;
 mod record;
 mod sheet;
 mod tween;
-mod value;
+pub(crate) mod value;
 mod vary;
 
 use std::io;
@@ -40,8 +40,7 @@ use tempora_core::{Color, Name, Time};
 pub use self::clip::{ClipDoc, ClipFrameDoc, MachineDoc, StateDoc, TransitionDoc};
 pub use self::effects::{BurstDoc, EmitterDoc, LayerDoc, ShapeDoc};
 pub use self::entity::{AnimatorDoc, CameraDoc, CopiesDoc, EntityDoc, SpriteDoc};
-#[doc(hidden)]
-pub use self::frames::FrameRange;
+
 pub use self::named::Named;
 use self::record::record;
 pub use self::sheet::{
@@ -53,7 +52,8 @@ pub use self::tween::{
 };
 pub use self::value::{ColorDoc, PlaysDoc, RawRon, Scale, Value};
 pub use self::vary::Vary;
-use crate::{LoadError, files, ron};
+use crate::files::save::save_atomically;
+use crate::{LoadError, ron};
 
 record! {
     /// A whole RON file.
@@ -169,7 +169,7 @@ impl Document {
         let path = path.as_ref();
         let invalid =
             |error: LoadError| io::Error::new(io::ErrorKind::InvalidData, error.in_file(path));
-        files::save_atomically(path, self.to_ron().map_err(invalid)?.as_bytes())
+        save_atomically(path, self.to_ron().map_err(invalid)?.as_bytes())
     }
 
     /// The index of the first entity called `name`.

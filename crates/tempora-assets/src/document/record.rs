@@ -96,8 +96,9 @@ pub(super) use record;
 
 /// What [`record!`] tells the reader about a struct.
 pub(super) trait Record: Default {
-    /// At most 64.
+    /// The names of its fields. At most 64, since the reader notes those that it has seen in a `u64`.
     const FIELDS: &[&str];
+    /// For each field, whether it has a default.
     const OPTIONAL: &[bool];
     /// The field that a bare value stands for.
     const SHORT: Option<&str> = None;
@@ -148,11 +149,11 @@ impl<'de, R: Record> Visitor<'de> for RecordVisitor<R> {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<R, E> {
-        R::from_short(Present(text.into_deserializer()))
+        R::from_short(AsSome(text.into_deserializer()))
     }
 
     fn visit_u64<E: de::Error>(self, number: u64) -> Result<R, E> {
-        R::from_short(Present(number.into_deserializer()))
+        R::from_short(AsSome(number.into_deserializer()))
     }
 
     /// Empty parentheses.
@@ -203,9 +204,9 @@ impl Visitor<'_> for FieldIndex {
 }
 
 /// A value that an `Option` reads as `Some`.
-struct Present<D>(D);
+struct AsSome<D>(D);
 
-impl<'de, D: Deserializer<'de>> Deserializer<'de> for Present<D> {
+impl<'de, D: Deserializer<'de>> Deserializer<'de> for AsSome<D> {
     type Error = D::Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {

@@ -120,19 +120,16 @@ impl<'de> Visitor<'de> for ValueVisitor {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ColorDoc(pub Color);
 
-impl ColorDoc {
-    /// The colour that a value spells, if it spells one.
-    #[doc(hidden)]
-    pub fn from_value(value: &Value) -> Option<Self> {
-        match value {
-            Value::Text(text) => text.parse().ok().map(Self),
-            Value::Vector(channels) => match channels[..] {
-                [r, g, b] => Some(Self(Color::rgb(r, g, b))),
-                [r, g, b, a] => Some(Self(Color::rgba(r, g, b, a))),
-                _ => None,
-            },
+/// The colour that a value spells, if it spells one.
+pub fn color_of(value: &Value) -> Option<Color> {
+    match value {
+        Value::Text(text) => text.parse().ok(),
+        Value::Vector(channels) => match channels[..] {
+            [r, g, b] => Some(Color::rgb(r, g, b)),
+            [r, g, b, a] => Some(Color::rgba(r, g, b, a)),
             _ => None,
-        }
+        },
+        _ => None,
     }
 }
 
@@ -148,7 +145,7 @@ impl Serialize for ColorDoc {
 impl<'de> Deserialize<'de> for ColorDoc {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         ValueVisitor(r##"a colour: "#rgb", "#rrggbb", "#rrggbbaa", or (r, g, b, a) from 0 to 1"##)
-            .read(from, |value| Self::from_value(&value))
+            .read(from, |value| color_of(&value).map(Self))
     }
 }
 

@@ -5,7 +5,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::{FileSource, path};
+use super::FileSource;
+use super::path::{self, or_current};
 
 /// The operating system's files. Relative paths start at the current folder.
 #[derive(Clone, Copy, Debug, Default)]
@@ -34,7 +35,7 @@ impl FileSource for Disk {
     }
 
     fn canonical(&mut self, path: &Path) -> PathBuf {
-        fs::canonicalize(or_current(path)).unwrap_or_else(|_| path::tidy(path))
+        path::canonical(path)
     }
 
     fn revision(&mut self, path: &Path) -> Option<u64> {
@@ -49,8 +50,4 @@ impl FileSource for Disk {
         }
         Some(hasher.finish())
     }
-}
-
-fn or_current(path: &Path) -> &Path {
-    if path.as_os_str().is_empty() { Path::new(".") } else { path }
 }

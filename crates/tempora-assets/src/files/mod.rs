@@ -1,10 +1,15 @@
-//! Where files come from, and how the names inside one file lead to another.
+//! Where files come from, and how they are watched and saved.
+//!
+//! A [`FileSource`] gives bytes: `disk` and `memory` are the two built in. Each load goes through a
+//! `reader`, which applies the limits and records the paths, so that `watch` can tell when to load
+//! again. Every file that Tempora writes goes through `save`.
 
 mod disk;
 mod memory;
 pub(crate) mod path;
 mod reader;
-mod save;
+pub(crate) mod save;
+pub(crate) mod watch;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -12,7 +17,6 @@ use std::path::{Path, PathBuf};
 pub use disk::Disk;
 pub use memory::MemoryFiles;
 pub(crate) use reader::{FileReader, Revisions};
-pub use save::save_atomically;
 
 /// A file system to load from: [`Disk`], [`MemoryFiles`], or a host's own archive.
 ///

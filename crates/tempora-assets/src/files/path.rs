@@ -1,4 +1,4 @@
-//! Path arithmetic that touches no file system.
+//! Paths, and how documents write them.
 
 use std::borrow::Cow;
 use std::path::{Component, Path, PathBuf};
@@ -17,7 +17,7 @@ pub(crate) fn tidy(path: &Path) -> PathBuf {
 }
 
 /// The folder that holds `file`; empty for the current folder.
-pub(crate) fn folder(file: &Path) -> &Path {
+pub fn folder(file: &Path) -> &Path {
     file.parent().unwrap_or(Path::new(""))
 }
 
@@ -29,7 +29,13 @@ pub(crate) fn stem(path: &Path) -> Cow<'_, str> {
     path.file_stem().unwrap_or_default().to_string_lossy()
 }
 
-pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+/// A file's stem as the name of a sheet or a clip, in which `/` and `#` would mean something else.
+pub fn name_stem(path: &Path) -> String {
+    stem(path).replace(['/', '#'], "_")
+}
+
+/// Whether the path ends in one of these, in any letter case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|e| found.eq_ignore_ascii_case(e)))
 }
 
@@ -59,4 +65,21 @@ pub(crate) fn relative(folder: &Path, file: &Path) -> Option<String> {
     let path = up.chain(down).collect::<Option<Vec<_>>>()?.join("/");
     // With nothing in common, they are on different drives.
     (shared > 0 && written(&path) == Path::new(&path)).then_some(path)
+}
+
+/// How the document at `from` names `file`, both being on disk.
+pub fn link(from: &Path, file: &Path) -> String {
+    // The file itself may be a symbolic link, whose own name is the one that should last.
+    let to = canonical(folder(file)).join(file.file_name().unwrap_or_default());
+    relative(&canonical(folder(from)), &to).unwrap_or_else(|| to.to_string_lossy().into_owned())
+}
+
+/// The path with symbolic links followed, or only tidied if it is not on disk.
+pub(crate) fn canonical(path: &Path) -> PathBuf {
+    or_current(path).canonicalize().unwrap_or_else(|_| tidy(path))
+}
+
+/// `.` for the empty path, which the system does not take for the current folder.
+pub fn or_current(path: &Path) -> &Path {
+    if path.as_os_str().is_empty() { Path::new(".") } else { path }
 }

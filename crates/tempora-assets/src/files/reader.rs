@@ -10,7 +10,7 @@ use super::path::{file_name, has_extension};
 use crate::error::{LoadError, LoadErrorKind, Result};
 use crate::{limits, text};
 
-/// A sheet can name one large file under any number of spellings.
+/// The most for one load. A sheet could otherwise name one large file under endless spellings.
 const MOST_BYTES_READ: u64 = 4 * limits::PIXEL_BYTES as u64;
 
 /// A folder's entries by their folded names.
@@ -19,16 +19,17 @@ type Spellings = HashMap<String, PathBuf>;
 /// The paths that were asked for, each with its [`FileSource::revision`] just before.
 pub(crate) type Revisions = BTreeMap<PathBuf, Option<u64>>;
 
+/// A [`FileSource`], for the length of one load.
 pub(crate) struct FileReader<'a> {
     source: &'a mut dyn FileSource,
-    touched: &'a mut Revisions,
+    revisions: &'a mut Revisions,
     spellings: HashMap<PathBuf, Rc<Spellings>>,
     bytes_read: u64,
 }
 
 impl<'a> FileReader<'a> {
-    pub(crate) fn new(source: &'a mut dyn FileSource, touched: &'a mut Revisions) -> Self {
-        Self { source, touched, spellings: HashMap::new(), bytes_read: 0 }
+    pub(crate) fn new(source: &'a mut dyn FileSource, revisions: &'a mut Revisions) -> Self {
+        Self { source, revisions, spellings: HashMap::new(), bytes_read: 0 }
     }
 
     /// The whole of a file. Its name sets the size limit, because its content is not yet known.
@@ -41,7 +42,7 @@ impl<'a> FileReader<'a> {
             return Err(LoadError::over_limit("the size of all the sheet's files", "4 GiB"));
         }
         // Failures are recorded too: a watcher must notice a missing image when it appears.
-        self.touch(path);
+        self.record(path);
         let error = match self.source.read(path, max_bytes) {
             Ok(bytes) if bytes.len() <= max_bytes => {
                 self.bytes_read += bytes.len() as u64;
@@ -90,7 +91,7 @@ impl<'a> FileReader<'a> {
     pub(crate) fn enter(&mut self, path: &Path) -> bool {
         let is_folder = self.source.list(path).is_ok();
         if is_folder {
-            self.touch(path);
+            self.record(path);
         }
         is_folder
     }
@@ -131,9 +132,10 @@ impl<'a> FileReader<'a> {
         self.source.canonical(path)
     }
 
-    /// The first revision stands, so that a change during the load counts as one after it.
-    fn touch(&mut self, path: &Path) {
-        self.touched.entry(path.to_owned()).or_insert_with(|| self.source.revision(path));
+    /// Notes that the load depends on `path`. Its first revision stands, so that a change during the
+    /// load is seen as one after it.
+    fn record(&mut self, path: &Path) {
+        self.revisions.entry(path.to_owned()).or_insert_with(|| self.source.revision(path));
     }
 
     fn read_if_present(&mut self, path: &Path) -> Result<Option<Vec<u8>>> {

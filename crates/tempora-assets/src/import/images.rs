@@ -5,23 +5,23 @@ use std::path::{Path, PathBuf};
 
 use tempora_sprite::{Filter, Grid, PixelRect};
 
-use super::draft::{DEFAULT_CLIP, Draft};
+use super::builder::{DEFAULT_CLIP, SheetBuilder};
 use super::{numbered, numbers};
 use crate::error::{LoadError, Result};
 use crate::files::path;
 use crate::sheet::rows;
 use crate::{Format, ImportedClip, ImportedFrame, limits, text};
 
-pub(super) fn read_one(draft: &mut Draft<'_>, bytes: &[u8]) -> Result<Format> {
-    let file = draft.file.clone();
-    add_whole(draft, &path::file_name(&file), &file, bytes)?;
+pub(super) fn read_one(builder: &mut SheetBuilder<'_>, bytes: &[u8]) -> Result<Format> {
+    let file = builder.file.clone();
+    add_whole(builder, &path::file_name(&file), &file, bytes)?;
     Ok(Format::Images)
 }
 
 /// Frames are named by their path within the folder, so `walk/1.png` is in the clip `walk`.
-pub(super) fn read_folder(draft: &mut Draft<'_>) -> Result<Format> {
-    let folder = draft.file.clone();
-    let files = draft.files.walk(&folder, limits::NESTING, "png")?;
+pub(super) fn read_folder(builder: &mut SheetBuilder<'_>) -> Result<Format> {
+    let folder = builder.file.clone();
+    let files = builder.files.walk(&folder, limits::NESTING, "png")?;
     if files.is_empty() {
         return Err(LoadError::unsupported("there are no PNG files in this folder"));
     }
@@ -32,33 +32,33 @@ pub(super) fn read_folder(draft: &mut Draft<'_>) -> Result<Format> {
     let mut subfolders: Vec<_> = files.iter().map(|file| path::folder(file)).collect();
     subfolders.dedup();
     for subfolder in subfolders {
-        draft.files.enter(subfolder);
+        builder.files.enter(subfolder);
     }
     let mut named: Vec<_> = files.into_iter().map(|file| (name(&file), file)).collect();
     named.sort_by(|(a, _), (b, _)| (numbered::split(a), a).cmp(&(numbered::split(b), b)));
-    read_files(draft, named.into_iter())
+    read_files(builder, named.into_iter())
 }
 
 pub(super) fn read_files(
-    draft: &mut Draft<'_>,
+    builder: &mut SheetBuilder<'_>,
     named: impl ExactSizeIterator<Item = (String, PathBuf)>,
 ) -> Result<Format> {
-    draft.expect_frames(named.len())?;
+    builder.expect_frames(named.len())?;
     for (name, file) in named {
-        let bytes = draft.files.read(&file)?;
-        add_whole(draft, &name, &file, &bytes)?;
+        let bytes = builder.files.read(&file)?;
+        add_whole(builder, &name, &file, &bytes)?;
     }
     Ok(Format::Images)
 }
 
-pub(super) fn read_grid(draft: &mut Draft<'_>, grid: Grid) -> Result<Format> {
-    let bytes = draft.files.read(&draft.file)?;
-    cut(draft, &bytes, grid)
+pub(super) fn read_grid(builder: &mut SheetBuilder<'_>, grid: Grid) -> Result<Format> {
+    let bytes = builder.files.read(&builder.file)?;
+    cut(builder, &bytes, grid)
 }
 
-pub(super) fn cut(draft: &mut Draft<'_>, bytes: &[u8], grid: Grid) -> Result<Format> {
-    let file = draft.file.clone();
-    let image = draft.decode_image(&file, bytes)?;
+pub(super) fn cut(builder: &mut SheetBuilder<'_>, bytes: &[u8], grid: Grid) -> Result<Format> {
+    let file = builder.file.clone();
+    let image = builder.decode_image(&file, bytes)?;
     let (size, count) = (image.size(), grid.count(image.size()));
     if count.min_element() == 0 {
         return Err(LoadError::malformed(format_args!(
@@ -67,18 +67,18 @@ pub(super) fn cut(draft: &mut Draft<'_>, bytes: &[u8], grid: Grid) -> Result<For
         )));
     }
     let (columns, cells) = (count.x as usize, count.element_product() as usize);
-    draft.expect_frames(cells)?;
+    builder.expect_frames(cells)?;
     numbers::pivot(grid.pivot.x.into(), grid.pivot.y.into())?;
-    draft.add_page(&path::file_name(&file), Some((file.clone(), image.clone())), Filter::Nearest);
-    draft.sheet.frames = ImportedFrame::cells(&grid, size).collect();
-    draft.sheet.grid = Some(grid);
+    builder.add_page(&path::file_name(&file), Some((file.clone(), image.clone())), Filter::Nearest);
+    builder.sheet.frames = ImportedFrame::cells(&grid, size).collect();
+    builder.sheet.grid = Some(grid);
 
     let is_drawn =
         |frame: &ImportedFrame| rows(&image, frame.rect).flatten().any(|pixel| pixel[3] > 0);
-    let drawn: Vec<_> = draft.sheet.frames.iter().map(is_drawn).collect();
+    let drawn: Vec<_> = builder.sheet.frames.iter().map(is_drawn).collect();
     let mut add_clip =
         |name: String, cells: Range<usize>| match cells.clone().rfind(|&cell| drawn[cell]) {
-            Some(last) => draft.add_clip(ImportedClip::new(name, cells.start..=last)),
+            Some(last) => builder.add_clip(ImportedClip::new(name, cells.start..=last)),
             None => Ok(()),
         };
     add_clip(DEFAULT_CLIP.into(), 0..cells)?;
@@ -90,9 +90,9 @@ pub(super) fn cut(draft: &mut Draft<'_>, bytes: &[u8], grid: Grid) -> Result<For
     Ok(Format::Grid)
 }
 
-fn add_whole(draft: &mut Draft<'_>, name: &str, file: &Path, bytes: &[u8]) -> Result<()> {
-    let image = draft.decode_image(file, bytes)?;
+fn add_whole(builder: &mut SheetBuilder<'_>, name: &str, file: &Path, bytes: &[u8]) -> Result<()> {
+    let image = builder.decode_image(file, bytes)?;
     let whole = PixelRect::of_size(image.size());
-    let page = draft.add_page(name, Some((file.to_owned(), image)), Filter::Nearest);
-    draft.add_frame(ImportedFrame::new(text::name(name), page, whole)).map(drop)
+    let page = builder.add_page(name, Some((file.to_owned(), image)), Filter::Nearest);
+    builder.add_frame(ImportedFrame::new(text::name(name), page, whole)).map(drop)
 }

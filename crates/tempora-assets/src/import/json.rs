@@ -13,13 +13,15 @@ use crate::{Place, limits};
 /// Text that is within the limits on depth and length, with comments and trailing commas blanked.
 pub(super) struct Json<'a> {
     text: &'a str,
+    /// As long as `text`, so that an offset in one is the same place in the other.
     strict: Vec<u8>,
+    pub(super) has_comments: bool,
 }
 
 /// Which reader a document is for.
-pub(super) enum Shape {
+pub(super) enum JsonFormat {
     Atlas,
-    Clip,
+    Esanim,
 }
 
 impl<'a> Json<'a> {
@@ -28,12 +30,14 @@ impl<'a> Json<'a> {
         // For each open bracket, the commas directly inside it.
         let mut commas = Vec::new();
         let mut last_comma = None;
+        let mut has_comments = false;
         let mut at = 0;
         while let Some(&byte) = strict.get(at) {
             let over =
                 |what, limit| LoadError::over_limit(what, limit).at(Place::in_text(text, at));
             if let Some(length) = comment_length(text, at) {
                 strict[at..at + length].iter_mut().filter(|b| **b != b'\n').for_each(|b| *b = b' ');
+                has_comments = true;
                 at += length;
                 continue;
             }
@@ -64,7 +68,7 @@ impl<'a> Json<'a> {
             }
             at += 1;
         }
-        Ok(Self { text, strict })
+        Ok(Self { text, strict, has_comments })
     }
 
     pub(super) fn parse<T: DeserializeOwned>(&self) -> Result<T> {
@@ -85,7 +89,7 @@ impl<'a> Json<'a> {
     }
 
     /// Tells the formats apart by the keys of their frames, since every other key is optional.
-    pub(super) fn shape(&self) -> Result<Shape> {
+    pub(super) fn format(&self) -> Result<JsonFormat> {
         #[derive(Deserialize)]
         #[serde(expecting = "a sprite sheet")]
         struct Outline {
@@ -105,8 +109,10 @@ impl<'a> Json<'a> {
             Outline { frames: None, textures: None } => Err(LoadError::unsupported(
                 "this JSON is not a sprite sheet: it has neither `frames` nor `textures`",
             )),
-            Outline { frames: Some(frames), .. } if frames.values().any(is_clip) => Ok(Shape::Clip),
-            _ => Ok(Shape::Atlas),
+            Outline { frames: Some(frames), .. } if frames.values().any(is_clip) => {
+                Ok(JsonFormat::Esanim)
+            }
+            _ => Ok(JsonFormat::Atlas),
         }
     }
 }
@@ -142,14 +148,15 @@ fn closing_quote(bytes: &[u8], opening: usize) -> usize {
 pub(super) struct Number(pub(super) f64);
 
 /// A whole number that is not negative.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Count(pub(super) u32);
 
+/// True or false, in any of the ways that [`numbers::parse_flag`] knows.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Flag(pub(super) bool);
 
 /// A name. One that is all digits may have lost its quotes.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(super) struct Label(pub(super) String);
 
 /// A value that may be written with or without quotes.

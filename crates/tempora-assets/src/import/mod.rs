@@ -1,8 +1,16 @@
-//! The importers. Each format's reader fills a [`Draft`], which applies the rules they share.
+//! The importers: one file or folder for each format.
+//!
+//! [`by_content`] recognises a file and calls its format's `read`, which adds pages, frames and clips
+//! to a [`SheetBuilder`]. The builder applies the limits and rules that all formats share, and gives
+//! an [`ImportedSheet`]. `json`, `numbers`, `numbered` and `pages` help the readers, and `scene`
+//! follows a RON document to its includes and sheets.
+//!
+//! To add a format, write its `read` (`sparrow` is the shortest), give it a [`Format`], and teach
+//! `by_content` to recognise it.
 
 mod aseprite;
-mod draft;
-mod esanim;
+mod builder;
+pub(crate) mod esanim;
 mod images;
 mod json;
 mod libgdx;
@@ -18,8 +26,8 @@ use std::path::{Path, PathBuf};
 
 use tempora_sprite::Grid;
 
-use self::draft::Draft;
-use self::json::{Json, Shape};
+use self::builder::SheetBuilder;
+use self::json::{Json, JsonFormat};
 pub(crate) use self::scene::{document, scene, scene_from};
 use crate::error::{LoadError, LoadErrorKind, Result};
 use crate::files::{FileReader, path};
@@ -27,60 +35,64 @@ use crate::{Format, ImportedSheet, png, ron};
 
 /// Imports a file of any format, or a folder.
 pub(crate) fn sheet(files: FileReader<'_>, path: &Path) -> Result<ImportedSheet> {
-    Draft::build(files, path, |draft| {
-        let bytes = draft.files.read(path);
-        file_or_folder(draft, path, bytes)
+    SheetBuilder::build(files, path, |builder| {
+        let bytes = builder.files.read(path);
+        file_or_folder(builder, path, bytes)
     })
 }
 
 /// Imports `path`, given what came of reading it as a file.
-fn file_or_folder(draft: &mut Draft<'_>, path: &Path, bytes: Result<Vec<u8>>) -> Result<Format> {
+fn file_or_folder(
+    builder: &mut SheetBuilder<'_>,
+    path: &Path,
+    bytes: Result<Vec<u8>>,
+) -> Result<Format> {
     match bytes {
-        Ok(bytes) => by_content(draft, &bytes),
-        Err(error) if error.kind() != LoadErrorKind::Limit && draft.files.enter(path) => {
-            images::read_folder(draft)
+        Ok(bytes) => by_content(builder, &bytes),
+        Err(error) if error.kind() != LoadErrorKind::Limit && builder.files.enter(path) => {
+            images::read_folder(builder)
         }
         Err(error) => Err(error),
     }
 }
 
 pub(crate) fn grid(files: FileReader<'_>, path: &Path, grid: Grid) -> Result<ImportedSheet> {
-    Draft::build(files, path, |draft| images::read_grid(draft, grid))
+    SheetBuilder::build(files, path, |builder| images::read_grid(builder, grid))
 }
 
 pub(crate) fn images(files: FileReader<'_>, paths: &[PathBuf]) -> Result<ImportedSheet> {
     let first = paths.first().ok_or_else(|| LoadError::malformed("no images were given"))?;
-    Draft::build(files, first, |draft| {
+    SheetBuilder::build(files, first, |builder| {
         let named = paths.iter().map(|file| (path::file_name(file).into_owned(), file.clone()));
-        images::read_files(draft, named)
+        images::read_files(builder, named)
     })
 }
 
-fn by_content(draft: &mut Draft<'_>, bytes: &[u8]) -> Result<Format> {
+fn by_content(builder: &mut SheetBuilder<'_>, bytes: &[u8]) -> Result<Format> {
     if png::is_png(bytes) {
-        return images::read_one(draft, bytes);
+        return images::read_one(builder, bytes);
     }
-    if aseprite::is_document(bytes) {
-        return aseprite::read_document(draft, bytes);
+    if aseprite::is_aseprite(bytes) {
+        return aseprite::read(builder, bytes);
     }
     png::refuse_other_formats(bytes)?;
 
-    let text = draft.decode_text(bytes)?;
+    let text = builder.decode_text(bytes)?;
     match text.trim_start().as_bytes() {
         [] => Err(LoadError::malformed("the file is empty")),
-        [b'<', ..] => sparrow::read(draft, &text),
-        _ if ron::is_ron(&text) => ron_sheet::read_only_sheet(draft, &text),
+        [b'<', ..] => sparrow::read(builder, &text),
+        _ if ron::is_ron(&text) => ron_sheet::read_only_sheet(builder, &text),
         [b'{', ..] | [b'/', b'/' | b'*', ..] => {
             let json = Json::new(&text)?;
-            match json.shape()? {
-                Shape::Atlas => texture_packer::read(draft, &json),
-                Shape::Clip => esanim::read(draft, &json),
+            match json.format()? {
+                JsonFormat::Atlas => texture_packer::read(builder, &json),
+                JsonFormat::Esanim => esanim::read(builder, &json),
             }
         }
         [b'`', b'`', b'`', ..] => Err(LoadError::malformed(
             "the text is inside a Markdown code fence; remove the lines that start with ```",
         )),
-        _ if libgdx::is_atlas(&text) => libgdx::read(draft, &text),
+        _ if libgdx::is_atlas(&text) => libgdx::read(builder, &text),
         _ => Err(LoadError::unsupported(
             "this is not a sprite sheet: expected Aseprite, TexturePacker, PixiJS or Phaser JSON, \
              Sparrow XML, a libGDX atlas, an .aseprite or .esanim file, RON, a PNG or a folder",

@@ -1,4 +1,4 @@
-//! Finds the runs of frames that numbered names imply, such as `walk_1.png`, `walk_2.png`.
+//! Finds the sequences of frames that numbered names imply, such as `walk_1.png`, `walk_2.png`.
 
 use std::collections::HashMap;
 
@@ -12,20 +12,20 @@ const IMAGE_EXTENSIONS: &[&str] = &[
 ];
 
 /// Frames that share a name, in order of number.
-pub(super) struct Run {
+pub(super) struct Sequence {
     pub(super) name: Name,
     /// Each frame's number and index.
     pub(super) frames: Vec<(u64, usize)>,
 }
 
-impl Run {
+impl Sequence {
     pub(super) fn indices(&self) -> impl Iterator<Item = usize> {
         self.frames.iter().map(|&(_, index)| index)
     }
 }
 
-/// The runs in these frames' names, in order of first appearance.
-pub(super) fn runs(frames: &[ImportedFrame]) -> Vec<Run> {
+/// The sequences in these frames' names, in order of first appearance.
+pub(super) fn sequences(frames: &[ImportedFrame]) -> Vec<Sequence> {
     group(frames.iter().enumerate().filter_map(|(index, frame)| {
         let (name, number) = split(&frame.name);
         Some((name, number?, index))
@@ -33,19 +33,19 @@ pub(super) fn runs(frames: &[ImportedFrame]) -> Vec<Run> {
 }
 
 /// Gathers `(name, number, index)` entries by name.
-pub(super) fn group<'a>(entries: impl Iterator<Item = (&'a str, u64, usize)>) -> Vec<Run> {
-    let (mut runs, mut by_name) = (Vec::new(), HashMap::new());
+pub(super) fn group<'a>(entries: impl Iterator<Item = (&'a str, u64, usize)>) -> Vec<Sequence> {
+    let (mut sequences, mut by_name) = (Vec::new(), HashMap::new());
     for (name, number, index) in entries {
-        let run = *by_name.entry(name).or_insert_with(|| {
-            runs.push(Run { name: name.into(), frames: Vec::new() });
-            runs.len() - 1
+        let sequence = *by_name.entry(name).or_insert_with(|| {
+            sequences.push(Sequence { name: name.into(), frames: Vec::new() });
+            sequences.len() - 1
         });
-        runs[run].frames.push((number, index));
+        sequences[sequence].frames.push((number, index));
     }
-    for run in &mut runs {
-        run.frames.sort_unstable();
+    for sequence in &mut sequences {
+        sequence.frames.sort_unstable();
     }
-    runs
+    sequences
 }
 
 /// A name without its image extension and the number at its end, and that number.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::UVec2;
 use tempora_sprite::{Filter, Image};
 
-use super::draft::Draft;
+use super::builder::SheetBuilder;
 use crate::error::{LoadError, LoadErrorKind, Result, quoted};
 use crate::files::path;
 use crate::{ImportedPage, limits, png};
@@ -16,26 +16,26 @@ use crate::{ImportedPage, limits, png};
 #[derive(Default)]
 pub(super) struct ImageCache {
     /// By canonical path. `None` for a file in a format that is not read.
-    decoded: HashMap<PathBuf, Option<Found>>,
+    decoded: HashMap<PathBuf, Option<FoundImage>>,
     pixel_bytes: usize,
 }
 
 /// An image and the path that led to it.
-pub(super) type Found = (PathBuf, Arc<Image>);
+pub(super) type FoundImage = (PathBuf, Arc<Image>);
 
 /// What an atlas says of one of its pages.
-pub(super) struct PageDef<'a> {
+pub(super) struct AtlasPage<'a> {
     pub(super) name: &'a str,
     pub(super) size: Option<UVec2>,
     pub(super) filter: Filter,
     pub(super) premultiplied: bool,
     /// Whether the file has no other page, so that an image named after the file must be this one.
-    pub(super) alone: bool,
+    pub(super) is_only_page: bool,
 }
 
-impl Draft<'_> {
+impl SheetBuilder<'_> {
     /// Adds an atlas's page, with its image if that can be found, and returns its index.
-    pub(super) fn add_atlas_page(&mut self, def: &PageDef<'_>) -> Result<usize> {
+    pub(super) fn add_atlas_page(&mut self, def: &AtlasPage<'_>) -> Result<usize> {
         let mut found = self.find_image(path::candidates(&self.file, def.name))?;
         if found.is_none() {
             found = self.find_image(self.guesses(def))?;
@@ -54,7 +54,7 @@ impl Draft<'_> {
                 ));
             }
             if def.premultiplied {
-                self.images.charge(image.as_bytes().len())?;
+                self.images.count_bytes(image.as_bytes().len())?;
                 Arc::make_mut(image).pixels_mut().iter_mut().for_each(unpremultiply);
             }
         }
@@ -62,7 +62,12 @@ impl Draft<'_> {
     }
 
     /// Adds a page, warning if it has no image, and returns its index.
-    pub(super) fn add_page(&mut self, name: &str, found: Option<Found>, filter: Filter) -> usize {
+    pub(super) fn add_page(
+        &mut self,
+        name: &str,
+        found: Option<FoundImage>,
+        filter: Filter,
+    ) -> usize {
         match (&found, name) {
             (Some(_), _) => {}
             (None, "") => self.warn("it names no image, and no PNG has its name"),
@@ -74,7 +79,7 @@ impl Draft<'_> {
     }
 
     /// The first of these paths that holds an image.
-    pub(super) fn find_image(&mut self, paths: Vec<PathBuf>) -> Result<Option<Found>> {
+    pub(super) fn find_image(&mut self, paths: Vec<PathBuf>) -> Result<Option<FoundImage>> {
         for path in paths {
             let key = self.files.canonical(&path);
             if !self.images.decoded.contains_key(&key) {
@@ -99,14 +104,14 @@ impl Draft<'_> {
     pub(super) fn decode_image(&mut self, file: &Path, bytes: &[u8]) -> Result<Arc<Image>> {
         let room = limits::PIXEL_BYTES - self.images.pixel_bytes;
         let image = png::decode(bytes, room).map_err(|error| error.in_file(file))?;
-        self.images.charge(image.as_bytes().len())?;
+        self.images.count_bytes(image.as_bytes().len())?;
         Ok(Arc::new(image))
     }
 
     /// Where the image may be if its name is stale: converted to PNG, or renamed with the sheet.
-    fn guesses(&self, def: &PageDef<'_>) -> Vec<PathBuf> {
+    fn guesses(&self, def: &AtlasPage<'_>) -> Vec<PathBuf> {
         let mut paths = path::candidates(&self.file, def.name);
-        if def.alone {
+        if def.is_only_page {
             paths.push(self.file.clone());
             // Also without a second extension, as in `hero.atlas.txt`.
             paths.push(self.file.with_extension(""));
@@ -116,7 +121,7 @@ impl Draft<'_> {
 }
 
 impl ImageCache {
-    fn charge(&mut self, bytes: usize) -> Result<()> {
+    fn count_bytes(&mut self, bytes: usize) -> Result<()> {
         if bytes > limits::PIXEL_BYTES - self.pixel_bytes {
             return Err(LoadError::too_many_pixels());
         }

@@ -4,22 +4,23 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::draft::Draft;
-use super::ron_sheet::{self, Site};
+use super::builder::SheetBuilder;
+use super::ron_sheet::{self, SheetLocation};
 use crate::document::Document;
 use crate::error::{LoadError, LoadErrorKind, Result};
 use crate::files::FileReader;
-use crate::{DocumentFile, FieldPath, LoadedScene, Warning, limits, ron, text};
+use crate::ron::FieldPath;
+use crate::{DocumentFile, LoadedScene, Warning, limits, ron, text};
 
 /// Loads a RON file as the scene that it describes, and any other as a scene of that one sheet.
 pub(crate) fn scene(files: FileReader<'_>, path: &Path) -> Result<LoadedScene> {
-    let mut draft = Draft::new(files, path);
-    let bytes = draft.files.read(path);
+    let mut builder = SheetBuilder::new(files, path);
+    let bytes = builder.files.read(path);
     if bytes.as_deref().is_ok_and(is_document) {
-        let root = parse(&mut draft, path, &bytes?)?;
-        return gather(draft, root);
+        let root = parse(&mut builder, path, &bytes?)?;
+        return gather(builder, root);
     }
-    let sheet = draft.import(path, |draft| super::file_or_folder(draft, path, bytes))?;
+    let sheet = builder.import(path, |builder| super::file_or_folder(builder, path, bytes))?;
     sheet.check_pages()?;
     Ok(sheet.into())
 }
@@ -29,37 +30,37 @@ pub(crate) fn scene_from(
     document: Document,
     path: &Path,
 ) -> Result<LoadedScene> {
-    gather(Draft::new(files, path), DocumentFile::new(path, document))
+    gather(SheetBuilder::new(files, path), DocumentFile::new(path, document))
 }
 
 pub(crate) fn document(files: FileReader<'_>, path: &Path) -> Result<DocumentFile> {
-    let mut draft = Draft::new(files, path);
-    let bytes = draft.files.read(path)?;
-    parse(&mut draft, path, &bytes)
+    let mut builder = SheetBuilder::new(files, path);
+    let bytes = builder.files.read(path)?;
+    parse(&mut builder, path, &bytes)
 }
 
 fn is_document(bytes: &[u8]) -> bool {
     bytes.len() <= limits::METADATA_BYTES
         && !crate::png::is_png(bytes)
-        && !super::aseprite::is_document(bytes)
+        && !super::aseprite::is_aseprite(bytes)
         && text::decode(bytes).is_ok_and(|text| ron::is_ron(&text.content))
 }
 
-fn parse(draft: &mut Draft<'_>, path: &Path, bytes: &[u8]) -> Result<DocumentFile> {
-    draft.within(path, |draft| {
-        let text: Arc<str> = text::composed(&draft.decode_text(bytes)?).into();
+fn parse(builder: &mut SheetBuilder<'_>, path: &Path, bytes: &[u8]) -> Result<DocumentFile> {
+    builder.within(path, |builder| {
+        let text: Arc<str> = text::composed(&builder.decode_text(bytes)?).into();
         Ok(DocumentFile { text: Some(text.clone()), ..DocumentFile::new(path, ron::read(&text)?) })
     })
 }
 
-fn gather(mut draft: Draft<'_>, root: DocumentFile) -> Result<LoadedScene> {
-    let mut gathered = Gathered::default();
-    gathered.add(&mut draft, root)?;
-    Ok(LoadedScene { files: gathered.files, warnings: gathered.warnings, is_sheet: false })
+fn gather(mut builder: SheetBuilder<'_>, root: DocumentFile) -> Result<LoadedScene> {
+    let mut files = SceneFiles::default();
+    files.add(&mut builder, root)?;
+    Ok(LoadedScene { files: files.files, warnings: files.warnings, is_sheet: false })
 }
 
 #[derive(Default)]
-struct Gathered {
+struct SceneFiles {
     /// Each after those that it includes.
     files: Vec<DocumentFile>,
     warnings: Vec<Warning>,
@@ -69,27 +70,28 @@ struct Gathered {
     frames: usize,
 }
 
-impl Gathered {
-    fn add(&mut self, draft: &mut Draft<'_>, mut file: DocumentFile) -> Result<()> {
-        self.warnings.append(&mut draft.sheet.warnings);
+impl SceneFiles {
+    fn add(&mut self, builder: &mut SheetBuilder<'_>, mut file: DocumentFile) -> Result<()> {
+        self.warnings.append(&mut builder.sheet.warnings);
         let (path, document) = (file.path.clone(), file.document.clone());
         let text = file.text.clone();
-        let blame = |field, index| {
+        let locate = |field, index| {
             let text = text.as_deref();
             move |error: LoadError| {
                 error.at(FieldPath::default().in_item(index).in_field(field).place(text))
             }
         };
-        draft.within(&path, |draft| {
-            draft.opening(&path, |draft| {
+        builder.within(&path, |builder| {
+            builder.opening(&path, |builder| {
                 for (index, written) in document.include.iter().enumerate() {
-                    self.include(draft, written).map_err(blame("include", index))?;
+                    self.include(builder, written).map_err(locate("include", index))?;
                 }
                 for (index, (_, doc)) in document.sheets.iter().enumerate() {
-                    let site = Site { text: text.as_deref(), index };
-                    let sheet = draft.import(&path, |draft| ron_sheet::read(draft, doc, site))?;
+                    let location = SheetLocation { text: text.as_deref(), index };
+                    let sheet =
+                        builder.import(&path, |builder| ron_sheet::read(builder, doc, location))?;
                     sheet.check_pages()?;
-                    self.count(sheet.frames.len()).map_err(blame("sheets", index))?;
+                    self.count(sheet.frames.len()).map_err(locate("sheets", index))?;
                     self.warnings.extend_from_slice(&sheet.warnings);
                     file.sheets.push(Arc::new(sheet));
                 }
@@ -100,23 +102,24 @@ impl Gathered {
         Ok(())
     }
 
-    fn include(&mut self, draft: &mut Draft<'_>, written: &str) -> Result<()> {
-        let wanted = draft.beside(written);
-        draft.refuse_cycle(&wanted)?;
-        if self.seen.contains(&draft.files.canonical(&wanted)) {
+    fn include(&mut self, builder: &mut SheetBuilder<'_>, written: &str) -> Result<()> {
+        let wanted = builder.beside(written);
+        builder.refuse_cycle(&wanted)?;
+        if self.seen.contains(&builder.files.canonical(&wanted)) {
             return Ok(());
         }
-        let (path, bytes) = draft.files.find(&wanted)?.ok_or_else(|| draft.not_found(written))?;
-        draft.refuse_cycle(&path)?;
-        if !self.seen.insert(draft.files.canonical(&path)) {
+        let (path, bytes) =
+            builder.files.find(&wanted)?.ok_or_else(|| builder.not_found(written))?;
+        builder.refuse_cycle(&path)?;
+        if !self.seen.insert(builder.files.canonical(&path)) {
             return Ok(());
         }
         if !is_document(&bytes) && !crate::files::path::has_extension(&path, &["ron"]) {
             let message = "only RON files can be included; name a sheet under `sheets`";
             return Err(LoadError::new(LoadErrorKind::Unsupported, message));
         }
-        let file = parse(draft, &path, &bytes)?;
-        self.add(draft, file)
+        let file = parse(builder, &path, &bytes)?;
+        self.add(builder, file)
     }
 
     fn count(&mut self, frames: usize) -> Result<()> {

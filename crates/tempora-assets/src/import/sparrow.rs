@@ -7,13 +7,13 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 use tempora_sprite::{Filter, Rotation};
 
-use super::draft::Draft;
-use super::pages::PageDef;
+use super::builder::SheetBuilder;
+use super::pages::AtlasPage;
 use super::{numbered, numbers};
 use crate::error::{LoadError, Result, quoted};
 use crate::{Format, ImportedFrame, Place, limits, text};
 
-pub(super) fn read(draft: &mut Draft<'_>, text: &str) -> Result<Format> {
+pub(super) fn read(builder: &mut SheetBuilder<'_>, text: &str) -> Result<Format> {
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
     let mut atlas = Atlas::default();
@@ -26,7 +26,7 @@ pub(super) fn read(draft: &mut Draft<'_>, text: &str) -> Result<Format> {
                 return Err(here(LoadError::over_limit("the depth of nesting", limits::NESTING)));
             }
             Event::Start(element) => {
-                atlas.open(draft, &element, depth).map_err(here)?;
+                atlas.open(builder, &element, depth).map_err(here)?;
                 depth += 1;
             }
             Event::End(_) => depth = depth.saturating_sub(1),
@@ -49,19 +49,19 @@ struct Atlas {
 impl Atlas {
     fn open(
         &mut self,
-        draft: &mut Draft<'_>,
+        builder: &mut SheetBuilder<'_>,
         element: &BytesStart<'_>,
         depth: usize,
     ) -> Result<()> {
         let tag = element.local_name();
         let is = |name: &str| tag.as_ref().eq_ignore_ascii_case(name.as_bytes());
         match depth {
-            0 if is("TextureAtlas") => self.add_page(draft, &Attributes::of(element)?),
+            0 if is("TextureAtlas") => self.add_page(builder, &Attributes::of(element)?),
             0 => Err(LoadError::unsupported(format_args!(
                 "this XML is not a Sparrow atlas: its root is {}, not \"TextureAtlas\"",
                 quoted(&String::from_utf8_lossy(tag.as_ref()))
             ))),
-            _ if is("SubTexture") => self.add_frame(draft, &Attributes::of(element)?),
+            _ if is("SubTexture") => self.add_frame(builder, &Attributes::of(element)?),
             1 if is("sprite") => Err(LoadError::unsupported(
                 "this is TexturePacker's generic XML; export it as Sparrow or JSON",
             )),
@@ -69,19 +69,19 @@ impl Atlas {
         }
     }
 
-    fn add_page(&mut self, draft: &mut Draft<'_>, attributes: &Attributes) -> Result<()> {
+    fn add_page(&mut self, builder: &mut SheetBuilder<'_>, attributes: &Attributes) -> Result<()> {
         let size = attributes.number("width")?.zip(attributes.number("height")?);
-        self.page = draft.add_atlas_page(&PageDef {
+        self.page = builder.add_atlas_page(&AtlasPage {
             name: attributes.text("imagePath").unwrap_or_default(),
             size: size.map(|(width, height)| numbers::size(width, height)).transpose()?,
             filter: Filter::Linear,
             premultiplied: false,
-            alone: draft.sheet.pages.is_empty(),
+            is_only_page: builder.sheet.pages.is_empty(),
         })?;
         Ok(())
     }
 
-    fn add_frame(&mut self, draft: &mut Draft<'_>, attributes: &Attributes) -> Result<()> {
+    fn add_frame(&mut self, builder: &mut SheetBuilder<'_>, attributes: &Attributes) -> Result<()> {
         let or_zero = |key| attributes.number(key).map(Option::unwrap_or_default);
         let required = |key| {
             attributes
@@ -117,7 +117,7 @@ impl Atlas {
                 frame.pivot = Some(numbers::pivot(share.x, share.y)?);
             }
         }
-        draft.add_frame(frame).map(drop)
+        builder.add_frame(frame).map(drop)
     }
 }
 

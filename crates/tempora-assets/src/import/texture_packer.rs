@@ -8,10 +8,10 @@ use tempora_core::{Name, UnknownName, secs};
 use tempora_sprite::{Filter, PixelRect, Rotation};
 
 use super::aseprite::export::{self, ExportedLayer, ExportedSlice, ExportedTag};
-use super::draft::Draft;
+use super::builder::SheetBuilder;
 use super::json::{Entries, Flag, Json, Label, Number, Point, Rect};
 use super::numbers;
-use super::pages::PageDef;
+use super::pages::AtlasPage;
 use crate::error::{LoadError, Result, quoted};
 use crate::files::path;
 use crate::{Format, ImportedClip, ImportedFrame, Place, text};
@@ -21,10 +21,10 @@ const MOST_NAMES_COMPARED: usize = 10_000;
 
 #[derive(Deserialize)]
 #[serde(expecting = "a sprite sheet")]
-struct Document {
-    frames: Option<Entries<Frame>>,
+struct Pack {
+    frames: Option<Entries<PackFrame>>,
     /// Phaser's pages.
-    textures: Option<Vec<Page>>,
+    textures: Option<Vec<PackPage>>,
     /// PixiJS's clips.
     animations: Option<Entries<Vec<Label>>>,
     meta: Option<Meta>,
@@ -46,16 +46,16 @@ struct Meta {
 
 #[derive(Deserialize)]
 #[serde(expecting = "a page")]
-struct Page {
+struct PackPage {
     image: Option<Label>,
     size: Option<Size>,
     scale: Option<Number>,
-    frames: Entries<Frame>,
+    frames: Entries<PackFrame>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "a frame")]
-struct Frame {
+struct PackFrame {
     filename: Option<Label>,
     frame: Rect,
     rotated: Option<Flag>,
@@ -100,44 +100,48 @@ struct Animation {
 
 /// What reading one pack leaves to be done.
 #[derive(Default)]
-struct Pending {
+struct Unresolved {
     /// Each related pack, as the file that names it and the name.
     packs: VecDeque<(PathBuf, String)>,
     animations: Vec<Animation>,
 }
 
-pub(super) fn read(draft: &mut Draft<'_>, json: &Json<'_>) -> Result<Format> {
-    let mut pending = Pending::default();
-    let format = read_pack(draft, json.parse()?, &mut pending)?;
+pub(super) fn read(builder: &mut SheetBuilder<'_>, json: &Json<'_>) -> Result<Format> {
+    let mut unresolved = Unresolved::default();
+    let format = read_pack(builder, json.parse()?, &mut unresolved)?;
 
     // Packs list each other, so each is read only when it is first met.
-    let mut met = HashSet::from([draft.files.canonical(&draft.file)]);
-    let mut complete = true;
-    'packs: while let Some((referrer, name)) = pending.packs.pop_front() {
+    let mut seen = HashSet::from([builder.files.canonical(&builder.file)]);
+    let mut has_every_pack = true;
+    'packs: while let Some((referrer, name)) = unresolved.packs.pop_front() {
         for candidate in path::candidates(&referrer, &name) {
-            let key = draft.files.canonical(&candidate);
-            if met.contains(&key) {
+            let key = builder.files.canonical(&candidate);
+            if seen.contains(&key) {
                 continue 'packs;
             }
-            let Some((file, bytes)) = draft.files.find(&candidate)? else { continue };
-            if met.insert(draft.files.canonical(&file)) {
-                draft.within(&file, |draft| {
-                    let text = draft.decode_text(&bytes)?;
-                    read_pack(draft, Json::new(&text)?.parse()?, &mut pending)
+            let Some((file, bytes)) = builder.files.find(&candidate)? else { continue };
+            if seen.insert(builder.files.canonical(&file)) {
+                builder.within(&file, |builder| {
+                    let text = builder.decode_text(&bytes)?;
+                    read_pack(builder, Json::new(&text)?.parse()?, &mut unresolved)
                 })?;
             }
-            met.insert(key);
+            seen.insert(key);
             continue 'packs;
         }
-        complete = false;
-        draft.warn(format_args!("the related pack {} was not found", quoted(&name)));
+        has_every_pack = false;
+        builder.warn(format_args!("the related pack {} was not found", quoted(&name)));
     }
-    add_animations(draft, pending.animations, complete)?;
+    add_animations(builder, unresolved.animations, has_every_pack)?;
     Ok(format)
 }
 
-fn read_pack(draft: &mut Draft<'_>, document: Document, pending: &mut Pending) -> Result<Format> {
-    let Document { frames, textures, animations, meta } = document;
+fn read_pack(
+    builder: &mut SheetBuilder<'_>,
+    pack: Pack,
+    unresolved: &mut Unresolved,
+) -> Result<Format> {
+    let Pack { frames, textures, animations, meta } = pack;
     let meta = meta.unwrap_or_default();
     let from_aseprite = meta.frame_tags.is_some()
         || meta.app.is_some_and(|app| app.0.to_ascii_lowercase().contains("aseprite"))
@@ -149,31 +153,40 @@ fn read_pack(draft: &mut Draft<'_>, document: Document, pending: &mut Pending) -
         _ => Format::Pixi,
     };
 
-    let own =
-        frames.map(|frames| Page { image: meta.image, size: meta.size, scale: meta.scale, frames });
+    let own = frames.map(|frames| PackPage {
+        image: meta.image,
+        size: meta.size,
+        scale: meta.scale,
+        frames,
+    });
     let pages = textures.unwrap_or_else(|| own.into_iter().collect());
-    let (first, alone) = (draft.sheet.frames.len(), pages.len() == 1);
+    let (first, is_only_page) = (builder.sheet.frames.len(), pages.len() == 1);
     for page in pages {
-        add_page(draft, page, format, alone)?;
+        add_page(builder, page, format, is_only_page)?;
     }
     if format == Format::AsepriteJson {
         let (tags, layers) = (meta.frame_tags.unwrap_or_default(), meta.layers.unwrap_or_default());
-        export::apply(draft, first, tags, layers, meta.slices.unwrap_or_default())?;
+        export::apply(builder, first, tags, layers, meta.slices.unwrap_or_default())?;
     }
 
     let related = meta.related_packs.into_iter().flatten();
-    pending.packs.extend(related.map(|name| (draft.file.clone(), name.0)));
+    unresolved.packs.extend(related.map(|name| (builder.file.clone(), name.0)));
     for (index, (name, frames)) in animations.unwrap_or_default().0.into_iter().enumerate() {
         let name = text::name(&name.unwrap_or_default());
-        pending.animations.push(Animation { file: draft.file.clone(), index, name, frames });
+        unresolved.animations.push(Animation { file: builder.file.clone(), index, name, frames });
     }
     Ok(format)
 }
 
-fn add_page(draft: &mut Draft<'_>, page: Page, format: Format, alone: bool) -> Result<()> {
-    draft.expect_frames(page.frames.0.len())?;
+fn add_page(
+    builder: &mut SheetBuilder<'_>,
+    page: PackPage,
+    format: Format,
+    is_only_page: bool,
+) -> Result<()> {
+    builder.expect_frames(page.frames.0.len())?;
     let name = page.image.unwrap_or_default().0;
-    let place = || Place::entry("page", draft.sheet.pages.len(), &name);
+    let place = || Place::entry("page", builder.sheet.pages.len(), &name);
     let size = page.size.map(|size| numbers::size(size.w.0, size.h.0)).transpose();
     let size = size.map_err(|error| error.at(place()))?;
     let scale = page.scale.map_or(1.0, |scale| scale.0);
@@ -182,12 +195,12 @@ fn add_page(draft: &mut Draft<'_>, page: Page, format: Format, alone: bool) -> R
         return Err(numbers::unexpected("scale", &format!("{scale:?}"), expected).at(place()));
     }
     let filter = if format == Format::AsepriteJson { Filter::Nearest } else { Filter::Linear };
-    let index = draft.add_atlas_page(&PageDef {
+    let index = builder.add_atlas_page(&AtlasPage {
         name: &name,
         size,
         filter,
         premultiplied: false,
-        alone,
+        is_only_page,
     })?;
 
     for (position, (key, mut entry)) in page.frames.0.into_iter().enumerate() {
@@ -195,16 +208,16 @@ fn add_page(draft: &mut Draft<'_>, page: Page, format: Format, alone: bool) -> R
             text::name(&key.or(entry.filename.take().map(|name| name.0)).unwrap_or_default());
         let mut frame = ImportedFrame::new(name.clone(), index, PixelRect::default());
         frame.density = scale as f32;
-        add_frame(draft, frame, &entry, format)
+        add_frame(builder, frame, &entry, format)
             .map_err(|error| error.at(Place::entry("frame", position, &name)))?;
     }
     Ok(())
 }
 
 fn add_frame(
-    draft: &mut Draft<'_>,
+    builder: &mut SheetBuilder<'_>,
     mut frame: ImportedFrame,
-    entry: &Frame,
+    entry: &PackFrame,
     format: Format,
 ) -> Result<()> {
     if entry.rotated.is_some_and(|rotated| rotated.0) {
@@ -239,39 +252,43 @@ fn add_frame(
         _ => None,
     };
     let name = frame.name.clone();
-    let index = draft.add_frame(frame)?;
+    let index = builder.add_frame(frame)?;
     if let Some(center) = center {
-        draft.add_nine_slice(name, index, center);
+        builder.add_nine_slice(name, index, center);
     }
     Ok(())
 }
 
-/// `complete` says whether every related pack was found, so that an unknown name is a mistake.
-fn add_animations(draft: &mut Draft<'_>, animations: Vec<Animation>, complete: bool) -> Result<()> {
+/// `has_every_pack` says whether every related pack was found, so that an unknown name is a mistake.
+fn add_animations(
+    builder: &mut SheetBuilder<'_>,
+    animations: Vec<Animation>,
+    has_every_pack: bool,
+) -> Result<()> {
     if animations.is_empty() {
         return Ok(());
     }
-    let named = draft.sheet.frames.iter().map(|frame| frame.name.clone());
+    let named = builder.sheet.frames.iter().map(|frame| frame.name.clone());
     let by_name: HashMap<Name, usize> = named.zip(0..).collect();
     let mut added = HashSet::new();
     for Animation { file, index, name, frames } in animations {
         let find = |frame: Label| by_name.get(&text::name(&frame.0)).copied().ok_or(frame.0);
         let shown = quoted(&name);
-        draft.within(&file, |draft| {
+        builder.within(&file, |builder| {
             match frames.into_iter().map(find).collect::<Result<Vec<_>, _>>() {
                 Ok(frames) if frames.is_empty() => {
-                    draft.warn(format_args!(
+                    builder.warn(format_args!(
                         "the animation {shown} has no frames, so it was left out"
                     ));
                 }
                 Ok(frames) => {
                     // Every pack may repeat the whole list of animations.
                     if added.insert((name.clone(), frames.clone())) {
-                        draft.add_clip(ImportedClip::new(name, frames))?;
+                        builder.add_clip(ImportedClip::new(name, frames))?;
                     }
                 }
-                Err(missing) if complete => {
-                    let known = draft.sheet.frames.iter().take(MOST_NAMES_COMPARED);
+                Err(missing) if has_every_pack => {
+                    let known = builder.sheet.frames.iter().take(MOST_NAMES_COMPARED);
                     let unknown =
                         UnknownName::new("frame", &missing, known.map(|frame| &frame.name));
                     return Err(LoadError::malformed(unknown).at(Place::entry(
@@ -281,7 +298,7 @@ fn add_animations(draft: &mut Draft<'_>, animations: Vec<Animation>, complete: b
                     )));
                 }
                 Err(_) => {
-                    draft.warn(format_args!(
+                    builder.warn(format_args!(
                         "the animation {shown} needs a missing pack, so it was left out"
                     ));
                 }

@@ -1,6 +1,6 @@
 //! Lays RON out as a person would: on one line where it fits, and an entry to a line elsewhere.
 
-use super::tokens::{Kind, Token, tokens};
+use super::tokens::{Token, TokenKind, tokens};
 
 const LINE_WIDTH: usize = 100;
 const INDENT: &str = "    ";
@@ -11,8 +11,8 @@ pub(crate) fn one_line(text: &str) -> String {
     let mut code = tokens(text).filter(Token::is_code).peekable();
     while let Some(token) = code.next() {
         match token.kind {
-            Kind::Comma if code.peek().is_some_and(|next| next.kind == Kind::Close) => {}
-            Kind::Comma | Kind::Colon => line.extend([token.text, " "]),
+            TokenKind::Comma if code.peek().is_some_and(|next| next.kind == TokenKind::Close) => {}
+            TokenKind::Comma | TokenKind::Colon => line.extend([token.text, " "]),
             _ => line.push_str(token.text),
         }
     }
@@ -32,7 +32,7 @@ pub(super) fn wrapped(compact: &str) -> String {
     };
     while let Some(token) = code.next() {
         match token.kind {
-            Kind::Open => {
+            TokenKind::Open => {
                 // One column is kept for the comma.
                 let room = LINE_WIDTH.saturating_sub(text.len() - line_start + 1).max(2);
                 let mut ahead = code.clone();
@@ -48,17 +48,17 @@ pub(super) fn wrapped(compact: &str) -> String {
                     }
                 }
             }
-            Kind::Close => {
+            TokenKind::Close => {
                 text.push(',');
                 depth -= 1;
                 line_start = new_line(&mut text, depth);
                 text.push_str(token.text);
             }
-            Kind::Comma => {
+            TokenKind::Comma => {
                 text.push(',');
                 line_start = new_line(&mut text, depth);
             }
-            Kind::Colon => text.push_str(": "),
+            TokenKind::Colon => text.push_str(": "),
             _ => text.push_str(token.text),
         }
     }
@@ -70,7 +70,8 @@ fn closing<'a>(code: impl Iterator<Item = Token<'a>>, limit: usize) -> Option<us
     let mut depth = 1;
     let mut near = code.take_while(|token| token.offset < limit);
     let close = near.find(|token| {
-        depth += i32::from(token.kind == Kind::Open) - i32::from(token.kind == Kind::Close);
+        depth +=
+            i32::from(token.kind == TokenKind::Open) - i32::from(token.kind == TokenKind::Close);
         depth == 0
     });
     close.map(|token| token.offset)
@@ -84,8 +85,8 @@ fn without_zero_fractions(compact: &str) -> String {
     let (mut depth, mut components_depth) = (0_usize, None);
     for token in tokens(compact) {
         match token.kind {
-            Kind::Open => depth += 1,
-            Kind::Close => {
+            TokenKind::Open => depth += 1,
+            TokenKind::Close => {
                 depth -= 1;
                 components_depth = components_depth.filter(|&outer| outer < depth);
             }

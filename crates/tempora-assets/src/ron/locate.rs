@@ -4,17 +4,17 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::iter::Peekable;
 
-use super::tokens::{Kind, Token, tokens};
+use super::tokens::{Token, TokenKind, tokens};
 use crate::Place;
 
 /// The way from the top of a document to one of its values, such as `entities[3].sprite.frame`.
 ///
 /// It is built from the inside out, as an error travels up.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct FieldPath(VecDeque<Part>);
+pub struct FieldPath(VecDeque<PathStep>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Part {
+enum PathStep {
     Field(&'static str),
     Item(usize),
 }
@@ -23,14 +23,14 @@ impl FieldPath {
     /// This path, starting from the struct that has it under `field`.
     #[must_use]
     pub fn in_field(mut self, field: &'static str) -> Self {
-        self.0.push_front(Part::Field(field));
+        self.0.push_front(PathStep::Field(field));
         self
     }
 
     /// This path, starting from the list or map that has it at `index`.
     #[must_use]
     pub fn in_item(mut self, index: usize) -> Self {
-        self.0.push_front(Part::Item(index));
+        self.0.push_front(PathStep::Item(index));
         self
     }
 
@@ -39,8 +39,8 @@ impl FieldPath {
         let Some(text) = text else { return Place::Entry(self.to_string()) };
         let mut code = tokens(text).filter(Token::is_code).peekable();
         let mut offset = code.peek().map_or(0, |token| token.offset);
-        for &part in &self.0 {
-            match descend(&mut code, part) {
+        for &step in &self.0 {
+            match descend(&mut code, step) {
                 Some(token) => offset = token.offset,
                 None => break,
             }
@@ -51,35 +51,35 @@ impl FieldPath {
 
 impl fmt::Display for FieldPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().enumerate().try_for_each(|(depth, part)| match part {
-            Part::Field(name) if depth == 0 => f.write_str(name),
-            Part::Field(name) => write!(f, ".{name}"),
-            Part::Item(index) => write!(f, "[{index}]"),
+        self.0.iter().enumerate().try_for_each(|(depth, step)| match step {
+            PathStep::Field(name) if depth == 0 => f.write_str(name),
+            PathStep::Field(name) => write!(f, ".{name}"),
+            PathStep::Item(index) => write!(f, "[{index}]"),
         })
     }
 }
 
 /// The first token of one of the outermost struct's values.
 pub(super) fn field_of_root<'a>(text: &'a str, field: &'static str) -> Option<Token<'a>> {
-    descend(&mut tokens(text).filter(Token::is_code).peekable(), Part::Field(field))
+    descend(&mut tokens(text).filter(Token::is_code).peekable(), PathStep::Field(field))
 }
 
 /// Moves from the start of a value to the start of one inside it.
 fn descend<'a>(
     code: &mut Peekable<impl Iterator<Item = Token<'a>>>,
-    part: Part,
+    step: PathStep,
 ) -> Option<Token<'a>> {
     // The name of a variant.
-    code.next_if(|token| token.kind == Kind::Atom);
-    let is_map = code.next_if(|token| token.kind == Kind::Open)?.text == "{";
+    code.next_if(|token| token.kind == TokenKind::Atom);
+    let is_map = code.next_if(|token| token.kind == TokenKind::Open)?.text == "{";
     for index in 0.. {
-        let is_found = match part {
-            Part::Item(wanted) if is_map => index == wanted && code.nth(1).is_some(),
-            Part::Item(wanted) => index == wanted,
-            Part::Field(name) => {
+        let is_found = match step {
+            PathStep::Item(wanted) if is_map => index == wanted && code.nth(1).is_some(),
+            PathStep::Item(wanted) => index == wanted,
+            PathStep::Field(name) => {
                 // RON lets any name be written as a raw identifier.
                 code.next_if(|token| token.text.trim_start_matches("r#") == name).is_some()
-                    && code.next_if(|token| token.kind == Kind::Colon).is_some()
+                    && code.next_if(|token| token.kind == TokenKind::Colon).is_some()
             }
         };
         if is_found {
@@ -88,9 +88,9 @@ fn descend<'a>(
         let mut depth = 0_usize;
         loop {
             match code.next()?.kind {
-                Kind::Open => depth += 1,
-                Kind::Close => depth = depth.checked_sub(1)?,
-                Kind::Comma if depth == 0 => break,
+                TokenKind::Open => depth += 1,
+                TokenKind::Close => depth = depth.checked_sub(1)?,
+                TokenKind::Comma if depth == 0 => break,
                 _ => {}
             }
         }

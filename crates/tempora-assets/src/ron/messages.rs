@@ -3,7 +3,7 @@
 use ::ron::error::{Error, Position, SpannedError};
 use tempora_core::UnknownName;
 
-use super::tokens::{Kind, Token, tokens};
+use super::tokens::{Token, TokenKind, tokens};
 use crate::document::Version;
 use crate::error::{LoadError, quoted};
 use crate::{Place, limits};
@@ -54,8 +54,8 @@ fn unclosed(text: &str) -> Option<Token<'_>> {
     let mut open = Vec::new();
     for token in tokens(text) {
         match token.kind {
-            Kind::Open => open.push(token),
-            Kind::Close => drop(open.pop()),
+            TokenKind::Open => open.push(token),
+            TokenKind::Close => drop(open.pop()),
             _ => {}
         }
     }

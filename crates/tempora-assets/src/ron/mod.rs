@@ -1,4 +1,8 @@
 //! Documents to and from RON text. The `ron` crate parses; this adds limits, places and layout.
+//!
+//! Reading checks the version and size from the `tokens` alone, parses a `padded` copy, and has
+//! `messages` explain any error. `locate` finds a value's line for errors that come later. Writing
+//! passes the crate's compact text through `layout`, and reads it back to be sure.
 
 mod layout;
 mod locate;
@@ -13,8 +17,8 @@ use serde::de::DeserializeOwned;
 
 pub(crate) use self::layout::one_line;
 pub use self::locate::FieldPath;
-use self::padded::Padded;
-use self::tokens::{Kind, tokens};
+use self::padded::PaddedText;
+use self::tokens::{TokenKind, tokens};
 use crate::document::{Document, Version};
 use crate::error::{LoadError, Result};
 use crate::{Place, limits};
@@ -30,28 +34,28 @@ fn options() -> Options {
 pub(crate) fn is_ron(text: &str) -> bool {
     let mut tokens = tokens(text).filter(|token| token.is_code());
     match tokens.next() {
-        Some(first) if first.kind == Kind::Atom => {
+        Some(first) if first.kind == TokenKind::Atom => {
             // A name before the parenthesis is a mistake that deserves a RON error.
             tokens.next().is_some_and(|next| next.text == "(")
-                && tokens.nth(1).is_some_and(|colon| colon.kind == Kind::Colon)
+                && tokens.nth(1).is_some_and(|colon| colon.kind == TokenKind::Colon)
         }
         // A libGDX atlas starts with the name of an image, which could be `(1).png`.
         first => {
             first.is_some_and(|first| first.text == "(")
-                && tokens.nth(1).is_none_or(|third| third.kind != Kind::Close)
+                && tokens.nth(1).is_none_or(|third| third.kind != TokenKind::Close)
         }
     }
 }
 
 pub(crate) fn has_comments(text: &str) -> bool {
-    tokens(text).any(|token| token.kind == Kind::Comment)
+    tokens(text).any(|token| token.kind == TokenKind::Comment)
 }
 
 pub(crate) fn read(text: &str) -> Result<Document> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     check_version(text)?;
     check_size(text)?;
-    let padded = Padded::new(text);
+    let padded = PaddedText::new(text);
     options().from_str(padded.as_str()).map_err(|error| {
         messages::explain(text, &error, |position| {
             padded.original(offset(padded.as_str(), position))
@@ -72,7 +76,7 @@ fn offset(text: &str, Position { line, col }: Position) -> usize {
 pub(crate) fn write(document: &Document) -> Result<String> {
     let compact = options().to_string(document).map_err(|error| messages::cause(&error))?;
     let text = layout::wrapped(&compact);
-    // The place would be in a text that nobody sees.
+    // The error loses its line and column, which would be in a text that nobody sees.
     read(&text).map_err(|error| LoadError::new(error.kind(), error.message()))?;
     Ok(text)
 }
@@ -104,8 +108,9 @@ fn check_size(text: &str) -> Result<()> {
         let over = |what, limit| {
             Err(LoadError::over_limit(what, limit).at(Place::in_text(text, token.offset)))
         };
-        if let (true, Some(Some(count))) =
-            (awaits_entry && token.kind != Kind::Close, open.last_mut())
+        if awaits_entry
+            && token.kind != TokenKind::Close
+            && let Some(Some(count)) = open.last_mut()
         {
             *count += 1;
             entries += 1;
@@ -116,13 +121,13 @@ fn check_size(text: &str) -> Result<()> {
                 return over("the length of all lists together", limits::CLIP_ENTRIES);
             }
         }
-        awaits_entry = matches!(token.kind, Kind::Open | Kind::Comma);
+        awaits_entry = matches!(token.kind, TokenKind::Open | TokenKind::Comma);
         match token.kind {
-            Kind::Open if open.len() == limits::NESTING => {
+            TokenKind::Open if open.len() == limits::NESTING => {
                 return over("the nesting", limits::NESTING);
             }
-            Kind::Open => open.push((token.text != "(").then_some(0)),
-            Kind::Close => drop(open.pop()),
+            TokenKind::Open => open.push((token.text != "(").then_some(0)),
+            TokenKind::Close => drop(open.pop()),
             _ => {}
         }
     }

@@ -3,20 +3,20 @@
 //! Where a value may take several forms, the `ron` crate reports `()` just as it does a word that
 //! has lost its quotes. With a space inside, it reports an empty list.
 
-use super::tokens::{Kind, tokens};
+use super::tokens::{TokenKind, tokens};
 
 /// A text with `( )` for each `()`.
-pub(super) struct Padded {
+pub(super) struct PaddedText {
     text: String,
     /// The offset of each space that was added.
     spaces: Vec<usize>,
 }
 
-impl Padded {
+impl PaddedText {
     pub(super) fn new(original: &str) -> Self {
         let (mut text, mut spaces) = (String::with_capacity(original.len()), Vec::new());
         let mut copied = 0;
-        for open in tokens(original).filter(|token| token.kind == Kind::Open) {
+        for open in tokens(original).filter(|token| token.kind == TokenKind::Open) {
             if original[open.offset..].starts_with("()") {
                 text.push_str(&original[copied..=open.offset]);
                 spaces.push(text.len());

@@ -1,7 +1,7 @@
 //! Splits RON text into brackets, separators and the rest. It accepts any text at all.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     Open,
     Close,
     Comma,
@@ -15,14 +15,14 @@ pub(super) enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'a> {
-    pub(super) kind: Kind,
+    pub(super) kind: TokenKind,
     pub(super) text: &'a str,
     pub(super) offset: usize,
 }
 
 impl Token<'_> {
     pub(super) fn is_code(&self) -> bool {
-        !matches!(self.kind, Kind::Comment | Kind::Attribute)
+        !matches!(self.kind, TokenKind::Comment | TokenKind::Attribute)
     }
 }
 
@@ -32,14 +32,14 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> + Clone {
         rest = rest.trim_start();
         let (kind, length) = match rest.as_bytes() {
             [] => return None,
-            [b'(' | b'[' | b'{', ..] => (Kind::Open, Some(1)),
-            [b')' | b']' | b'}', ..] => (Kind::Close, Some(1)),
-            [b',', ..] => (Kind::Comma, Some(1)),
-            [b':', ..] => (Kind::Colon, Some(1)),
-            [b'/', b'/', ..] => (Kind::Comment, rest.find('\n')),
-            [b'/', b'*', ..] => (Kind::Comment, block_comment(rest.as_bytes())),
-            [b'#', b'!', ..] => (Kind::Attribute, rest.find(']').map(|end| end + 1)),
-            _ => (Kind::Atom, atom(rest)),
+            [b'(' | b'[' | b'{', ..] => (TokenKind::Open, Some(1)),
+            [b')' | b']' | b'}', ..] => (TokenKind::Close, Some(1)),
+            [b',', ..] => (TokenKind::Comma, Some(1)),
+            [b':', ..] => (TokenKind::Colon, Some(1)),
+            [b'/', b'/', ..] => (TokenKind::Comment, rest.find('\n')),
+            [b'/', b'*', ..] => (TokenKind::Comment, block_comment(rest.as_bytes())),
+            [b'#', b'!', ..] => (TokenKind::Attribute, rest.find(']').map(|end| end + 1)),
+            _ => (TokenKind::Atom, atom(rest)),
         };
         let offset = text.len() - rest.len();
         let (token, after) = rest.split_at(length.unwrap_or(rest.len()));
@@ -76,11 +76,9 @@ fn atom(text: &str) -> Option<usize> {
 fn block_comment(bytes: &[u8]) -> Option<usize> {
     let (mut depth, mut at) = (1_usize, 2);
     while depth > 0 {
-        (depth, at) = match bytes.get(at..at + 2)? {
-            b"/*" => (depth + 1, at + 2),
-            b"*/" => (depth - 1, at + 2),
-            _ => (depth, at + 1),
-        };
+        let pair = bytes.get(at..at + 2)?;
+        depth = depth + usize::from(pair == b"/*") - usize::from(pair == b"*/");
+        at += if pair == b"/*" || pair == b"*/" { 2 } else { 1 };
     }
     Some(at)
 }

@@ -8,11 +8,12 @@ use tempora_core::Name;
 use tempora_sprite::PixelRect;
 
 use super::{ImportedClip, ImportedFrame, ImportedPage, ImportedSheet, Slice, SliceRect};
+use crate::document::frames::FrameRange;
 use crate::document::{
-    Document, FrameRange, PageDoc, PlaysDoc, SheetClipDoc, SheetDoc, SheetFrameDoc, SliceDoc,
-    SliceKeyDoc,
+    Document, PageDoc, PlaysDoc, SheetClipDoc, SheetDoc, SheetFrameDoc, SliceDoc, SliceKeyDoc,
 };
-use crate::files::{path, save_atomically};
+use crate::files::path;
+use crate::files::save::save_atomically;
 use crate::{Disk, FileSource, encode_png, load_image};
 
 impl ImportedSheet {
@@ -119,11 +120,10 @@ fn file_of(page: &ImportedPage) -> Option<&Path> {
 }
 
 fn slice_doc(slice: &Slice) -> SliceDoc {
-    let rect = |rect: SliceRect| (rect.position.x, rect.position.y, rect.size.x, rect.size.y);
     let keys = slice.keys.iter().map(|key| SliceKeyDoc {
         frame: key.frame,
-        bounds: rect(key.bounds),
-        center: key.center.map(rect),
+        bounds: key.bounds.to_tuple(),
+        center: key.center.map(SliceRect::to_tuple),
         pivot: key.pivot,
     });
     SliceDoc { name: slice.name.clone(), data: slice.data.clone(), keys: keys.collect() }

@@ -111,35 +111,6 @@ impl ImportedSheet {
         Ok(())
     }
 
-    /// Adds the frames as the sheet `name`, and each clip as `name/clip`, in place of any that have
-    /// those names. Doing so again and again takes no more memory.
-    ///
-    /// Unlike [`install`](Self::install), this can fail half way. It is for a caller that makes
-    /// many changes to clones, and keeps those only if all succeed.
-    ///
-    /// # Errors
-    ///
-    /// If an image was not found, no ids are left, or a frame or clip cannot be used.
-    #[doc(hidden)]
-    pub fn install_as(
-        &self,
-        sheets: &mut Sheets,
-        clips: &mut Clips,
-        name: &str,
-    ) -> Result<SheetId, LoadError> {
-        let earlier =
-            sheets.sheets().find(|(_, sheet)| *sheet.name() == name).map(|(id, sheet)| {
-                let pages = sheet.frames().filter_map(|frame| Some(sheets.frame(frame)?.texture));
-                (id, Vec::from_iter(pages.collect::<BTreeSet<_>>()))
-            });
-        let installed = self.drawable().and_then(|drawable| {
-            let (sheet, _) = without_unused_pages(drawable).store(sheets, name.into(), earlier)?;
-            let frames: Vec<_> = sheets[sheet].frames().collect();
-            self.insert_clips(clips, &format!("{name}/"), &frames).map(|_| sheet)
-        });
-        installed.map_err(|error| error.in_file(&self.file))
-    }
-
     fn insert_clips(
         &self,
         clips: &mut Clips,
@@ -153,6 +124,7 @@ impl ImportedSheet {
         clips.insert_all(defs.collect::<Result<Vec<_>>>()?).map_err(LoadError::malformed)
     }
 
+    /// Installs this sheet, in place of `old` if there is one.
     fn register(
         &self,
         sheets: &mut Sheets,
@@ -198,13 +170,14 @@ impl ImportedSheet {
     fn drawable(&self) -> Result<Cow<'_, Self>> {
         self.check_pages()?;
         let mut sheet = Cow::Borrowed(self);
-        // A sheet's frames can be turned, but not mirrored.
+        // `Sheets` has no mirrored frames, so packing stores those the right way round.
         if self.is_loose() || self.frames.iter().any(|frame| frame.flip.any()) {
             sheet.to_mut().pack()?;
         }
         Ok(sheet)
     }
 
+    /// Adds the textures and frames to `sheets`, reusing the ids of an `earlier` version.
     fn store(
         &self,
         sheets: &mut Sheets,
@@ -219,7 +192,7 @@ impl ImportedSheet {
             .filter_map(|page| Some(Texture::new(page.image.clone()?).with_filter(page.filter)));
         for (index, texture) in pages.enumerate() {
             match textures.get(index) {
-                // Replacing it would have renderers upload it again.
+                // Replacing an unchanged texture would make renderers upload it again.
                 Some(&id) if sheets.texture(id).is_some_and(|old| looks_alike(old, &texture)) => {}
                 Some(&id) => sheets.replace_texture(id, texture).map_err(refused)?,
                 None => textures.push(sheets.add_texture(texture).map_err(refused)?),
@@ -252,13 +225,41 @@ impl ImportedSheet {
             let missing = || LoadError::malformed(format_args!("there is no frame {index}"));
             let (imported, &id) = self.frames.get(index).zip(ids.get(index)).ok_or_else(missing)?;
             let mut frame = ClipFrame::new(id);
-            (frame.duration, frame.markers) = (imported.duration, imported.markers.clone());
+            frame.duration = imported.duration;
+            frame.markers = imported.markers.clone();
             Ok(frame)
         });
         let def =
             ClipDef::new(format!("{prefix}{}", clip.name), frames.collect::<Result<Vec<_>>>()?);
         Ok(def.fps(clip.fps).direction(clip.direction).plays(clip.plays))
     }
+}
+
+/// Adds the frames as the sheet `name`, and each clip as `name/clip`, in place of any that have
+/// those names. Doing so again and again takes no more memory.
+///
+/// Unlike [`install`](ImportedSheet::install), this can fail half way. It is for a caller that makes
+/// many changes to clones, and keeps those only if all succeed.
+///
+/// # Errors
+///
+/// If an image was not found, no ids are left, or a frame or clip cannot be used.
+pub fn install_as(
+    imported: &ImportedSheet,
+    sheets: &mut Sheets,
+    clips: &mut Clips,
+    name: &str,
+) -> Result<SheetId, LoadError> {
+    let earlier = sheets.sheets().find(|(_, sheet)| *sheet.name() == name).map(|(id, sheet)| {
+        let pages = sheet.frames().filter_map(|frame| Some(sheets.frame(frame)?.texture));
+        (id, Vec::from_iter(pages.collect::<BTreeSet<_>>()))
+    });
+    let installed = imported.drawable().and_then(|drawable| {
+        let (sheet, _) = without_unused_pages(drawable).store(sheets, name.into(), earlier)?;
+        let frames: Vec<_> = sheets[sheet].frames().collect();
+        imported.insert_clips(clips, &format!("{name}/"), &frames).map(|_| sheet)
+    });
+    installed.map_err(|error| error.in_file(&imported.file))
 }
 
 fn refused(error: SheetError) -> LoadError {
@@ -272,7 +273,8 @@ fn looks_alike(a: &Texture, b: &Texture) -> bool {
     (a.filter(), a.image()) == (b.filter(), b.image())
 }
 
-/// A page with no frames could not be found again by way of its sheet, and so would leak.
+/// Drops the pages that no frame is on. The next version finds its textures through the frames, so
+/// it would never replace those.
 fn without_unused_pages(mut sheet: Cow<'_, ImportedSheet>) -> Cow<'_, ImportedSheet> {
     let used = Vec::from_iter(sheet.frames.iter().map(|frame| frame.page).collect::<BTreeSet<_>>());
     if used.len() < sheet.pages.len() {

@@ -1,11 +1,13 @@
-//! What every format is imported into, and what can be done with it.
+//! [`ImportedSheet`], which every format is imported into, and what can be done with it.
+//!
+//! `install` registers it with a host, after `pack` has gathered any loose images onto pages.
+//! `convert` spells it out as RON, `report` describes it as JSON, and `pixels` restores its frames.
 
-mod check;
 mod convert;
-mod install;
+pub(crate) mod install;
 mod pack;
-mod pixels;
-mod report;
+pub(crate) mod pixels;
+pub(crate) mod report;
 mod slice;
 
 use std::fmt;
@@ -22,7 +24,7 @@ pub(crate) use self::pack::Packer;
 pub(crate) use self::pixels::{blank, rows};
 pub use self::report::Report;
 pub use self::slice::{Slice, SliceKey, SliceRect};
-use crate::Warning;
+use crate::error::{LoadError, LoadErrorKind, Place, Result, Warning};
 use crate::files::path;
 
 /// A sheet as its file describes it. Change what you like, then [`install`](Self::install) it.
@@ -74,9 +76,40 @@ impl ImportedSheet {
 
     /// A name for it in a document: its file's, without the characters that references use.
     pub(crate) fn name(&self) -> Name {
-        match path::stem(&self.file).replace(['/', '#'], "_") {
+        match path::name_stem(&self.file) {
             stem if stem.is_empty() => "sheet".into(),
             stem => crate::text::name(&stem),
+        }
+    }
+
+    /// Checks that every page has its image, and that every frame lies on its page. The fields are
+    /// public, so this is done on each use.
+    pub(crate) fn check_pages(&self) -> Result<()> {
+        let at = |error: LoadError, place| error.at(place).in_file(&self.file);
+        if let Some((index, page)) =
+            self.pages.iter().enumerate().find(|(_, page)| page.image.is_none())
+        {
+            let error =
+                LoadError::new(LoadErrorKind::NotFound, "its image was not found, or is not a PNG");
+            return Err(at(error, Place::entry("page", index, &page.name)));
+        }
+        self.frames.iter().enumerate().try_for_each(|(index, frame)| {
+            self.check_rect(frame)
+                .map_err(|error| at(error, Place::entry("frame", index, &frame.name)))
+        })
+    }
+
+    /// Checks that a frame lies on its page, as far as the page's size is known.
+    pub(crate) fn check_rect(&self, frame: &ImportedFrame) -> Result<()> {
+        let no_page = || LoadError::malformed(format_args!("there is no page {}", frame.page));
+        match &self.pages.get(frame.page).ok_or_else(no_page)?.image {
+            Some(image) if !frame.rect.is_empty() && !frame.rect.fits_in(image.size()) => {
+                let (rect, width, height) = (frame.rect, image.width(), image.height());
+                Err(LoadError::malformed(format_args!(
+                    "{rect} is outside the image, which is {width} × {height}"
+                )))
+            }
+            _ => Ok(()),
         }
     }
 

@@ -22,7 +22,7 @@ const GAP: u32 = 1;
 
 /// The visible part of a picture that was given to a [`Packer`].
 #[derive(Clone, Copy)]
-pub(crate) struct Kept {
+pub(crate) struct PackedPicture {
     picture: usize,
     /// How much was trimmed from the left and top.
     offset: UVec2,
@@ -36,25 +36,25 @@ pub(crate) struct Packer {
 
 impl Packer {
     /// `None` if the picture is blank.
-    pub(crate) fn add(&mut self, picture: &Image) -> Option<Kept> {
+    pub(crate) fn add(&mut self, picture: &Image) -> Option<PackedPicture> {
         let rect = visible_part(picture)?;
         let pixels = rows(picture, rect).collect::<Vec<_>>().concat();
         let next = self.pictures.len();
         let picture = *self.pictures.entry((rect.size(), pixels)).or_insert(next);
-        Some(Kept { picture, offset: rect.position() })
+        Some(PackedPicture { picture, offset: rect.position() })
     }
 
     /// Makes the pages, and points each frame at what was kept of its picture.
     pub(crate) fn finish(
         self,
         frames: &mut [ImportedFrame],
-        kept: &[Option<Kept>],
+        kept: &[Option<PackedPicture>],
         filter: Filter,
     ) -> Result<Vec<ImportedPage>> {
         let mut pictures: Vec<_> = self.pictures.into_iter().collect();
         pictures.sort_unstable_by_key(|&((size, _), index)| (Reverse((size.y, size.x)), index));
         let sizes: Vec<_> = pictures.iter().map(|((size, _), _)| *size).collect();
-        let (page_sizes, places) = shelve(&sizes);
+        let (page_sizes, places) = arrange_on_shelves(&sizes);
 
         let mut images = page_sizes.into_iter().map(blank).collect::<Result<Vec<_>>>()?;
         let mut place_of = vec![(0, PixelRect::default()); places.len()];
@@ -68,11 +68,13 @@ impl Packer {
         }
 
         for (frame, kept) in frames.iter_mut().zip(kept) {
-            (frame.page, frame.rect) =
-                kept.map_or_else(Default::default, |kept| place_of[kept.picture]);
+            let (page, rect) = kept.map_or_else(Default::default, |kept| place_of[kept.picture]);
+            frame.page = page;
+            frame.rect = rect;
             let offset = kept.map_or(UVec2::ZERO, |kept| kept.offset);
             frame.trim_offset = frame.trim_offset.saturating_add_unsigned(offset);
-            (frame.rotation, frame.flip) = (Rotation::None, BVec2::FALSE);
+            frame.rotation = Rotation::None;
+            frame.flip = BVec2::FALSE;
         }
         let page = |image| ImportedPage {
             name: String::new(),
@@ -96,14 +98,15 @@ fn visible_part(picture: &Image) -> Option<PixelRect> {
 }
 
 /// The size of each page, and the page and place of each picture. `sizes` runs from tallest down.
-fn shelve(sizes: &[UVec2]) -> (Vec<UVec2>, Vec<(usize, PixelRect)>) {
+fn arrange_on_shelves(sizes: &[UVec2]) -> (Vec<UVec2>, Vec<(usize, PixelRect)>) {
     let area: u64 = sizes.iter().map(|size| (*size + GAP).as_u64vec2().element_product()).sum();
     let widest = sizes.iter().map(|size| size.x).max().unwrap_or(0);
+    // Aim for a square, with an eighth more for the gaps at the ends of shelves.
     let width = (area.isqrt() as u32 * 9 / 8).max(widest).min(PAGE_SIDE);
 
     // Blank frames still need a page to name.
     let mut pages = vec![UVec2::ONE];
-    let mut open = None;
+    let mut open_page = None;
     let (mut cursor, mut shelf_height) = (UVec2::ZERO, 0);
     let mut places = Vec::with_capacity(sizes.len());
     for &size in sizes {
@@ -117,15 +120,18 @@ fn shelve(sizes: &[UVec2]) -> (Vec<UVec2>, Vec<(usize, PixelRect)>) {
             (new_page(), UVec2::ZERO)
         } else {
             if cursor.x + size.x > width {
-                (cursor, shelf_height) = (UVec2::new(0, cursor.y + shelf_height + GAP), 0);
+                cursor = UVec2::new(0, cursor.y + shelf_height + GAP);
+                shelf_height = 0;
             }
             if cursor.y + size.y > PAGE_SIDE {
-                (open, cursor, shelf_height) = (None, UVec2::ZERO, 0);
+                open_page = None;
+                cursor = UVec2::ZERO;
+                shelf_height = 0;
             }
             let corner = cursor;
             cursor.x += size.x + GAP;
             shelf_height = shelf_height.max(size.y);
-            (*open.get_or_insert_with(new_page), corner)
+            (*open_page.get_or_insert_with(new_page), corner)
         };
         pages[page] = pages[page].max(corner + size);
         places.push((page, PixelRect::new(corner.x, corner.y, size.x, size.y)));

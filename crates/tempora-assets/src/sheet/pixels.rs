@@ -6,7 +6,7 @@ use tempora_sprite::{Image, PixelRect, Rotation};
 use super::{ImportedFrame, ImportedSheet};
 use crate::error::{LoadError, Result};
 
-/// Frames with equal storage have equal kept parts.
+/// Where and how a frame is stored. Frames for which this is equal share their pixels.
 pub(super) type Storage = (usize, PixelRect, Rotation, BVec2);
 
 impl ImportedFrame {
@@ -14,7 +14,7 @@ impl ImportedFrame {
         (self.page, self.rect, self.rotation, self.flip)
     }
 
-    /// The kept part, upright. `None` if it is empty or lies outside `page`.
+    /// What trimming left of the frame, upright. `None` if it is empty or lies outside `page`.
     pub(super) fn kept_part(&self, page: &Image) -> Option<Image> {
         if !self.rect.fits_in(page.size()) {
             return None;
@@ -68,7 +68,7 @@ pub(crate) fn blank(size: UVec2) -> Result<Image> {
 }
 
 /// The rows of a rectangle that lies inside `image`.
-pub(crate) fn rows(image: &Image, rect: PixelRect) -> impl Iterator<Item = &[[u8; 4]]> {
+pub fn rows(image: &Image, rect: PixelRect) -> impl Iterator<Item = &[[u8; 4]]> {
     let lines = image.pixels().chunks_exact(image.width() as usize);
     let lines = lines.skip(rect.y as usize).take(rect.height as usize);
     lines.map(move |line| &line[rect.x as usize..][..rect.width as usize])

@@ -129,24 +129,28 @@ fn describe_clip(clip: &ImportedClip, frames: &[ImportedFrame]) -> ClipReport {
         name: clip.name.clone(),
         frames: clip.frames.clone(),
         durations_ms: clip.frames.iter().map(duration_ms).collect(),
-        direction: match clip.direction {
-            ClipDirection::Reverse => "reverse",
-            ClipDirection::PingPong => "pingpong",
-            ClipDirection::PingPongReverse => "pingpong_reverse",
-            _ => "forward",
-        },
+        direction: direction_name(clip.direction),
         repeat: clip.plays.count().unwrap_or(0),
         data: clip.data.clone(),
     }
 }
 
 fn describe_slice(slice: &Slice) -> SliceReport {
-    let numbers = |rect: SliceRect| (rect.position.x, rect.position.y, rect.size.x, rect.size.y);
     let keys = slice.keys.iter().map(|key| KeyReport {
         frame: key.frame,
-        bounds: numbers(key.bounds),
-        center: key.center.map(numbers),
+        bounds: key.bounds.to_tuple(),
+        center: key.center.map(SliceRect::to_tuple),
         pivot: key.pivot.map(Into::into),
     });
     SliceReport { name: slice.name.clone(), data: slice.data.clone(), keys: keys.collect() }
+}
+
+/// What Aseprite calls a direction.
+pub fn direction_name(direction: ClipDirection) -> &'static str {
+    match direction {
+        ClipDirection::Reverse => "reverse",
+        ClipDirection::PingPong => "pingpong",
+        ClipDirection::PingPongReverse => "pingpong_reverse",
+        _ => "forward",
+    }
 }

@@ -50,3 +50,14 @@ impl Slice {
         begun.last().filter(|key| key.bounds.size.min_element() > 0)
     }
 }
+
+impl SliceRect {
+    /// From the x, y, width and height, as files write them.
+    pub(crate) fn from_tuple((x, y, width, height): (i32, i32, u32, u32)) -> Self {
+        Self { position: IVec2::new(x, y), size: UVec2::new(width, height) }
+    }
+
+    pub(crate) fn to_tuple(self) -> (i32, i32, u32, u32) {
+        (self.position.x, self.position.y, self.size.x, self.size.y)
+    }
+}

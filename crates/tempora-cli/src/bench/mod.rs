@@ -8,10 +8,11 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
+use tempora::assets::internal::save_or_stream;
 use tempora_bench::{HeapUse, Measurement, Workload, measure};
 
 #[global_allocator]
@@ -65,8 +66,7 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
         table::write(out, &results)?;
     }
     if let Some(path) = &args.plot {
-        std::fs::write(path, plot::svg(&results)?)
-            .with_context(|| format!("cannot save {}", path.display()))?;
+        save_or_stream(path, plot::svg(&results)?.as_bytes())?;
     }
     Ok(())
 }

@@ -3,8 +3,9 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use tempora::assets::internal::direction_name;
 use tempora::assets::{ImportedClip, ImportedFrame, ImportedPage, ImportedSheet, Slice};
-use tempora::{ClipDirection, Name, Rotation, Time, secs};
+use tempora::{Name, Rotation, Time, secs};
 
 use super::table;
 use crate::words::{counted, dimensions, seconds};
@@ -39,17 +40,11 @@ fn page_row((index, page): (usize, &ImportedPage)) -> [String; 3] {
 
 fn clip_row(clip: &ImportedClip, frames: &[ImportedFrame]) -> [String; 6] {
     let duration = |&index: &usize| frames[index].duration.unwrap_or(secs(clip.fps.recip()));
-    let direction = match clip.direction {
-        ClipDirection::Reverse => "reverse",
-        ClipDirection::PingPong => "pingpong",
-        ClipDirection::PingPongReverse => "pingpong_reverse",
-        _ => "forward",
-    };
     [
         clip.name.to_string(),
         runs(&clip.frames),
         seconds(clip.frames.iter().map(duration).sum()),
-        direction.to_owned(),
+        direction_name(clip.direction).to_owned(),
         clip.plays.count().map_or("forever".to_owned(), |plays| plays.to_string()),
         or_blank(clip.data.as_ref()),
     ]

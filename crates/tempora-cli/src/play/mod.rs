@@ -1,9 +1,8 @@
 //! `tempora play`: shows a scene or a sheet in a window, and follows its files.
 
 mod hud;
-mod player;
 mod transport;
-mod watch;
+mod window;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -12,12 +11,11 @@ use anyhow::Result;
 use clap::value_parser;
 use tempora::Time;
 use tempora::glam::{UVec2, Vec2, vec2};
-use tempora::window::{Options, Stage};
+use tempora::window::Options;
 
-use self::player::Player;
 use self::transport::Transport;
-use self::watch::Watch;
-use crate::output::Inputs;
+use self::window::PlayWindow;
+
 use crate::source::Source;
 use crate::values;
 
@@ -59,23 +57,20 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
-    let mut watch = Watch::new(&args.source);
-    let loaded = watch.load()?;
-    let inputs = Inputs::of(watch.loader());
-    let mut stage = Stage::new();
     let transport = Transport::new(args.speed, args.paused);
-    let mut player = Player::new(&mut stage, &loaded, watch, transport)?;
-    player.seek(&mut stage, args.at)?;
+    let mut window = PlayWindow::new(&args.source, transport, args.at)?;
 
     let name = args.source.file.file_name().unwrap_or(args.source.file.as_os_str());
     let mut options = Options::new(format!("Tempora: {}", name.display()));
-    options.size = args.size.unwrap_or_else(|| window_size(player.view_size()));
-    (options.frames, options.out, options.cpu) = (args.frames, args.out.clone(), args.cpu);
+    options.size = args.size.unwrap_or_else(|| window_size(window.view_size()));
+    options.frames = args.frames;
+    options.out = args.out.clone();
+    options.cpu = args.cpu;
     options.headless = args.out.is_some() || args.cpu;
     if let Some(picture) = &args.out {
-        inputs.allow_writing(picture)?;
+        window.inputs().allow_writing(picture)?;
     }
-    let report = stage.run(options, |stage| Ok(player.frame(stage)?))?;
+    let report = window.stage().run(options, |stage| Ok(window.frame(stage)?))?;
     if report.picture.is_some() {
         writeln!(out, "{report}")?;
     }

@@ -1,5 +1,6 @@
 //! What differs between one frame and the next, which is all that an animation need store.
 
+use tempora::assets::internal::rows;
 use tempora::{Image, PixelRect};
 
 /// The smallest rectangle outside which two pictures of one size are equal, or `None` if they are.
@@ -20,10 +21,4 @@ pub(super) fn changed_area(before: &Image, after: &Image) -> Option<PixelRect> {
 /// The pixels of an area inside the picture, in rows from the top.
 pub(super) fn cropped(picture: &Image, area: PixelRect) -> Vec<[u8; 4]> {
     rows(picture, area).collect::<Vec<_>>().concat()
-}
-
-fn rows(picture: &Image, area: PixelRect) -> impl Iterator<Item = &[[u8; 4]]> {
-    let rows = picture.pixels().chunks_exact(picture.width() as usize);
-    let rows = rows.skip(area.y as usize).take(area.height as usize);
-    rows.map(move |row| &row[area.x as usize..][..area.width as usize])
 }

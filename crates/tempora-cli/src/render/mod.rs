@@ -6,7 +6,7 @@ mod destination;
 mod film;
 mod gif;
 mod palette;
-mod studio;
+mod subject;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -20,7 +20,7 @@ use tempora::{Color, Image, Time, secs};
 
 use self::destination::{Destination, Format};
 use self::film::Film;
-use self::studio::Studio;
+use self::subject::Subject;
 use crate::output::{Inputs, Spool};
 use crate::source::Source;
 use crate::words::{counted, dimensions, seconds};
@@ -89,13 +89,16 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     let mut loader = Loader::new(Disk);
     let loaded = args.source.load(&mut loader)?;
     warn_of(loaded.warnings());
-    let mut studio = Studio::new(&loaded, args.clip.as_deref())?;
-    let film = args.film(&studio, &destination)?;
+    let mut subject = match &args.clip {
+        Some(name) => Subject::clip(&loaded, name)?,
+        None => Subject::scene(&loaded)?,
+    };
+    let film = args.film(&subject, &destination)?;
 
     let inputs = Inputs::of(&loader);
     destination.files(film.frames).try_for_each(|file| inputs.allow_writing(&file))?;
     let mut spool = Spool::near(&args.out)?;
-    let mut frames = studio.shoot(&film)?.progress_with(progress_bar(film.frames)?);
+    let mut frames = subject.frames(&film)?.progress_with(progress_bar(film.frames)?);
     for file in destination.files(film.frames) {
         spool.add(file, |out| match destination.format {
             Format::Gif => gif::write(out, &film, &mut frames),
@@ -140,21 +143,21 @@ impl Args {
         Err(Misuse(mistake.to_owned()))
     }
 
-    fn film(&self, studio: &Studio, destination: &Destination) -> Result<Film> {
+    fn film(&self, subject: &Subject, destination: &Destination) -> Result<Film> {
         let start = self.at.or(self.from).unwrap_or_default();
         let frames = match self.to {
             _ if destination.is_still() => 1,
             Some(end) if end <= start => bail!(Misuse("--to must be later than --from".into())),
             Some(end) => Film::frames_in(end - start, self.fps)?,
-            None => Film::frames_in(studio.duration().unwrap_or(DEFAULT_DURATION), self.fps)?,
+            None => Film::frames_in(subject.duration.unwrap_or(DEFAULT_DURATION), self.fps)?,
         };
-        let scaled = studio.size().as_dvec2() * self.scale.unwrap_or(1.0);
+        let scaled = subject.size.as_dvec2() * self.scale.unwrap_or(1.0);
         let size = self.size.unwrap_or(scaled.round().as_uvec2().max(UVec2::ONE));
         if size.max_element() > Image::MAX_SIDE {
             let (size, most) = (dimensions(size), Image::MAX_SIDE);
             bail!(Misuse(format!("{size} is over the limit of {most} px a side: lower --scale")));
         }
-        let background = self.background.unwrap_or(studio.background());
+        let background = self.background.unwrap_or(subject.background);
         Ok(Film { size, background, start, frames, fps: self.fps, plays: self.plays })
     }
 }

@@ -242,7 +242,7 @@ fn a_run_that_is_killed_leaves_nothing() {
                 && file.metadata().is_ok_and(|metadata| metadata.len() > 0)
         })
     };
-    crate::window::wait_until("frames have been written", has_written);
+    tempora_testing::wait_until("frames have been written", has_written);
     child.kill().unwrap();
     child.wait().unwrap();
     assert_eq!(listing(&folder), before);

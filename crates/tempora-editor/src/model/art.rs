@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use tempora::Name;
-use tempora::assets::document::{ClipDoc, ClipFrameDoc, Document, FrameRange, Named};
+use tempora::assets::document::{ClipDoc, ClipFrameDoc, Document, Named};
+use tempora::assets::internal::FrameRange;
 use tempora::assets::{ImportedSheet, LoadedScene, limits};
 
 use super::references::Reference;

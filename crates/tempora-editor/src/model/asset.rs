@@ -67,7 +67,7 @@ impl AssetKind {
         match path.extension()?.to_ascii_lowercase().to_str()? {
             "png" => Some(Self::Image),
             "json" | "xml" | "atlas" | "aseprite" | "ase" => Some(Self::Sheet),
-            "txt" if paths::stem(path).ends_with(".atlas") => Some(Self::Sheet),
+            "txt" if paths::name_stem(path).ends_with(".atlas") => Some(Self::Sheet),
             "esanim" => Some(Self::Clip),
             "ron" => Some(Self::Scene),
             _ => None,

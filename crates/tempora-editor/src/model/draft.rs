@@ -59,14 +59,15 @@ impl Draft {
     pub fn new_clip(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
         let document =
-            made(|it: &mut Document| it.clips.insert(paths::stem(&path), ClipDoc::default()));
+            made(|it: &mut Document| it.clips.insert(paths::name_stem(&path), ClipDoc::default()));
         Self::new(path, Version { document, origin: None })
     }
 
     /// A scene that has only a camera, centred on the origin.
     pub fn new_scene(path: impl Into<PathBuf>) -> Self {
         let camera = made(|it: &mut EntityDoc| {
-            (it.name, it.camera) = (Some("camera".into()), Some(CameraDoc::default()));
+            it.name = Some("camera".into());
+            it.camera = Some(CameraDoc::default());
         });
         let document = made(|it: &mut Document| {
             it.view.background = ColorDoc(Color::hex(0x28_2c3c));
@@ -216,7 +217,10 @@ impl Draft {
         let earlier = self.art.0.as_ref().filter(|_| reuse && self.error.is_none());
         let document = &self.history.present().document;
         match play::load(&mut self.loader, earlier, document, &self.path) {
-            Ok(loaded) => (self.art, self.error) = (Art(Some(loaded)), None),
+            Ok(loaded) => {
+                self.art = Art(Some(loaded));
+                self.error = None;
+            }
             Err(error) => self.error = Some(error),
         }
         self.revision += 1;

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tempora::assets::document::Document;
+use tempora::assets::internal::Esanim;
 use tempora::assets::{Disk, FileSource, LoadError, Loader, limits};
 
-use super::esanim::Esanim;
 use super::paths;
 
 /// Why a file cannot be edited.
@@ -61,7 +61,7 @@ pub(super) fn fingerprint_of(path: &Path) -> Option<Fingerprint> {
 }
 
 pub(super) fn is_esanim(path: &Path) -> bool {
-    paths::has_extension(path, "esanim")
+    paths::has_extension(path, &["esanim"])
 }
 
 /// A file as it is on disk.
@@ -75,7 +75,8 @@ pub(super) fn read(path: &Path) -> Result<Read, OpenError> {
     let mut source = Pinned { path: path.to_owned(), bytes: None };
     let (document, origin, has_comments) = if is_esanim(path) {
         let sheet = Loader::new(&mut source).sheet(path)?;
-        let origin = Esanim::new(sheet, source.bytes.as_deref().unwrap_or_default())?;
+        let origin = Esanim::new(sheet, source.bytes.as_deref().unwrap_or_default());
+        let origin = origin.map_err(|why| OpenError::Unkeepable { file: path.to_owned(), why })?;
         let has_comments = origin.has_comments();
         (origin.to_document(), Some(Arc::new(origin)), has_comments)
     } else {

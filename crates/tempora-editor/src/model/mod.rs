@@ -17,7 +17,7 @@ mod art;
 mod asset;
 mod draft;
 mod edit;
-mod esanim;
+
 mod file;
 mod history;
 mod library;

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, io};
 
+use tempora::assets::LoadError;
 use tempora::assets::document::Document;
-use tempora::assets::{LoadError, save_atomically};
+use tempora::assets::internal::{EsanimWriter, save_atomically};
 
 use super::file::Version;
-use super::{DiskState, Draft, esanim, file, paths, play, references};
+use super::{DiskState, Draft, file, made, paths, play, references};
 
 /// Something that a save would lose or break.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -107,7 +108,7 @@ impl Draft {
 
     /// A clip's file under a new name, if it needs changes for a scene to include both.
     fn renamed_for(&self, path: &Path) -> Option<Document> {
-        let (old, new) = (paths::stem(&self.path), paths::stem(path));
+        let (old, new) = (paths::name_stem(&self.path), paths::name_stem(path));
         let is_clip_file = self.document().entities.is_empty() && !file::is_esanim(path);
         let is_free = self.document().clips.get(&new).is_none();
         (is_clip_file && is_free && self.document().clips.get(&old).is_some()).then(|| {
@@ -125,10 +126,33 @@ impl Draft {
     ) -> Result<(String, Vec<String>), SaveError> {
         let origin = self.history.present().origin.as_deref();
         if file::is_esanim(path) {
-            return esanim::write(document, self.art(), origin, path);
+            return self.to_esanim(document, EsanimWriter::new(path, origin));
         }
         let origin = origin.filter(|_| file::is_esanim(&self.path));
         Ok((document.to_ron()?, origin.and_then(|it| it.foreign_fields()).into_iter().collect()))
+    }
+
+    fn to_esanim(
+        &self,
+        document: &Document,
+        mut writer: EsanimWriter<'_>,
+    ) -> Result<(String, Vec<String>), SaveError> {
+        let [(_, clip)] = &document.clips.0[..] else {
+            return Err(SaveError::NotEsanim("the format holds exactly one clip".into()));
+        };
+        let clip_alone = made(|it: &mut Document| {
+            it.include = document.include.clone();
+            it.sheets = document.sheets.clone();
+            it.clips = document.clips.clone();
+        });
+        if clip_alone != *document {
+            writer.losses.insert("anything but the clip, such as entities or machines");
+        }
+        let mut clip = clip.clone();
+        clip.frames = self.art().frames_of(&clip);
+        let text =
+            writer.write(&clip, |name| self.art().frame(name)).map_err(SaveError::NotEsanim)?;
+        Ok((text, writer.losses.into_iter().map(str::to_owned).collect()))
     }
 
     fn hazards_on_disk(&self, path: &Path) -> Vec<Hazard> {

@@ -62,12 +62,17 @@ impl Editor {
                 }
             }
             Request::Select(index) | Request::Close(index) if index >= self.tabs.len() => {}
-            Request::Select(index) => (self.active, self.broken) = (index, None),
+            Request::Select(index) => {
+                self.active = index;
+                self.broken = None;
+            }
             Request::Close(index) if !self.tabs[index].draft().is_unsaved() => {
                 self.remove_tab(index);
             }
             Request::Close(index) => {
-                (self.active, self.broken, self.closing) = (index, None, Some(Closing::Tab));
+                self.active = index;
+                self.broken = None;
+                self.closing = Some(Closing::Tab);
             }
             Request::Quit => self.closing = Some(Closing::Window),
             Request::Complain(message) => self.complain(message),
@@ -111,7 +116,9 @@ impl Editor {
         };
         match ((0..self.tabs.len()).find(is_in_the_way), closing) {
             (Some(index), _) => {
-                (self.active, self.broken, self.dialog) = (index, None, Some(Dialog::Unsaved));
+                self.active = index;
+                self.broken = None;
+                self.dialog = Some(Dialog::Unsaved);
             }
             (None, Closing::Tab) => self.remove_tab(self.active),
             (None, Closing::Window) => {
@@ -127,7 +134,8 @@ impl Editor {
     }
 
     fn add_tab(&mut self, draft: Draft) {
-        (self.active, self.broken) = (self.tabs.len(), None);
+        self.active = self.tabs.len();
+        self.broken = None;
         self.tabs.push(Tab::new(draft));
     }
 

@@ -113,7 +113,8 @@ impl Editor {
         if ctx.input(|input| input.viewport().close_requested()) && has_unsaved {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
-            (self.closing, self.dialog) = (Some(Closing::Window), None);
+            self.closing = Some(Closing::Window);
+            self.dialog = None;
         }
     }
 

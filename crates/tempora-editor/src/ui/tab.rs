@@ -151,7 +151,8 @@ impl Tab {
     /// Gives the view the draft's latest version.
     fn catch_up(&mut self) {
         if self.view.clip().is_some_and(|name| self.draft.document().clips.get(name).is_none()) {
-            (self.view, self.shown) = (View::usual(&self.draft), None);
+            self.view = View::usual(&self.draft);
+            self.shown = None;
         }
         let revision = Some(self.draft.revision());
         if std::mem::replace(&mut self.shown, revision) != revision
@@ -192,7 +193,8 @@ impl Tab {
             });
         });
         if chosen != current.as_ref() {
-            (self.view, self.shown) = (View::of(chosen), None);
+            self.view = View::of(chosen);
+            self.shown = None;
         }
     }
 

@@ -82,7 +82,7 @@ impl Folder {
     pub(crate) fn write(&self, name: &str, text: &str) -> PathBuf {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
-        tempora::assets::save_atomically(&path, text.as_bytes()).unwrap();
+        tempora::assets::internal::save_atomically(&path, text.as_bytes()).unwrap();
         path
     }
 

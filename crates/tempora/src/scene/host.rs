@@ -5,8 +5,9 @@ use std::{fmt, mem};
 use hecs::World;
 use tempora_core::Clocks;
 use tempora_sprite::{Animators, DrawOrder, Sheets};
+use tempora_state::{ClipFrame, ClipId};
 
-use super::fault::Result;
+use super::error::Result;
 use crate::Animations;
 
 /// The host's values that a scene goes into, borrowed for one call.
@@ -18,7 +19,7 @@ pub struct Host<'a> {
 }
 
 impl<'a> Host<'a> {
-    /// Borrows the four.
+    /// Borrows the values for one call.
     pub fn new(
         world: &'a mut World,
         animations: &'a mut Animations,
@@ -43,19 +44,19 @@ impl fmt::Debug for Host<'_> {
 }
 
 /// Clones of the host's registries, which take a scene's assets until every check has passed.
-pub(super) struct Staged {
+pub(super) struct StagedAssets {
     pub(super) sheets: Sheets,
     pub(super) animators: Animators,
     pub(super) clocks: Clocks,
 }
 
-impl Staged {
+impl StagedAssets {
     pub(super) fn new(animations: &Animations, sheets: &Sheets) -> Self {
         let (animators, clocks) = (animations.animators.clone(), animations.clocks.clone());
         Self { sheets: sheets.clone(), animators, clocks }
     }
 
-    /// Puts these in the host's place for `finish`, and for good if that succeeds.
+    /// Swaps these with the host's registries and runs `finish`. If that fails, swaps them back.
     pub(super) fn commit<T>(
         mut self,
         host: &mut Host<'_>,
@@ -63,6 +64,11 @@ impl Staged {
     ) -> Result<T> {
         self.swap(host);
         finish(host).inspect_err(|_| self.swap(host))
+    }
+
+    /// The frames of a clip, before its direction is applied.
+    pub(super) fn frames_of(&self, clip: ClipId) -> impl Iterator<Item = &ClipFrame> {
+        self.animators.clips().get(clip).into_iter().flat_map(|clip| &clip.def().frames)
     }
 
     fn swap(&mut self, host: &mut Host<'_>) {

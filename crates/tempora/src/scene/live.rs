@@ -3,8 +3,9 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use tempora_assets::{Disk, FileSource, LoadError, Loader};
-use tempora_core::{Time, ms};
+use tempora_assets::internal::WatchedLoader;
+use tempora_assets::{Disk, FileSource, LoadError};
+use tempora_core::Time;
 
 use super::{Host, Scene, SceneOptions, Update};
 
@@ -30,32 +31,28 @@ use super::{Host, Scene, SceneOptions, Update};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct LiveScene<S = Disk> {
-    loader: Loader<S>,
+    loader: WatchedLoader<S>,
     path: PathBuf,
     options: SceneOptions,
     scene: Option<Scene>,
     error: Option<LoadError>,
-    since_last_look: Time,
-    /// What had changed at the last look.
-    unsettled: Vec<(PathBuf, Option<u64>)>,
 }
 
 impl LiveScene {
     /// How often files are looked at, and how long they must stay unchanged before a reload.
-    pub const INTERVAL: Time = ms(100);
+    pub const INTERVAL: Time = WatchedLoader::INTERVAL;
 }
 
 impl<S: FileSource> LiveScene<S> {
-    /// Follows any file that [`Loader::scene`] loads. The first `poll` or `reload` spawns it.
+    /// Follows any file that [`Loader::scene`](tempora_assets::Loader::scene) loads. The first
+    /// `poll` or `reload` spawns it.
     pub fn new(source: S, path: impl Into<PathBuf>, options: SceneOptions) -> Self {
         Self {
-            loader: Loader::new(source),
+            loader: WatchedLoader::new(source),
             path: path.into(),
             options,
             scene: None,
             error: None,
-            since_last_look: Time::ZERO,
-            unsettled: Vec::new(),
         }
     }
 
@@ -64,23 +61,18 @@ impl<S: FileSource> LiveScene<S> {
     /// Call it every frame with the real time since the last call, even while the scene is paused.
     pub fn poll(&mut self, host: Host<'_>, elapsed: Time) -> Option<Update> {
         let is_first = self.scene.is_none() && self.error.is_none();
-        if is_first || self.has_settled(elapsed) { self.reload(host).ok() } else { None }
+        if is_first || self.loader.has_settled(elapsed) { self.reload(host).ok() } else { None }
     }
 
     /// Reloads now, whether or not anything has changed.
     ///
     /// # Errors
-    /// As for [`Loader::scene`] and [`Scene::spawn`]. It is kept as the [`error`](Self::error).
+    /// As for [`Loader::scene`](tempora_assets::Loader::scene) and [`Scene::spawn`].
+    /// It is kept as the [`error`](Self::error).
     pub fn reload(&mut self, host: Host<'_>) -> Result<Update, LoadError> {
-        // Only this attempt's files matter from now on: if it fails, so will any until one changes.
-        self.loader.take_files_read();
-        self.unsettled.clear();
-        let outcome = self.loader.scene(&self.path).and_then(|loaded| match &mut self.scene {
-            Some(scene) => scene.update(host, &loaded),
-            None => {
-                self.scene = Some(Scene::spawn(host, &loaded, self.options.clone())?);
-                Ok(Update::Respawned)
-            }
+        let loaded = self.loader.begin_load().scene(&self.path);
+        let outcome = loaded.and_then(|loaded| {
+            Scene::spawn_or_update(&mut self.scene, host, &loaded, &self.options)
         });
         self.error = outcome.clone().err();
         outcome
@@ -98,24 +90,12 @@ impl<S: FileSource> LiveScene<S> {
 
     /// The source, to change its files.
     pub fn source_mut(&mut self) -> &mut S {
-        self.loader.source_mut()
+        self.loader.loader_mut().source_mut()
     }
 
     /// Stops following the files, and gives the scene up, still playing.
     pub fn into_scene(self) -> Option<Scene> {
         self.scene
-    }
-
-    /// An exporter writes an image and then its atlas, and half an atlas can be a valid one. So a
-    /// change counts only when two looks in a row find it the same.
-    fn has_settled(&mut self, elapsed: Time) -> bool {
-        self.since_last_look += elapsed.max(Time::ZERO);
-        if self.since_last_look < LiveScene::INTERVAL {
-            return false;
-        }
-        self.since_last_look = Time::ZERO;
-        let before = std::mem::replace(&mut self.unsettled, self.loader.changed_files());
-        !before.is_empty() && before == self.unsettled
     }
 }
 

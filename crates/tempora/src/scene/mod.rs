@@ -22,15 +22,25 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod dice;
-mod fault;
+// A scene goes from files to entities in three stages, so that a bad one changes nothing:
+//
+// 1. `plan` resolves every name and checks every value. Sheets, clips and machines go into clones
+//    of the host's registries (`host`).
+// 2. The clones replace the host's own, and `spawn` carries the plan out.
+// 3. On a reload, `refresh` compares two plans and writes the difference, if it can.
+//
+// `live` follows the files, and `player` is a scene with a world of its own, for the programs.
+
+mod cameras;
+mod error;
 mod host;
 mod live;
 mod options;
-mod plan;
+pub(crate) mod plan;
+pub(crate) mod player;
 mod refresh;
 mod spawn;
-mod view;
+mod variation;
 
 use std::fmt;
 use std::path::Path;
@@ -44,10 +54,11 @@ use tempora_state::{ClipId, MachineId};
 use tempora_tween::{Timeline, TimelineId};
 
 pub use self::host::Host;
-use self::host::Staged;
+use self::host::StagedAssets;
 pub use self::live::LiveScene;
 pub use self::options::SceneOptions;
 use self::plan::Plan;
+pub use self::plan::Summary;
 use self::spawn::Spawned;
 use crate::Animations;
 
@@ -70,24 +81,6 @@ pub enum Update {
     InPlace,
     /// It has new entities and timelines, and has started again. Look them up afresh.
     Respawned,
-}
-
-/// Totals for a scene that passed its [check](Scene::check).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Summary {
-    /// Frames, over all sheets.
-    pub frames: usize,
-    /// Clips, the sheets' own included.
-    pub clips: usize,
-    /// State machines.
-    pub machines: usize,
-    /// Named timelines.
-    pub timelines: usize,
-    /// Entities, counting every copy.
-    pub entities: usize,
-    /// The most particles that can be alive at once.
-    pub particles: usize,
 }
 
 /// Recognises any supported file or folder by its content, and checks it with all that it names.
@@ -123,10 +116,10 @@ impl Scene {
         loaded: &LoadedScene,
         options: SceneOptions,
     ) -> Result<Self, LoadError> {
-        let mut staged = Staged::new(host.animations, host.sheets);
+        let mut staged = StagedAssets::new(host.animations, host.sheets);
         let plan = Plan::new(loaded, &options, &host.animations.registry, &mut staged)?;
         let spawned = staged.commit(&mut host, |host| Spawned::new(host, &plan));
-        let spawned = spawned.map_err(|fault| fault.locate(loaded))?;
+        let spawned = spawned.map_err(|error| error.locate(loaded))?;
         plan.settings.apply(&mut host, None);
         Ok(Self { loaded: loaded.clone(), options, plan, spawned })
     }
@@ -141,13 +134,13 @@ impl Scene {
         animations: &Animations,
         options: &SceneOptions,
     ) -> Result<Summary, LoadError> {
-        let mut staged = Staged::new(animations, &Sheets::new());
+        let mut staged = StagedAssets::new(animations, &Sheets::new());
         Ok(Plan::new(loaded, options, &animations.registry, &mut staged)?.summary)
     }
 
     /// Takes a new version of the scene's files.
     ///
-    /// Images, sheets, clips, machines, emitters, layers and the looks of entities that no tween
+    /// Images, sheets, clips, machines, emitters, layers and the appearance of entities that no tween
     /// moves all change in place. Any other change starts the scene again.
     ///
     /// # Errors
@@ -157,7 +150,7 @@ impl Scene {
         mut host: Host<'_>,
         loaded: &LoadedScene,
     ) -> Result<Update, LoadError> {
-        let mut staged = Staged::new(host.animations, host.sheets);
+        let mut staged = StagedAssets::new(host.animations, host.sheets);
         let plan = Plan::new(loaded, &self.options, &host.animations.registry, &mut staged)?;
         let update = staged.commit(&mut host, |host| {
             if self.spawned.is_in(host.world) && refresh::is_enough(&self.plan, &plan) {
@@ -168,10 +161,25 @@ impl Scene {
             std::mem::replace(&mut self.spawned, new).despawn(host.world, host.animations);
             Ok(Update::Respawned)
         });
-        let update = update.map_err(|fault| fault.locate(loaded))?;
+        let update = update.map_err(|error| error.locate(loaded))?;
         plan.settings.apply(&mut host, Some(&self.plan.settings));
-        (self.loaded, self.plan) = (loaded.clone(), plan);
+        self.loaded = loaded.clone();
+        self.plan = plan;
         Ok(update)
+    }
+
+    /// Updates the scene in `slot`, or spawns one there if it is empty.
+    fn spawn_or_update(
+        slot: &mut Option<Self>,
+        host: Host<'_>,
+        loaded: &LoadedScene,
+        options: &SceneOptions,
+    ) -> Result<Update, LoadError> {
+        if let Some(scene) = slot {
+            return scene.update(host, loaded);
+        }
+        *slot = Some(Self::spawn(host, loaded, options.clone())?);
+        Ok(Update::Respawned)
     }
 
     /// Despawns its entities with all their descendants, and stops the timelines that it started.
@@ -224,7 +232,7 @@ impl Scene {
     /// # Errors
     /// If there is none, or the name is ambiguous.
     pub fn frame(&self, name: &str) -> Result<FrameId, LoadError> {
-        self.plan.art.frame(name).map_err(|fault| fault.locate(&self.loaded))
+        self.plan.assets.frame(name).map_err(|error| error.locate(&self.loaded))
     }
 
     /// A clip, by any name that the scene's files could use.
@@ -232,7 +240,7 @@ impl Scene {
     /// # Errors
     /// If there is none, or the name is ambiguous.
     pub fn clip(&self, name: &str) -> Result<ClipId, LoadError> {
-        self.plan.art.clip(name).map(|clip| clip.id).map_err(|fault| fault.locate(&self.loaded))
+        self.plan.assets.clip(name).map(|clip| clip.id).map_err(|error| error.locate(&self.loaded))
     }
 
     /// A state machine.

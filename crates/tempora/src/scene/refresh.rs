@@ -3,7 +3,7 @@
 use hecs::{Component, Entity, World};
 use tempora_sprite::{Camera, Sprite, Transform};
 
-use super::Host;
+use super::host::Host;
 use super::plan::{Entry, Plan};
 use super::spawn::Spawned;
 
@@ -14,12 +14,12 @@ pub(super) fn is_enough(old: &Plan, new: &Plan) -> bool {
     }
     let can_become = |(old, new): (&Entry, &Entry)| {
         // Tweens have read their start values, and would write over the new ones.
-        let keeps_its_start = || old.looks.tweenable() == new.looks.tweenable();
-        old.role == new.role
-            && old.looks.parts().eq(new.looks.parts())
+        let keeps_its_start = || old.live.tweenable() == new.live.tweenable();
+        old.fixed == new.fixed
+            && old.live.parts().eq(new.live.parts())
             && (!new.is_tweened || keeps_its_start())
     };
-    old.dice == new.dice
+    old.seed == new.seed
         && same(&old.timelines, &new.timelines)
         && same(&old.playbacks, &new.playbacks)
         && old.entries.len() == new.entries.len()
@@ -30,16 +30,16 @@ pub(super) fn is_enough(old: &Plan, new: &Plan) -> bool {
 /// components that the host has removed stay removed.
 pub(super) fn apply(host: &mut Host<'_>, spawned: &Spawned, old: &Plan, new: &Plan) {
     for ((old, new), entities) in old.entries.iter().zip(&new.entries).zip(&spawned.entities) {
-        if old.looks != new.looks {
+        if old.live != new.live {
             for (copy, &entity) in entities.iter().enumerate() {
-                restyle(host, entity, copy, old, new);
+                update_entity(host, entity, copy, old, new);
             }
         }
     }
-    // A tree's bounds follow its sprites, and the sizes of their frames.
+    // A layer is culled by the bounds of its sprites, whose frames may have changed size.
     let entries = new.entries.iter().zip(&spawned.entities);
     for &layer in
-        entries.filter(|(entry, _)| entry.looks.layer.is_some()).flat_map(|(_, copies)| copies)
+        entries.filter(|(entry, _)| entry.live.layer.is_some()).flat_map(|(_, copies)| copies)
     {
         _ = host.animations.measure_layer(host.world, host.sheets, layer);
     }
@@ -54,33 +54,25 @@ macro_rules! patch {
     )*}};
 }
 
-/// The definitions have been checked, so a control fails only for what the host has removed.
-fn restyle(host: &mut Host<'_>, entity: Entity, copy: usize, old: &Entry, new: &Entry) {
+/// Updates one copy. The plan is checked, so a control fails only for what the host has removed.
+fn update_entity(host: &mut Host<'_>, entity: Entity, copy: usize, old: &Entry, new: &Entry) {
     let transforms = Some((old.transform(copy), new.transform(copy)));
     edit(host.world, entity, transforms, |target: &mut Transform, old, new| {
         patch!(target, old, new: position, rotation, scale);
     });
-    let is_animated = new.role.animator.as_ref().is_some_and(|animator| animator.sets_frame());
-    edit(
-        host.world,
-        entity,
-        old.sprite(copy).zip(new.sprite(copy)),
-        |target: &mut Sprite, old, new| {
-            patch!(target, old, new: tint, size, pivot, depth, blend, flip_x, flip_y, visible);
-            if !is_animated {
-                patch!(target, old, new: frame);
-            }
-        },
-    );
-    edit(
-        host.world,
-        entity,
-        old.looks.camera.zip(new.looks.camera),
-        |target: &mut Camera, old, new| {
-            patch!(target, old, new: zoom, rotation, viewport, pixel_perfect);
-        },
-    );
-    if let Some(def) = new.looks.layer.filter(|_| old.looks.layer != new.looks.layer) {
+    let is_animated = new.fixed.animator.as_ref().is_some_and(|animator| animator.sets_frame());
+    let sprites = old.sprite(copy).zip(new.sprite(copy));
+    edit(host.world, entity, sprites, |target: &mut Sprite, old, new| {
+        patch!(target, old, new: tint, size, pivot, depth, blend, flip_x, flip_y, visible);
+        if !is_animated {
+            patch!(target, old, new: frame);
+        }
+    });
+    let cameras = old.live.camera.zip(new.live.camera);
+    edit(host.world, entity, cameras, |target: &mut Camera, old, new| {
+        patch!(target, old, new: zoom, rotation, viewport, pixel_perfect);
+    });
+    if let Some(def) = new.live.layer.filter(|_| old.live.layer != new.live.layer) {
         _ = host.animations.layer(host.world, entity).and_then(|mut layer| layer.set_def(def));
     }
     for ((name, def), _) in

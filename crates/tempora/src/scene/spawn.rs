@@ -6,19 +6,19 @@ use hecs::{Entity, EntityBuilder, World};
 use tempora_sprite::{Parent, despawn_trees};
 use tempora_tween::{Timeline, TimelineId};
 
-use super::Host;
-use super::fault::{Blame, Result, each};
+use super::error::{ErrorContext, Result, each};
+use super::host::Host;
 use super::plan::{Entry, Plan};
 use crate::Animations;
 
 /// The component of an entity that stands for one spawning. [`World::clear`] removes it, after
 /// which the scene's ids may belong to others. Only its address matters.
 #[derive(Clone)]
-struct Presence(Arc<()>);
+struct SpawnMarker(Arc<()>);
 
 /// What a scene has put in a world.
 pub(super) struct Spawned {
-    presence: (Entity, Presence),
+    marker: (Entity, SpawnMarker),
     /// For each entry of the plan.
     pub(super) entities: Vec<Vec<Entity>>,
     /// For each timeline of the plan.
@@ -30,25 +30,25 @@ pub(super) struct Spawned {
 impl Spawned {
     /// The plan has been checked, so this fails only on an unlucky combination of varied values.
     pub(super) fn new(host: &mut Host<'_>, plan: &Plan) -> Result<Self> {
-        let presence = Presence(Arc::new(()));
+        let marker = SpawnMarker(Arc::new(()));
         let mut spawned = Self {
-            presence: (host.world.spawn((presence.clone(),)), presence),
+            marker: (host.world.spawn((marker.clone(),)), marker),
             entities: vec![Vec::new(); plan.entries.len()],
             timelines: Vec::new(),
             playing: Vec::new(),
         };
         match spawned.fill(host, plan) {
             Ok(()) => Ok(spawned),
-            Err(fault) => {
+            Err(error) => {
                 spawned.despawn(host.world, host.animations);
-                Err(fault)
+                Err(error)
             }
         }
     }
 
     pub(super) fn is_in(&self, world: &World) -> bool {
-        let (entity, ours) = &self.presence;
-        world.get::<&Presence>(*entity).is_ok_and(|found| Arc::ptr_eq(&found.0, &ours.0))
+        let (entity, ours) = &self.marker;
+        world.get::<&SpawnMarker>(*entity).is_ok_and(|found| Arc::ptr_eq(&found.0, &ours.0))
     }
 
     pub(super) fn despawn(self, world: &mut World, animations: &mut Animations) {
@@ -58,7 +58,7 @@ impl Spawned {
             }
         }
         if self.is_in(world) {
-            despawn_trees(world, self.entities.into_iter().flatten().chain([self.presence.0]));
+            despawn_trees(world, self.entities.into_iter().flatten().chain([self.marker.0]));
         }
     }
 
@@ -66,10 +66,10 @@ impl Spawned {
         let mut builder = EntityBuilder::new();
         for &index in &plan.spawn_order {
             let entry = &plan.entries[index];
-            for copy in 0..entry.role.total {
+            for copy in 0..entry.fixed.total {
                 entry.add_components(&mut builder, copy).at(entry.origin)?;
-                if let Some(parent) = entry.role.parent {
-                    builder.add(Parent(self.entities[parent][copy / entry.role.per_parent]));
+                if let Some(parent) = entry.fixed.parent {
+                    builder.add(Parent(self.entities[parent][copy / entry.fixed.per_parent]));
                 }
                 self.entities[index].push(host.order.spawn(host.world, builder.build()));
             }
@@ -78,14 +78,14 @@ impl Spawned {
             self.timelines.push(timeline.build(|entry| &self.entities[entry]).at(*origin)?);
         }
         for (origin, playback) in &plan.playbacks {
-            let playback = playback.of(&self.timelines, None, plan.dice.nth(origin.index));
+            let playback = playback.on(&self.timelines, None, plan.seed.nth(origin.index));
             self.playing
                 .push(host.animations.start_timeline(host.world, playback.kept()).at(*origin)?);
         }
         for (index, entry) in plan.entries.iter().enumerate() {
             self.start_motion(host, entry, index).at(entry.origin)?;
         }
-        // After the motion, whose first values say where emitters start and how far trees reach.
+        // Effects come last: tweens' first values decide where emitters start and layers reach.
         for (entry, entities) in plan.entries.iter().zip(&self.entities) {
             start_effects(host, entry, entities).at(entry.origin)?;
         }
@@ -93,20 +93,20 @@ impl Spawned {
     }
 
     fn start_motion(&mut self, host: &mut Host<'_>, entry: &Entry, index: usize) -> Result<()> {
-        let (role, entities) = (&entry.role, &self.entities[index]);
-        each("tweens", role.tweens.iter().enumerate(), |(number, tween)| {
+        let (fixed, entities) = (&entry.fixed, &self.entities[index]);
+        each("tweens", fixed.tweens.iter().enumerate(), |(number, tween)| {
             let delays = tween.stagger_delays(entities.len())?;
             for (copy, &entity) in entities.iter().enumerate() {
-                let dice = role.dice.nth(copy).of("tweens").nth(number);
-                let tween = tween.on(entity, dice, delays.get(copy).copied().unwrap_or_default());
-                host.animations.start(host.world, tween.group(role.group))?;
+                let seed = fixed.seed.nth(copy).named("tweens").nth(number);
+                let tween = tween.on(entity, seed, delays.get(copy).copied().unwrap_or_default());
+                host.animations.start(host.world, tween.group(fixed.group))?;
             }
             Ok(())
         })?;
-        each("play", role.playbacks.iter().enumerate(), |(number, playback)| {
+        each("play", fixed.playbacks.iter().enumerate(), |(number, playback)| {
             for (copy, &entity) in entities.iter().enumerate() {
-                let dice = role.dice.nth(copy).of("play").nth(number);
-                let playback = playback.of(&self.timelines, Some(entity), dice);
+                let seed = fixed.seed.nth(copy).named("play").nth(number);
+                let playback = playback.on(&self.timelines, Some(entity), seed);
                 self.playing.push(host.animations.start_timeline(host.world, playback)?);
             }
             Ok(())
@@ -117,14 +117,14 @@ impl Spawned {
 
 fn start_effects(host: &mut Host<'_>, entry: &Entry, entities: &[Entity]) -> Result<()> {
     for (copy, &entity) in entities.iter().enumerate() {
-        if let Some(animator) = &entry.role.animator {
-            // Any control begins it, so that the scene can be drawn before its first step.
+        if let Some(animator) = &entry.fixed.animator {
+            // Using a control makes the animator show its first frame, without waiting for a step.
             host.animations.animator(host.world, entity)?.set_enabled(animator.is_enabled());
         }
         for (name, def) in entry.emitters(copy) {
             host.animations.add_emitter(host.world, entity, name, def)?;
         }
-        if let Some(layer) = entry.looks.layer {
+        if let Some(layer) = entry.live.layer {
             host.animations.add_layer(host.world, host.sheets, entity, layer)?;
         }
     }

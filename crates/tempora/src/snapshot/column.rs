@@ -8,15 +8,20 @@ use hecs::{Component, Entity, With, World};
 use tempora_sprite::Emitters;
 use tempora_sprite::internal::{clone_settings, clone_without_particles};
 
-use super::Restore;
-use super::entities::Roster;
+use super::entities::{Restore, RestoreScratch};
 
-/// A [`Copies`] with its types erased.
+/// A [`TypedColumn`] with its types erased.
 pub(super) trait Column: Any + Send + Sync {
-    fn take(&mut self, world: &World);
+    fn capture(&mut self, world: &World);
 
     /// Gives the living among `rows` their components, and takes this type from those that had none.
-    fn restore(&self, world: &mut World, rows: &[Entity], scope: Restore, roster: &mut Roster);
+    fn restore(
+        &self,
+        world: &mut World,
+        rows: &[Entity],
+        scope: Restore,
+        scratch: &mut RestoreScratch,
+    );
 }
 
 /// How a component is copied.
@@ -43,6 +48,7 @@ impl<T: Clone> Copier<T> for Whole {
     }
 }
 
+/// Copies emitters, but not the particles in them.
 pub(super) struct WithoutParticles;
 
 impl Copier<Emitters> for WithoutParticles {
@@ -60,43 +66,44 @@ impl Copier<Emitters> for WithoutParticles {
 }
 
 /// Components whose owners are consecutive among a snapshot's rows.
-struct Run {
+struct RowRange {
     /// Which of the world's archetypes they were, if they were one.
     archetype: Option<usize>,
     rows: Range<usize>,
 }
 
-pub(super) struct Copies<T, C = Whole> {
-    /// Those of each run in turn.
+/// Every `T` in a world, copied by `C`.
+pub(super) struct TypedColumn<T, C = Whole> {
+    /// Those of each range in turn.
     values: Vec<T>,
-    runs: Vec<Run>,
+    ranges: Vec<RowRange>,
     copier: PhantomData<C>,
 }
 
-impl<T, C> Copies<T, C> {
+impl<T, C> TypedColumn<T, C> {
     pub(super) fn new() -> Self {
-        Self { values: Vec::new(), runs: Vec::new(), copier: PhantomData }
+        Self { values: Vec::new(), ranges: Vec::new(), copier: PhantomData }
     }
 
     /// The components of a loaded game, whose owners are `rows`.
     pub(super) fn loaded(values: Vec<T>, rows: Range<usize>) -> Self {
-        Self { values, runs: vec![Run { archetype: None, rows }], copier: PhantomData }
+        Self { values, ranges: vec![RowRange { archetype: None, rows }], copier: PhantomData }
     }
 
-    /// Each run's archetype, owners and components.
-    fn runs<'a>(
+    /// Each range's archetype, owners and components.
+    fn ranges<'a>(
         &'a self,
         rows: &'a [Entity],
     ) -> impl Iterator<Item = (Option<usize>, &'a [Entity], &'a [T])> {
-        self.runs.iter().scan(self.values.as_slice(), |rest, run| {
-            Some((run.archetype, &rows[run.rows.clone()], rest.split_off(..run.rows.len())?))
+        self.ranges.iter().scan(self.values.as_slice(), |rest, range| {
+            Some((range.archetype, &rows[range.rows.clone()], rest.split_off(..range.rows.len())?))
         })
     }
 }
 
-impl<T: Component, C: Copier<T>> Column for Copies<T, C> {
-    fn take(&mut self, world: &World) {
-        self.runs.clear();
+impl<T: Component, C: Copier<T>> Column for TypedColumn<T, C> {
+    fn capture(&mut self, world: &World) {
+        self.ranges.clear();
         let (mut row, mut filled) = (0, 0);
         // Queries visit archetypes in this order too, which is how the rows were listed.
         for (index, archetype) in world.archetypes().enumerate() {
@@ -105,19 +112,25 @@ impl<T: Component, C: Copier<T>> Column for Copies<T, C> {
             if !rows.is_empty()
                 && let Some(column) = archetype.get::<&T>()
             {
-                let (over, beyond) = column.split_at(column.len().min(self.values.len() - filled));
-                C::overwrite(&mut self.values[filled..][..over.len()], over);
-                C::append(&mut self.values, beyond);
+                let (reused, added) = column.split_at(column.len().min(self.values.len() - filled));
+                C::overwrite(&mut self.values[filled..][..reused.len()], reused);
+                C::append(&mut self.values, added);
                 filled += column.len();
-                self.runs.push(Run { archetype: Some(index), rows });
+                self.ranges.push(RowRange { archetype: Some(index), rows });
             }
         }
         self.values.truncate(filled);
     }
 
-    fn restore(&self, world: &mut World, rows: &[Entity], scope: Restore, roster: &mut Roster) {
+    fn restore(
+        &self,
+        world: &mut World,
+        rows: &[Entity],
+        scope: Restore,
+        scratch: &mut RestoreScratch,
+    ) {
         let mut restored = 0;
-        for (archetype, owners, values) in self.runs(rows) {
+        for (archetype, owners, values) in self.ranges(rows) {
             // Equal ids mean equal entities only once those have been restored.
             let archetype = archetype.filter(|_| scope == Restore::World);
             if archetype.is_some_and(|index| overwrite_whole::<T, C>(world, index, owners, values))
@@ -127,26 +140,27 @@ impl<T: Component, C: Copier<T>> Column for Copies<T, C> {
                 restored += overwrite_each::<T, C>(world, owners, values);
             }
         }
+        // Any more components than were restored belong to entities that have gained one since.
         if world.query_mut::<&T>().into_iter().len() == restored {
             return;
         }
 
-        roster.marks.clear();
-        for owner in self.runs(rows).flat_map(|(_, owners, _)| owners) {
+        scratch.had_component.clear();
+        for owner in self.ranges(rows).flat_map(|(_, owners, _)| owners) {
             let id = owner.id() as usize;
-            roster.marks.resize(roster.marks.len().max(id + 1), false);
-            roster.marks[id] = true;
+            scratch.had_component.resize(scratch.had_component.len().max(id + 1), false);
+            scratch.had_component[id] = true;
         }
-        let mut gainers = std::mem::take(&mut roster.list);
-        gainers.clear();
-        gainers.extend(world.query_mut::<With<Entity, &T>>().into_iter().filter(|&entity| {
-            roster.marks.get(entity.id() as usize) != Some(&true)
-                && (scope == Restore::World || roster.contains(entity))
+        let mut gained = std::mem::take(&mut scratch.list);
+        gained.clear();
+        gained.extend(world.query_mut::<With<Entity, &T>>().into_iter().filter(|&entity| {
+            scratch.had_component.get(entity.id() as usize) != Some(&true)
+                && (scope == Restore::World || scratch.contains(entity))
         }));
-        for &entity in &gainers {
+        for &entity in &gained {
             world.remove_one::<T>(entity).expect("it was just listed");
         }
-        roster.list = gainers;
+        scratch.list = gained;
     }
 }
 
@@ -158,7 +172,7 @@ fn overwrite_whole<T: Component, C: Copier<T>>(
     values: &[T],
 ) -> bool {
     let has_same_rows = |ids: &[u32]| {
-        // With no early exit, this is vectorised.
+        // `Iterator::eq` would stop at the first difference, and so could not be vectorised.
         let differences = ids.iter().zip(owners).map(|(id, owner)| id ^ owner.id());
         ids.len() == owners.len() && differences.fold(0, |all, bits| all | bits) == 0
     };

@@ -10,15 +10,15 @@ use tempora_core::internal::saving::{Fault, checksum, require};
 use tempora_sprite::{Camera, Emitters, ParallaxLayer, Parent, Sprite, Transform};
 use tempora_state::{Animator, Fade, StateMachine};
 
-use super::SaveError;
-use super::column::{Column, Copier, Copies, Whole, WithoutParticles};
+use super::column::{Column, Copier, TypedColumn, Whole, WithoutParticles};
 use super::entities::{Entities, SavedEntities};
+use super::error::SaveError;
 use super::file::{Reader, Writer};
 
 type Loaded = Result<Box<dyn Column>, Fault>;
 
 /// One type of component.
-struct Kind {
+struct ComponentKind {
     component: TypeId,
     /// The type of the column that `new_column` makes.
     column: TypeId,
@@ -33,12 +33,12 @@ struct Codec {
     /// `None` if the world has none.
     checksum: fn(&World) -> Option<u64>,
     write: fn(&World, &'static str, &mut Writer) -> Result<(), SaveError>,
-    read: fn(&mut Reader<'_>, &mut Owners<'_>) -> Loaded,
+    read: fn(&mut Reader<'_>, &mut LoadedEntities<'_>) -> Loaded,
 }
 
 pub(super) struct Components {
     /// In order of name.
-    kinds: Vec<Kind>,
+    kinds: Vec<ComponentKind>,
     with_particles: bool,
 }
 
@@ -86,20 +86,20 @@ impl Components {
     }
 
     fn add<T: Component, C: Copier<T>>(&mut self, codec: Option<Codec>) {
-        let (component, column) = (TypeId::of::<T>(), TypeId::of::<Copies<T, C>>());
-        let new_column = || Box::new(Copies::<T, C>::new()) as _;
+        let (component, column) = (TypeId::of::<T>(), TypeId::of::<TypedColumn<T, C>>());
+        let new_column = || Box::new(TypedColumn::<T, C>::new()) as _;
         self.kinds.retain(|kind| kind.component != component);
-        self.kinds.push(Kind { component, column, new_column, codec });
-        self.kinds.sort_by_key(Kind::name);
+        self.kinds.push(ComponentKind { component, column, new_column, codec });
+        self.kinds.sort_by_key(ComponentKind::name);
     }
 
     /// Overwrites `columns` with a copy of each kind.
-    pub(super) fn take(&self, world: &World, columns: &mut Vec<Box<dyn Column>>) {
+    pub(super) fn capture(&self, world: &World, columns: &mut Vec<Box<dyn Column>>) {
         let types = columns.iter().map(|column| (&**column as &dyn Any).type_id());
         if !types.eq(self.kinds.iter().map(|kind| kind.column)) {
             *columns = self.kinds.iter().map(|kind| (kind.new_column)()).collect();
         }
-        columns.iter_mut().for_each(|column| column.take(world));
+        columns.iter_mut().for_each(|column| column.capture(world));
     }
 
     /// The name and checksum of each saved kind that `world` has.
@@ -115,7 +115,7 @@ impl Components {
     pub(super) fn read(
         &self,
         reader: &mut Reader<'_>,
-        owners: &mut Owners<'_>,
+        owners: &mut LoadedEntities<'_>,
     ) -> Result<Vec<Box<dyn Column>>, Fault> {
         let mut columns = Vec::from_iter(self.kinds.iter().map(|_| None));
         while !reader.is_at_end() {
@@ -138,19 +138,20 @@ impl Components {
     }
 }
 
-impl Kind {
+impl ComponentKind {
     fn name(&self) -> Option<&'static str> {
         self.codec.as_ref().map(|codec| codec.name)
     }
 }
 
 /// The entities of a game being loaded, for columns to find their owners among.
-pub(super) struct Owners<'a> {
+pub(super) struct LoadedEntities<'a> {
     pub(super) saved: &'a SavedEntities,
     pub(super) entities: &'a mut Entities,
 }
 
-impl Owners<'_> {
+impl LoadedEntities<'_> {
+    /// Checks one type's components, and makes a column of them.
     pub(super) fn column<T: Component + Clone>(&mut self, rows: Vec<(Entity, T)>) -> Loaded {
         require(rows.is_sorted_by(|a, b| a.0 < b.0), "entities are out of order, or listed twice")?;
         if let Some((dead, _)) = rows.iter().find(|&&(entity, _)| !self.saved.is_alive(entity)) {
@@ -158,7 +159,7 @@ impl Owners<'_> {
         }
         let owners = self.entities.add_rows(rows.iter().map(|&(entity, _)| entity));
         let values = rows.into_iter().map(|(_, value)| value).collect();
-        Ok(Box::new(Copies::<T>::loaded(values, owners)))
+        Ok(Box::new(TypedColumn::<T>::loaded(values, owners)))
     }
 }
 
@@ -184,7 +185,7 @@ fn write<T: Component + Serialize>(
 
 fn read<T: Component + Clone + DeserializeOwned>(
     reader: &mut Reader<'_>,
-    owners: &mut Owners<'_>,
+    owners: &mut LoadedEntities<'_>,
 ) -> Loaded {
     owners.column::<T>(reader.read()?)
 }

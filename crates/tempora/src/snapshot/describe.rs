@@ -9,7 +9,7 @@ use tempora_sprite::Sheets;
 use tempora_sprite::internal::{SavedSheets, SavedSprites};
 use tempora_tween::SavedTweens;
 
-use super::components::Owners;
+use super::components::LoadedEntities;
 use super::entities::SavedEntities;
 use super::file::{Reader, Writer};
 use super::{Restore, SaveError, Snapshot};
@@ -115,11 +115,11 @@ impl Animations {
         check_saved_clocks(&clocks)?;
         let mut entities = saved.load()?;
         let tweens = tweens.load(saved.issued(), &clocks, &self.registry)?;
-        let is_housed = tweens.home().is_none_or(|home| saved.is_alive(home));
-        require(is_housed, "the entity that holds the tweens is dead")?;
+        let has_live_home = tweens.home().is_none_or(|home| saved.is_alive(home));
+        require(has_live_home, "the entity that holds the tweens is dead")?;
         let sprites = sprites.load(&self.animators, &clocks, &self.registry)?;
 
-        let owners = &mut Owners { saved: &saved, entities: &mut entities };
+        let owners = &mut LoadedEntities { saved: &saved, entities: &mut entities };
         let mut columns = self.snapshots.components.read(reader, owners)?;
         columns.push(owners.column(sprites.animators)?);
         columns.push(owners.column(sprites.machines)?);

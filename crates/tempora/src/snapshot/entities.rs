@@ -6,6 +6,20 @@ use hecs::{Entity, World};
 use serde::{Deserialize, Serialize};
 use tempora_core::internal::saving::{Fault, require};
 
+/// How much of the world a restore or a load is in charge of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Restore {
+    /// All of it. Newer entities are despawned, dead ones return under their old handles with their
+    /// registered components, and later spawns get the handles that they got before.
+    ///
+    /// A component that is not registered stays as it is, and does not return with its entity.
+    World,
+    /// The host has put its own entities back. Those that are in the snapshot and alive get their
+    /// registered components, and no entity of the host's is spawned or despawned.
+    Animation,
+}
+
 /// The generation of an id that has never been freed.
 const FIRST_GENERATION: u32 = 1;
 
@@ -18,7 +32,7 @@ fn entity(id: u32, generation: u32) -> Option<Entity> {
     Entity::from_bits(u64::from(generation) << 32 | u64::from(id))
 }
 
-/// One more than the highest id.
+/// One more than the highest id, or 0 if there are none.
 fn extent(entities: impl Iterator<Item = Entity>) -> u32 {
     entities.map(|entity| entity.id() + 1).max().unwrap_or(0)
 }
@@ -34,7 +48,7 @@ pub(super) struct Entities {
 }
 
 impl Entities {
-    pub(super) fn take(&mut self, world: &World) {
+    pub(super) fn capture(&mut self, world: &World) {
         self.rows.clear();
         self.rows.reserve(world.len() as usize);
         world.query::<Entity>().iter().for_each(|entity| self.rows.push(entity));
@@ -47,7 +61,7 @@ impl Entities {
         &self.rows[..self.living]
     }
 
-    /// What the runs of a [`Column`](super::Column) are ranges of.
+    /// The entities that a [`Column`](super::Column)'s ranges refer to.
     pub(super) fn rows(&self) -> &[Entity] {
         &self.rows
     }
@@ -60,35 +74,37 @@ impl Entities {
     }
 
     /// Despawns and respawns until `world` has these entities, and will issue the same ones next.
-    pub(super) fn restore(&self, world: &mut World, roster: &mut Roster) {
+    pub(super) fn restore(&self, world: &mut World, scratch: &mut RestoreScratch) {
         let living = self.living();
         let is_unchanged = world.len() as usize == living.len()
             && world.query_mut::<Entity>().into_iter().eq(living.iter().copied());
         if is_unchanged && world.freelist().eq(self.free.iter().copied()) {
             return;
         }
-        roster.enrol(living);
-        let mut list = std::mem::take(&mut roster.list);
+        scratch.set_members(living);
+        let mut list = std::mem::take(&mut scratch.list);
         list.clear();
-        list.extend(world.query_mut::<Entity>().into_iter().filter(|&e| !roster.contains(e)));
+        list.extend(world.query_mut::<Entity>().into_iter().filter(|&e| !scratch.contains(e)));
         for newer in list.drain(..) {
             world.despawn(newer).expect("it was just listed");
         }
-        let issued = extent(world.freelist()).max(roster.generations.len() as u32);
+        let issued = extent(world.freelist()).max(scratch.generations.len() as u32);
 
         if (world.len() as usize) < living.len() {
-            // `spawn_at` would search the whole free list for each.
+            // To bring the dead back, make them the free list and spawn as many. `spawn_at` would
+            // search the whole free list for each.
             list.extend(living.iter().filter(|&&entity| !world.contains(entity)));
             world.set_freelist(&list);
             list.drain(..).for_each(|_| _ = world.spawn(()));
         }
 
-        // hecs cannot forget ids. Listing the newer ones as unused has it issue them in the same order.
-        let issued_then = extent(self.free.iter().copied()).max(roster.generations.len() as u32);
+        // hecs cannot forget an id that it has issued. So those issued since the snapshot go at the
+        // bottom of the free list as if never used, which makes it issue them in the same order.
+        let issued_then = extent(self.free.iter().copied()).max(scratch.generations.len() as u32);
         list.extend((issued_then..issued).rev().filter_map(|id| entity(id, FIRST_GENERATION)));
         list.extend(&self.free);
         world.set_freelist(&list);
-        roster.list = list;
+        scratch.list = list;
     }
 }
 
@@ -109,18 +125,18 @@ pub(super) fn reclaim(world: &mut World, home: Entity) -> Entity {
     home
 }
 
-/// A set of entities, and other working space that outlives a restore.
+/// Working space for a restore, kept so that the next allocates nothing.
 #[derive(Default)]
-pub(super) struct Roster {
-    /// By id. Zero for none.
+pub(super) struct RestoreScratch {
+    /// The snapshot's entities, as the generation of each id. Zero for none.
     generations: Vec<u32>,
     pub(super) list: Vec<Entity>,
-    /// By id.
-    pub(super) marks: Vec<bool>,
+    /// By id, whether the snapshot has the component that is being restored.
+    pub(super) had_component: Vec<bool>,
 }
 
-impl Roster {
-    pub(super) fn enrol(&mut self, entities: &[Entity]) {
+impl RestoreScratch {
+    pub(super) fn set_members(&mut self, entities: &[Entity]) {
         self.generations.clear();
         self.generations.resize(extent(entities.iter().copied()) as usize, 0);
         for &entity in entities {
@@ -147,7 +163,8 @@ impl SavedEntities {
         let mut free = Vec::from_iter(world.freelist());
         let mut query = world.query::<Entity>();
         let mut issued = extent(query.iter().chain(free.iter().copied()));
-        // A restore lists ids that have yet to be issued, and that must leave no trace.
+        // A restore leaves never-used ids at the bottom of the free list. Leave them out, or a
+        // restored world would have another checksum than the original.
         let unused = (0..issued).rev().map(|id| entity(id, FIRST_GENERATION));
         let unused = free.iter().zip(unused).take_while(|&(&a, b)| Some(a) == b).count();
         free.drain(..unused);

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempora_core::internal::saving::Fault;
 
-use super::SaveError;
+use super::error::SaveError;
 
 const SIGNATURE: [u8; 8] = *b"Tempora\0";
 

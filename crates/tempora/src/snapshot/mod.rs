@@ -4,6 +4,9 @@
 //! A *description* says what it means with no trace of storage: hashed, that is a checksum, and
 //! written out it is a saved game. Loading turns a description into a snapshot, checking as it
 //! goes, and only then restores that, which cannot fail.
+//!
+//! This file takes and restores snapshots, out of `entities` and one `column` for each of the
+//! registered `components`. `describe` makes and reads descriptions, and `file` is their container.
 
 mod column;
 mod components;
@@ -17,7 +20,8 @@ use std::fmt;
 
 use column::Column;
 use components::Components;
-use entities::{Entities, Roster};
+pub use entities::Restore;
+use entities::{Entities, RestoreScratch};
 pub use error::SaveError;
 pub use event_id::EventId;
 use hecs::{Component, World};
@@ -89,25 +93,11 @@ impl fmt::Debug for Snapshot {
     }
 }
 
-/// How much of the world a restore or a load is in charge of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Restore {
-    /// All of it. Newer entities are despawned, dead ones return under their old handles with their
-    /// registered components, and later spawns get the handles that they got before.
-    ///
-    /// A component that is not registered stays as it is, and does not return with its entity.
-    World,
-    /// The host has put its own entities back. Those that are in the snapshot and alive get their
-    /// registered components, and no entity of the host's is spawned or despawned.
-    Animation,
-}
-
 /// What an [`Animations`] keeps for snapshots.
 #[derive(Default)]
 pub(crate) struct Snapshots {
     components: Components,
-    roster: Roster,
+    scratch: RestoreScratch,
 }
 
 /// Snapshots. Take and restore them between steps.
@@ -146,8 +136,8 @@ impl Animations {
     /// If a registered component is borrowed mutably.
     pub fn snapshot(&self, world: &World, into: &mut Snapshot) {
         into.clocks.clone_from(&self.clocks);
-        into.entities.take(world);
-        self.snapshots.components.take(world, &mut into.columns);
+        into.entities.capture(world);
+        self.snapshots.components.capture(world, &mut into.columns);
         self.tweens.snapshot(world, &mut into.tweens, &*self.executor);
         into.sprites.take((&self.animators, &self.particles, &self.parallax));
         into.failed_cues.clone_from(&self.failed_cues);
@@ -161,19 +151,20 @@ impl Animations {
     /// attaches them again. Older ones stay, but one that has been dropped does not return.
     pub fn restore(&mut self, world: &mut World, from: &Snapshot, scope: Restore) {
         world.flush();
+        // The tween engine keeps its lanes on an entity of its own, its "home".
         let (home, saved_home) = (self.tweens.home(world), from.tweens.home());
         if let Some(home) = home.filter(|&home| Some(home) != saved_home) {
             world.despawn(home).expect("the engine has just found it");
         }
 
-        let roster = &mut self.snapshots.roster;
+        let scratch = &mut self.snapshots.scratch;
         let home = match scope {
             Restore::World => {
-                from.entities.restore(world, roster);
+                from.entities.restore(world, scratch);
                 saved_home
             }
             Restore::Animation => {
-                roster.enrol(from.entities.living());
+                scratch.set_members(from.entities.living());
                 saved_home.map(|saved| match home == saved_home {
                     true => saved,
                     false => entities::reclaim(world, saved),
@@ -181,7 +172,7 @@ impl Animations {
             }
         };
         for column in &from.columns {
-            column.restore(world, from.entities.rows(), scope, roster);
+            column.restore(world, from.entities.rows(), scope, scratch);
         }
 
         self.clocks.clone_from(&from.clocks);

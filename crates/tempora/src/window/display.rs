@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::mem::ManuallyDrop;
 
 use winit::error::EventLoopError;
-use winit::event_loop::{EventLoop, EventLoopBuilder};
+use winit::event_loop::EventLoop;
 
 /// Never dropped: the platform's own thread-local state may be gone by the time ours would be.
 type Connection = Result<ManuallyDrop<EventLoop<()>>, String>;
@@ -24,8 +24,13 @@ pub(super) fn with_event_loop<T>(run: impl FnOnce(&mut EventLoop<()>) -> T) -> R
 }
 
 fn connect() -> Connection {
+    check_display()?;
     let mut builder = EventLoop::builder();
-    configure(&mut builder)?;
+    // The X11 flag serves Wayland too.
+    #[cfg(all(unix, not(target_vendor = "apple")))]
+    winit::platform::x11::EventLoopBuilderExtX11::with_any_thread(&mut builder, true);
+    #[cfg(windows)]
+    winit::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut builder, true);
     builder.build().map(ManuallyDrop::new).map_err(|error| match error {
         EventLoopError::RecreationAttempt => "the event loop is in use elsewhere".to_owned(),
         // winit puts the path of its own source file before the cause.
@@ -37,36 +42,27 @@ fn connect() -> Connection {
     })
 }
 
-#[cfg(all(unix, not(target_vendor = "apple")))]
-fn configure(builder: &mut EventLoopBuilder<()>) -> Result<(), String> {
-    use winit::platform::x11::EventLoopBuilderExtX11;
-
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    let wayland = is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET");
-    if !wayland && !is_set("DISPLAY") {
-        return Err("neither DISPLAY nor WAYLAND_DISPLAY is set".to_owned());
+/// Finds the cases in which winit would panic on opening a window.
+///
+/// # Errors
+/// What is missing, in words.
+pub fn check_display() -> Result<(), &'static str> {
+    #[cfg(all(unix, not(target_vendor = "apple")))]
+    {
+        let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+        let wayland = is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET");
+        if !wayland && !is_set("DISPLAY") {
+            return Err("neither DISPLAY nor WAYLAND_DISPLAY is set");
+        }
+        if xkbcommon_dl::xkbcommon_option().is_none() {
+            return Err("libxkbcommon is not installed");
+        }
+        if !wayland && xkbcommon_dl::x11::xkbcommon_x11_option().is_none() {
+            return Err("libxkbcommon-x11 is not installed");
+        }
     }
-    if xkbcommon_dl::xkbcommon_option().is_none() {
-        return Err("libxkbcommon is not installed".to_owned());
+    if cfg!(target_vendor = "apple") && std::thread::current().name() != Some("main") {
+        return Err("macOS opens windows only on the main thread");
     }
-    if !wayland && xkbcommon_dl::x11::xkbcommon_x11_option().is_none() {
-        return Err("libxkbcommon-x11 is not installed".to_owned());
-    }
-    // One flag serves X11 and Wayland.
-    builder.with_any_thread(true);
     Ok(())
-}
-
-#[cfg(windows)]
-fn configure(builder: &mut EventLoopBuilder<()>) -> Result<(), String> {
-    winit::platform::windows::EventLoopBuilderExtWindows::with_any_thread(builder, true);
-    Ok(())
-}
-
-#[cfg(target_vendor = "apple")]
-fn configure(_: &mut EventLoopBuilder<()>) -> Result<(), String> {
-    match std::thread::current().name() {
-        Some("main") => Ok(()),
-        _ => Err("macOS opens windows only on the main thread".to_owned()),
-    }
 }

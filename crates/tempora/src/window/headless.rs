@@ -6,7 +6,7 @@ use tempora_wgpu::wgpu::TextureFormat;
 use tempora_wgpu::{Gpu, Offscreen, PassFormat, RenderError, Renderer};
 
 use super::report::driver_advice;
-use super::stage::{FIXED_STEP, Update};
+use super::stage::{FIXED_STEP, FrameFn};
 use super::{Options, Report, RunError, Stage};
 
 /// Three seconds' worth.
@@ -15,25 +15,29 @@ const DEFAULT_FRAMES: u64 = 180;
 pub(super) fn run(
     stage: &mut Stage,
     options: &Options,
-    update: Update<'_>,
+    update: FrameFn<'_>,
 ) -> Result<Report, RunError> {
-    let (mut painter, adapter, advice) = match (!options.cpu).then(open_gpu) {
-        Some(Ok((renderer, name))) => (Painter::gpu(renderer, options.size)?, Some(name), None),
-        Some(Err(problem)) => (Painter::cpu(options.size)?, None, Some(driver_advice(&problem))),
-        None => (Painter::cpu(options.size)?, None, None),
+    let (mut renderer, adapter, advice) = match (!options.cpu).then(open_gpu) {
+        Some(Ok((renderer, name))) => {
+            (HeadlessRenderer::gpu(renderer, options.size)?, Some(name), None)
+        }
+        Some(Err(problem)) => {
+            (HeadlessRenderer::cpu(options.size)?, None, Some(driver_advice(&problem)))
+        }
+        None => (HeadlessRenderer::cpu(options.size)?, None, None),
     };
-    stage.begin_run(options.size, 1.0, true);
+    stage.begin_run(options.size, None);
     while !stage.is_over(options.frames.or(Some(DEFAULT_FRAMES))) {
         stage.advance(FIXED_STEP, update)?;
         // Only the last frame is seen, but it may show what an earlier one left on a target.
         if stage.abandons_a_target() {
-            painter.paint(stage)?;
+            renderer.render(stage)?;
         }
         stage.extract();
         stage.end_frame(Default::default());
     }
     let path = options.picture_path();
-    if let Err(cause) = tempora_assets::save_png(&painter.paint(stage)?, &path) {
+    if let Err(cause) = tempora_assets::save_png(&renderer.render(stage)?, &path) {
         return Err(RunError::Save { path, cause });
     }
     Ok(Report { picture: Some(path), adapter, advice, ..stage.report() })
@@ -47,12 +51,12 @@ fn open_gpu() -> Result<(Renderer, String), RenderError> {
     Ok((renderer, gpu.adapter.get_info().name))
 }
 
-enum Painter {
+enum HeadlessRenderer {
     Gpu(Box<Offscreen>),
     Cpu(CpuRenderer),
 }
 
-impl Painter {
+impl HeadlessRenderer {
     fn gpu(renderer: Renderer, size: UVec2) -> Result<Self, RunError> {
         Ok(Self::Gpu(Box::new(Offscreen::new(renderer, size.x, size.y).map_err(RunError::draw)?)))
     }
@@ -61,7 +65,7 @@ impl Painter {
         CpuRenderer::new(size.x, size.y).map(Self::Cpu).map_err(RunError::draw)
     }
 
-    fn paint(&mut self, stage: &Stage) -> Result<Image, RunError> {
+    fn render(&mut self, stage: &Stage) -> Result<Image, RunError> {
         let Stage { background, sheets, animations, .. } = stage;
         match self {
             Self::Gpu(gpu) => {

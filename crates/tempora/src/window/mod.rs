@@ -23,7 +23,11 @@
 //!
 //! The same program runs on a machine with no display or no GPU driver, and saves a picture there.
 
-mod display;
+// `Stage::run` hands its closure to `windowed`, or to `headless` where `display` finds none. Both
+// call the stage's own steps for each frame: advance, extract, and then draw, in a window through
+// `screen`. The closure reads `input`, and its text waits in `overlay` until after extraction.
+
+pub(crate) mod display;
 mod error;
 mod headless;
 mod input;

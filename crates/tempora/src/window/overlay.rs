@@ -27,7 +27,8 @@ impl Overlay {
 
     pub(super) fn text(&mut self, camera: Option<Entity>, text: &Text<'_>) {
         let mut style = Text::new("", text.position).with_scale(text.scale).with_color(text.color);
-        (style.shadow, style.on_screen) = (text.shadow, text.on_screen);
+        style.shadow = text.shadow;
+        style.on_screen = text.on_screen;
         let start = self.characters.len();
         self.characters.push_str(text.text);
         self.items.push((camera, Item::Text(style, start..self.characters.len())));

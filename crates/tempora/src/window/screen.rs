@@ -19,12 +19,12 @@ pub(super) struct Screen {
     vsync: bool,
     adapter: String,
     /// `None` from a loss until the next frame.
-    link: Option<Link>,
+    swapchain: Option<Swapchain>,
     losses: u32,
 }
 
 /// Everything that goes with a device, and is made anew if that or the surface is lost.
-struct Link {
+struct Swapchain {
     surface: wgpu::Surface<'static>,
     gpu: Gpu,
     compositor: Compositor,
@@ -32,17 +32,17 @@ struct Link {
     /// Whether the surface must be configured before its next frame.
     outdated: bool,
     /// The first failure that wgpu reported by callback.
-    fault: Arc<OnceLock<String>>,
+    failure: Arc<OnceLock<String>>,
 }
 
 impl Screen {
     pub(super) fn open(window: Arc<Window>, vsync: bool) -> Result<Self, RenderError> {
-        let link = Link::open(&window, vsync)?;
+        let swapchain = Swapchain::open(&window, vsync)?;
         Ok(Self {
             window,
             vsync,
-            adapter: link.gpu.adapter.get_info().name,
-            link: Some(link),
+            adapter: swapchain.gpu.adapter.get_info().name,
+            swapchain: Some(swapchain),
             losses: 0,
         })
     }
@@ -65,35 +65,36 @@ impl Screen {
         if size.min_element() == 0 {
             return Ok(None);
         }
-        let mut link =
-            match self.link.take().map_or_else(|| Link::open(&self.window, self.vsync), Ok) {
-                Ok(link) => link,
-                Err(error) => return self.count_loss(error),
-            };
-        let frame = match link.acquire(size) {
+        let reopen = || Swapchain::open(&self.window, self.vsync);
+        let mut swapchain = match self.swapchain.take().map_or_else(reopen, Ok) {
+            Ok(swapchain) => swapchain,
+            Err(error) => return self.count_loss(error),
+        };
+        let frame = match swapchain.acquire(size) {
             Ok(frame) => frame,
             Err(error) => return self.count_loss(error),
         };
-        let link = self.link.insert(link);
+        let swapchain = self.swapchain.insert(swapchain);
         let Some(frame) = frame else { return Ok(None) };
 
         let start = Instant::now();
         let view = frame.texture.create_view(&Default::default());
-        let drawn = link.compositor.render(&view, stage.background, stage.lists(), &stage.sheets);
+        let drawn =
+            swapchain.compositor.render(&view, stage.background, stage.lists(), &stage.sheets);
         let draw_time = start.elapsed();
-        // With the device gone the scene is not to blame, and the next frame starts afresh.
-        if link.fault.get().is_some() {
+        // If the device has failed, an error is not the scene's. The next frame opens a new device.
+        if swapchain.failure.get().is_some() {
             return Ok(None);
         }
         drawn?;
-        link.gpu.queue.present(frame);
+        swapchain.gpu.queue.present(frame);
         self.losses = 0;
         Ok(Some(draw_time))
     }
 
     #[cfg(test)]
     pub(super) fn lose_device(&self) {
-        self.link.iter().for_each(|link| link.gpu.device.destroy());
+        self.swapchain.iter().for_each(|swapchain| swapchain.gpu.device.destroy());
     }
 
     fn count_loss(&mut self, error: RenderError) -> Result<Option<Duration>, RenderError> {
@@ -102,11 +103,11 @@ impl Screen {
     }
 }
 
-impl Link {
+impl Swapchain {
     fn open(window: &Arc<Window>, vsync: bool) -> Result<Self, RenderError> {
         let (gpu, surface) = Gpu::open_for(Arc::clone(window))?;
-        let fault = Arc::new(OnceLock::new());
-        let (on_error, on_loss) = (Arc::clone(&fault), Arc::clone(&fault));
+        let failure = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (Arc::clone(&failure), Arc::clone(&failure));
         gpu.device.on_uncaptured_error(Arc::new(move |error| _ = on_error.set(error.to_string())));
         gpu.device.set_device_lost_callback(move |_, why| {
             _ = on_loss.set(format!("the device was lost: {why}"));
@@ -129,17 +130,18 @@ impl Link {
             &gpu.queue,
             PassFormat::new(config.format),
         )?);
-        Ok(Self { surface, gpu, compositor, config, outdated: true, fault })
+        Ok(Self { surface, gpu, compositor, config, outdated: true, failure })
     }
 
-    /// The next texture to draw on, if there is one just now. After an error the link is of no more use.
+    /// The next texture to draw on, if there is one just now. After an error, open another.
     fn acquire(&mut self, size: UVec2) -> Result<Option<wgpu::SurfaceTexture>, RenderError> {
         self.check()?;
         let size = size.min(UVec2::splat(self.gpu.device.limits().max_texture_dimension_2d));
         if std::mem::take(&mut self.outdated)
             || size != UVec2::new(self.config.width, self.config.height)
         {
-            [self.config.width, self.config.height] = size.to_array();
+            self.config.width = size.x;
+            self.config.height = size.y;
             self.surface.configure(&self.gpu.device, &self.config);
             self.check()?;
         }
@@ -162,6 +164,6 @@ impl Link {
     }
 
     fn check(&self) -> Result<(), RenderError> {
-        self.fault.get().map_or(Ok(()), |fault| Err(RenderError::Device(fault.clone())))
+        self.failure.get().map_or(Ok(()), |failure| Err(RenderError::Device(failure.clone())))
     }
 }

@@ -11,7 +11,7 @@ use tempora_core::{Color, Time};
 use tempora_sprite::{Camera, DrawList, DrawOrder, Image, PixelRect, Region, Sheets, Text};
 
 use super::overlay::Overlay;
-use super::stats::Meter;
+use super::stats::FrameMeter;
 use super::windowed::NoWindow;
 use super::{BoxError, Input, Options, Report, RunError, Stats, headless, windowed};
 use crate::Animations;
@@ -58,7 +58,7 @@ pub struct Stage {
     quitting: bool,
     overlay: Overlay,
     lists: Vec<DrawList>,
-    meter: Meter,
+    meter: FrameMeter,
 }
 
 impl Stage {
@@ -83,7 +83,7 @@ impl Stage {
             quitting: false,
             overlay: Overlay::default(),
             lists: Vec::new(),
-            meter: Meter::start(),
+            meter: FrameMeter::start(),
         }
     }
 
@@ -227,15 +227,18 @@ impl Stage {
 }
 
 /// The closure that is given to [`Stage::run`].
-pub(super) type Update<'a> = &'a mut dyn FnMut(&mut Stage) -> Result<(), BoxError>;
+pub(super) type FrameFn<'a> = &'a mut dyn FnMut(&mut Stage) -> Result<(), BoxError>;
 
 /// The steps of a run, which a window and a headless run share.
 impl Stage {
-    pub(super) fn begin_run(&mut self, size: UVec2, scale_factor: f32, headless: bool) {
-        (self.headless, self.quitting, self.meter) = (headless, false, Meter::start());
+    /// `window_scale` is the window's scale factor, or `None` for a headless run.
+    pub(super) fn begin_run(&mut self, size: UVec2, window_scale: Option<f32>) {
+        self.headless = window_scale.is_none();
+        self.quitting = false;
+        self.meter = FrameMeter::start();
         self.lists.clear();
         self.resize(size);
-        self.rescale(scale_factor);
+        self.rescale(window_scale.unwrap_or(1.0));
     }
 
     pub(super) fn resize(&mut self, size: UVec2) {
@@ -249,7 +252,7 @@ impl Stage {
     }
 
     /// Calls the closure and steps the animations.
-    pub(super) fn advance(&mut self, dt: Time, update: Update<'_>) -> Result<(), RunError> {
+    pub(super) fn advance(&mut self, dt: Time, update: FrameFn<'_>) -> Result<(), RunError> {
         self.dt = dt;
         self.fit_viewport();
         self.meter.lap();

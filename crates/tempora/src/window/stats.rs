@@ -86,23 +86,24 @@ impl fmt::Display for Stats {
     }
 }
 
-/// How long the frames of [`Meter::recent`] last together.
+/// How long the frames of [`FrameMeter::recent`] last together.
 const RECENT: Duration = Duration::from_millis(500);
 
 /// Times the frames of one run.
 #[derive(Debug)]
-pub(super) struct Meter {
+pub(super) struct FrameMeter {
     /// The frame that is being measured.
     pub(super) frame: Stats,
     frame_start: Instant,
     lap_start: Instant,
     last: Stats,
-    /// The last full period, if there has been one, and the one that is filling.
-    periods: (Option<Tally>, Tally),
-    run: Tally,
+    /// The last full period of [`RECENT`], if there has been one.
+    last_period: Option<FrameTotals>,
+    period: FrameTotals,
+    run: FrameTotals,
 }
 
-impl Meter {
+impl FrameMeter {
     pub(super) fn start() -> Self {
         let now = Instant::now();
         Self {
@@ -110,8 +111,9 @@ impl Meter {
             frame_start: now,
             lap_start: now,
             last: Stats::default(),
-            periods: Default::default(),
-            run: Tally::default(),
+            last_period: None,
+            period: FrameTotals::default(),
+            run: FrameTotals::default(),
         }
     }
 
@@ -124,10 +126,9 @@ impl Meter {
         self.frame.frame_time = restart(&mut self.frame_start);
         self.last = std::mem::take(&mut self.frame);
         self.run.add(self.last);
-        let (full, filling) = &mut self.periods;
-        filling.add(self.last);
-        if filling.sum.frame_time >= RECENT {
-            *full = Some(std::mem::take(filling));
+        self.period.add(self.last);
+        if self.period.sum.frame_time >= RECENT {
+            self.last_period = Some(std::mem::take(&mut self.period));
         }
     }
 
@@ -140,7 +141,7 @@ impl Meter {
     }
 
     pub(super) fn recent(&self) -> Stats {
-        self.periods.0.unwrap_or(self.periods.1).mean()
+        self.last_period.unwrap_or(self.period).mean()
     }
 
     pub(super) fn mean(&self) -> Stats {
@@ -155,13 +156,13 @@ fn restart(start: &mut Instant) -> Duration {
 
 /// Adds up frames, to give their mean.
 #[derive(Clone, Copy, Debug, Default)]
-struct Tally {
+struct FrameTotals {
     /// The sums of the times, and the latest counts.
     sum: Stats,
     frames: u64,
 }
 
-impl Tally {
+impl FrameTotals {
     fn add(&mut self, mut frame: Stats) {
         for (time, sum) in frame.times().into_iter().zip(self.sum.times()) {
             *time += *sum;

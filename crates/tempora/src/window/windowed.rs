@@ -13,19 +13,19 @@ use winit::window::{Window, WindowId};
 
 use super::display::with_event_loop;
 use super::screen::Screen;
-use super::stage::{FIXED_STEP, Update};
+use super::stage::{FIXED_STEP, FrameFn};
 use super::{Options, Report, RunError, Stage};
 
 /// A frame that took longer, under a debugger or a closed lid, counts as this long.
 const LONGEST_FRAME: Duration = Duration::from_millis(250);
 
-/// No frame has run, for this reason.
+/// Why no window could be opened. No frame has run, so the stage can run headless instead.
 pub(super) struct NoWindow(pub(super) String);
 
 /// How the run ended, if a window opened.
 type Outcome = Result<Result<Report, RunError>, NoWindow>;
 
-pub(super) fn run(stage: &mut Stage, options: &Options, update: Update<'_>) -> Outcome {
+pub(super) fn run(stage: &mut Stage, options: &Options, update: FrameFn<'_>) -> Outcome {
     let mut app = App::new(stage, options, update);
     let ended = with_event_loop(|event_loop| event_loop.run_app_on_demand(&mut app));
     match (app.outcome, ended) {
@@ -42,7 +42,7 @@ pub(super) fn run(stage: &mut Stage, options: &Options, update: Update<'_>) -> O
 struct App<'a, 'u> {
     stage: &'a mut Stage,
     options: &'a Options,
-    update: Update<'u>,
+    update: FrameFn<'u>,
     screen: Option<Screen>,
     /// The window's own size, which unlike the stage's can be zero.
     size: UVec2,
@@ -51,7 +51,7 @@ struct App<'a, 'u> {
 }
 
 impl<'a, 'u> App<'a, 'u> {
-    fn new(stage: &'a mut Stage, options: &'a Options, update: Update<'u>) -> Self {
+    fn new(stage: &'a mut Stage, options: &'a Options, update: FrameFn<'u>) -> Self {
         Self {
             stage,
             options,
@@ -74,7 +74,7 @@ impl<'a, 'u> App<'a, 'u> {
         let screen = Screen::open(Arc::clone(&window), self.options.vsync)
             .map_err(|_| "no GPU adapter can draw in one".to_owned())?;
         self.size = uvec2(window.inner_size().width, window.inner_size().height);
-        self.stage.begin_run(self.options.size, window.scale_factor() as f32, false);
+        self.stage.begin_run(self.options.size, Some(window.scale_factor() as f32));
         self.stage.resize(self.size);
         window.set_visible(true);
         window.request_redraw();
@@ -158,16 +158,12 @@ impl ApplicationHandler for App<'_, '_> {
     }
 }
 
-#[cfg(all(test, target_os = "linux"))]
-#[path = "../../tests/window/process.rs"]
-mod process;
-
 /// Mishaps that an X server cannot be made to cause from outside.
 #[cfg(all(test, target_os = "linux"))]
 mod tests {
+    use tempora_testing::{Xvfb, in_own_process};
     use winit::dpi::PhysicalSize;
 
-    use super::process::{Xvfb, in_own_process};
     use super::*;
 
     /// Has the window minimised from frame 10 to frame 20, and loses its device at frame 30.

@@ -4,8 +4,8 @@ use std::process::Command;
 
 use tempora::window::{Options, Report};
 use tempora_assets::load_image;
+use tempora_testing::{Xvfb, in_own_process};
 
-use crate::process::{Xvfb, in_own_process};
 use crate::{BLACK, RED, stage_with_square};
 
 fn hide_drivers(child: &mut Command) {

@@ -5,8 +5,6 @@ mod fallbacks;
 mod headless;
 mod options;
 #[cfg(target_os = "linux")]
-mod process;
-#[cfg(target_os = "linux")]
 mod windowed;
 
 use tempora::window::Stage;

@@ -5,19 +5,14 @@ use std::process::Command;
 use tempora::glam::{Vec2, uvec2, vec2};
 use tempora::window::{Button, Key, Options, RunError, Stage};
 use tempora::{Color, Time};
+use tempora_testing::{Screenshot, Xvfb, in_own_process};
 
-use crate::process::{Xvfb, in_own_process};
 use crate::{RED, stage_with_square};
 
 const BLUE: [u8; 4] = [0, 0, 255, 255];
 
-/// A pixel of the X server's screen, from its dump in the XWD format.
-fn screen_pixel(x: usize, y: usize) -> [u8; 4] {
-    let dump = std::fs::read(std::env::var_os("XVFB_SCREEN").unwrap()).unwrap();
-    let field = |index: usize| u32::from_be_bytes(dump.as_chunks().0[index]) as usize;
-    let (header, stride, palette) = (field(0), field(12), field(19) * 12);
-    let [b, g, r, _] = dump[header + palette + y * stride..].as_chunks().0[x];
-    [r, g, b, 255]
+fn screen_pixel(x: u32, y: u32) -> [u8; 4] {
+    Screenshot::of_own_display().pixel(x, y)
 }
 
 /// What to do to the window through xdotool, and how to tell that it has had its effect.

@@ -9,7 +9,7 @@ use tempora_sprite::Image;
 
 use super::blend::{BlendMode, scale};
 use super::bytes::Bytes;
-use super::document::{Cel, Content, Depth, Document, Palette, TileBits, Tileset};
+use super::file::{AseFile, Cel, CelContent, ColorDepth, Palette, TileBits, Tileset};
 use crate::error::{LoadError, Result, quoted};
 use crate::limits;
 use crate::sheet::blank;
@@ -32,36 +32,39 @@ impl Area {
 }
 
 /// A cel, with the part of the canvas that it covers.
-struct Placed<'a> {
+struct PlacedCel<'a> {
     cel: &'a Cel<'a>,
     area: Area,
 }
 
 pub(super) struct Compositor<'a> {
-    document: &'a Document<'a>,
+    file: &'a AseFile<'a>,
     /// The pixels of each tileset that has been used, by id.
     tiles: BTreeMap<u32, Vec<u8>>,
 }
 
 impl<'a> Compositor<'a> {
     /// Checks what the whole sprite will cost before any of it is decompressed.
-    pub(super) fn new(document: &'a Document<'a>) -> Result<Self> {
-        if document.size.min_element() == 0 {
+    pub(super) fn new(file: &'a AseFile<'a>) -> Result<Self> {
+        if file.size.min_element() == 0 {
             return Err(LoadError::malformed("the canvas has no size"));
         }
-        let compositor = Self { document, tiles: BTreeMap::new() };
+        let compositor = Self { file, tiles: BTreeMap::new() };
         let tiles =
-            document.tilesets.values().map(|set| pixels_in(set.tile_size) * u64::from(set.count));
+            file.tilesets.values().map(|set| pixels_in(set.tile_size) * u64::from(set.count));
+        // `kept` is memory that stays in use, and `drawn` is time.
         let (mut kept, mut drawn) = (tiles.fold(0, u64::saturating_add), 0);
-        for frame in 0..document.frames.len() {
+        for frame in 0..file.frames.len() {
             let cels = compositor.place(frame)?;
             let canvas = bounds(&cels).map_or(0, |area| pixels_in(area.size()));
-            let groups = |placed: &Placed<'_>| document.layers[placed.cel.layer].groups.iter();
+            let groups = |placed: &PlacedCel<'_>| file.layers[placed.cel.layer].groups.iter();
             let groups = cels.iter().flat_map(groups).collect::<BTreeSet<_>>().len();
-            let cost =
-                |placed: &Placed<'_>| pixels_in(placed.cel.size).max(pixels_in(placed.area.size()));
+            let cost = |placed: &PlacedCel<'_>| {
+                pixels_in(placed.cel.size).max(pixels_in(placed.area.size()))
+            };
             let work = cels.iter().map(cost).sum::<u64>() + canvas * groups as u64;
-            (kept, drawn) = (kept.saturating_add(canvas), drawn + work);
+            kept = kept.saturating_add(canvas);
+            drawn += work;
             if kept.max(work) > MOST_PIXELS {
                 return Err(LoadError::too_many_pixels());
             }
@@ -74,7 +77,7 @@ impl<'a> Compositor<'a> {
 
     pub(super) fn warnings(&self) -> impl Iterator<Item = String> {
         let unknown =
-            self.document.layers.iter().filter(|layer| layer.visible && layer.blend.is_none());
+            self.file.layers.iter().filter(|layer| layer.visible && layer.blend.is_none());
         unknown.map(|layer| {
             format!(
                 "the layer {} has an unknown blend mode, so it is drawn as normal",
@@ -87,37 +90,38 @@ impl<'a> Compositor<'a> {
     pub(super) fn draw(&mut self, frame: usize) -> Result<Option<(Image, IVec2)>> {
         let mut cels = self.place(frame)?;
         let Some(area) = bounds(&cels) else { return Ok(None) };
-        let picture = self.flatten(&mut cels, 0, area, &self.document.frames[frame].palette)?;
+        let picture = self.flatten(&mut cels, 0, area, &self.file.frames[frame].palette)?;
         Ok(Some((picture, area.min)))
     }
 
     /// The frame's visible cels that reach the canvas.
-    fn place(&self, frame: usize) -> Result<Vec<Placed<'a>>> {
+    fn place(&self, frame: usize) -> Result<Vec<PlacedCel<'a>>> {
         let mut placed = Vec::new();
-        for cel in self.document.visible_cels(frame) {
+        for cel in self.file.visible_cels(frame) {
             let size = match cel.content {
-                Content::Tiles(_) => cel.size * self.tileset(cel)?.1.tile_size,
+                CelContent::Tiles(_) => cel.size * self.tileset(cel)?.1.tile_size,
                 _ => cel.size,
             };
-            let max = (cel.position + size.as_ivec2()).min(self.document.size.as_ivec2());
+            let max = (cel.position + size.as_ivec2()).min(self.file.size.as_ivec2());
             let area = Area { min: cel.position.max(IVec2::ZERO), max };
             if pixels_in(area.size()) > 0 {
-                placed.push(Placed { cel, area });
+                placed.push(PlacedCel { cel, area });
             }
         }
         Ok(placed)
     }
 
-    /// Draws cels that share their first `level` groups.
+    /// Draws cels that share their first `level` groups. Each group below that is drawn apart, by
+    /// recursion, and then blended as one layer.
     fn flatten(
         &mut self,
-        cels: &mut [Placed<'a>],
+        cels: &mut [PlacedCel<'a>],
         level: usize,
         area: Area,
         palette: &Palette,
     ) -> Result<Image> {
-        let layers = &self.document.layers;
-        let group_of = |placed: &Placed<'_>| layers[placed.cel.layer].groups.get(level).copied();
+        let layers = &self.file.layers;
+        let group_of = |placed: &PlacedCel<'_>| layers[placed.cel.layer].groups.get(level).copied();
         cels.sort_by_key(|placed| match group_of(placed) {
             Some(group) => (group as i64, 0, group),
             // A z-index moves a cel past that many layers, so it wins the tie with the last.
@@ -147,20 +151,20 @@ impl<'a> Compositor<'a> {
     fn draw_cel(
         &mut self,
         canvas: &mut Canvas,
-        placed: &Placed<'a>,
+        placed: &PlacedCel<'a>,
         palette: &Palette,
     ) -> Result<()> {
-        let (cel, depth) = (placed.cel, self.document.depth);
-        let layer = &self.document.layers[cel.layer];
+        let (cel, depth) = (placed.cel, self.file.depth);
+        let layer = &self.file.layers[cel.layer];
         let color =
             |pixels: &[u8], index: usize| depth.color(pixels, index, palette, layer.background);
         let (count, opacity) = (pixels_in(cel.size) as usize, scale(cel.opacity, layer.opacity));
         let index_in = |size: UVec2, at: UVec2| at.y as usize * size.x as usize + at.x as usize;
 
         let pixels = match cel.content {
-            Content::Raw => Cow::Borrowed({ cel.data }.take(count * depth.bytes())?.rest()),
-            Content::Compressed => Cow::Owned(inflate(cel.data, count * depth.bytes())?),
-            Content::Tiles(bits) => {
+            CelContent::Raw => Cow::Borrowed({ cel.data }.take(count * depth.bytes())?.rest()),
+            CelContent::Compressed => Cow::Owned(inflate(cel.data, count * depth.bytes())?),
+            CelContent::Tiles(bits) => {
                 let map = inflate(cel.data, count * bits.bytes)?;
                 let (set, tiles) = self.tiles(cel)?;
                 canvas.paint(placed.area, layer.blend, opacity, |at| {
@@ -179,8 +183,8 @@ impl<'a> Compositor<'a> {
     }
 
     fn tileset(&self, cel: &Cel<'_>) -> Result<(u32, &'a Tileset<'a>)> {
-        let layer = &self.document.layers[cel.layer];
-        let found = layer.tileset.and_then(|id| Some((id, self.document.tilesets.get(&id)?)));
+        let layer = &self.file.layers[cel.layer];
+        let found = layer.tileset.and_then(|id| Some((id, self.file.tilesets.get(&id)?)));
         found.ok_or_else(|| {
             let message =
                 format_args!("the layer {} has tiles but no tileset", quoted(&layer.name));
@@ -194,9 +198,8 @@ impl<'a> Compositor<'a> {
             let external = || {
                 LoadError::unsupported("a tileset is in another file; export the sprite as JSON")
             };
-            let length = pixels_in(set.tile_size) as usize
-                * set.count as usize
-                * self.document.depth.bytes();
+            let length =
+                pixels_in(set.tile_size) as usize * set.count as usize * self.file.depth.bytes();
             self.tiles.insert(id, inflate(set.data.ok_or_else(external)?, length)?);
         }
         Ok((set, &self.tiles[&id]))
@@ -231,7 +234,7 @@ impl Canvas {
     }
 }
 
-impl Depth {
+impl ColorDepth {
     fn bytes(self) -> usize {
         match self {
             Self::Rgba => 4,
@@ -275,7 +278,7 @@ fn pixels_in(size: UVec2) -> u64 {
     size.as_u64vec2().element_product()
 }
 
-fn bounds(cels: &[Placed<'_>]) -> Option<Area> {
+fn bounds(cels: &[PlacedCel<'_>]) -> Option<Area> {
     let areas = cels.iter().map(|placed| placed.area);
     areas.reduce(|a, b| Area { min: a.min.min(b.min), max: a.max.max(b.max) })
 }

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use serde::Deserialize;
 use tempora_state::ClipDirection;
 
-use super::layout::{Layout, Track};
-use super::{Tag, markers};
+use super::layout::{ExportLayout, SpriteCopy};
+use super::tag::{Tag, markers};
 use crate::error::{LoadError, Result, quoted};
-use crate::import::draft::{Draft, too_many_clip_entries};
+use crate::import::builder::{SheetBuilder, too_many_clip_entries};
 use crate::import::json::{Count, Label, Point, Rect};
 use crate::import::numbers;
 use crate::{Place, Slice, SliceKey, limits, text};
@@ -57,53 +57,57 @@ struct ExportedKey {
 
 /// Applies them to the sheet's frames from `first` on.
 pub(in crate::import) fn apply(
-    draft: &mut Draft<'_>,
+    builder: &mut SheetBuilder<'_>,
     first: usize,
     tags: Vec<ExportedTag>,
     layers: Vec<ExportedLayer>,
     slices: Vec<ExportedSlice>,
 ) -> Result<()> {
     let tags = tags.into_iter().enumerate().map(convert_tag).collect::<Result<Vec<_>>>()?;
-    let layout = Layout::infer(&draft.sheet.frames, first, &tags)?;
-    add_cel_markers(draft, &layout.tracks, layers)?;
-    add_slices(draft, &layout, slices)?;
+    let layout = ExportLayout::infer(&builder.sheet.frames, first, &tags)?;
+    add_cel_markers(builder, &layout.copies, layers)?;
+    add_slices(builder, &layout, slices)?;
     match layout.tagged {
         Some(runs) => {
-            tags.iter().zip(runs).try_for_each(|(tag, run)| draft.add_clip(tag.clip(run)))
+            tags.iter().zip(runs).try_for_each(|(tag, run)| builder.add_clip(tag.clip(run)))
         }
-        None => add_tags(draft, &layout.tracks, &tags),
+        None => add_tags(builder, &layout.copies, &tags),
     }
 }
 
-fn add_tags(draft: &mut Draft<'_>, tracks: &[Track], tags: &[Tag]) -> Result<()> {
-    if tags.len().saturating_mul(tracks.len()) > limits::CLIP_ENTRIES {
+fn add_tags(builder: &mut SheetBuilder<'_>, copies: &[SpriteCopy], tags: &[Tag]) -> Result<()> {
+    if tags.len().saturating_mul(copies.len()) > limits::CLIP_ENTRIES {
         return Err(too_many_clip_entries());
     }
     for (index, tag) in tags.iter().enumerate() {
         tag.check(index, usize::MAX)?;
-        for track in tracks {
-            let mut clip = tag.clip(track.between(tag.from, tag.to));
+        for copy in copies {
+            let mut clip = tag.clip(copy.between(tag.from, tag.to));
             let (found, wanted) = (clip.frames.len() as u64, u64::from(tag.to - tag.from) + 1);
             if found < wanted {
                 let name = quoted(&tag.name);
-                draft.warn(format_args!(
+                builder.warn(format_args!(
                     "the export holds {found} of the {wanted} frames of the tag {name}"
                 ));
             }
             if found > 0 {
-                if let Some(layer) = &track.layer {
+                if let Some(layer) = &copy.layer {
                     clip.name = format!("{} ({layer})", tag.name).into();
                 }
-                draft.add_clip(clip)?;
+                builder.add_clip(clip)?;
             }
         }
     }
     Ok(())
 }
 
-fn add_slices(draft: &mut Draft<'_>, layout: &Layout, slices: Vec<ExportedSlice>) -> Result<()> {
+fn add_slices(
+    builder: &mut SheetBuilder<'_>,
+    layout: &ExportLayout,
+    slices: Vec<ExportedSlice>,
+) -> Result<()> {
     let is_plain = layout.is_plain();
-    let mut frames: Vec<_> = layout.tracks.iter().flat_map(|track| track.frames.clone()).collect();
+    let mut frames: Vec<_> = layout.copies.iter().flat_map(|copy| copy.frames.clone()).collect();
     frames.sort_unstable_by_key(|&(_, index)| index);
     if !is_plain && slices.len().saturating_mul(frames.len()) > limits::CLIP_ENTRIES {
         return Err(LoadError::over_limit(
@@ -119,7 +123,7 @@ fn add_slices(draft: &mut Draft<'_>, layout: &Layout, slices: Vec<ExportedSlice>
         if !is_plain {
             slice.keys = renumbered(&slice, &frames);
         }
-        draft.sheet.slices.push(slice);
+        builder.sheet.slices.push(slice);
     }
     Ok(())
 }
@@ -136,29 +140,29 @@ fn renumbered(slice: &Slice, frames: &[(u64, usize)]) -> Vec<SliceKey> {
 }
 
 fn add_cel_markers(
-    draft: &mut Draft<'_>,
-    tracks: &[Track],
+    builder: &mut SheetBuilder<'_>,
+    copies: &[SpriteCopy],
     layers: Vec<ExportedLayer>,
 ) -> Result<()> {
-    let by_layer: HashMap<_, _> = tracks.iter().map(|track| (track.layer.clone(), track)).collect();
+    let by_layer: HashMap<_, _> = copies.iter().map(|copy| (copy.layer.clone(), copy)).collect();
     for layer in layers {
         let name = layer.name.map(|name| text::name(&name.0));
-        let track = by_layer.get(&name).or(by_layer.get(&None));
+        let copy = by_layer.get(&name).or(by_layer.get(&None));
         for ExportedCel { frame: Count(number), data } in layer.cels.into_iter().flatten() {
             let markers = markers(&data.unwrap_or_default().0);
             let Some(first) = markers.first().map(|marker| quoted(marker)) else { continue };
             let frames: Vec<_> =
-                track.iter().flat_map(|track| track.between(number, number)).collect();
+                copy.iter().flat_map(|copy| copy.between(number, number)).collect();
             match frames.len() {
-                0 => draft.warn(format_args!(
+                0 => builder.warn(format_args!(
                     "the marker {first} is on frame {number}, which was not exported"
                 )),
                 1 => {}
-                count => draft.warn(format_args!(
+                count => builder.warn(format_args!(
                     "the marker {first} was put on all {count} frames that have the number {number}"
                 )),
             }
-            frames.into_iter().try_for_each(|frame| draft.add_markers(frame, &markers))?;
+            frames.into_iter().try_for_each(|frame| builder.add_markers(frame, &markers))?;
         }
     }
     Ok(())

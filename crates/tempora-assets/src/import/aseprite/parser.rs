@@ -8,10 +8,10 @@ use tempora_state::ClipDirection;
 
 use super::blend::BlendMode;
 use super::bytes::Bytes;
-use super::document::{Cel, Content, Depth, Document, Frame, Layer, Palette, TileBits, Tileset};
-use super::{Tag, markers};
+use super::file::{AseFile, Cel, CelContent, ColorDepth, Frame, Layer, Palette, TileBits, Tileset};
+use super::tag::{Tag, markers};
 use crate::error::{LoadError, Result};
-use crate::import::draft::too_many_markers;
+use crate::import::builder::too_many_markers;
 use crate::import::numbers;
 use crate::{Slice, SliceKey, SliceRect, limits};
 
@@ -32,14 +32,14 @@ mod chunk {
     pub(super) const TILESET: u16 = 0x2023;
 }
 
-pub(in crate::import) fn is_document(bytes: &[u8]) -> bool {
-    // The magic number alone is also valid UTF-8, but the depth's high byte never is in text.
+pub(in crate::import) fn is_aseprite(bytes: &[u8]) -> bool {
+    // Text could contain the magic number, but not the zero that is the colour depth's high byte.
     bytes.get(4..6) == Some(&[0xE0, 0xA5]) && bytes.get(13).is_none_or(|&high| high == 0)
 }
 
 /// What the next user data chunk belongs to.
 #[derive(Clone, Copy)]
-enum Owner {
+enum UserDataOwner {
     Other,
     Cel { layer: usize },
     Tag(usize),
@@ -47,31 +47,38 @@ enum Owner {
 }
 
 struct Parser<'a> {
-    document: Document<'a>,
+    file: AseFile<'a>,
     layers_have_opacity: bool,
     groups_blend: bool,
     /// The latest layer at each level of nesting.
     ancestors: Vec<usize>,
+    /// Files have both kinds of palette chunk, and the old kind must not overwrite the new.
     has_new_palette: bool,
-    owner: Owner,
+    owner: UserDataOwner,
+    /// This and the next two are totals so far, for the limits.
     chunks: usize,
     text_bytes: usize,
     markers: usize,
 }
 
-pub(super) fn parse(file: &[u8]) -> Result<Document<'_>> {
-    let mut bytes = Bytes::new(file);
+pub(super) fn parse(bytes: &[u8]) -> Result<AseFile<'_>> {
+    const LAYERS_HAVE_OPACITY: u32 = 1;
+    const GROUPS_BLEND: u32 = 2;
+
+    let mut bytes = Bytes::new(bytes);
     let mut header = bytes.take(128)?;
     header.skip(6)?;
     let frames = header.u16()?;
     let size = read_size(&mut header)?;
-    let (at_depth, bits, flags, speed) =
-        (header.place(), header.u16()?, header.u32()?, header.u16()?);
+    let at_depth = header.place();
+    let bits = header.u16()?;
+    let flags = header.u32()?;
+    let default_ms = header.u16()?;
     header.skip(8)?;
     let depth = match bits {
-        32 => Depth::Rgba,
-        16 => Depth::Gray,
-        8 => Depth::Indexed { transparent: header.u8()? },
+        32 => ColorDepth::Rgba,
+        16 => ColorDepth::Gray,
+        8 => ColorDepth::Indexed { transparent: header.u8()? },
         _ => {
             let message = format_args!("a colour depth of {bits} bits is not 8, 16 or 32");
             return Err(LoadError::malformed(message).at(at_depth));
@@ -79,7 +86,7 @@ pub(super) fn parse(file: &[u8]) -> Result<Document<'_>> {
     };
 
     let mut parser = Parser {
-        document: Document {
+        file: AseFile {
             size,
             depth,
             layers: Vec::new(),
@@ -88,20 +95,20 @@ pub(super) fn parse(file: &[u8]) -> Result<Document<'_>> {
             tags: Vec::new(),
             slices: Vec::new(),
         },
-        layers_have_opacity: flags & 1 != 0,
-        groups_blend: flags & 2 != 0,
+        layers_have_opacity: flags & LAYERS_HAVE_OPACITY != 0,
+        groups_blend: flags & GROUPS_BLEND != 0,
         ancestors: Vec::new(),
         has_new_palette: false,
-        owner: Owner::Other,
+        owner: UserDataOwner::Other,
         chunks: 0,
         text_bytes: 0,
         markers: 0,
     };
     for _ in 0..frames {
-        let frame = parser.frame(bytes.block()?, speed)?;
-        parser.document.frames.push(frame);
+        let frame = parser.frame(bytes.block()?, default_ms)?;
+        parser.file.frames.push(frame);
     }
-    Ok(parser.document)
+    Ok(parser.file)
 }
 
 impl<'a> Parser<'a> {
@@ -112,15 +119,16 @@ impl<'a> Parser<'a> {
         }
         let (short_count, own_ms) = (bytes.u16()?, bytes.u16()?);
         bytes.skip(2)?;
+        // Older files have only the 16-bit count of chunks, and 0 here.
         let count = Some(bytes.u32()?).filter(|&count| count > 0).unwrap_or(short_count.into());
 
-        let previous = self.document.frames.last().map(|frame| frame.palette.clone());
+        let previous = self.file.frames.last().map(|frame| frame.palette.clone());
         let mut frame = Frame {
             duration_ms: [own_ms, default_ms].into_iter().find(|&ms| ms > 0).unwrap_or(100),
             palette: previous.unwrap_or_else(|| Rc::new([[0; 4]; 256])),
             cels: BTreeMap::new(),
         };
-        self.owner = Owner::Other;
+        self.owner = UserDataOwner::Other;
         for _ in 0..count {
             let start = bytes.place();
             self.chunk(bytes.block()?, &mut frame).map_err(|error| error.at(start))?;
@@ -130,8 +138,8 @@ impl<'a> Parser<'a> {
 
     fn chunk(&mut self, mut bytes: Bytes<'a>, frame: &mut Frame<'a>) -> Result<()> {
         let kind = bytes.u16()?;
-        self.charge(kind, bytes.rest().len())?;
-        let owner = std::mem::replace(&mut self.owner, Owner::Other);
+        self.count_chunk(kind, bytes.rest().len())?;
+        let owner = std::mem::replace(&mut self.owner, UserDataOwner::Other);
         match kind {
             chunk::LAYER => self.layer(bytes)?,
             chunk::CEL => self.cel(bytes, frame)?,
@@ -154,7 +162,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The file may be large for its pixels' sake, but the rest is held to the usual limits.
-    fn charge(&mut self, kind: u16, length: usize) -> Result<()> {
+    fn count_chunk(&mut self, kind: u16, length: usize) -> Result<()> {
         self.chunks += 1;
         if matches!(kind, chunk::LAYER | chunk::TAGS | chunk::SLICE | chunk::USER_DATA) {
             self.text_bytes += length;
@@ -182,7 +190,7 @@ impl<'a> Parser<'a> {
         let (blend, opacity) = (bytes.u16()?, bytes.u8()?);
         bytes.skip(3)?;
         let name = bytes.string()?;
-        if self.document.layers.len() == MOST_LAYERS {
+        if self.file.layers.len() == MOST_LAYERS {
             return Err(LoadError::over_limit("the number of layers", MOST_LAYERS));
         }
         if level > limits::NESTING {
@@ -192,7 +200,7 @@ impl<'a> Parser<'a> {
             return Err(LoadError::malformed("a layer is inside a group that does not exist"));
         }
 
-        let layers = &mut self.document.layers;
+        let layers = &mut self.file.layers;
         self.ancestors.truncate(level);
         let background = flags & BACKGROUND != 0;
         layers.push(Layer {
@@ -210,20 +218,21 @@ impl<'a> Parser<'a> {
     }
 
     fn cel(&mut self, mut bytes: Bytes<'a>, frame: &mut Frame<'a>) -> Result<()> {
+        const LINKED: u16 = 1;
+
         let layer = usize::from(bytes.u16()?);
         let position = IVec2::new(bytes.i16()?.into(), bytes.i16()?.into());
         let (opacity, kind, z_index) = (bytes.u8()?, bytes.u16()?, bytes.i16()?);
         bytes.skip(5)?;
-        if layer >= self.document.layers.len() {
+        if layer >= self.file.layers.len() {
             return Err(LoadError::malformed(format_args!(
                 "a cel is on layer {layer}, which does not exist"
             )));
         }
 
-        let cel = if kind == 1 {
+        let cel = if kind == LINKED {
             let target = bytes.u16()?;
-            let linked =
-                self.document.frames.get(usize::from(target)).and_then(|f| f.cels.get(&layer));
+            let linked = self.file.frames.get(usize::from(target)).and_then(|f| f.cels.get(&layer));
             let linked = linked.ok_or_else(|| {
                 LoadError::malformed(format_args!(
                     "a cel is linked to frame {target}, which has no cel before it"
@@ -233,9 +242,9 @@ impl<'a> Parser<'a> {
         } else {
             let size = read_size(&mut bytes)?;
             let content = match kind {
-                0 => Content::Raw,
-                2 => Content::Compressed,
-                3 => Content::Tiles(read_tile_bits(&mut bytes)?),
+                0 => CelContent::Raw,
+                2 => CelContent::Compressed,
+                3 => CelContent::Tiles(read_tile_bits(&mut bytes)?),
                 _ => {
                     return Err(LoadError::unsupported(format_args!(
                         "a cel is of the unknown type {kind}"
@@ -254,12 +263,12 @@ impl<'a> Parser<'a> {
             }
         };
         frame.cels.insert(layer, cel);
-        self.owner = Owner::Cel { layer };
+        self.owner = UserDataOwner::Cel { layer };
         Ok(())
     }
 
     fn tags(&mut self, mut bytes: Bytes<'a>) -> Result<()> {
-        self.owner = Owner::Tag(self.document.tags.len());
+        self.owner = UserDataOwner::Tag(self.file.tags.len());
         let count = bytes.u16()?;
         bytes.skip(8)?;
         for _ in 0..count {
@@ -277,7 +286,7 @@ impl<'a> Parser<'a> {
             };
             let repeat = bytes.u16()?.into();
             bytes.skip(10)?;
-            self.document.tags.push(Tag {
+            self.file.tags.push(Tag {
                 name: bytes.string()?,
                 from,
                 to,
@@ -306,8 +315,8 @@ impl<'a> Parser<'a> {
             })
         });
         let keys = keys.collect::<Result<_>>()?;
-        self.owner = Owner::Slice(self.document.slices.len());
-        self.document.slices.push(Slice::new(name, None, keys));
+        self.owner = UserDataOwner::Slice(self.file.slices.len());
+        self.file.slices.push(Slice::new(name, None, keys));
         Ok(())
     }
 
@@ -322,20 +331,20 @@ impl<'a> Parser<'a> {
         bytes.skip(if flags & LINKED != 0 { 8 } else { 0 })?;
         let data = (flags & EMBEDDED != 0)
             .then(|| bytes.u32().and_then(|length| bytes.take(length as usize)));
-        self.document.tilesets.insert(id, Tileset { tile_size, count, data: data.transpose()? });
+        self.file.tilesets.insert(id, Tileset { tile_size, count, data: data.transpose()? });
         Ok(())
     }
 
     fn user_data(
         &mut self,
         mut bytes: Bytes<'a>,
-        owner: Owner,
+        owner: UserDataOwner,
         frame: &mut Frame<'a>,
     ) -> Result<()> {
         let has_text = bytes.u32()? & 1 != 0;
         let text = has_text.then(|| bytes.string()).transpose()?;
         match owner {
-            Owner::Cel { layer } => {
+            UserDataOwner::Cel { layer } => {
                 if let Some((cel, text)) = frame.cels.get_mut(&layer).zip(text) {
                     cel.markers = markers(&text).into();
                     self.markers += cel.markers.len();
@@ -345,14 +354,14 @@ impl<'a> Parser<'a> {
                 }
             }
             // One chunk follows for each tag in turn.
-            Owner::Tag(index) => {
-                if let Some(tag) = self.document.tags.get_mut(index) {
+            UserDataOwner::Tag(index) => {
+                if let Some(tag) = self.file.tags.get_mut(index) {
                     tag.data = text;
-                    self.owner = Owner::Tag(index + 1);
+                    self.owner = UserDataOwner::Tag(index + 1);
                 }
             }
-            Owner::Slice(index) => self.document.slices[index].data = text,
-            Owner::Other => {}
+            UserDataOwner::Slice(index) => self.file.slices[index].data = text,
+            UserDataOwner::Other => {}
         }
         Ok(())
     }

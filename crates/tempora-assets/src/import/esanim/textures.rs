@@ -8,9 +8,9 @@ use tempora_sprite::Filter;
 
 use crate::error::Result;
 use crate::files::path;
-use crate::import::draft::Draft;
+use crate::import::builder::SheetBuilder;
 use crate::import::json::Json;
-use crate::{limits, text};
+use crate::{Disk, FileSource, limits, text};
 
 #[derive(Default)]
 pub(super) struct Textures {
@@ -38,34 +38,37 @@ struct Importer {
 
 impl Textures {
     /// The page of a texture, which is added when it is first named.
-    pub(super) fn page(&mut self, draft: &mut Draft<'_>, texture: &str) -> Result<usize> {
+    pub(super) fn page(&mut self, builder: &mut SheetBuilder<'_>, texture: &str) -> Result<usize> {
         if let Some(&page) = self.pages.get(texture) {
             return Ok(page);
         }
-        let (paths, filter) = match uuid(texture).map(|uuid| self.find(draft, &uuid)) {
+        let (paths, filter) = match uuid(texture).map(|uuid| self.find(builder, &uuid)) {
             Some(Some((image, filter))) => (vec![image], filter),
             Some(None) => (Vec::new(), Filter::Nearest),
-            None => (from_project(draft, texture), Filter::Nearest),
+            None => (from_project(builder, texture), Filter::Nearest),
         };
-        let found = draft.find_image(paths)?;
-        let page = draft.add_page(texture, found, filter);
+        let found = builder.find_image(paths)?;
+        let page = builder.add_page(texture, found, filter);
         self.pages.insert(texture.to_owned(), page);
         Ok(page)
     }
 
     /// Widens the search only as far as it takes.
-    fn find(&mut self, draft: &mut Draft<'_>, uuid: &str) -> Option<(PathBuf, Filter)> {
+    fn find(&mut self, builder: &mut SheetBuilder<'_>, uuid: &str) -> Option<(PathBuf, Filter)> {
         while !self.by_uuid.contains_key(uuid) {
-            let (folder, depth) = search_areas(draft).into_iter().nth(self.areas_searched)?;
+            let (folder, depth) = search_areas(builder).into_iter().nth(self.areas_searched)?;
             self.areas_searched += 1;
-            for file in draft.files.walk(&folder, depth, "meta").unwrap_or_default() {
+            for file in builder.files.walk(&folder, depth, "meta").unwrap_or_default() {
                 let image = file.with_extension("");
                 if path::has_extension(&image, &["png"])
-                    && self.metas_read.insert(draft.files.canonical(&file))
+                    && self.metas_read.insert(builder.files.canonical(&file))
                 {
                     // Other assets' files are no concern of this clip, so a broken one is passed over.
-                    if let Ok((uuid, filter)) = read_meta(draft, &file) {
-                        self.by_uuid.entry(uuid).or_insert((image, filter));
+                    if let Ok(meta) =
+                        builder.files.read(&file).and_then(|bytes| Meta::parse(&bytes))
+                    {
+                        let uuid = meta.uuid.trim().to_ascii_lowercase();
+                        self.by_uuid.entry(uuid).or_insert((image, meta.filter()));
                     }
                 }
             }
@@ -74,15 +77,23 @@ impl Textures {
     }
 }
 
-fn read_meta(draft: &mut Draft<'_>, file: &Path) -> Result<(String, Filter)> {
-    let bytes = draft.files.read(file)?;
-    let meta: Meta = Json::new(&text::decode(&bytes)?.content)?.parse()?;
-    let mode = meta.importer.and_then(|importer| importer.filter_mode);
-    let is_linear = mode.is_some_and(|mode| mode.eq_ignore_ascii_case("linear"));
-    Ok((
-        meta.uuid.trim().to_ascii_lowercase(),
-        if is_linear { Filter::Linear } else { Filter::Nearest },
-    ))
+impl Meta {
+    fn parse(bytes: &[u8]) -> Result<Self> {
+        Json::new(&text::decode(bytes)?.content)?.parse()
+    }
+
+    fn filter(&self) -> Filter {
+        let mode = self.importer.as_ref().and_then(|importer| importer.filter_mode.as_ref());
+        let is_linear = mode.is_some_and(|mode| mode.eq_ignore_ascii_case("linear"));
+        if is_linear { Filter::Linear } else { Filter::Nearest }
+    }
+}
+
+/// How a clip names an image: by the UUID in its `.meta` file, as the engine does, or else by path.
+pub(super) fn texture_name(clip: &Path, image: &Path) -> String {
+    let bytes = Disk.read(&image.with_added_extension("meta"), limits::METADATA_BYTES).ok();
+    let meta = bytes.and_then(|bytes| Meta::parse(&bytes).ok());
+    meta.map_or_else(|| path::link(clip, image), |meta| format!("@uuid:{}", meta.uuid))
 }
 
 fn uuid(texture: &str) -> Option<String> {
@@ -94,9 +105,9 @@ fn uuid(texture: &str) -> Option<String> {
 
 /// Folders to search for `.meta` files and how deep, nearest first: the clip's own, then the
 /// `assets` folder that it is in or, failing that, the folders beside and below its own.
-fn search_areas(draft: &mut Draft<'_>) -> Vec<(PathBuf, usize)> {
-    let own = path::folder(&draft.file).to_owned();
-    let canonical = draft.files.canonical(&own);
+fn search_areas(builder: &mut SheetBuilder<'_>) -> Vec<(PathBuf, usize)> {
+    let own = path::folder(&builder.file).to_owned();
+    let canonical = builder.files.canonical(&own);
     let is_assets = |folder: &&Path| path::file_name(folder).eq_ignore_ascii_case("assets");
     let mut areas = vec![(own.clone(), 0)];
     match canonical.ancestors().find(is_assets) {
@@ -107,11 +118,11 @@ fn search_areas(draft: &mut Draft<'_>) -> Vec<(PathBuf, usize)> {
 }
 
 /// Where a path may lead. The project's root is not known, so each folder above the clip is tried.
-fn from_project(draft: &mut Draft<'_>, texture: &str) -> Vec<PathBuf> {
-    let mut paths = path::candidates(&draft.file, texture);
+fn from_project(builder: &mut SheetBuilder<'_>, texture: &str) -> Vec<PathBuf> {
+    let mut paths = path::candidates(&builder.file, texture);
     let written = path::written(texture);
     if !paths.is_empty() && written.is_relative() && written.components().count() > 1 {
-        let own = draft.files.canonical(path::folder(&draft.file));
+        let own = builder.files.canonical(path::folder(&builder.file));
         paths.splice(1..1, own.ancestors().skip(1).map(|root| root.join(&written)));
     }
     paths

@@ -122,13 +122,15 @@ fn copy(
     let even = first.filter(|_| frames().all(|frame| frame.duration == first));
     let frames = frames().zip(names).map(|(frame, name)| {
         made(|it: &mut ClipFrameDoc| {
-            (it.frame, it.markers) = (name, frame.markers.clone());
+            it.frame = name;
+            it.markers = frame.markers.clone();
             it.duration = frame.duration.filter(|_| even.is_none());
         })
     });
     Ok(made(|it: &mut ClipDoc| {
         it.frames = frames.collect();
         it.fps = even.map_or(clip.fps, |duration| 1000.0 / duration.as_ms());
-        (it.direction, it.plays) = (clip.direction, PlaysDoc(clip.plays));
+        it.direction = clip.direction;
+        it.plays = PlaysDoc(clip.plays);
     }))
 }

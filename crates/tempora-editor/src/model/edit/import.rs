@@ -35,7 +35,8 @@ impl Picture {
     pub fn load_sheet(&self) -> Result<ImportedSheet, LoadError> {
         let Some(cells) = &self.grid else { return Loader::new(Disk).sheet(&self.file) };
         let mut grid = Grid::new(cells.cell.x, cells.cell.y);
-        (grid.margin, grid.spacing) = (cells.margin, cells.spacing);
+        grid.margin = cells.margin;
+        grid.spacing = cells.spacing;
         Loader::new(Disk).grid(&self.file, grid)
     }
 
@@ -62,7 +63,7 @@ impl Source {
     /// The clip's or machine's name, or that of the picture's file.
     pub fn name(&self) -> Name {
         match self {
-            Self::Picture(picture) => paths::stem(&picture.file).into(),
+            Self::Picture(picture) => paths::name_stem(&picture.file).into(),
             Self::SheetClip { name, .. } | Self::Clip { name, .. } | Self::Machine { name, .. } => {
                 name.clone()
             }
@@ -94,7 +95,7 @@ impl<'a> Importer<'a> {
             }
             Source::Clip { file, name } | Source::Machine { file, name } => {
                 if !document.include.iter().any(|known| paths::leads_to(this.path, known, file)) {
-                    document.include.push(paths::written(this.path, file));
+                    document.include.push(paths::link(this.path, file));
                 }
                 Ok(name.clone())
             }
@@ -202,11 +203,12 @@ impl<'a> Importer<'a> {
         }
         let is_clip_file = document.entities.is_empty() && !document.clips.0.is_empty();
         let prefix = if is_clip_file { self.prefix() } else { String::new() };
-        let name = paths::unused(&(prefix + &paths::stem(file)), |name| {
+        let name = paths::unused(&(prefix + &paths::name_stem(file)), |name| {
             document.sheets.get(name).is_some() || self.art.sheets().any(|(it, _)| *it == name)
         });
         let doc = made(|doc: &mut SheetDoc| {
-            (doc.file, doc.grid) = (Some(paths::written(self.path, file)), grid.clone());
+            doc.file = Some(paths::link(self.path, file));
+            doc.grid = grid.clone();
         });
         document.sheets.insert(&name, doc);
         name
@@ -215,6 +217,6 @@ impl<'a> Importer<'a> {
     /// A scene shares one set of names with all the clips that it includes, so each clip's sheets
     /// are named after its file.
     fn prefix(&self) -> String {
-        paths::stem(self.path) + "."
+        paths::name_stem(self.path) + "."
     }
 }

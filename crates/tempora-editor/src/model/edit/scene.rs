@@ -28,7 +28,10 @@ pub(super) fn add(
 ) -> Outcome {
     let name = unused_name(document, &source.map_or("entity".into(), Source::name));
     let index = document.entities.len();
-    let new = made(|it: &mut EntityDoc| (it.name, it.position) = (Some(name), position.into()));
+    let new = made(|it: &mut EntityDoc| {
+        it.name = Some(name);
+        it.position = position.into();
+    });
     document.entities.push(new);
     source.map_or(Ok(()), |source| assign(document, index, &Slot::Sprite, source, importer))
 }
@@ -110,18 +113,23 @@ pub(super) fn assign(
     match (slot, source) {
         (Slot::Sprite, Source::Picture(_)) => {
             let sprite = entity.sprite.get_or_insert_default();
-            (sprite.frame, sprite.text) = (Some(name.into()), None);
+            sprite.frame = Some(name.into());
+            sprite.text = None;
         }
         (Slot::Sprite, _) => {
             let animator = entity.animator.get_or_insert_default();
-            (animator.clip, animator.machine) = match source {
-                Source::Machine { .. } => (None, Some(name)),
-                _ => (Some(name.into()), None),
-            };
+            let is_machine = matches!(source, Source::Machine { .. });
+            animator.clip = (!is_machine).then(|| name.clone().into());
+            animator.machine = is_machine.then_some(name);
             animator.params = Named::new();
         }
         (Slot::Layer, Source::Picture(_)) => {
-            let new = || made(|it: &mut LayerDoc| (it.factor, it.repeat_x) = (0.5, true));
+            let new = || {
+                made(|it: &mut LayerDoc| {
+                    it.factor = 0.5;
+                    it.repeat_x = true;
+                })
+            };
             entity.layer.get_or_insert_with(new).frame = Some(name);
         }
         (Slot::Layer, _) => return Err(EditError::WrongSource("a picture")),
@@ -138,8 +146,11 @@ pub(super) fn add_emitter(
 ) -> Outcome {
     // A small fountain, so that there is something to see and to tune.
     let mut new = made(|it: &mut EmitterDoc| {
-        (it.rate, it.direction, it.spread) = (20.0, -90.0, 50.0);
-        (it.speed, it.lifetime) = (Vary::Between(60.0, 110.0), Vary::Between(ms(700), ms(1200)));
+        it.rate = 20.0;
+        it.direction = -90.0;
+        it.spread = 50.0;
+        it.speed = Vary::Between(60.0, 110.0);
+        it.lifetime = Vary::Between(ms(700), ms(1200));
         it.acceleration = vec2(0.0, 120.0);
         it.end_color = Some(ColorDoc(Color::WHITE.with_alpha(0.0)));
     });
@@ -152,11 +163,12 @@ pub(super) fn add_emitter(
 }
 
 fn show(emitter: &mut EmitterDoc, source: &Source, name: Name) -> Outcome {
-    (emitter.frames, emitter.clip) = match source {
-        Source::Picture(_) => (vec![name], None),
-        Source::Machine { .. } => return Err(EditError::WrongSource("a picture or a clip")),
-        _ => (Vec::new(), Some(name)),
-    };
+    if let Source::Machine { .. } = source {
+        return Err(EditError::WrongSource("a picture or a clip"));
+    }
+    let is_picture = matches!(source, Source::Picture(_));
+    emitter.frames = if is_picture { vec![name.clone()] } else { Vec::new() };
+    emitter.clip = (!is_picture).then_some(name);
     Ok(())
 }
 

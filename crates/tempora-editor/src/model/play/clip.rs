@@ -4,6 +4,7 @@ use std::fmt;
 
 use hecs::{Entity, World};
 use tempora::assets::{LoadError, LoadedScene};
+use tempora::internal::bounds_of;
 use tempora::{
     Animations, Animator, AnimatorControl, Camera, Clip, ClipDirection, Color, DrawList, DrawOrder,
     PlayState, Rect, Sprite, Time, secs,
@@ -43,9 +44,9 @@ impl ClipPlayer {
     pub fn show(&mut self, loaded: &LoadedScene, name: &str) {
         let (frame, position) = (self.frame(), self.position());
         self.source.show(loaded);
-        let scene = self.source.scene.as_ref().filter(|_| self.source.error().is_none());
-        let clip =
-            scene.and_then(|scene| self.source.animations.clips().get(scene.clip(name).ok()?));
+        let scene = self.source.player.scene().filter(|_| self.source.error().is_none());
+        let clip = scene
+            .and_then(|scene| self.source.player.animations.clips().get(scene.clip(name).ok()?));
         self.playback = clip.and_then(Playback::new);
         match frame.filter(|_| self.is_paused) {
             Some(frame) => self.go_to(frame),
@@ -134,17 +135,12 @@ impl ClipPlayer {
 
     /// The area that its frames cover, around the origin.
     pub fn bounds(&self) -> Option<Rect> {
-        let frames = self.playback.as_ref()?.clip.def().frames.iter().filter_map(|shown| {
-            let frame = self.source.sheets.frame(shown.frame)?;
-            let min = shown.offset - frame.pivot * frame.size();
-            Some(Rect { min, max: min + frame.size() })
-        });
-        frames.reduce(Rect::union)
+        bounds_of(&self.playback.as_ref()?.clip.def().frames, &self.source.player.sheets)
     }
 
     /// What a camera sees, with ghosts of `onion` frames before (in red) and after (in blue).
     pub fn look(&mut self, camera: &Camera, onion: usize) -> Showing<'_> {
-        let (frame, sheets) = (self.frame(), &self.source.sheets);
+        let (frame, sheets) = (self.frame(), &self.source.player.sheets);
         let [list] = &mut self.list;
         list.begin(camera);
         if let (Some(playback), Some(frame)) = (&mut self.playback, frame) {

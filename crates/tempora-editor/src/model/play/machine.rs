@@ -36,8 +36,8 @@ pub enum Param {
 impl Stage {
     /// The machine of an entity, or of the first of its copies.
     pub fn machine(&self, entity: usize) -> Option<MachineView> {
-        let running = self.world.get::<&StateMachine>(*self.copies(entity).first()?).ok()?;
-        let machines = self.animations.machines();
+        let running = self.player.world.get::<&StateMachine>(*self.copies(entity).first()?).ok()?;
+        let machines = self.player.animations.machines();
         let machine = machines.get(running.machine())?;
         let def = machine.def();
         let index = |name: &str| def.states.iter().position(|state| state.name == name);
@@ -96,8 +96,8 @@ impl Stage {
         act: impl Fn(&mut AnimatorControl<'_>) -> Result<(), AnimatorError>,
     ) -> Result<(), AnimatorError> {
         let copies = self.copies(entity).to_vec();
-        copies
-            .into_iter()
-            .try_for_each(|it| act(&mut self.animations.animator(&mut self.world, it)?))
+        copies.into_iter().try_for_each(|it| {
+            act(&mut self.player.animations.animator(&mut self.player.world, it)?)
+        })
     }
 }

@@ -1,16 +1,16 @@
 //! Plays a scene, and finds its entities on the screen.
 
 use std::collections::HashMap;
-use std::{fmt, mem};
+use std::fmt;
 
 use glam::{Affine2, BVec2, UVec2, Vec2};
-use hecs::{Entity, World};
+use hecs::Entity;
 use tempora::assets::document::ViewDoc;
 use tempora::assets::{LoadError, LoadedScene};
-use tempora::scene::{Host, Scene, SceneOptions, Update};
+use tempora::internal::ScenePlayer;
+use tempora::scene::{Scene, SceneOptions, Update};
 use tempora::{
-    Animations, Camera, DrawList, DrawOrder, Name, Parent, Rect, Sheets, Sprite, Time, TimelineId,
-    ms, world_transform,
+    Camera, DrawList, Name, Parent, Rect, Sprite, Time, TimelineId, ms, world_transform,
 };
 
 use super::{Showing, stand_in_for_conditions};
@@ -19,26 +19,22 @@ use super::{Showing, stand_in_for_conditions};
 pub(super) const LONGEST_CATCH_UP: Time = ms(60_000);
 
 /// A scene that plays while it is edited. Entities are given by their index in its document.
-#[derive(Default)]
 pub struct Stage {
-    pub(super) world: World,
-    pub(super) animations: Animations,
-    pub(super) sheets: Sheets,
-    order: DrawOrder,
-    pub(super) scene: Option<Scene>,
+    pub(super) player: ScenePlayer,
     /// The timelines that were started to be scrubbed.
     pub(super) auditions: HashMap<Name, TimelineId>,
     /// The timeline that was last scrubbed, and the entity that it was offered.
     pub(super) scrubbed: Option<(Name, Option<usize>)>,
     lists: Vec<DrawList>,
     error: Option<LoadError>,
-    time: Time,
 }
 
 impl Stage {
     /// An empty stage.
     pub fn new() -> Self {
-        Self::default()
+        let mut player = ScenePlayer::new(SceneOptions::new().prefix(""));
+        player.prepare = stand_in_for_conditions;
+        Self { player, auditions: HashMap::new(), scrubbed: None, lists: Vec::new(), error: None }
     }
 
     /// Takes a new version of the scene, and shows it at the same moment. If it cannot be used, the
@@ -46,23 +42,15 @@ impl Stage {
     pub fn show(&mut self, loaded: &LoadedScene) {
         let scrubbed = self.scrubbed.clone();
         let playhead = scrubbed.as_ref().and_then(|(name, _)| self.timeline(name)?.playhead);
-        stand_in_for_conditions(&mut self.animations, loaded);
-        let host =
-            Host::new(&mut self.world, &mut self.animations, &mut self.sheets, &mut self.order);
-        let outcome = match &mut self.scene {
-            Some(scene) => scene.update(host, loaded),
-            None => Scene::spawn(host, loaded, SceneOptions::new().prefix("")).map(|scene| {
-                self.scene = Some(scene);
-                Update::Respawned
-            }),
-        };
+        let moment = self.time().min(LONGEST_CATCH_UP);
+        let outcome = self.player.show(loaded);
         if outcome == Ok(Update::Respawned) {
             for (_, id) in self.auditions.drain() {
-                if let Ok(timeline) = self.animations.timeline(&mut self.world, id) {
+                if let Ok(timeline) = self.player.animations.timeline(&mut self.player.world, id) {
                     timeline.release();
                 }
             }
-            let moment = mem::take(&mut self.time).min(LONGEST_CATCH_UP);
+
             self.step(moment);
             if let Some(((name, entity), playhead)) = scrubbed.zip(playhead) {
                 _ = self.scrub(&name, entity, playhead);
@@ -73,11 +61,10 @@ impl Stage {
 
     /// Starts the scene again from nothing.
     pub fn restart(&mut self) {
-        if let Some(scene) = self.scene.take() {
-            let error = self.error.take();
-            *self = Self::new();
-            self.show(scene.loaded());
-            self.error = error;
+        self.auditions.clear();
+        self.scrubbed = None;
+        if let Err(error) = self.player.restart() {
+            self.error = Some(error);
         }
     }
 
@@ -88,39 +75,35 @@ impl Stage {
 
     /// Plays on. A time that no clock could take is ignored.
     pub fn step(&mut self, dt: Time) {
-        if self.scene.is_some() && self.animations.step(&mut self.world, dt).is_ok() {
-            self.time += dt;
+        if self.player.scene().is_some() {
+            _ = self.player.step_to(self.time() + dt);
         }
     }
 
     /// How long it has played since it last started.
     pub fn time(&self) -> Time {
-        self.time
+        self.player.time()
     }
 
     /// How it is meant to be shown.
     pub fn view(&self) -> Option<&ViewDoc> {
-        self.scene.as_ref().map(Scene::view)
+        self.player.scene().map(Scene::view)
     }
 
     /// The scene's own cameras, for a surface of this size.
     pub fn cameras(&self, surface: UVec2) -> Vec<Camera> {
-        self.scene.as_ref().map_or(Vec::new(), |scene| scene.cameras(&self.world, surface))
+        self.player.cameras(surface)
     }
 
     /// What these cameras see now.
     pub fn look(&mut self, cameras: &[Camera]) -> Showing<'_> {
-        self.lists.resize_with(cameras.len(), DrawList::new);
-        for (list, camera) in self.lists.iter_mut().zip(cameras) {
-            let executor = self.animations.executor();
-            list.extract(&mut self.world, &mut self.order, &self.sheets, camera, executor);
-        }
-        Showing { lists: &self.lists, sheets: &self.sheets }
+        self.player.extract(cameras, &mut self.lists);
+        Showing { lists: &self.lists, sheets: &self.player.sheets }
     }
 
     /// Where an entity, or the first of its copies, is in the world.
     pub fn position(&self, entity: usize) -> Option<Vec2> {
-        Some(world_transform(&self.world, *self.copies(entity).first()?).ok()?.translation)
+        Some(world_transform(&self.player.world, *self.copies(entity).first()?).ok()?.translation)
     }
 
     /// The corners of each copy's sprite, in the world.
@@ -139,7 +122,7 @@ impl Stage {
 
     /// The entity whose sprite is foremost at a point in the world.
     pub fn pick(&self, point: Vec2) -> Option<usize> {
-        let entries = self.scene.as_ref()?.entries().iter().enumerate();
+        let entries = self.player.scene()?.entries().iter().enumerate();
         let copies = entries.flat_map(|(index, copies)| copies.iter().map(move |&it| (index, it)));
         let hits = copies.filter_map(|(index, copy)| Some((index, self.depth_at(copy, point)?)));
         hits.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
@@ -148,14 +131,15 @@ impl Stage {
     /// The change of an entity's position that moves it this far in the world. `None` if its
     /// parent has been scaled to nothing.
     pub fn local_step(&self, entity: usize, step: Vec2) -> Option<Vec2> {
-        let parent = self.world.get::<&Parent>(*self.copies(entity).first()?);
-        let matrix = parent.ok().and_then(|parent| world_transform(&self.world, parent.0).ok());
+        let parent = self.player.world.get::<&Parent>(*self.copies(entity).first()?);
+        let matrix =
+            parent.ok().and_then(|parent| world_transform(&self.player.world, parent.0).ok());
         Some(matrix.unwrap_or_default().inverse().transform_vector2(step))
             .filter(|it| it.is_finite())
     }
 
     pub(super) fn copies(&self, entity: usize) -> &[Entity] {
-        self.scene.as_ref().and_then(|scene| scene.entries().get(entity)).map_or(&[], Vec::as_slice)
+        self.player.scene().and_then(|scene| scene.entries().get(entity)).map_or(&[], Vec::as_slice)
     }
 
     fn depth_at(&self, entity: Entity, point: Vec2) -> Option<f32> {
@@ -166,22 +150,28 @@ impl Stage {
 
     /// A visible sprite's rectangle in its own space, its place in the world, and its depth.
     fn quad(&self, entity: Entity) -> Option<(Rect, Affine2, f32)> {
-        let sprite = self.world.get::<&Sprite>(entity).ok();
+        let sprite = self.player.world.get::<&Sprite>(entity).ok();
         let sprite = *sprite.filter(|sprite| sprite.visible && sprite.tint.a > 0.0)?;
-        let frame = self.sheets.frame(sprite.frame)?;
+        let frame = self.player.sheets.frame(sprite.frame)?;
         let or_auto = |own: Vec2, auto| Vec2::select(own.is_finite_mask(), own, auto);
         let size = or_auto(sprite.size, frame.size());
         let corner = sprite.offset - or_auto(sprite.pivot, frame.pivot) * size;
         let flip = Vec2::select(BVec2::new(sprite.flip_x, sprite.flip_y), Vec2::NEG_ONE, Vec2::ONE);
         let (a, b) = (corner * flip, (corner + size) * flip);
-        let matrix = world_transform(&self.world, entity).ok()?;
+        let matrix = world_transform(&self.player.world, entity).ok()?;
         Some((Rect { min: a.min(b), max: a.max(b) }, matrix, sprite.depth))
+    }
+}
+
+impl Default for Stage {
+    fn default() -> Self {
+        Self::new()
     }
 }
 
 impl fmt::Debug for Stage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Stage");
-        fields.field("scene", &self.scene).field("error", &self.error).finish_non_exhaustive()
+        fields.field("player", &self.player).field("error", &self.error).finish_non_exhaustive()
     }
 }

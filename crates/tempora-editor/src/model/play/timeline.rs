@@ -48,10 +48,12 @@ pub enum TrackKind {
 impl Stage {
     /// The timeline called `name`.
     pub fn timeline(&mut self, name: &str) -> Option<TimelineView> {
-        let control = self.playback(name).map(|id| self.animations.timeline(&mut self.world, id));
+        let control = self
+            .playback(name)
+            .map(|id| self.player.animations.timeline(&mut self.player.world, id));
         let time = control.and_then(Result::ok).map(|control| control.time());
 
-        let scene = self.scene.as_ref()?;
+        let scene = self.player.scene()?;
         let doc = scene.loaded().files().iter().find_map(|it| it.document().timelines.get(name))?;
         let timeline = scene.timeline(name).ok()?;
         let spans = timeline.child_spans();
@@ -89,7 +91,7 @@ impl Stage {
             self.step(moment - self.time());
             return Ok(());
         }
-        let Some(scene) = &self.scene else { return Ok(()) };
+        let Some(scene) = self.player.scene() else { return Ok(()) };
         let Ok(timeline) = scene.timeline(name) else { return Ok(()) };
         let id = match self.playback(name) {
             Some(id) => id,
@@ -98,20 +100,20 @@ impl Stage {
                 let player = entities.position(|it| it.play.iter().any(|it| it.timeline == name));
                 let copies = player.or(entity).map_or(&[][..], |index| self.copies(index));
                 let playback = timeline.on(copies.iter().copied().take(timeline.slots())).kept();
-                let id = self.animations.start_timeline(&mut self.world, playback)?;
+                let id = self.player.animations.start_timeline(&mut self.player.world, playback)?;
                 self.auditions.insert(name.into(), id);
                 id
             }
         };
         self.scrubbed = Some((name.into(), entity));
-        let mut timeline = self.animations.timeline(&mut self.world, id)?;
+        let mut timeline = self.player.animations.timeline(&mut self.player.world, id)?;
         timeline.play();
         timeline.seek(to)
     }
 
     /// When the scene first brings a timeline to `time`, if that is soon and keeps to its clock.
     fn moment_of(&self, name: &str, time: Time) -> Option<Time> {
-        let document = self.scene.as_ref()?.loaded().root().document();
+        let document = self.player.scene()?.loaded().root().document();
         let playback = document.play.iter().find(|playback| playback.timeline == name)?;
         let is_plain = !playback.paused && playback.group.is_none() && playback.speed == 1.0.into();
         let moment = time - *playback.offset.one()?;
@@ -119,7 +121,7 @@ impl Stage {
     }
 
     fn playback(&self, name: &str) -> Option<TimelineId> {
-        let own = self.scene.as_ref()?.playing().find(|&(playing, _)| playing == name);
+        let own = self.player.scene()?.playing().find(|&(playing, _)| playing == name);
         own.map(|(_, id)| id).or(self.auditions.get(name).copied())
     }
 }

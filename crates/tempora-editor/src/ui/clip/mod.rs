@@ -71,7 +71,8 @@ impl ClipEditor {
                 (frames.first().map_or(0, |&first| first.min(after.saturating_sub(1))), 1)
             }
         };
-        (self.selected, self.reveal) = ((first..first + count).collect(), Some(first));
+        self.selected = (first..first + count).collect();
+        self.reveal = Some(first);
         if before > 0 && !self.player.is_playing() {
             self.player.go_to(first);
         }
@@ -121,8 +122,8 @@ impl ClipEditor {
     }
 
     fn select_frame_on_show(&mut self) {
-        (self.selected, self.reveal) =
-            (self.player.frame().into_iter().collect(), self.player.frame());
+        self.selected = self.player.frame().into_iter().collect();
+        self.reveal = self.player.frame();
     }
 
     fn transport(&mut self, ui: &mut Ui, desk: &Desk<'_>) {

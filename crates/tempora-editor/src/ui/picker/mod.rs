@@ -125,7 +125,8 @@ impl Picker {
                 let row = browser::row(ui, thumbnails, asset, is_shown, Sense::click());
                 let name = || format!("Look in {}", widgets::file_name(asset.path()));
                 if row.is_some_and(|row| row.accessible_name(name()).clicked()) {
-                    (self.file, self.grid) = (Some(asset.path().into()), None);
+                    self.file = Some(asset.path().into());
+                    self.grid = None;
                 }
             }
         });

@@ -166,8 +166,12 @@ fn bursts(ui: &mut Ui, bursts: &mut Vec<BurstDoc>, art: &Art) {
     let button = Button::new("Burst on a marker");
     let button = form::row(ui, "", |ui| ui.add_enabled(!markers.is_empty(), button));
     if button.on_disabled_hover_text("No clip in this scene has a marker.").clicked() {
-        let new =
-            |&marker: &&Name| made(|it: &mut BurstDoc| (it.marker, it.count) = (marker.clone(), 8));
+        let new = |&marker: &&Name| {
+            made(|it: &mut BurstDoc| {
+                it.marker = marker.clone();
+                it.count = 8;
+            })
+        };
         bursts.extend(markers.first().map(new));
     }
 }

@@ -132,14 +132,16 @@ fn animator(ui: &mut Ui, desk: &mut Desk<'_>, art: &Art, index: usize, animator:
             let is_current = animator.machine.as_ref() == Some(name);
             if ui.selectable_label(is_current, format!("{name} (machine)")).clicked() && !is_current
             {
-                (animator.clip, animator.machine, animator.params) =
-                    (None, Some(name.clone()), Named::new());
+                animator.clip = None;
+                animator.machine = Some(name.clone());
+                animator.params = Named::new();
             }
         }
         for name in art.clips() {
             if ui.selectable_label(name == shown.as_str(), name.as_str()).clicked() {
-                (animator.clip, animator.machine, animator.params) =
-                    (Some(name.into()), None, Named::new());
+                animator.clip = Some(name.into());
+                animator.machine = None;
+                animator.params = Named::new();
             }
         }
     });

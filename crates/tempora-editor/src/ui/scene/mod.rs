@@ -53,7 +53,8 @@ impl SceneEditor {
     }
 
     pub(super) fn select(&mut self, entity: Option<usize>) {
-        (self.selected, self.reveals) = (entity, true);
+        self.selected = entity;
+        self.reveals = true;
     }
 
     /// Where a new entity goes.

@@ -64,8 +64,11 @@ fn restyle(style: &mut Style) {
     style.spacing.combo_height = 360.0;
 
     let visuals = &mut style.visuals;
-    (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, WELL);
-    (visuals.weak_text_color, visuals.error_fg_color) = (Some(FAINT), ERROR);
+    visuals.panel_fill = PANEL;
+    visuals.window_fill = PANEL;
+    visuals.extreme_bg_color = WELL;
+    visuals.weak_text_color = Some(FAINT);
+    visuals.error_fg_color = ERROR;
     visuals.window_stroke = Stroke::new(1.0, HOVERED);
     visuals.selection.bg_fill = SELECTED;
     visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
@@ -78,9 +81,12 @@ fn restyle(style: &mut Style) {
         (&mut widgets.active, HOVERED),
         (&mut widgets.open, HOVERED),
     ] {
-        (widget.bg_fill, widget.weak_bg_fill, widget.fg_stroke.color) = (fill, fill, TEXT);
+        widget.bg_fill = fill;
+        widget.weak_bg_fill = fill;
+        widget.fg_stroke.color = TEXT;
         widget.corner_radius = CornerRadius::same(4);
     }
     // An empty checkbox is too small to be seen in the colour of a button.
-    (widgets.inactive.bg_fill, widgets.hovered.bg_fill) = (CHECKBOX, CHECKBOX);
+    widgets.inactive.bg_fill = CHECKBOX;
+    widgets.hovered.bg_fill = CHECKBOX;
 }

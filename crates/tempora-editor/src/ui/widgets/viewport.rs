@@ -100,7 +100,8 @@ impl Viewport {
     }
 
     fn set_zoom(&mut self, zoom: f32) {
-        (self.zoom, self.is_free) = (zoom.clamp(LEAST_ZOOM, MOST_ZOOM), true);
+        self.zoom = zoom.clamp(LEAST_ZOOM, MOST_ZOOM);
+        self.is_free = true;
     }
 
     fn lens(&self, area: egui::Rect) -> Lens {

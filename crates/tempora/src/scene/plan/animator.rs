@@ -8,51 +8,54 @@ use tempora_state::{
     Animator, ClipId, Machine, MachineId, Param, ParamKind, StateMachine, Trigger,
 };
 
-use super::{Scope, values};
-use crate::scene::dice::{Dice, Draw};
-use crate::scene::fault::{Blame, Fault, Result, each, finite, require};
+use super::scope::Scope;
+use super::values::{self, finite};
+use crate::scene::error::{ErrorContext, Result, SceneError, each, require};
+use crate::scene::variation::{VariationSeed, Varied};
 
 #[derive(PartialEq)]
 pub(in crate::scene) struct AnimatorPlan {
     /// Has the settings that never vary, and no clip.
-    settings: Animator,
+    template: Animator,
     is_playing: bool,
     reports_frames: bool,
-    clip: Option<Draw<ClipId>>,
-    machine: Option<(MachineId, Vec<Setting>)>,
-    speed: Draw<f64>,
-    phase: Draw<f64>,
+    clip: Option<Varied<ClipId>>,
+    machine: Option<(MachineId, Vec<InitialParam>)>,
+    speed: Varied<f64>,
+    phase: Varied<f64>,
 }
 
 /// A parameter's first value.
 #[derive(PartialEq)]
-enum Setting {
-    Bool(Param<bool>, Draw<bool>),
-    Trigger(Param<Trigger>, Draw<bool>),
-    Number(Param<f32>, Draw<f32>),
-    Direction(Param<Vec2>, Draw<Vec2>),
+enum InitialParam {
+    Bool(Param<bool>, Varied<bool>),
+    Trigger(Param<Trigger>, Varied<bool>),
+    Number(Param<f32>, Varied<f32>),
+    Direction(Param<Vec2>, Varied<Vec2>),
 }
 
 impl AnimatorPlan {
     pub(super) fn new(doc: &AnimatorDoc, group: Group, scope: &Scope<'_>) -> Result<Self> {
-        let is_alone = doc.clip.is_none() || doc.machine.is_none();
-        require(is_alone, "an animator has a `clip` or a `machine`, not both")?;
+        let has_one_source = doc.clip.is_none() || doc.machine.is_none();
+        require(has_one_source, "an animator has a `clip` or a `machine`, not both")?;
         require(doc.machine.is_some() || doc.params.0.is_empty(), "only a machine has parameters")
             .in_field("params")?;
         let clip =
-            doc.clip.as_ref().map(|clip| Draw::new(clip, |name| Ok(scope.art.clip(name)?.id)));
+            doc.clip.as_ref().map(|clip| Varied::new(clip, |name| Ok(scope.assets.clip(name)?.id)));
         let machine = doc.machine.as_ref().map(|name| {
             let id = *scope.machines.get(name).in_field("machine")?;
             let machine =
                 scope.staged.animators.machines().get(id).expect("it has just been added");
-            each("params", doc.params.iter(), |(name, value)| Setting::new(machine, name, value))
-                .map(|settings| (id, settings))
+            each("params", doc.params.iter(), |(name, value)| {
+                InitialParam::new(machine, name, value)
+            })
+            .map(|params| (id, params))
         });
         let phase = |&phase: &f64| {
             require((0.0..=1.0).contains(&phase), "a phase is from 0 to 1").map(|()| phase)
         };
         Ok(Self {
-            settings: Animator::default()
+            template: Animator::default()
                 .with_group(group)
                 .with_looping(doc.looping)
                 .with_enabled(doc.enabled),
@@ -61,16 +64,16 @@ impl AnimatorPlan {
             clip: clip.transpose().in_field("clip")?,
             machine: machine.transpose()?,
             speed: values::speed(&doc.speed).in_field("speed")?,
-            phase: Draw::new(&doc.phase, phase).in_field("phase")?,
+            phase: Varied::new(&doc.phase, phase).in_field("phase")?,
         })
     }
 
     pub(super) fn first_clip(&self) -> Option<ClipId> {
-        self.clip.as_ref().map(Draw::first)
+        self.clip.as_ref().map(Varied::first)
     }
 
     pub(in crate::scene) fn is_enabled(&self) -> bool {
-        self.settings.is_enabled()
+        self.template.is_enabled()
     }
 
     /// Whether it decides what its sprite shows.
@@ -78,22 +81,22 @@ impl AnimatorPlan {
         self.is_enabled() && (self.clip.is_some() || self.machine.is_some())
     }
 
-    pub(super) fn add_to(&self, entity: &mut EntityBuilder, dice: Dice) -> Result<()> {
+    pub(super) fn add_to(&self, entity: &mut EntityBuilder, seed: VariationSeed) -> Result<()> {
         let animator = (self.clip.as_ref())
-            .map_or_else(Animator::default, |clip| Animator::new(clip.get(dice, "clip")))
-            .with_group(self.settings.group())
-            .with_looping(self.settings.looping())
+            .map_or_else(Animator::default, |clip| Animator::new(clip.sample(seed, "clip")))
+            .with_group(self.template.group())
+            .with_looping(self.template.looping())
             .with_enabled(self.is_enabled())
             .with_playing(self.is_playing)
             .with_frame_events(self.reports_frames)
-            .with_speed(self.speed.get(dice, "speed"))?;
+            .with_speed(self.speed.sample(seed, "speed"))?;
         // The end of a cycle is the start of the next.
-        let phase = self.phase.get(dice, "phase").fract();
+        let phase = self.phase.sample(seed, "phase").fract();
         entity.add(if phase > 0.0 { animator.with_phase(phase)? } else { animator });
-        if let Some((id, settings)) = &self.machine {
+        if let Some((id, params)) = &self.machine {
             let mut machine = StateMachine::new(*id);
-            for (index, setting) in settings.iter().enumerate() {
-                setting.apply(&mut machine, dice.nth(index))?;
+            for (index, param) in params.iter().enumerate() {
+                param.apply(&mut machine, seed.nth(index))?;
             }
             entity.add(machine);
         }
@@ -101,13 +104,13 @@ impl AnimatorPlan {
     }
 }
 
-impl Setting {
+impl InitialParam {
     fn new(machine: &Machine, name: &str, value: &Vary<Value>) -> Result<Self> {
         let params = &machine.def().params;
         let unknown =
             || UnknownName::new("parameter", name, params.iter().map(|param| &param.name));
         let kind = params.iter().find(|param| param.name == name).ok_or_else(unknown)?.kind;
-        let wrong = || Fault::new(format_args!("parameter {name:?} is a {kind}"));
+        let wrong = || SceneError::new(format_args!("parameter {name:?} is a {kind}"));
         let flag =
             |value: &Value| if let Value::Bool(flag) = value { Ok(*flag) } else { Err(wrong()) };
         let number = |value: &Value| match value {
@@ -119,21 +122,23 @@ impl Setting {
             _ => Err(wrong()),
         };
         Ok(match kind {
-            ParamKind::Trigger => Self::Trigger(machine.param(name)?, Draw::new(value, flag)?),
-            ParamKind::Number => Self::Number(machine.param(name)?, Draw::new(value, number)?),
+            ParamKind::Trigger => Self::Trigger(machine.param(name)?, Varied::new(value, flag)?),
+            ParamKind::Number => Self::Number(machine.param(name)?, Varied::new(value, number)?),
             ParamKind::Direction => {
-                Self::Direction(machine.param(name)?, Draw::new(value, direction)?)
+                Self::Direction(machine.param(name)?, Varied::new(value, direction)?)
             }
-            _ => Self::Bool(machine.param(name)?, Draw::new(value, flag)?),
+            _ => Self::Bool(machine.param(name)?, Varied::new(value, flag)?),
         })
     }
 
-    fn apply(&self, machine: &mut StateMachine, dice: Dice) -> Result<()> {
+    fn apply(&self, machine: &mut StateMachine, seed: VariationSeed) -> Result<()> {
         Ok(match self {
-            Self::Bool(param, value) => machine.set(*param, value.get(dice, "params")),
-            Self::Number(param, value) => machine.set(*param, value.get(dice, "params")),
-            Self::Direction(param, value) => machine.set(*param, value.get(dice, "params")),
-            Self::Trigger(param, is_set) if is_set.get(dice, "params") => machine.trigger(*param),
+            Self::Bool(param, value) => machine.set(*param, value.sample(seed, "params")),
+            Self::Number(param, value) => machine.set(*param, value.sample(seed, "params")),
+            Self::Direction(param, value) => machine.set(*param, value.sample(seed, "params")),
+            Self::Trigger(param, is_set) if is_set.sample(seed, "params") => {
+                machine.trigger(*param)
+            }
             Self::Trigger(..) => Ok(()),
         }?)
     }

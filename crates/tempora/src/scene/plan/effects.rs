@@ -10,40 +10,41 @@ use tempora_sprite::{
 };
 use tempora_tween::Registry;
 
-use super::art::Art;
-use super::named_section;
-use super::table::Table;
-use crate::scene::fault::{Blame, Budget, Fault, Result, each};
-use crate::scene::host::Staged;
+use super::assets::SceneAssets;
+use super::budget::Budget;
+use super::names::{NameTable, named_section};
+use crate::scene::error::{ErrorContext, Result, SceneError, each};
+use crate::scene::host::StagedAssets;
 
 pub(super) fn emitters(
     loaded: &LoadedScene,
-    art: &Art,
+    assets: &SceneAssets,
     registry: &Registry,
-    staged: &Staged,
-) -> Result<Table<Arc<EmitterDef>>> {
-    let mut emitters = Table::new("emitter");
+    staged: &StagedAssets,
+) -> Result<NameTable<Arc<EmitterDef>>> {
+    let mut emitters = NameTable::new("emitter");
     let mut budget = Budget::new("the number of frames in emitters", limits::CLIP_ENTRIES);
     for (origin, name, doc) in named_section(loaded, "emitters", |doc| &doc.emitters) {
-        let def = pictures(doc, art, staged, &mut budget)
+        let def = pictures(doc, assets, staged, &mut budget)
             .and_then(|def| emitter(def, doc, registry, staged));
         def.and_then(|def| emitters.insert(name, Arc::new(def))).at(origin)?;
     }
     Ok(emitters)
 }
 
+/// An emitter that has only its frames.
 fn pictures(
     doc: &EmitterDoc,
-    art: &Art,
-    staged: &Staged,
+    assets: &SceneAssets,
+    staged: &StagedAssets,
     budget: &mut Budget,
 ) -> Result<EmitterDef> {
     let mut runs = each("frames", &doc.frames, |name| {
-        let run = art.frames(name)?;
+        let run = assets.frames(name)?;
         budget.spend(run.len(), 1).map(|()| run)
     })?;
     if let Some(clip) = &doc.clip {
-        let frames = staged.frames_of(art.clip(clip).in_field("clip")?.id);
+        let frames = staged.frames_of(assets.clip(clip).in_field("clip")?.id);
         let run: Vec<_> = frames.map(|frame| frame.frame).collect();
         budget.spend(run.len(), 1).in_field("clip")?;
         runs.push(run);
@@ -55,7 +56,7 @@ fn emitter(
     mut def: EmitterDef,
     doc: &EmitterDoc,
     registry: &Registry,
-    staged: &Staged,
+    staged: &StagedAssets,
 ) -> Result<EmitterDef> {
     let ease = |name: &Option<Name>| registry.ease(name.as_deref().unwrap_or("linear"));
     let radians =
@@ -97,7 +98,7 @@ fn emitter(
     def.seed = doc.seed;
     def.on_marker = each("on_marker", &doc.on_marker, |burst| marker_burst(burst, staged))?;
     if doc.capacity as usize > limits::ENTITIES {
-        return Err(Fault::over_limit("the capacity", limits::ENTITIES)).in_field("capacity");
+        return Err(SceneError::over_limit("the capacity", limits::ENTITIES)).in_field("capacity");
     }
     match def.check() {
         Err(error @ EmitterError::Field { field, .. }) => Err(error).in_field(field),
@@ -105,10 +106,11 @@ fn emitter(
     }
 }
 
-fn marker_burst(doc: &BurstDoc, staged: &Staged) -> Result<MarkerBurst> {
+fn marker_burst(doc: &BurstDoc, staged: &StagedAssets) -> Result<MarkerBurst> {
     staged.animators.clips().marker(&doc.marker).in_field("marker")?;
     let mut burst = Burst::new(doc.count);
-    (burst.position, burst.direction) = (doc.position, doc.direction.map(f32::to_radians));
+    burst.position = doc.position;
+    burst.direction = doc.direction.map(f32::to_radians);
     Ok(MarkerBurst::new(&doc.marker, burst))
 }
 
@@ -116,13 +118,13 @@ fn range<T: Copy>(vary: &Vary<T>) -> Result<Between<T>> {
     match *vary {
         Vary::One(value) => Ok(value.into()),
         Vary::Between(min, max) => Ok(Between { min, max }),
-        _ => Err(Fault::new("an emitter takes one value or (min: …, max: …), and no list")),
+        _ => Err(SceneError::new("an emitter takes one value or (min: …, max: …), and no list")),
     }
 }
 
-pub(super) fn layer(doc: &LayerDoc, group: Group, art: &Art) -> Result<LayerDef> {
+pub(super) fn layer(doc: &LayerDoc, group: Group, assets: &SceneAssets) -> Result<LayerDef> {
     let mut def = match &doc.frame {
-        Some(frame) => LayerDef::texture(art.frame(frame).in_field("frame")?, doc.factor),
+        Some(frame) => LayerDef::texture(assets.frame(frame).in_field("frame")?, doc.factor),
         None => LayerDef::tree(doc.factor),
     };
     def.factor_y = doc.factor_y;

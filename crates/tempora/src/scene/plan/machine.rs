@@ -9,29 +9,29 @@ use tempora_state::{
     Transition,
 };
 
-use super::art::Art;
-use super::named_section;
-use super::table::Table;
-use crate::scene::fault::{Blame, Fault, Result, each, require};
-use crate::scene::host::Staged;
+use super::assets::SceneAssets;
+use super::names::{NameTable, named_section};
+use crate::scene::error::{ErrorContext, Result, SceneError, each, require};
+use crate::scene::host::StagedAssets;
 
 pub(super) fn install(
     loaded: &LoadedScene,
-    art: &Art,
-    staged: &mut Staged,
-) -> Result<Table<MachineId>> {
-    let mut machines = Table::new("machine");
+    assets: &SceneAssets,
+    staged: &mut StagedAssets,
+) -> Result<NameTable<MachineId>> {
+    let mut machines = NameTable::new("machine");
     for (origin, name, doc) in named_section(loaded, "machines", |doc| &doc.machines) {
-        let def = machine(format!("{}{name}", art.prefix), doc, art).at(origin)?;
-        let id = staged.animators.add_machine(def).or_else(|error| place(error, doc)).at(origin)?;
+        let def = machine(format!("{}{name}", assets.prefix), doc, assets).at(origin)?;
+        let id =
+            staged.animators.add_machine(def).or_else(|error| locate(error, doc)).at(origin)?;
         machines.insert(name, id).at(origin)?;
     }
     Ok(machines)
 }
 
-fn machine(name: String, doc: &MachineDoc, art: &Art) -> Result<MachineDef> {
+fn machine(name: String, doc: &MachineDoc, assets: &SceneAssets) -> Result<MachineDef> {
     let mut def = MachineDef::new(name);
-    let mut params = Table::new("parameter");
+    let mut params = NameTable::new("parameter");
     def.params = each("params", doc.params.iter(), |(name, &kind)| {
         params.insert(name, kind).map(|()| ParamDef::new(name, kind))
     })?;
@@ -44,28 +44,34 @@ fn machine(name: String, doc: &MachineDoc, art: &Art) -> Result<MachineDef> {
     def.any_state = each("any_state", &doc.any_state, |doc| transition(doc, &params))?;
     let states = each("states", doc.states.iter(), |(name, state)| {
         let transitions = each("transitions", &state.transitions, |doc| transition(doc, &params))?;
-        Ok((name, choice(name, state, &params, art)?, transitions))
+        Ok((name, choice(name, state, &params, assets)?, transitions))
     })?;
     Ok(states
         .into_iter()
         .fold(def, |def, (name, clip, transitions)| def.state(name, clip, transitions)))
 }
 
-fn place<T>(error: MachineError, doc: &MachineDoc) -> Result<T> {
+/// Gives an error the path to the state or transition that it is about.
+fn locate<T>(error: MachineError, doc: &MachineDoc) -> Result<T> {
     let state = doc.states.iter().position(|(name, _)| Some(name) == error.state.as_ref());
-    let fault = Err(Fault::new(error.fault));
+    let failure = Err(SceneError::new(error.fault));
     match (state, error.transition) {
         (Some(state), Some(index)) => {
-            fault.in_item(index).in_field("transitions").in_item(state).in_field("states")
+            failure.in_item(index).in_field("transitions").in_item(state).in_field("states")
         }
-        (Some(state), None) => fault.in_item(state).in_field("states"),
-        (None, Some(index)) => fault.in_item(index).in_field("any_state"),
-        (None, None) => fault,
+        (Some(state), None) => failure.in_item(state).in_field("states"),
+        (None, Some(index)) => failure.in_item(index).in_field("any_state"),
+        (None, None) => failure,
     }
 }
 
-fn choice(name: &Name, doc: &StateDoc, params: &Table<ParamKind>, art: &Art) -> Result<ClipChoice> {
-    let registered = |clip: &str| art.clip(clip).map(|clip| clip.registered.clone());
+fn choice(
+    name: &Name,
+    doc: &StateDoc,
+    params: &NameTable<ParamKind>,
+    assets: &SceneAssets,
+) -> Result<ClipChoice> {
+    let registered = |clip: &str| assets.clip(clip).map(|clip| clip.registered.clone());
     let Some(by) = &doc.by else {
         require(doc.clips.is_empty(), "say which parameter chooses among these, with `by`")
             .in_field("clips")?;
@@ -76,31 +82,38 @@ fn choice(name: &Name, doc: &StateDoc, params: &Table<ParamKind>, art: &Art) -> 
     match params.get(by).in_field("by")? {
         ParamKind::Number => each("clips", &doc.clips, |(key, clip)| match key {
             Value::Number(threshold) => Ok((*threshold as f32, registered(clip)?)),
-            _ => Err(Fault::new(r#"expected a threshold and a clip, such as (90, "run")"#)),
+            _ => Err(SceneError::new(r#"expected a threshold and a clip, such as (90, "run")"#)),
         })
         .map(|clips| ClipChoice::by_number(by, clips)),
         ParamKind::Direction => each("clips", &doc.clips, |(key, clip)| match key {
             Value::Vector(way) if way.len() == 2 => Ok((Vec2::from_slice(way), registered(clip)?)),
-            _ => Err(Fault::new(r#"expected a direction and a clip, such as ((1, 0), "east")"#)),
+            _ => {
+                Err(SceneError::new(r#"expected a direction and a clip, such as ((1, 0), "east")"#))
+            }
         })
         .map(|clips| ClipChoice::by_direction(by, clips)),
-        _ => Err(Fault::new("only a number or a direction can choose among clips")).in_field("by"),
+        _ => Err(SceneError::new("only a number or a direction can choose among clips"))
+            .in_field("by"),
     }
 }
 
-fn transition(doc: &TransitionDoc, params: &Table<ParamKind>) -> Result<Transition> {
+fn transition(doc: &TransitionDoc, params: &NameTable<ParamKind>) -> Result<Transition> {
     let mut transition = Transition::to(&doc.to).fade(doc.fade);
     transition.conditions = each("when", &doc.when, |text| condition(text.trim(), params))?;
-    (transition.keep_phase, transition.reenter) = (doc.keep_phase, doc.reenter);
+    transition.keep_phase = doc.keep_phase;
+    transition.reenter = doc.reenter;
     match (doc.on_finish, doc.at) {
-        (true, Some(_)) => Err(Fault::new("give `on_finish` or `at`, not both")).in_field("at"),
+        (true, Some(_)) => {
+            Err(SceneError::new("give `on_finish` or `at`, not both")).in_field("at")
+        }
         (true, None) => Ok(transition.on_finish()),
         (false, Some(time)) => Ok(transition.at(time)),
         (false, None) => Ok(transition),
     }
 }
 
-fn condition(text: &str, params: &Table<ParamKind>) -> Result<Condition> {
+/// Parses one item of `when`: `alert()`, `speed > 0.1`, `not grounded` or `jump`.
+fn condition(text: &str, params: &NameTable<ParamKind>) -> Result<Condition> {
     const COMPARISONS: [(&str, Compare); 6] = [
         (">=", Compare::Gte),
         ("<=", Compare::Lte),
@@ -122,7 +135,7 @@ fn condition(text: &str, params: &Table<ParamKind>) -> Result<Condition> {
         let value = value
             .trim()
             .parse()
-            .map_err(|_| Fault::new(format_args!("{:?} is not a number", value.trim())))?;
+            .map_err(|_| SceneError::new(format_args!("{:?} is not a number", value.trim())))?;
         return Ok(Condition::Number { param: param.trim().into(), compare, value });
     }
     let negated = text.strip_prefix("not ").map(str::trim);

@@ -1,100 +1,89 @@
-//! From documents to a plan: every name resolved, every value checked, and nothing yet spawned.
+//! From documents to a [`Plan`]: every name resolved, every value checked, and nothing yet spawned.
+//!
+//! Each part is planned after those that it can name: `assets` (sheets and clips), `machine`,
+//! `settings`, `text` and `effects` make up a [`Scope`]; `hierarchy` and `entry` plan the entities
+//! in it; and last come `timeline`, `tween` and `playback`, which `targets` checks against those.
+//!
+//! An *entry* is one item of a document's `entities`. It stands for one or more *copies*.
 
 mod animator;
-mod art;
-mod cast;
+mod assets;
+mod budget;
 mod effects;
 mod entry;
-mod gallery;
-mod lettering;
-mod looks;
+pub(crate) mod gallery;
+mod hierarchy;
 mod machine;
+mod names;
+mod playback;
+mod props;
+mod scope;
 mod settings;
-mod table;
+mod targets;
+mod text;
 mod timeline;
 mod tween;
 mod values;
 
 use std::sync::Arc;
 
-use tempora_assets::document::{Document, EntityDoc, Named, ViewDoc};
+use tempora_assets::document::EntityDoc;
 use tempora_assets::{LoadError, LoadedScene, limits};
-use tempora_core::Name;
-use tempora_sprite::EmitterDef;
+
 use tempora_state::MachineId;
 use tempora_tween::Registry;
 
-use self::art::Art;
-use self::cast::Cast;
+use self::assets::SceneAssets;
+use self::budget::Budget;
 pub(super) use self::entry::Entry;
-use self::entry::Family;
+use self::hierarchy::Hierarchy;
+use self::names::{NameTable, section};
+use self::playback::PlaybackPlan;
+use self::scope::Scope;
 use self::settings::Settings;
-use self::table::Table;
-use self::timeline::{PlaybackPlan, TimelinePlan, Timelines};
-use super::dice::Dice;
-use super::fault::{Blame, Budget, Origin, Result, each};
-use super::host::Staged;
-use super::{SceneOptions, Summary};
+use self::targets::TargetCheck;
+use self::timeline::{TimelinePlan, Timelines};
+use super::error::{ErrorContext, Origin, Result, each};
+use super::host::StagedAssets;
+use super::options::SceneOptions;
+use super::variation::VariationSeed;
 
+/// A checked scene. Two can be compared, to see whether a reload must spawn it again.
 pub(super) struct Plan {
     pub(super) settings: Settings,
-    pub(super) art: Art,
-    pub(super) machines: Table<MachineId>,
+    pub(super) assets: SceneAssets,
+    pub(super) machines: NameTable<MachineId>,
     /// Those of included files come first.
     pub(super) entries: Vec<Entry>,
+    /// How many of `entries` come from included files.
     pub(super) included_entries: usize,
-    pub(super) entry_names: Table<usize>,
+    pub(super) entry_names: NameTable<usize>,
     /// Indices of entries, parents before their children.
     pub(super) spawn_order: Vec<usize>,
     pub(super) timelines: Vec<(Origin, Arc<TimelinePlan>)>,
-    pub(super) timeline_names: Table<usize>,
+    pub(super) timeline_names: NameTable<usize>,
     pub(super) playbacks: Vec<(Origin, PlaybackPlan)>,
     /// For what varies in `playbacks`.
-    pub(super) dice: Dice,
+    pub(super) seed: VariationSeed,
     pub(super) summary: Summary,
 }
 
-/// What the names in entities and timelines can refer to.
-struct Scope<'a> {
-    loaded: &'a LoadedScene,
-    options: &'a SceneOptions,
-    registry: &'a Registry,
-    staged: &'a Staged,
-    view: &'a ViewDoc,
-    art: &'a Art,
-    machines: &'a Table<MachineId>,
-    emitters: Table<Arc<EmitterDef>>,
-}
-
-impl Scope<'_> {
-    /// The seed of the file that something is in.
-    fn dice(&self, origin: Origin) -> Dice {
-        Dice(self.loaded.files()[origin.file].document().seed).of(origin.section)
-    }
-}
-
-/// The items of one list of every document.
-fn section<'a, T: 'a>(
-    loaded: &'a LoadedScene,
-    section: &'static str,
-    of: fn(&Document) -> &[T],
-) -> impl Iterator<Item = (Origin, &'a T)> {
-    loaded.files().iter().enumerate().flat_map(move |(file, source)| {
-        let items = of(source.document()).iter().enumerate();
-        items.map(move |(index, item)| (Origin { file, section, index }, item))
-    })
-}
-
-/// The same for a map.
-fn named_section<'a, T: 'a>(
-    loaded: &'a LoadedScene,
-    name: &'static str,
-    of: fn(&Document) -> &Named<T>,
-) -> impl Iterator<Item = (Origin, &'a Name, &'a T)> {
-    loaded.files().iter().enumerate().flat_map(move |(file, source)| {
-        let items = of(source.document()).iter().enumerate();
-        items.map(move |(index, (key, item))| (Origin { file, section: name, index }, key, item))
-    })
+/// Totals for a scene that passed its [check](super::Scene::check).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// Frames, over all sheets.
+    pub frames: usize,
+    /// Clips, the sheets' own included.
+    pub clips: usize,
+    /// State machines.
+    pub machines: usize,
+    /// Named timelines.
+    pub timelines: usize,
+    /// Entities, counting every copy.
+    pub entities: usize,
+    /// The most particles that can be alive at once.
+    pub particles: usize,
 }
 
 impl Plan {
@@ -103,72 +92,73 @@ impl Plan {
         loaded: &LoadedScene,
         options: &SceneOptions,
         registry: &Registry,
-        staged: &mut Staged,
+        staged: &mut StagedAssets,
     ) -> std::result::Result<Self, LoadError> {
-        let art = Art::of_sheets(loaded, options.prefix_for(loaded), staged)?;
-        Self::with_art(art, loaded, options, registry, staged).map_err(|fault| fault.locate(loaded))
+        let assets = SceneAssets::of_sheets(loaded, options.prefix_for(loaded), staged)?;
+        Self::with_assets(assets, loaded, options, registry, staged)
+            .map_err(|error| error.locate(loaded))
     }
 
-    fn with_art(
-        mut art: Art,
+    fn with_assets(
+        mut assets: SceneAssets,
         loaded: &LoadedScene,
         options: &SceneOptions,
         registry: &Registry,
-        staged: &mut Staged,
+        staged: &mut StagedAssets,
     ) -> Result<Self> {
-        art.add_clips(loaded, staged)?;
-        let machines = machine::install(loaded, &art, staged)?;
+        assets.add_clips(loaded, staged)?;
+        let machines = machine::install(loaded, &assets, staged)?;
 
         let root = loaded.files().len() - 1;
         let mut entities: Vec<_> = section(loaded, "entities", |doc| &doc.entities).collect();
         let shows_gallery = entities.is_empty() && (options.gallery || loaded.as_sheet().is_some());
-        let gallery = shows_gallery.then(|| gallery::of(&art, staged));
-        let exhibits = gallery.iter().flat_map(|gallery| gallery.entities.iter().enumerate());
+        let gallery = shows_gallery.then(|| gallery::of(&assets, staged));
+        let items = gallery.iter().flat_map(|gallery| gallery.entities.iter().enumerate());
         entities.extend(
-            exhibits.map(|(index, doc)| (Origin { file: root, section: "entities", index }, doc)),
+            items.map(|(index, doc)| (Origin { file: root, section: "entities", index }, doc)),
         );
         let view = &gallery.as_ref().unwrap_or(loaded.root().document()).view;
 
         let settings = Settings::new(loaded, view, staged)?;
-        art.add_texts(loaded, &entities, staged)?;
-        let emitters = effects::emitters(loaded, &art, registry, staged)?;
+        assets.add_texts(loaded, &entities, staged)?;
+        let emitters = effects::emitters(loaded, &assets, registry, staged)?;
         let scope = Scope {
             loaded,
             options,
             registry,
             staged,
             view,
-            art: &art,
+            assets: &assets,
             machines: &machines,
             emitters,
         };
 
-        let family = Family::new(&entities, &scope)?;
+        let hierarchy = Hierarchy::new(&entities, &scope)?;
         let entries = (0..entities.len()).map(|index| {
             let (origin, doc) = entities[index];
-            Entry::new(doc, origin, family.members[index], &scope).at(origin)
+            Entry::new(doc, origin, hierarchy.ancestries[index], &scope).at(origin)
         });
-        let mut cast = Cast::new(entries.collect::<Result<_>>()?, family.names);
-        let timelines = Timelines::new(&scope, &mut cast)?;
-        let playbacks = add_motion(&entities, &scope, &mut cast, &timelines)?;
+        let mut targets = TargetCheck::new(entries.collect::<Result<_>>()?, hierarchy.names);
+        let timelines = Timelines::new(&scope, &mut targets)?;
+        let playbacks = add_motion(&entities, &scope, &mut targets, &timelines)?;
 
         let summary = Summary {
-            frames: art.frame_count(),
-            clips: art.clips().len(),
+            frames: assets.frame_count(),
+            clips: assets.clips().len(),
             machines: machines.len(),
             timelines: timelines.names.len(),
-            entities: cast.entries.iter().map(|entry| entry.role.total).sum(),
-            particles: count_particles(&cast.entries)?,
+            entities: targets.entries.iter().map(|entry| entry.fixed.total).sum(),
+            particles: count_particles(&targets.entries)?,
         };
         Ok(Self {
-            dice: Dice(loaded.root().document().seed).of("play"),
+            seed: VariationSeed(loaded.root().document().seed).named("play"),
             settings,
-            art,
+            assets,
             machines,
             included_entries: entities.partition_point(|(origin, _)| origin.file < root),
-            entries: cast.entries,
-            entry_names: cast.names,
-            spawn_order: family.order,
+            entries: targets.entries,
+            entry_names: targets.names,
+            spawn_order: hierarchy.order,
             timelines: timelines.plans,
             timeline_names: timelines.names,
             playbacks,
@@ -181,44 +171,46 @@ impl Plan {
 fn add_motion(
     entities: &[(Origin, &EntityDoc)],
     scope: &Scope<'_>,
-    cast: &mut Cast,
+    targets: &mut TargetCheck,
     timelines: &Timelines,
 ) -> Result<Vec<(Origin, PlaybackPlan)>> {
     let mut budget =
         Budget::new("the number of tweens and timeline steps to start", limits::ENTITIES);
     let mut components = Budget::new("the number of components", limits::ENTITIES);
     for (index, &(origin, doc)) in entities.iter().enumerate() {
-        let total = cast.entries[index].role.total;
+        let total = targets.entries[index].fixed.total;
         components.spend(total, doc.components.0.len()).in_field("components").at(origin)?;
         let tweens = each("tweens", &doc.tweens, |tween| {
-            let tween = cast.own_tween(index, tween, scope)?;
+            let tween = targets.own_tween(index, tween, scope)?;
             budget.spend(total, tween.size()).map(|()| tween)
         });
         let tweens = tweens.at(origin)?;
         let playbacks = each("play", &doc.play, |playback| {
-            let playback = timelines.playback(playback, Some(index), scope, cast)?;
+            let playback = timelines.playback(playback, Some(index), scope, targets)?;
             budget.spend(total, timelines.size(&playback)).map(|()| playback)
         });
-        let role = &mut cast.entries[index].role;
-        (role.tweens, role.playbacks) = (tweens, playbacks.at(origin)?);
+        let fixed = &mut targets.entries[index].fixed;
+        fixed.playbacks = playbacks.at(origin)?;
+        fixed.tweens = tweens;
     }
     let playbacks = section(scope.loaded, "play", |doc| &doc.play).map(|(origin, playback)| {
-        let playback = timelines.playback(playback, None, scope, cast).at(origin)?;
+        let playback = timelines.playback(playback, None, scope, targets).at(origin)?;
         budget.spend(1, timelines.size(&playback)).at(origin)?;
         Ok((origin, playback))
     });
     playbacks.collect()
 }
 
+/// The most particles that can be alive at once.
 fn count_particles(entries: &[Entry]) -> Result<usize> {
     let mut particles = Budget::new("the capacity of all emitters", limits::ENTITIES);
     // Each entity has its own seed, and so its own copy of the description.
     let mut parts =
         Budget::new("the number of frames and markers in all emitters", limits::ENTITIES);
     for entry in entries {
-        each("emitters", &entry.looks.emitters, |(_, def)| {
-            particles.spend(entry.role.total, def.capacity as usize)?;
-            parts.spend(entry.role.total, def.frames.len() + def.on_marker.len())
+        each("emitters", &entry.live.emitters, |(_, def)| {
+            particles.spend(entry.fixed.total, def.capacity as usize)?;
+            parts.spend(entry.fixed.total, def.frames.len() + def.on_marker.len())
         })
         .at(entry.origin)?;
     }

@@ -5,11 +5,11 @@ use tempora_assets::{LoadedScene, limits};
 use tempora_core::Group;
 use tempora_core::internal::Speed;
 
-use super::named_section;
-use super::table::Table;
-use crate::scene::Host;
-use crate::scene::fault::{Blame, Fault, Result, each, finite, require};
-use crate::scene::host::Staged;
+use super::names::{NameTable, named_section};
+
+use super::values::finite;
+use crate::scene::error::{ErrorContext, Result, SceneError, each, require};
+use crate::scene::host::{Host, StagedAssets};
 
 /// Clocks look their groups up one by one, and advance them all at every step.
 const MOST_GROUPS: usize = 1024;
@@ -20,12 +20,16 @@ pub(in crate::scene) struct Settings {
 }
 
 impl Settings {
-    pub(super) fn new(loaded: &LoadedScene, view: &ViewDoc, staged: &mut Staged) -> Result<Self> {
+    pub(super) fn new(
+        loaded: &LoadedScene,
+        view: &ViewDoc,
+        staged: &mut StagedAssets,
+    ) -> Result<Self> {
         check(view).in_field("view")?;
-        let (mut names, mut groups) = (Table::new("group"), Vec::new());
+        let (mut names, mut groups) = (NameTable::new("group"), Vec::new());
         for (origin, name, doc) in named_section(loaded, "groups", |doc| &doc.groups) {
             if groups.len() == MOST_GROUPS {
-                return Err(Fault::over_limit("the number of groups", MOST_GROUPS)).at(origin);
+                return Err(SceneError::over_limit("the number of groups", MOST_GROUPS)).at(origin);
             }
             names.insert(name, ()).at(origin)?;
             Speed::new(doc.speed).in_field("speed").at(origin)?;
@@ -42,10 +46,11 @@ impl Settings {
             clocks.set_group_speed(*group, doc.speed).expect("the speed has been checked");
             if doc.paused { clocks.pause(*group) } else { clocks.resume(*group) }
         }
-        for (settings, by_y) in
-            earlier.map(|earlier| (earlier, false)).into_iter().chain([(self, true)])
-        {
-            settings.view.sort_by_y.iter().for_each(|&depth| host.order.sort_by_y(depth, by_y));
+        for &depth in earlier.iter().flat_map(|earlier| &earlier.view.sort_by_y) {
+            host.order.sort_by_y(depth, false);
+        }
+        for &depth in &self.view.sort_by_y {
+            host.order.sort_by_y(depth, true);
         }
     }
 }
@@ -57,7 +62,8 @@ fn check(view: &ViewDoc) -> Result<()> {
     finite(&view.background.0).in_field("background")?;
     view.duration.unwrap_or_default().check().in_field("duration")?;
     if view.sort_by_y.len() > MOST_DEPTHS {
-        return Err(Fault::over_limit("the number of depths", MOST_DEPTHS)).in_field("sort_by_y");
+        return Err(SceneError::over_limit("the number of depths", MOST_DEPTHS))
+            .in_field("sort_by_y");
     }
     each("sort_by_y", &view.sort_by_y, finite).map(drop)
 }

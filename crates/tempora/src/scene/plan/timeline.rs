@@ -7,23 +7,26 @@ use hecs::Entity;
 use tempora_assets::document::{PlaybackDoc, Step, TimelineDoc};
 use tempora_assets::limits;
 use tempora_core::{Ease, Group, Name, Plays, Time, UnknownName};
-use tempora_tween::{Anchor, At, Child, Playback, Slot, Target, Targets, Timeline, TimelineDef};
+use tempora_tween::{Anchor, At, Child, Slot, Target, Targets, Timeline, TimelineDef};
 
-use super::cast::{Cast, Need};
-use super::table::Table;
+use super::budget::Budget;
+use super::names::{NameTable, named_section};
+use super::playback::PlaybackPlan;
+use super::scope::Scope;
+use super::targets::{TargetCheck, TargetNeed};
 use super::tween::TweenPlan;
-use super::{Scope, named_section, values};
-use crate::scene::dice::{Dice, Draw};
-use crate::scene::fault::{Blame, Budget, Fault, Origin, Result, each, require};
+use super::values;
+use crate::scene::error::{ErrorContext, Origin, Result, SceneError, each, require};
+use crate::scene::variation::VariationSeed;
 
 /// A timeline, or a group within one.
 #[derive(PartialEq)]
 pub(in crate::scene) struct TimelinePlan {
     /// Has the settings, and no children.
-    empty: TimelineDef,
+    template: TimelineDef,
     steps: Vec<StepPlan>,
     target: Option<usize>,
-    demands: Demands,
+    requirements: Requirements,
 }
 
 #[derive(PartialEq)]
@@ -31,14 +34,14 @@ struct StepPlan {
     at: At,
     /// An entry, if it names one.
     target: Option<usize>,
-    action: Action,
+    action: StepAction,
 }
 
 #[derive(PartialEq)]
-enum Action {
+enum StepAction {
     /// The same for any target.
     Plain(Child),
-    Tween(Box<TweenPlan>, Dice),
+    Tween(Box<TweenPlan>, VariationSeed),
     Play(Name),
     Burst(Name, u32),
     Group(Arc<TimelinePlan>),
@@ -46,15 +49,17 @@ enum Action {
 
 /// What steps ask of the limits, and of a target that they leave to whoever plays them.
 #[derive(Clone, Default, PartialEq)]
-struct Demands {
-    needs: BTreeSet<Need>,
+struct Requirements {
+    needs: BTreeSet<TargetNeed>,
+    /// How many steps there are once each is repeated for every copy of its named target.
     fixed_size: usize,
+    /// How many more steps each of the player's targets adds.
     size_per_target: usize,
     depth: usize,
 }
 
-impl Demands {
-    fn of_leaf(needs: impl IntoIterator<Item = Need>, size_per_target: usize) -> Self {
+impl Requirements {
+    fn of_leaf(needs: impl IntoIterator<Item = TargetNeed>, size_per_target: usize) -> Self {
         Self { needs: needs.into_iter().collect(), size_per_target, ..Self::default() }
     }
 
@@ -77,15 +82,16 @@ impl TimelinePlan {
         entities: impl Fn(usize) -> &'a [Entity],
     ) -> Result<Timeline> {
         self.def(&[Slot(0).into()], &entities).build().or_else(|error| {
-            let inside = |fault: Result<_>, &index| fault.in_item(index).in_field("steps");
-            error.child().iter().rev().fold(Err(Fault::new(error.cause())), inside)
+            let inside = |error: Result<_>, &index| error.in_item(index).in_field("steps");
+            error.child().iter().rev().fold(Err(SceneError::new(error.cause())), inside)
         })
     }
 
+    /// `outer` are the targets of the steps for which neither they nor this timeline name any.
     fn def<'a>(&self, outer: &[Target], entities: &dyn Fn(usize) -> &'a [Entity]) -> TimelineDef {
         let targets_of = |entry| entities(entry).iter().map(|&entity| entity.into()).collect();
         let own: Option<Vec<_>> = self.target.map(targets_of);
-        self.steps.iter().fold(self.empty.clone(), |def, StepPlan { at, target, action }| {
+        self.steps.iter().fold(self.template.clone(), |def, StepPlan { at, target, action }| {
             let named: Option<Vec<_>> = target.map(targets_of);
             let targets = named.as_deref().or(own.as_deref()).unwrap_or(outer);
             let on_each = |cue: &dyn Fn(Target) -> Child| match *targets {
@@ -98,19 +104,19 @@ impl TimelinePlan {
                     .into(),
             };
             let child = match action {
-                Action::Plain(child) => child.clone(),
-                Action::Tween(plan, dice) => {
-                    let tween = plan.on(Targets::from(targets), *dice, Time::ZERO);
+                StepAction::Plain(child) => child.clone(),
+                StepAction::Tween(plan, seed) => {
+                    let tween = plan.on(Targets::from(targets), *seed, Time::ZERO);
                     plan.stagger
                         .into_iter()
                         .fold(tween, |tween, stagger| tween.stagger(stagger))
                         .into()
                 }
-                Action::Play(clip) => on_each(&|target| Child::play_clip(target, clip)),
-                Action::Burst(emitter, count) => {
+                StepAction::Play(clip) => on_each(&|target| Child::play_clip(target, clip)),
+                StepAction::Burst(emitter, count) => {
                     on_each(&|target| Child::burst(target, emitter, *count))
                 }
-                Action::Group(group) => group.def(targets, entities).into(),
+                StepAction::Group(group) => group.def(targets, entities).into(),
             };
             def.at(at.clone(), child)
         })
@@ -120,19 +126,19 @@ impl TimelinePlan {
 /// A scene's named timelines.
 pub(super) struct Timelines {
     pub(super) plans: Vec<(Origin, Arc<TimelinePlan>)>,
-    pub(super) names: Table<usize>,
+    pub(super) names: NameTable<usize>,
 }
 
 impl Timelines {
-    pub(super) fn new(scope: &Scope<'_>, cast: &mut Cast) -> Result<Self> {
+    pub(super) fn new(scope: &Scope<'_>, targets: &mut TargetCheck) -> Result<Self> {
         let docs: Vec<_> = named_section(scope.loaded, "timelines", |doc| &doc.timelines).collect();
-        let mut names = Table::new("timeline");
+        let mut names = NameTable::new("timeline");
         for (index, &(origin, name, _)) in docs.iter().enumerate() {
             names.insert(name, index).at(origin)?;
         }
-        let mut reader = Reader {
+        let mut planner = Planner {
             scope,
-            cast,
+            targets,
             docs: &docs,
             names: &names,
             done: vec![None; docs.len()],
@@ -140,76 +146,50 @@ impl Timelines {
             depth: 0,
             budget: Budget::new("the number of steps in all timelines", limits::TIMELINE_STEPS),
         };
-        let plans = (0..docs.len()).map(|index| Ok((docs[index].0, reader.named(index)?)));
+        let plans = (0..docs.len()).map(|index| Ok((docs[index].0, planner.named(index)?)));
         Ok(Self { plans: plans.collect::<Result<_>>()?, names })
     }
 
-    /// A playing by an entry, or by the scene.
+    /// Plans an item of a `play` list. `player` is the entry that has the list, or `None` for the scene.
     pub(super) fn playback(
         &self,
         doc: &PlaybackDoc,
         player: Option<usize>,
         scope: &Scope<'_>,
-        cast: &mut Cast,
+        targets: &mut TargetCheck,
     ) -> Result<PlaybackPlan> {
         let timeline = *self.names.get(&doc.timeline).in_field("timeline")?;
-        for need in &self.plans[timeline].1.demands.needs {
+        for need in &self.plans[timeline].1.requirements.needs {
             let lacking = "this timeline has steps with no `target`, so only an entity can play it";
-            cast.meet(player.ok_or_else(|| Fault::new(lacking))?, need, scope)?;
+            targets.require(player.ok_or_else(|| SceneError::new(lacking))?, need, scope)?;
         }
         let group = match &doc.group {
             Some(name) => scope.staged.clocks.group(name).in_field("group")?,
-            None => player.map_or(Group::DEFAULT, |player| cast.entries[player].role.group),
+            None => player.map_or(Group::DEFAULT, |player| targets.entries[player].fixed.group),
         };
-        let (offset, speed) = (
-            values::time(&doc.offset).in_field("offset")?,
-            values::speed(&doc.speed).in_field("speed")?,
-        );
+
         Ok(PlaybackPlan {
             name: doc.timeline.clone(),
             timeline,
-            offset,
-            speed,
+            offset: values::time(&doc.offset).in_field("offset")?,
+            speed: values::speed(&doc.speed).in_field("speed")?,
             group,
             paused: doc.paused,
         })
     }
 
     pub(super) fn size(&self, playback: &PlaybackPlan) -> usize {
-        self.plans[playback.timeline].1.demands.size(1).max(1)
+        self.plans[playback.timeline].1.requirements.size(1).max(1)
     }
 }
 
-#[derive(PartialEq)]
-pub(in crate::scene) struct PlaybackPlan {
-    pub(in crate::scene) name: Name,
-    timeline: usize,
-    offset: Draw<Time>,
-    speed: Draw<f64>,
-    group: Group,
-    paused: bool,
-}
-
-impl PlaybackPlan {
-    pub(in crate::scene) fn of(
-        &self,
-        timelines: &[Timeline],
-        player: Option<Entity>,
-        dice: Dice,
-    ) -> Playback {
-        let timeline = &timelines[self.timeline];
-        let playback = timeline.on(player.filter(|_| timeline.slots() > 0)).group(self.group);
-        let playback =
-            playback.offset(self.offset.get(dice, "offset")).speed(self.speed.get(dice, "speed"));
-        if self.paused { playback.paused() } else { playback }
-    }
-}
-
-struct Reader<'a> {
+/// Plans each named timeline once, and those that it names before it.
+struct Planner<'a> {
     scope: &'a Scope<'a>,
-    cast: &'a mut Cast,
+    targets: &'a mut TargetCheck,
     docs: &'a [(Origin, &'a Name, &'a TimelineDoc)],
-    names: &'a Table<usize>,
+    names: &'a NameTable<usize>,
+    /// By index in `docs`.
     done: Vec<Option<Arc<TimelinePlan>>>,
     /// The named timelines that led here.
     open: Vec<usize>,
@@ -219,13 +199,13 @@ struct Reader<'a> {
 }
 
 /// What a group passes down to its steps.
-struct Context<'a> {
+struct Inherited<'a> {
     target: Option<usize>,
     labels: &'a mut HashSet<Name>,
-    dice: Dice,
+    seed: VariationSeed,
 }
 
-impl Reader<'_> {
+impl Planner<'_> {
     fn named(&mut self, index: usize) -> Result<Arc<TimelinePlan>> {
         if let Some(plan) = &self.done[index] {
             return Ok(plan.clone());
@@ -237,17 +217,18 @@ impl Reader<'_> {
         )?;
         require(doc.at.is_none(), "only a step has a position").in_field("at").at(origin)?;
         self.open.push(index);
-        let dice = self.scope.dice(origin).of(name);
-        let context = Context { target: None, labels: &mut HashSet::new(), dice };
-        let plan = Arc::new(self.group(doc, TimelineDef::new(), context).at(origin)?);
+        let seed = self.scope.seed(origin).named(name);
+        let inherited = Inherited { target: None, labels: &mut HashSet::new(), seed };
+        let plan = Arc::new(self.group(doc, TimelineDef::new(), inherited).at(origin)?);
         self.open.pop();
 
-        self.budget.spend(1, plan.demands.size(1)).at(origin)?;
-        // As many targets as there will be, since a stagger's length depends on that.
-        let ids = 0..plan.demands.fixed_size as u64;
+        self.budget.spend(1, plan.requirements.size(1)).at(origin)?;
+        // Building the timeline checks it. It gets as many made-up entities as there will be real
+        // ones, since a stagger's length depends on their number.
+        let ids = 0..plan.requirements.fixed_size as u64;
         let targets: Vec<_> = ids.filter_map(|id| Entity::from_bits(1 << 32 | id)).collect();
         let entities =
-            |entry: usize| &targets[..self.cast.entries[entry].role.total.min(targets.len())];
+            |entry: usize| &targets[..self.targets.entries[entry].fixed.total.min(targets.len())];
         plan.build(entities).at(origin)?;
         Ok(self.done[index].insert(plan).clone())
     }
@@ -255,51 +236,51 @@ impl Reader<'_> {
     fn group(
         &mut self,
         doc: &TimelineDoc,
-        empty: TimelineDef,
-        outer: Context<'_>,
+        template: TimelineDef,
+        outer: Inherited<'_>,
     ) -> Result<TimelinePlan> {
-        let too_deep = || Fault::over_limit("the nesting of timelines", limits::NESTING);
+        let too_deep = || SceneError::over_limit("the nesting of timelines", limits::NESTING);
         self.depth += 1;
         if self.depth > limits::NESTING {
             return Err(too_deep());
         }
         let target = self.target(doc.target.as_ref())?;
-        let fixed_size = target.map_or(0, |entry| self.cast.entries[entry].role.total);
-        let mut demands = Demands { fixed_size, ..Demands::default() };
+        let fixed_size = target.map_or(0, |entry| self.targets.entries[entry].fixed.total);
+        let mut requirements = Requirements { fixed_size, ..Requirements::default() };
         let steps = each("steps", doc.steps.iter().enumerate(), |(index, step)| {
-            let context = Context {
+            let inherited = Inherited {
                 target: target.or(outer.target),
                 labels: outer.labels,
-                dice: outer.dice.nth(index),
+                seed: outer.seed.nth(index),
             };
-            let (step, own) = self.step(step, context)?;
-            demands.add(own);
+            let (step, own) = self.step(step, inherited)?;
+            requirements.add(own);
             Ok(step)
         })?;
         self.depth -= 1;
-        if demands.depth > limits::NESTING {
+        if requirements.depth > limits::NESTING {
             return Err(too_deep());
         }
 
-        let mut empty = empty
+        let mut template = template
             .plays(doc.plays.0)
             .repeat_delay(doc.repeat_delay.check().in_field("repeat_delay")?);
         if let Some(duration) = doc.default_duration {
-            empty = empty.default_duration(duration.check().in_field("default_duration")?);
+            template = template.default_duration(duration.check().in_field("default_duration")?);
         }
         if let Some(name) = &doc.default_ease {
             let ease: Ease = self.scope.registry.ease(name).in_field("default_ease")?;
-            empty = empty.default_ease(ease);
+            template = template.default_ease(ease);
         }
         Ok(TimelinePlan {
-            empty: if doc.yoyo { empty.yoyo() } else { empty },
+            template: if doc.yoyo { template.yoyo() } else { template },
             steps,
             target,
-            demands,
+            requirements,
         })
     }
 
-    fn step(&mut self, step: &Step, context: Context<'_>) -> Result<(StepPlan, Demands)> {
+    fn step(&mut self, step: &Step, inherited: Inherited<'_>) -> Result<(StepPlan, Requirements)> {
         let (at, target) = match step {
             Step::Tween(doc) => (&doc.at, doc.target.as_ref()),
             Step::Play(doc) => (&doc.at, doc.target.as_ref()),
@@ -309,69 +290,82 @@ impl Reader<'_> {
             Step::Sequence(doc) | Step::Together(doc) => (&doc.at, None),
             _ => (&None, None),
         };
-        let at = position(at.as_deref().unwrap_or_default(), context.labels).in_field("at")?;
+        let at = position(at.as_deref().unwrap_or_default(), inherited.labels).in_field("at")?;
         let target = self.target(target)?;
-        let aim = target.or(context.target);
-        let (action, mut demands) = self.action(step, context)?;
-        if let Some(entry) = aim {
-            for need in std::mem::take(&mut demands.needs) {
-                self.cast.meet(entry, &need, self.scope)?;
+        let target_entry = target.or(inherited.target);
+        let (action, mut requirements) = self.action(step, inherited)?;
+        // A step with a known target is checked against it now, and asks nothing of the player.
+        if let Some(entry) = target_entry {
+            for need in std::mem::take(&mut requirements.needs) {
+                self.targets.require(entry, &need, self.scope)?;
             }
-            demands.fixed_size = demands.size(self.cast.entries[entry].role.total);
-            demands.size_per_target = 0;
+            requirements.fixed_size = requirements.size(self.targets.entries[entry].fixed.total);
+            requirements.size_per_target = 0;
         }
-        if demands.size(1) > limits::TIMELINE_STEPS {
-            self.budget.spend(1, demands.size(1))?;
+        // This step is over the limit by itself, so fail here, where the error can point at it.
+        if requirements.size(1) > limits::TIMELINE_STEPS {
+            self.budget.spend(1, requirements.size(1))?;
         }
-        Ok((StepPlan { at, target, action }, demands))
+        Ok((StepPlan { at, target, action }, requirements))
     }
 
-    fn action(&mut self, step: &Step, context: Context<'_>) -> Result<(Action, Demands)> {
-        let plain = |child| (Action::Plain(child), Demands::default());
-        let group = |plan: Arc<TimelinePlan>| (Action::Group(plan.clone()), plan.demands.clone());
+    fn action(
+        &mut self,
+        step: &Step,
+        inherited: Inherited<'_>,
+    ) -> Result<(StepAction, Requirements)> {
+        let plain = |child| (StepAction::Plain(child), Requirements::default());
+        let group =
+            |plan: Arc<TimelinePlan>| (StepAction::Group(plan.clone()), plan.requirements.clone());
         Ok(match step {
             Step::Tween(doc) => {
                 let plan = TweenPlan::new(doc, self.scope)?;
-                let demands = Demands::of_leaf(
-                    plan.fields().map(|field| Need::Field(field.name())),
+                let requirements = Requirements::of_leaf(
+                    plan.fields().map(|field| TargetNeed::Field(field.name())),
                     plan.size(),
                 );
-                (Action::Tween(Box::new(plan), context.dice), demands)
+                (StepAction::Tween(Box::new(plan), inherited.seed), requirements)
             }
             Step::Wait(doc) => plain(Child::wait(doc.duration)),
             Step::Call(doc) => plain(Child::call(&doc.name)),
             Step::Label(doc) => {
-                context.labels.insert(doc.name.clone());
+                inherited.labels.insert(doc.name.clone());
                 plain(Child::label(&doc.name))
             }
             Step::Play(doc) => {
-                let clip = self.scope.art.clip(&doc.clip).in_field("clip")?;
-                (Action::Play(clip.registered.clone()), Demands::of_leaf([Need::Animator], 1))
+                let clip = self.scope.assets.clip(&doc.clip).in_field("clip")?;
+                (
+                    StepAction::Play(clip.registered.clone()),
+                    Requirements::of_leaf([TargetNeed::Animator], 1),
+                )
             }
             Step::Burst(doc) => {
                 self.scope.emitters.get(&doc.emitter).in_field("emitter")?;
-                let needs = [Need::Emitter(doc.emitter.clone())];
-                (Action::Burst(doc.emitter.clone(), doc.count), Demands::of_leaf(needs, 1))
+                let needs = [TargetNeed::Emitter(doc.emitter.clone())];
+                (StepAction::Burst(doc.emitter.clone(), doc.count), Requirements::of_leaf(needs, 1))
             }
             Step::Sequence(doc) | Step::Together(doc) => {
                 let is_parallel = matches!(step, Step::Together(_));
+                // Steps that start together and play once are laid out in their parent's time, so
+                // they share its labels. Any other group has its own.
                 let own = &mut HashSet::new();
                 let labels =
-                    if is_parallel && doc.plays.0 == Plays::ONCE { context.labels } else { own };
-                let empty = if is_parallel { TimelineDef::parallel() } else { TimelineDef::new() };
-                group(Arc::new(self.group(doc, empty, Context { labels, ..context })?))
+                    if is_parallel && doc.plays.0 == Plays::ONCE { inherited.labels } else { own };
+                let template =
+                    if is_parallel { TimelineDef::parallel() } else { TimelineDef::new() };
+                group(Arc::new(self.group(doc, template, Inherited { labels, ..inherited })?))
             }
             Step::Timeline(doc) => group(self.named(*self.names.get(&doc.name).in_field("name")?)?),
-            _ => return Err(Fault::new("this kind of step is not supported")),
+            _ => return Err(SceneError::new("this kind of step is not supported")),
         })
     }
 
     fn target(&self, name: Option<&Name>) -> Result<Option<usize>> {
-        name.map(|name| self.cast.names.get(name).copied()).transpose().in_field("target")
+        name.map(|name| self.targets.names.get(name).copied()).transpose().in_field("target")
     }
 }
 
-/// Stricter than code has to be: a label must have been set, and a time must name its unit.
+/// Parses an `at`, more strictly than code has to: a label must be set, and a time name its unit.
 fn position(text: &str, labels: &HashSet<Name>) -> Result<At> {
     let at: At = text.parse()?;
     let is_bare_number =

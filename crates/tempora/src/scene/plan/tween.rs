@@ -7,21 +7,22 @@ use tempora_tween::{
     AnyField, Field, Keyframe, Path, Spring, Stagger, StaggerOrigin, Turn, Tween, ValueKind,
 };
 
-use super::Scope;
+use super::scope::Scope;
 use super::values::{self, FromNumbers};
-use crate::scene::dice::{Dice, Draw, Numbers};
-use crate::scene::fault::{Blame, Fault, Result, each, require};
+use crate::scene::error::{ErrorContext, Result, SceneError, each, require};
+use crate::scene::variation::{Numbers, VariationSeed, Varied};
 
+/// A checked tween with no target. Each copy of an entry gets its own, with its own variation.
 #[derive(Clone, PartialEq)]
 pub(in crate::scene) struct TweenPlan {
     field: AnyField,
-    motion: Motion,
-    duration: Option<Draw<Time>>,
-    ease: Option<Draw<Ease>>,
-    delay: Draw<Time>,
-    offset: Draw<Time>,
-    repeat_delay: Draw<Time>,
-    speed: Draw<f64>,
+    motion: MotionPlan,
+    duration: Option<Varied<Time>>,
+    ease: Option<Varied<Ease>>,
+    delay: Varied<Time>,
+    offset: Varied<Time>,
+    repeat_delay: Varied<Time>,
+    speed: Varied<f64>,
     pub(super) stagger: Option<Stagger>,
     plays: Plays,
     frequency: Option<f32>,
@@ -34,30 +35,33 @@ pub(in crate::scene) struct TweenPlan {
 }
 
 #[derive(Clone, PartialEq)]
-enum Motion {
-    To(Draw<Numbers>),
-    From(Draw<Numbers>),
-    FromTo(Draw<Numbers>, Draw<Numbers>),
-    By(Draw<Numbers>),
-    Shake(Draw<Numbers>),
-    Punch(Draw<Numbers>),
-    Spring(Draw<Numbers>, Spring),
-    Keys(Vec<(Draw<Numbers>, Time, Ease)>),
+enum MotionPlan {
+    To(Varied<Numbers>),
+    From(Varied<Numbers>),
+    FromTo(Varied<Numbers>, Varied<Numbers>),
+    By(Varied<Numbers>),
+    Shake(Varied<Numbers>),
+    Punch(Varied<Numbers>),
+    Spring(Varied<Numbers>, Spring),
+    Keys(Vec<(Varied<Numbers>, Time, Ease)>),
     Along(Field<Vec2>, Path, Option<Field<f32>>),
 }
 
 impl TweenPlan {
     pub(super) fn new(doc: &TweenDoc, scope: &Scope<'_>) -> Result<Self> {
         let field = scope.registry.field(&doc.field).in_field("field")?;
-        let motion = Motion::new(doc, field, scope)?;
-        let is_timed =
-            doc.duration.is_none() || !matches!(motion, Motion::Keys(_) | Motion::Spring(..));
-        require(is_timed, "keyframes and springs set their own duration").in_field("duration")?;
+        let motion = MotionPlan::new(doc, field, scope)?;
+        let has_one_duration = doc.duration.is_none()
+            || !matches!(motion, MotionPlan::Keys(_) | MotionPlan::Spring(..));
+        require(has_one_duration, "keyframes and springs set their own duration")
+            .in_field("duration")?;
         let can_turn = doc.turn.is_none() || scope.options.is_angle(field);
         require(can_turn, format_args!("the field {:?} is not an angle", doc.field))
             .in_field("turn")?;
-        let ease =
-            doc.ease.as_ref().map(|ease| Draw::new(ease, |name| Ok(scope.registry.ease(name)?)));
+        let ease = doc
+            .ease
+            .as_ref()
+            .map(|ease| Varied::new(ease, |name| Ok(scope.registry.ease(name)?)));
         Ok(Self {
             field,
             motion,
@@ -86,20 +90,20 @@ impl TweenPlan {
 
     /// The fields that it writes.
     pub(super) fn fields(&self) -> impl Iterator<Item = AnyField> {
-        let facing = if let Motion::Along(_, _, facing) = self.motion { facing } else { None };
+        let facing = if let MotionPlan::Along(_, _, facing) = self.motion { facing } else { None };
         [self.field].into_iter().chain(facing.map(AnyField::from))
     }
 
     /// How much it counts for against the limits.
     pub(super) fn size(&self) -> usize {
-        if let Motion::Keys(keys) = &self.motion { keys.len() } else { 1 }
+        if let MotionPlan::Keys(keys) = &self.motion { keys.len() } else { 1 }
     }
 
     /// Its shortest and its longest version. If both can play, so can any.
     pub(super) fn extremes(&self) -> [Self; 2] {
-        [false, true].map(|longest| Self {
-            duration: self.duration.as_ref().map(|time| time.extreme(longest, Time::ticks)),
-            repeat_delay: self.repeat_delay.extreme(longest, Time::ticks),
+        std::array::from_fn(|end| Self {
+            duration: self.duration.as_ref().map(|time| Varied::One(time.bounds()[end])),
+            repeat_delay: Varied::One(self.repeat_delay.bounds()[end]),
             ..self.clone()
         })
     }
@@ -110,27 +114,32 @@ impl TweenPlan {
     }
 
     /// The tween for one target, without its stagger.
-    pub(in crate::scene) fn on<T>(&self, target: T, dice: Dice, extra_delay: Time) -> Tween<T> {
-        let begin = match self.field.kind() {
-            ValueKind::Vec2 => Self::begin::<Vec2, T>,
-            ValueKind::Vec3 => Self::begin::<Vec3, T>,
-            ValueKind::Vec4 => Self::begin::<Vec4, T>,
-            ValueKind::Color => Self::begin::<Color, T>,
-            ValueKind::Quat => Self::begin::<Quat, T>,
-            ValueKind::F64 => Self::begin::<f64, T>,
-            ValueKind::Integer => Self::begin::<i64, T>,
-            _ => Self::begin::<f32, T>,
+    pub(in crate::scene) fn on<T>(
+        &self,
+        target: T,
+        seed: VariationSeed,
+        extra_delay: Time,
+    ) -> Tween<T> {
+        let bare_tween = match self.field.kind() {
+            ValueKind::Vec2 => Self::bare_tween::<Vec2, T>,
+            ValueKind::Vec3 => Self::bare_tween::<Vec3, T>,
+            ValueKind::Vec4 => Self::bare_tween::<Vec4, T>,
+            ValueKind::Color => Self::bare_tween::<Color, T>,
+            ValueKind::Quat => Self::bare_tween::<Quat, T>,
+            ValueKind::F64 => Self::bare_tween::<f64, T>,
+            ValueKind::Integer => Self::bare_tween::<i64, T>,
+            _ => Self::bare_tween::<f32, T>,
         };
-        let mut tween = begin(self, target, dice)
-            .delay(self.delay.get(dice, "delay") + extra_delay)
-            .offset(self.offset.get(dice, "offset"))
-            .repeat_delay(self.repeat_delay.get(dice, "repeat_delay"))
-            .speed(self.speed.get(dice, "speed"))
+        let mut tween = bare_tween(self, target, seed)
+            .delay(self.delay.sample(seed, "delay") + extra_delay)
+            .offset(self.offset.sample(seed, "offset"))
+            .repeat_delay(self.repeat_delay.sample(seed, "repeat_delay"))
+            .speed(self.speed.sample(seed, "speed"))
             .plays(self.plays)
             .turn(self.turn)
             .color_space(self.color_space);
         if let Some(ease) = &self.ease {
-            tween = tween.ease(ease.get(dice, "ease"));
+            tween = tween.ease(ease.sample(seed, "ease"));
         }
         if let Some(hertz) = self.frequency {
             tween = tween.frequency(hertz);
@@ -141,30 +150,34 @@ impl TweenPlan {
         if self.additive { tween.additive() } else { tween }
     }
 
-    fn begin<V: FromNumbers, T>(&self, target: T, dice: Dice) -> Tween<T> {
+    /// The motion alone, for a field whose values are of type `V`.
+    fn bare_tween<V: FromNumbers, T>(&self, target: T, seed: VariationSeed) -> Tween<T> {
         let field = self.field.typed::<V>().expect("the type was chosen by the field's kind");
-        let value = |draw: &Draw<Numbers>, name| V::from_numbers(draw.get(dice, name).values);
-        let duration = self.duration.as_ref().map(|time| time.get(dice, "duration"));
+        let value =
+            |varied: &Varied<Numbers>, name| V::from_numbers(varied.sample(seed, name).values);
+        let duration = self.duration.as_ref().map(|time| time.sample(seed, "duration"));
         match &self.motion {
-            Motion::To(to) => Tween::to(target, field, value(to, "to"), duration),
-            Motion::From(from) => Tween::from(target, field, value(from, "from"), duration),
-            Motion::FromTo(from, to) => {
+            MotionPlan::To(to) => Tween::to(target, field, value(to, "to"), duration),
+            MotionPlan::From(from) => Tween::from(target, field, value(from, "from"), duration),
+            MotionPlan::FromTo(from, to) => {
                 Tween::from_to(target, field, value(from, "from"), value(to, "to"), duration)
             }
-            Motion::By(by) => Tween::by(target, field, value(by, "by"), duration),
-            Motion::Shake(size) => {
-                Tween::shake(target, field, value(size, "shake"), duration).seed(dice.0)
+            MotionPlan::By(by) => Tween::by(target, field, value(by, "by"), duration),
+            MotionPlan::Shake(size) => {
+                Tween::shake(target, field, value(size, "shake"), duration).seed(seed.0)
             }
-            Motion::Punch(size) => Tween::punch(target, field, value(size, "punch"), duration),
-            Motion::Spring(to, spring) => Tween::spring(target, field, value(to, "to"), *spring),
-            Motion::Keys(keys) => {
+            MotionPlan::Punch(size) => Tween::punch(target, field, value(size, "punch"), duration),
+            MotionPlan::Spring(to, spring) => {
+                Tween::spring(target, field, value(to, "to"), *spring)
+            }
+            MotionPlan::Keys(keys) => {
                 let keys = keys.iter().enumerate().map(|(index, (to, time, ease))| {
-                    Keyframe::new(V::from_numbers(to.get(dice.nth(index), "to").values), *time)
+                    Keyframe::new(V::from_numbers(to.sample(seed.nth(index), "to").values), *time)
                         .ease(*ease)
                 });
                 Tween::keyframes(target, field, keys)
             }
-            Motion::Along(field, path, facing) => facing
+            MotionPlan::Along(field, path, facing) => facing
                 .iter()
                 .copied()
                 .fold(Tween::along(target, *field, path, duration), Tween::facing),
@@ -172,7 +185,7 @@ impl TweenPlan {
     }
 }
 
-impl Motion {
+impl MotionPlan {
     fn new(doc: &TweenDoc, field: AnyField, scope: &Scope<'_>) -> Result<Self> {
         let value = |name, vary: &Option<_>| {
             vary.as_ref()
@@ -183,7 +196,8 @@ impl Motion {
         let ends = match (value("from", &doc.from)?, value("to", &doc.to)?, &doc.spring) {
             (None, Some(to), Some(doc)) => Some(Self::Spring(to, spring(doc).in_field("spring")?)),
             (_, _, Some(_)) => {
-                return Err(Fault::new("a spring needs a `to`, and no `from`")).in_field("spring");
+                return Err(SceneError::new("a spring needs a `to`, and no `from`"))
+                    .in_field("spring");
             }
             (Some(from), Some(to), None) => Some(Self::FromTo(from, to)),
             (from, to, None) => from.map(Self::From).or(to.map(Self::To)),
@@ -206,14 +220,14 @@ impl Motion {
         ];
         let mut given = motions.into_iter().flatten();
         given.next().filter(|_| given.next().is_none()).ok_or_else(|| {
-            Fault::new("a tween needs just one of: `to` and/or `from`, `by`, `keyframes`, `path`, `shake`, `punch`")
+            SceneError::new("a tween needs just one of: `to` and/or `from`, `by`, `keyframes`, `path`, `shake`, `punch`")
         })
     }
 
     fn along(path: &PathDoc, doc: &TweenDoc, field: AnyField, scope: &Scope<'_>) -> Result<Self> {
         let field = field
             .typed()
-            .ok_or_else(|| Fault::new("a path moves a field of (x, y)"))
+            .ok_or_else(|| SceneError::new("a path moves a field of (x, y)"))
             .in_field("field")?;
         let path = match path {
             PathDoc::Polyline(points) => Path::polyline(points),
@@ -226,7 +240,7 @@ impl Motion {
                 .registry
                 .field(name)?
                 .typed()
-                .ok_or_else(|| Fault::new("this field is not an angle"))
+                .ok_or_else(|| SceneError::new("this field is not an angle"))
         });
         Ok(Self::Along(field, path.in_field("path")?, facing.transpose().in_field("facing")?))
     }
@@ -238,7 +252,7 @@ fn spring(doc: &SpringDoc) -> Result<Spring> {
             Ok(Spring::with_bounce(duration, bounce.unwrap_or(0.0))?)
         }
         (None, None, Some(stiffness), Some(damping)) => Ok(Spring::new(stiffness, damping)?),
-        _ => Err(Fault::new(
+        _ => Err(SceneError::new(
             "give a `duration` and perhaps a `bounce`, or a `stiffness` and a `damping`",
         )),
     }

@@ -1,29 +1,59 @@
 //! Values as files write them, and as fields hold them.
 
 use glam::{DVec4, Quat, Vec2, Vec3, Vec4};
-use tempora_assets::document::{ColorDoc, Value, Vary};
+use tempora_assets::document::{Value, Vary};
+use tempora_assets::internal::color_of;
 use tempora_core::internal::Speed;
 use tempora_core::{Color, Time};
 use tempora_tween::{AnyField, Tweenable, ValueKind};
 
-use super::Scope;
-use crate::scene::dice::{Draw, Numbers};
-use crate::scene::fault::{Fault, Result, require};
+use super::scope::Scope;
+use crate::scene::error::{Result, SceneError, require};
+use crate::scene::variation::{Numbers, Varied};
 
-pub(super) fn time(vary: &Vary<Time>) -> Result<Draw<Time>> {
-    Draw::new(vary, |time| Ok(time.check()?))
+/// A value made of floats.
+pub(super) trait Finite: Copy {
+    fn is_finite(self) -> bool;
 }
 
-pub(super) fn speed(vary: &Vary<f64>) -> Result<Draw<f64>> {
-    Draw::new(vary, |&speed| Ok(Speed::new(speed).map(|_| speed)?))
+impl Finite for f32 {
+    fn is_finite(self) -> bool {
+        self.is_finite()
+    }
 }
 
+impl Finite for Vec2 {
+    fn is_finite(self) -> bool {
+        self.is_finite()
+    }
+}
+
+impl Finite for Color {
+    fn is_finite(self) -> bool {
+        self.to_array().into_iter().all(f32::is_finite)
+    }
+}
+
+pub(super) fn finite<T: Finite>(&value: &T) -> Result<T> {
+    require(value.is_finite(), "this must be finite, and within the range of 32-bit floats")?;
+    Ok(value)
+}
+
+pub(super) fn time(vary: &Vary<Time>) -> Result<Varied<Time>> {
+    Varied::new(vary, |time| Ok(time.check()?))
+}
+
+pub(super) fn speed(vary: &Vary<f64>) -> Result<Varied<f64>> {
+    Varied::new(vary, |&speed| Ok(Speed::new(speed).map(|_| speed)?))
+}
+
+/// Checks a value against the kind of `field`. Degrees become radians, and frames' names their ids.
 pub(super) fn of_field(
     field: AnyField,
     vary: &Vary<Value>,
     scope: &Scope<'_>,
-) -> Result<Draw<Numbers>> {
-    Draw::new(vary, |value| {
+) -> Result<Varied<Numbers>> {
+    Varied::new(vary, |value| {
         let numbers = numbers(field, value, scope)?;
         let is_finite = match field.kind() {
             ValueKind::F64 | ValueKind::Integer => numbers.values.is_finite(),
@@ -44,14 +74,14 @@ fn numbers(field: AnyField, value: &Value, scope: &Scope<'_>) -> Result<Numbers>
         ValueKind::Integer => (1, "a number, or the name of a frame"),
         _ => (1, "a number"),
     };
-    let wrong = || Fault::new(format_args!("the field {:?} takes {expected}", field.name()));
+    let wrong = || SceneError::new(format_args!("the field {:?} takes {expected}", field.name()));
     match (field.kind(), value) {
         (ValueKind::Color, _) => {
-            let color = ColorDoc::from_value(value).ok_or_else(wrong)?.0;
-            Ok(Numbers { values: Vec4::from(color.to_array()).as_dvec4(), in_step: true })
+            let color = color_of(value).ok_or_else(wrong)?;
+            Ok(Numbers { values: Vec4::from(color.to_array()).as_dvec4(), varies_as_one: true })
         }
         (ValueKind::Integer, Value::Text(frame)) => {
-            Ok(Numbers::all(scope.art.frame(frame)?.0.into()))
+            Ok(Numbers::all(scope.assets.frame(frame)?.0.into()))
         }
         (ValueKind::Quat, Value::Number(_)) => Err(wrong()),
         (_, Value::Number(degrees)) if scope.options.is_angle(field) => {
@@ -61,7 +91,7 @@ fn numbers(field: AnyField, value: &Value, scope: &Scope<'_>) -> Result<Numbers>
         (_, Value::Vector(axes)) if axes.len() == width => {
             let values =
                 std::array::from_fn(|axis| axes.get(axis).map_or(0.0, |&value| value.into()));
-            Ok(Numbers { values: DVec4::from_array(values), in_step: false })
+            Ok(Numbers { values: DVec4::from_array(values), varies_as_one: false })
         }
         _ => Err(wrong()),
     }

@@ -3,25 +3,30 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use tempora_assets::document::{ClipDoc, FrameRange};
+use tempora_assets::document::ClipDoc;
+use tempora_assets::internal::{FrameRange, install_as};
 use tempora_assets::{ImportedSheet, LoadError, LoadedScene, limits};
 use tempora_core::{FrameId, Name, UnknownName};
 use tempora_state::{ClipDef, ClipFrame, ClipId};
 
-use super::named_section;
-use super::table::Table;
-use crate::scene::fault::{Blame, Budget, Fault, Result, each, finite, require};
-use crate::scene::host::Staged;
+use super::budget::Budget;
+use super::names::{NameTable, named_section};
+use super::values::finite;
+use crate::scene::error::{ErrorContext, Result, SceneError, each, require};
+use crate::scene::host::StagedAssets;
 
-pub(in crate::scene) struct Art {
+/// The ids of a scene's frames and clips.
+pub(in crate::scene) struct SceneAssets {
+    /// What goes before their names in the host's registries.
     pub(super) prefix: String,
     /// In the order written.
     pub(super) sheets: Vec<(Name, Vec<FrameId>)>,
-    sheet_names: Table<usize>,
-    frames: Directory<FrameId>,
+    sheet_names: NameTable<usize>,
+    frames: SheetNames<FrameId>,
     clips: Vec<SceneClip>,
     /// Indices in `clips`.
-    clip_names: Directory<usize>,
+    clip_names: SheetNames<usize>,
+    /// The frame that was drawn for each text.
     pub(super) texts: HashMap<Name, FrameId>,
 }
 
@@ -32,15 +37,15 @@ pub(in crate::scene) struct SceneClip {
 }
 
 /// Things that sheets bring, which go by their own names unless two sheets share one.
-struct Directory<T> {
+struct SheetNames<T> {
     kind: &'static str,
-    /// These come before any that a sheet brings: `run` from a document, or `art/walk`.
+    /// Names that cannot be ambiguous, which are tried first: `run` from a document, or `art/walk`.
     exact: HashMap<Name, T>,
-    /// Each with the sheet that has it, and another if there is one.
+    /// Names without their sheet, each with a sheet that has it, and a second if it is ambiguous.
     short: HashMap<Name, (T, Name, Option<Name>)>,
 }
 
-impl<T: Copy> Directory<T> {
+impl<T: Copy> SheetNames<T> {
     fn new(kind: &'static str) -> Self {
         Self { kind, exact: HashMap::new(), short: HashMap::new() }
     }
@@ -51,18 +56,16 @@ impl<T: Copy> Directory<T> {
             return;
         };
         exact.insert(item);
-        let found = self.short.entry(name.clone());
-        found.and_modify(|(_, _, other)| *other = Some(sheet.clone())).or_insert((
-            item,
-            sheet.clone(),
-            None,
-        ));
+        match self.short.get_mut(name) {
+            Some((_, _, other)) => *other = Some(sheet.clone()),
+            None => _ = self.short.insert(name.clone(), (item, sheet.clone(), None)),
+        }
     }
 
     fn get(&self, name: &str) -> Result<T> {
         match (self.exact.get(name), self.short.get(name)) {
             (Some(&item), _) | (None, Some(&(item, _, None))) => Ok(item),
-            (None, Some((_, one, Some(other)))) => Err(Fault::new(format_args!(
+            (None, Some((_, one, Some(other)))) => Err(SceneError::new(format_args!(
                 "several sheets have a {} {name:?}: write \"{one}/{name}\" or \"{other}/{name}\"",
                 self.kind
             ))),
@@ -74,52 +77,52 @@ impl<T: Copy> Directory<T> {
     }
 }
 
-impl Art {
+impl SceneAssets {
     pub(super) fn of_sheets(
         loaded: &LoadedScene,
         prefix: String,
-        staged: &mut Staged,
+        staged: &mut StagedAssets,
     ) -> std::result::Result<Self, LoadError> {
-        let mut art = Self {
+        let mut assets = Self {
             prefix,
             sheets: Vec::new(),
-            sheet_names: Table::new("sheet"),
-            frames: Directory::new("frame"),
+            sheet_names: NameTable::new("sheet"),
+            frames: SheetNames::new("frame"),
             clips: Vec::new(),
-            clip_names: Directory::new("clip"),
+            clip_names: SheetNames::new("clip"),
             texts: HashMap::new(),
         };
         let imported = loaded.files().iter().flat_map(|file| file.sheets());
         for ((origin, name, _), sheet) in
             named_section(loaded, "sheets", |doc| &doc.sheets).zip(imported)
         {
-            let locate = |fault: Fault| fault.locate(loaded);
-            art.claim(name).at(origin).map_err(locate)?;
-            let registered = format!("{}{name}", art.prefix);
+            let locate = |error: SceneError| error.locate(loaded);
+            assets.add_sheet_name(name).at(origin).map_err(locate)?;
+            let registered = format!("{}{name}", assets.prefix);
             let id =
-                sheet.install_as(&mut staged.sheets, staged.animators.clips_mut(), &registered)?;
+                install_as(sheet, &mut staged.sheets, staged.animators.clips_mut(), &registered)?;
             let frames = staged.sheets[id].frames().collect();
-            art.list(name, sheet, frames, staged).at(origin).map_err(locate)?;
+            assets.add_sheet_contents(name, sheet, frames, staged).at(origin).map_err(locate)?;
         }
-        Ok(art)
+        Ok(assets)
     }
 
-    fn claim(&mut self, sheet: &Name) -> Result<()> {
-        // It is repeated in the name of every frame and clip.
+    fn add_sheet_name(&mut self, sheet: &Name) -> Result<()> {
+        // A sheet's name is repeated in that of each of its frames and clips.
         const LONGEST: usize = 255;
         require(!sheet.contains(['/', '#']), "the name of a sheet cannot have `/` or `#` in it")?;
         if sheet.len() > LONGEST {
-            return Err(Fault::over_limit("the length of a sheet's name", LONGEST));
+            return Err(SceneError::over_limit("the length of a sheet's name", LONGEST));
         }
         self.sheet_names.insert(sheet, self.sheets.len())
     }
 
-    fn list(
+    fn add_sheet_contents(
         &mut self,
         name: &Name,
         sheet: &ImportedSheet,
         frames: Vec<FrameId>,
-        staged: &Staged,
+        staged: &StagedAssets,
     ) -> Result<()> {
         for (frame, &id) in
             sheet.frames.iter().zip(&frames).filter(|(frame, _)| !frame.name.is_empty())
@@ -139,7 +142,11 @@ impl Art {
         Ok(())
     }
 
-    pub(super) fn add_clips(&mut self, loaded: &LoadedScene, staged: &mut Staged) -> Result<()> {
+    pub(super) fn add_clips(
+        &mut self,
+        loaded: &LoadedScene,
+        staged: &mut StagedAssets,
+    ) -> Result<()> {
         let mut budget =
             Budget::new("the number of frames and markers in clips", limits::CLIP_ENTRIES);
         for (origin, name, doc) in named_section(loaded, "clips", |doc| &doc.clips) {
@@ -152,7 +159,7 @@ impl Art {
         &mut self,
         name: &Name,
         doc: &ClipDoc,
-        staged: &mut Staged,
+        staged: &mut StagedAssets,
         budget: &mut Budget,
     ) -> Result<()> {
         require(!name.is_empty(), "a name cannot be empty")?;
@@ -165,7 +172,8 @@ impl Art {
             let offset = finite(&run.offset).in_field("offset")?;
             frames.extend(ids.into_iter().map(|id| {
                 let mut frame = ClipFrame::new(id).offset(offset);
-                (frame.duration, frame.markers) = (run.duration, run.markers.clone());
+                frame.duration = run.duration;
+                frame.markers = run.markers.clone();
                 frame
             }));
             Ok(())
@@ -203,7 +211,7 @@ impl Art {
     pub(in crate::scene) fn frame(&self, name: &str) -> Result<FrameId> {
         match self.frames(name)?[..] {
             [frame] => Ok(frame),
-            _ => Err(Fault::new("this takes one frame, not a range")),
+            _ => Err(SceneError::new("this takes one frame, not a range")),
         }
     }
 
@@ -218,12 +226,5 @@ impl Art {
 
     pub(super) fn frame_count(&self) -> usize {
         self.sheets.iter().map(|(_, frames)| frames.len()).sum()
-    }
-}
-
-impl Staged {
-    /// The frames of a clip, before its direction is applied.
-    pub(super) fn frames_of(&self, clip: ClipId) -> impl Iterator<Item = &ClipFrame> {
-        self.animators.clips().get(clip).into_iter().flat_map(|clip| &clip.def().frames)
     }
 }

@@ -6,23 +6,23 @@ use std::rc::Rc;
 use glam::{IVec2, UVec2};
 use tempora_core::Name;
 
-use super::Tag;
 use super::blend::BlendMode;
 use super::bytes::Bytes;
+use super::tag::Tag;
 use crate::Slice;
 
 pub(super) type Palette = [[u8; 4]; 256];
 
 #[derive(Clone, Copy)]
-pub(super) enum Depth {
+pub(super) enum ColorDepth {
     Rgba,
     Gray,
     Indexed { transparent: u8 },
 }
 
-pub(super) struct Document<'a> {
+pub(super) struct AseFile<'a> {
     pub(super) size: UVec2,
-    pub(super) depth: Depth,
+    pub(super) depth: ColorDepth,
     pub(super) layers: Vec<Layer>,
     pub(super) frames: Vec<Frame<'a>>,
     pub(super) tilesets: BTreeMap<u32, Tileset<'a>>,
@@ -58,13 +58,13 @@ pub(super) struct Cel<'a> {
     pub(super) z_index: i16,
     /// In pixels, or in tiles for a tilemap.
     pub(super) size: UVec2,
-    pub(super) content: Content,
+    pub(super) content: CelContent,
     pub(super) data: Bytes<'a>,
     pub(super) markers: Rc<[Name]>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Content {
+pub(super) enum CelContent {
     Raw,
     Compressed,
     Tiles(TileBits),
@@ -87,7 +87,7 @@ pub(super) struct Tileset<'a> {
     pub(super) data: Option<Bytes<'a>>,
 }
 
-impl<'a> Document<'a> {
+impl<'a> AseFile<'a> {
     /// From the bottom layer up.
     pub(super) fn visible_cels(&self, frame: usize) -> impl Iterator<Item = &Cel<'a>> {
         self.frames[frame].cels.values().filter(|cel| self.layers[cel.layer].visible)

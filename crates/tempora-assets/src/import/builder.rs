@@ -5,11 +5,11 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use tempora_core::{Name, Time};
+use tempora_core::{Name, Time, UnknownName};
 
 use super::numbered;
 use super::pages::ImageCache;
-use crate::error::{LoadError, Result, quoted};
+use crate::error::{LoadError, LoadErrorKind, Result, quoted};
 use crate::files::{FileReader, path};
 use crate::{
     Format, ImportedClip, ImportedFrame, ImportedSheet, Slice, SliceKey, SliceRect, Warning,
@@ -20,7 +20,9 @@ use crate::{
 pub(super) const DEFAULT_CLIP: &str = "default";
 const MOST_WARNINGS: usize = 100;
 
-pub(super) struct Draft<'a> {
+/// The sheet being read, with the files and images of its load. In a scene, one builder reads every
+/// sheet in turn, so that the limits apply to all of them together.
+pub(super) struct SheetBuilder<'a> {
     pub(super) files: FileReader<'a>,
     /// The file being read: the sheet's own, or a related pack.
     pub(super) file: PathBuf,
@@ -28,6 +30,7 @@ pub(super) struct Draft<'a> {
     pub(super) images: ImageCache,
     /// The canonical paths of the RON files that led here.
     open_documents: Vec<PathBuf>,
+    /// This and the next three are totals so far, for the limits.
     text_bytes: usize,
     markers: usize,
     clip_entries: usize,
@@ -35,7 +38,7 @@ pub(super) struct Draft<'a> {
     warnings_left_out: usize,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> SheetBuilder<'a> {
     /// Runs a reader on an empty sheet, and completes the result.
     pub(super) fn build(
         files: FileReader<'a>,
@@ -67,7 +70,7 @@ impl<'a> Draft<'a> {
         read: impl FnOnce(&mut Self) -> Result<Format>,
     ) -> Result<ImportedSheet> {
         self.sheet = ImportedSheet::empty(file);
-        self.within(file, |draft| read(draft).and_then(|format| draft.finish(format)))
+        self.within(file, |builder| read(builder).and_then(|format| builder.finish(format)))
     }
 
     /// Runs `read` with a document marked as open, so that nothing inside it can name it again.
@@ -201,6 +204,7 @@ impl<'a> Draft<'a> {
         self.sheet.slices.push(Slice::new(name, None, vec![shown, hidden]));
     }
 
+    /// Takes the sheet out. If it has no clips, it gets those that its frames' names imply.
     fn finish(&mut self, format: Format) -> Result<ImportedSheet> {
         self.sheet.format = format;
         let frames = self.sheet.frames.len();
@@ -208,9 +212,11 @@ impl<'a> Draft<'a> {
             return Err(LoadError::malformed("there are no frames in it"));
         }
         if self.sheet.clips.is_empty() {
-            for run in numbered::runs(&self.sheet.frames).iter().filter(|run| run.frames.len() > 1)
+            for sequence in numbered::sequences(&self.sheet.frames)
+                .iter()
+                .filter(|sequence| sequence.frames.len() > 1)
             {
-                self.add_clip(ImportedClip::new(run.name.clone(), run.indices()))?;
+                self.add_clip(ImportedClip::new(sequence.name.clone(), sequence.indices()))?;
             }
         }
         if self.sheet.clips.is_empty() && format == Format::AsepriteJson && frames > 1 {
@@ -242,6 +248,29 @@ impl<'a> Draft<'a> {
             }
         }
         self.sheet.clips = clips;
+    }
+}
+
+/// The paths that documents give.
+impl SheetBuilder<'_> {
+    pub(super) fn beside(&self, written: &str) -> PathBuf {
+        path::folder(&self.file).join(path::written(written))
+    }
+
+    /// The error for a path that leads nowhere, with the nearest name in its folder as a hint.
+    pub(super) fn not_found(&mut self, written: &str) -> LoadError {
+        let wanted = self.beside(written);
+        let siblings = self.files.list(path::folder(&wanted)).unwrap_or_default();
+        let names = siblings.iter().map(|sibling| path::file_name(sibling));
+        let hint = match UnknownName::new("file", &path::file_name(&wanted), names).nearest() {
+            Some(nearest) if nearest != path::file_name(&wanted) => {
+                format!("; did you mean {nearest:?}?")
+            }
+            _ => String::new(),
+        };
+        let message =
+            format_args!("{} was not found, or cannot be used here{hint}", quoted(written));
+        LoadError::new(LoadErrorKind::NotFound, message)
     }
 }
 

@@ -9,41 +9,45 @@ use tempora_core::{Color, FrameId, Group, Name};
 use tempora_sprite::{Camera, EmitterDef, LayerDef, PixelRect, Sprite, Transform};
 
 use super::animator::AnimatorPlan;
-use super::{Scope, effects};
-use crate::scene::dice::{Dice, Draw, Numbers};
-use crate::scene::fault::{Blame, Fault, Result, each, finite, require};
+use super::effects;
+use super::scope::Scope;
+use super::values::finite;
+use crate::scene::error::{ErrorContext, Result, SceneError, each, require};
+use crate::scene::variation::{Numbers, VariationSeed, Varied};
 
 /// No sheet has this frame, so it draws nothing.
 const NO_FRAME: FrameId = FrameId(u32::MAX);
 
+/// What a reload can write to an entry's entities without spawning them again.
 #[derive(PartialEq)]
-pub(in crate::scene) struct Looks {
-    pub(super) place: Place,
-    sprite: Option<(Draw<FrameId>, Style)>,
+pub(in crate::scene) struct LiveProps {
+    pub(super) transform: TransformPlan,
+    sprite: Option<(Varied<FrameId>, SpriteStyle)>,
     pub(in crate::scene) camera: Option<Camera>,
     pub(in crate::scene) layer: Option<LayerDef>,
     pub(super) emitters: Vec<(Name, Arc<EmitterDef>)>,
 }
 
 #[derive(PartialEq)]
-pub(super) struct Place {
-    position: Draw<Vec2>,
-    rotation: Draw<f32>,
-    scale: Draw<Numbers>,
+pub(super) struct TransformPlan {
+    position: Varied<Vec2>,
+    rotation: Varied<f32>,
+    scale: Varied<Numbers>,
     spacing: Vec2,
     columns: u32,
 }
 
 /// All of a sprite but its frame.
 #[derive(PartialEq)]
-struct Style {
+struct SpriteStyle {
     fixed: Sprite,
-    tint: Draw<Color>,
-    depth: Draw<f32>,
-    flips: [Draw<bool>; 2],
+    tint: Varied<Color>,
+    depth: Varied<f32>,
+    flip_x: Varied<bool>,
+    flip_y: Varied<bool>,
 }
 
-impl Looks {
+impl LiveProps {
     pub(super) fn new(
         doc: &EntityDoc,
         animator: Option<&AnimatorPlan>,
@@ -52,19 +56,15 @@ impl Looks {
     ) -> Result<Self> {
         let plain = SpriteDoc::default();
         let sprite = doc.sprite.as_ref().or(animator.map(|_| &plain));
-        let sprite =
-            sprite.map(|doc| Ok::<_, Fault>((frame(doc, animator, scope)?, Style::new(doc)?)));
-        let layer = doc.layer.as_ref().map(|layer| effects::layer(layer, group, scope.art));
+        let sprite = sprite
+            .map(|doc| Ok::<_, SceneError>((frame(doc, animator, scope)?, SpriteStyle::new(doc)?)));
+        let layer = doc.layer.as_ref().map(|layer| effects::layer(layer, group, scope.assets));
+        let camera = doc.camera.as_ref().map(|doc| camera(doc, scope));
         let mut seen = HashSet::new();
         Ok(Self {
-            place: Place::new(doc)?,
+            transform: TransformPlan::new(doc)?,
             sprite: sprite.transpose().in_field("sprite")?,
-            camera: doc
-                .camera
-                .as_ref()
-                .map(|doc| camera(doc, scope))
-                .transpose()
-                .in_field("camera")?,
+            camera: camera.transpose().in_field("camera")?,
             layer: layer.transpose().in_field("layer")?,
             emitters: each("emitters", &doc.emitters, |name| {
                 require(seen.insert(name), "an entity can have each emitter only once")?;
@@ -73,17 +73,16 @@ impl Looks {
         })
     }
 
-    pub(super) fn sprite(&self, dice: Dice) -> Option<Sprite> {
+    pub(super) fn sprite(&self, seed: VariationSeed) -> Option<Sprite> {
         let (frame, style) = self.sprite.as_ref()?;
         let mut sprite = style
             .fixed
-            .with_tint(style.tint.get(dice, "tint"))
-            .with_depth(style.depth.get(dice, "depth"));
-        sprite.frame = frame.get(dice, "frame");
-        Some(
-            sprite
-                .with_flips(style.flips[0].get(dice, "flip_x"), style.flips[1].get(dice, "flip_y")),
-        )
+            .with_tint(style.tint.sample(seed, "tint"))
+            .with_depth(style.depth.sample(seed, "depth"));
+        sprite.frame = frame.sample(seed, "frame");
+        sprite.flip_x = style.flip_x.sample(seed, "flip_x");
+        sprite.flip_y = style.flip_y.sample(seed, "flip_y");
+        Some(sprite)
     }
 
     /// The names of the parts that it has, whatever their values.
@@ -99,32 +98,32 @@ impl Looks {
     /// The values that a tween may have started from. Frames are left out, since any new export
     /// can renumber them.
     pub(in crate::scene) fn tweenable(&self) -> impl PartialEq {
-        (&self.place, self.sprite.as_ref().map(|(_, style)| style), self.camera)
+        (&self.transform, self.sprite.as_ref().map(|(_, style)| style), self.camera)
     }
 }
 
-impl Place {
+impl TransformPlan {
     fn new(doc: &EntityDoc) -> Result<Self> {
         let scale = |scale: &Scale| {
             let values = finite(&scale.axes())?.as_dvec2().extend(0.0).extend(0.0);
-            Ok(Numbers { values, in_step: matches!(scale, Scale::Uniform(_)) })
+            Ok(Numbers { values, varies_as_one: matches!(scale, Scale::Uniform(_)) })
         };
         let columns = doc.copies.columns.unwrap_or(u32::MAX);
         require(columns > 0, "there must be at least one column")
             .in_field("columns")
             .in_field("copies")?;
         Ok(Self {
-            position: Draw::new(&doc.position, finite).in_field("position")?,
-            rotation: Draw::new(&doc.rotation, |degrees| finite(&degrees.to_radians()))
+            position: Varied::new(&doc.position, finite).in_field("position")?,
+            rotation: Varied::new(&doc.rotation, |degrees| finite(&degrees.to_radians()))
                 .in_field("rotation")?,
-            scale: Draw::new(&doc.scale, scale).in_field("scale")?,
+            scale: Varied::new(&doc.scale, scale).in_field("scale")?,
             spacing: finite(&doc.copies.spacing).in_field("spacing").in_field("copies")?,
             columns,
         })
     }
 
     /// The transform of the copy at `index` among those of one parent.
-    pub(super) fn get(&self, index: usize, dice: Dice) -> Transform {
+    pub(super) fn of_copy(&self, index: usize, seed: VariationSeed) -> Transform {
         let index = index as u32;
         // With no columns, each copy is a whole `spacing` from the last, so a line can slope.
         let cell = if self.columns == u32::MAX {
@@ -132,13 +131,13 @@ impl Place {
         } else {
             uvec2(index % self.columns, index / self.columns)
         };
-        Transform::at(self.position.get(dice, "position") + cell.as_vec2() * self.spacing)
-            .with_rotation(self.rotation.get(dice, "rotation"))
-            .with_scale(self.scale.get(dice, "scale").vec2())
+        Transform::at(self.position.sample(seed, "position") + cell.as_vec2() * self.spacing)
+            .with_rotation(self.rotation.sample(seed, "rotation"))
+            .with_scale(self.scale.sample(seed, "scale").vec2())
     }
 }
 
-impl Style {
+impl SpriteStyle {
     fn new(doc: &SpriteDoc) -> Result<Self> {
         let or_auto = |value: &Option<Vec2>| value.as_ref().map_or(Ok(Sprite::AUTO), finite);
         let mut fixed = Sprite::new(NO_FRAME)
@@ -148,12 +147,10 @@ impl Style {
         fixed.visible = doc.visible;
         Ok(Self {
             fixed,
-            tint: Draw::new(&doc.tint, |tint| finite(&tint.0)).in_field("tint")?,
-            depth: Draw::new(&doc.depth, finite).in_field("depth")?,
-            flips: [
-                Draw::new(&doc.flip_x, |&flip| Ok(flip)).in_field("flip_x")?,
-                Draw::new(&doc.flip_y, |&flip| Ok(flip)).in_field("flip_y")?,
-            ],
+            tint: Varied::new(&doc.tint, |tint| finite(&tint.0)).in_field("tint")?,
+            depth: Varied::new(&doc.depth, finite).in_field("depth")?,
+            flip_x: Varied::new(&doc.flip_x, |&flip| Ok(flip)).in_field("flip_x")?,
+            flip_y: Varied::new(&doc.flip_y, |&flip| Ok(flip)).in_field("flip_y")?,
         })
     }
 }
@@ -162,16 +159,22 @@ fn frame(
     doc: &SpriteDoc,
     animator: Option<&AnimatorPlan>,
     scope: &Scope<'_>,
-) -> Result<Draw<FrameId>> {
+) -> Result<Varied<FrameId>> {
     match (&doc.frame, &doc.text, animator) {
-        (Some(_), Some(_), _) => Err(Fault::new("a sprite shows a `frame` or a `text`, not both")),
-        (Some(frame), None, _) => Draw::new(frame, |name| scope.art.frame(name)).in_field("frame"),
-        (None, Some(text), _) => Ok(Draw::One(scope.art.texts[text])),
+        (Some(_), Some(_), _) => {
+            Err(SceneError::new("a sprite shows a `frame` or a `text`, not both"))
+        }
+        (Some(frame), None, _) => {
+            Varied::new(frame, |name| scope.assets.frame(name)).in_field("frame")
+        }
+        (None, Some(text), _) => Ok(Varied::One(scope.assets.texts[text])),
         (None, None, Some(animator)) => {
             let first = animator.first_clip().and_then(|clip| scope.staged.frames_of(clip).next());
-            Ok(Draw::One(first.map_or(NO_FRAME, |first| first.frame)))
+            Ok(Varied::One(first.map_or(NO_FRAME, |first| first.frame)))
         }
-        (None, None, None) => Err(Fault::new("a sprite needs a `frame`, a `text` or an animator")),
+        (None, None, None) => {
+            Err(SceneError::new("a sprite needs a `frame`, a `text` or an animator"))
+        }
     }
 }
 

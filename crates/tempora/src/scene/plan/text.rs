@@ -4,24 +4,26 @@ use std::collections::HashSet;
 
 use glam::Vec2;
 use tempora_assets::document::EntityDoc;
+use tempora_assets::internal::install_as;
 use tempora_assets::{ImportedSheet, LoadedScene, limits};
 use tempora_core::Color;
 use tempora_schedule::Serial;
 use tempora_sprite::{Camera, CpuRenderer, DrawList, Image, Sheets, Text};
 
-use super::art::Art;
-use crate::scene::fault::{Blame, Budget, Fault, Origin, Result};
-use crate::scene::host::Staged;
+use super::assets::SceneAssets;
+use super::budget::Budget;
+use crate::scene::error::{ErrorContext, Origin, Result, SceneError};
+use crate::scene::host::StagedAssets;
 
 /// Over 250,000 characters.
 const MOST_PIXELS: usize = 1 << 24;
 
-impl Art {
+impl SceneAssets {
     pub(super) fn add_texts(
         &mut self,
         loaded: &LoadedScene,
         entities: &[(Origin, &EntityDoc)],
-        staged: &mut Staged,
+        staged: &mut StagedAssets,
     ) -> Result<()> {
         let mut pixels = Budget::new("the number of pixels in all texts", MOST_PIXELS);
         let (mut seen, mut pictures, mut list) = (HashSet::new(), Vec::new(), DrawList::new());
@@ -39,7 +41,7 @@ impl Art {
         let sheet = ImportedSheet::from_images(loaded.root().path(), pictures);
         // No sheet of a document can have this name.
         let name = format!("{}#text", self.prefix);
-        let id = sheet.install_as(&mut staged.sheets, staged.animators.clips_mut(), &name)?;
+        let id = install_as(&sheet, &mut staged.sheets, staged.animators.clips_mut(), &name)?;
         self.texts = sheet
             .frames
             .into_iter()
@@ -56,7 +58,10 @@ fn draw(text: &str, sheets: &Sheets, list: &mut DrawList, pixels: &mut Budget) -
     let size =
         (text.size().max(Vec2::ONE) / 2.0).ceil().as_uvec2().saturating_mul(glam::UVec2::splat(2));
     if size.max_element() > limits::SIDE {
-        return Err(Fault::over_limit("a side of this text, in pixels,", limits::SIDE as usize));
+        return Err(SceneError::over_limit(
+            "a side of this text, in pixels,",
+            limits::SIDE as usize,
+        ));
     }
     pixels.spend(size.x as usize, size.y as usize)?;
     list.begin(&Camera::top_left(size.x, size.y));

@@ -15,9 +15,8 @@ impl Scene {
     pub fn cameras(&self, world: &World, surface: UVec2) -> Vec<Camera> {
         let view = self.view().size;
         let entries = self.plan.entries.iter().zip(&self.spawned.entities);
-        let entities = entries
-            .filter(|(entry, _)| entry.looks.camera.is_some())
-            .flat_map(|(_, copies)| copies);
+        let entities =
+            entries.filter(|(entry, _)| entry.live.camera.is_some()).flat_map(|(_, copies)| copies);
         let placed = entities.filter_map(|&entity| {
             let camera = *world.get::<&Camera>(entity).ok()?;
             let place = world_transform(world, entity).ok()?;

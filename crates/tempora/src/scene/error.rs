@@ -1,16 +1,15 @@
 //! What is wrong with a scene, and the way to it from the top of its document.
 
-use std::fmt::{Debug, Display};
+use std::fmt::Display;
 
-use glam::Vec2;
-use tempora_assets::{FieldPath, LoadError, LoadErrorKind, LoadedScene};
-use tempora_core::Color;
+use tempora_assets::internal::{FieldPath, error_in};
+use tempora_assets::{LoadError, LoadErrorKind, LoadedScene};
 
-pub(super) type Result<T> = std::result::Result<T, Fault>;
+pub(super) type Result<T> = std::result::Result<T, SceneError>;
 
 /// An error on its way up, gathering its path as it goes.
 #[derive(Debug)]
-pub(super) struct Fault {
+pub(super) struct SceneError {
     kind: LoadErrorKind,
     message: String,
     path: FieldPath,
@@ -18,10 +17,10 @@ pub(super) struct Fault {
     file: Option<usize>,
 }
 
-impl Fault {
+impl SceneError {
     pub(super) fn new(message: impl Display) -> Self {
-        let (kind, path) = (LoadErrorKind::Malformed, FieldPath::default());
-        Self { kind, message: message.to_string(), path, file: None }
+        let message = message.to_string();
+        Self { kind: LoadErrorKind::Malformed, message, path: FieldPath::default(), file: None }
     }
 
     pub(super) fn over_limit(what: &str, limit: usize) -> Self {
@@ -31,9 +30,10 @@ impl Fault {
         }
     }
 
+    /// Finds the line and column that the path leads to.
     pub(super) fn locate(self, loaded: &LoadedScene) -> LoadError {
         let file = self.file.map_or(loaded.root(), |index| &loaded.files()[index]);
-        file.error(self.kind, &self.path, self.message)
+        error_in(file, self.kind, &self.path, self.message)
     }
 
     fn within(self, outer: impl FnOnce(FieldPath) -> FieldPath) -> Self {
@@ -41,7 +41,7 @@ impl Fault {
     }
 }
 
-impl<E: std::error::Error> From<E> for Fault {
+impl<E: std::error::Error> From<E> for SceneError {
     fn from(error: E) -> Self {
         Self::new(error)
     }
@@ -55,18 +55,19 @@ pub(super) struct Origin {
     pub(super) index: usize,
 }
 
-/// Says where an error happened.
-pub(super) trait Blame<T>: Sized {
+/// Adds to an error's path, from the inside out: `.in_field("frame").in_field("sprite").at(origin)`.
+pub(super) trait ErrorContext<T>: Sized {
     fn in_field(self, field: &'static str) -> Result<T>;
     fn in_item(self, index: usize) -> Result<T>;
 
+    /// Completes the path. An error that is already in a file, such as a nested timeline's, stays there.
     fn at(self, origin: Origin) -> Result<T> {
         let result = self.in_item(origin.index).in_field(origin.section);
-        result.map_err(|fault| Fault { file: fault.file.or(Some(origin.file)), ..fault })
+        result.map_err(|error| SceneError { file: error.file.or(Some(origin.file)), ..error })
     }
 }
 
-impl<T, E: Into<Fault>> Blame<T> for std::result::Result<T, E> {
+impl<T, E: Into<SceneError>> ErrorContext<T> for std::result::Result<T, E> {
     fn in_field(self, field: &'static str) -> Result<T> {
         self.map_err(|error| error.into().within(|path| path.in_field(field)))
     }
@@ -87,52 +88,5 @@ pub(super) fn each<I, T>(
 }
 
 pub(super) fn require(holds: bool, otherwise: impl Display) -> Result<()> {
-    if holds { Ok(()) } else { Err(Fault::new(otherwise)) }
-}
-
-/// A value made of floats.
-pub(super) trait Finite: Copy + Debug {
-    fn is_finite(self) -> bool;
-}
-
-impl Finite for f32 {
-    fn is_finite(self) -> bool {
-        self.is_finite()
-    }
-}
-
-impl Finite for Vec2 {
-    fn is_finite(self) -> bool {
-        self.is_finite()
-    }
-}
-
-impl Finite for Color {
-    fn is_finite(self) -> bool {
-        self.to_array().into_iter().all(f32::is_finite)
-    }
-}
-
-pub(super) fn finite<T: Finite>(&value: &T) -> Result<T> {
-    require(value.is_finite(), "this must be finite, and within the range of 32-bit floats")?;
-    Ok(value)
-}
-
-/// A running total that must stay within a limit.
-pub(super) struct Budget {
-    what: &'static str,
-    limit: usize,
-    pub(super) spent: usize,
-}
-
-impl Budget {
-    pub(super) fn new(what: &'static str, limit: usize) -> Self {
-        Self { what, limit, spent: 0 }
-    }
-
-    /// Counts `count` things of one `size`.
-    pub(super) fn spend(&mut self, count: usize, size: usize) -> Result<()> {
-        self.spent = self.spent.saturating_add(count.saturating_mul(size));
-        if self.spent > self.limit { Err(Fault::over_limit(self.what, self.limit)) } else { Ok(()) }
-    }
+    if holds { Ok(()) } else { Err(SceneError::new(otherwise)) }
 }

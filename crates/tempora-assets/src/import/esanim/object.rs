@@ -17,12 +17,12 @@ enum Node {
 }
 
 impl Object {
-    pub(super) fn keys(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|(key, _)| key.as_str())
+    pub(super) fn keys_except(&self, known: &[&str]) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(key, _)| key.as_str()).filter(|key| !known.contains(key))
     }
 
     pub(super) fn has(&self, key: &str) -> bool {
-        self.keys().any(|known| known == key)
+        self.0.iter().any(|(known, _)| known == key)
     }
 
     /// A field that has not been set as a list of objects, if it is a `T`.
@@ -87,51 +87,4 @@ impl<'de> Visitor<'de> for Object {
         }
         Ok(self)
     }
-}
-
-/// UTF-8, or UTF-16 with a byte order mark.
-pub(super) fn decode(bytes: &[u8]) -> Option<String> {
-    let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16(&units).ok()
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8(rest.to_vec()).ok(),
-    }
-}
-
-/// The text without comments and trailing commas, and whether it had comments.
-pub(super) fn strict(text: &str) -> (String, bool) {
-    let (mut kept, mut rest, mut had_comments) = (String::new(), text, false);
-    while let Some(first) = rest.chars().next() {
-        let length = match rest.as_bytes() {
-            [b'/', b'/', ..] => rest.find('\n').unwrap_or(rest.len()),
-            [b'/', b'*', ..] => rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
-            [b'"', ..] => string_length(rest),
-            _ => first.len_utf8(),
-        };
-        let (token, after) = rest.split_at(length);
-        if matches!(first, '}' | ']') && kept.trim_end().ends_with(',') {
-            kept.remove(kept.trim_end().len() - 1);
-        }
-        match first == '/' && length > 1 {
-            true => had_comments = true,
-            false => kept.push_str(token),
-        }
-        rest = after;
-    }
-    (kept, had_comments)
-}
-
-/// The length of the string that `text` starts with, quotes included.
-fn string_length(text: &str) -> usize {
-    let mut is_escaped = true;
-    let end = text.bytes().position(|byte| {
-        let is_end = byte == b'"' && !is_escaped;
-        is_escaped = byte == b'\\' && !is_escaped;
-        is_end
-    });
-    end.map_or(text.len(), |end| end + 1)
 }

@@ -1,4 +1,4 @@
-//! Tries tweens out on stand-ins for the entries, so that the real world never sees a bad one.
+//! Checks that entries have what the tweens and timelines aimed at them need.
 
 use std::collections::HashMap;
 
@@ -8,24 +8,26 @@ use tempora_assets::document::TweenDoc;
 use tempora_core::{Clocks, Color, Name, Time};
 use tempora_tween::{AnyField, Tween, TweenError, Tweenable, Tweens};
 
-use super::table::Table;
+use super::entry::Entry;
+use super::names::NameTable;
+use super::scope::Scope;
 use super::tween::TweenPlan;
-use super::{Entry, Scope};
-use crate::scene::dice::Dice;
-use crate::scene::fault::{Blame, Fault, Result, require};
+use crate::scene::error::{ErrorContext, Result, SceneError, require};
+use crate::scene::variation::VariationSeed;
 
 /// What a step of a timeline needs its target to have.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Need {
+pub(super) enum TargetNeed {
     /// By its registered name.
     Field(&'static str),
     Animator,
     Emitter(Name),
 }
 
-pub(super) struct Cast {
+/// The entries, with a mock world in which tweens are tried, so that the host's never sees a bad one.
+pub(super) struct TargetCheck {
     pub(super) entries: Vec<Entry>,
-    pub(super) names: Table<usize>,
+    pub(super) names: NameTable<usize>,
     /// One entity for each entry that has been asked about.
     stand_ins: HashMap<usize, Entity>,
     world: World,
@@ -33,34 +35,40 @@ pub(super) struct Cast {
     tweens: Tweens,
 }
 
-impl Cast {
-    pub(super) fn new(entries: Vec<Entry>, names: Table<usize>) -> Self {
+impl TargetCheck {
+    pub(super) fn new(entries: Vec<Entry>, names: NameTable<usize>) -> Self {
         let (stand_ins, world, clocks, tweens) = Default::default();
         Self { entries, names, stand_ins, world, clocks, tweens }
     }
 
     /// Checks that an entry can be the target of a step.
-    pub(super) fn meet(&mut self, index: usize, need: &Need, scope: &Scope<'_>) -> Result<()> {
+    pub(super) fn require(
+        &mut self,
+        index: usize,
+        need: &TargetNeed,
+        scope: &Scope<'_>,
+    ) -> Result<()> {
         let entry = &self.entries[index];
-        let who = entry.role.name.as_ref().map_or("this entity".into(), |name| format!("{name:?}"));
+        let who =
+            entry.fixed.name.as_ref().map_or("this entity".into(), |name| format!("{name:?}"));
         match need {
-            Need::Animator => {
-                require(entry.role.animator.is_some(), format_args!("{who} has no animator"))
+            TargetNeed::Animator => {
+                require(entry.fixed.animator.is_some(), format_args!("{who} has no animator"))
             }
-            Need::Emitter(name) => {
-                let has_it = entry.looks.emitters.iter().any(|(known, _)| known == name);
+            TargetNeed::Emitter(name) => {
+                let has_it = entry.live.emitters.iter().any(|(known, _)| known == name);
                 require(has_it, format_args!("{who} does not have the emitter {name:?}"))
             }
-            Need::Field(name) => {
+            TargetNeed::Field(name) => {
                 let probe = probe(self.stand_in(index)?, scope.registry.field(name)?);
                 self.entries[index].is_tweened = true;
-                let has_it = probe.is_some_and(|probe| self.try_out(probe).is_ok());
+                let has_it = probe.is_some_and(|probe| self.check_tween(probe).is_ok());
                 require(has_it, format_args!("{who} has no component with the field {name:?}"))
             }
         }
     }
 
-    /// One of an entry's own tweens.
+    /// Plans and checks one of an entry's own tweens.
     pub(super) fn own_tween(
         &mut self,
         index: usize,
@@ -72,24 +80,23 @@ impl Cast {
         require(doc.target.is_none(), only_in_timelines).in_field("target")?;
         let plan = TweenPlan::new(doc, scope)?;
         for field in plan.fields() {
-            self.meet(index, &Need::Field(field.name()), scope).in_field("field")?;
+            self.require(index, &TargetNeed::Field(field.name()), scope).in_field("field")?;
         }
         let each = doc.stagger.as_ref().map_or(Time::ZERO, |stagger| stagger.each);
         let longest_wait =
-            (each * self.entries[index].role.total as i64).check().in_field("stagger")?;
+            (each * self.entries[index].fixed.total as i64).check().in_field("stagger")?;
         let stand_in = self.stand_in(index)?;
         for version in plan.extremes() {
-            self.try_out(version.on(stand_in, Dice(0), longest_wait)).map_err(
-                |error| match error {
-                    TweenError::NoDuration => Fault::new("the field `duration` is missing"),
-                    error => error.into(),
-                },
-            )?;
+            let tween = version.on(stand_in, VariationSeed(0), longest_wait);
+            self.check_tween(tween).map_err(|error| match error {
+                TweenError::NoDuration => SceneError::new("the field `duration` is missing"),
+                error => error.into(),
+            })?;
         }
         Ok(plan)
     }
 
-    fn try_out(&mut self, tween: Tween) -> std::result::Result<(), TweenError> {
+    fn check_tween(&mut self, tween: Tween) -> std::result::Result<(), TweenError> {
         let id = self.tweens.create(&mut self.world, &self.clocks, tween)?;
         self.tweens.control(&mut self.world, &self.clocks, id)?.release();
         Ok(())
