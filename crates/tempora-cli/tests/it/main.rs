@@ -8,7 +8,7 @@ mod inspect;
 mod play;
 mod program;
 mod render;
-mod samples;
+mod real_exports;
 mod swarm;
 #[cfg(target_os = "linux")]
 mod window;

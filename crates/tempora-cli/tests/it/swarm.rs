@@ -40,7 +40,7 @@ fn a_users_own_sheet_is_drawn() {
 
 #[test]
 #[ignore = "needs the sample exports in ../shared"]
-fn a_real_aseprite_export_is_drawn() {
+fn real_exports_from_aseprite_are_drawn() {
     let folder = tempdir().unwrap();
     let sheet = format!("{ROOT}/../shared/sheets/peachy/man.json");
     stdout(tempora(folder.path()).args(SMALL).args(["--sheet", &sheet, "--out", "man.png"]));

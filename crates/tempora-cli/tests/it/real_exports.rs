@@ -1,4 +1,4 @@
-//! Real exports from other tools.
+//! Real exports from other tools. `.ci/run` knows the tests that need them by `real_exports` in the name.
 
 use std::fs;
 
