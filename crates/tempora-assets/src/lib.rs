@@ -32,10 +32,7 @@ mod scene;
 mod sheet;
 mod text;
 
-pub use self::png::{encode_png, save_png};
-
 pub use error::{LoadError, LoadErrorKind, Place, Warning};
-
 pub use files::{Disk, FileSource, MemoryFiles};
 pub use loader::{Loader, load_image, load_sheet};
 pub use scene::{DocumentFile, LoadedScene};
@@ -43,6 +40,8 @@ pub use sheet::{
     Format, ImportedClip, ImportedFrame, ImportedPage, ImportedSheet, InstalledSheet, Report,
     Slice, SliceKey, SliceRect,
 };
+
+pub use self::png::{encode_png, save_png};
 
 /// What only Tempora's other crates use. Any release may change it.
 #[doc(hidden)]

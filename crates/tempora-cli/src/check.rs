@@ -8,9 +8,9 @@ use tempora::Animations;
 use tempora::assets::{Disk, Loader};
 use tempora::scene::{Scene, SceneOptions, Summary};
 
-use crate::source::Cells;
-use crate::words::{counted, totals};
-use crate::{complain, is_closed_pipe, warn_of};
+use crate::input::GridArgs;
+use crate::messages::{complain, is_closed_pipe, warn_of};
+use crate::phrases::{counted, totals};
 
 /// Check scenes and sheets, with every file that they refer to.
 ///
@@ -25,7 +25,7 @@ pub(crate) struct Args {
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
-    cells: Cells,
+    grid: GridArgs,
 }
 
 pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
@@ -48,12 +48,12 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
 }
 
 fn check(args: &Args, file: &Path) -> Result<Summary> {
-    let loaded = args.cells.load(&mut Loader::new(Disk), file)?;
+    let loaded = args.grid.load(&mut Loader::new(Disk), file)?;
     let warnings = loaded.warnings();
     warn_of(warnings);
     let mut summary = Scene::check(&loaded, &Animations::new(), &SceneOptions::new())?;
     if loaded.as_sheet().is_some() {
-        // Those are the gallery's, not the file's.
+        // A sheet is checked as a gallery, whose entities are not the file's.
         summary.entities = 0;
     }
     ensure!(

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use tempora::assets::{Disk, ImportedSheet, Loader};
 
-use crate::output::{Inputs, cannot_write, folder_of};
-use crate::source::Source;
-use crate::{Misuse, warn_of};
+use crate::input::InputArgs;
+use crate::messages::{UsageError, warn_of};
+use crate::output::{FilesRead, cannot_write, folder_of};
 
 /// Convert a sheet of any format to RON, for editing by hand.
 ///
@@ -25,26 +25,26 @@ pub(crate) struct Args {
     #[arg(short, long)]
     force: bool,
     #[command(flatten)]
-    source: Source,
+    input: InputArgs,
 }
 
 pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
-    let file = &args.source.file;
+    let file = &args.input.file;
     let is_ron = |path: &Path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("ron"));
     if let Some(path) = args.out.as_ref().filter(|path| !is_ron(path)) {
-        bail!(Misuse(format!("--out {} must end in .ron", path.display())));
+        bail!(UsageError(format!("--out {} must end in .ron", path.display())));
     }
     let mut loader = Loader::new(Disk);
-    let loaded = args.source.load(&mut loader)?;
+    let loaded = args.input.load(&mut loader)?;
     warn_of(loaded.warnings());
     let sheet =
         loaded.as_sheet().with_context(|| format!("{}: it is RON already", file.display()))?;
     let path = args.out.clone().map_or_else(|| beside(file), Ok)?;
 
-    let inputs = Inputs::of(&loader);
+    let files_read = FilesRead::of(&loader);
     let mut new_files = Vec::new();
     for target in possible_outputs(sheet, &path) {
-        inputs.allow_writing(&target)?;
+        files_read.allow_writing(&target)?;
         match target.symlink_metadata() {
             Ok(_) => ensure!(args.force, "{} exists; add --force to replace it", target.display()),
             Err(_) => new_files.push(target),

@@ -1,24 +1,29 @@
 //! The `tempora` program.
+//!
+//! Each command is a module with its `Args` and a `run`. They share `input` (the file to load),
+//! `values` (parsers for options), `output` (writing files), `phrases` and `messages`.
 
 #![forbid(unsafe_code)]
 
 mod bench;
 mod check;
 mod convert;
+mod input;
 mod inspect;
+mod messages;
 mod output;
+mod phrases;
 mod play;
 mod render;
-mod source;
 mod swarm;
 mod values;
-mod words;
 
-use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+
+use self::messages::{UsageError, complain, is_closed_pipe};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -47,22 +52,10 @@ enum Command {
     Bench(bench::Args),
 }
 
-/// Arguments that are each well formed, but make no sense together.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct Misuse(String);
-
-impl Misuse {
-    /// The same as clap gives for the mistakes that it finds.
-    const EXIT_CODE: u8 = 2;
-}
-
 fn main() -> ExitCode {
     let out = &mut io::stdout().lock();
-    let outcome = match Cli::parse()
-        .command
-        .unwrap_or_else(|| Command::Swarm(swarm::Args::parse_from(["swarm"])))
-    {
+    let swarm = || Command::Swarm(swarm::Args::parse_from(["swarm"]));
+    let outcome = match Cli::parse().command.unwrap_or_else(swarm) {
         Command::Play(args) => play::run(&args, out),
         Command::Render(args) => render::run(&args, out),
         Command::Inspect(args) => inspect::run(&args, out),
@@ -76,21 +69,7 @@ fn main() -> ExitCode {
         Err(error) if error.downcast_ref().is_some_and(is_closed_pipe) => ExitCode::SUCCESS,
         Err(error) => {
             complain("error", &format_args!("{error:#}"));
-            if error.is::<Misuse>() { Misuse::EXIT_CODE.into() } else { ExitCode::FAILURE }
+            if error.is::<UsageError>() { UsageError::EXIT_CODE.into() } else { ExitCode::FAILURE }
         }
     }
-}
-
-/// A reader that has seen enough, as `head` has, is no fault.
-fn is_closed_pipe(error: &io::Error) -> bool {
-    error.kind() == io::ErrorKind::BrokenPipe
-}
-
-/// Writes to standard error. If that is closed there is nobody to tell, and `eprintln!` would panic.
-fn complain(level: &str, message: &dyn Display) {
-    let _ = writeln!(io::stderr(), "{level}: {message}");
-}
-
-fn warn_of(warnings: &[impl Display]) {
-    warnings.iter().for_each(|warning| complain("warning", warning));
 }

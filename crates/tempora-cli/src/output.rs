@@ -13,9 +13,9 @@ use tempora::assets::internal::{PendingFile, folder, or_current};
 ///
 /// An atlas and its image often share a name, so `render hero.json --out hero.png` is an easy way
 /// to destroy someone's art.
-pub(crate) struct Inputs(HashSet<PathBuf>);
+pub(crate) struct FilesRead(HashSet<PathBuf>);
 
-impl Inputs {
+impl FilesRead {
     pub(crate) fn of(loader: &Loader) -> Self {
         let read = loader.clone().take_files_read();
         Self(read.iter().filter_map(|file| file.canonicalize().ok()).collect())

@@ -47,6 +47,8 @@ pub mod systems;
 #[cfg(feature = "window")]
 pub mod window;
 
+pub use glam;
+pub use hecs;
 pub use runtime::Animations;
 #[cfg(feature = "assets")]
 pub use tempora_assets as assets;
@@ -54,7 +56,6 @@ pub use tempora_core::{Name, Rng, Simd, UnknownName, math};
 pub use tempora_schedule as schedule;
 #[cfg(feature = "wgpu")]
 pub use tempora_wgpu as gpu;
-pub use {glam, hecs};
 
 #[doc(no_inline)]
 pub use self::{

@@ -12,7 +12,6 @@ use crate::document::frames::FrameRange;
 use crate::document::{SheetClipDoc, SheetDoc, SheetFrameDoc, SliceDoc};
 use crate::error::{LoadError, Result};
 use crate::ron::FieldPath;
-
 use crate::{Format, ImportedClip, ImportedFrame, Slice, SliceKey, SliceRect, limits, ron, text};
 
 /// Where a sheet is written.

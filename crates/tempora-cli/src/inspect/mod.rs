@@ -1,4 +1,4 @@
-//! `tempora inspect`: says what is in a file.
+//! `tempora inspect`: says what is in a `sheet` or a `scene`, as JSON or in `table`s.
 
 mod scene;
 mod sheet;
@@ -12,8 +12,8 @@ use tempora::assets::document::Document;
 use tempora::assets::{Disk, ImportedSheet, LoadedScene, Loader};
 
 use self::scene::SceneReport;
-use crate::source::Source;
-use crate::warn_of;
+use crate::input::InputArgs;
+use crate::messages::warn_of;
 
 /// List the pages, clips and frames of a sheet, or the parts of a scene.
 ///
@@ -24,28 +24,28 @@ pub(crate) struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    source: Source,
+    input: InputArgs,
 }
 
 pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     let (out, mut loader) = (&mut BufWriter::new(out), Loader::new(Disk));
-    let loaded = args.source.load(&mut loader).or_else(|error| {
-        without_images(&mut loader, &args.source).map(LoadedScene::from).ok_or(error)
+    let loaded = args.input.load(&mut loader).or_else(|error| {
+        without_images(&mut loader, &args.input).map(LoadedScene::from).ok_or(error)
     })?;
     warn_of(loaded.warnings());
     match (only_sheet(&loaded), args.json) {
         (Some(sheet), true) => write_json(out, &sheet.report())?,
-        (Some(sheet), false) => sheet::write(out, &args.source.file, sheet)?,
+        (Some(sheet), false) => sheet::write(out, &args.input.file, sheet)?,
         (None, true) => write_json(out, &SceneReport::of(&loaded)?)?,
-        (None, false) => SceneReport::of(&loaded)?.write(out, &args.source.file)?,
+        (None, false) => SceneReport::of(&loaded)?.write(out, &args.input.file)?,
     }
     Ok(out.flush()?)
 }
 
 /// The file as a sheet, if all that kept it from loading was a missing image.
-fn without_images(loader: &mut Loader, source: &Source) -> Option<ImportedSheet> {
-    let sheet = loader.sheet(&source.file).ok()?;
-    let is_ron = loader.document(&source.file).is_ok();
+fn without_images(loader: &mut Loader, input: &InputArgs) -> Option<ImportedSheet> {
+    let sheet = loader.sheet(&input.file).ok()?;
+    let is_ron = loader.document(&input.file).is_ok();
     (!is_ron && sheet.pages.iter().any(|page| page.image.is_none())).then_some(sheet)
 }
 

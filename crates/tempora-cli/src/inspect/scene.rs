@@ -10,7 +10,7 @@ use tempora::scene::{Scene, SceneOptions, Summary};
 use tempora::{Animations, Name, Time};
 
 use super::table;
-use crate::words::{dimensions, seconds, totals};
+use crate::phrases::{dimensions, seconds, totals};
 
 /// Each list covers the included files too.
 #[derive(Serialize)]

@@ -8,7 +8,7 @@ use tempora::assets::{ImportedClip, ImportedFrame, ImportedPage, ImportedSheet, 
 use tempora::{Name, Rotation, Time, secs};
 
 use super::table;
-use crate::words::{counted, dimensions, seconds};
+use crate::phrases::{counted, dimensions, seconds};
 
 pub(super) fn write(out: &mut impl Write, file: &Path, sheet: &ImportedSheet) -> io::Result<()> {
     writeln!(out, "{}: {}", file.display(), outline(sheet))?;

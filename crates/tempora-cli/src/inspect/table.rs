@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::words::printable;
+use crate::phrases::printable;
 
 /// One long name should not push every row's other cells off the screen.
 const WIDEST_COLUMN: usize = 48;

@@ -20,8 +20,9 @@ const KEYS: [(&str, &str); 9] = [
 const PANEL: Color = Color::BLACK.with_alpha(0.7);
 const ERROR_PANEL: Color = Color::hex(0x9e1b32);
 const NOTICE_TIME: Time = ms(1500);
-/// The built-in font's distance between characters, and the space round a panel's text.
+/// The built-in font's distance between characters.
 const ADVANCE: f32 = 6.0;
+/// The space round a panel's text.
 const PADDING: f32 = 4.0;
 
 /// A line for each key, with what it does.
@@ -33,13 +34,15 @@ pub(super) fn key_list(indent: &str) -> String {
 pub(super) struct Hud {
     shows_keys: bool,
     hides_status: bool,
-    /// A word to show beside the time, and for how much longer.
-    notice: (&'static str, Time),
+    /// A word to show beside the time.
+    notice: &'static str,
+    notice_time_left: Time,
 }
 
 impl Hud {
     pub(super) fn announce(&mut self, notice: &'static str) {
-        self.notice = (notice, NOTICE_TIME);
+        self.notice = notice;
+        self.notice_time_left = NOTICE_TIME;
     }
 
     /// Follows the keys that concern it, and draws in the viewport of one of the stage's cameras.
@@ -52,14 +55,14 @@ impl Hud {
     ) {
         self.shows_keys ^= stage.input.pressed(Key::H);
         self.hides_status ^= stage.input.pressed(Key::Tab);
-        self.notice.1 = (self.notice.1 - stage.dt).max(Time::ZERO);
+        self.notice_time_left = (self.notice_time_left - stage.dt).max(Time::ZERO);
 
         let mut lines = Vec::new();
         if self.shows_keys {
             lines.push(key_list(""));
         }
         if !self.hides_status {
-            let aside = if self.notice.1 > Time::ZERO { self.notice.0 } else { "H for keys" };
+            let aside = if self.notice_time_left > Time::ZERO { self.notice } else { "H for keys" };
             lines.push(format!("{status}   {aside}"));
         }
         if !lines.is_empty() {

@@ -1,7 +1,10 @@
 //! `tempora play`: shows a scene or a sheet in a window, and follows its files.
+//!
+//! At each frame, `window` asks `controls` where the playhead belongs, steps the scene there, and
+//! draws the `hud` over it.
 
+mod controls;
 mod hud;
-mod transport;
 mod window;
 
 use std::io::Write;
@@ -13,10 +16,9 @@ use tempora::Time;
 use tempora::glam::{UVec2, Vec2, vec2};
 use tempora::window::Options;
 
-use self::transport::Transport;
+use self::controls::Controls;
 use self::window::PlayWindow;
-
-use crate::source::Source;
+use crate::input::InputArgs;
 use crate::values;
 
 /// The most that a window takes up at first, unless its size is given.
@@ -35,7 +37,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "TIME", default_value = "0", value_parser = values::time)]
     at: Time,
     /// How fast to play.
-    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = values::factor(transport::SLOWEST, transport::FASTEST))]
+    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = values::factor(controls::SLOWEST, controls::FASTEST))]
     speed: f64,
     /// Start paused.
     #[arg(long)]
@@ -53,14 +55,14 @@ pub(crate) struct Args {
     #[arg(long)]
     cpu: bool,
     #[command(flatten)]
-    source: Source,
+    input: InputArgs,
 }
 
 pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
-    let transport = Transport::new(args.speed, args.paused);
-    let mut window = PlayWindow::new(&args.source, transport, args.at)?;
+    let controls = Controls::new(args.speed, args.paused);
+    let mut window = PlayWindow::new(&args.input, controls, args.at)?;
 
-    let name = args.source.file.file_name().unwrap_or(args.source.file.as_os_str());
+    let name = args.input.file.file_name().unwrap_or(args.input.file.as_os_str());
     let mut options = Options::new(format!("Tempora: {}", name.display()));
     options.size = args.size.unwrap_or_else(|| window_size(window.view_size()));
     options.frames = args.frames;
@@ -68,7 +70,7 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     options.cpu = args.cpu;
     options.headless = args.out.is_some() || args.cpu;
     if let Some(picture) = &args.out {
-        window.inputs().allow_writing(picture)?;
+        window.files_read().allow_writing(picture)?;
     }
     let report = window.stage().run(options, |stage| Ok(window.frame(stage)?))?;
     if report.picture.is_some() {

@@ -12,36 +12,35 @@ use tempora::scene::{Scene, SceneOptions, Update};
 use tempora::window::{Key, Stage};
 use tempora::{Camera, Time};
 
+use super::controls::Controls;
 use super::hud::Hud;
-use super::transport::Transport;
-use crate::complain;
-use crate::output::Inputs;
-use crate::source::Source;
-use crate::warn_of;
+use crate::input::InputArgs;
+use crate::messages::{complain, warn_of};
+use crate::output::FilesRead;
 
 /// Keeps a stage showing the newest good version of a scene, at the playhead.
 ///
 /// A stage draws its own world, so the player's is lent to it from the end of one
 /// [`frame`](Self::frame) to the start of the next.
 pub(super) struct PlayWindow<'a> {
-    source: &'a Source,
+    input: &'a InputArgs,
     loader: WatchedLoader,
     player: ScenePlayer,
     /// Why the files as they were last read cannot be used.
     error: Option<LoadError>,
-    transport: Transport,
+    controls: Controls,
     hud: Hud,
 }
 
 impl<'a> PlayWindow<'a> {
     /// Loads the scene, and plays it up to `start`.
-    pub(super) fn new(source: &'a Source, transport: Transport, start: Time) -> Result<Self> {
+    pub(super) fn new(input: &'a InputArgs, controls: Controls, start: Time) -> Result<Self> {
         let mut window = Self {
-            source,
+            input,
             loader: WatchedLoader::new(Disk),
             player: ScenePlayer::new(SceneOptions::new().gallery()),
             error: None,
-            transport,
+            controls,
             hud: Hud::default(),
         };
         window.load()?;
@@ -49,8 +48,8 @@ impl<'a> PlayWindow<'a> {
         Ok(window)
     }
 
-    pub(super) fn inputs(&mut self) -> Inputs {
-        Inputs::of(self.loader.loader_mut())
+    pub(super) fn files_read(&mut self) -> FilesRead {
+        FilesRead::of(self.loader.loader_mut())
     }
 
     pub(super) fn view_size(&self) -> UVec2 {
@@ -71,10 +70,10 @@ impl<'a> PlayWindow<'a> {
             stage.quit();
         }
         self.take_world_back(stage);
-        let mut moment = self.transport.advance(&stage.input, self.player.time(), stage.dt);
+        let mut moment = self.controls.advance(&stage.input, self.player.time(), stage.dt);
         let is_due = self.loader.has_settled(stage.dt) || stage.input.pressed(Key::R);
         // A scene that is spawned again starts again, unless someone has paused to work on a moment.
-        if is_due && self.reload() == Some(Update::Respawned) && !self.transport.is_paused() {
+        if is_due && self.reload() == Some(Update::Respawned) && !self.controls.is_paused() {
             moment = Time::ZERO;
         }
         if moment < self.player.time() {
@@ -84,7 +83,7 @@ impl<'a> PlayWindow<'a> {
 
         let camera = self.lend_world(stage);
         stage.background = self.scene().view().background.0;
-        self.hud.draw(stage, camera, &self.transport.status(moment), self.error.as_ref());
+        self.hud.draw(stage, camera, &self.controls.status(moment), self.error.as_ref());
         Ok(())
     }
 
@@ -93,7 +92,7 @@ impl<'a> PlayWindow<'a> {
     }
 
     fn load(&mut self) -> Result<Update, LoadError> {
-        let loaded = self.source.load(self.loader.begin_load())?;
+        let loaded = self.input.load(self.loader.begin_load())?;
         warn_of(loaded.warnings());
         self.player.show(&loaded)
     }

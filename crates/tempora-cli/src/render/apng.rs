@@ -7,21 +7,21 @@ use png::{BitDepth, BlendOp, ColorType, Encoder};
 use tempora::{Image, PixelRect};
 
 use super::change::{changed_area, cropped};
-use super::film::Film;
+use super::plan::RenderPlan;
 
 /// A frame cannot be empty, so one with no change rewrites a pixel.
 const LEAST_AREA: PixelRect = PixelRect::new(0, 0, 1, 1);
 
 pub(super) fn write(
     out: impl Write,
-    film: &Film,
+    plan: &RenderPlan,
     pictures: impl Iterator<Item = Result<Image>>,
 ) -> Result<()> {
-    let mut encoder = Encoder::new(out, film.size.x, film.size.y);
+    let mut encoder = Encoder::new(out, plan.size.x, plan.size.y);
     encoder.set_color(ColorType::Rgba);
     encoder.set_depth(BitDepth::Eight);
-    encoder.set_animated(film.frames, film.plays.map_or(0, u32::from))?;
-    encoder.set_frame_delay(1, film.fps)?;
+    encoder.set_animated(plan.frames, plan.plays.map_or(0, u32::from))?;
+    encoder.set_frame_delay(1, plan.fps)?;
     encoder.set_blend_op(BlendOp::Source)?;
     let mut writer = encoder.write_header()?;
 
@@ -30,7 +30,7 @@ pub(super) fn write(
         let picture = picture?;
         let area = match &shown {
             Some(shown) => changed_area(shown, &picture).unwrap_or(LEAST_AREA),
-            None => PixelRect::of_size(film.size),
+            None => PixelRect::of_size(plan.size),
         };
         // The size is checked against the position, which is still the last frame's.
         writer.reset_frame_position()?;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use crate::Misuse;
+use crate::messages::UsageError;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum Format {
@@ -30,10 +30,11 @@ struct Numbering {
 }
 
 impl Destination {
-    pub(super) fn new(path: &Path, format: Option<Format>) -> Result<Self, Misuse> {
-        let by_name = || Format::from_str(path.extension()?.to_str()?, true).ok();
+    pub(super) fn new(path: &Path, format: Option<Format>) -> Result<Self, UsageError> {
+        let ignore_case = true;
+        let by_name = || Format::from_str(path.extension()?.to_str()?, ignore_case).ok();
         let format = format.or_else(by_name).ok_or_else(|| {
-            Misuse(format!(
+            UsageError(format!(
                 "cannot tell what to write to {}: end its name in .png, .gif or .apng, or give \
                  --format. For a sequence, mark the number as in frames/####.png",
                 path.display()
@@ -49,7 +50,7 @@ impl Destination {
         self.format == Format::Png && self.numbering.is_none()
     }
 
-    /// Every file that a film of this many frames is written to.
+    /// Every file that a render of this many frames is written to.
     pub(super) fn files(&self, frames: u32) -> impl Iterator<Item = PathBuf> {
         let count = if self.numbering.is_some() { frames } else { 1 };
         (0..count).map(|frame| self.numbered(frame).unwrap_or_else(|| self.path.clone()))

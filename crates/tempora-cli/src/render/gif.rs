@@ -10,19 +10,19 @@ use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use tempora::{Image, PixelRect};
 
 use super::change::{changed_area, cropped};
-use super::film::Film;
 use super::palette::{Palette, Rgb};
+use super::plan::RenderPlan;
 
 /// Delays are hundredths of a second, and viewers show a delay of 1 as 10.
 pub(super) const MOST_FPS: u16 = 50;
 
 pub(super) fn write(
     out: impl Write,
-    film: &Film,
+    plan: &RenderPlan,
     pictures: impl Iterator<Item = Result<Image>>,
 ) -> Result<()> {
-    let mut encoder = Encoder::new(out, film.size.x.try_into()?, film.size.y.try_into()?, &[])?;
-    match film.plays {
+    let mut encoder = Encoder::new(out, plan.size.x.try_into()?, plan.size.y.try_into()?, &[])?;
+    match plan.plays {
         None => encoder.set_repeat(Repeat::Infinite)?,
         Some(1) => {}
         // Viewers count the plays after the first.
@@ -30,35 +30,35 @@ pub(super) fn write(
     }
 
     // A frame is written once the next different one comes, since that settles its delay.
-    let mut shown: Option<Shown> = None;
+    let mut pending: Option<PendingFrame> = None;
     for (number, picture) in (0..).zip(pictures) {
         let picture = picture?;
-        let before = shown.as_ref().map(|shown| &shown.picture);
-        let whole = PixelRect::of_size(film.size);
+        let before = pending.as_ref().map(|pending| &pending.picture);
+        let whole = PixelRect::of_size(plan.size);
         let Some(area) = before.map_or(Some(whole), |before| changed_area(before, &picture)) else {
             continue;
         };
-        let frame = if film.is_opaque() { patch(before, &picture, area) } else { cutout(&picture) };
-        if let Some(last) = shown.replace(Shown { picture, frame, since: number }) {
-            last.write(&mut encoder, number, film.fps)?;
+        let frame = if plan.is_opaque() { patch(before, &picture, area) } else { cutout(&picture) };
+        if let Some(last) = pending.replace(PendingFrame { picture, frame, since: number }) {
+            last.write(&mut encoder, number, plan.fps)?;
         }
     }
-    if let Some(last) = shown {
-        last.write(&mut encoder, film.frames, film.fps)?;
+    if let Some(last) = pending {
+        last.write(&mut encoder, plan.frames, plan.fps)?;
     }
     encoder.into_inner()?;
     Ok(())
 }
 
-/// The picture that is on screen, and the compressed frame that put it there.
-struct Shown {
+/// A compressed frame whose delay is not yet known, with the picture that it shows.
+struct PendingFrame {
     picture: Image,
     frame: Frame<'static>,
-    /// The number of the film's frame that it first appeared in.
+    /// The number of the plan's frame that it first appeared in.
     since: u32,
 }
 
-impl Shown {
+impl PendingFrame {
     fn write(mut self, encoder: &mut Encoder<impl Write>, until: u32, fps: u16) -> Result<()> {
         // Rounding moments, not delays, keeps the whole GIF within 5 ms of the true time.
         let hundredths = |frame: u32| (frame * 200 / u32::from(fps)).div_ceil(2);

@@ -1,11 +1,14 @@
 //! `tempora render`: draws a scene or a sheet into pictures.
+//!
+//! The options make a `destination` and a `plan`. The `subject` draws the plan's frames one at a
+//! time, for `gif`, `apng` or the PNG encoder, and no file appears until the last is done.
 
 mod apng;
 mod change;
 mod destination;
-mod film;
 mod gif;
 mod palette;
+mod plan;
 mod subject;
 
 use std::io::Write;
@@ -19,12 +22,13 @@ use tempora::glam::UVec2;
 use tempora::{Color, Image, Time, secs};
 
 use self::destination::{Destination, Format};
-use self::film::Film;
+use self::plan::RenderPlan;
 use self::subject::Subject;
-use crate::output::{Inputs, Spool};
-use crate::source::Source;
-use crate::words::{counted, dimensions, seconds};
-use crate::{Misuse, complain, values, warn_of};
+use crate::input::InputArgs;
+use crate::messages::{UsageError, complain, warn_of};
+use crate::output::{FilesRead, Spool};
+use crate::phrases::{counted, dimensions, seconds};
+use crate::values;
 
 /// For a scene that does not say how long it is.
 const DEFAULT_DURATION: Time = secs(3.0);
@@ -80,29 +84,29 @@ pub(crate) struct Args {
     #[arg(long, value_name = "COLOUR", value_parser = background, help_heading = "Picture")]
     background: Option<Color>,
     #[command(flatten)]
-    source: Source,
+    input: InputArgs,
 }
 
 pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     let destination = Destination::new(&args.out, args.format)?;
     args.check_suits(&destination)?;
     let mut loader = Loader::new(Disk);
-    let loaded = args.source.load(&mut loader)?;
+    let loaded = args.input.load(&mut loader)?;
     warn_of(loaded.warnings());
     let mut subject = match &args.clip {
         Some(name) => Subject::clip(&loaded, name)?,
         None => Subject::scene(&loaded)?,
     };
-    let film = args.film(&subject, &destination)?;
+    let plan = args.plan(&subject, &destination)?;
 
-    let inputs = Inputs::of(&loader);
-    destination.files(film.frames).try_for_each(|file| inputs.allow_writing(&file))?;
+    let files_read = FilesRead::of(&loader);
+    destination.files(plan.frames).try_for_each(|file| files_read.allow_writing(&file))?;
     let mut spool = Spool::near(&args.out)?;
-    let mut frames = subject.frames(&film)?.progress_with(progress_bar(film.frames)?);
-    for file in destination.files(film.frames) {
+    let mut frames = subject.frames(&plan)?.progress_with(progress_bar(plan.frames)?);
+    for file in destination.files(plan.frames) {
         spool.add(file, |out| match destination.format {
-            Format::Gif => gif::write(out, &film, &mut frames),
-            Format::Apng => apng::write(out, &film, &mut frames),
+            Format::Gif => gif::write(out, &plan, &mut frames),
+            Format::Apng => apng::write(out, &plan, &mut frames),
             Format::Png => {
                 let picture = frames.next().context("the frames ran out")??;
                 Ok(out.write_all(&encode_png(&picture))?)
@@ -112,20 +116,20 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     drop(frames);
     spool.publish()?;
 
-    if let Some(stale) = destination.numbered(film.frames).filter(|next| next.exists()) {
+    if let Some(stale) = destination.numbered(plan.frames).filter(|next| next.exists()) {
         let message = format_args!("{} is left from a longer sequence", stale.display());
         complain("warning", &message);
     }
     let when = match destination.is_still() {
-        true => format!("at {}", seconds(film.start)),
-        false => format!("{} at {} fps", counted(film.frames as usize, "frame"), film.fps),
+        true => format!("at {}", seconds(plan.start)),
+        false => format!("{} at {} fps", counted(plan.frames as usize, "frame"), plan.fps),
     };
-    Ok(writeln!(out, "Saved {}: {}, {when}.", args.out.display(), dimensions(film.size))?)
+    Ok(writeln!(out, "Saved {}: {}, {when}.", args.out.display(), dimensions(plan.size))?)
 }
 
 impl Args {
     /// Refuses options that would otherwise be ignored, or give something else than was asked for.
-    fn check_suits(&self, destination: &Destination) -> Result<(), Misuse> {
+    fn check_suits(&self, destination: &Destination) -> Result<(), UsageError> {
         let mistake = match destination.format {
             _ if destination.is_still() && self.from.or(self.to).is_some() => {
                 "a range needs more than one picture: save it as NAME.gif, NAME.apng or \
@@ -140,25 +144,27 @@ impl Args {
             }
             _ => return Ok(()),
         };
-        Err(Misuse(mistake.to_owned()))
+        Err(UsageError(mistake.to_owned()))
     }
 
-    fn film(&self, subject: &Subject, destination: &Destination) -> Result<Film> {
+    fn plan(&self, subject: &Subject, destination: &Destination) -> Result<RenderPlan> {
         let start = self.at.or(self.from).unwrap_or_default();
         let frames = match self.to {
             _ if destination.is_still() => 1,
-            Some(end) if end <= start => bail!(Misuse("--to must be later than --from".into())),
-            Some(end) => Film::frames_in(end - start, self.fps)?,
-            None => Film::frames_in(subject.duration.unwrap_or(DEFAULT_DURATION), self.fps)?,
+            Some(end) if end <= start => bail!(UsageError("--to must be later than --from".into())),
+            Some(end) => RenderPlan::frames_in(end - start, self.fps)?,
+            None => RenderPlan::frames_in(subject.duration.unwrap_or(DEFAULT_DURATION), self.fps)?,
         };
         let scaled = subject.size.as_dvec2() * self.scale.unwrap_or(1.0);
         let size = self.size.unwrap_or(scaled.round().as_uvec2().max(UVec2::ONE));
         if size.max_element() > Image::MAX_SIDE {
             let (size, most) = (dimensions(size), Image::MAX_SIDE);
-            bail!(Misuse(format!("{size} is over the limit of {most} px a side: lower --scale")));
+            bail!(UsageError(format!(
+                "{size} is over the limit of {most} px a side: lower --scale"
+            )));
         }
         let background = self.background.unwrap_or(subject.background);
-        Ok(Film { size, background, start, frames, fps: self.fps, plays: self.plays })
+        Ok(RenderPlan { size, background, start, frames, fps: self.fps, plays: self.plays })
     }
 }
 

@@ -25,11 +25,11 @@ impl Palette {
 
     /// A palette for these pixels, of which `None` is transparent.
     pub(super) fn of(pixels: &[Option<Rgb>]) -> Self {
-        let mut shades = histogram(pixels);
+        let mut counts = histogram(pixels);
         let mut palette = Self { entries: vec![[0; 3]], index_of: HashMap::new() };
-        for (index, cluster) in (1..=u8::MAX).zip(clusters(&mut shades)) {
+        for (index, cluster) in (1..=u8::MAX).zip(clusters(&mut counts)) {
             palette.entries.push(cluster.color());
-            palette.index_of.extend(cluster.shades.iter().map(|shade| (shade.color, index)));
+            palette.index_of.extend(cluster.counts.iter().map(|count| (count.color, index)));
         }
         palette
     }
@@ -66,31 +66,31 @@ impl Palette {
 }
 
 /// One colour of the picture.
-struct Shade {
+struct ColorCount {
     color: Rgb,
     pixels: u64,
 }
 
 /// In order of colour, so that nothing depends on the order of a hash map.
-fn histogram(pixels: &[Option<Rgb>]) -> Vec<Shade> {
-    let mut counts = HashMap::new();
+fn histogram(pixels: &[Option<Rgb>]) -> Vec<ColorCount> {
+    let mut by_color = HashMap::new();
     for run in pixels.chunk_by(PartialEq::eq) {
         if let Some(color) = run[0] {
-            *counts.entry(color).or_default() += run.len() as u64;
+            *by_color.entry(color).or_default() += run.len() as u64;
         }
     }
-    let mut shades: Vec<_> =
-        counts.into_iter().map(|(color, pixels)| Shade { color, pixels }).collect();
-    shades.sort_unstable_by_key(|shade| shade.color);
-    shades
+    let mut counts: Vec<_> =
+        by_color.into_iter().map(|(color, pixels)| ColorCount { color, pixels }).collect();
+    counts.sort_unstable_by_key(|count| count.color);
+    counts
 }
 
 /// Halves the cluster with the most error, until there are enough or each has one colour.
-fn clusters(shades: &mut [Shade]) -> Vec<Cluster<'_>> {
-    if shades.len() <= MOST_COLORS {
-        return shades.chunks_mut(1).map(Cluster::new).collect();
+fn clusters(counts: &mut [ColorCount]) -> Vec<Cluster<'_>> {
+    if counts.len() <= MOST_COLORS {
+        return counts.chunks_mut(1).map(Cluster::new).collect();
     }
-    let mut clusters = vec![Cluster::new(shades)];
+    let mut clusters = vec![Cluster::new(counts)];
     while clusters.len() < MOST_COLORS {
         let worst = (0..clusters.len()).max_by_key(|&index| clusters[index].error);
         let halves = clusters.swap_remove(worst.unwrap_or_default()).halves();
@@ -101,7 +101,7 @@ fn clusters(shades: &mut [Shade]) -> Vec<Cluster<'_>> {
 
 /// Colours that share an entry. There is at least one.
 struct Cluster<'a> {
-    shades: &'a mut [Shade],
+    counts: &'a mut [ColorCount],
     mean: Rgb,
     /// The channel in which they differ most.
     channel: usize,
@@ -110,10 +110,10 @@ struct Cluster<'a> {
 }
 
 impl<'a> Cluster<'a> {
-    fn new(shades: &'a mut [Shade]) -> Self {
-        // By plain counts, the shades of a large sky would crowd out a small sprite's.
+    fn new(counts: &'a mut [ColorCount]) -> Self {
+        // Weighing by the square root keeps a large sky's shades from crowding out a small sprite's.
         let sum = |term: &dyn Fn(Rgb) -> u64| -> u64 {
-            shades.iter().map(|shade| shade.pixels.isqrt() * term(shade.color)).sum()
+            counts.iter().map(|count| count.pixels.isqrt() * term(count.color)).sum()
         };
         let weight = sum(&|_| 1);
         let mean = [0, 1, 2]
@@ -123,24 +123,24 @@ impl<'a> Cluster<'a> {
             (squares * VISIBILITY[channel], channel)
         });
         let (error, channel) = errors.into_iter().max().unwrap_or_default();
-        Self { shades, mean, channel, error }
+        Self { counts, mean, channel, error }
     }
 
     /// Splits at the mean. The cluster must have some error, and then neither half is empty.
     fn halves(self) -> [Self; 2] {
-        let Self { shades, mean, channel, .. } = self;
-        shades.sort_by_key(|shade| shade.color[channel]);
+        let Self { counts, mean, channel, .. } = self;
+        counts.sort_by_key(|count| count.color[channel]);
         // The mean was rounded, perhaps up to the highest value.
-        let last_low = mean[channel].min(shades[shades.len() - 1].color[channel] - 1);
-        let middle = shades.partition_point(|shade| shade.color[channel] <= last_low);
-        let (low, high) = shades.split_at_mut(middle);
+        let last_low = mean[channel].min(counts[counts.len() - 1].color[channel] - 1);
+        let middle = counts.partition_point(|count| count.color[channel] <= last_low);
+        let (low, high) = counts.split_at_mut(middle);
         [Self::new(low), Self::new(high)]
     }
 
     /// The colour that most of its pixels have, or failing that the mean.
     fn color(&self) -> Rgb {
-        let pixels: u64 = self.shades.iter().map(|shade| shade.pixels).sum();
-        let majority = self.shades.iter().find(|shade| shade.pixels * 2 > pixels);
-        majority.map_or(self.mean, |shade| shade.color)
+        let pixels: u64 = self.counts.iter().map(|count| count.pixels).sum();
+        let majority = self.counts.iter().find(|count| count.pixels * 2 > pixels);
+        majority.map_or(self.mean, |count| count.color)
     }
 }

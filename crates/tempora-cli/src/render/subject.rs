@@ -8,7 +8,7 @@ use tempora::prelude::*;
 use tempora::scene::SceneOptions;
 use tempora::{CpuRenderer, Image, Looping};
 
-use super::film::Film;
+use super::plan::RenderPlan;
 
 pub(super) struct Subject {
     player: ScenePlayer,
@@ -52,18 +52,18 @@ impl Subject {
         })
     }
 
-    /// The film's frames, each drawn when it is asked for.
+    /// The plan's frames, each drawn when it is asked for.
     pub(super) fn frames(
         &mut self,
-        film: &Film,
+        plan: &RenderPlan,
     ) -> Result<impl ExactSizeIterator<Item = Result<Image>>> {
-        let mut renderer = CpuRenderer::new(film.size.x, film.size.y)?;
+        let mut renderer = CpuRenderer::new(plan.size.x, plan.size.y)?;
         let mut lists = Vec::new();
-        Ok(film.moments().map(move |moment| {
+        Ok(plan.moments().map(move |moment| {
             self.player.step_to(moment)?;
-            self.player.extract(&self.cameras(film.size), &mut lists);
+            self.player.extract(&self.cameras(plan.size), &mut lists);
             let ScenePlayer { sheets, animations, .. } = &self.player;
-            Ok(renderer.render(film.background, &lists, sheets, animations.executor())?)
+            Ok(renderer.render(plan.background, &lists, sheets, animations.executor())?)
         }))
     }
 

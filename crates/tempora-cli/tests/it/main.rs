@@ -7,8 +7,8 @@ mod convert;
 mod inspect;
 mod play;
 mod program;
-mod render;
 mod real_exports;
+mod render;
 mod swarm;
 #[cfg(target_os = "linux")]
 mod window;

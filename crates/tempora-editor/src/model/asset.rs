@@ -9,7 +9,7 @@ use tempora::assets::{Disk, Format, ImportedSheet, LoadError, LoadedScene, Loade
 use tempora::schedule::Serial;
 use tempora::{CpuRenderer, Image, ms};
 
-use super::{Art, Picture, Source, Stage, paths, play};
+use super::{NameScope, Picture, PlayingScene, Source, paths, play};
 
 /// The longest side of a thumbnail, in pixels.
 const THUMBNAIL: u32 = 128;
@@ -50,12 +50,12 @@ pub struct Contents {
     /// Its size or its totals, in a few words.
     pub summary: String,
     /// The clips and machines that a scene can take from it, or else its first picture.
-    pub offers: Vec<Offer>,
+    pub parts: Vec<AssetPart>,
 }
 
 /// Something that an asset has for a scene.
 #[derive(Clone, Debug)]
-pub struct Offer {
+pub struct AssetPart {
     /// What it is.
     pub source: Source,
     /// A small picture of it.
@@ -74,7 +74,7 @@ impl AssetKind {
         }
     }
 
-    /// Whether it opens as a [`Draft`](super::Draft). The others are sources of frames.
+    /// Whether it opens as a [`OpenFile`](super::OpenFile). The others are sources of frames.
     pub fn is_editable(self) -> bool {
         matches!(self, Self::Clip | Self::Scene)
     }
@@ -127,7 +127,7 @@ impl Asset {
     fn of_sheet(&self, sheet: &ImportedSheet) -> Contents {
         let picture = |index: usize| thumbnail(sheet, index).map(Arc::new);
         let clips = sheet.clips.iter().filter(|_| sheet.format != Format::Images);
-        let offers = clips.enumerate().map(|(nth, clip)| Offer {
+        let parts = clips.enumerate().map(|(nth, clip)| AssetPart {
             source: Source::SheetClip { file: self.path.clone(), name: clip.name.clone() },
             thumbnail: clip
                 .frames
@@ -135,18 +135,18 @@ impl Asset {
                 .filter(|_| nth < MOST_THUMBNAILS)
                 .and_then(|&it| picture(it)),
         });
-        let (mut offers, thumbnail): (Vec<_>, _) = (offers.collect(), picture(0));
+        let (mut parts, thumbnail): (Vec<_>, _) = (parts.collect(), picture(0));
         let summary = match &sheet.frames[..] {
             [only] if self.kind == AssetKind::Image => {
                 format!("{} × {}", only.source_size.x, only.source_size.y)
             }
             frames => count(frames.len(), "frame", "frames"),
         };
-        if offers.is_empty() {
+        if parts.is_empty() {
             let source = Source::Picture(Picture::whole(&self.path));
-            offers.push(Offer { source, thumbnail: thumbnail.clone() });
+            parts.push(AssetPart { source, thumbnail: thumbnail.clone() });
         }
-        Contents { thumbnail, summary, offers }
+        Contents { thumbnail, summary, parts }
     }
 
     fn of_document(&mut self, loaded: &LoadedScene) -> Result<Contents, LoadError> {
@@ -160,7 +160,7 @@ impl Asset {
             None if is_sheet => AssetKind::Sheet,
             None => AssetKind::Scene,
         };
-        // Unchanged, a document keeps its text, so that a fault has its line and column.
+        // Leaving out a game's components loses the text, and with it a fault's line and column.
         let has_components = document.entities.iter().any(|it| !it.components.0.is_empty());
         let playable = match has_components {
             true => play::load(&mut self.loader, Some(loaded), document, &file)?,
@@ -171,14 +171,14 @@ impl Asset {
             return Ok(self.of_sheet(sheet));
         }
 
-        let art = Art(Some(loaded.clone()));
+        let scope = NameScope(Some(loaded.clone()));
         let cover = |clip: &ClipDoc| {
-            let (sheet, index) = art.frame(&clip.frames.first()?.frame)?;
+            let (sheet, index) = scope.frame(&clip.frames.first()?.frame)?;
             thumbnail(sheet, index).map(Arc::new)
         };
         let (thumbnail, summary) = match first_clip {
             Some(clip) if document.clips.0.len() == 1 => {
-                (cover(clip), count(art.frames_of(clip).len(), "frame", "frames"))
+                (cover(clip), count(scope.frames_of(clip).len(), "frame", "frames"))
             }
             Some(clip) => (cover(clip), count(document.clips.0.len(), "clip", "clips")),
             None => {
@@ -187,17 +187,17 @@ impl Asset {
                 (picture.map(Arc::new), count(totals.entities, "entity", "entities"))
             }
         };
-        let clips = document.clips.iter().enumerate().map(|(nth, (name, clip))| Offer {
+        let clips = document.clips.iter().enumerate().map(|(nth, (name, clip))| AssetPart {
             source: Source::Clip { file: file.clone(), name: name.clone() },
             thumbnail: (nth < MOST_THUMBNAILS).then(|| cover(clip)).flatten(),
         });
-        let machines = document.machines.iter().map(|(name, _)| Offer {
+        let machines = document.machines.iter().map(|(name, _)| AssetPart {
             source: Source::Machine { file: file.clone(), name: name.clone() },
             thumbnail: thumbnail.clone(),
         });
         // Including a scene would bring its entities along.
-        let offers = if is_library { clips.chain(machines).collect() } else { Vec::new() };
-        Ok(Contents { thumbnail, summary, offers })
+        let parts = if is_library { clips.chain(machines).collect() } else { Vec::new() };
+        Ok(Contents { thumbnail, summary, parts })
     }
 }
 
@@ -215,14 +215,14 @@ pub(crate) fn thumbnail(sheet: &ImportedSheet, index: usize) -> Option<Image> {
 
 /// A scene shortly after its start, by when things have usually appeared.
 fn picture_of(loaded: &LoadedScene) -> Option<Image> {
-    let mut stage = Stage::new();
-    stage.show(loaded);
-    stage.step(ms(1500));
-    let view = stage.view()?.size.as_vec2();
+    let mut scene = PlayingScene::new();
+    scene.show(loaded);
+    scene.step(ms(1500));
+    let view = scene.view()?.size.as_vec2();
     let size = (view * THUMBNAIL as f32 / view.max_element()).as_uvec2().max(UVec2::ONE);
-    let cameras = stage.cameras(size);
-    let background = stage.view()?.background.0;
-    let showing = stage.look(&cameras);
+    let cameras = scene.cameras(size);
+    let background = scene.view()?.background.0;
+    let input = scene.extract(&cameras);
     let mut renderer = CpuRenderer::new(size.x, size.y).ok()?;
-    renderer.render(background, showing.lists, showing.sheets, &Serial).ok()
+    renderer.render(background, input.lists, input.sheets, &Serial).ok()
 }

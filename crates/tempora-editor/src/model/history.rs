@@ -6,6 +6,14 @@ use std::mem;
 /// The most steps that can be undone.
 const DEPTH: usize = 1000;
 
+/// Whether a run of steps with one name is undone as one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Undo {
+    Alone,
+    /// As for the moves of a drag, or the letters of a name.
+    WithGesture,
+}
+
 #[derive(Debug)]
 pub(super) struct History<T> {
     present: T,
@@ -25,8 +33,9 @@ impl<T: PartialEq> History<T> {
         &self.present
     }
 
-    /// Moves on to `next`. If this step and the last are both `gradual`, they become one.
-    pub(super) fn record(&mut self, next: T, name: &'static str, gradual: bool) {
+    /// Moves on to `next`. Steps that merge are dropped if they end where they began.
+    pub(super) fn record(&mut self, next: T, name: &'static str, undo: Undo) {
+        let gradual = undo == Undo::WithGesture;
         if next == self.present {
             return;
         }

@@ -83,8 +83,10 @@ pub(super) fn rename_clip_file(document: &mut Document, old: &str, new: &str) {
 fn each_frame(tween: &mut TweenDoc, visit: &mut dyn FnMut(Reference, &mut Name)) {
     let keys = tween.keyframes.iter_mut().map(|key| &mut key.to);
     for value in tween.from.iter_mut().chain(&mut tween.to).chain(keys).flat_map(values) {
-        // The only other text is a colour, which may well look like a range.
-        if let (Value::Text(name), true) = (value, tween.field.ends_with("frame")) {
+        // Text in any other field is a colour, and `#123` would be taken for a frame.
+        if let Value::Text(name) = value
+            && tween.field.ends_with("frame")
+        {
             visit(Reference::Frame, name);
         }
     }

@@ -1,4 +1,4 @@
-//! Saves a draft, once whatever that would cost has been accepted.
+//! Saves an open file, once whatever that would cost has been accepted.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,8 +8,9 @@ use tempora::assets::LoadError;
 use tempora::assets::document::Document;
 use tempora::assets::internal::{EsanimWriter, save_atomically};
 
-use super::file::Version;
-use super::{DiskState, Draft, file, made, paths, play, references};
+use super::disk::FileVersion;
+use super::history::Undo;
+use super::{DiskState, OpenFile, default_with, disk, paths, play, references};
 
 /// Something that a save would lose or break.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,16 +42,16 @@ impl fmt::Display for Hazard {
     }
 }
 
-/// Why a draft was not saved. The file is as it was.
+/// Why an open file was not saved. The file is as it was.
 #[derive(Debug, thiserror::Error)]
 pub enum SaveError {
     /// Not all of these were accepted. Save again with them to go ahead.
     #[error("{}", .0.iter().map(Hazard::to_string).collect::<Vec<_>>().join(" "))]
     Hazards(Vec<Hazard>),
-    /// The format has no way to say what the draft is.
+    /// The format has no way to say what the open file is.
     #[error("it cannot be saved as .esanim: {0}")]
     NotEsanim(String),
-    /// The paths in the draft are relative to its folder.
+    /// The paths in the open file are relative to its folder.
     #[error("{} is not in the same folder", .0.display())]
     OtherFolder(PathBuf),
     /// The document would not read back.
@@ -61,7 +62,7 @@ pub enum SaveError {
     Io(#[from] io::Error),
 }
 
-impl Draft {
+impl OpenFile {
     /// Saves it atomically, if every [`Hazard`] of doing so is among those `accepted`.
     ///
     /// # Errors
@@ -83,9 +84,9 @@ impl Draft {
         let (text, losses) = self.to_text(renamed.as_ref().unwrap_or(self.document()), path)?;
         let is_lossy = !losses.is_empty();
         let mut hazards: Vec<_> = losses.into_iter().map(Hazard::Unsupported).collect();
-        let verdict = self.loaded().map_err(LoadError::clone).and_then(play::check);
-        hazards.extend(verdict.err().map(|error| Hazard::Unplayable(error.message().into())));
-        // Last, to leave others the least time to write in between.
+        let checked = self.loaded().map_err(LoadError::clone).and_then(play::check);
+        hazards.extend(checked.err().map(|error| Hazard::Unplayable(error.message().into())));
+        // The disk is looked at last, to leave others the least time to write before we do.
         hazards.splice(0..0, self.hazards_on_disk(path));
         if !hazards.iter().all(|hazard| accepted.contains(hazard)) {
             return Err(SaveError::Hazards(hazards));
@@ -94,10 +95,14 @@ impl Draft {
         save_atomically(path, text.as_bytes())?;
         self.path = path.to_owned();
         if let Some(document) = renamed {
-            self.history.record(Arc::new(Version { document, origin: None }), "rename clip", false);
+            self.history.record(
+                Arc::new(FileVersion { document, origin: None }),
+                "rename clip",
+                Undo::Alone,
+            );
         }
-        self.link(true);
-        self.saved = Some((self.history.present().clone(), file::fingerprint(text.as_bytes())));
+        self.follow_edit();
+        self.saved = Some((self.history.present().clone(), disk::fingerprint(text.as_bytes())));
         self.disk = DiskState::Unchanged;
         self.end_gesture();
         if is_lossy && let Err(error) = self.reload() {
@@ -109,7 +114,7 @@ impl Draft {
     /// A clip's file under a new name, if it needs changes for a scene to include both.
     fn renamed_for(&self, path: &Path) -> Option<Document> {
         let (old, new) = (paths::name_stem(&self.path), paths::name_stem(path));
-        let is_clip_file = self.document().entities.is_empty() && !file::is_esanim(path);
+        let is_clip_file = self.document().entities.is_empty() && !disk::is_esanim(path);
         let is_free = self.document().clips.get(&new).is_none();
         (is_clip_file && is_free && self.document().clips.get(&old).is_some()).then(|| {
             let mut document = self.document().clone();
@@ -125,10 +130,10 @@ impl Draft {
         path: &Path,
     ) -> Result<(String, Vec<String>), SaveError> {
         let origin = self.history.present().origin.as_deref();
-        if file::is_esanim(path) {
+        if disk::is_esanim(path) {
             return self.to_esanim(document, EsanimWriter::new(path, origin));
         }
-        let origin = origin.filter(|_| file::is_esanim(&self.path));
+        let origin = origin.filter(|_| disk::is_esanim(&self.path));
         Ok((document.to_ron()?, origin.and_then(|it| it.foreign_fields()).into_iter().collect()))
     }
 
@@ -140,7 +145,7 @@ impl Draft {
         let [(_, clip)] = &document.clips.0[..] else {
             return Err(SaveError::NotEsanim("the format holds exactly one clip".into()));
         };
-        let clip_alone = made(|it: &mut Document| {
+        let clip_alone = default_with(|it: &mut Document| {
             it.include = document.include.clone();
             it.sheets = document.sheets.clone();
             it.clips = document.clips.clone();
@@ -149,16 +154,16 @@ impl Draft {
             writer.losses.insert("anything but the clip, such as entities or machines");
         }
         let mut clip = clip.clone();
-        clip.frames = self.art().frames_of(&clip);
+        clip.frames = self.scope().frames_of(&clip);
         let text =
-            writer.write(&clip, |name| self.art().frame(name)).map_err(SaveError::NotEsanim)?;
+            writer.write(&clip, |name| self.scope().frame(name)).map_err(SaveError::NotEsanim)?;
         Ok((text, writer.losses.into_iter().map(str::to_owned).collect()))
     }
 
     fn hazards_on_disk(&self, path: &Path) -> Vec<Hazard> {
-        let has_comments = file::read(path).is_ok_and(|read| read.has_comments);
+        let has_comments = disk::read(path).is_ok_and(|read| read.has_comments);
         let known = self.saved.as_ref().filter(|_| path == self.path).map(|&(_, known)| known);
-        let conflict = match (file::fingerprint_of(path), known) {
+        let conflict = match (disk::fingerprint_of(path), known) {
             (Some(found), Some(known)) if found != known => Some(Hazard::ChangedOnDisk(found)),
             (Some(found), None) => Some(Hazard::Replaces(found)),
             _ => None,

@@ -4,10 +4,10 @@ use egui::{
     Button, Frame, Key, KeyboardShortcut, Margin, Modifiers, RichText, ScrollArea, Sense, Ui,
 };
 
-use super::desk::{Desk, NewKind, Request};
+use super::context::{NewKind, PanelContext, Request};
 use super::tab::Tab;
 use super::widgets::{Icon, file_name, theme};
-use crate::model::Draft;
+use crate::model::OpenFile;
 
 const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 const SAVE: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::S);
@@ -18,7 +18,7 @@ const OTHER_REDO: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, K
 const CLOSE: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::W);
 const QUIT: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Q);
 
-pub(super) fn shortcuts(ui: &Ui, desk: &mut Desk<'_>, active: Option<usize>) {
+pub(super) fn shortcuts(ui: &Ui, cx: &mut PanelContext<'_>, active: Option<usize>) {
     let presses = |keys: KeyboardShortcut| {
         ui.input_mut(|input| input.count_and_consume_key(keys.modifiers, keys.logical_key))
     };
@@ -30,44 +30,44 @@ pub(super) fn shortcuts(ui: &Ui, desk: &mut Desk<'_>, active: Option<usize>) {
         (QUIT, Some(Request::Quit)),
     ];
     for (keys, request) in commands {
-        desk.requests.extend(request.filter(|_| presses(keys) > 0));
+        cx.requests.extend(request.filter(|_| presses(keys) > 0));
     }
     // A field that is being typed in has an undo of its own.
-    if desk.has_keys {
+    if cx.has_keys {
         // A slow frame can have several presses, and each is a step.
-        (0..presses(REDO) + presses(OTHER_REDO)).for_each(|_| desk.ask(Request::Redo));
-        (0..presses(UNDO)).for_each(|_| desk.ask(Request::Undo));
+        (0..presses(REDO) + presses(OTHER_REDO)).for_each(|_| cx.ask(Request::Redo));
+        (0..presses(UNDO)).for_each(|_| cx.ask(Request::Undo));
     }
 }
 
-pub(super) fn top(ui: &mut Ui, desk: &mut Desk<'_>, tabs: &[Tab], active: Option<usize>) {
-    let draft = active.map(|index| tabs[index].draft());
+pub(super) fn top(ui: &mut Ui, cx: &mut PanelContext<'_>, tabs: &[Tab], active: Option<usize>) {
+    let file = active.map(|index| tabs[index].file());
     ui.horizontal(|ui| {
-        ui.menu_button("File", |ui| file_menu(ui, desk, active));
-        let unsaved = draft.is_some_and(Draft::is_unsaved).then_some("this file");
+        ui.menu_button("File", |ui| file_menu(ui, cx, active));
+        let unsaved = file.is_some_and(OpenFile::is_unsaved).then_some("this file");
         let steps = [
-            ("Undo", draft.and_then(Draft::next_undo), UNDO, Request::Undo),
-            ("Redo", draft.and_then(Draft::next_redo), REDO, Request::Redo),
+            ("Undo", file.and_then(OpenFile::next_undo), UNDO, Request::Undo),
+            ("Redo", file.and_then(OpenFile::next_redo), REDO, Request::Redo),
             ("Save", unsaved, SAVE, Request::Save),
         ];
         for (verb, object, keys, request) in steps {
             let keys = ui.ctx().format_shortcut(&keys);
             let hint = format!("{verb} {} ({keys})", object.unwrap_or_default());
             if ui.add_enabled(object.is_some(), Button::new(verb)).on_hover_text(hint).clicked() {
-                desk.ask(request);
+                cx.ask(request);
             }
         }
         ui.add_space(14.0);
         ScrollArea::horizontal().show(ui, |ui| {
             for (index, tab) in tabs.iter().enumerate() {
-                handle(ui, desk, tab, index, active == Some(index));
+                handle(ui, cx, tab, index, active == Some(index));
             }
         });
     });
 }
 
-fn file_menu(ui: &mut Ui, desk: &mut Desk<'_>, active: Option<usize>) {
-    let new = |kind| Request::New { kind, folder: desk.library.root().into(), images: Vec::new() };
+fn file_menu(ui: &mut Ui, cx: &mut PanelContext<'_>, active: Option<usize>) {
+    let new = |kind| Request::New { kind, folder: cx.library.root().into(), images: Vec::new() };
     let items = [
         ("New clip…", None, Some(new(NewKind::Clip))),
         ("New scene…", None, Some(new(NewKind::Scene))),
@@ -81,29 +81,29 @@ fn file_menu(ui: &mut Ui, desk: &mut Desk<'_>, active: Option<usize>) {
         let keys = keys.map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default();
         let item = ui.add_enabled(request.is_some(), Button::new(text).shortcut_text(keys));
         if item.accessible_name(text).clicked() {
-            desk.requests.extend(request);
+            cx.requests.extend(request);
         }
     }
 }
 
 /// The part of a tab that is in the bar.
-fn handle(ui: &mut Ui, desk: &mut Desk<'_>, tab: &Tab, index: usize, is_active: bool) {
-    let name = file_name(tab.draft().path());
+fn handle(ui: &mut Ui, cx: &mut PanelContext<'_>, tab: &Tab, index: usize, is_active: bool) {
+    let name = file_name(tab.file().path());
     let fill = if is_active { theme::SELECTED } else { theme::WELL };
     let margin = Margin { left: 10, right: 2, top: 0, bottom: 0 };
     Frame::new().fill(fill).corner_radius(4).inner_margin(margin).show(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         let label = ui.add(egui::Label::new(&name).sense(Sense::click()));
         if label.accessible_name(format!("Show {name}")).clicked() {
-            desk.ask(Request::Select(index));
+            cx.ask(Request::Select(index));
         }
-        if tab.draft().is_unsaved() {
+        if tab.file().is_unsaved() {
             let (dot, response) = ui.allocate_exact_size(egui::vec2(10.0, 10.0), Sense::hover());
             ui.painter().circle_filled(dot.center(), 3.0, theme::LIVE);
             response.on_hover_text("Not saved");
         }
         if Icon::Cross.button(ui, &format!("Close {name}")).clicked() {
-            desk.ask(Request::Close(index));
+            cx.ask(Request::Close(index));
         }
     });
 }

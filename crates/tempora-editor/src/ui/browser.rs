@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use egui::{Align2, Rect, Response, Role, ScrollArea, Sense, TextEdit, Ui, Vec2, WidgetInfo, vec2};
 
-use super::desk::{Desk, DraggedAssets, NewKind, Request};
-use super::widgets::{self, Icon, Pen, Thumbnails, file_name, theme, within};
-use crate::model::{Asset, AssetKind, Draft};
+use super::context::{DraggedAssets, NewKind, PanelContext, Request};
+use super::widgets::{self, Font, Icon, Thumbnails, file_name, theme, without_root};
+use crate::model::{Asset, AssetKind, OpenFile};
 
 const ROW_HEIGHT: f32 = 46.0;
 const HEADING_HEIGHT: f32 = 26.0;
@@ -19,12 +19,12 @@ pub(super) struct Browser {
 }
 
 impl Browser {
-    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, open: Option<&Draft>) {
-        let library = desk.library;
+    pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut PanelContext<'_>, open: Option<&OpenFile>) {
+        let library = cx.library;
         ui.horizontal(|ui| {
             widgets::title(ui, "Assets");
             let plus = widgets::from_right(ui, |ui| Icon::Plus.button(ui, "New file"));
-            egui::Popup::menu(&plus).show(|ui| creation_menu(ui, desk, library.root()));
+            egui::Popup::menu(&plus).show(|ui| creation_menu(ui, cx, library.root()));
         });
         ui.add(
             TextEdit::singleline(&mut self.filter).hint_text("Search").desired_width(f32::INFINITY),
@@ -39,7 +39,7 @@ impl Browser {
             Sense::CLICK,
         );
         background.widget_info(|| WidgetInfo::labeled(Role::List, true, "The folder"));
-        background.context_menu(|ui| creation_menu(ui, desk, library.root()));
+        background.context_menu(|ui| creation_menu(ui, cx, library.root()));
         if background.clicked() {
             self.deselect();
         }
@@ -47,7 +47,9 @@ impl Browser {
         let filter = self.filter.to_lowercase();
         let matches = |asset: &&Asset| {
             filter.is_empty()
-                || within(library.root(), asset.path().display()).to_lowercase().contains(&filter)
+                || without_root(library.root(), asset.path().display())
+                    .to_lowercase()
+                    .contains(&filter)
         };
         let assets: Vec<_> = library.assets().iter().filter(matches).collect();
         if assets.is_empty() {
@@ -63,18 +65,20 @@ impl Browser {
             for (index, asset) in assets.iter().enumerate() {
                 if std::mem::replace(&mut folder, asset.path().parent()) != folder {
                     let (_, area) = ui.allocate_space(vec2(ui.available_width(), HEADING_HEIGHT));
-                    let name =
-                        within(library.root(), folder.unwrap_or(library.root()).join("").display());
-                    let pen = Pen::CAPTION.colored(theme::FAINT);
-                    pen.write(ui.painter(), area.shrink(3.0), Align2::LEFT_BOTTOM, &name);
+                    let name = without_root(
+                        library.root(),
+                        folder.unwrap_or(library.root()).join("").display(),
+                    );
+                    let font = Font::CAPTION.colored(theme::FAINT);
+                    font.write(ui.painter(), area.shrink(3.0), Align2::LEFT_BOTTOM, &name);
                 }
-                let is_open = open.is_some_and(|draft| draft.path() == asset.path());
+                let is_open = open.is_some_and(|file| file.path() == asset.path());
                 let is_selected = self.selected.iter().any(|it| it == asset.path());
                 let is_lit = is_selected || is_open && self.selected.is_empty();
                 if let Some(response) =
-                    row(ui, desk.thumbnails, asset, is_lit, Sense::click_and_drag())
+                    row(ui, cx.thumbnails, asset, is_lit, Sense::click_and_drag())
                 {
-                    self.respond(&response, desk, &assets, index, open.is_some());
+                    self.respond(&response, cx, &assets, index, open.is_some());
                 }
             }
         });
@@ -88,7 +92,7 @@ impl Browser {
     fn respond(
         &mut self,
         response: &Response,
-        desk: &mut Desk<'_>,
+        cx: &mut PanelContext<'_>,
         assets: &[&Asset],
         index: usize,
         can_add: bool,
@@ -109,7 +113,7 @@ impl Browser {
                 },
                 _ if opens => {
                     self.selected.clear();
-                    desk.ask(Request::Open(path.clone()));
+                    cx.ask(Request::Open(path.clone()));
                 }
                 _ => self.selected = vec![path.clone()],
             }
@@ -122,33 +126,33 @@ impl Browser {
         let new_clip =
             || Request::New { kind: NewKind::Clip, folder: folder.into(), images: chosen() };
         if response.double_clicked() && !opens && modifiers.is_none() {
-            desk.ask(if can_add { Request::Add(chosen()) } else { new_clip() });
+            cx.ask(if can_add { Request::Add(chosen()) } else { new_clip() });
         }
         if response.drag_started() {
             response.dnd_set_drag_payload(DraggedAssets(chosen()));
         }
         if let Some(error) = asset.error() {
-            response.clone().on_hover_text(within(desk.library.root(), error));
+            response.clone().on_hover_text(without_root(cx.library.root(), error));
         }
         response.context_menu(|ui| {
             if can_add
                 && asset.kind() != AssetKind::Scene
                 && ui.button("Add to the open file").clicked()
             {
-                desk.ask(Request::Add(chosen()));
+                cx.ask(Request::Add(chosen()));
             }
             if !opens && ui.button("New clip from the selection…").clicked() {
-                desk.ask(new_clip());
+                cx.ask(new_clip());
             }
-            creation_menu(ui, desk, folder);
+            creation_menu(ui, cx, folder);
         });
     }
 }
 
-fn creation_menu(ui: &mut Ui, desk: &mut Desk<'_>, folder: &Path) {
+fn creation_menu(ui: &mut Ui, cx: &mut PanelContext<'_>, folder: &Path) {
     for (kind, text) in [(NewKind::Clip, "New clip…"), (NewKind::Scene, "New scene…")] {
         if ui.button(text).clicked() {
-            desk.ask(Request::New { kind, folder: folder.into(), images: Vec::new() });
+            cx.ask(Request::New { kind, folder: folder.into(), images: Vec::new() });
         }
     }
 }
@@ -173,10 +177,10 @@ pub(super) fn row(
         AssetKind::Clip => "Clip",
         AssetKind::Scene => "Scene",
     };
-    let (note, pen) = match (asset.error(), asset.contents()) {
-        (Some(error), _) => (error.message().to_owned(), Pen::NOTE.colored(theme::ERROR)),
-        (_, Some(contents)) => (format!("{kind} · {}", contents.summary), Pen::NOTE.lit(is_lit)),
-        _ => ("Reading…".to_owned(), Pen::NOTE),
+    let (note, font) = match (asset.error(), asset.contents()) {
+        (Some(error), _) => (error.message().to_owned(), Font::NOTE.colored(theme::ERROR)),
+        (_, Some(contents)) => (format!("{kind} · {}", contents.summary), Font::NOTE.lit(is_lit)),
+        _ => ("Reading…".to_owned(), Font::NOTE),
     };
     response.widget_info(|| WidgetInfo::selected(Role::ListItem, true, is_lit, &name));
     ui.ctx().accesskit_node_builder(response.id, |node| node.set_description(note.as_str()));
@@ -188,11 +192,11 @@ pub(super) fn row(
     let picture = Rect::from_min_size(area.min + Vec2::splat(3.0), Vec2::splat(ROW_HEIGHT - 6.0));
     thumbnails.image(painter, picture, asset.contents().and_then(|it| it.thumbnail.as_ref()));
     if asset.error().is_some() {
-        Pen::HEADING.colored(theme::ERROR).center(painter, picture, "!");
+        Font::HEADING.colored(theme::ERROR).center(painter, picture, "!");
     }
     let words = area.shrink2(vec2(4.0, 7.0)).with_min_x(picture.right() + 8.0);
-    Pen::BODY.write(painter, words, Align2::LEFT_TOP, &name);
-    pen.write(painter, words, Align2::LEFT_BOTTOM, &note);
+    Font::BODY.write(painter, words, Align2::LEFT_TOP, &name);
+    font.write(painter, words, Align2::LEFT_BOTTOM, &note);
     Some(response)
 }
 
@@ -206,7 +210,7 @@ fn paint_dragged(ui: &Ui) {
     };
     let layer = egui::LayerId::new(egui::Order::Tooltip, ui.make_persistent_id("dragged"));
     let painter = ui.ctx().layer_painter(layer);
-    let galley = painter.layout_no_wrap(text, Pen::BODY.font(), theme::TEXT);
+    let galley = painter.layout_no_wrap(text, Font::BODY.id(), theme::TEXT);
     let area = Rect::from_min_size(pointer + vec2(18.0, 12.0), galley.size());
     painter.rect_filled(area.expand(5.0), 4.0, theme::SELECTED);
     painter.galley(area.min, galley, theme::TEXT);

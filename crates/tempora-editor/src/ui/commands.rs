@@ -4,28 +4,28 @@ use std::path::{Path, PathBuf};
 
 use egui::{Context, ViewportCommand};
 
-use super::desk::{NewKind, Request};
-use super::dialogs::{self, Answer, Dialog, Naming};
-use super::picker::{Picker, Purpose};
-use super::widgets::{file_name, within};
+use super::context::{NewKind, Request};
+use super::dialogs::{self, Answer, Dialog, FileNameForm, Picker};
+use super::purpose::Purpose;
+use super::widgets::{file_name, without_root};
 use super::{Closing, Editor, Tab};
-use crate::model::{Asset, AssetKind, Draft, Edit, Hazard, SaveError};
+use crate::model::{Asset, AssetKind, Edit, Hazard, OpenFile, SaveError};
 
 impl Editor {
     /// Shows a clip or a scene, or else what is wrong with the file.
     pub fn open(&mut self, path: &Path) {
         self.broken = None;
-        if let Some(index) = self.tabs.iter().position(|tab| tab.draft().path() == path) {
+        if let Some(index) = self.tabs.iter().position(|tab| tab.file().path() == path) {
             self.active = index;
             return;
         }
         let asset = self.library.get(path);
         let outcome = match asset.filter(|asset| !asset.kind().is_editable()) {
-            Some(art) => art.error().map(|error| Err(error.clone().into())),
-            None => Some(Draft::open(path)),
+            Some(asset) => asset.error().map(|error| Err(error.clone().into())),
+            None => Some(OpenFile::open(path)),
         };
         match outcome {
-            Some(Ok(draft)) => self.add_tab(draft),
+            Some(Ok(file)) => self.add_tab(file),
             Some(Err(error)) if path.symlink_metadata().is_ok() => {
                 self.broken = Some((path.into(), error));
             }
@@ -38,7 +38,8 @@ impl Editor {
         match request {
             Request::Open(path) => self.open(&path),
             Request::New { kind, folder, images } => {
-                self.dialog = Some(Dialog::New { kind, images, naming: Naming::new(folder, kind) });
+                self.dialog =
+                    Some(Dialog::New { kind, images, name_form: FileNameForm::new(folder, kind) });
             }
             Request::Edit(edit) => self.edit(edit),
             Request::Pick(purpose) => {
@@ -54,7 +55,7 @@ impl Editor {
             Request::Redo => self.tab().into_iter().for_each(Tab::redo),
             Request::Save => self.save(None, &[]),
             Request::SaveAs => {
-                self.dialog = self.draft().map(|draft| Dialog::SaveAs(Naming::of(draft)));
+                self.dialog = self.file().map(|file| Dialog::SaveAs(FileNameForm::of(file)));
             }
             Request::Reload => {
                 if let Some(Err(error)) = self.tab().map(Tab::reload) {
@@ -66,7 +67,7 @@ impl Editor {
                 self.active = index;
                 self.broken = None;
             }
-            Request::Close(index) if !self.tabs[index].draft().is_unsaved() => {
+            Request::Close(index) if !self.tabs[index].file().is_unsaved() => {
                 self.remove_tab(index);
             }
             Request::Close(index) => {
@@ -81,13 +82,13 @@ impl Editor {
 
     pub(super) fn show_dialog(&mut self, ctx: &Context) {
         let Some(mut dialog) = self.dialog.take() else { return };
-        let open: Vec<_> = self.tabs.iter().map(|tab| tab.draft().path()).collect();
-        let around = dialogs::Surroundings {
+        let open: Vec<_> = self.tabs.iter().map(|tab| tab.file().path()).collect();
+        let cx = dialogs::DialogContext {
             library: &self.library,
             open: &open,
             active: open.get(self.active).copied(),
         };
-        let Some(answer) = dialog.show(ctx, &around, &mut self.thumbnails) else {
+        let Some(answer) = dialog.show(ctx, &cx, &mut self.thumbnails) else {
             self.dialog = Some(dialog);
             return;
         };
@@ -95,10 +96,10 @@ impl Editor {
         match answer {
             Answer::Cancel => self.closing = None,
             Answer::Create { kind: NewKind::Scene, path, .. } => {
-                self.add_tab(Draft::new_scene(path));
+                self.add_tab(OpenFile::new_scene(path));
             }
             Answer::Create { kind: NewKind::Clip, path, images } => {
-                self.add_tab(Draft::new_clip(path));
+                self.add_tab(OpenFile::new_clip(path));
                 self.act(Request::Add(images));
             }
             Answer::Edit(edit) => self.act(Request::Edit(edit)),
@@ -112,7 +113,7 @@ impl Editor {
         let Some(closing) = self.closing.filter(|_| self.dialog.is_none()) else { return };
         let is_in_the_way = |&index: &usize| {
             (closing == Closing::Window || index == self.active)
-                && self.tabs[index].draft().is_unsaved()
+                && self.tabs[index].file().is_unsaved()
         };
         match ((0..self.tabs.len()).find(is_in_the_way), closing) {
             (Some(index), _) => {
@@ -133,10 +134,10 @@ impl Editor {
         self.tabs.get_mut(self.active).filter(|_| self.broken.is_none())
     }
 
-    fn add_tab(&mut self, draft: Draft) {
+    fn add_tab(&mut self, file: OpenFile) {
         self.active = self.tabs.len();
         self.broken = None;
-        self.tabs.push(Tab::new(draft));
+        self.tabs.push(Tab::new(file));
     }
 
     fn remove_tab(&mut self, index: usize) {
@@ -160,9 +161,9 @@ impl Editor {
         if let Some(error) = assets.iter().find_map(|asset| asset.error()).cloned() {
             return self.complain(error);
         }
-        let offers = assets.iter().filter_map(|asset| asset.contents()).flat_map(|it| &it.offers);
+        let parts = assets.iter().filter_map(|asset| asset.contents()).flat_map(|it| &it.parts);
         let sources: Vec<_> =
-            offers.map(|offer| offer.source.clone()).filter(|it| purpose.takes(it)).collect();
+            parts.map(|part| part.source.clone()).filter(|it| purpose.takes(it)).collect();
         let has_frames = |asset: &&Asset| asset.kind() == AssetKind::Sheet;
         let sheet = assets.iter().copied().find(has_frames);
         if sheet.is_some() || sources.len() > assets.len() {
@@ -177,7 +178,7 @@ impl Editor {
 
     fn save(&mut self, path: Option<PathBuf>, accepted: &[Hazard]) {
         let Some(tab) = self.tab() else { return };
-        let path = path.unwrap_or_else(|| tab.draft().path().into());
+        let path = path.unwrap_or_else(|| tab.file().path().into());
         match tab.save_as(&path, accepted) {
             Ok(()) => {
                 self.status = Some(Ok(format!("Saved {}", file_name(&path))));
@@ -186,11 +187,13 @@ impl Editor {
             Err(SaveError::Hazards(hazards)) => {
                 self.dialog = Some(Dialog::Hazards { path, hazards });
             }
-            Err(error) => self.dialog = Some(Dialog::NotSaved(within(self.library.root(), error))),
+            Err(error) => {
+                self.dialog = Some(Dialog::NotSaved(without_root(self.library.root(), error)));
+            }
         }
     }
 
     fn complain(&mut self, message: impl std::fmt::Display) {
-        self.status = Some(Err(within(self.library.root(), message)));
+        self.status = Some(Err(without_root(self.library.root(), message)));
     }
 }

@@ -1,14 +1,18 @@
 //! The editor's window, on egui.
+//!
+//! At each frame the panels (`bars`, `browser` and the active `tab`, which is a `clip` or a `scene`
+//! editor) draw the model as it is, and push requests into their `context`. Then `commands` carries
+//! those out, opening one of the `dialogs` where it must ask. `previews` draws what is playing.
 
 mod bars;
 mod browser;
 mod clip;
 mod commands;
-mod desk;
+mod context;
 mod dialogs;
-mod picker;
+mod previews;
+mod purpose;
 mod scene;
-mod screens;
 mod tab;
 mod widgets;
 
@@ -21,12 +25,12 @@ use egui::{CentralPanel, Context, Frame, Panel, Ui, ViewportCommand};
 use tempora::gpu::RenderError;
 
 use self::browser::Browser;
-use self::desk::{Desk, NewKind, Request};
+use self::context::{NewKind, PanelContext, Request};
 use self::dialogs::Dialog;
-use self::screens::Screens;
+use self::previews::PreviewRenderer;
 use self::tab::Tab;
 use self::widgets::{Thumbnails, theme};
-use crate::model::{Draft, Library, OpenError};
+use crate::model::{Library, OpenError, OpenFile};
 
 /// How often the disk is looked at, in seconds.
 const POLL_PERIOD: f64 = 0.5;
@@ -46,7 +50,7 @@ pub struct Editor {
     closing: Option<Closing>,
     /// The outcome of the last command.
     status: Option<Result<String, String>>,
-    screens: Screens,
+    previews: PreviewRenderer,
     thumbnails: Thumbnails,
     polled_at: Option<f64>,
     focused: Option<egui::Id>,
@@ -72,7 +76,7 @@ impl Editor {
             dialog: None,
             closing: None,
             status: None,
-            screens: Screens::default(),
+            previews: PreviewRenderer::default(),
             thumbnails: Thumbnails::default(),
             polled_at: None,
             focused: None,
@@ -84,13 +88,13 @@ impl Editor {
     /// # Errors
     /// If the renderer cannot use that device.
     pub fn draw_with(&mut self, egui: &RenderState) -> Result<(), RenderError> {
-        self.screens = Screens::new(egui)?;
+        self.previews = PreviewRenderer::new(egui)?;
         Ok(())
     }
 
     /// The file on show.
-    pub fn draft(&self) -> Option<&Draft> {
-        self.tabs.get(self.active).filter(|_| self.broken.is_none()).map(Tab::draft)
+    pub fn file(&self) -> Option<&OpenFile> {
+        self.tabs.get(self.active).filter(|_| self.broken.is_none()).map(Tab::file)
     }
 
     /// Does what cannot wait for the window to be visible. Call it before each [`show`](Self::show).
@@ -109,7 +113,7 @@ impl Editor {
             ctx.request_repaint();
         }
 
-        let has_unsaved = self.tabs.iter().any(|tab| tab.draft().is_unsaved());
+        let has_unsaved = self.tabs.iter().any(|tab| tab.file().is_unsaved());
         if ctx.input(|input| input.viewport().close_requested()) && has_unsaved {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
@@ -121,9 +125,9 @@ impl Editor {
     /// Fills the window, and acts on what is done in it.
     pub fn show(&mut self, ui: &mut Ui) {
         self.split_gestures(ui.ctx());
-        let mut desk = Desk {
+        let mut cx = PanelContext {
             library: &self.library,
-            screens: &mut self.screens,
+            previews: &mut self.previews,
             thumbnails: &mut self.thumbnails,
             requests: Vec::new(),
             has_keys: self.dialog.is_none()
@@ -131,29 +135,29 @@ impl Editor {
                 && !ui.ctx().any_popup_open(),
         };
         let active = (self.broken.is_none() && !self.tabs.is_empty()).then_some(self.active);
-        let draft = active.map(|index| self.tabs[index].draft());
+        let file = active.map(|index| self.tabs[index].file());
         if self.dialog.is_none() {
-            bars::shortcuts(ui, &mut desk, active);
+            bars::shortcuts(ui, &mut cx, active);
         }
         // A widget that Tab has reached takes Space and the arrows for itself.
-        desk.has_keys &= !ui.ctx().egui_wants_keyboard_input();
+        cx.has_keys &= !ui.ctx().egui_wants_keyboard_input();
 
         Panel::top("menu")
             .frame(theme::panel())
-            .show(ui, |ui| bars::top(ui, &mut desk, &self.tabs, active));
+            .show(ui, |ui| bars::top(ui, &mut cx, &self.tabs, active));
         let hints = active.map(|index| self.tabs[index].hints()).unwrap_or_default();
         Panel::bottom("status").show(ui, |ui| bars::status(ui, self.status.as_ref(), hints));
         let assets = Panel::left("assets").frame(theme::panel()).resizable(true);
         assets
             .default_size(230.0)
             .size_range(170.0..=420.0)
-            .show(ui, |ui| self.browser.show(ui, &mut desk, draft));
+            .show(ui, |ui| self.browser.show(ui, &mut cx, file));
         CentralPanel::default().frame(Frame::new().fill(theme::WELL)).show(ui, |ui| match active {
-            Some(index) => self.tabs[index].show(ui, &mut desk),
-            None => placeholder(ui, &mut desk, self.broken.as_ref()),
+            Some(index) => self.tabs[index].show(ui, &mut cx),
+            None => placeholder(ui, &mut cx, self.broken.as_ref()),
         });
 
-        let mut requests = desk.requests;
+        let mut requests = cx.requests;
         // Edits are to the file that was on show, so they come before it is saved or left.
         requests.sort_by_key(|request| !matches!(request, Request::Edit(_)));
         if !requests.is_empty() {
@@ -188,14 +192,14 @@ impl Editor {
 }
 
 /// Stands where a tab would be: the fault of a broken file, or else a way to begin.
-fn placeholder(ui: &mut Ui, desk: &mut Desk<'_>, broken: Option<&(PathBuf, OpenError)>) {
+fn placeholder(ui: &mut Ui, cx: &mut PanelContext<'_>, broken: Option<&(PathBuf, OpenError)>) {
     ui.add_space(ui.available_height() * 0.32);
     ui.vertical_centered(|ui| {
         ui.set_max_width(ui.available_width().min(640.0));
         ui.spacing_mut().item_spacing.y = 10.0;
         if let Some((path, error)) = broken {
             ui.heading(format!("{} cannot be opened", widgets::file_name(path)));
-            let message = egui::RichText::new(widgets::within(desk.library.root(), error));
+            let message = egui::RichText::new(widgets::without_root(cx.library.root(), error));
             ui.add(egui::Label::new(message.monospace().color(theme::ERROR)).selectable(true));
             ui.weak("Mend it in another program, and the editor follows.");
             return;
@@ -204,11 +208,7 @@ fn placeholder(ui: &mut Ui, desk: &mut Desk<'_>, broken: Option<&(PathBuf, OpenE
         ui.weak("Choose a clip or a scene on the left, or make one.");
         for (kind, text) in [(NewKind::Clip, "Make a clip"), (NewKind::Scene, "Make a scene")] {
             if ui.add_sized([140.0, 28.0], egui::Button::new(text)).clicked() {
-                desk.ask(Request::New {
-                    kind,
-                    folder: desk.library.root().into(),
-                    images: Vec::new(),
-                });
+                cx.ask(Request::New { kind, folder: cx.library.root().into(), images: Vec::new() });
             }
         }
     });

@@ -6,16 +6,16 @@ use egui::{ComboBox, Panel, Ui};
 use tempora::Name;
 
 use super::clip::ClipEditor;
-use super::desk::{Desk, Request};
-use super::picker::Purpose;
+use super::context::{PanelContext, Request};
+use super::purpose::Purpose;
 use super::scene::SceneEditor;
-use super::widgets::{self, theme, within};
-use crate::model::{DiskState, Draft, Edit, EditError, Hazard, OpenError, SaveError};
+use super::widgets::{self, theme, without_root};
+use crate::model::{DiskState, Edit, EditError, Hazard, OpenError, OpenFile, SaveError};
 
 pub(super) struct Tab {
-    draft: Draft,
+    file: OpenFile,
     view: View,
-    /// The draft's revision that the view was last shown.
+    /// The open file's revision that the view was last shown.
     shown: Option<u64>,
 }
 
@@ -26,8 +26,8 @@ enum View {
 
 impl View {
     /// The scene, unless the file has only clips.
-    fn usual(draft: &Draft) -> Self {
-        let document = draft.document();
+    fn usual(file: &OpenFile) -> Self {
+        let document = file.document();
         let clip = document.clips.0.first().filter(|_| document.entities.is_empty());
         Self::of(clip.map(|(name, _)| name))
     }
@@ -48,12 +48,12 @@ impl View {
 }
 
 impl Tab {
-    pub(super) fn new(draft: Draft) -> Self {
-        Self { view: View::usual(&draft), draft, shown: None }
+    pub(super) fn new(file: OpenFile) -> Self {
+        Self { view: View::usual(&file), file, shown: None }
     }
 
-    pub(super) fn draft(&self) -> &Draft {
-        &self.draft
+    pub(super) fn file(&self) -> &OpenFile {
+        &self.file
     }
 
     /// How to work in it, for the line of status.
@@ -84,11 +84,11 @@ impl Tab {
 
     /// Makes an edit, and selects what it made.
     pub(super) fn apply(&mut self, edit: Edit) -> Result<(), EditError> {
-        let entities = self.draft.document().entities.len();
+        let entities = self.file.document().entities.len();
         let frames = self.frame_count();
-        self.draft.apply(edit.clone())?;
+        self.file.apply(edit.clone())?;
         let frames = (frames, self.frame_count());
-        self.catch_up();
+        self.update_view();
         match (&mut self.view, edit) {
             (View::Clip(editor), Edit::Frames { edit, .. }) => editor.follow(&edit, frames),
             (View::Scene(editor), Edit::AddEntity { .. } | Edit::DuplicateEntity(_)) => {
@@ -101,73 +101,79 @@ impl Tab {
     }
 
     pub(super) fn undo(&mut self) {
-        self.draft.undo();
+        self.file.undo();
     }
 
     pub(super) fn redo(&mut self) {
-        self.draft.redo();
+        self.file.redo();
     }
 
     pub(super) fn end_gesture(&mut self) {
-        self.draft.end_gesture();
+        self.file.end_gesture();
     }
 
     pub(super) fn poll(&mut self) {
-        self.draft.poll();
+        self.file.poll();
     }
 
     pub(super) fn reload(&mut self) -> Result<(), OpenError> {
-        self.draft.reload()
+        self.file.reload()
     }
 
     pub(super) fn save_as(&mut self, path: &Path, accepted: &[Hazard]) -> Result<(), SaveError> {
-        self.draft.save_as(path, accepted)
+        self.file.save_as(path, accepted)
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
+    pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut PanelContext<'_>) {
         self.choose_view(ui);
-        self.catch_up();
-        self.warn_of_disk(ui, desk);
+        self.update_view();
+        self.warn_of_disk(ui, cx);
         let own_error = match &self.view {
             View::Clip(editor) => editor.error().filter(|_| self.frame_count() > 0),
             View::Scene(editor) => editor.error(),
         };
-        if let Some(error) = self.draft.loaded().err().or(own_error) {
-            widgets::banner(ui, "fault", theme::ERROR, &within(desk.library.root(), error), |_| {});
+        if let Some(error) = self.file.loaded().err().or(own_error) {
+            widgets::banner(
+                ui,
+                "fault",
+                theme::ERROR,
+                &without_root(cx.library.root(), error),
+                |_| {},
+            );
         }
         // An id of its own, so that a banner that comes or goes takes no field's focus.
-        let scope = egui::UiBuilder::new().scope_id(egui::Id::unique(self.draft.path()));
+        let scope = egui::UiBuilder::new().scope_id(egui::Id::unique(self.file.path()));
         ui.scope_builder(scope, |ui| match &mut self.view {
-            View::Clip(editor) => editor.show(ui, desk, &self.draft),
-            View::Scene(editor) => editor.show(ui, desk, &self.draft),
+            View::Clip(editor) => editor.show(ui, cx, &self.file),
+            View::Scene(editor) => editor.show(ui, cx, &self.file),
         });
     }
 
     fn frame_count(&self) -> usize {
-        let clip = self.view.clip().and_then(|name| self.draft.document().clips.get(name));
-        clip.map_or(0, |clip| self.draft.art().frames_of(clip).len())
+        let clip = self.view.clip().and_then(|name| self.file.document().clips.get(name));
+        clip.map_or(0, |clip| self.file.scope().frames_of(clip).len())
     }
 
-    /// Gives the view the draft's latest version.
-    fn catch_up(&mut self) {
-        if self.view.clip().is_some_and(|name| self.draft.document().clips.get(name).is_none()) {
-            self.view = View::usual(&self.draft);
+    /// Gives the view the open file's latest version.
+    fn update_view(&mut self) {
+        if self.view.clip().is_some_and(|name| self.file.document().clips.get(name).is_none()) {
+            self.view = View::usual(&self.file);
             self.shown = None;
         }
-        let revision = Some(self.draft.revision());
+        let revision = Some(self.file.revision());
         if std::mem::replace(&mut self.shown, revision) != revision
-            && let Ok(loaded) = self.draft.loaded()
+            && let Ok(loaded) = self.file.loaded()
         {
             match &mut self.view {
-                View::Clip(editor) => editor.take(loaded),
-                View::Scene(editor) => editor.take(loaded),
+                View::Clip(editor) => editor.load(loaded),
+                View::Scene(editor) => editor.load(loaded),
             }
         }
     }
 
     /// A file with more in it than one clip, or than a scene, gets a list of its parts.
     fn choose_view(&mut self, ui: &mut Ui) {
-        let document = self.draft.document();
+        let document = self.file.document();
         let has_scene = !document.entities.is_empty()
             || !document.machines.0.is_empty()
             || self.view.clip().is_none();
@@ -198,29 +204,29 @@ impl Tab {
         }
     }
 
-    fn warn_of_disk(&self, ui: &mut Ui, desk: &mut Desk<'_>) {
-        let text = match self.draft.disk() {
+    fn warn_of_disk(&self, ui: &mut Ui, cx: &mut PanelContext<'_>) {
+        let text = match self.file.disk() {
             DiskState::Unchanged => return,
             DiskState::Changed => "This file has been changed on disk, and here too.".into(),
             DiskState::Missing => "This file is no longer on disk.".into(),
             DiskState::Broken(error) => {
                 format!(
                     "This is the last good version. On disk, {}",
-                    within(desk.library.root(), error)
+                    without_root(cx.library.root(), error)
                 )
             }
         };
         widgets::banner(ui, "disk", theme::LIVE, &text, |ui| {
-            if *self.draft.disk() == DiskState::Changed
+            if *self.file.disk() == DiskState::Changed
                 && ui.button("Load theirs").on_hover_text("Undo brings yours back.").clicked()
             {
-                desk.ask(Request::Reload);
+                cx.ask(Request::Reload);
             }
             for (text, request) in
                 [("Save mine", Request::Save), ("Save mine as…", Request::SaveAs)]
             {
                 if ui.button(text).clicked() {
-                    desk.ask(request);
+                    cx.ask(request);
                 }
             }
         });

@@ -60,7 +60,7 @@ pub(super) trait ErrorContext<T>: Sized {
     fn in_field(self, field: &'static str) -> Result<T>;
     fn in_item(self, index: usize) -> Result<T>;
 
-    /// Completes the path. An error that is already in a file, such as a nested timeline's, stays there.
+    /// Completes the path. An error that has one already, such as a nested timeline's, keeps it.
     fn at(self, origin: Origin) -> Result<T> {
         let result = self.in_item(origin.index).in_field(origin.section);
         result.map_err(|error| SceneError { file: error.file.or(Some(origin.file)), ..error })

@@ -36,7 +36,7 @@ impl SceneOptions {
 
     /// Sets what goes before the names of the scene's sheets, clips and machines in the host's
     /// registries. For `levels/one.ron` the default is `levels/one.ron/`, so that different files
-    /// never clash. With `""`, the clip `run` is `run`, and the sheet `assets`'s `walk` is `assets/walk`.
+    /// never clash. With `""`, the clip `run` is `run`, and the sheet `art`'s `walk` is `art/walk`.
     #[must_use]
     pub fn prefix(self, prefix: impl Into<String>) -> Self {
         Self { prefix: Some(prefix.into()), ..self }

@@ -1,7 +1,6 @@
 //! Imports an `.esanim` as a sheet of one clip.
 
 use glam::UVec2;
-
 use tempora_core::{Plays, secs};
 use tempora_sprite::{Grid, PixelRect};
 

@@ -6,11 +6,10 @@ use std::path::PathBuf;
 use tempora::Name;
 use tempora::assets::document::{ClipDoc, ClipFrameDoc, Document, PlaysDoc};
 
-use super::{EditError, Importer, Picture};
-use crate::model::made;
+use super::{EditError, Linker, Picture};
+use crate::model::default_with;
 
-/// A change to a clip's list of frames, as [`Art::frames_of`](crate::model::Art::frames_of) counts
-/// them. A place past the end is the end.
+/// A change to a clip's list of frames, with ranges spelt out. A place past the end is the end.
 #[derive(Clone, Debug, PartialEq)]
 #[expect(missing_docs, reason = "each variant explains its fields")]
 pub enum FrameEdit {
@@ -41,20 +40,21 @@ impl FrameEdit {
         self,
         document: &mut Document,
         clip: &str,
-        mut importer: Importer<'_>,
+        mut linker: Linker<'_>,
     ) -> Result<(), EditError> {
-        // Spelt out while the names still mean what `art` takes them to.
+        // Spell ranges out first, while the names still mean what `scope` takes them to.
         let list = named(document, clip)?;
-        list.frames = importer.art.frames_of(list);
+        list.frames = linker.scope.frames_of(list);
         match self {
             Self::Add { at, pictures } => {
-                let names = importer.pictures(document, &pictures)?;
-                let new =
-                    names.into_iter().map(|name| made(|it: &mut ClipFrameDoc| it.frame = name));
+                let names = linker.pictures(document, &pictures)?;
+                let new = names
+                    .into_iter()
+                    .map(|name| default_with(|it: &mut ClipFrameDoc| it.frame = name));
                 insert(named(document, clip)?, at, new);
             }
             Self::AddClip { at, file, name } => {
-                let theirs = copy(document, file, &name, importer)?;
+                let theirs = copy(document, file, &name, linker)?;
                 match named(document, clip)? {
                     ours if ours.frames.is_empty() => *ours = theirs,
                     ours => insert(ours, at, theirs.frames),
@@ -62,7 +62,7 @@ impl FrameEdit {
             }
             Self::Remove(frames) => {
                 take(list, &frames)?;
-                importer.drop_unused_sheets(document);
+                linker.drop_unused_sheets(document);
             }
             Self::Duplicate(frames) => {
                 let copies = copies(list, &frames)?;
@@ -107,27 +107,27 @@ fn copy(
     document: &mut Document,
     file: PathBuf,
     name: &str,
-    mut importer: Importer<'_>,
+    mut linker: Linker<'_>,
 ) -> Result<ClipDoc, EditError> {
     let whole = Picture::whole(file);
     let sheet = whole.load_sheet()?;
     let clip = sheet.clips.iter().find(|clip| clip.name == name);
     let clip = clip.ok_or_else(|| EditError::Missing(format!("clip {name:?}")))?;
     let pictures = clip.frames.iter().map(|&index| Picture { index, ..whole.clone() });
-    let names = importer.pictures(document, &pictures.collect::<Vec<_>>())?;
+    let names = linker.pictures(document, &pictures.collect::<Vec<_>>())?;
 
     let frames = || clip.frames.iter().map(|&index| &sheet.frames[index]);
     // One duration throughout is better said as a rate, which can then be tuned at once.
     let first = frames().next().and_then(|frame| frame.duration);
     let even = first.filter(|_| frames().all(|frame| frame.duration == first));
     let frames = frames().zip(names).map(|(frame, name)| {
-        made(|it: &mut ClipFrameDoc| {
+        default_with(|it: &mut ClipFrameDoc| {
             it.frame = name;
             it.markers = frame.markers.clone();
             it.duration = frame.duration.filter(|_| even.is_none());
         })
     });
-    Ok(made(|it: &mut ClipDoc| {
+    Ok(default_with(|it: &mut ClipDoc| {
         it.frames = frames.collect();
         it.fps = even.map_or(clip.fps, |duration| 1000.0 / duration.as_ms());
         it.direction = clip.direction;

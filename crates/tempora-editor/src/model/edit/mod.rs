@@ -1,9 +1,12 @@
 //! The changes that can be made to a document.
+//!
+//! An [`Edit`] is applied to a copy of the document, by `clip`, `scene` or `definitions`. One that
+//! uses something from another file has `sources` add the sheet or include that names it.
 
 mod clip;
 mod definitions;
-mod import;
 mod scene;
+mod sources;
 
 use std::path::Path;
 
@@ -14,10 +17,11 @@ use tempora::assets::document::{ClipDoc, Document, EmitterDoc, EntityDoc, ViewDo
 
 pub use self::clip::FrameEdit;
 pub use self::definitions::Definition;
-use self::import::Importer;
-pub use self::import::{Picture, Source};
-pub(crate) use self::scene::family;
-use super::Art;
+pub(crate) use self::scene::subtree;
+use self::sources::Linker;
+pub use self::sources::{Picture, Source};
+use super::NameScope;
+use super::history::Undo;
 
 /// One step that can be undone. Entities are given by their index in the document.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,7 +44,7 @@ pub enum Edit {
     /// Replaces an entity.
     SetEntity { entity: usize, to: Box<EntityDoc> },
     /// Gives a part of an entity something from a file, adding that part if need be.
-    Assign { entity: usize, slot: Slot, source: Source },
+    Assign { entity: usize, part: EntityPart, source: Source },
     /// Gives an entity a new emitter, whose particles show `source`.
     AddEmitter { entity: usize, source: Source },
     /// Replaces one of the document's emitters.
@@ -53,7 +57,7 @@ pub enum Edit {
 
 /// What an [`Edit::Assign`] fills.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Slot {
+pub enum EntityPart {
     /// The sprite, for a picture, or the animator, for a clip or a machine.
     Sprite,
     /// The parallax layer, which takes a picture.
@@ -77,7 +81,7 @@ pub enum EditError {
     /// The document would not play without it.
     #[error("{0:?} is still in use")]
     InUse(String),
-    /// The slot cannot take that kind of source.
+    /// The part cannot take that kind of source.
     #[error("this takes {0}")]
     WrongSource(&'static str),
     /// A file cannot be read, or cannot be used in this document.
@@ -87,21 +91,21 @@ pub enum EditError {
 
 impl Edit {
     /// What undo calls it, and whether a run of them is one gesture, such as a drag.
-    pub(super) fn describe(&self) -> (&'static str, bool) {
+    pub(super) fn describe(&self) -> (&'static str, Undo) {
         match self {
-            Self::Frames { edit, .. } => (edit.name(), false),
-            Self::SetClip { .. } => ("change clip", true),
-            Self::AddEntity { .. } => ("add entity", false),
-            Self::RemoveEntity(_) => ("remove entity", false),
-            Self::DuplicateEntity(_) => ("duplicate entity", false),
-            Self::RenameEntity { .. } => ("rename entity", true),
-            Self::MoveEntity { .. } => ("move entity", true),
-            Self::SetEntity { .. } => ("change entity", true),
-            Self::Assign { .. } => ("choose art", false),
-            Self::AddEmitter { .. } => ("add emitter", false),
-            Self::SetEmitter { .. } => ("change emitter", true),
-            Self::SetView(_) => ("change view", true),
-            Self::RemoveDefinition(_) => ("remove from scene", false),
+            Self::Frames { edit, .. } => (edit.name(), Undo::Alone),
+            Self::SetClip { .. } => ("change clip", Undo::WithGesture),
+            Self::AddEntity { .. } => ("add entity", Undo::Alone),
+            Self::RemoveEntity(_) => ("remove entity", Undo::Alone),
+            Self::DuplicateEntity(_) => ("duplicate entity", Undo::Alone),
+            Self::RenameEntity { .. } => ("rename entity", Undo::WithGesture),
+            Self::MoveEntity { .. } => ("move entity", Undo::WithGesture),
+            Self::SetEntity { .. } => ("change entity", Undo::WithGesture),
+            Self::Assign { .. } => ("choose art", Undo::Alone),
+            Self::AddEmitter { .. } => ("add emitter", Undo::Alone),
+            Self::SetEmitter { .. } => ("change emitter", Undo::WithGesture),
+            Self::SetView(_) => ("change view", Undo::WithGesture),
+            Self::RemoveDefinition(_) => ("remove from scene", Undo::Alone),
         }
     }
 
@@ -110,25 +114,25 @@ impl Edit {
         self,
         document: &mut Document,
         path: &Path,
-        art: &Art,
+        scope: &NameScope,
     ) -> Result<(), EditError> {
-        let importer = Importer::new(path, art);
+        let linker = Linker::new(path, scope);
         match self {
-            Self::Frames { clip, edit } => edit.apply(document, &clip, importer)?,
+            Self::Frames { clip, edit } => edit.apply(document, &clip, linker)?,
             Self::SetClip { clip, to } => *clip::named(document, &clip)? = to,
             Self::AddEntity { source, position } => {
-                scene::add(document, source.as_ref(), position, importer)?;
+                scene::add(document, source.as_ref(), position, linker)?;
             }
             Self::RemoveEntity(entity) => scene::remove(document, entity)?,
             Self::DuplicateEntity(entity) => scene::duplicate(document, entity)?,
             Self::RenameEntity { entity, to } => scene::rename(document, entity, to)?,
             Self::MoveEntity { entity, by } => scene::shift(document, entity, by)?,
             Self::SetEntity { entity, to } => *scene::entity(document, entity)? = *to,
-            Self::Assign { entity, slot, source } => {
-                scene::assign(document, entity, &slot, &source, importer)?;
+            Self::Assign { entity, part, source } => {
+                scene::assign(document, entity, &part, &source, linker)?;
             }
             Self::AddEmitter { entity, source } => {
-                scene::add_emitter(document, entity, &source, importer)?;
+                scene::add_emitter(document, entity, &source, linker)?;
             }
             Self::SetEmitter { emitter, to } => *scene::emitter(document, &emitter)? = *to,
             Self::SetView(view) => document.view = view,

@@ -6,17 +6,20 @@ use glam::{Vec2, vec2};
 use tempora::assets::document::{ColorDoc, Document, EmitterDoc, EntityDoc, LayerDoc, Named, Vary};
 use tempora::{Color, Name, ms};
 
-use super::{EditError, Importer, Slot, Source};
+use super::{EditError, EntityPart, Linker, Source};
 use crate::model::references::{retain_steps, target, values};
-use crate::model::{made, paths};
+use crate::model::{default_with, paths};
 
-type Outcome<T = ()> = Result<T, EditError>;
+type EditResult<T = ()> = Result<T, EditError>;
 
-pub(super) fn entity(document: &mut Document, index: usize) -> Outcome<&mut EntityDoc> {
+pub(super) fn entity(document: &mut Document, index: usize) -> EditResult<&mut EntityDoc> {
     document.entities.get_mut(index).ok_or_else(|| EditError::Missing(format!("entity {index}")))
 }
 
-pub(super) fn emitter<'a>(document: &'a mut Document, name: &str) -> Outcome<&'a mut EmitterDoc> {
+pub(super) fn emitter<'a>(
+    document: &'a mut Document,
+    name: &str,
+) -> EditResult<&'a mut EmitterDoc> {
     document.emitters.get_mut(name).ok_or_else(|| EditError::Missing(format!("emitter {name:?}")))
 }
 
@@ -24,22 +27,22 @@ pub(super) fn add(
     document: &mut Document,
     source: Option<&Source>,
     position: Vec2,
-    importer: Importer<'_>,
-) -> Outcome {
+    linker: Linker<'_>,
+) -> EditResult {
     let name = unused_name(document, &source.map_or("entity".into(), Source::name));
     let index = document.entities.len();
-    let new = made(|it: &mut EntityDoc| {
+    let new = default_with(|it: &mut EntityDoc| {
         it.name = Some(name);
         it.position = position.into();
     });
     document.entities.push(new);
-    source.map_or(Ok(()), |source| assign(document, index, &Slot::Sprite, source, importer))
+    source.map_or(Ok(()), |source| assign(document, index, &EntityPart::Sprite, source, linker))
 }
 
-pub(super) fn remove(document: &mut Document, index: usize) -> Outcome {
+pub(super) fn remove(document: &mut Document, index: usize) -> EditResult {
     entity(document, index)?;
-    let family = family(document, index);
-    let gone = family.iter().rev().filter_map(|&index| document.entities.remove(index).name);
+    let subtree = subtree(document, index);
+    let gone = subtree.iter().rev().filter_map(|&index| document.entities.remove(index).name);
     let gone: Vec<_> = gone.collect();
     for (_, timeline) in &mut document.timelines.0 {
         // The timeline itself stays, since other things may play it.
@@ -51,10 +54,10 @@ pub(super) fn remove(document: &mut Document, index: usize) -> Outcome {
     Ok(())
 }
 
-pub(super) fn duplicate(document: &mut Document, index: usize) -> Outcome {
+pub(super) fn duplicate(document: &mut Document, index: usize) -> EditResult {
     entity(document, index)?;
     let (first, mut renamed) = (document.entities.len(), HashMap::new());
-    let descendants = family(document, index).into_iter().filter(|&member| member != index);
+    let descendants = subtree(document, index).into_iter().filter(|&member| member != index);
     for member in [index].into_iter().chain(descendants) {
         let mut copy = document.entities[member].clone();
         if let Some(old) = copy.name.take() {
@@ -70,7 +73,7 @@ pub(super) fn duplicate(document: &mut Document, index: usize) -> Outcome {
     Ok(())
 }
 
-pub(super) fn rename(document: &mut Document, index: usize, new: Name) -> Outcome {
+pub(super) fn rename(document: &mut Document, index: usize, new: Name) -> EditResult {
     if new.trim().is_empty() {
         return Err(EditError::EmptyName);
     }
@@ -94,7 +97,7 @@ pub(super) fn rename(document: &mut Document, index: usize, new: Name) -> Outcom
     Ok(())
 }
 
-pub(super) fn shift(document: &mut Document, index: usize, by: Vec2) -> Outcome {
+pub(super) fn shift(document: &mut Document, index: usize, by: Vec2) -> EditResult {
     for position in values(&mut entity(document, index)?.position) {
         *position += by;
     }
@@ -104,36 +107,38 @@ pub(super) fn shift(document: &mut Document, index: usize, by: Vec2) -> Outcome 
 pub(super) fn assign(
     document: &mut Document,
     index: usize,
-    slot: &Slot,
+    part: &EntityPart,
     source: &Source,
-    mut importer: Importer<'_>,
-) -> Outcome {
-    let name = importer.source(document, source)?;
+    mut linker: Linker<'_>,
+) -> EditResult {
+    let name = linker.source(document, source)?;
     let entity = entity(document, index)?;
-    match (slot, source) {
-        (Slot::Sprite, Source::Picture(_)) => {
+    match (part, source) {
+        (EntityPart::Sprite, Source::Picture(_)) => {
             let sprite = entity.sprite.get_or_insert_default();
             sprite.frame = Some(name.into());
             sprite.text = None;
         }
-        (Slot::Sprite, _) => {
+        (EntityPart::Sprite, _) => {
             let animator = entity.animator.get_or_insert_default();
             let is_machine = matches!(source, Source::Machine { .. });
             animator.clip = (!is_machine).then(|| name.clone().into());
             animator.machine = is_machine.then_some(name);
             animator.params = Named::new();
         }
-        (Slot::Layer, Source::Picture(_)) => {
+        (EntityPart::Layer, Source::Picture(_)) => {
             let new = || {
-                made(|it: &mut LayerDoc| {
+                default_with(|it: &mut LayerDoc| {
                     it.factor = 0.5;
                     it.repeat_x = true;
                 })
             };
             entity.layer.get_or_insert_with(new).frame = Some(name);
         }
-        (Slot::Layer, _) => return Err(EditError::WrongSource("a picture")),
-        (Slot::Emitter(which), _) => show(emitter(document, which)?, source, name)?,
+        (EntityPart::Layer, _) => return Err(EditError::WrongSource("a picture")),
+        (EntityPart::Emitter(which), _) => {
+            set_particle_art(emitter(document, which)?, source, name)?;
+        }
     }
     Ok(())
 }
@@ -142,10 +147,10 @@ pub(super) fn add_emitter(
     document: &mut Document,
     index: usize,
     source: &Source,
-    mut importer: Importer<'_>,
-) -> Outcome {
+    mut linker: Linker<'_>,
+) -> EditResult {
     // A small fountain, so that there is something to see and to tune.
-    let mut new = made(|it: &mut EmitterDoc| {
+    let mut new = default_with(|it: &mut EmitterDoc| {
         it.rate = 20.0;
         it.direction = -90.0;
         it.spread = 50.0;
@@ -154,15 +159,15 @@ pub(super) fn add_emitter(
         it.acceleration = vec2(0.0, 120.0);
         it.end_color = Some(ColorDoc(Color::WHITE.with_alpha(0.0)));
     });
-    show(&mut new, source, importer.source(document, source)?)?;
-    let is_taken = |name: &str| importer.art.names(|it| &it.emitters).any(|known| *known == name);
+    set_particle_art(&mut new, source, linker.source(document, source)?)?;
+    let is_taken = |name: &str| linker.scope.names(|it| &it.emitters).any(|known| *known == name);
     let name = paths::unused("particles", is_taken);
     entity(document, index)?.emitters.push(name.clone());
     document.emitters.insert(name, new);
     Ok(())
 }
 
-fn show(emitter: &mut EmitterDoc, source: &Source, name: Name) -> Outcome {
+fn set_particle_art(emitter: &mut EmitterDoc, source: &Source, name: Name) -> EditResult {
     if let Source::Machine { .. } = source {
         return Err(EditError::WrongSource("a picture or a clip"));
     }
@@ -177,13 +182,13 @@ fn unused_name(document: &Document, wanted: &str) -> Name {
 }
 
 /// An entity and its descendants.
-pub(crate) fn family(document: &Document, index: usize) -> BTreeSet<usize> {
-    let (mut family, mut unvisited) = (BTreeSet::from([index]), vec![index]);
+pub(crate) fn subtree(document: &Document, index: usize) -> BTreeSet<usize> {
+    let (mut subtree, mut unvisited) = (BTreeSet::from([index]), vec![index]);
     while let Some(parent) = unvisited.pop() {
         let name = &document.entities[parent].name;
         let entities = document.entities.iter().enumerate();
         let children = entities.filter(|(_, entity)| name.is_some() && entity.parent == *name);
-        unvisited.extend(children.map(|(child, _)| child).filter(|&child| family.insert(child)));
+        unvisited.extend(children.map(|(child, _)| child).filter(|&child| subtree.insert(child)));
     }
-    family
+    subtree
 }

@@ -10,7 +10,7 @@ use tempora::{
     PlayState, Rect, Sprite, Time, secs,
 };
 
-use super::{Showing, Stage};
+use super::{PlayingScene, RenderInput};
 
 const BEFORE: Color = Color::rgba(1.0, 0.35, 0.35, 0.4);
 const AFTER: Color = Color::rgba(0.35, 0.75, 1.0, 0.4);
@@ -19,13 +19,13 @@ const AFTER: Color = Color::rgba(0.35, 0.75, 1.0, 0.4);
 #[derive(Default)]
 pub struct ClipPlayer {
     /// Has the document's sheets and clips. It never plays.
-    source: Stage,
-    playback: Option<Playback>,
+    assets: PlayingScene,
+    current: Option<PlayingClip>,
     is_paused: bool,
     list: [DrawList; 1],
 }
 
-struct Playback {
+struct PlayingClip {
     clip: Clip,
     world: World,
     animations: Animations,
@@ -43,11 +43,11 @@ impl ClipPlayer {
     /// Takes a new version of the clip called `name`. If paused, it stays on the same frame.
     pub fn show(&mut self, loaded: &LoadedScene, name: &str) {
         let (frame, position) = (self.frame(), self.position());
-        self.source.show(loaded);
-        let scene = self.source.player.scene().filter(|_| self.source.error().is_none());
+        self.assets.show(loaded);
+        let scene = self.assets.player.scene().filter(|_| self.assets.error().is_none());
         let clip = scene
-            .and_then(|scene| self.source.player.animations.clips().get(scene.clip(name).ok()?));
-        self.playback = clip.and_then(Playback::new);
+            .and_then(|scene| self.assets.player.animations.clips().get(scene.clip(name).ok()?));
+        self.current = clip.and_then(PlayingClip::new);
         match frame.filter(|_| self.is_paused) {
             Some(frame) => self.go_to(frame),
             None => self.seek(position),
@@ -56,7 +56,7 @@ impl ClipPlayer {
 
     /// Why there is nothing to play.
     pub fn error(&self) -> Option<&LoadError> {
-        self.source.error()
+        self.assets.error()
     }
 
     /// Whether time moves it. A clip that has made all its plays is not playing.
@@ -74,43 +74,43 @@ impl ClipPlayer {
 
     /// Plays on, unless it is paused.
     pub fn step(&mut self, dt: Time) {
-        if let Some(playback) = self.playback.as_mut().filter(|_| !self.is_paused) {
-            _ = playback.animations.step(&mut playback.world, dt);
+        if let Some(current) = self.current.as_mut().filter(|_| !self.is_paused) {
+            _ = current.animations.step(&mut current.world, dt);
         }
     }
 
     /// The length of one cycle, or of the whole clip if that is shorter.
     pub fn length(&self) -> Time {
         let length = |clip: &Clip| clip.cycle().min(clip.total_duration().unwrap_or(Time::NEVER));
-        self.playback.as_ref().map_or(Time::ZERO, |playback| length(&playback.clip))
+        self.current.as_ref().map_or(Time::ZERO, |current| length(&current.clip))
     }
 
     /// The start and the frame of each showing within that length. A ping-pong shows most twice.
     pub fn slots(&self) -> &[(Time, usize)] {
-        let slots = self.playback.as_ref().map_or(&[][..], |playback| &playback.slots);
+        let slots = self.current.as_ref().map_or(&[][..], |current| &current.slots);
         &slots[..slots.partition_point(|&(start, _)| start < self.length())]
     }
 
     /// How far it is into its cycle.
     pub fn position(&self) -> Time {
-        let (Some(playback), Some(animator)) = (&self.playback, self.animator()) else {
+        let (Some(current), Some(animator)) = (&self.current, self.animator()) else {
             return Time::ZERO;
         };
-        let total = animator.time(playback.animations.clocks().now(animator.group()));
-        let last = playback.clip.total_duration().map_or(Time::NEVER, |end| end - Time::TICK);
-        Time::from_ticks(total.min(last).ticks() % playback.clip.cycle().ticks())
+        let total = animator.time(current.animations.clocks().now(animator.group()));
+        let last = current.clip.total_duration().map_or(Time::NEVER, |end| end - Time::TICK);
+        Time::from_ticks(total.min(last).ticks() % current.clip.cycle().ticks())
     }
 
     /// The index of the frame that it shows.
     pub fn frame(&self) -> Option<usize> {
-        let pose = self.animator()?.pose(self.playback.as_ref()?.animations.clips())?;
+        let pose = self.animator()?.pose(self.current.as_ref()?.animations.clips())?;
         Some(pose.index as usize)
     }
 
     /// Jumps to a time within its [length](Self::length).
     pub fn seek(&mut self, position: Time) {
         let position = position.min(self.length() - Time::TICK).max(Time::ZERO);
-        if let Some(mut control) = self.playback.as_mut().and_then(Playback::control) {
+        if let Some(mut control) = self.current.as_mut().and_then(PlayingClip::control) {
             control.restart();
             _ = control.seek(position);
         }
@@ -135,31 +135,31 @@ impl ClipPlayer {
 
     /// The area that its frames cover, around the origin.
     pub fn bounds(&self) -> Option<Rect> {
-        bounds_of(&self.playback.as_ref()?.clip.def().frames, &self.source.player.sheets)
+        bounds_of(&self.current.as_ref()?.clip.def().frames, &self.assets.player.sheets)
     }
 
     /// What a camera sees, with ghosts of `onion` frames before (in red) and after (in blue).
-    pub fn look(&mut self, camera: &Camera, onion: usize) -> Showing<'_> {
-        let (frame, sheets) = (self.frame(), &self.source.player.sheets);
+    pub fn extract(&mut self, camera: &Camera, onion: usize) -> RenderInput<'_> {
+        let (frame, sheets) = (self.frame(), &self.assets.player.sheets);
         let [list] = &mut self.list;
         list.begin(camera);
-        if let (Some(playback), Some(frame)) = (&mut self.playback, frame) {
-            let ghosts = playback.ghosts(frame, onion);
-            let (world, mut order) = (&mut playback.world, DrawOrder::new());
+        if let (Some(current), Some(frame)) = (&mut self.current, frame) {
+            let ghosts = current.ghosts(frame, onion);
+            let (world, mut order) = (&mut current.world, DrawOrder::new());
             let ghosts: Vec<_> = ghosts.into_iter().map(|ghost| world.spawn((ghost,))).collect();
-            list.extract(world, &mut order, sheets, camera, playback.animations.executor());
+            list.extract(world, &mut order, sheets, camera, current.animations.executor());
             ghosts.into_iter().for_each(|ghost| _ = world.despawn(ghost));
         }
-        Showing { lists: &self.list, sheets }
+        RenderInput { lists: &self.list, sheets }
     }
 
     fn animator(&self) -> Option<Animator> {
-        let playback = self.playback.as_ref()?;
-        playback.world.get::<&Animator>(playback.entity).ok().map(|animator| *animator)
+        let current = self.current.as_ref()?;
+        current.world.get::<&Animator>(current.entity).ok().map(|animator| *animator)
     }
 }
 
-impl Playback {
+impl PlayingClip {
     fn new(clip: &Clip) -> Option<Self> {
         let (def, mut world, mut animations) = (clip.def(), World::new(), Animations::new());
         let id = animations.add_clip(def.clone()).ok()?;

@@ -1,9 +1,9 @@
-//! Watches and drives a state machine while it plays. None of this changes the document.
+//! Watches and drives a state machine while it plays.
 
 use glam::Vec2;
 use tempora::{AnimatorControl, AnimatorError, Name, ParamKind, StateMachine};
 
-use super::Stage;
+use super::PlayingScene;
 
 /// A running machine, as it is now.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,12 +17,12 @@ pub struct MachineView {
     /// The states that each transition leaves and enters. `None` is any state.
     pub transitions: Vec<(Option<usize>, usize)>,
     /// Its parameters.
-    pub params: Vec<(Name, Param)>,
+    pub params: Vec<(Name, ParamState)>,
 }
 
 /// The value of a machine's parameter.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Param {
+pub enum ParamState {
     /// A switch.
     Bool(bool),
     /// A number.
@@ -33,7 +33,7 @@ pub enum Param {
     Trigger(bool),
 }
 
-impl Stage {
+impl PlayingScene {
     /// The machine of an entity, or of the first of its copies.
     pub fn machine(&self, entity: usize) -> Option<MachineView> {
         let running = self.player.world.get::<&StateMachine>(*self.copies(entity).first()?).ok()?;
@@ -46,12 +46,14 @@ impl Stage {
         let own =
             own.flat_map(|(from, state)| state.transitions.iter().map(move |it| (Some(from), it)));
         let transitions = own.chain(def.any_state.iter().map(|it| (None, it)));
-        let value = |name: &str, kind| -> Result<Param, AnimatorError> {
+        let value = |name: &str, kind| -> Result<ParamState, AnimatorError> {
             Ok(match kind {
-                ParamKind::Number => Param::Number(running.get(machine.param(name)?)?),
-                ParamKind::Direction => Param::Direction(running.get(machine.param(name)?)?),
-                ParamKind::Trigger => Param::Trigger(running.is_triggered(machine.param(name)?)?),
-                _ => Param::Bool(running.get(machine.param(name)?)?),
+                ParamKind::Number => ParamState::Number(running.get(machine.param(name)?)?),
+                ParamKind::Direction => ParamState::Direction(running.get(machine.param(name)?)?),
+                ParamKind::Trigger => {
+                    ParamState::Trigger(running.is_triggered(machine.param(name)?)?)
+                }
+                _ => ParamState::Bool(running.get(machine.param(name)?)?),
             })
         };
         let params = def.params.iter();
@@ -72,13 +74,18 @@ impl Stage {
     ///
     /// # Errors
     /// If it has no machine, or that has no such parameter.
-    pub fn set_param(&mut self, entity: usize, name: &str, to: Param) -> Result<(), AnimatorError> {
+    pub fn set_param(
+        &mut self,
+        entity: usize,
+        name: &str,
+        to: ParamState,
+    ) -> Result<(), AnimatorError> {
         self.control_each(entity, |control| match to {
-            Param::Bool(value) => control.set(name, value),
-            Param::Number(value) => control.set(name, value),
-            Param::Direction(value) => control.set(name, value),
-            Param::Trigger(true) => control.trigger(name),
-            Param::Trigger(false) => control.reset_trigger(name),
+            ParamState::Bool(value) => control.set(name, value),
+            ParamState::Number(value) => control.set(name, value),
+            ParamState::Direction(value) => control.set(name, value),
+            ParamState::Trigger(true) => control.trigger(name),
+            ParamState::Trigger(false) => control.reset_trigger(name),
         })
     }
 

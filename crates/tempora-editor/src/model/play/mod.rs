@@ -1,8 +1,10 @@
-//! Plays drafts on the real runtime.
+//! Plays open files on the real runtime: a whole `scene`, or one `clip`.
+//!
+//! `machine` and `timeline` look into a playing scene and drive it. None of this changes a document.
 
 mod clip;
 mod machine;
-mod stage;
+mod scene;
 mod timeline;
 
 use std::path::Path;
@@ -13,13 +15,13 @@ use tempora::scene::{Scene, SceneOptions, Summary};
 use tempora::{Animations, DrawList, Sheets};
 
 pub use self::clip::ClipPlayer;
-pub use self::machine::{MachineView, Param};
-pub use self::stage::Stage;
-pub use self::timeline::{TimelineView, Track, TrackKind};
+pub use self::machine::{MachineView, ParamState};
+pub use self::scene::PlayingScene;
+pub use self::timeline::{StepKind, TimelineStep, TimelineView};
 
 /// What a renderer needs to draw one picture.
 #[derive(Clone, Copy, Debug)]
-pub struct Showing<'a> {
+pub struct RenderInput<'a> {
     /// One for each camera.
     pub lists: &'a [DrawList],
     /// The textures that they use.

@@ -1,10 +1,10 @@
-//! Lays a timeline out as tracks, and scrubs it. None of this changes the document.
+//! Lays a timeline's steps out in time, and scrubs it.
 
 use tempora::assets::document::{Step, TimelineDoc};
 use tempora::{Name, Time, TimelineId, TweenError};
 
-use super::Stage;
-use super::stage::LONGEST_CATCH_UP;
+use super::PlayingScene;
+use super::scene::LONGEST_CATCH_UP;
 
 /// One play of a timeline, as it is now.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,29 +12,29 @@ pub struct TimelineView {
     /// The length of one play.
     pub length: Time,
     /// One for each of its own steps.
-    pub tracks: Vec<Track>,
+    pub steps: Vec<TimelineStep>,
     /// How far it is into the play, if the scene or a scrub has started it.
     pub playhead: Option<Time>,
 }
 
 /// One step of a timeline.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Track {
+pub struct TimelineStep {
     /// The entity that it names, or that its timeline does.
     pub target: Option<Name>,
     /// What it does, in a few words.
     pub label: String,
     /// What sort of step it is.
-    pub kind: TrackKind,
+    pub kind: StepKind,
     /// When it starts.
     pub start: Time,
     /// When it ends, or the play does.
     pub end: Time,
 }
 
-/// What sort of step a [`Track`] is.
+/// What sort of step a [`TimelineStep`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TrackKind {
+pub enum StepKind {
     /// It changes a field.
     Tween,
     /// It has steps of its own.
@@ -45,7 +45,7 @@ pub enum TrackKind {
     Mark,
 }
 
-impl Stage {
+impl PlayingScene {
     /// The timeline called `name`.
     pub fn timeline(&mut self, name: &str) -> Option<TimelineView> {
         let control = self
@@ -65,14 +65,14 @@ impl Stage {
             true => known.max().unwrap_or_default() + Time::frames(2, 1),
             false => timeline.duration(),
         };
-        let tracks = doc.steps.iter().zip(spans).map(|(step, &(start, end))| {
+        let steps = doc.steps.iter().zip(spans).map(|(step, &(start, end))| {
             let (kind, label) = describe(step);
             let target =
-                target(step).or(doc.target.as_ref().filter(|_| kind != TrackKind::Mark)).cloned();
-            Track { target, label, kind, start: start.min(length), end: end.min(length) }
+                target(step).or(doc.target.as_ref().filter(|_| kind != StepKind::Mark)).cloned();
+            TimelineStep { target, label, kind, start: start.min(length), end: end.min(length) }
         });
         let playhead = time.map(|time| timeline.time_in_play(time).min(length));
-        Some(TimelineView { length, tracks: tracks.collect(), playhead })
+        Some(TimelineView { length, steps: steps.collect(), playhead })
     }
 
     /// Shows a timeline at a time in its first play, and starts it if the scene has not.
@@ -101,7 +101,7 @@ impl Stage {
                 let copies = player.or(entity).map_or(&[][..], |index| self.copies(index));
                 let playback = timeline.on(copies.iter().copied().take(timeline.slots())).kept();
                 let id = self.player.animations.start_timeline(&mut self.player.world, playback)?;
-                self.auditions.insert(name.into(), id);
+                self.started_timelines.insert(name.into(), id);
                 id
             }
         };
@@ -122,7 +122,7 @@ impl Stage {
 
     fn playback(&self, name: &str) -> Option<TimelineId> {
         let own = self.player.scene()?.playing().find(|&(playing, _)| playing == name);
-        own.map(|(_, id)| id).or(self.auditions.get(name).copied())
+        own.map(|(_, id)| id).or(self.started_timelines.get(name).copied())
     }
 }
 
@@ -136,19 +136,19 @@ fn target(step: &Step) -> Option<&Name> {
     }
 }
 
-fn describe(step: &Step) -> (TrackKind, String) {
+fn describe(step: &Step) -> (StepKind, String) {
     let inside = |group: &TimelineDoc, joint: &str| {
         group.steps.iter().take(8).map(|step| describe(step).1).collect::<Vec<_>>().join(joint)
     };
     match step {
-        Step::Tween(it) => (TrackKind::Tween, it.field.to_string()),
-        Step::Play(it) => (TrackKind::Cue, format!("play {}", it.clip)),
-        Step::Burst(it) => (TrackKind::Cue, format!("burst {}", it.emitter)),
-        Step::Call(it) => (TrackKind::Cue, format!("call {}", it.name)),
-        Step::Label(it) => (TrackKind::Mark, it.name.to_string()),
-        Step::Sequence(group) => (TrackKind::Group, inside(group, ", ")),
-        Step::Together(group) => (TrackKind::Group, inside(group, " + ")),
-        Step::Timeline(it) => (TrackKind::Group, it.name.to_string()),
-        _ => (TrackKind::Mark, "wait".into()),
+        Step::Tween(it) => (StepKind::Tween, it.field.to_string()),
+        Step::Play(it) => (StepKind::Cue, format!("play {}", it.clip)),
+        Step::Burst(it) => (StepKind::Cue, format!("burst {}", it.emitter)),
+        Step::Call(it) => (StepKind::Cue, format!("call {}", it.name)),
+        Step::Label(it) => (StepKind::Mark, it.name.to_string()),
+        Step::Sequence(group) => (StepKind::Group, inside(group, ", ")),
+        Step::Together(group) => (StepKind::Group, inside(group, " + ")),
+        Step::Timeline(it) => (StepKind::Group, it.name.to_string()),
+        _ => (StepKind::Mark, "wait".into()),
     }
 }

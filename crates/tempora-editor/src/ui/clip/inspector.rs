@@ -6,7 +6,7 @@ use egui::Ui;
 use tempora::assets::document::{ClipDoc, ClipFrameDoc};
 use tempora::{ClipDirection, Name, Plays, secs};
 
-use crate::ui::widgets::form::{self, Field};
+use crate::ui::widgets::form::{self, Editable};
 use crate::ui::widgets::{self, Icon};
 
 const FPS: form::Unit = form::Unit::new(" fps", 0.1).at_least(0.1).at_most(1000.0);

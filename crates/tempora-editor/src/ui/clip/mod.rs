@@ -1,4 +1,6 @@
-//! The clip editor: a preview, a strip of frames and an inspector.
+//! The clip editor: a preview, a `strip` of frames and an `inspector`.
+//!
+//! The inspector changes a copy of the clip, and any difference becomes one edit.
 
 mod inspector;
 mod strip;
@@ -12,19 +14,19 @@ use glam::Vec2;
 use tempora::assets::{LoadError, LoadedScene};
 use tempora::{Color, Name};
 
-use super::desk::{Desk, DraggedAssets, Request, frame_time};
-use super::picker::Purpose;
-use super::screens::Screen;
-use super::widgets::{self, Icon, Pen, Ruler, Viewport, theme};
-use crate::model::{ClipPlayer, Draft, Edit, FrameEdit};
+use super::context::{DraggedAssets, PanelContext, Request, frame_time};
+use super::previews::PreviewSlot;
+use super::purpose::Purpose;
+use super::widgets::{self, Font, Icon, PanZoom, Ruler, theme};
+use crate::model::{ClipPlayer, Edit, FrameEdit, OpenFile};
 
 pub(super) struct ClipEditor {
     name: Name,
     player: ClipPlayer,
-    viewport: Viewport,
+    pan_zoom: PanZoom,
     selected: BTreeSet<usize>,
     /// The frame that the strip is to scroll to.
-    reveal: Option<usize>,
+    scroll_to: Option<usize>,
     has_onion_skin: bool,
     /// How many frames the onion skin shows on each side.
     onion_reach: usize,
@@ -35,9 +37,9 @@ impl ClipEditor {
         Self {
             name,
             player: ClipPlayer::new(),
-            viewport: Viewport::default(),
+            pan_zoom: PanZoom::default(),
             selected: BTreeSet::new(),
-            reveal: None,
+            scroll_to: None,
             has_onion_skin: false,
             onion_reach: 1,
         }
@@ -51,7 +53,7 @@ impl ClipEditor {
         self.player.error()
     }
 
-    pub(super) fn take(&mut self, loaded: &LoadedScene) {
+    pub(super) fn load(&mut self, loaded: &LoadedScene) {
         self.player.show(loaded, &self.name);
     }
 
@@ -72,16 +74,16 @@ impl ClipEditor {
             }
         };
         self.selected = (first..first + count).collect();
-        self.reveal = Some(first);
+        self.scroll_to = Some(first);
         if before > 0 && !self.player.is_playing() {
             self.player.go_to(first);
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, draft: &Draft) {
-        let Some(written) = draft.document().clips.get(&self.name) else { return };
+    pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut PanelContext<'_>, file: &OpenFile) {
+        let Some(written) = file.document().clips.get(&self.name) else { return };
         let mut clip = written.clone();
-        clip.frames = draft.art().frames_of(written);
+        clip.frames = file.scope().frames_of(written);
         let count = clip.frames.len();
         self.selected.retain(|&index| index < count);
         if self.player.is_playing() {
@@ -99,22 +101,22 @@ impl ClipEditor {
                 if !widgets::differs(&edited.frames, &clip.frames) {
                     edited.frames.clone_from(&written.frames);
                 }
-                desk.edit(Edit::SetClip { clip: self.name.clone(), to: edited });
+                cx.edit(Edit::SetClip { clip: self.name.clone(), to: edited });
             }
         });
         Panel::bottom("frames").frame(theme::panel()).resizable(false).show(ui, |ui| {
-            ui.horizontal(|ui| self.frame_buttons(ui, desk, count));
+            ui.horizontal(|ui| self.frame_buttons(ui, cx, count));
             self.scrubber(ui);
-            self.strip(ui, desk, &clip, draft.art());
+            self.strip(ui, cx, &clip, file.scope());
         });
         Panel::top("clip transport")
             .frame(theme::panel())
-            .show(ui, |ui| ui.horizontal(|ui| self.transport(ui, desk)));
-        CentralPanel::default().frame(Frame::NONE).show(ui, |ui| self.preview(ui, desk, count));
+            .show(ui, |ui| ui.horizontal(|ui| self.transport(ui, cx)));
+        CentralPanel::default().frame(Frame::NONE).show(ui, |ui| self.preview(ui, cx, count));
     }
 
-    fn edit(&self, desk: &mut Desk<'_>, edit: FrameEdit) {
-        desk.edit(Edit::Frames { clip: self.name.clone(), edit });
+    fn edit(&self, cx: &mut PanelContext<'_>, edit: FrameEdit) {
+        cx.edit(Edit::Frames { clip: self.name.clone(), edit });
     }
 
     fn adding_at(&self, at: usize) -> Purpose {
@@ -123,21 +125,21 @@ impl ClipEditor {
 
     fn select_frame_on_show(&mut self) {
         self.selected = self.player.frame().into_iter().collect();
-        self.reveal = self.player.frame();
+        self.scroll_to = self.player.frame();
     }
 
-    fn transport(&mut self, ui: &mut Ui, desk: &Desk<'_>) {
+    fn transport(&mut self, ui: &mut Ui, cx: &PanelContext<'_>) {
         let back = Icon::Previous.button(ui, "Previous frame").clicked()
-            || desk.pressed(ui, Modifiers::NONE, Key::ArrowLeft);
+            || cx.pressed(ui, Modifiers::NONE, Key::ArrowLeft);
         let is_playing = self.player.is_playing();
-        if Icon::transport(ui, is_playing) || desk.pressed(ui, Modifiers::NONE, Key::Space) {
+        if Icon::transport(ui, is_playing) || cx.pressed(ui, Modifiers::NONE, Key::Space) {
             self.player.set_playing(!is_playing);
             if is_playing {
                 self.select_frame_on_show();
             }
         }
         let on = Icon::Next.button(ui, "Next frame").clicked()
-            || desk.pressed(ui, Modifiers::NONE, Key::ArrowRight);
+            || cx.pressed(ui, Modifiers::NONE, Key::ArrowRight);
         if back || on {
             self.player.step_frames(isize::from(on) - isize::from(back));
             self.select_frame_on_show();
@@ -149,24 +151,24 @@ impl ClipEditor {
             let reach = egui::DragValue::new(&mut self.onion_reach).range(1..=4).speed(0.05);
             ui.add(reach.prefix("± ")).accessible_name("Frames of onion skin");
         }
-        widgets::from_right(ui, |ui| self.viewport.buttons(ui));
+        widgets::from_right(ui, |ui| self.pan_zoom.buttons(ui));
     }
 
-    fn frame_buttons(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, count: usize) {
+    fn frame_buttons(&mut self, ui: &mut Ui, cx: &mut PanelContext<'_>, count: usize) {
         if ui.button("Add frames…").clicked() {
-            desk.ask(Request::Pick(self.adding_at(count)));
+            cx.ask(Request::Pick(self.adding_at(count)));
         }
-        if desk.pressed(ui, Modifiers::COMMAND, Key::A) {
+        if cx.pressed(ui, Modifiers::COMMAND, Key::A) {
             self.selected = (0..count).collect();
         }
         let has_selection = !self.selected.is_empty();
         let mut button = |text| ui.add_enabled(has_selection, egui::Button::new(text)).clicked();
         let (duplicates, removes) = (button("Duplicate"), button("Remove"));
-        if has_selection && (duplicates || desk.pressed(ui, Modifiers::COMMAND, Key::D)) {
-            self.edit(desk, FrameEdit::Duplicate(self.selected.clone()));
+        if has_selection && (duplicates || cx.pressed(ui, Modifiers::COMMAND, Key::D)) {
+            self.edit(cx, FrameEdit::Duplicate(self.selected.clone()));
         }
-        if has_selection && (removes || desk.pressed_delete(ui)) {
-            self.edit(desk, FrameEdit::Remove(self.selected.clone()));
+        if has_selection && (removes || cx.pressed_delete(ui)) {
+            self.edit(cx, FrameEdit::Remove(self.selected.clone()));
         }
         if let Some(frame) = self.player.frame() {
             let (at, length) = (self.player.position().as_secs(), self.player.length().as_secs());
@@ -204,35 +206,35 @@ impl ClipEditor {
                 );
             }
             if bar.width() >= 18.0 {
-                Pen::NOTE.colored(theme::TEXT).center(painter, bar, &(frame + 1).to_string());
+                Font::NOTE.colored(theme::TEXT).center(painter, bar, &(frame + 1).to_string());
             }
         }
         ruler.paint_playhead(painter, self.player.position(), area.y_range());
     }
 
-    fn preview(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, count: usize) {
+    fn preview(&mut self, ui: &mut Ui, cx: &mut PanelContext<'_>, count: usize) {
         // Centred on the origin, so that an offset is seen to move its frame.
         let reach =
             self.player.bounds().map_or(Vec2::splat(32.0), |it| it.min.abs().max(it.max.abs()));
-        let (response, lens) =
-            self.viewport.show(ui, "Clip preview", tempora::Rect::around(Vec2::ZERO, reach * 2.4));
-        self.viewport.pan(&response);
+        let (response, mapping) =
+            self.pan_zoom.show(ui, "Clip preview", tempora::Rect::around(Vec2::ZERO, reach * 2.4));
+        self.pan_zoom.pan(&response);
         if let Some(assets) = response.dnd_release_payload::<DraggedAssets>() {
-            desk.ask(Request::Use(self.adding_at(count), assets.0.clone()));
+            cx.ask(Request::Use(self.adding_at(count), assets.0.clone()));
         }
 
-        let (painter, origin) = (ui.painter_at(lens.area), lens.to_screen(Vec2::ZERO));
-        widgets::checkerboard(&painter, lens.area, origin);
+        let (painter, origin) = (ui.painter_at(mapping.area), mapping.to_screen(Vec2::ZERO));
+        widgets::checkerboard(&painter, mapping.area, origin);
         if count == 0 {
             let text = "Drag images here from the left, or press Add frames.";
-            return Pen::BODY.colored(theme::FAINT).center(&painter, lens.area, text);
+            return Font::BODY.colored(theme::FAINT).center(&painter, mapping.area, text);
         }
         let axis = Stroke::new(1.0, theme::FAINT.gamma_multiply(0.3));
-        painter.hline(lens.area.x_range(), origin.y, axis);
-        painter.vline(origin.x, lens.area.y_range(), axis);
+        painter.hline(mapping.area.x_range(), origin.y, axis);
+        painter.vline(origin.x, mapping.area.y_range(), axis);
         let onion = if self.has_onion_skin { self.onion_reach } else { 0 };
-        desk.screens.draw(ui, Screen::Main, lens.area, Color::TRANSPARENT, |size| {
-            self.player.look(&lens.camera(size), onion)
+        cx.previews.draw(ui, PreviewSlot::Main, mapping.area, Color::TRANSPARENT, |size| {
+            self.player.extract(&mapping.camera(size), onion)
         });
     }
 }

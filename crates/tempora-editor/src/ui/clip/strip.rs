@@ -7,9 +7,9 @@ use egui::{
 use tempora::assets::document::ClipDoc;
 
 use super::ClipEditor;
-use crate::model::{Art, FrameEdit};
-use crate::ui::desk::{Desk, DraggedAssets, Request};
-use crate::ui::widgets::{self, Pen, Tile, theme};
+use crate::model::{FrameEdit, NameScope};
+use crate::ui::context::{DraggedAssets, PanelContext, Request};
+use crate::ui::widgets::{self, Font, Tile, theme};
 
 /// From one tile to the next.
 const PITCH: f32 = Tile::SIZE.x + 6.0;
@@ -20,7 +20,13 @@ const SCROLL_ZONE: f32 = 32.0;
 struct DraggedFrames;
 
 impl ClipEditor {
-    pub(super) fn strip(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, clip: &ClipDoc, art: &Art) {
+    pub(super) fn strip(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut PanelContext<'_>,
+        clip: &ClipDoc,
+        scope: &NameScope,
+    ) {
         let count = clip.frames.len();
         ScrollArea::horizontal().auto_shrink([false, true]).show_viewport(ui, |ui, visible| {
             let size = vec2((count as f32 * PITCH).max(visible.width()), Tile::SIZE.y + 10.0);
@@ -28,7 +34,7 @@ impl ClipEditor {
             let place = |index: usize| {
                 Rect::from_min_size(row.min + vec2(index as f32 * PITCH + 2.0, 2.0), Tile::SIZE)
             };
-            if let Some(index) = self.reveal.take() {
+            if let Some(index) = self.scroll_to.take() {
                 ui.scroll_to_rect(place(index), None);
             }
             let (first, last) = (visible.min.x / PITCH, visible.max.x / PITCH);
@@ -36,9 +42,9 @@ impl ClipEditor {
                 let id = ui.make_persistent_id(index);
                 let response = ui.interact(place(index), id, Sense::CLICK | Sense::DRAG);
                 self.respond(&response, index);
-                self.paint_tile(ui, desk, &response, (clip, index), art);
+                self.paint_tile(ui, cx, &response, (clip, index), scope);
             }
-            self.take_drop(ui, desk, row, count);
+            self.take_drop(ui, cx, row, count);
         });
     }
 
@@ -67,28 +73,28 @@ impl ClipEditor {
     fn paint_tile(
         &self,
         ui: &Ui,
-        desk: &mut Desk<'_>,
+        cx: &mut PanelContext<'_>,
         response: &Response,
         (clip, index): (&ClipDoc, usize),
-        art: &Art,
+        scope: &NameScope,
     ) {
         let (frame, area, painter) = (&clip.frames[index], response.rect, ui.painter());
-        let (is_selected, found) = (self.selected.contains(&index), art.frame(&frame.frame));
+        let (is_selected, found) = (self.selected.contains(&index), scope.frame(&frame.frame));
         response.widget_info(|| {
             WidgetInfo::selected(Role::ListItem, true, is_selected, format!("Frame {}", index + 1))
         });
         let name = found.map_or_else(|| frame.frame.to_string(), widgets::frame_name);
-        let name_pen =
-            Pen::CAPTION.colored(if found.is_some() { theme::TEXT } else { theme::ERROR });
-        let (milliseconds, time_pen) = match frame.duration {
-            Some(own) => (own.as_ms(), Pen::NOTE.colored(theme::LIVE)),
-            None => (1000.0 / clip.fps, Pen::NOTE.lit(is_selected)),
+        let name_font =
+            Font::CAPTION.colored(if found.is_some() { theme::TEXT } else { theme::ERROR });
+        let (milliseconds, time_font) = match frame.duration {
+            Some(own) => (own.as_ms(), Font::NOTE.colored(theme::LIVE)),
+            None => (1000.0 / clip.fps, Font::NOTE.lit(is_selected)),
         };
         let time = format!("{milliseconds:.0} ms");
-        let tile = Tile { name: (&name, name_pen), note: (&time, time_pen), is_selected };
+        let tile = Tile { name: (&name, name_font), note: (&time, time_font), is_selected };
         let picture = tile.paint(painter, response);
-        desk.thumbnails.frame(painter, picture, found);
-        Pen::NOTE.write(painter, picture.shrink(3.0), Align2::LEFT_TOP, &(index + 1).to_string());
+        cx.thumbnails.frame(painter, picture, found);
+        Font::NOTE.write(painter, picture.shrink(3.0), Align2::LEFT_TOP, &(index + 1).to_string());
         if self.player.frame() == Some(index) {
             painter.rect_stroke(area, 5.0, Stroke::new(1.5, theme::LIVE), StrokeKind::Outside);
         }
@@ -99,7 +105,7 @@ impl ClipEditor {
     }
 
     /// Shows where what is being dragged would go, and puts it there when it is let go.
-    fn take_drop(&self, ui: &Ui, desk: &mut Desk<'_>, row: Rect, count: usize) {
+    fn take_drop(&self, ui: &Ui, cx: &mut PanelContext<'_>, row: Rect, count: usize) {
         let is_over = DragAndDrop::has_any_payload(ui.ctx()) && ui.rect_contains_pointer(row);
         let Some(pointer) = ui.ctx().pointer_latest_pos().filter(|_| is_over) else { return };
         let gap = (((pointer.x - row.left()) / PITCH).round() as usize).min(count);
@@ -118,9 +124,9 @@ impl ClipEditor {
         }
         if ui.input(|input| input.pointer.any_released()) {
             if let Some(assets) = DragAndDrop::payload::<DraggedAssets>(ui.ctx()) {
-                desk.ask(Request::Use(self.adding_at(gap), assets.0.clone()));
+                cx.ask(Request::Use(self.adding_at(gap), assets.0.clone()));
             } else if DragAndDrop::has_payload_of_type::<DraggedFrames>(ui.ctx()) {
-                self.edit(desk, FrameEdit::Move { frames: self.selected.clone(), before: gap });
+                self.edit(cx, FrameEdit::Move { frames: self.selected.clone(), before: gap });
             }
         }
     }

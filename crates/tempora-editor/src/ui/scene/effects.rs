@@ -5,9 +5,9 @@ use glam::Vec2;
 use tempora::assets::document::{BurstDoc, EmitterDoc, LayerDoc, ShapeDoc};
 use tempora::{Ease, LayerSet, Name, ParticleSpace};
 
-use crate::model::{Art, Draft, Edit, made};
-use crate::ui::desk::{Desk, Request};
-use crate::ui::picker::Purpose;
+use crate::model::{Edit, NameScope, OpenFile, default_with};
+use crate::ui::context::{PanelContext, Request};
+use crate::ui::purpose::Purpose;
 use crate::ui::widgets;
 use crate::ui::widgets::form::{self, COUNT, DEGREES, DEPTH, MILLISECONDS, PIXELS, PLAIN, RATE};
 
@@ -19,9 +19,9 @@ const SHAPES: [(ShapeDoc, &str); 4] = [
     (ShapeDoc::Cone { radius: 16.0, angle: 45.0 }, "Cone"),
 ];
 
-pub(super) fn layer(ui: &mut Ui, desk: &mut Desk<'_>, entity: usize, layer: &mut LayerDoc) {
-    if form::art(ui, "Backdrop", layer.frame.as_deref().unwrap_or("Its own sprites")) {
-        desk.ask(Request::Pick(Purpose::Layer(entity)));
+pub(super) fn layer(ui: &mut Ui, cx: &mut PanelContext<'_>, entity: usize, layer: &mut LayerDoc) {
+    if form::source_button(ui, "Backdrop", layer.frame.as_deref().unwrap_or("Its own sprites")) {
+        cx.ask(Request::Pick(Purpose::Layer(entity)));
     }
     form::value(ui, "Factor", &mut layer.factor, PLAIN);
     form::optional(ui, "Factor in y", &mut layer.factor_y, layer.factor, PLAIN);
@@ -45,8 +45,14 @@ pub(super) fn layer(ui: &mut Ui, desk: &mut Desk<'_>, entity: usize, layer: &mut
     form::value(ui, "Visible", &mut layer.visible, PLAIN);
 }
 
-pub(super) fn emitter(ui: &mut Ui, desk: &mut Desk<'_>, draft: &Draft, entity: usize, name: &Name) {
-    let document = draft.document();
+pub(super) fn emitter(
+    ui: &mut Ui,
+    cx: &mut PanelContext<'_>,
+    file: &OpenFile,
+    entity: usize,
+    name: &Name,
+) {
+    let document = file.document();
     let Some(original) = document.emitters.get(name) else {
         ui.weak("It is not defined in this file.");
         return;
@@ -55,18 +61,18 @@ pub(super) fn emitter(ui: &mut Ui, desk: &mut Desk<'_>, draft: &Draft, entity: u
     if users > 1 {
         ui.weak(format!("{users} entities share these settings."));
     }
-    let art: Vec<_> = original.frames.iter().chain(&original.clip).map(Name::as_str).collect();
-    if form::art(ui, "Particles", &art.join(", ")) {
-        desk.ask(Request::Pick(Purpose::Emitter(entity, name.clone())));
+    let shown: Vec<_> = original.frames.iter().chain(&original.clip).map(Name::as_str).collect();
+    if form::source_button(ui, "Particles", &shown.join(", ")) {
+        cx.ask(Request::Pick(Purpose::Emitter(entity, name.clone())));
     }
     let mut edited = original.clone();
     for group in [births, motion, appearance] {
         group(ui, &mut edited);
         ui.add_space(6.0);
     }
-    bursts(ui, &mut edited.on_marker, draft.art());
+    bursts(ui, &mut edited.on_marker, file.scope());
     if widgets::differs(&edited, original) {
-        desk.edit(Edit::SetEmitter { emitter: name.clone(), to: Box::new(edited) });
+        cx.edit(Edit::SetEmitter { emitter: name.clone(), to: Box::new(edited) });
     }
 }
 
@@ -149,12 +155,12 @@ fn ease(ui: &mut Ui, name: &str, ease: &mut Option<Name>) {
 }
 
 /// Only a marker that some clip has can be chosen, since a scene refuses any other.
-fn bursts(ui: &mut Ui, bursts: &mut Vec<BurstDoc>, art: &Art) {
-    let markers = art.markers();
+fn bursts(ui: &mut Ui, bursts: &mut Vec<BurstDoc>, scope: &NameScope) {
+    let markers = scope.markers();
     let mut number = 0;
     bursts.retain_mut(|burst| {
         number += 1;
-        !form::section(ui, &format!("Burst {number}"), true, |ui| {
+        !form::removable_section(ui, &format!("Burst {number}"), |ui| {
             form::menu(ui, "On marker", &burst.marker.clone(), |ui| {
                 for &marker in &markers {
                     ui.selectable_value(&mut burst.marker, marker.clone(), marker.as_str());
@@ -167,7 +173,7 @@ fn bursts(ui: &mut Ui, bursts: &mut Vec<BurstDoc>, art: &Art) {
     let button = form::row(ui, "", |ui| ui.add_enabled(!markers.is_empty(), button));
     if button.on_disabled_hover_text("No clip in this scene has a marker.").clicked() {
         let new = |&marker: &&Name| {
-            made(|it: &mut BurstDoc| {
+            default_with(|it: &mut BurstDoc| {
                 it.marker = marker.clone();
                 it.count = 8;
             })

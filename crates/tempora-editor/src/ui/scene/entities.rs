@@ -8,19 +8,19 @@ use tempora::assets::document::{Document, EntityDoc};
 
 use super::SceneEditor;
 use crate::model::Edit;
-use crate::ui::desk::{Desk, Request};
-use crate::ui::picker::Purpose;
-use crate::ui::widgets::{self, Pen, theme};
+use crate::ui::context::{PanelContext, Request};
+use crate::ui::purpose::Purpose;
+use crate::ui::widgets::{self, Font, theme};
 
 const ROW_HEIGHT: f32 = 21.0;
 /// Deeper entities are indented no further.
 const MOST_INDENTS: usize = 6;
 
 impl SceneEditor {
-    pub(super) fn entities(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, document: &Document) {
+    pub(super) fn entities(&mut self, ui: &mut Ui, cx: &mut PanelContext<'_>, document: &Document) {
         ui.horizontal(|ui| {
             widgets::title(ui, "Entities");
-            widgets::from_right(ui, |ui| self.entity_buttons(ui, desk));
+            widgets::from_right(ui, |ui| self.entity_buttons(ui, cx));
         });
         let named = document.entities.iter().filter_map(|it| Some((it.name.as_ref()?, it)));
         let named: HashMap<&Name, &EntityDoc> = named.collect();
@@ -28,7 +28,7 @@ impl SceneEditor {
         // The first row is the scene itself.
         let count = document.entities.len() + 1;
         ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, count, |ui, rows| {
-            if std::mem::take(&mut self.reveals)
+            if std::mem::take(&mut self.scrolls_to_selection)
                 && let Some(index) = self.selected
             {
                 let down = ((index + 1) as f32 - rows.start as f32) * ROW_HEIGHT;
@@ -52,23 +52,23 @@ impl SceneEditor {
         });
     }
 
-    fn entity_buttons(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
+    fn entity_buttons(&mut self, ui: &mut Ui, cx: &mut PanelContext<'_>) {
         let mut button =
             |text| ui.add_enabled(self.selected.is_some(), egui::Button::new(text)).clicked();
         let (removes, duplicates) = (button("Remove"), button("Duplicate"));
         ui.menu_button("Add", |ui| {
             if ui.button("A clip or a picture…").clicked() {
-                desk.ask(Request::Pick(Purpose::NewEntity(self.middle())));
+                cx.ask(Request::Pick(Purpose::NewEntity(self.middle())));
             }
             if ui.button("An empty entity").clicked() {
-                desk.edit(Edit::AddEntity { source: None, position: self.middle() });
+                cx.edit(Edit::AddEntity { source: None, position: self.middle() });
             }
         });
         let Some(entity) = self.selected else { return };
-        if removes || desk.pressed_delete(ui) {
-            desk.edit(Edit::RemoveEntity(entity));
-        } else if duplicates || desk.pressed(ui, Modifiers::COMMAND, Key::D) {
-            desk.edit(Edit::DuplicateEntity(entity));
+        if removes || cx.pressed_delete(ui) {
+            cx.edit(Edit::RemoveEntity(entity));
+        } else if duplicates || cx.pressed(ui, Modifiers::COMMAND, Key::D) {
+            cx.edit(Edit::DuplicateEntity(entity));
         }
     }
 }
@@ -84,10 +84,10 @@ fn row(ui: &mut Ui, name: &str, note: &str, depth: usize, is_selected: bool) -> 
     }
     let words =
         area.with_min_x(area.left() + 6.0 + 12.0 * depth as f32).with_max_x(area.right() - 12.0);
-    let note_width = Pen::NOTE.width(painter, note).min(words.width() / 2.0);
+    let note_width = Font::NOTE.width(painter, note).min(words.width() / 2.0);
     let (left, right) = words.split_left_right_at_x(words.right() - note_width - 4.0);
-    Pen::BODY.write(painter, left, Align2::LEFT_CENTER, name);
-    Pen::NOTE.lit(is_selected).write(painter, right, Align2::RIGHT_CENTER, note);
+    Font::BODY.write(painter, left, Align2::LEFT_CENTER, name);
+    Font::NOTE.lit(is_selected).write(painter, right, Align2::RIGHT_CENTER, note);
     response.clicked()
 }
 
@@ -99,7 +99,7 @@ pub(super) fn label(entity: &EntityDoc) -> String {
     let layered = || entity.layer.as_ref()?.frame.as_ref();
     match (&entity.name, animated().or_else(still).or_else(layered)) {
         (Some(name), _) => name.to_string(),
-        (None, Some(art)) => format!("({art})"),
+        (None, Some(shown)) => format!("({shown})"),
         (None, None) => "(unnamed)".into(),
     }
 }

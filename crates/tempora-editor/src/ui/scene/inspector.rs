@@ -6,70 +6,82 @@ use tempora::assets::document::{AnimatorDoc, CameraDoc, EntityDoc, Named, Sprite
 use tempora::{Looping, Name};
 
 use super::{effects, settings};
-use crate::model::{Art, Draft, Edit, family, made};
-use crate::ui::desk::{Desk, Request};
-use crate::ui::picker::Purpose;
+use crate::model::{Edit, NameScope, OpenFile, default_with, subtree};
+use crate::ui::context::{PanelContext, Request};
+use crate::ui::purpose::Purpose;
 use crate::ui::widgets::differs;
 use crate::ui::widgets::form::{self, COUNT, DEGREES, DEPTH, PIXELS, PLAIN};
 
 const LOOPINGS: [(Looping, &str); 3] =
     [(Looping::Clip, "As the clip says"), (Looping::Always, "Always"), (Looping::Once, "Once")];
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, draft: &Draft, selected: Option<usize>) {
-    let document = draft.document();
+pub(super) fn show(
+    ui: &mut Ui,
+    cx: &mut PanelContext<'_>,
+    file: &OpenFile,
+    selected: Option<usize>,
+) {
+    let document = file.document();
     let Some(index) = selected else {
-        return settings::show(ui, desk, document);
+        return settings::show(ui, cx, document);
     };
     let original = &document.entities[index];
     let mut entity = original.clone();
     let name = original.name.as_deref().unwrap_or_default();
     if let Some(to) = form::row(ui, "Name", |ui| form::name(ui, "Name", name, ui.available_width()))
     {
-        desk.edit(Edit::RenameEntity { entity: index, to });
+        cx.edit(Edit::RenameEntity { entity: index, to });
     }
     form::menu(ui, "Parent", original.parent.as_deref().unwrap_or("None"), |ui| {
         ui.selectable_value(&mut entity.parent, None, "None");
-        let family = family(document, index);
-        let others = document.entities.iter().enumerate().filter(|(it, _)| !family.contains(it));
+        let subtree = subtree(document, index);
+        let others = document.entities.iter().enumerate().filter(|(it, _)| !subtree.contains(it));
         for other in others.flat_map(|(_, it)| &it.name) {
             ui.selectable_value(&mut entity.parent, Some(other.clone()), other.as_str());
         }
     });
     form::row(ui, "", |ui| {
-        ui.menu_button("Add a part", |ui| additions(ui, desk, draft.art(), index, &mut entity))
+        ui.menu_button("Add a part", |ui| additions(ui, cx, file.scope(), index, &mut entity))
     });
-    form::section(ui, "Transform", false, |ui| transform(ui, &mut entity));
-    looks(ui, desk, draft.art(), index, &mut entity);
+    form::section(ui, "Transform", |ui| transform(ui, &mut entity));
+    animator_and_sprite(ui, cx, file.scope(), index, &mut entity);
     part(ui, "Camera", &mut entity.camera, camera);
     part(ui, "Parallax layer", &mut entity.layer, |ui, layer| {
-        effects::layer(ui, desk, index, layer);
+        effects::layer(ui, cx, index, layer);
     });
     // A file may name one emitter twice, so their places tell the sections apart.
     let mut place = 0;
     entity.emitters.retain(|name| {
         place += 1;
-        let rows = |ui: &mut Ui| effects::emitter(ui, desk, draft, index, name);
-        !ui.push_id(place, |ui| form::section(ui, &format!("Emitter {name}"), true, rows)).inner
+        let rows = |ui: &mut Ui| effects::emitter(ui, cx, file, index, name);
+        !ui.push_id(place, |ui| form::removable_section(ui, &format!("Emitter {name}"), rows)).inner
     });
     remainder(ui, original);
     if differs(&entity, original) {
-        desk.edit(Edit::SetEntity { entity: index, to: Box::new(entity) });
+        cx.edit(Edit::SetEntity { entity: index, to: Box::new(entity) });
     }
 }
 
 /// The section of a part that an entity may have, and may lose.
 fn part<T>(ui: &mut Ui, title: &str, part: &mut Option<T>, rows: impl FnOnce(&mut Ui, &mut T)) {
-    part.take_if(|part| form::section(ui, title, true, |ui| rows(ui, part)));
+    part.take_if(|part| form::removable_section(ui, title, |ui| rows(ui, part)));
 }
 
-fn additions(ui: &mut Ui, desk: &mut Desk<'_>, art: &Art, index: usize, entity: &mut EntityDoc) {
+fn additions(
+    ui: &mut Ui,
+    cx: &mut PanelContext<'_>,
+    scope: &NameScope,
+    index: usize,
+    entity: &mut EntityDoc,
+) {
     let mut item = |is_offered: bool, text: &str| is_offered && ui.button(text).clicked();
     if item(entity.animator.is_none(), "Animator") {
-        match art.clips().into_iter().next() {
+        match scope.clips().into_iter().next() {
             Some(clip) => {
-                entity.animator = Some(made(|it: &mut AnimatorDoc| it.clip = Some(clip.into())));
+                entity.animator =
+                    Some(default_with(|it: &mut AnimatorDoc| it.clip = Some(clip.into())));
             }
-            None => desk.ask(Request::Pick(Purpose::Animator(index))),
+            None => cx.ask(Request::Pick(Purpose::Animator(index))),
         }
     }
     if item(entity.camera.is_none(), "Camera") {
@@ -81,10 +93,10 @@ fn additions(ui: &mut Ui, desk: &mut Desk<'_>, art: &Art, index: usize, entity: 
         (true, "New emitter…", Purpose::NewEmitter(index)),
     ] {
         if item(is_offered, text) {
-            desk.ask(Request::Pick(purpose));
+            cx.ask(Request::Pick(purpose));
         }
     }
-    for name in art.names(|document| &document.emitters) {
+    for name in scope.names(|document| &document.emitters) {
         if item(!entity.emitters.contains(name), &format!("Emitter {name}")) {
             entity.emitters.push(name.clone());
         }
@@ -103,15 +115,21 @@ fn transform(ui: &mut Ui, entity: &mut EntityDoc) {
 }
 
 /// The animator and the sprite, which an animator brings if the entity has none.
-fn looks(ui: &mut Ui, desk: &mut Desk<'_>, art: &Art, index: usize, entity: &mut EntityDoc) {
+fn animator_and_sprite(
+    ui: &mut Ui,
+    cx: &mut PanelContext<'_>,
+    scope: &NameScope,
+    index: usize,
+    entity: &mut EntityDoc,
+) {
     let was_animated = entity.animator.is_some();
-    part(ui, "Animator", &mut entity.animator, |ui, it| animator(ui, desk, art, index, it));
+    part(ui, "Animator", &mut entity.animator, |ui, it| animator(ui, cx, scope, index, it));
     if !was_animated {
-        return part(ui, "Sprite", &mut entity.sprite, |ui, it| sprite(ui, desk, Some(index), it));
+        return part(ui, "Sprite", &mut entity.sprite, |ui, it| sprite(ui, cx, Some(index), it));
     }
     let before = entity.sprite.clone().unwrap_or_default();
     let mut after = before.clone();
-    form::section(ui, "Sprite", false, |ui| sprite(ui, desk, None, &mut after));
+    form::section(ui, "Sprite", |ui| sprite(ui, cx, None, &mut after));
     if entity.animator.is_none() && after.frame.is_none() && after.text.is_none() {
         entity.sprite = None;
     } else if differs(&after, &before) {
@@ -119,16 +137,22 @@ fn looks(ui: &mut Ui, desk: &mut Desk<'_>, art: &Art, index: usize, entity: &mut
     }
 }
 
-fn animator(ui: &mut Ui, desk: &mut Desk<'_>, art: &Art, index: usize, animator: &mut AnimatorDoc) {
+fn animator(
+    ui: &mut Ui,
+    cx: &mut PanelContext<'_>,
+    scope: &NameScope,
+    index: usize,
+    animator: &mut AnimatorDoc,
+) {
     let shown = animator
         .machine
         .as_ref()
         .map_or_else(|| choices(animator.clip.as_ref()), |it| format!("{it} (machine)"));
     form::menu(ui, "Plays", &shown, |ui| {
         if ui.button("From a file…").clicked() {
-            desk.ask(Request::Pick(Purpose::Animator(index)));
+            cx.ask(Request::Pick(Purpose::Animator(index)));
         }
-        for name in art.names(|document| &document.machines) {
+        for name in scope.names(|document| &document.machines) {
             let is_current = animator.machine.as_ref() == Some(name);
             if ui.selectable_label(is_current, format!("{name} (machine)")).clicked() && !is_current
             {
@@ -137,7 +161,7 @@ fn animator(ui: &mut Ui, desk: &mut Desk<'_>, art: &Art, index: usize, animator:
                 animator.params = Named::new();
             }
         }
-        for name in art.clips() {
+        for name in scope.clips() {
             if ui.selectable_label(name == shown.as_str(), name.as_str()).clicked() {
                 animator.clip = Some(name.into());
                 animator.machine = None;
@@ -161,14 +185,14 @@ fn animator(ui: &mut Ui, desk: &mut Desk<'_>, art: &Art, index: usize, animator:
 }
 
 /// `still` is the entity, unless an animator chooses its pictures.
-fn sprite(ui: &mut Ui, desk: &mut Desk<'_>, still: Option<usize>, sprite: &mut SpriteDoc) {
+fn sprite(ui: &mut Ui, cx: &mut PanelContext<'_>, still: Option<usize>, sprite: &mut SpriteDoc) {
     if let Some(text) = &mut sprite.text {
         let typed = form::row(ui, "Text", |ui| form::name(ui, "Text", text, ui.available_width()));
         *text = typed.unwrap_or_else(|| text.clone());
     } else if let Some(index) = still
-        && form::art(ui, "Picture", &choices(sprite.frame.as_ref()))
+        && form::source_button(ui, "Picture", &choices(sprite.frame.as_ref()))
     {
-        desk.ask(Request::Pick(Purpose::Sprite(index)));
+        cx.ask(Request::Pick(Purpose::Sprite(index)));
     }
     form::varying(ui, "Tint", &mut sprite.tint, PLAIN);
     form::varying(ui, "Depth", &mut sprite.depth, DEPTH);

@@ -8,10 +8,10 @@ use egui::{
     Ui, Vec2, WidgetInfo, vec2,
 };
 
-use crate::model::{MachineView, Param, Stage};
-use crate::ui::desk::{Desk, Request};
-use crate::ui::widgets::form::{self, Field};
-use crate::ui::widgets::{self, Pen, theme};
+use crate::model::{MachineView, ParamState, PlayingScene};
+use crate::ui::context::{PanelContext, Request};
+use crate::ui::widgets::form::{self, Editable};
+use crate::ui::widgets::{self, Font, theme};
 
 const NODE: Vec2 = vec2(92.0, 28.0);
 /// More states than fit on a ring are listed.
@@ -20,8 +20,8 @@ const HINT: &str = "These are for trying it out, and are not saved. Click a stat
 
 pub(super) fn show(
     ui: &mut Ui,
-    desk: &mut Desk<'_>,
-    stage: &mut Stage,
+    cx: &mut PanelContext<'_>,
+    scene: &mut PlayingScene,
     entity: usize,
     machine: &MachineView,
 ) {
@@ -32,7 +32,7 @@ pub(super) fn show(
             for (name, before) in &machine.params {
                 let after = form::row(ui, name, |ui| param(ui, name, *before));
                 if widgets::differs(&after, before) {
-                    outcome = stage.set_param(entity, name, after);
+                    outcome = scene.set_param(entity, name, after);
                 }
             }
             ui.add_space(4.0);
@@ -42,19 +42,19 @@ pub(super) fn show(
     let clicked =
         if machine.states.len() <= MOST_ON_A_RING { graph(ui, machine) } else { list(ui, machine) };
     if let Some(state) = clicked {
-        outcome = stage.enter(entity, &machine.states[state]);
+        outcome = scene.enter(entity, &machine.states[state]);
     }
     if let Err(error) = outcome {
-        desk.ask(Request::Complain(error.to_string()));
+        cx.ask(Request::Complain(error.to_string()));
     }
 }
 
-fn param(ui: &mut Ui, name: &str, mut param: Param) -> Param {
+fn param(ui: &mut Ui, name: &str, mut param: ParamState) -> ParamState {
     match &mut param {
-        Param::Bool(value) => value.edit(ui, name, &form::PLAIN),
-        Param::Number(value) => value.edit(ui, name, &form::DEPTH),
-        Param::Direction(value) => value.edit(ui, name, &form::PLAIN),
-        Param::Trigger(is_set) => {
+        ParamState::Bool(value) => value.edit(ui, name, &form::PLAIN),
+        ParamState::Number(value) => value.edit(ui, name, &form::DEPTH),
+        ParamState::Direction(value) => value.edit(ui, name, &form::PLAIN),
+        ParamState::Trigger(is_set) => {
             let button =
                 egui::Button::new(if *is_set { "Waiting" } else { "Fire" }).selected(*is_set);
             *is_set ^= ui
@@ -107,7 +107,7 @@ fn graph(ui: &mut Ui, machine: &MachineView) -> Option<usize> {
     if has_any {
         let rim = Stroke::new(1.0, theme::HOVERED);
         painter.rect(place(count), 14.0, theme::WELL, rim, StrokeKind::Inside);
-        Pen::CAPTION.colored(theme::FAINT).center(&painter, place(count), "any state");
+        Font::CAPTION.colored(theme::FAINT).center(&painter, place(count), "any state");
     }
     (0..count).fold(None, |clicked, state| {
         node(ui, place(state), machine, state).then_some(state).or(clicked)
@@ -128,7 +128,7 @@ fn node(ui: &Ui, area: Rect, machine: &MachineView, state: usize) -> bool {
         }
     };
     ui.painter().rect_filled(area, 6.0, fill);
-    Pen::BODY.colored(ink).center(ui.painter(), area.shrink(4.0), name);
+    Font::BODY.colored(ink).center(ui.painter(), area.shrink(4.0), name);
     response.clicked()
 }
 

@@ -1,4 +1,7 @@
-//! The scene view: a preview, a list of entities, an inspector, and what is playing.
+//! The scene editor: a `preview`, a list of `entities`, an `inspector`, and what is playing.
+//!
+//! The inspector, with `effects` and `settings`, changes a copy of part of the document, and any
+//! difference becomes one edit. The lower panel, a `machine` or a `timeline`, drives only the preview.
 
 mod effects;
 mod entities;
@@ -13,30 +16,30 @@ use glam::Vec2;
 use tempora::assets::{LoadError, LoadedScene};
 use tempora::{Name, Rect, Time};
 
-use self::preview::Grip;
-use super::desk::{Desk, frame_time};
-use super::widgets::{self, Icon, Viewport, theme};
-use crate::model::{Draft, Stage};
+use self::preview::EntityDrag;
+use super::context::{PanelContext, frame_time};
+use super::widgets::{self, Icon, PanZoom, theme};
+use crate::model::{OpenFile, PlayingScene};
 
 #[derive(Default)]
 pub(super) struct SceneEditor {
-    stage: Stage,
+    scene: PlayingScene,
     is_paused: bool,
     selected: Option<usize>,
     /// Whether the list is to scroll to the selection.
-    reveals: bool,
-    viewport: Viewport,
+    scrolls_to_selection: bool,
+    pan_zoom: PanZoom,
     /// What the cameras saw when the view was last fitted to them.
     subject: Option<Rect>,
-    sight: Sight,
-    grip: Option<Grip>,
+    mode: PreviewMode,
+    drag: Option<EntityDrag>,
     /// The timeline in the lower panel. With none, a machine is there if one is running.
     timeline: Option<Name>,
 }
 
-/// What the preview looks through.
+/// Whether the preview shows the editing view, the scene's cameras, or those inset in that.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Sight {
+enum PreviewMode {
     Editing,
     #[default]
     Both,
@@ -45,28 +48,28 @@ enum Sight {
 
 impl SceneEditor {
     pub(super) fn error(&self) -> Option<&LoadError> {
-        self.stage.error()
+        self.scene.error()
     }
 
-    pub(super) fn take(&mut self, loaded: &LoadedScene) {
-        self.stage.show(loaded);
+    pub(super) fn load(&mut self, loaded: &LoadedScene) {
+        self.scene.show(loaded);
     }
 
     pub(super) fn select(&mut self, entity: Option<usize>) {
         self.selected = entity;
-        self.reveals = true;
+        self.scrolls_to_selection = true;
     }
 
     /// Where a new entity goes.
     pub(super) fn middle(&self) -> Vec2 {
-        self.viewport.center().round()
+        self.pan_zoom.center().round()
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, draft: &Draft) {
-        self.selected.take_if(|&mut index| index >= draft.document().entities.len());
-        // It stands still in the hand, or an entity that moves could not be placed.
-        if !self.is_paused && self.grip.is_none() {
-            self.stage.step(frame_time(ui));
+    pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut PanelContext<'_>, file: &OpenFile) {
+        self.selected.take_if(|&mut index| index >= file.document().entities.len());
+        // The scene stops during a drag, or an entity that moves could not be placed.
+        if !self.is_paused && self.drag.is_none() {
+            self.scene.step(frame_time(ui));
         }
 
         let side = Panel::right("scene inspector").frame(Frame::new().fill(theme::PANEL));
@@ -74,58 +77,60 @@ impl SceneEditor {
             let list = Panel::top("entities").frame(theme::panel()).resizable(true);
             list.default_size(230.0)
                 .size_range(100.0..=600.0)
-                .show(ui, |ui| self.entities(ui, desk, draft.document()));
+                .show(ui, |ui| self.entities(ui, cx, file.document()));
             CentralPanel::default().frame(theme::panel()).show(ui, |ui| {
                 ScrollArea::vertical().id_salt(self.selected).auto_shrink(false).show(ui, |ui| {
-                    ui.push_id(self.selected, |ui| inspector::show(ui, desk, draft, self.selected));
+                    ui.push_id(self.selected, |ui| inspector::show(ui, cx, file, self.selected));
                 });
             });
         });
-        self.lower_panel(ui, desk, draft);
+        self.lower_panel(ui, cx, file);
         Panel::top("scene transport")
             .frame(theme::panel())
-            .show(ui, |ui| ui.horizontal(|ui| self.transport(ui, desk)));
+            .show(ui, |ui| ui.horizontal(|ui| self.transport(ui, cx)));
         CentralPanel::default()
             .frame(Frame::NONE)
-            .show(ui, |ui| self.preview(ui, desk, draft.document()));
+            .show(ui, |ui| self.preview(ui, cx, file.document()));
     }
 
-    fn transport(&mut self, ui: &mut Ui, desk: &Desk<'_>) {
+    fn transport(&mut self, ui: &mut Ui, cx: &PanelContext<'_>) {
         if Icon::Restart.button(ui, "Restart").clicked()
-            || desk.pressed(ui, Modifiers::NONE, Key::Home)
+            || cx.pressed(ui, Modifiers::NONE, Key::Home)
         {
-            self.stage.restart();
+            self.scene.restart();
         }
         self.is_paused ^=
-            Icon::transport(ui, !self.is_paused) || desk.pressed(ui, Modifiers::NONE, Key::Space);
+            Icon::transport(ui, !self.is_paused) || cx.pressed(ui, Modifiers::NONE, Key::Space);
         if Icon::Next.button(ui, "Step by 1/60 s").clicked() {
             self.is_paused = true;
-            self.stage.step(Time::frames(1, 60));
+            self.scene.step(Time::frames(1, 60));
         }
-        let time = egui::RichText::new(format!("{:.2} s", self.stage.time().as_secs())).weak();
+        let time = egui::RichText::new(format!("{:.2} s", self.scene.time().as_secs())).weak();
         ui.add_sized([58.0, 22.0], egui::Label::new(time));
         ui.spacing_mut().item_spacing.x = 3.0;
-        for (sight, text) in
-            [(Sight::Editing, "Edit"), (Sight::Both, "Both"), (Sight::Camera, "Camera")]
-        {
-            ui.selectable_value(&mut self.sight, sight, text);
+        for (mode, text) in [
+            (PreviewMode::Editing, "Edit"),
+            (PreviewMode::Both, "Both"),
+            (PreviewMode::Camera, "Camera"),
+        ] {
+            ui.selectable_value(&mut self.mode, mode, text);
         }
-        if self.sight != Sight::Camera
+        if self.mode != PreviewMode::Camera
             && ui.available_width() > 150.0
-            && widgets::from_right(ui, |ui| self.viewport.buttons(ui))
+            && widgets::from_right(ui, |ui| self.pan_zoom.buttons(ui))
         {
             self.subject = None;
         }
     }
 
     /// The machine of the selected entity or else of the first that has one, or a timeline.
-    fn lower_panel(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, draft: &Draft) {
-        let mut entities = self.selected.into_iter().chain(0..draft.document().entities.len());
-        let machine = entities.find_map(|entity| Some((entity, self.stage.machine(entity)?)));
-        let timelines: Vec<_> = draft.art().names(|document| &document.timelines).collect();
+    fn lower_panel(&mut self, ui: &mut Ui, cx: &mut PanelContext<'_>, file: &OpenFile) {
+        let mut entities = self.selected.into_iter().chain(0..file.document().entities.len());
+        let machine = entities.find_map(|entity| Some((entity, self.scene.machine(entity)?)));
+        let timelines: Vec<_> = file.scope().names(|document| &document.timelines).collect();
         self.timeline.take_if(|name| !timelines.contains(&&*name));
         if machine.is_none() && self.timeline.is_none() {
-            let played = draft.document().play.iter().map(|playback| &playback.timeline);
+            let played = file.document().play.iter().map(|playback| &playback.timeline);
             let Some(first) =
                 played.filter(|it| timelines.contains(it)).chain(timelines.iter().copied()).next()
             else {
@@ -140,7 +145,7 @@ impl SceneEditor {
                 ui.horizontal(|ui| {
                     if let Some((entity, machine)) = &machine {
                         widgets::title(ui, "Machine");
-                        let owner = entities::label(&draft.document().entities[*entity]);
+                        let owner = entities::label(&file.document().entities[*entity]);
                         ui.selectable_value(
                             &mut self.timeline,
                             None,
@@ -157,9 +162,9 @@ impl SceneEditor {
                 });
             });
             match (self.timeline.clone(), &machine) {
-                (Some(name), _) => self.tracks(ui, desk, &name),
+                (Some(name), _) => self.timeline_panel(ui, cx, &name),
                 (None, Some((entity, machine))) => {
-                    machine::show(ui, desk, &mut self.stage, *entity, machine);
+                    machine::show(ui, cx, &mut self.scene, *entity, machine);
                 }
                 (None, None) => {}
             }

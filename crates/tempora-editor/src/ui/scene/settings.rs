@@ -5,18 +5,18 @@ use tempora::assets::document::{Document, ViewDoc};
 use tempora::ms;
 
 use crate::model::{Definition, Edit};
-use crate::ui::desk::Desk;
+use crate::ui::context::PanelContext;
 use crate::ui::widgets;
 use crate::ui::widgets::form::{self, MILLISECONDS, PIXELS, PLAIN};
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, document: &Document) {
+pub(super) fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, document: &Document) {
     let mut edited = document.view.clone();
     view(ui, &mut edited);
     if widgets::differs(&edited, &document.view) {
-        desk.edit(Edit::SetView(edited));
+        cx.edit(Edit::SetView(edited));
     }
     if Definition::all(document).next().is_some() {
-        form::section(ui, "Art and emitters", false, |ui| definitions(ui, desk, document));
+        form::section(ui, "Art and emitters", |ui| definitions(ui, cx, document));
     }
 }
 
@@ -27,7 +27,7 @@ fn view(ui: &mut Ui, view: &mut ViewDoc) {
     form::optional(ui, "Length", &mut view.duration, ms(2000), MILLISECONDS);
 }
 
-fn definitions(ui: &mut Ui, desk: &mut Desk<'_>, document: &Document) {
+fn definitions(ui: &mut Ui, cx: &mut PanelContext<'_>, document: &Document) {
     for definition in Definition::all(document) {
         let kind = match definition {
             Definition::Include(_) => "Include",
@@ -41,7 +41,7 @@ fn definitions(ui: &mut Ui, desk: &mut Desk<'_>, document: &Document) {
             })
         });
         if goes {
-            desk.edit(Edit::RemoveDefinition(definition));
+            cx.edit(Edit::RemoveDefinition(definition));
         }
     }
 }

@@ -48,7 +48,7 @@ impl Unit {
 }
 
 /// A value that has a widget.
-pub(crate) trait Field: Clone {
+pub(crate) trait Editable: Clone {
     /// Whether a file can give a range of these.
     const HAS_RANGE: bool = true;
 
@@ -72,12 +72,12 @@ fn parse(text: &str) -> Option<f64> {
 
 macro_rules! fields {
     (numbers: $($number:ty),*; pairs: $($pair:ty),*) => {
-        $(impl Field for $number {
+        $(impl Editable for $number {
             fn edit(&mut self, ui: &mut Ui, name: &str, unit: &Unit) {
                 number(ui, name, "", self, unit);
             }
         })*
-        $(impl Field for $pair {
+        $(impl Editable for $pair {
             fn edit(&mut self, ui: &mut Ui, name: &str, unit: &Unit) {
                 number(ui, &format!("{name} x"), "x  ", &mut self.x, unit);
                 number(ui, &format!("{name} y"), "y  ", &mut self.y, unit);
@@ -87,7 +87,7 @@ macro_rules! fields {
 }
 fields!(numbers: f32, f64, u32; pairs: Vec2, UVec2);
 
-impl Field for bool {
+impl Editable for bool {
     const HAS_RANGE: bool = false;
 
     fn edit(&mut self, ui: &mut Ui, name: &str, _: &Unit) {
@@ -95,7 +95,7 @@ impl Field for bool {
     }
 }
 
-impl Field for Time {
+impl Editable for Time {
     fn edit(&mut self, ui: &mut Ui, name: &str, unit: &Unit) {
         let mut milliseconds = self.as_ms();
         milliseconds.edit(ui, name, unit);
@@ -105,7 +105,7 @@ impl Field for Time {
     }
 }
 
-impl Field for ColorDoc {
+impl Editable for ColorDoc {
     fn edit(&mut self, ui: &mut Ui, name: &str, _: &Unit) {
         let mut channels = self.0.to_rgba8();
         if ui.color_edit_button_srgba_unmultiplied(&mut channels).accessible_name(name).changed() {
@@ -114,7 +114,7 @@ impl Field for ColorDoc {
     }
 }
 
-impl Field for Scale {
+impl Editable for Scale {
     fn edit(&mut self, ui: &mut Ui, name: &str, unit: &Unit) {
         let (mut axes, is_uniform) = (self.axes(), matches!(self, Self::Uniform(_)));
         match is_uniform {
@@ -153,12 +153,12 @@ pub(crate) fn row<R>(ui: &mut Ui, label: &str, add: impl FnOnce(&mut Ui) -> R) -
     row.inner
 }
 
-pub(crate) fn value(ui: &mut Ui, name: &str, value: &mut impl Field, unit: Unit) {
+pub(crate) fn value(ui: &mut Ui, name: &str, value: &mut impl Editable, unit: Unit) {
     row(ui, name, |ui| value.edit(ui, name, &unit));
 }
 
 /// A value that can be left out, and is `usual` when it is first put in.
-pub(crate) fn optional<T: Field>(
+pub(crate) fn optional<T: Editable>(
     ui: &mut Ui,
     name: &str,
     value: &mut Option<T>,
@@ -175,7 +175,7 @@ pub(crate) fn optional<T: Field>(
 }
 
 /// A value that can differ from one copy or particle to the next.
-pub(crate) fn varying<T: Field>(ui: &mut Ui, name: &str, value: &mut Vary<T>, unit: Unit) {
+pub(crate) fn varying<T: Editable>(ui: &mut Ui, name: &str, value: &mut Vary<T>, unit: Unit) {
     let (first, joint, rest) = match value {
         Vary::One(only) => (only, "", &mut [][..]),
         Vary::Between(least, most) => (least, "to", std::slice::from_mut(most)),
@@ -232,7 +232,7 @@ pub(crate) fn blend(ui: &mut Ui, blend: &mut Blend) {
 }
 
 /// A button that says what art is in use. Returns whether other art is wanted.
-pub(crate) fn art(ui: &mut Ui, name: &str, shown: &str) -> bool {
+pub(crate) fn source_button(ui: &mut Ui, name: &str, shown: &str) -> bool {
     row(ui, name, |ui| {
         let button = egui::Button::new(shown).right_text("…").truncate();
         ui.add_sized([ui.available_width(), 22.0], button).accessible_name(name).clicked()
@@ -252,25 +252,33 @@ pub(crate) fn name(ui: &mut Ui, label: &str, current: &str, width: f32) -> Optio
     name
 }
 
-/// A group of rows that folds away. Returns whether it is to be removed, if it `can_go`.
-pub(crate) fn section(ui: &mut Ui, title: &str, can_go: bool, rows: impl FnOnce(&mut Ui)) -> bool {
+/// A group of rows that folds away.
+pub(crate) fn section(ui: &mut Ui, title: &str, rows: impl FnOnce(&mut Ui)) {
+    folding(ui, title, rows, |ui| section_title(ui, title));
+}
+
+/// A [`section`] with a cross. Returns whether that was pressed.
+pub(crate) fn removable_section(ui: &mut Ui, title: &str, rows: impl FnOnce(&mut Ui)) -> bool {
+    let name = format!("Remove {title}");
+    folding(ui, title, rows, |ui| before_cross(ui, &name, |ui| section_title(ui, title)))
+}
+
+fn section_title(ui: &mut Ui, title: &str) {
+    let text = RichText::new(title).color(egui::Color32::WHITE).size(14.5);
+    ui.add(egui::Label::new(text).truncate());
+}
+
+fn folding<R>(
+    ui: &mut Ui,
+    title: &str,
+    rows: impl FnOnce(&mut Ui),
+    header: impl FnOnce(&mut Ui) -> R,
+) -> R {
     ui.separator();
     let id = ui.make_persistent_id(title);
     let state =
         egui::collapsing_header::CollapsingState::load_with_default_open(ui.ctx(), id, true);
-    let heading = |ui: &mut Ui| {
-        let text = RichText::new(title).color(egui::Color32::WHITE).size(14.5);
-        ui.add(egui::Label::new(text).truncate());
-    };
-    let header = ui.name_inputs(format!("Fold {title}"), |ui| {
-        let header = state.show_header(ui, |ui| {
-            if can_go {
-                return before_cross(ui, &format!("Remove {title}"), heading);
-            }
-            heading(ui);
-            false
-        });
-        header.body_unindented(|ui| ui.push_id(title, rows)).1
-    });
-    header.inner
+    let show =
+        |ui: &mut Ui| state.show_header(ui, header).body_unindented(|ui| ui.push_id(title, rows)).1;
+    ui.name_inputs(format!("Fold {title}"), show).inner
 }

@@ -1,13 +1,13 @@
-//! The parts that every panel is made of.
+//! The parts that every panel is made of. They know nothing of open files or edits.
 
 pub(super) mod form;
 mod icon;
-mod pen;
+mod pan_zoom;
 mod ruler;
+mod text;
 pub(super) mod theme;
 mod thumbnails;
 mod tile;
-mod viewport;
 
 use std::fmt::{Debug, Display};
 use std::path::Path;
@@ -17,11 +17,11 @@ use tempora::PixelRect;
 use tempora::assets::ImportedSheet;
 
 pub(super) use self::icon::Icon;
-pub(super) use self::pen::Pen;
+pub(super) use self::pan_zoom::{PanZoom, ViewMapping};
 pub(super) use self::ruler::Ruler;
+pub(super) use self::text::Font;
 pub(super) use self::thumbnails::{Thumbnails, checkerboard};
 pub(super) use self::tile::Tile;
-pub(super) use self::viewport::{Lens, Viewport};
 
 /// Whether a widget has changed its copy of a value. A file can hold NaN, which differs from itself.
 pub(super) fn differs<T: PartialEq + Debug>(copy: &T, original: &T) -> bool {
@@ -45,7 +45,7 @@ pub(super) fn frame_name((sheet, index): (&ImportedSheet, usize)) -> String {
 }
 
 /// A message without the library's folder in its paths.
-pub(super) fn within(root: &Path, message: impl Display) -> String {
+pub(super) fn without_root(root: &Path, message: impl Display) -> String {
     match root.parent() {
         Some(_) => message.to_string().replace(&*root.join("").to_string_lossy(), ""),
         None => message.to_string(),

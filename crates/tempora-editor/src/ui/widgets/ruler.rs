@@ -5,7 +5,7 @@ use egui::{
 };
 use tempora::{Time, secs};
 
-use super::{Pen, theme};
+use super::{Font, theme};
 
 /// The least distance between two numbers.
 const NUMBER_SPACING: f32 = 64.0;
@@ -52,7 +52,7 @@ impl Ruler {
             painter.vline(x, bottom - height..=bottom, Stroke::new(1.0, theme::HOVERED));
             if is_numbered && x + 36.0 < self.span.max {
                 let room = Rect::from_x_y_ranges(x + 4.0..=x + NUMBER_SPACING, top + 2.0..=bottom);
-                Pen::NOTE.write(painter, room, Align2::LEFT_TOP, &format!("{seconds} s"));
+                Font::NOTE.write(painter, room, Align2::LEFT_TOP, &format!("{seconds} s"));
             }
         }
     }

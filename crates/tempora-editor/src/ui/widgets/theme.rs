@@ -5,7 +5,7 @@ use egui::{
     TextStyle, Theme, vec2,
 };
 
-use super::Pen;
+use super::Font;
 
 /// Behind previews, and inside fields.
 pub(crate) const WELL: Color32 = Color32::from_rgb(0x15, 0x17, 0x1e);
@@ -46,13 +46,13 @@ pub(crate) fn highlight(is_selected: bool, is_hovered: bool) -> Option<Color32> 
 }
 
 fn restyle(style: &mut Style) {
-    for (text, pen) in [
-        (TextStyle::Body, Pen::BODY),
-        (TextStyle::Button, Pen::BODY),
-        (TextStyle::Small, Pen::NOTE),
-        (TextStyle::Heading, Pen::HEADING),
+    for (text, font) in [
+        (TextStyle::Body, Font::BODY),
+        (TextStyle::Button, Font::BODY),
+        (TextStyle::Small, Font::NOTE),
+        (TextStyle::Heading, Font::HEADING),
     ] {
-        style.text_styles.insert(text, pen.font());
+        style.text_styles.insert(text, font.id());
     }
     style.interaction.selectable_labels = false;
     style.spacing.item_spacing = vec2(6.0, 5.0);

@@ -17,9 +17,9 @@ use crate::model::thumbnail;
 type Key = (usize, Option<usize>);
 
 #[derive(Default)]
-pub(crate) struct Thumbnails(HashMap<Key, Entry>);
+pub(crate) struct Thumbnails(HashMap<Key, Thumbnail>);
 
-struct Entry {
+struct Thumbnail {
     /// Keeps the key's address from being used again.
     _image: Arc<Image>,
     texture: Option<TextureHandle>,
@@ -73,7 +73,7 @@ impl Thumbnails {
                 };
                 painter.ctx().load_texture("thumbnail", pixels, options)
             });
-            Entry { _image: image.clone(), texture, is_used: true }
+            Thumbnail { _image: image.clone(), texture, is_used: true }
         });
         entry.is_used = true;
         if let Some(texture) = &entry.texture {

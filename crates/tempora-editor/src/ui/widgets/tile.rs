@@ -2,11 +2,11 @@
 
 use egui::{Align2, Painter, Rect, Response, Vec2, vec2};
 
-use super::{Pen, theme};
+use super::{Font, theme};
 
 pub(crate) struct Tile<'a> {
-    pub(crate) name: (&'a str, Pen),
-    pub(crate) note: (&'a str, Pen),
+    pub(crate) name: (&'a str, Font),
+    pub(crate) note: (&'a str, Font),
     pub(crate) is_selected: bool,
 }
 
@@ -20,8 +20,8 @@ impl Tile<'_> {
         let inside = widget.rect.shrink(4.0);
         let (picture, words) = inside.split_top_bottom_at_y(inside.top() + 68.0);
         let lines = [(self.name, Align2::CENTER_TOP), (self.note, Align2::CENTER_BOTTOM)];
-        for ((text, pen), align) in lines {
-            pen.write(painter, words.with_min_y(words.top() + 2.0), align, text);
+        for ((text, font), align) in lines {
+            font.write(painter, words.with_min_y(words.top() + 2.0), align, text);
         }
         picture
     }

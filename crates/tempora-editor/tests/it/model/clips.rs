@@ -1,7 +1,7 @@
 use glam::uvec2;
 use tempora::assets::document::GridDoc;
 use tempora::{Plays, ms};
-use tempora_editor::model::{Draft, Edit, FrameEdit, Picture};
+use tempora_editor::model::{Edit, FrameEdit, OpenFile, Picture};
 
 use super::{clip, colors, edit_frames};
 use crate::folder::{BLINK, Folder};
@@ -9,16 +9,16 @@ use crate::folder::{BLINK, Folder};
 #[test]
 fn frames_come_from_images_and_from_cells() {
     let folder = Folder::new();
-    let mut draft = Draft::new_clip(folder.path("mix.ron"));
+    let mut open_file = OpenFile::new_clip(folder.path("mix.ron"));
     let pictures = ["red.png", "green.png"].map(|name| Picture::whole(folder.path(name))).into();
-    edit_frames(&mut draft, FrameEdit::Add { at: 0, pictures });
+    edit_frames(&mut open_file, FrameEdit::Add { at: 0, pictures });
     let mut grid = GridDoc::default();
     grid.cell = uvec2(16, 16);
     let cell = Picture { file: folder.path("strip.png"), grid: Some(grid), index: 2 };
-    edit_frames(&mut draft, FrameEdit::Add { at: 1, pictures: vec![cell] });
+    edit_frames(&mut open_file, FrameEdit::Add { at: 1, pictures: vec![cell] });
 
-    draft.save(&[]).unwrap();
-    assert_eq!(colors(&Draft::open(folder.path("mix.ron")).unwrap()), "rbg");
+    open_file.save(&[]).unwrap();
+    assert_eq!(colors(&OpenFile::open(folder.path("mix.ron")).unwrap()), "rbg");
 }
 
 #[test]
@@ -32,22 +32,22 @@ fn frames_are_moved_duplicated_and_removed_even_within_a_run() {
         (FrameEdit::Duplicate([0, 1].into()), "rgrgb"),
         (FrameEdit::Remove([0, 2].into()), "g"),
     ] {
-        let mut draft = Draft::open(folder.write("blink.ron", BLINK)).unwrap();
-        edit_frames(&mut draft, edit.clone());
-        assert_eq!(colors(&draft), expected, "{edit:?}");
+        let mut open_file = OpenFile::open(folder.write("blink.ron", BLINK)).unwrap();
+        edit_frames(&mut open_file, edit.clone());
+        assert_eq!(colors(&open_file), expected, "{edit:?}");
     }
 }
 
 #[test]
 fn an_image_that_is_no_longer_used_is_no_longer_needed() {
     let folder = Folder::new();
-    let mut draft = Draft::new_clip(folder.path("mix.ron"));
+    let mut open_file = OpenFile::new_clip(folder.path("mix.ron"));
     let pictures = ["red.png", "green.png"].map(|name| Picture::whole(folder.path(name))).into();
-    edit_frames(&mut draft, FrameEdit::Add { at: 0, pictures });
-    edit_frames(&mut draft, FrameEdit::Remove([0].into()));
-    draft.save(&[]).unwrap();
+    edit_frames(&mut open_file, FrameEdit::Add { at: 0, pictures });
+    edit_frames(&mut open_file, FrameEdit::Remove([0].into()));
+    open_file.save(&[]).unwrap();
     assert!(!folder.read("mix.ron").contains("red.png"));
-    assert_eq!(colors(&draft), "g");
+    assert_eq!(colors(&open_file), "g");
 }
 
 #[test]
@@ -57,41 +57,45 @@ fn a_sheets_clip_brings_its_timing_and_replaces_nothing() {
         "frames": [{"texture": "blue.png", "duration": 0.5}, {"texture": "red.png"}],
         "events": [{"frame": 1, "name": "ding"}]}"#;
     let file = folder.write("bell.esanim", text);
-    let mut draft = Draft::new_clip(folder.path("copy.ron"));
-    edit_frames(&mut draft, FrameEdit::AddClip { at: 0, file: file.clone(), name: "bell".into() });
-    let copy = clip(&draft);
+    let mut open_file = OpenFile::new_clip(folder.path("copy.ron"));
+    edit_frames(
+        &mut open_file,
+        FrameEdit::AddClip { at: 0, file: file.clone(), name: "bell".into() },
+    );
+    let copy = clip(&open_file);
     assert_eq!(
         (copy.fps, copy.plays.0, copy.frames[0].duration),
         (5.0, Plays::ONCE, Some(ms(500)))
     );
     assert_eq!(copy.frames[1].markers, ["ding"]);
 
-    edit_frames(&mut draft, FrameEdit::AddClip { at: 1, file, name: "bell".into() });
-    assert_eq!(colors(&draft), "bbrr");
+    edit_frames(&mut open_file, FrameEdit::AddClip { at: 1, file, name: "bell".into() });
+    assert_eq!(colors(&open_file), "bbrr");
 }
 
 #[test]
 fn a_second_sheet_does_not_change_what_short_names_mean() {
     let folder = Folder::new();
-    let mut draft = Draft::open(folder.write("blink.ron", &BLINK.replace("strip#", "#"))).unwrap();
+    let mut open_file =
+        OpenFile::open(folder.write("blink.ron", &BLINK.replace("strip#", "#"))).unwrap();
     let pictures = vec![Picture::whole(folder.path("red.png"))];
-    edit_frames(&mut draft, FrameEdit::Add { at: 9, pictures });
-    draft.save(&[]).unwrap();
-    assert_eq!(colors(&draft), "rgbr");
+    edit_frames(&mut open_file, FrameEdit::Add { at: 9, pictures });
+    open_file.save(&[]).unwrap();
+    assert_eq!(colors(&open_file), "rgbr");
 }
 
 #[test]
 fn a_refused_edit_changes_nothing() {
     let folder = Folder::new();
-    let mut draft = Draft::open(folder.write("blink.ron", BLINK)).unwrap();
+    let mut open_file = OpenFile::open(folder.write("blink.ron", BLINK)).unwrap();
     let pictures =
         vec![Picture::whole(folder.path("red.png")), Picture::whole(folder.write("bad.png", "no"))];
     for (edit, cause) in [
         (FrameEdit::Add { at: 0, pictures }, "bad.png"),
         (FrameEdit::Remove([0, 3].into()), "frame 3"),
     ] {
-        let error = draft.apply(Edit::Frames { clip: "blink".into(), edit }).unwrap_err();
+        let error = open_file.apply(Edit::Frames { clip: "blink".into(), edit }).unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
     }
-    assert!(!draft.is_unsaved() && draft.next_undo().is_none());
+    assert!(!open_file.is_unsaved() && open_file.next_undo().is_none());
 }

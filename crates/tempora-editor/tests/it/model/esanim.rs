@@ -1,7 +1,7 @@
 use glam::vec2;
 use serde_json::{Value, json};
 use tempora::{ClipDirection, Plays, ms};
-use tempora_editor::model::{Draft, FrameEdit, Hazard, Picture, SaveError};
+use tempora_editor::model::{FrameEdit, Hazard, OpenFile, Picture, SaveError};
 
 use super::{change_clip, clip, colors, edit_frames, hazards};
 use crate::folder::{BLINK, Folder, SHOW};
@@ -19,7 +19,7 @@ fn json(folder: &Folder, name: &str) -> Value {
 #[test]
 fn saving_with_no_edits_changes_no_value() {
     let folder = Folder::new();
-    Draft::open(folder.write("bell.esanim", BELL)).unwrap().save(&[]).unwrap();
+    OpenFile::open(folder.write("bell.esanim", BELL)).unwrap().save(&[]).unwrap();
     assert_eq!(json(&folder, "bell.esanim"), serde_json::from_str::<Value>(BELL).unwrap());
     assert!(folder.read("bell.esanim").contains("123456789012345678901234567890"));
 }
@@ -27,18 +27,18 @@ fn saving_with_no_edits_changes_no_value() {
 #[test]
 fn unknown_fields_follow_their_frames_and_events_through_edits_and_saves() {
     let folder = Folder::new();
-    let mut draft = Draft::open(folder.write("bell.esanim", BELL)).unwrap();
-    edit_frames(&mut draft, FrameEdit::Move { frames: [0].into(), before: 2 });
-    draft.save(&[]).unwrap();
+    let mut open_file = OpenFile::open(folder.write("bell.esanim", BELL)).unwrap();
+    edit_frames(&mut open_file, FrameEdit::Move { frames: [0].into(), before: 2 });
+    open_file.save(&[]).unwrap();
     edit_frames(
-        &mut draft,
+        &mut open_file,
         FrameEdit::Add { at: 0, pictures: vec![Picture::whole(folder.path("blue.png"))] },
     );
-    change_clip(&mut draft, |clip| {
+    change_clip(&mut open_file, |clip| {
         (clip.fps, clip.frames[1].duration, clip.frames[2].duration) = (20.0, None, Some(ms(500)));
         clip.frames[0].markers.push("new".into());
     });
-    draft.save(&[]).unwrap();
+    open_file.save(&[]).unwrap();
 
     let saved = json(&folder, "bell.esanim");
     assert_eq!((&saved["fps"], saved["studio"].is_object()), (&json!(20), true));
@@ -54,9 +54,9 @@ fn unknown_fields_follow_their_frames_and_events_through_edits_and_saves() {
 #[test]
 fn a_renamed_marker_keeps_what_its_event_had() {
     let folder = Folder::new();
-    let mut draft = Draft::open(folder.write("bell.esanim", BELL)).unwrap();
-    change_clip(&mut draft, |clip| clip.frames[0].markers[0] = "dong".into());
-    draft.save(&[]).unwrap();
+    let mut open_file = OpenFile::open(folder.write("bell.esanim", BELL)).unwrap();
+    change_clip(&mut open_file, |clip| clip.frames[0].markers[0] = "dong".into());
+    open_file.save(&[]).unwrap();
     assert_eq!(
         json(&folder, "bell.esanim")["events"][0],
         json!({"frame": 0, "name": "dong", "data": {"volume": 2}})
@@ -66,14 +66,14 @@ fn a_renamed_marker_keeps_what_its_event_had() {
 #[test]
 fn a_clip_of_cells_plays_the_same_as_an_esanim() {
     let folder = Folder::new();
-    let mut draft = Draft::open(folder.write("blink.ron", BLINK)).unwrap();
-    change_clip(&mut draft, |clip| {
+    let mut open_file = OpenFile::open(folder.write("blink.ron", BLINK)).unwrap();
+    change_clip(&mut open_file, |clip| {
         (clip.plays.0, clip.frames[1].duration) = (Plays::ONCE, Some(ms(40)));
         clip.frames[2].markers.push("end".into());
     });
-    draft.save_as(&folder.path("blink.esanim"), &[]).unwrap();
+    open_file.save_as(&folder.path("blink.esanim"), &[]).unwrap();
 
-    let read = Draft::open(folder.path("blink.esanim")).unwrap();
+    let read = OpenFile::open(folder.path("blink.esanim")).unwrap();
     let copy = clip(&read);
     assert_eq!((colors(&read).as_str(), copy.fps, copy.plays.0), ("rgb", 10.0, Plays::ONCE));
     assert_eq!(
@@ -85,32 +85,35 @@ fn a_clip_of_cells_plays_the_same_as_an_esanim() {
 #[test]
 fn what_the_format_cannot_hold_is_named_first_and_undo_brings_it_back() {
     let folder = Folder::new();
-    let mut draft = Draft::open(folder.write("bell.esanim", BELL)).unwrap();
-    change_clip(&mut draft, |clip| {
+    let mut open_file = OpenFile::open(folder.write("bell.esanim", BELL)).unwrap();
+    change_clip(&mut open_file, |clip| {
         (clip.direction, clip.plays.0) = (ClipDirection::PingPong, Plays::Times(3));
         clip.frames[0].offset = vec2(1.0, 0.0);
     });
-    let accepted = hazards(draft.save(&[]));
+    let accepted = hazards(open_file.save(&[]));
     let warning = SaveError::Hazards(accepted.clone()).to_string();
     assert!(["direction", "plays", "offsets"].iter().all(|it| warning.contains(it)), "{warning}");
     assert_eq!(folder.read("bell.esanim"), BELL);
 
-    draft.save(&accepted).unwrap();
-    assert_eq!((clip(&draft).direction, draft.is_unsaved()), (ClipDirection::Forward, false));
-    draft.undo();
-    assert_eq!(clip(&draft).direction, ClipDirection::PingPong);
+    open_file.save(&accepted).unwrap();
+    assert_eq!(
+        (clip(&open_file).direction, open_file.is_unsaved()),
+        (ClipDirection::Forward, false)
+    );
+    open_file.undo();
+    assert_eq!(clip(&open_file).direction, ClipDirection::PingPong);
 }
 
 #[test]
 fn saving_as_ron_names_the_fields_that_stay_behind() {
     let folder = Folder::new();
-    let mut draft = Draft::open(folder.write("bell.esanim", BELL)).unwrap();
-    let accepted = hazards(draft.save_as(&folder.path("bell.ron"), &[]));
+    let mut open_file = OpenFile::open(folder.write("bell.esanim", BELL)).unwrap();
+    let accepted = hazards(open_file.save_as(&folder.path("bell.ron"), &[]));
     assert!(
         matches!(&accepted[..], [Hazard::Unsupported(what)] if what.contains(r#""data", "hitbox", "studio""#))
     );
-    draft.save_as(&folder.path("bell.ron"), &accepted).unwrap();
-    assert_eq!(colors(&Draft::open(folder.path("bell.ron")).unwrap()), "rg");
+    open_file.save_as(&folder.path("bell.ron"), &accepted).unwrap();
+    assert_eq!(colors(&OpenFile::open(folder.path("bell.ron")).unwrap()), "rg");
 }
 
 #[test]
@@ -119,10 +122,11 @@ fn comments_are_dropped_only_after_a_warning() {
     let text = BELL
         .replace(r#""fps": 8,"#, r#""url": "a//b", "fps": 8, // slow"#)
         .replace("[1, 2]", "[1, 2,]");
-    let mut draft =
-        Draft::open(folder.write("bell.esanim", &text.replace("// slow", "/* slow */"))).unwrap();
-    assert_eq!(hazards(draft.save(&[])), [Hazard::Comments]);
-    draft.save(&[Hazard::Comments]).unwrap();
+    let mut open_file =
+        OpenFile::open(folder.write("bell.esanim", &text.replace("// slow", "/* slow */")))
+            .unwrap();
+    assert_eq!(hazards(open_file.save(&[])), [Hazard::Comments]);
+    open_file.save(&[Hazard::Comments]).unwrap();
     assert_eq!(json(&folder, "bell.esanim")["url"], "a//b");
 }
 
@@ -130,22 +134,22 @@ fn comments_are_dropped_only_after_a_warning() {
 fn an_image_that_has_a_uuid_is_named_by_it() {
     let folder = Folder::new();
     folder.write("red.png.meta", r#"{"uuid": "0a1b2c3d-0000-4000-8000-00000000abcd"}"#);
-    let mut draft = Draft::new_clip(folder.path("dot.esanim"));
+    let mut open_file = OpenFile::new_clip(folder.path("dot.esanim"));
     edit_frames(
-        &mut draft,
+        &mut open_file,
         FrameEdit::Add { at: 0, pictures: vec![Picture::whole(folder.path("red.png"))] },
     );
-    draft.save(&[]).unwrap();
+    open_file.save(&[]).unwrap();
     assert!(folder.read("dot.esanim").contains("@uuid:0a1b2c3d"));
-    assert_eq!(colors(&Draft::open(draft.path()).unwrap()), "r");
+    assert_eq!(colors(&OpenFile::open(open_file.path()).unwrap()), "r");
 }
 
 #[test]
 fn a_scene_cannot_be_an_esanim() {
     let folder = Folder::new();
-    let mut draft = Draft::open(folder.write("show.ron", SHOW)).unwrap();
+    let mut open_file = OpenFile::open(folder.write("show.ron", SHOW)).unwrap();
     assert!(matches!(
-        draft.save_as(&folder.path("show.esanim"), &[]),
+        open_file.save_as(&folder.path("show.esanim"), &[]),
         Err(SaveError::NotEsanim(_))
     ));
     assert!(!folder.path("show.esanim").exists());

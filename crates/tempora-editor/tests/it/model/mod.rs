@@ -9,31 +9,31 @@ mod scenes;
 mod undo;
 
 use tempora::assets::document::ClipDoc;
-use tempora_editor::model::{Draft, Edit, FrameEdit, Hazard, SaveError};
+use tempora_editor::model::{Edit, FrameEdit, Hazard, OpenFile, SaveError};
 
 use crate::folder::{BLUE, GREEN, RED};
 
-fn clip(draft: &Draft) -> ClipDoc {
-    let mut clip = draft.document().clips.0[0].1.clone();
-    clip.frames = draft.art().frames_of(&clip);
+fn clip(open_file: &OpenFile) -> ClipDoc {
+    let mut clip = open_file.document().clips.0[0].1.clone();
+    clip.frames = open_file.scope().frames_of(&clip);
     clip
 }
 
-fn edit_frames(draft: &mut Draft, edit: FrameEdit) {
-    let clip = draft.document().clips.0[0].0.clone();
-    draft.apply(Edit::Frames { clip, edit }).unwrap();
+fn edit_frames(open_file: &mut OpenFile, edit: FrameEdit) {
+    let clip = open_file.document().clips.0[0].0.clone();
+    open_file.apply(Edit::Frames { clip, edit }).unwrap();
 }
 
-fn change_clip(draft: &mut Draft, change: impl FnOnce(&mut ClipDoc)) {
-    let mut to = clip(draft);
+fn change_clip(open_file: &mut OpenFile, change: impl FnOnce(&mut ClipDoc)) {
+    let mut to = clip(open_file);
     change(&mut to);
-    draft.apply(Edit::SetClip { clip: draft.document().clips.0[0].0.clone(), to }).unwrap();
+    open_file.apply(Edit::SetClip { clip: open_file.document().clips.0[0].0.clone(), to }).unwrap();
 }
 
 /// A letter for the colour of each frame of the first clip.
-pub(crate) fn colors(draft: &Draft) -> String {
+pub(crate) fn colors(open_file: &OpenFile) -> String {
     let letter = |name: &str| {
-        let (sheet, index) = draft.art().frame(name).unwrap();
+        let (sheet, index) = open_file.scope().frame(name).unwrap();
         match sheet.frame_image(index).unwrap().pixel(0, 0).unwrap() {
             RED => 'r',
             GREEN => 'g',
@@ -41,7 +41,7 @@ pub(crate) fn colors(draft: &Draft) -> String {
             other => panic!("{name} is {other:?}"),
         }
     };
-    clip(draft).frames.iter().map(|frame| letter(&frame.frame)).collect()
+    clip(open_file).frames.iter().map(|frame| letter(&frame.frame)).collect()
 }
 
 #[track_caller]

@@ -1,12 +1,12 @@
 use glam::{Vec2, vec2};
 use tempora::assets::document::Vary;
 use tempora::scene::check_file;
-use tempora_editor::model::{Definition, Draft, Edit, EditError, Picture, Slot, Source};
+use tempora_editor::model::{Definition, Edit, EditError, EntityPart, OpenFile, Picture, Source};
 
 use crate::folder::{BLINK, Folder, SHOW};
 
-fn names(draft: &Draft) -> Vec<&str> {
-    draft.document().entities.iter().map(|entity| entity.name.as_deref().unwrap()).collect()
+fn names(open_file: &OpenFile) -> Vec<&str> {
+    open_file.document().entities.iter().map(|entity| entity.name.as_deref().unwrap()).collect()
 }
 
 #[test]
@@ -15,20 +15,20 @@ fn a_scene_is_built_from_files_in_other_folders() {
     let clip = Source::Clip { file: folder.write("blink.ron", BLINK), name: "blink".into() };
     let picture = Source::Picture(Picture::whole(folder.path("blue.png")));
     folder.write("levels/notes.txt", "");
-    let mut draft = Draft::new_scene(folder.path("levels/one.ron"));
+    let mut open_file = OpenFile::new_scene(folder.path("levels/one.ron"));
     for edit in [
         Edit::AddEntity { source: Some(clip.clone()), position: Vec2::ZERO },
         Edit::AddEntity { source: Some(clip.clone()), position: Vec2::ONE },
         Edit::AddEmitter { entity: 1, source: clip },
         Edit::AddEntity { source: None, position: Vec2::ZERO },
-        Edit::Assign { entity: 3, slot: Slot::Layer, source: picture },
+        Edit::Assign { entity: 3, part: EntityPart::Layer, source: picture },
     ] {
-        draft.apply(edit).unwrap();
+        open_file.apply(edit).unwrap();
     }
-    draft.save(&[]).unwrap();
+    open_file.save(&[]).unwrap();
 
-    assert_eq!(names(&draft), ["camera", "blink", "blink_2", "entity"]);
-    assert_eq!(draft.document().include, ["../blink.ron"]);
+    assert_eq!(names(&open_file), ["camera", "blink", "blink_2", "entity"]);
+    assert_eq!(open_file.document().include, ["../blink.ron"]);
     let (_, totals) = check_file(folder.path("levels/one.ron")).unwrap();
     assert_eq!((totals.entities, totals.particles), (4, 256));
 }
@@ -36,11 +36,11 @@ fn a_scene_is_built_from_files_in_other_folders() {
 #[test]
 fn renaming_an_entity_renames_it_everywhere() {
     let folder = Folder::new();
-    let mut draft = Draft::open(folder.write("show.ron", SHOW)).unwrap();
-    let taken = draft.apply(Edit::RenameEntity { entity: 0, to: "box".into() });
+    let mut open_file = OpenFile::open(folder.write("show.ron", SHOW)).unwrap();
+    let taken = open_file.apply(Edit::RenameEntity { entity: 0, to: "box".into() });
     assert!(matches!(taken, Err(EditError::NameTaken(_))));
-    draft.apply(Edit::RenameEntity { entity: 0, to: "star".into() }).unwrap();
-    draft.save(&[]).unwrap();
+    open_file.apply(Edit::RenameEntity { entity: 0, to: "star".into() }).unwrap();
+    open_file.save(&[]).unwrap();
     let text = folder.read("show.ron");
     assert_eq!((text.matches("\"hero\"").count(), text.matches("\"star\"").count()), (0, 3));
 }
@@ -48,30 +48,30 @@ fn renaming_an_entity_renames_it_everywhere() {
 #[test]
 fn removing_an_entity_leaves_nothing_that_names_it() {
     let folder = Folder::new();
-    let mut draft = Draft::open(folder.write("show.ron", SHOW)).unwrap();
-    draft.apply(Edit::RemoveEntity(0)).unwrap();
-    draft.save(&[]).unwrap();
-    assert_eq!(names(&draft), ["box"]);
-    assert_eq!(draft.document().timelines.get("slide").unwrap().steps.len(), 2);
+    let mut open_file = OpenFile::open(folder.write("show.ron", SHOW)).unwrap();
+    open_file.apply(Edit::RemoveEntity(0)).unwrap();
+    open_file.save(&[]).unwrap();
+    assert_eq!(names(&open_file), ["box"]);
+    assert_eq!(open_file.document().timelines.get("slide").unwrap().steps.len(), 2);
 }
 
 #[test]
 fn a_duplicate_has_children_of_its_own() {
     let folder = Folder::new();
-    let mut draft = Draft::open(folder.write("show.ron", SHOW)).unwrap();
-    draft.apply(Edit::DuplicateEntity(0)).unwrap();
-    assert_eq!(names(&draft)[3..], ["hero_2", "hat_2"]);
-    assert_eq!(draft.document().entities[4].parent.as_deref(), Some("hero_2"));
+    let mut open_file = OpenFile::open(folder.write("show.ron", SHOW)).unwrap();
+    open_file.apply(Edit::DuplicateEntity(0)).unwrap();
+    assert_eq!(names(&open_file)[3..], ["hero_2", "hat_2"]);
+    assert_eq!(open_file.document().entities[4].parent.as_deref(), Some("hero_2"));
 }
 
 #[test]
 fn a_position_that_varies_moves_as_a_whole() {
     let folder = Folder::new();
     let text = "(version: 1, entities: [(position: (min: (0, 0), max: (9, 9)))])";
-    let mut draft = Draft::open(folder.write("crowd.ron", text)).unwrap();
-    draft.apply(Edit::MoveEntity { entity: 0, by: vec2(1.0, 2.0) }).unwrap();
+    let mut open_file = OpenFile::open(folder.write("crowd.ron", text)).unwrap();
+    open_file.apply(Edit::MoveEntity { entity: 0, by: vec2(1.0, 2.0) }).unwrap();
     assert_eq!(
-        draft.document().entities[0].position,
+        open_file.document().entities[0].position,
         Vary::Between(vec2(1.0, 2.0), vec2(10.0, 11.0))
     );
 }
@@ -79,23 +79,23 @@ fn a_position_that_varies_moves_as_a_whole() {
 #[test]
 fn a_file_that_would_break_the_scene_is_refused() {
     let folder = Folder::new();
-    let mut draft = Draft::open(folder.write("show.ron", SHOW)).unwrap();
+    let mut open_file = OpenFile::open(folder.write("show.ron", SHOW)).unwrap();
     let file = folder.write("rival.ron", &BLINK.replace("blink", "rest"));
     let source = Some(Source::Clip { file, name: "rest".into() });
-    let error = draft.apply(Edit::AddEntity { source, position: Vec2::ZERO }).unwrap_err();
+    let error = open_file.apply(Edit::AddEntity { source, position: Vec2::ZERO }).unwrap_err();
     assert!(error.to_string().contains("\"rest\""), "{error}");
-    assert!(!draft.is_unsaved());
+    assert!(!open_file.is_unsaved());
 }
 
 #[test]
 fn a_sheet_is_removed_only_once_nothing_uses_it() {
     let folder = Folder::new();
-    let mut draft = Draft::new_scene(folder.path("level.ron"));
+    let mut open_file = OpenFile::new_scene(folder.path("level.ron"));
     let source = Some(Source::Picture(Picture::whole(folder.path("red.png"))));
-    draft.apply(Edit::AddEntity { source, position: Vec2::ZERO }).unwrap();
+    open_file.apply(Edit::AddEntity { source, position: Vec2::ZERO }).unwrap();
     let removal = Edit::RemoveDefinition(Definition::Sheet("red".into()));
-    assert!(matches!(draft.apply(removal.clone()), Err(EditError::InUse(_))));
-    draft.apply(Edit::RemoveEntity(1)).unwrap();
-    draft.apply(removal).unwrap();
-    assert_eq!(Definition::all(draft.document()).count(), 0);
+    assert!(matches!(open_file.apply(removal.clone()), Err(EditError::InUse(_))));
+    open_file.apply(Edit::RemoveEntity(1)).unwrap();
+    open_file.apply(removal).unwrap();
+    assert_eq!(Definition::all(open_file.document()).count(), 0);
 }

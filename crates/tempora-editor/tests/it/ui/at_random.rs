@@ -3,7 +3,7 @@
 use egui::{Event, Key, Modifiers, Role};
 use egui_kittest::kittest::{NodeT, Queryable, by};
 use tempora::Rng;
-use tempora_editor::model::Draft;
+use tempora_editor::model::OpenFile;
 
 use super::User;
 use crate::folder::{BLINK, Folder, SHOW};
@@ -43,8 +43,8 @@ fn is_saved_and_undone_whatever_is_done(text: &str, seed: u64) {
     if user.sees("anyway?") {
         user.click("Save anyway");
     }
-    assert_eq!(Draft::open(folder.path("file.ron")).unwrap().document(), user.document());
-    while user.draft().next_undo().is_some() {
+    assert_eq!(OpenFile::open(folder.path("file.ron")).unwrap().document(), user.document());
+    while user.open_file().next_undo().is_some() {
         user.click("Undo");
     }
     assert_eq!(*user.document(), original);

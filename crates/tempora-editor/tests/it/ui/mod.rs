@@ -10,7 +10,7 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2, Role, vec2};
 use egui_kittest::kittest::{NodeT, Queryable, by};
 use egui_kittest::{Harness, Node};
 use tempora::assets::document::Document;
-use tempora_editor::model::{Draft, Library};
+use tempora_editor::model::{Library, OpenFile};
 use tempora_editor::ui::Editor;
 
 use crate::folder::Folder;
@@ -45,12 +45,12 @@ impl User {
         user
     }
 
-    fn draft(&self) -> &Draft {
-        self.0.state().draft().expect("a file should be open")
+    fn open_file(&self) -> &OpenFile {
+        self.0.state().open_file().expect("a file should be open")
     }
 
     fn document(&self) -> &Document {
-        self.draft().document()
+        self.open_file().document()
     }
 
     /// Lets menus open and edits show. Every control must have a name for screen readers.

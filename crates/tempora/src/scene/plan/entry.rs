@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use hecs::EntityBuilder;
 use tempora_assets::document::{EntityDoc, RawRon};
-
 use tempora_core::{Group, Name, UnknownName};
 use tempora_sprite::{EmitterDef, Sprite, Transform};
 
@@ -15,9 +14,8 @@ use super::props::LiveProps;
 use super::scope::Scope;
 use super::tween::TweenPlan;
 use crate::scene::error::{ErrorContext, Origin, Result, SceneError, each};
-use crate::scene::variation::VariationSeed;
-
 use crate::scene::options::AddComponent;
+use crate::scene::variation::VariationSeed;
 
 pub(in crate::scene) struct Entry {
     pub(in crate::scene) origin: Origin,

@@ -29,7 +29,6 @@ use std::sync::Arc;
 
 use tempora_assets::document::EntityDoc;
 use tempora_assets::{LoadError, LoadedScene, limits};
-
 use tempora_state::MachineId;
 use tempora_tween::Registry;
 

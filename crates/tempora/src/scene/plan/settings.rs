@@ -6,7 +6,6 @@ use tempora_core::Group;
 use tempora_core::internal::Speed;
 
 use super::names::{NameTable, named_section};
-
 use super::values::finite;
 use crate::scene::error::{ErrorContext, Result, SceneError, each, require};
 use crate::scene::host::{Host, StagedAssets};

@@ -150,7 +150,7 @@ impl Timelines {
         Ok(Self { plans: plans.collect::<Result<_>>()?, names })
     }
 
-    /// Plans an item of a `play` list. `player` is the entry that has the list, or `None` for the scene.
+    /// Plans an item of the `play` list of the entry `player`, or with `None` of the scene.
     pub(super) fn playback(
         &self,
         doc: &PlaybackDoc,

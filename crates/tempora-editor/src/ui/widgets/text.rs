@@ -7,12 +7,12 @@ use super::theme;
 
 /// A size and a colour of text.
 #[derive(Clone, Copy)]
-pub(crate) struct Pen {
+pub(crate) struct Font {
     size: f32,
     color: Color32,
 }
 
-impl Pen {
+impl Font {
     pub(crate) const HEADING: Self = Self { size: 19.0, color: theme::TEXT };
     pub(crate) const BODY: Self = Self { size: 13.5, color: theme::TEXT };
     pub(crate) const CAPTION: Self = Self { size: 12.5, color: theme::TEXT };
@@ -27,18 +27,18 @@ impl Pen {
         if is_lit { self.colored(theme::TEXT) } else { self }
     }
 
-    pub(crate) const fn font(self) -> FontId {
+    pub(crate) const fn id(self) -> FontId {
         FontId::proportional(self.size)
     }
 
     /// How wide `text` is in full.
     pub(crate) fn width(self, painter: &Painter, text: &str) -> f32 {
-        painter.layout_no_wrap(text.into(), self.font(), self.color).size().x
+        painter.layout_no_wrap(text.into(), self.id(), self.color).size().x
     }
 
     /// Paints one line in `area`, cut short if it is wider.
     pub(crate) fn write(self, painter: &Painter, area: Rect, align: Align2, text: &str) {
-        let mut job = LayoutJob::simple_singleline(text.into(), self.font(), self.color);
+        let mut job = LayoutJob::simple_singleline(text.into(), self.id(), self.color);
         job.wrap = TextWrapping::truncate_at_width(area.width());
         let galley = painter.layout_job(job);
         let place = align.anchor_size(align.pos_in_rect(&area), galley.size());

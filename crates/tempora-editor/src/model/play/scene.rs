@@ -13,28 +13,34 @@ use tempora::{
     Camera, DrawList, Name, Parent, Rect, Sprite, Time, TimelineId, ms, world_transform,
 };
 
-use super::{Showing, stand_in_for_conditions};
+use super::{RenderInput, stand_in_for_conditions};
 
 /// The latest moment that is played up to afresh, since each frame of a drag pays for that.
 pub(super) const LONGEST_CATCH_UP: Time = ms(60_000);
 
 /// A scene that plays while it is edited. Entities are given by their index in its document.
-pub struct Stage {
+pub struct PlayingScene {
     pub(super) player: ScenePlayer,
     /// The timelines that were started to be scrubbed.
-    pub(super) auditions: HashMap<Name, TimelineId>,
+    pub(super) started_timelines: HashMap<Name, TimelineId>,
     /// The timeline that was last scrubbed, and the entity that it was offered.
     pub(super) scrubbed: Option<(Name, Option<usize>)>,
     lists: Vec<DrawList>,
     error: Option<LoadError>,
 }
 
-impl Stage {
-    /// An empty stage.
+impl PlayingScene {
+    /// Nothing, until a scene is [shown](Self::show).
     pub fn new() -> Self {
         let mut player = ScenePlayer::new(SceneOptions::new().prefix(""));
         player.prepare = stand_in_for_conditions;
-        Self { player, auditions: HashMap::new(), scrubbed: None, lists: Vec::new(), error: None }
+        Self {
+            player,
+            started_timelines: HashMap::new(),
+            scrubbed: None,
+            lists: Vec::new(),
+            error: None,
+        }
     }
 
     /// Takes a new version of the scene, and shows it at the same moment. If it cannot be used, the
@@ -45,7 +51,7 @@ impl Stage {
         let moment = self.time().min(LONGEST_CATCH_UP);
         let outcome = self.player.show(loaded);
         if outcome == Ok(Update::Respawned) {
-            for (_, id) in self.auditions.drain() {
+            for (_, id) in self.started_timelines.drain() {
                 if let Ok(timeline) = self.player.animations.timeline(&mut self.player.world, id) {
                     timeline.release();
                 }
@@ -61,7 +67,7 @@ impl Stage {
 
     /// Starts the scene again from nothing.
     pub fn restart(&mut self) {
-        self.auditions.clear();
+        self.started_timelines.clear();
         self.scrubbed = None;
         if let Err(error) = self.player.restart() {
             self.error = Some(error);
@@ -96,9 +102,9 @@ impl Stage {
     }
 
     /// What these cameras see now.
-    pub fn look(&mut self, cameras: &[Camera]) -> Showing<'_> {
+    pub fn extract(&mut self, cameras: &[Camera]) -> RenderInput<'_> {
         self.player.extract(cameras, &mut self.lists);
-        Showing { lists: &self.lists, sheets: &self.player.sheets }
+        RenderInput { lists: &self.lists, sheets: &self.player.sheets }
     }
 
     /// Where an entity, or the first of its copies, is in the world.
@@ -163,15 +169,15 @@ impl Stage {
     }
 }
 
-impl Default for Stage {
+impl Default for PlayingScene {
     fn default() -> Self {
         Self::new()
     }
 }
 
-impl fmt::Debug for Stage {
+impl fmt::Debug for PlayingScene {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = f.debug_struct("Stage");
+        let mut fields = f.debug_struct("PlayingScene");
         fields.field("player", &self.player).field("error", &self.error).finish_non_exhaustive()
     }
 }

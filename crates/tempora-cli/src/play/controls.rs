@@ -11,13 +11,13 @@ const LONG_STEP: Time = secs(1.0);
 /// How long an arrow is held before it steps at every frame.
 const REPEAT_DELAY: Time = ms(400);
 
-pub(super) struct Transport {
+pub(super) struct Controls {
     speed: f64,
     paused: bool,
     arrow_held_for: Time,
 }
 
-impl Transport {
+impl Controls {
     pub(super) fn new(speed: f64, paused: bool) -> Self {
         Self { speed, paused, arrow_held_for: Time::ZERO }
     }
@@ -40,7 +40,7 @@ impl Transport {
         let later = if input.pressed(Key::Home) {
             Time::ZERO
         } else if self.paused {
-            // A tap can begin and end within one frame.
+            // Shift may have gone down and up again within this frame.
             let is_long = input.held(Key::Shift) || input.released(Key::Shift);
             now + if is_long { LONG_STEP } else { STEP } * steps
         } else {
@@ -59,7 +59,7 @@ impl Transport {
         format!("{:.3} s{speed}{}", now.as_secs(), if self.paused { "  paused" } else { "" })
     }
 
-    /// -1, 0 or 1.
+    /// How many steps the arrows ask for in this frame: -1, 0 or 1.
     fn steps(&mut self, input: &Input, elapsed: Time) -> i64 {
         let held = input.axis(Key::Left, Key::Right) as i64;
         self.arrow_held_for = if held == 0 { Time::ZERO } else { self.arrow_held_for + elapsed };

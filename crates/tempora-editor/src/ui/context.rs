@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use egui::{Key, Modifiers, Ui};
 use tempora::{Time, secs};
 
-use super::picker::Purpose;
-use super::screens::Screens;
+use super::previews::PreviewRenderer;
+use super::purpose::Purpose;
 use super::widgets::Thumbnails;
 use crate::model::{Edit, Library};
 
-/// Panels change nothing themselves, so that all of one frame shows one version of a file.
+/// What a panel asks for. Panels change nothing themselves, so one frame shows one version of a file.
 pub(super) enum Request {
     Open(PathBuf),
     /// Asks for a name. A clip begins with the `images` as its frames.
@@ -46,16 +46,16 @@ pub(super) enum NewKind {
 /// The assets that are being dragged out of the browser.
 pub(super) struct DraggedAssets(pub(super) Vec<PathBuf>);
 
-pub(super) struct Desk<'a> {
+pub(super) struct PanelContext<'a> {
     pub(super) library: &'a Library,
-    pub(super) screens: &'a mut Screens,
+    pub(super) previews: &'a mut PreviewRenderer,
     pub(super) thumbnails: &'a mut Thumbnails,
     pub(super) requests: Vec<Request>,
     /// Whether keys are commands, which they are not in a field, a menu or a dialog.
     pub(super) has_keys: bool,
 }
 
-impl Desk<'_> {
+impl PanelContext<'_> {
     pub(super) fn ask(&mut self, request: Request) {
         self.requests.push(request);
     }

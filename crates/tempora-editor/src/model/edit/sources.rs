@@ -7,9 +7,9 @@ use tempora::assets::{Disk, ImportedSheet, LoadError, Loader};
 use tempora::{Grid, Name};
 
 use super::EditError;
-use crate::model::art::is_bare_range;
 use crate::model::references::{Reference, each_name};
-use crate::model::{Art, made, paths, play};
+use crate::model::scope::is_bare_range;
+use crate::model::{NameScope, default_with, paths, play};
 
 /// One frame of an image or a sheet on disk.
 #[derive(Clone, Debug, PartialEq)]
@@ -71,15 +71,16 @@ impl Source {
     }
 }
 
-pub(super) struct Importer<'a> {
+/// Adds sheets and includes to the document at `path`.
+pub(super) struct Linker<'a> {
     path: &'a Path,
     /// As it was before the edit.
-    pub(super) art: &'a Art,
+    pub(super) scope: &'a NameScope,
 }
 
-impl<'a> Importer<'a> {
-    pub(super) fn new(path: &'a Path, art: &'a Art) -> Self {
-        Self { path, art }
+impl<'a> Linker<'a> {
+    pub(super) fn new(path: &'a Path, scope: &'a NameScope) -> Self {
+        Self { path, scope }
     }
 
     /// The name by which the document now knows `source`.
@@ -88,7 +89,7 @@ impl<'a> Importer<'a> {
         document: &mut Document,
         source: &Source,
     ) -> Result<Name, EditError> {
-        self.guarded(document, |this, document| match source {
+        self.without_breaking(document, |this, document| match source {
             Source::Picture(picture) => this.frame(document, picture, &picture.load_sheet()?),
             Source::SheetClip { file, name } => {
                 Ok(format!("{}/{name}", this.sheet(document, &Picture::whole(file))).into())
@@ -108,7 +109,7 @@ impl<'a> Importer<'a> {
         document: &mut Document,
         pictures: &[Picture],
     ) -> Result<Vec<Name>, EditError> {
-        self.guarded(document, |this, document| {
+        self.without_breaking(document, |this, document| {
             let mut names = Vec::new();
             for run in pictures.chunk_by(Picture::shares_sheet) {
                 let sheet = run[0].load_sheet()?;
@@ -124,7 +125,7 @@ impl<'a> Importer<'a> {
     pub(super) fn drop_unused_sheets(&self, document: &mut Document) {
         let mut names = Vec::new();
         each_name(document, &mut |kind, name| {
-            names.push(self.art.implied_sheet(kind, name).unwrap_or(name).clone());
+            names.push(self.scope.implied_sheet(kind, name).unwrap_or(name).clone());
         });
         let prefix = self.prefix();
         document.sheets.0.retain(|(sheet, doc)| {
@@ -134,7 +135,7 @@ impl<'a> Importer<'a> {
     }
 
     /// Runs `import`, and sees to it that what it adds breaks nothing that worked.
-    fn guarded<T>(
+    fn without_breaking<T>(
         &self,
         document: &mut Document,
         import: impl FnOnce(&Self, &mut Document) -> Result<T, EditError>,
@@ -145,9 +146,9 @@ impl<'a> Importer<'a> {
         if count(document) == count(&before) {
             return Ok(outcome);
         }
-        let verdict =
+        let checked =
             play::load(&mut Loader::new(Disk), None, document, self.path).and_then(|loaded| {
-                self.qualify(document, &Art(Some(loaded.clone())));
+                self.qualify(document, &NameScope(Some(loaded.clone())));
                 play::check(&play::load(
                     &mut Loader::new(Disk),
                     Some(&loaded),
@@ -155,16 +156,16 @@ impl<'a> Importer<'a> {
                     self.path,
                 )?)
             });
-        match verdict {
+        match checked {
             Err(error) if play::plays(&before, self.path) => Err(error.into()),
             _ => Ok(outcome),
         }
     }
 
-    /// Writes the sheet before each name that could do without it until `after`.
-    fn qualify(&self, document: &mut Document, after: &Art) {
+    /// Puts its sheet before each short name that has become ambiguous in the scope `after`.
+    fn qualify(&self, document: &mut Document, after: &NameScope) {
         each_name(document, &mut |kind, name| {
-            let sheet = self.art.implied_sheet(kind, name);
+            let sheet = self.scope.implied_sheet(kind, name);
             if let Some(sheet) = sheet.filter(|_| after.implied_sheet(kind, name) != sheet) {
                 let is_range = kind == Reference::Frame && is_bare_range(name);
                 *name = format!("{sheet}{}{name}", if is_range { "" } else { "/" }).into();
@@ -172,6 +173,7 @@ impl<'a> Importer<'a> {
         });
     }
 
+    /// The name by which the document now knows one frame of `sheet`.
     fn frame(
         &self,
         document: &mut Document,
@@ -193,6 +195,7 @@ impl<'a> Importer<'a> {
         })
     }
 
+    /// The name of the sheet that a picture is from, which is added if the document lacks it.
     fn sheet(&self, document: &mut Document, Picture { file, grid, .. }: &Picture) -> Name {
         let is_it = |doc: &SheetDoc| {
             let is_file = |written: &String| paths::leads_to(self.path, written, file);
@@ -204,9 +207,9 @@ impl<'a> Importer<'a> {
         let is_clip_file = document.entities.is_empty() && !document.clips.0.is_empty();
         let prefix = if is_clip_file { self.prefix() } else { String::new() };
         let name = paths::unused(&(prefix + &paths::name_stem(file)), |name| {
-            document.sheets.get(name).is_some() || self.art.sheets().any(|(it, _)| *it == name)
+            document.sheets.get(name).is_some() || self.scope.sheets().any(|(it, _)| *it == name)
         });
-        let doc = made(|doc: &mut SheetDoc| {
+        let doc = default_with(|doc: &mut SheetDoc| {
             doc.file = Some(paths::link(self.path, file));
             doc.grid = grid.clone();
         });

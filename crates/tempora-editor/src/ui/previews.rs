@@ -6,68 +6,68 @@ use glam::UVec2;
 use tempora::Color;
 use tempora::gpu::{Compositor, PassFormat, RenderError, Renderer, wgpu};
 
-use super::widgets::{Pen, theme};
-use crate::model::Showing;
+use super::widgets::{Font, theme};
+use crate::model::RenderInput;
 
 /// What egui expects. It also blends as `tempora play` and `tempora render` do.
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 /// One of the previews that can be on show at once.
 #[derive(Clone, Copy)]
-pub(super) enum Screen {
+pub(super) enum PreviewSlot {
     Main,
     Inset,
 }
 
 /// Until it has a device, it leaves the previews blank.
 #[derive(Default)]
-pub(super) struct Screens(Option<Device>);
+pub(super) struct PreviewRenderer(Option<Gpu>);
 
-struct Device {
+struct Gpu {
     egui: RenderState,
     compositor: Compositor,
-    surfaces: [Option<(wgpu::TextureView, TextureId)>; 2],
+    targets: [Option<(wgpu::TextureView, TextureId)>; 2],
 }
 
-impl Screens {
+impl PreviewRenderer {
     pub(super) fn new(egui: &RenderState) -> Result<Self, RenderError> {
         let renderer = Renderer::new(&egui.device, &egui.queue, PassFormat::new(FORMAT))?;
         let compositor = Compositor::new(renderer);
-        Ok(Self(Some(Device { egui: egui.clone(), compositor, surfaces: [None, None] })))
+        Ok(Self(Some(Gpu { egui: egui.clone(), compositor, targets: [None, None] })))
     }
 
-    /// Fills `area` with what `look` gives for a surface of its size in pixels.
+    /// Fills `area` with what `extract` gives for a surface of its size in pixels.
     pub(super) fn draw<'a>(
         &mut self,
         ui: &Ui,
-        screen: Screen,
+        slot: PreviewSlot,
         area: Rect,
         background: Color,
-        look: impl FnOnce(UVec2) -> Showing<'a>,
+        extract: impl FnOnce(UVec2) -> RenderInput<'a>,
     ) {
         let Some(device) = self.0.as_mut().filter(|_| area.is_positive()) else { return };
         let pixels = area.size() * ui.pixels_per_point();
         let most = device.egui.device.limits().max_texture_dimension_2d;
         let size =
             glam::vec2(pixels.x, pixels.y).round().as_uvec2().clamp(UVec2::ONE, UVec2::splat(most));
-        let (view, texture) = device.surface(screen, size);
-        let Showing { lists, sheets } = look(size);
+        let (view, texture) = device.target(slot, size);
+        let RenderInput { lists, sheets } = extract(size);
         let painter = ui.painter_at(area);
         let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
         match device.compositor.render(&view, background, lists, sheets) {
             Ok(()) => _ = painter.image(texture, area, whole, Color32::WHITE),
             Err(error) => {
-                Pen::BODY.colored(theme::ERROR).center(&painter, area, &error.to_string());
+                Font::BODY.colored(theme::ERROR).center(&painter, area, &error.to_string());
             }
         }
     }
 }
 
-impl Device {
-    fn surface(&mut self, screen: Screen, size: UVec2) -> (wgpu::TextureView, TextureId) {
+impl Gpu {
+    fn target(&mut self, slot: PreviewSlot, size: UVec2) -> (wgpu::TextureView, TextureId) {
         let size = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
-        let surface = &mut self.surfaces[screen as usize];
-        if let Some(fitting) = surface.as_ref().filter(|(view, _)| view.texture().size() == size) {
+        let target = &mut self.targets[slot as usize];
+        if let Some(fitting) = target.as_ref().filter(|(view, _)| view.texture().size() == size) {
             return fitting.clone();
         }
         let texture = self.egui.device.create_texture(&wgpu::TextureDescriptor {
@@ -82,13 +82,13 @@ impl Device {
         });
         let (view, filter) = (texture.create_view(&Default::default()), wgpu::FilterMode::Nearest);
         let (device, mut renderer) = (&self.egui.device, self.egui.renderer.write());
-        let id = match surface {
+        let id = match target {
             Some((_, id)) => {
                 renderer.update_egui_texture_from_wgpu_texture(device, &view, filter, *id);
                 *id
             }
             None => renderer.register_native_texture(device, &view, filter),
         };
-        surface.insert((view, id)).clone()
+        target.insert((view, id)).clone()
     }
 }

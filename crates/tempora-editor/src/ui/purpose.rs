@@ -1,9 +1,9 @@
-//! What art is being chosen for.
+//! What a picture, a clip or a machine is being chosen for, and the edits that follow.
 
 use glam::Vec2;
 use tempora::Name;
 
-use crate::model::{Edit, FrameEdit, Slot, Source};
+use crate::model::{Edit, EntityPart, FrameEdit, Source};
 
 #[derive(Clone)]
 pub(crate) enum Purpose {
@@ -45,7 +45,7 @@ impl Purpose {
 
     /// The edits that put sources which it [takes](Self::takes) to this use.
     pub(crate) fn edits(&self, sources: Vec<Source>) -> Vec<Edit> {
-        let assign = |entity: &usize, slot, source| Edit::Assign { entity: *entity, slot, source };
+        let assign = |entity: &usize, part, source| Edit::Assign { entity: *entity, part, source };
         let (mut edits, mut pictures) = (Vec::new(), Vec::new());
         for source in sources {
             match (self, source) {
@@ -61,18 +61,22 @@ impl Purpose {
                     edits.push(Edit::AddEntity { source: Some(source), position });
                 }
                 (Self::Sprite(entity) | Self::Animator(entity), source) => {
-                    edits.push(assign(entity, Slot::Sprite, source));
+                    edits.push(assign(entity, EntityPart::Sprite, source));
                 }
-                (Self::Layer(entity), source) => edits.push(assign(entity, Slot::Layer, source)),
+                (Self::Layer(entity), source) => {
+                    edits.push(assign(entity, EntityPart::Layer, source));
+                }
                 (Self::Emitter(entity, name), source) => {
-                    edits.push(assign(entity, Slot::Emitter(name.clone()), source));
+                    edits.push(assign(entity, EntityPart::Emitter(name.clone()), source));
                 }
                 (&Self::NewEmitter(entity), source) => {
                     edits.push(Edit::AddEmitter { entity, source });
                 }
             }
         }
-        if let (Self::Frames { clip, at }, false) = (self, pictures.is_empty()) {
+        if let Self::Frames { clip, at } = self
+            && !pictures.is_empty()
+        {
             edits.push(Edit::Frames {
                 clip: clip.clone(),
                 edit: FrameEdit::Add { at: *at, pictures },

@@ -14,7 +14,7 @@ const ZOOM_STOPS: [f32; 12] = [0.125, 0.25, 0.5, 1.0, 2.0, 3.0, 4.0, 6.0, 8.0, 1
 
 /// What part of the world a view shows.
 #[derive(Default)]
-pub(crate) struct Viewport {
+pub(crate) struct PanZoom {
     center: Vec2,
     /// Points for each pixel of the world.
     zoom: f32,
@@ -24,13 +24,13 @@ pub(crate) struct Viewport {
 
 /// A viewport in its place on the screen, for one frame.
 #[derive(Clone, Copy)]
-pub(crate) struct Lens {
+pub(crate) struct ViewMapping {
     pub(crate) area: egui::Rect,
     pub(crate) zoom: f32,
     center: Vec2,
 }
 
-impl Viewport {
+impl PanZoom {
     /// The zoom buttons, from right to left. Returns whether it is to fit its subject again.
     pub(crate) fn buttons(&mut self, ui: &mut Ui) -> bool {
         let fits = ui.button("Fit").clicked();
@@ -60,7 +60,7 @@ impl Viewport {
         ui: &mut Ui,
         name: &str,
         subject: tempora::Rect,
-    ) -> (Response, Lens) {
+    ) -> (Response, ViewMapping) {
         let area = ui.available_rect_before_wrap().round_to_pixels(ui.pixels_per_point());
         let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, name));
@@ -79,11 +79,11 @@ impl Viewport {
         if let (Some(pointer), factor) = (response.hover_pos(), ui.input(wheel))
             && factor != 1.0
         {
-            let held = self.lens(area).to_world(pointer);
+            let held = self.mapping(area).to_world(pointer);
             self.set_zoom(self.zoom * factor);
-            self.center += held - self.lens(area).to_world(pointer);
+            self.center += held - self.mapping(area).to_world(pointer);
         }
-        (response, self.lens(area))
+        (response, self.mapping(area))
     }
 
     /// Moves the world along with a drag.
@@ -104,12 +104,12 @@ impl Viewport {
         self.is_free = true;
     }
 
-    fn lens(&self, area: egui::Rect) -> Lens {
-        Lens { area, zoom: self.zoom, center: self.center }
+    fn mapping(&self, area: egui::Rect) -> ViewMapping {
+        ViewMapping { area, zoom: self.zoom, center: self.center }
     }
 }
 
-impl Lens {
+impl ViewMapping {
     pub(crate) fn to_screen(self, point: Vec2) -> Pos2 {
         let Vec2 { x, y } = (point - self.center) * self.zoom;
         self.area.center() + egui::vec2(x, y)

@@ -29,13 +29,13 @@ pub enum OpenError {
 
 /// A file's content at one point in its history.
 #[derive(Debug)]
-pub(super) struct Version {
+pub(super) struct FileVersion {
     pub(super) document: Document,
     /// The `.esanim` that the document began as, which has what the document cannot say.
     pub(super) origin: Option<Arc<Esanim>>,
 }
 
-impl PartialEq for Version {
+impl PartialEq for FileVersion {
     fn eq(&self, other: &Self) -> bool {
         let address = |version: &Self| version.origin.as_ref().map(Arc::as_ptr);
         address(self) == address(other) && self.document == other.document
@@ -65,14 +65,14 @@ pub(super) fn is_esanim(path: &Path) -> bool {
 }
 
 /// A file as it is on disk.
-pub(super) struct Read {
-    pub(super) version: Version,
+pub(super) struct FileOnDisk {
+    pub(super) version: FileVersion,
     pub(super) has_comments: bool,
     pub(super) fingerprint: Fingerprint,
 }
 
-pub(super) fn read(path: &Path) -> Result<Read, OpenError> {
-    let mut source = Pinned { path: path.to_owned(), bytes: None };
+pub(super) fn read(path: &Path) -> Result<FileOnDisk, OpenError> {
+    let mut source = ReadOnce { path: path.to_owned(), bytes: None };
     let (document, origin, has_comments) = if is_esanim(path) {
         let sheet = Loader::new(&mut source).sheet(path)?;
         let origin = Esanim::new(sheet, source.bytes.as_deref().unwrap_or_default());
@@ -84,16 +84,16 @@ pub(super) fn read(path: &Path) -> Result<Read, OpenError> {
         (file.document().clone(), None, file.has_comments())
     };
     let fingerprint = fingerprint(&source.bytes.unwrap_or_default());
-    Ok(Read { version: Version { document, origin }, has_comments, fingerprint })
+    Ok(FileOnDisk { version: FileVersion { document, origin }, has_comments, fingerprint })
 }
 
 /// The disk, but with one file read only once, so that its fingerprint is that of what was parsed.
-struct Pinned {
+struct ReadOnce {
     path: PathBuf,
     bytes: Option<Vec<u8>>,
 }
 
-impl FileSource for Pinned {
+impl FileSource for ReadOnce {
     fn read(&mut self, path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
         match &self.bytes {
             _ if path != self.path => Disk.read(path, max_bytes),

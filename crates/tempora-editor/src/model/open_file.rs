@@ -7,34 +7,34 @@ use tempora::Color;
 use tempora::assets::document::{CameraDoc, ClipDoc, ColorDoc, Document, EntityDoc};
 use tempora::assets::{Disk, FileSource, LoadError, LoadedScene, Loader};
 
-use super::file::{self, Fingerprint, Version};
-use super::history::History;
-use super::{Art, Edit, EditError, OpenError, made, paths, play};
+use super::disk::{self, FileVersion, Fingerprint};
+use super::history::{History, Undo};
+use super::{Edit, EditError, NameScope, OpenError, default_with, paths, play};
 
 /// A clip or a scene that is being edited. Nothing is written until it is [saved](Self::save).
 #[derive(Debug)]
-pub struct Draft {
+pub struct OpenFile {
     pub(super) path: PathBuf,
-    pub(super) history: History<Arc<Version>>,
+    pub(super) history: History<Arc<FileVersion>>,
     /// What was last read from the file or written to it.
-    pub(super) saved: Option<(Arc<Version>, Fingerprint)>,
+    pub(super) saved: Option<(Arc<FileVersion>, Fingerprint)>,
     pub(super) disk: DiskState,
     /// The file's revision when it was last looked at.
     looked_at: Option<u64>,
-    /// Remembers the files that `art` came from.
+    /// Remembers the files that `scope` came from.
     loader: Loader,
-    art: Art,
-    /// Why `art` is out of date.
+    scope: NameScope,
+    /// Why `scope` is out of date.
     error: Option<LoadError>,
     revision: u64,
 }
 
-/// What others have done to a draft's file.
+/// What others have done to an open file's file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum DiskState {
     /// Nothing, since it was last read or saved.
     Unchanged,
-    /// It has been changed, and so has the draft.
+    /// It has been changed, and so has the open file.
     Changed,
     /// It has been changed into something that cannot be read.
     Broken(OpenError),
@@ -42,54 +42,55 @@ pub enum DiskState {
     Missing,
 }
 
-impl Draft {
+impl OpenFile {
     /// Opens an `.esanim`, or any other file as RON.
     ///
     /// # Errors
     /// If it cannot be read or parsed. A fault in what it refers to is left to [`Self::loaded`].
     pub fn open(path: impl Into<PathBuf>) -> Result<Self, OpenError> {
         let path = path.into();
-        let read = file::read(&path)?;
-        let mut draft = Self::new(path, read.version);
-        draft.saved = Some((draft.history.present().clone(), read.fingerprint));
-        Ok(draft)
+        let read = disk::read(&path)?;
+        let mut file = Self::new(path, read.version);
+        file.saved = Some((file.history.present().clone(), read.fingerprint));
+        Ok(file)
     }
 
     /// A clip with no frames, named after the RON or `.esanim` file that it will be saved as.
     pub fn new_clip(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
-        let document =
-            made(|it: &mut Document| it.clips.insert(paths::name_stem(&path), ClipDoc::default()));
-        Self::new(path, Version { document, origin: None })
+        let document = default_with(|it: &mut Document| {
+            it.clips.insert(paths::name_stem(&path), ClipDoc::default());
+        });
+        Self::new(path, FileVersion { document, origin: None })
     }
 
     /// A scene that has only a camera, centred on the origin.
     pub fn new_scene(path: impl Into<PathBuf>) -> Self {
-        let camera = made(|it: &mut EntityDoc| {
+        let camera = default_with(|it: &mut EntityDoc| {
             it.name = Some("camera".into());
             it.camera = Some(CameraDoc::default());
         });
-        let document = made(|it: &mut Document| {
+        let document = default_with(|it: &mut Document| {
             it.view.background = ColorDoc(Color::hex(0x28_2c3c));
             it.entities.push(camera);
         });
-        Self::new(path.into(), Version { document, origin: None })
+        Self::new(path.into(), FileVersion { document, origin: None })
     }
 
-    fn new(path: PathBuf, version: Version) -> Self {
-        let mut draft = Self {
+    fn new(path: PathBuf, version: FileVersion) -> Self {
+        let mut file = Self {
             path,
             history: History::new(Arc::new(version)),
             saved: None,
             disk: DiskState::Unchanged,
             looked_at: None,
             loader: Loader::new(Disk),
-            art: Art::default(),
+            scope: NameScope::default(),
             error: None,
             revision: 0,
         };
-        draft.link(false);
-        draft
+        file.load_references(None);
+        file
     }
 
     /// The file that it is saved as.
@@ -103,8 +104,8 @@ impl Draft {
     }
 
     /// What its names refer to, as of the last time that its files could be loaded.
-    pub fn art(&self) -> &Art {
-        &self.art
+    pub fn scope(&self) -> &NameScope {
+        &self.scope
     }
 
     /// The document with its images and includes, ready to play.
@@ -114,7 +115,7 @@ impl Draft {
     pub fn loaded(&self) -> Result<&LoadedScene, &LoadError> {
         match &self.error {
             Some(error) => Err(error),
-            None => Ok(self.art.0.as_ref().expect("linking gives art or an error")),
+            None => Ok(self.scope.0.as_ref().expect("loading gives a scope or an error")),
         }
     }
 
@@ -139,12 +140,12 @@ impl Draft {
     /// # Errors
     /// If it names something that is missing, or brings in a file that would break the document.
     pub fn apply(&mut self, edit: Edit) -> Result<(), EditError> {
-        let (name, gradual) = edit.describe();
+        let (name, undo) = edit.describe();
         let mut document = self.document().clone();
-        edit.apply(&mut document, &self.path, &self.art)?;
+        edit.apply(&mut document, &self.path, &self.scope)?;
         let origin = self.history.present().origin.clone();
-        self.history.record(Arc::new(Version { document, origin }), name, gradual);
-        self.link(true);
+        self.history.record(Arc::new(FileVersion { document, origin }), name, undo);
+        self.follow_edit();
         Ok(())
     }
 
@@ -166,27 +167,27 @@ impl Draft {
     /// Takes back the last of up to a thousand steps, if there is one. Saving keeps them.
     pub fn undo(&mut self) {
         self.history.undo();
-        self.link(true);
+        self.follow_edit();
     }
 
     /// Does the last step that was undone again, if there is one.
     pub fn redo(&mut self) {
         self.history.redo();
-        self.link(true);
+        self.follow_edit();
     }
 
     /// Follows changes to its images and includes. A change to its own file is
-    /// [loaded](Self::reload) if the draft has no edits, and otherwise shows in [`Self::disk`].
+    /// [loaded](Self::reload) if the open file has no edits, and otherwise shows in [`Self::disk`].
     pub fn poll(&mut self) {
         if !self.loader.changed_files().is_empty() {
-            self.link(false);
+            self.load_references(None);
         }
         let revision = Disk.revision(&self.path);
         let Some((_, known)) = self.saved.as_ref().filter(|_| revision != self.looked_at) else {
             return;
         };
         self.looked_at = revision;
-        self.disk = match file::fingerprint_of(&self.path) {
+        self.disk = match disk::fingerprint_of(&self.path) {
             None => DiskState::Missing,
             Some(found) if found == *known => DiskState::Unchanged,
             Some(_) if self.is_edited() => DiskState::Changed,
@@ -199,11 +200,11 @@ impl Draft {
     /// # Errors
     /// As for [`open`](Self::open). Nothing changes then.
     pub fn reload(&mut self) -> Result<(), OpenError> {
-        let read = file::read(&self.path)?;
-        self.history.record(Arc::new(read.version), "reload", false);
+        let read = disk::read(&self.path)?;
+        self.history.record(Arc::new(read.version), "reload", Undo::Alone);
         self.saved = Some((self.history.present().clone(), read.fingerprint));
         self.disk = DiskState::Unchanged;
-        self.link(false);
+        self.load_references(None);
         Ok(())
     }
 
@@ -212,13 +213,18 @@ impl Draft {
         !self.saved.as_ref().is_some_and(|(it, _)| Arc::ptr_eq(it, present) || it == present)
     }
 
-    /// Loads what the document refers to, unless `reuse` allows what was loaded before.
-    pub(super) fn link(&mut self, reuse: bool) {
-        let earlier = self.art.0.as_ref().filter(|_| reuse && self.error.is_none());
+    /// Brings `scope` up to date with the document, reading files only if it names others now.
+    pub(super) fn follow_edit(&mut self) {
+        let earlier = self.scope.0.clone().filter(|_| self.error.is_none());
+        self.load_references(earlier.as_ref());
+    }
+
+    /// Loads what the document refers to, unless `earlier` has all of it.
+    fn load_references(&mut self, earlier: Option<&LoadedScene>) {
         let document = &self.history.present().document;
         match play::load(&mut self.loader, earlier, document, &self.path) {
             Ok(loaded) => {
-                self.art = Art(Some(loaded));
+                self.scope = NameScope(Some(loaded));
                 self.error = None;
             }
             Err(error) => self.error = Some(error),

@@ -11,9 +11,9 @@ use super::references::Reference;
 
 /// The sheets, clips, machines and emitters of a document and of the files that it includes.
 #[derive(Clone, Debug, Default)]
-pub struct Art(pub(super) Option<LoadedScene>);
+pub struct NameScope(pub(super) Option<LoadedScene>);
 
-impl Art {
+impl NameScope {
     /// Every sheet, with its name.
     pub fn sheets(&self) -> impl Iterator<Item = (&Name, &ImportedSheet)> {
         let files = self.0.iter().flat_map(LoadedScene::files);

@@ -9,21 +9,21 @@ use tempora::glam::UVec2;
 use crate::values;
 
 #[derive(clap::Args)]
-pub(crate) struct Source {
+pub(crate) struct InputArgs {
     /// A RON file, a sprite sheet in any format, a PNG, or a folder of numbered PNGs.
     pub(crate) file: PathBuf,
     #[command(flatten)]
-    pub(crate) cells: Cells,
+    pub(crate) grid: GridArgs,
 }
 
-impl Source {
+impl InputArgs {
     pub(crate) fn load(&self, loader: &mut Loader) -> Result<LoadedScene, LoadError> {
-        self.cells.load(loader, &self.file)
+        self.grid.load(loader, &self.file)
     }
 }
 
 #[derive(clap::Args)]
-pub(crate) struct Cells {
+pub(crate) struct GridArgs {
     /// Cut a PNG into cells of this size.
     #[arg(long, value_name = "WxH", value_parser = values::size, help_heading = Self::HEADING)]
     grid: Option<UVec2>,
@@ -35,7 +35,7 @@ pub(crate) struct Cells {
     spacing: Option<UVec2>,
 }
 
-impl Cells {
+impl GridArgs {
     const HEADING: &str = "Grids";
 
     /// Loads `file` as this grid, or by its content if no grid was asked for.

@@ -1,7 +1,5 @@
 //! The dialog that chooses pictures, clips and machines from the folder.
 
-mod purpose;
-
 use std::path::PathBuf;
 
 use egui::{
@@ -11,16 +9,16 @@ use glam::UVec2;
 use tempora::assets::document::GridDoc;
 use tempora::assets::{ImportedSheet, LoadError};
 
-pub(super) use self::purpose::Purpose;
-use super::browser;
-use super::dialogs::{self, Answer, Surroundings};
-use super::widgets::form::{self, Field};
-use super::widgets::{self, Pen, Thumbnails, Tile, theme};
-use crate::model::{Asset, AssetKind, Offer, Picture, Source, made};
+use super::parts::{Answer, DialogContext, buttons, heading};
+use crate::model::{Asset, AssetKind, AssetPart, Picture, Source, default_with};
+use crate::ui::browser;
+use crate::ui::purpose::Purpose;
+use crate::ui::widgets::form::{self, Editable};
+use crate::ui::widgets::{self, Font, Thumbnails, Tile, theme};
 
-pub(super) struct Picker {
+pub(crate) struct Picker {
     purpose: Purpose,
-    /// The file on show. With none, it is what every file offers.
+    /// The file on show. With none, it is the parts of every file.
     file: Option<PathBuf>,
     grid: Option<GridDoc>,
     /// The file's frames, and the first of them as it was asked for.
@@ -30,25 +28,24 @@ pub(super) struct Picker {
 }
 
 impl Picker {
-    pub(super) fn new(purpose: Purpose, file: Option<PathBuf>) -> Self {
+    pub(crate) fn new(purpose: Purpose, file: Option<PathBuf>) -> Self {
         Self { purpose, file, grid: None, sheet: None, chosen: Vec::new() }
     }
 
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
-        around: &Surroundings<'_>,
+        cx: &DialogContext<'_>,
         thumbnails: &mut Thumbnails,
     ) -> Option<Answer> {
         let size = (ui.ctx().content_rect().size() - vec2(120.0, 200.0))
             .clamp(vec2(480.0, 200.0), vec2(880.0, 500.0));
         ui.set_width(size.x);
-        dialogs::heading(ui, self.purpose.title());
+        heading(ui, self.purpose.title());
         // A file cannot take art from itself.
-        let assets =
-            around.library.assets().iter().filter(|asset| Some(asset.path()) != around.active);
+        let assets = cx.library.assets().iter().filter(|asset| Some(asset.path()) != cx.active);
         let assets: Vec<_> = assets
-            .filter(|asset| self.has_frames(asset) || self.offers(asset).next().is_some())
+            .filter(|asset| self.has_frames(asset) || self.parts(asset).next().is_some())
             .collect();
         let shown = assets.iter().copied().find(|asset| Some(asset.path()) == self.file.as_deref());
 
@@ -62,14 +59,15 @@ impl Picker {
                 .show(ui, |ui| self.files(ui, &assets, thumbnails));
             let frame = Frame::new().inner_margin(Margin { left: 10, ..Margin::ZERO });
             let tiles = CentralPanel::default().frame(frame).show(ui, |ui| {
-                self.cut(ui, shown, around);
+                self.cut(ui, shown, cx);
                 let files = shown.as_ref().map_or(&assets[..], std::slice::from_ref);
-                let offers = files.iter().flat_map(|asset| self.offers(asset));
+                let parts = files.iter().flat_map(|asset| self.parts(asset));
                 // A file's own frames stand in for its first picture.
-                let is_listed =
-                    |offer: &&Offer| shown.is_none() || !matches!(offer.source, Source::Picture(_));
-                let offers: Vec<_> = offers.filter(is_listed).collect();
-                self.tiles(ui, &offers, thumbnails)
+                let is_listed = |part: &&AssetPart| {
+                    shown.is_none() || !matches!(part.source, Source::Picture(_))
+                };
+                let parts: Vec<_> = parts.filter(is_listed).collect();
+                self.tiles(ui, &parts, thumbnails)
             });
             tiles.inner
         });
@@ -85,7 +83,7 @@ impl Picker {
             }
             other => picked = other.map(|source| vec![source]),
         }
-        let way_out = dialogs::buttons(ui, "Cancel", |ui| {
+        let way_out = buttons(ui, "Cancel", |ui| {
             let count = self.chosen.len();
             let text = match count {
                 0 => "Add frames".into(),
@@ -100,11 +98,11 @@ impl Picker {
         picked.and_then(|sources| self.purpose.edits(sources).pop()).map(Answer::Edit).or(way_out)
     }
 
-    fn offers<'a>(&self, asset: &'a Asset) -> impl Iterator<Item = &'a Offer> {
+    fn parts<'a>(&self, asset: &'a Asset) -> impl Iterator<Item = &'a AssetPart> {
         asset
             .contents()
             .into_iter()
-            .flat_map(|it| &it.offers)
+            .flat_map(|it| &it.parts)
             .filter(|it| self.purpose.takes(&it.source))
     }
 
@@ -133,7 +131,7 @@ impl Picker {
     }
 
     /// Lets an image be cut into cells, and loads the frames of the file on show.
-    fn cut(&mut self, ui: &mut Ui, shown: Option<&Asset>, around: &Surroundings<'_>) {
+    fn cut(&mut self, ui: &mut Ui, shown: Option<&Asset>, cx: &DialogContext<'_>) {
         let Some(asset) = shown.filter(|asset| self.has_frames(asset)) else {
             self.sheet = None;
             return;
@@ -145,8 +143,8 @@ impl Picker {
                 let whole =
                     self.sheet.as_ref().and_then(|(_, sheet)| sheet.as_ref().ok()?.frames.first());
                 let side = whole.map_or(16, |frame| frame.source_size.min_element());
-                self.grid =
-                    is_cut.then(|| made(|grid: &mut GridDoc| grid.cell = UVec2::splat(side)));
+                self.grid = is_cut
+                    .then(|| default_with(|grid: &mut GridDoc| grid.cell = UVec2::splat(side)));
             }
             if let Some(grid) = &mut self.grid {
                 ui.horizontal_wrapped(|ui| {
@@ -165,24 +163,24 @@ impl Picker {
         self.sheet.take_if(|(loaded, _)| *loaded != first);
         let (_, sheet) = self.sheet.get_or_insert_with(|| (first.clone(), first.load_sheet()));
         if let Err(error) = sheet {
-            ui.colored_label(theme::ERROR, widgets::within(around.library.root(), error));
+            ui.colored_label(theme::ERROR, widgets::without_root(cx.library.root(), error));
         }
     }
 
-    /// Shows the offers and then the frames. Gives the one that is clicked.
+    /// Shows the parts and then the frames. Gives the one that is clicked.
     fn tiles(
         &mut self,
         ui: &mut Ui,
-        offers: &[&Offer],
+        parts: &[&AssetPart],
         thumbnails: &mut Thumbnails,
     ) -> Option<Source> {
         let sheet =
             self.sheet.as_ref().and_then(|(first, sheet)| Some((first, sheet.as_ref().ok()?)));
-        let count = offers.len() + sheet.map_or(0, |(_, sheet)| sheet.frames.len());
-        let source = |nth: usize| match offers.get(nth) {
-            Some(offer) => Some(offer.source.clone()),
+        let count = parts.len() + sheet.map_or(0, |(_, sheet)| sheet.frames.len());
+        let source = |nth: usize| match parts.get(nth) {
+            Some(part) => Some(part.source.clone()),
             None => sheet.map(|(first, _)| {
-                Source::Picture(Picture { index: nth - offers.len(), ..first.clone() })
+                Source::Picture(Picture { index: nth - parts.len(), ..first.clone() })
             }),
         };
         if count == 0 {
@@ -203,11 +201,11 @@ impl Picker {
         let columns = ((ui.available_width() / pitch) as usize).max(1);
         let mut show = |ui: &mut Ui, nth: usize| {
             let source = source(nth)?;
-            let frame = sheet.map(|(_, sheet)| sheet).zip(nth.checked_sub(offers.len()));
+            let frame = sheet.map(|(_, sheet)| sheet).zip(nth.checked_sub(parts.len()));
             let name = frame.map_or_else(|| source.name().to_string(), widgets::frame_name);
             let order = self.chosen.iter().position(|it| *it == source);
-            let picture = |painter: &egui::Painter, area| match offers.get(nth) {
-                Some(offer) => thumbnails.image(painter, area, offer.thumbnail.as_ref()),
+            let picture = |painter: &egui::Painter, area| match parts.get(nth) {
+                Some(part) => thumbnails.image(painter, area, part.thumbnail.as_ref()),
                 None => thumbnails.frame(painter, area, frame),
             };
             tile(ui, &name, &source, order, picture).then_some(source)
@@ -242,14 +240,14 @@ fn tile(
     response.widget_info(|| {
         WidgetInfo::selected(Role::Button, true, is_selected, format!("{name} ({kind})"))
     });
-    let note = (kind, Pen::NOTE.colored(color).lit(is_selected));
+    let note = (kind, Font::NOTE.colored(color).lit(is_selected));
     let painter = ui.painter();
-    let area = Tile { name: (name, Pen::CAPTION), note, is_selected }.paint(painter, &response);
+    let area = Tile { name: (name, Font::CAPTION), note, is_selected }.paint(painter, &response);
     picture(painter, area);
     if let Some(order) = order {
         let badge = Rect::from_min_size(area.min, Vec2::splat(22.0));
         painter.circle_filled(badge.center(), 10.0, theme::LIVE);
-        Pen::CAPTION.colored(theme::WELL).center(
+        Font::CAPTION.colored(theme::WELL).center(
             painter,
             badge.expand(4.0),
             &(order + 1).to_string(),
