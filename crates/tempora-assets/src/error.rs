@@ -5,6 +5,12 @@ use std::path::{Path, PathBuf};
 
 pub(crate) type Result<T, E = LoadError> = std::result::Result<T, E>;
 
+/// A [`LoadErrorKind::Malformed`] error, with a formatted message.
+macro_rules! malformed {
+    ($($message:tt)*) => { $crate::LoadError::malformed(format_args!($($message)*)) };
+}
+pub(crate) use malformed;
+
 /// Why a file could not be loaded. It prints as `file:line:column: cause`, or as much of that as
 /// is known.
 ///

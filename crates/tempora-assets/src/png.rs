@@ -6,7 +6,7 @@ use std::path::Path;
 use png::{BitDepth, ColorType, Decoder, DecodingError, Encoder, Transformations};
 use tempora_sprite::Image;
 
-use crate::error::{LoadError, Result};
+use crate::error::{LoadError, Result, malformed};
 use crate::files::save::save_or_stream;
 use crate::limits;
 
@@ -70,7 +70,7 @@ pub(crate) fn decode(bytes: &[u8], room: usize) -> Result<Image> {
 fn damaged(error: DecodingError) -> LoadError {
     match error {
         DecodingError::IoError(_) => LoadError::malformed("the PNG is cut short"),
-        other => LoadError::malformed(format_args!("the PNG is damaged: {other}")),
+        other => malformed!("the PNG is damaged: {other}"),
     }
 }
 

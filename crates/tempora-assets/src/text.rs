@@ -6,7 +6,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use tempora_core::Name;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use crate::error::{LoadError, Result};
+use crate::error::{LoadError, Result, malformed};
 
 /// A file's text, with no byte order mark, and with `\n` wherever a line ended.
 pub(crate) struct DecodedText<'a> {
@@ -28,10 +28,9 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<DecodedText<'_>> {
         (None, _) => (declared_in_xml(bytes), bytes),
     };
     let encoding = known.unwrap_or(WINDOWS_1252);
-    let mut content =
-        encoding.decode_without_bom_handling_and_without_replacement(body).ok_or_else(|| {
-            LoadError::malformed(format_args!("the text is not valid {}", encoding.name()))
-        })?;
+    let mut content = encoding
+        .decode_without_bom_handling_and_without_replacement(body)
+        .ok_or_else(|| malformed!("the text is not valid {}", encoding.name()))?;
     if content.contains('\r') {
         content = content.replace("\r\n", "\n").replace('\r', "\n").into();
     }

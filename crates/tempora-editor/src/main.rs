@@ -49,16 +49,13 @@ fn run(path: &Path) -> anyhow::Result<()> {
         .with_min_inner_size([1000.0, 560.0]);
     // Dithering would speckle the preview's flat colours.
     let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
-    let outcome = eframe::run_native(
-        "tempora-editor",
-        options,
-        Box::new(|creation| {
-            let mut editor = Editor::new(library);
-            editor.draw_with(creation.wgpu_render_state.as_ref().ok_or("wgpu has not started")?)?;
-            file.inspect(|file| editor.open(file));
-            Ok(Box::new(editor))
-        }),
-    );
+    let start: eframe::AppCreator<'_> = Box::new(|creation| {
+        let mut editor = Editor::new(library);
+        editor.draw_with(creation.wgpu_render_state.as_ref().ok_or("wgpu has not started")?)?;
+        file.inspect(|file| editor.open(file));
+        Ok(Box::new(editor))
+    });
+    let outcome = eframe::run_native("tempora-editor", options, start);
     outcome.map_err(|error| match error {
         eframe::Error::Wgpu(cause) => {
             anyhow!("the editor needs a GPU driver, such as Debian's mesa-vulkan-drivers: {cause}")

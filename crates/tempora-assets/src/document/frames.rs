@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::LoadError;
+use crate::error::{LoadError, malformed};
 
 /// Frames by their place in a sheet, counted from 0: `#3`, `#0-7`, or backwards as `#7-0`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,10 +29,10 @@ impl FrameRange {
     pub fn indices(self, count: usize) -> Result<impl ExactSizeIterator<Item = usize>, LoadError> {
         let Self { first, last } = self;
         if first.max(last) >= count {
-            return Err(LoadError::malformed(format_args!(
+            return Err(malformed!(
                 "there is no frame #{}: the sheet has {count}, counted from #0",
                 first.max(last)
-            )));
+            ));
         }
         let nth = move |step| if first <= last { first + step } else { first - step };
         Ok((0..first.abs_diff(last) + 1).map(nth))

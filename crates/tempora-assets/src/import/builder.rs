@@ -9,7 +9,7 @@ use tempora_core::{Name, Time, UnknownName};
 
 use super::numbered;
 use super::pages::ImageCache;
-use crate::error::{LoadError, LoadErrorKind, Result, quoted};
+use crate::error::{LoadError, LoadErrorKind, Result, malformed, quoted};
 use crate::files::{FileReader, path};
 use crate::{
     Format, ImportedClip, ImportedFrame, ImportedSheet, Slice, SliceKey, SliceRect, Warning,
@@ -92,7 +92,7 @@ impl<'a> SheetBuilder<'a> {
             let cycle = self.open_documents[start..].iter().chain([&file]);
             let names: Vec<_> = cycle.map(|file| path::file_name(file)).collect();
             let names = names.join(" → ");
-            return Err(LoadError::malformed(format_args!("these files name each other: {names}")));
+            return Err(malformed!("these files name each other: {names}"));
         }
         if self.open_documents.len() >= limits::NESTING {
             return Err(LoadError::over_limit("the nesting of files", limits::NESTING));
@@ -158,7 +158,7 @@ impl<'a> SheetBuilder<'a> {
                 frame.duration = None;
             }
             Some(Err(error)) => {
-                return Err(LoadError::malformed(format_args!("its duration: {error}")));
+                return Err(malformed!("its duration: {error}"));
             }
             _ => {}
         }

@@ -7,7 +7,7 @@ use tempora_sprite::{Filter, Grid, PixelRect};
 
 use super::builder::{DEFAULT_CLIP, SheetBuilder};
 use super::{numbered, numbers};
-use crate::error::{LoadError, Result};
+use crate::error::{LoadError, Result, malformed};
 use crate::files::path;
 use crate::sheet::rows;
 use crate::{Format, ImportedClip, ImportedFrame, limits, text};
@@ -61,10 +61,13 @@ pub(super) fn cut(builder: &mut SheetBuilder<'_>, bytes: &[u8], grid: Grid) -> R
     let image = builder.decode_image(&file, bytes)?;
     let (size, count) = (image.size(), grid.count(image.size()));
     if count.min_element() == 0 {
-        return Err(LoadError::malformed(format_args!(
+        return Err(malformed!(
             "no cell of {} × {} fits in this image of {} × {}",
-            grid.cell.x, grid.cell.y, size.x, size.y
-        )));
+            grid.cell.x,
+            grid.cell.y,
+            size.x,
+            size.y
+        ));
     }
     let (columns, cells) = (count.x as usize, count.element_product() as usize);
     builder.expect_frames(cells)?;

@@ -9,7 +9,7 @@ use tempora_sprite::{Filter, Rotation};
 use super::builder::SheetBuilder;
 use super::pages::AtlasPage;
 use super::{numbered, numbers};
-use crate::error::{LoadError, Result, quoted};
+use crate::error::{LoadError, Result, malformed, quoted};
 use crate::{Format, ImportedClip, ImportedFrame, Place, text};
 
 const KEYS: [&str; 12] = [
@@ -67,12 +67,10 @@ fn add_page(
         numbers::parse_flag(text)
             .ok_or_else(|| line.locate(numbers::unexpected("pma", text, "true or false")))
     })?;
+    let size = section.numbers("size")?.map(|[width, height]| numbers::size(width, height));
     builder.add_atlas_page(&AtlasPage {
         name,
-        size: section
-            .numbers("size")?
-            .map(|[width, height]| numbers::size(width, height))
-            .transpose()?,
+        size: size.transpose()?,
         filter: if is_linear { Filter::Linear } else { Filter::Nearest },
         premultiplied,
         is_only_page,
@@ -202,10 +200,10 @@ fn sections(text: &str) -> impl Iterator<Item = Result<Section<'_>>> {
                 continue;
             };
             if section.values[slot].replace((line, value)).is_some() {
-                return Some(Err(line.locate(LoadError::malformed(format_args!(
+                return Some(Err(line.locate(malformed!(
                     "{} has `{key}` twice; a region's name may be missing, or contain a colon",
                     quoted(section.name.text)
-                )))));
+                ))));
             }
         }
         Some(Ok(section))

@@ -3,7 +3,7 @@
 use glam::{IVec2, UVec2, Vec2};
 use tempora_sprite::{PixelRect, Rotation};
 
-use crate::error::{LoadError, Result, quoted};
+use crate::error::{LoadError, Result, malformed, quoted};
 use crate::{SliceRect, limits};
 
 /// A finite number in text.
@@ -21,7 +21,7 @@ pub(super) fn parse_flag(text: &str) -> Option<bool> {
 
 /// The error for a field that holds something else than it should.
 pub(super) fn unexpected(field: &str, text: &str, expected: &str) -> LoadError {
-    LoadError::malformed(format_args!("`{field}` is {}, expected {expected}", quoted(text)))
+    malformed!("`{field}` is {}, expected {expected}", quoted(text))
 }
 
 pub(super) fn offset(x: f64, y: f64) -> Result<IVec2> {
@@ -65,13 +65,13 @@ pub(super) fn inside_borders(
 pub(super) fn pivot(x: f64, y: f64) -> Result<Vec2> {
     let side = f64::from(limits::SIDE);
     if ![x, y].iter().all(|share| (-side..=side).contains(share)) {
-        return Err(LoadError::malformed(format_args!("the pivot ({x:?}, {y:?}) is out of range")));
+        return Err(malformed!("the pivot ({x:?}, {y:?}) is out of range"));
     }
     Ok(Vec2::new(x as f32, y as f32))
 }
 
 fn length(what: &str, number: f64) -> Result<u32> {
-    let negative = |_| LoadError::malformed(format_args!("{what} of {number} is negative"));
+    let negative = |_| malformed!("{what} of {number} is negative");
     pixels(what, number)?.try_into().map_err(negative)
 }
 

@@ -10,7 +10,7 @@ use super::builder::{SheetBuilder, too_many_clip_entries};
 use super::{by_content, images, numbers};
 use crate::document::frames::FrameRange;
 use crate::document::{SheetClipDoc, SheetDoc, SheetFrameDoc, SliceDoc};
-use crate::error::{LoadError, Result};
+use crate::error::{LoadError, Result, malformed};
 use crate::ron::FieldPath;
 use crate::{Format, ImportedClip, ImportedFrame, Slice, SliceKey, SliceRect, limits, ron, text};
 
@@ -126,8 +126,7 @@ fn spell_out(
 
 fn add_frame(builder: &mut SheetBuilder<'_>, doc: &SheetFrameDoc) -> Result<()> {
     let page = builder.sheet.pages.get(doc.page).and_then(|page| page.image.as_ref());
-    let page =
-        page.ok_or_else(|| LoadError::malformed(format_args!("there is no page {}", doc.page)))?;
+    let page = page.ok_or_else(|| malformed!("there is no page {}", doc.page))?;
     let rect = doc.rect.map_or(PixelRect::of_size(page.size()), |[x, y, width, height]| {
         PixelRect::new(x, y, width, height)
     });
@@ -205,7 +204,7 @@ fn clip_of(
 fn add_slice(builder: &mut SheetBuilder<'_>, doc: &SliceDoc) -> Result<()> {
     // A key just past the end hides a slice of the last frame.
     if let Some(key) = doc.keys.iter().find(|key| key.frame > builder.sheet.frames.len()) {
-        return Err(LoadError::malformed(format_args!("there is no frame {}", key.frame)));
+        return Err(malformed!("there is no frame {}", key.frame));
     }
     let keys = doc.keys.iter().map(|key| SliceKey {
         frame: key.frame,

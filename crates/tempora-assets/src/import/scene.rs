@@ -129,10 +129,8 @@ impl SceneFiles {
             return Err(LoadError::over_limit("the number of sheets", limits::SHEETS));
         }
         if self.frames > limits::FRAMES {
-            return Err(LoadError::over_limit(
-                "the number of frames in all sheets",
-                limits::FRAMES,
-            ));
+            let what = "the number of frames in all sheets";
+            return Err(LoadError::over_limit(what, limits::FRAMES));
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use tempora_sprite::{Filter, Rotation};
 use super::builder::SheetBuilder;
 use super::pages::AtlasPage;
 use super::{numbered, numbers};
-use crate::error::{LoadError, Result, quoted};
+use crate::error::{LoadError, Result, malformed, quoted};
 use crate::{Format, ImportedFrame, Place, limits, text};
 
 pub(super) fn read(builder: &mut SheetBuilder<'_>, text: &str) -> Result<Format> {
@@ -83,11 +83,8 @@ impl Atlas {
 
     fn add_frame(&mut self, builder: &mut SheetBuilder<'_>, attributes: &Attributes) -> Result<()> {
         let or_zero = |key| attributes.number(key).map(Option::unwrap_or_default);
-        let required = |key| {
-            attributes
-                .number(key)?
-                .ok_or_else(|| LoadError::malformed(format_args!("`{key}` is missing")))
-        };
+        let required =
+            |key| attributes.number(key)?.ok_or_else(|| malformed!("`{key}` is missing"));
         let name = text::name(attributes.text("name").unwrap_or_default());
         let rect = [required("x")?, required("y")?, required("width")?, required("height")?];
         let mut frame = ImportedFrame::new(name, self.page, numbers::rect(rect)?);

@@ -291,11 +291,8 @@ fn add_animations(
                     let known = builder.sheet.frames.iter().take(MOST_NAMES_COMPARED);
                     let unknown =
                         UnknownName::new("frame", &missing, known.map(|frame| &frame.name));
-                    return Err(LoadError::malformed(unknown).at(Place::entry(
-                        "animation",
-                        index,
-                        &name,
-                    )));
+                    let place = Place::entry("animation", index, &name);
+                    return Err(LoadError::malformed(unknown).at(place));
                 }
                 Err(_) => {
                     builder.warn(format_args!(

@@ -20,7 +20,7 @@ pub use self::locate::FieldPath;
 use self::padded::PaddedText;
 use self::tokens::{TokenKind, tokens};
 use crate::document::{Document, Version};
-use crate::error::{LoadError, Result};
+use crate::error::{LoadError, Result, malformed};
 use crate::{Place, limits};
 
 fn options() -> Options {
@@ -91,7 +91,7 @@ fn check_version(text: &str) -> Result<()> {
             "this file is of version {version}, and needs a newer Tempora: this one reads up to \
              version {current}"
         )),
-        _ => LoadError::malformed(format_args!("the version is a whole number, such as {current}")),
+        _ => malformed!("the version is a whole number, such as {current}"),
     };
     Err(error.at(Place::in_text(text, token.offset)))
 }

@@ -23,17 +23,14 @@ impl ImportedSheet {
         let pages = self.pages.iter().enumerate();
         let frames = self.frames.iter().enumerate().rev();
         let by_name = frames.map(|(index, frame)| (&frame.name, index)).collect();
+        let clips = self.clips.iter().map(|clip| (&clip.name, self.clip_doc(clip, &by_name)));
         let sheet = SheetDoc {
             pack: self.is_loose(),
             pages: pages
                 .map(|(index, page)| PageDoc { image: image_path(index), filter: page.filter })
                 .collect(),
             frames: self.frames.iter().map(|frame| self.frame_doc(frame)).collect(),
-            clips: self
-                .clips
-                .iter()
-                .map(|clip| (&clip.name, self.clip_doc(clip, &by_name)))
-                .collect(),
+            clips: clips.collect(),
             slices: self.slices.iter().map(slice_doc).collect(),
             ..SheetDoc::default()
         };

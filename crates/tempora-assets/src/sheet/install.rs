@@ -8,9 +8,9 @@ use tempora_core::{FrameId, Name, UnknownName};
 use tempora_sprite::{Frame, Grid, SheetDef, SheetError, SheetId, Sheets, Texture, TextureId};
 use tempora_state::{ClipDef, ClipFrame, ClipId, Clips};
 
-use super::{ImportedClip, ImportedFrame, ImportedSheet};
+use super::{ImportedClip, ImportedFrame, ImportedPage, ImportedSheet};
 use crate::Place;
-use crate::error::{LoadError, LoadErrorKind, Result, quoted};
+use crate::error::{LoadError, LoadErrorKind, Result, malformed, quoted};
 use crate::files::path;
 
 /// The ids that [`ImportedSheet::install`] gave out, by the names in the file.
@@ -137,10 +137,8 @@ impl ImportedSheet {
             clips.iter().filter(|(id, _)| !owned.contains(id)).map(|(_, c)| c.name()).collect();
         let mut names = self.clips.iter().map(|clip| format!("{prefix}{}", clip.name));
         if let Some(taken) = names.find(|name| others.contains(name.as_str())) {
-            let message = format_args!(
-                "there is already a clip {}; give this sheet a prefix",
-                quoted(&taken)
-            );
+            let taken = quoted(&taken);
+            let message = format_args!("there is already a clip {taken}; give this sheet a prefix");
             return Err(LoadError::new(LoadErrorKind::NameTaken, message));
         }
 
@@ -186,11 +184,9 @@ impl ImportedSheet {
     ) -> Result<(SheetId, Vec<TextureId>)> {
         let (old, textures) = earlier.unzip();
         let mut textures = textures.unwrap_or_default();
-        let pages = self
-            .pages
-            .iter()
-            .filter_map(|page| Some(Texture::new(page.image.clone()?).with_filter(page.filter)));
-        for (index, texture) in pages.enumerate() {
+        let texture =
+            |page: &ImportedPage| Some(Texture::new(page.image.clone()?).with_filter(page.filter));
+        for (index, texture) in self.pages.iter().filter_map(texture).enumerate() {
             match textures.get(index) {
                 // Replacing an unchanged texture would make renderers upload it again.
                 Some(&id) if sheets.texture(id).is_some_and(|old| looks_alike(old, &texture)) => {}
@@ -222,7 +218,7 @@ impl ImportedSheet {
 
     fn clip_def(&self, clip: &ImportedClip, prefix: &str, ids: &[FrameId]) -> Result<ClipDef> {
         let frames = clip.frames.iter().map(|&index| {
-            let missing = || LoadError::malformed(format_args!("there is no frame {index}"));
+            let missing = || malformed!("there is no frame {index}");
             let (imported, &id) = self.frames.get(index).zip(ids.get(index)).ok_or_else(missing)?;
             let mut frame = ClipFrame::new(id);
             frame.duration = imported.duration;

@@ -24,7 +24,7 @@ pub(crate) use self::pack::Packer;
 pub(crate) use self::pixels::{blank, rows};
 pub use self::report::Report;
 pub use self::slice::{Slice, SliceKey, SliceRect};
-use crate::error::{LoadError, LoadErrorKind, Place, Result, Warning};
+use crate::error::{LoadError, LoadErrorKind, Place, Result, Warning, malformed};
 use crate::files::path;
 
 /// A sheet as its file describes it. Change what you like, then [`install`](Self::install) it.
@@ -101,13 +101,11 @@ impl ImportedSheet {
 
     /// Checks that a frame lies on its page, as far as the page's size is known.
     pub(crate) fn check_rect(&self, frame: &ImportedFrame) -> Result<()> {
-        let no_page = || LoadError::malformed(format_args!("there is no page {}", frame.page));
+        let no_page = || malformed!("there is no page {}", frame.page);
         match &self.pages.get(frame.page).ok_or_else(no_page)?.image {
             Some(image) if !frame.rect.is_empty() && !frame.rect.fits_in(image.size()) => {
                 let (rect, width, height) = (frame.rect, image.width(), image.height());
-                Err(LoadError::malformed(format_args!(
-                    "{rect} is outside the image, which is {width} × {height}"
-                )))
+                Err(malformed!("{rect} is outside the image, which is {width} × {height}"))
             }
             _ => Ok(()),
         }

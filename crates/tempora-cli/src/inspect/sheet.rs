@@ -13,16 +13,11 @@ use crate::phrases::{counted, dimensions, seconds};
 pub(super) fn write(out: &mut impl Write, file: &Path, sheet: &ImportedSheet) -> io::Result<()> {
     writeln!(out, "{}: {}", file.display(), outline(sheet))?;
     table::write(out, ["page", "image", "size"], sheet.pages.iter().enumerate().map(page_row))?;
-    table::write(
-        out,
-        ["clip", "frames", "length", "direction", "plays", "data"],
-        sheet.clips.iter().map(|clip| clip_row(clip, &sheet.frames)),
-    )?;
-    table::write(
-        out,
-        ["frame", "name", "size", "page", "at", "stored", "pivot", "duration", "markers"],
-        sheet.frames.iter().enumerate().map(frame_row),
-    )?;
+    let headings = ["clip", "frames", "length", "direction", "plays", "data"];
+    table::write(out, headings, sheet.clips.iter().map(|clip| clip_row(clip, &sheet.frames)))?;
+    let headings =
+        ["frame", "name", "size", "page", "at", "stored", "pivot", "duration", "markers"];
+    table::write(out, headings, sheet.frames.iter().enumerate().map(frame_row))?;
     table::write(out, ["slice", "keys", "data"], sheet.slices.iter().map(slice_row))
 }
 

@@ -129,11 +129,7 @@ impl Asset {
         let clips = sheet.clips.iter().filter(|_| sheet.format != Format::Images);
         let parts = clips.enumerate().map(|(nth, clip)| AssetPart {
             source: Source::SheetClip { file: self.path.clone(), name: clip.name.clone() },
-            thumbnail: clip
-                .frames
-                .first()
-                .filter(|_| nth < MOST_THUMBNAILS)
-                .and_then(|&it| picture(it)),
+            thumbnail: (nth < MOST_THUMBNAILS).then(|| picture(*clip.frames.first()?)).flatten(),
         });
         let (mut parts, thumbnail): (Vec<_>, _) = (parts.collect(), picture(0));
         let summary = match &sheet.frames[..] {

@@ -30,8 +30,8 @@ mod save;
 pub(crate) use asset::thumbnail;
 pub use asset::{Asset, AssetKind, AssetPart, Contents};
 pub use disk::OpenError;
-pub(crate) use edit::subtree;
 pub use edit::{Definition, Edit, EditError, EntityPart, FrameEdit, Picture, Source};
+pub(crate) use edit::{set_clip, set_machine, subtree};
 pub use library::{Library, NameError};
 pub use open_file::{DiskState, OpenFile};
 pub use play::{

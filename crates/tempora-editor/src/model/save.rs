@@ -95,11 +95,8 @@ impl OpenFile {
         save_atomically(path, text.as_bytes())?;
         self.path = path.to_owned();
         if let Some(document) = renamed {
-            self.history.record(
-                Arc::new(FileVersion { document, origin: None }),
-                "rename clip",
-                Undo::Alone,
-            );
+            let version = Arc::new(FileVersion { document, origin: None });
+            self.history.record(version, "rename clip", Undo::Alone);
         }
         self.follow_edit();
         self.saved = Some((self.history.present().clone(), disk::fingerprint(text.as_bytes())));

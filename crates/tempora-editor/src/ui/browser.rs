@@ -33,11 +33,8 @@ impl Browser {
             ui.colored_label(theme::LIVE, "This folder has too many files to list them all.");
         }
 
-        let background = ui.interact(
-            ui.available_rect_before_wrap(),
-            ui.make_persistent_id("folder"),
-            Sense::CLICK,
-        );
+        let id = ui.make_persistent_id("folder");
+        let background = ui.interact(ui.available_rect_before_wrap(), id, Sense::CLICK);
         background.widget_info(|| WidgetInfo::labeled(Role::List, true, "The folder"));
         background.context_menu(|ui| creation_menu(ui, cx, library.root()));
         if background.clicked() {
@@ -65,10 +62,8 @@ impl Browser {
             for (index, asset) in assets.iter().enumerate() {
                 if std::mem::replace(&mut folder, asset.path().parent()) != folder {
                     let (_, area) = ui.allocate_space(vec2(ui.available_width(), HEADING_HEIGHT));
-                    let name = without_root(
-                        library.root(),
-                        folder.unwrap_or(library.root()).join("").display(),
-                    );
+                    let with_slash = folder.unwrap_or(library.root()).join("");
+                    let name = without_root(library.root(), with_slash.display());
                     let font = Font::CAPTION.colored(theme::FAINT);
                     font.write(ui.painter(), area.shrink(3.0), Align2::LEFT_BOTTOM, &name);
                 }

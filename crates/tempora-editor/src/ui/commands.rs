@@ -63,16 +63,12 @@ impl Editor {
                 }
             }
             Request::Select(index) | Request::Close(index) if index >= self.tabs.len() => {}
-            Request::Select(index) => {
-                self.active = index;
-                self.broken = None;
-            }
+            Request::Select(index) => self.select_tab(index),
             Request::Close(index) if !self.tabs[index].file().is_unsaved() => {
                 self.remove_tab(index);
             }
             Request::Close(index) => {
-                self.active = index;
-                self.broken = None;
+                self.select_tab(index);
                 self.closing = Some(Closing::Tab);
             }
             Request::Quit => self.closing = Some(Closing::Window),
@@ -117,8 +113,7 @@ impl Editor {
         };
         match ((0..self.tabs.len()).find(is_in_the_way), closing) {
             (Some(index), _) => {
-                self.active = index;
-                self.broken = None;
+                self.select_tab(index);
                 self.dialog = Some(Dialog::Unsaved);
             }
             (None, Closing::Tab) => self.remove_tab(self.active),
@@ -134,9 +129,13 @@ impl Editor {
         self.tabs.get_mut(self.active).filter(|_| self.broken.is_none())
     }
 
-    fn add_tab(&mut self, file: OpenFile) {
-        self.active = self.tabs.len();
+    fn select_tab(&mut self, index: usize) {
+        self.active = index;
         self.broken = None;
+    }
+
+    fn add_tab(&mut self, file: OpenFile) {
+        self.select_tab(self.tabs.len());
         self.tabs.push(Tab::new(file));
     }
 

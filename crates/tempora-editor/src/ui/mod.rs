@@ -148,10 +148,8 @@ impl Editor {
         let hints = active.map(|index| self.tabs[index].hints()).unwrap_or_default();
         Panel::bottom("status").show(ui, |ui| bars::status(ui, self.status.as_ref(), hints));
         let assets = Panel::left("assets").frame(theme::panel()).resizable(true);
-        assets
-            .default_size(230.0)
-            .size_range(170.0..=420.0)
-            .show(ui, |ui| self.browser.show(ui, &mut cx, file));
+        let assets = assets.default_size(230.0).size_range(170.0..=420.0);
+        assets.show(ui, |ui| self.browser.show(ui, &mut cx, file));
         CentralPanel::default().frame(Frame::new().fill(theme::WELL)).show(ui, |ui| match active {
             Some(index) => self.tabs[index].show(ui, &mut cx),
             None => placeholder(ui, &mut cx, self.broken.as_ref()),

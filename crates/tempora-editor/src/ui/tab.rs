@@ -133,13 +133,8 @@ impl Tab {
             View::Scene(editor) => editor.error(),
         };
         if let Some(error) = self.file.loaded().err().or(own_error) {
-            widgets::banner(
-                ui,
-                "fault",
-                theme::ERROR,
-                &without_root(cx.library.root(), error),
-                |_| {},
-            );
+            let text = without_root(cx.library.root(), error);
+            widgets::banner(ui, "fault", theme::ERROR, &text, |_| {});
         }
         // An id of its own, so that a banner that comes or goes takes no field's focus.
         let scope = egui::UiBuilder::new().scope_id(egui::Id::unique(self.file.path()));
@@ -187,15 +182,13 @@ impl Tab {
         let mut chosen = current.as_ref();
         Panel::top("parts").frame(theme::panel()).show(ui, |ui| {
             widgets::form::row(ui, "Editing", |ui| {
-                ComboBox::from_id_salt("part").width(220.0).selected_text(text(chosen)).show_ui(
-                    ui,
-                    |ui| {
-                        let clips = document.clips.iter().map(|(name, _)| Some(name));
-                        for part in has_scene.then_some(None).into_iter().chain(clips) {
-                            ui.selectable_value(&mut chosen, part, text(part));
-                        }
-                    },
-                );
+                let menu = ComboBox::from_id_salt("part").width(220.0).selected_text(text(chosen));
+                menu.show_ui(ui, |ui| {
+                    let clips = document.clips.iter().map(|(name, _)| Some(name));
+                    for part in has_scene.then_some(None).into_iter().chain(clips) {
+                        ui.selectable_value(&mut chosen, part, text(part));
+                    }
+                });
             });
         });
         if chosen != current.as_ref() {
@@ -210,10 +203,8 @@ impl Tab {
             DiskState::Changed => "This file has been changed on disk, and here too.".into(),
             DiskState::Missing => "This file is no longer on disk.".into(),
             DiskState::Broken(error) => {
-                format!(
-                    "This is the last good version. On disk, {}",
-                    without_root(cx.library.root(), error)
-                )
+                let error = without_root(cx.library.root(), error);
+                format!("This is the last good version. On disk, {error}")
             }
         };
         widgets::banner(ui, "disk", theme::LIVE, &text, |ui| {

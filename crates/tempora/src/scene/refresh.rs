@@ -78,10 +78,8 @@ fn update_entity(host: &mut Host<'_>, entity: Entity, copy: usize, old: &Entry, 
     for ((name, def), _) in
         new.emitters(copy).zip(old.emitters(copy)).filter(|(new, old)| new != old)
     {
-        _ = host
-            .animations
-            .emitter(host.world, entity, name)
-            .and_then(|mut emitter| emitter.set_def(def));
+        let emitter = host.animations.emitter(host.world, entity, name);
+        _ = emitter.and_then(|mut emitter| emitter.set_def(def));
     }
 }
 

@@ -191,10 +191,8 @@ impl SavedEntities {
                 .get_mut(free.id() as usize)
                 .is_some_and(|taken| !std::mem::replace(taken, true))
         };
-        require(
-            self.free.iter().all(&mut take),
-            "a free entity is alive, unknown or listed twice",
-        )?;
+        let are_free = self.free.iter().all(&mut take);
+        require(are_free, "a free entity is alive, unknown or listed twice")?;
         let living = self.generations.iter().zip(0..).filter_map(|(&alive, id)| entity(id, alive));
         let rows = Vec::from_iter(living);
         Ok(Entities { living: rows.len(), rows, free: self.free.clone() })

@@ -153,10 +153,8 @@ impl Options {
     pub fn picture_path(&self) -> PathBuf {
         self.out.clone().unwrap_or_else(|| {
             let title = self.title.to_lowercase();
-            let words: Vec<_> = title
-                .split(|c: char| !c.is_alphanumeric())
-                .filter(|word| !word.is_empty())
-                .collect();
+            let words = title.split(|c: char| !c.is_alphanumeric());
+            let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
             let stem = if words.is_empty() { "tempora".to_owned() } else { words.join("-") };
             format!("{stem}.png").into()
         })

@@ -39,11 +39,8 @@ impl fmt::Display for Report {
         }
         let plural = if self.frames == 1 { "" } else { "s" };
         let millions = self.quads_per_second() / 1e6;
-        writeln!(
-            f,
-            "{} frame{plural}, animating and extracting {millions:.2} million quads a second.",
-            self.frames
-        )?;
+        let speed = format_args!("animating and extracting {millions:.2} million quads a second");
+        writeln!(f, "{} frame{plural}, {speed}.", self.frames)?;
         writeln!(f, "Mean {}.", self.stats.to_string().replace('\n', "; "))?;
         let renderer = self.adapter.as_deref().unwrap_or("the CPU renderer");
         match &self.picture {

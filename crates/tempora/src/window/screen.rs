@@ -119,17 +119,10 @@ impl Swapchain {
         // A plain format blends as the CPU renderer does, so a window shows what a saved picture would.
         let is_plain =
             |format: &_| matches!(format, TextureFormat::Bgra8Unorm | TextureFormat::Rgba8Unorm);
-        config.format = surface
-            .get_capabilities(&gpu.adapter)
-            .formats
-            .into_iter()
-            .find(is_plain)
-            .unwrap_or(config.format);
-        let compositor = Compositor::new(Renderer::new(
-            &gpu.device,
-            &gpu.queue,
-            PassFormat::new(config.format),
-        )?);
+        let formats = surface.get_capabilities(&gpu.adapter).formats;
+        config.format = formats.into_iter().find(is_plain).unwrap_or(config.format);
+        let renderer = Renderer::new(&gpu.device, &gpu.queue, PassFormat::new(config.format))?;
+        let compositor = Compositor::new(renderer);
         Ok(Self { surface, gpu, compositor, config, outdated: true, failure })
     }
 

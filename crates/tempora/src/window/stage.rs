@@ -282,13 +282,8 @@ impl Stage {
         let cameras: Vec<_> = self.cameras().collect();
         self.lists.resize_with(cameras.len(), DrawList::new);
         for ((entity, camera), list) in cameras.into_iter().zip(&mut self.lists) {
-            list.extract(
-                &mut self.world,
-                &mut self.order,
-                &self.sheets,
-                &camera,
-                self.animations.executor(),
-            );
+            let executor = self.animations.executor();
+            list.extract(&mut self.world, &mut self.order, &self.sheets, &camera, executor);
             self.overlay.draw(entity, entity == self.main_camera, list, &self.sheets);
             self.meter.frame.add_camera(&list.stats());
         }

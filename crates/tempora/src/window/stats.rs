@@ -74,15 +74,10 @@ impl fmt::Display for Stats {
             self.draw_time,
         ]
         .map(|time| time.as_secs_f64() * 1e3);
-        writeln!(
-            f,
-            "frame {frame:.2} ms: update {update:.2}, step {step:.2}, extract {extract:.2}, draw {draw:.2}"
-        )?;
-        write!(
-            f,
-            "quads {}, culled {}, draw calls {}",
-            self.quads_drawn, self.quads_culled, self.draw_calls
-        )
+        write!(f, "frame {frame:.2} ms: update {update:.2}, step {step:.2}, ")?;
+        writeln!(f, "extract {extract:.2}, draw {draw:.2}")?;
+        let Self { quads_drawn, quads_culled, draw_calls, .. } = self;
+        write!(f, "quads {quads_drawn}, culled {quads_culled}, draw calls {draw_calls}")
     }
 }
 

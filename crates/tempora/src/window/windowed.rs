@@ -84,10 +84,8 @@ impl<'a, 'u> App<'a, 'u> {
     fn frame(&mut self, event_loop: &ActiveEventLoop) -> Result<(), RunError> {
         let Some(screen) = &mut self.screen else { return Ok(()) };
         let now = Instant::now();
-        let dt = self
-            .last_frame
-            .replace(now)
-            .map_or(FIXED_STEP, |last| (now - last).min(LONGEST_FRAME).into());
+        let elapsed = self.last_frame.replace(now).map(|last| now - last);
+        let dt = elapsed.map_or(FIXED_STEP, |elapsed| elapsed.min(LONGEST_FRAME).into());
         self.stage.advance(dt, self.update)?;
         self.stage.extract();
         let draw_time = screen.present(self.stage, self.size).map_err(RunError::draw)?;

@@ -79,10 +79,8 @@ impl<'a> Compositor<'a> {
         let unknown =
             self.file.layers.iter().filter(|layer| layer.visible && layer.blend.is_none());
         unknown.map(|layer| {
-            format!(
-                "the layer {} has an unknown blend mode, so it is drawn as normal",
-                quoted(&layer.name)
-            )
+            let name = quoted(&layer.name);
+            format!("the layer {name} has an unknown blend mode, so it is drawn as normal")
         })
     }
 

@@ -110,10 +110,8 @@ fn add_slices(
     let mut frames: Vec<_> = layout.copies.iter().flat_map(|copy| copy.frames.clone()).collect();
     frames.sort_unstable_by_key(|&(_, index)| index);
     if !is_plain && slices.len().saturating_mul(frames.len()) > limits::CLIP_ENTRIES {
-        return Err(LoadError::over_limit(
-            "the number of slices times frames",
-            limits::CLIP_ENTRIES,
-        ));
+        let what = "the number of slices times frames";
+        return Err(LoadError::over_limit(what, limits::CLIP_ENTRIES));
     }
     for (index, exported) in slices.into_iter().enumerate() {
         let name = text::name(&exported.name.0);

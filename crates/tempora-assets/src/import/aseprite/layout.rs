@@ -73,10 +73,8 @@ impl ExportLayout {
 
     /// Whether every frame's index in the sheet is its number in the source.
     pub(super) fn is_plain(&self) -> bool {
-        self.copies
-            .iter()
-            .flat_map(|copy| &copy.frames)
-            .all(|&(number, index)| number == index as u64)
+        let mut frames = self.copies.iter().flat_map(|copy| &copy.frames);
+        frames.all(|&(number, index)| number == index as u64)
     }
 }
 

@@ -10,7 +10,7 @@ use super::blend::BlendMode;
 use super::bytes::Bytes;
 use super::file::{AseFile, Cel, CelContent, ColorDepth, Frame, Layer, Palette, TileBits, Tileset};
 use super::tag::{Tag, markers};
-use crate::error::{LoadError, Result};
+use crate::error::{LoadError, Result, malformed};
 use crate::import::builder::too_many_markers;
 use crate::import::numbers;
 use crate::{Slice, SliceKey, SliceRect, limits};
@@ -170,10 +170,8 @@ impl<'a> Parser<'a> {
         if self.chunks > limits::FRAMES {
             Err(LoadError::over_limit("the number of chunks", limits::FRAMES))
         } else if self.text_bytes > limits::METADATA_BYTES {
-            Err(LoadError::over_limit(
-                "the size of the layers, tags, slices and user data",
-                "64 MiB",
-            ))
+            let what = "the size of the layers, tags, slices and user data";
+            Err(LoadError::over_limit(what, "64 MiB"))
         } else {
             Ok(())
         }
@@ -225,18 +223,14 @@ impl<'a> Parser<'a> {
         let (opacity, kind, z_index) = (bytes.u8()?, bytes.u16()?, bytes.i16()?);
         bytes.skip(5)?;
         if layer >= self.file.layers.len() {
-            return Err(LoadError::malformed(format_args!(
-                "a cel is on layer {layer}, which does not exist"
-            )));
+            return Err(malformed!("a cel is on layer {layer}, which does not exist"));
         }
 
         let cel = if kind == LINKED {
             let target = bytes.u16()?;
             let linked = self.file.frames.get(usize::from(target)).and_then(|f| f.cels.get(&layer));
             let linked = linked.ok_or_else(|| {
-                LoadError::malformed(format_args!(
-                    "a cel is linked to frame {target}, which has no cel before it"
-                ))
+                malformed!("a cel is linked to frame {target}, which has no cel before it")
             })?;
             Cel { position, opacity, z_index, ..linked.clone() }
         } else {
@@ -279,9 +273,7 @@ impl<'a> Parser<'a> {
                 2 => ClipDirection::PingPong,
                 3 => ClipDirection::PingPongReverse,
                 code => {
-                    return Err(LoadError::malformed(format_args!(
-                        "a tag has the unknown direction {code}"
-                    )));
+                    return Err(malformed!("a tag has the unknown direction {code}"));
                 }
             };
             let repeat = bytes.u16()?.into();
@@ -375,7 +367,7 @@ fn read_size(bytes: &mut Bytes<'_>) -> Result<UVec2> {
 fn read_tile_bits(bytes: &mut Bytes<'_>) -> Result<TileBits> {
     let bits = bytes.u16()?;
     if ![8, 16, 32].contains(&bits) {
-        return Err(LoadError::malformed(format_args!("a tile of {bits} bits is not 8, 16 or 32")));
+        return Err(malformed!("a tile of {bits} bits is not 8, 16 or 32"));
     }
     let (id, flip_x, flip_y, transpose) = (bytes.u32()?, bytes.u32()?, bytes.u32()?, bytes.u32()?);
     bytes.skip(10)?;

@@ -6,7 +6,7 @@ use tempora_sprite::{Grid, PixelRect};
 
 use super::model::{CellSheet, Clip, Frame};
 use super::textures::Textures;
-use crate::error::{LoadError, Result, quoted};
+use crate::error::{LoadError, Result, malformed, quoted};
 use crate::files::path;
 use crate::import::builder::SheetBuilder;
 use crate::import::json::{Count, Json, Number};
@@ -20,11 +20,8 @@ pub(in crate::import) fn read(builder: &mut SheetBuilder<'_>, json: &Json<'_>) -
     let mut clip = ImportedClip::new(text::name(&path::stem(&builder.file)), 0..count);
     if let Some(Number(fps)) = source.fps {
         if !(0.001..=1e6).contains(&fps) {
-            return Err(numbers::unexpected(
-                "fps",
-                &format!("{fps:?}"),
-                "a rate from 0.001 to 1000000",
-            ));
+            let expected = "a rate from 0.001 to 1000000";
+            return Err(numbers::unexpected("fps", &format!("{fps:?}"), expected));
         }
         clip.fps = fps;
     }
@@ -63,11 +60,8 @@ fn add_frame(
     let mut frame = match (entry.cell, &source.sheet, &entry.texture) {
         (Some(Count(cell)), Some(sheet), _) => {
             let page = textures.page(builder, &sheet.texture.0)?;
-            ImportedFrame::new(
-                format!("cell {cell}"),
-                page,
-                cell_rect(sheet, cell, page_size(builder, page))?,
-            )
+            let rect = cell_rect(sheet, cell, page_size(builder, page))?;
+            ImportedFrame::new(format!("cell {cell}"), page, rect)
         }
         (.., Some(texture)) => {
             let page = textures.page(builder, &texture.0)?;
@@ -107,8 +101,6 @@ fn cell_rect(sheet: &CellSheet, cell: u32, image_size: Option<UVec2>) -> Result<
     let row = cell.checked_div(count.x);
     row.and_then(|row| grid.cell_rect(size, cell % count.x, row)).ok_or_else(|| {
         let (columns, rows) = (count.x, count.y);
-        LoadError::malformed(format_args!(
-            "cell {cell} is outside the sheet's {columns} × {rows} cells"
-        ))
+        malformed!("cell {cell} is outside the sheet's {columns} × {rows} cells")
     })
 }

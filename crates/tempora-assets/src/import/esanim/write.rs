@@ -81,10 +81,8 @@ impl<'a> EsanimWriter<'a> {
     fn root(&mut self, clip: &ClipDoc) -> Object {
         let plays = clip.plays.0;
         self.lose(clip.direction != ClipDirection::Forward, "a direction other than forward");
-        self.lose(
-            plays.count().is_some_and(|count| count != 1),
-            "a number of plays other than one",
-        );
+        let is_counted = plays.count().is_some_and(|count| count != 1);
+        self.lose(is_counted, "a number of plays other than one");
         let mut root = self.origin.map(|origin| origin.root.clone()).unwrap_or_default();
         if self.origin.is_none() {
             root.set("version", "1.4");

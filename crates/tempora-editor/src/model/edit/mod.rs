@@ -17,7 +17,7 @@ use tempora::assets::document::{ClipDoc, Document, EmitterDoc, EntityDoc, ViewDo
 
 pub use self::clip::FrameEdit;
 pub use self::definitions::Definition;
-pub(crate) use self::scene::subtree;
+pub(crate) use self::scene::{set_clip, set_machine, subtree};
 use self::sources::Linker;
 pub use self::sources::{Picture, Source};
 use super::NameScope;

@@ -3,7 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 
 use glam::{Vec2, vec2};
-use tempora::assets::document::{ColorDoc, Document, EmitterDoc, EntityDoc, LayerDoc, Named, Vary};
+use tempora::assets::document::{
+    AnimatorDoc, ColorDoc, Document, EmitterDoc, EntityDoc, LayerDoc, Named, Vary,
+};
 use tempora::{Color, Name, ms};
 
 use super::{EditError, EntityPart, Linker, Source};
@@ -119,13 +121,10 @@ pub(super) fn assign(
             sprite.frame = Some(name.into());
             sprite.text = None;
         }
-        (EntityPart::Sprite, _) => {
-            let animator = entity.animator.get_or_insert_default();
-            let is_machine = matches!(source, Source::Machine { .. });
-            animator.clip = (!is_machine).then(|| name.clone().into());
-            animator.machine = is_machine.then_some(name);
-            animator.params = Named::new();
+        (EntityPart::Sprite, Source::Machine { .. }) => {
+            set_machine(entity.animator.get_or_insert_default(), name);
         }
+        (EntityPart::Sprite, _) => set_clip(entity.animator.get_or_insert_default(), name),
         (EntityPart::Layer, Source::Picture(_)) => {
             let new = || {
                 default_with(|it: &mut LayerDoc| {
@@ -165,6 +164,20 @@ pub(super) fn add_emitter(
     entity(document, index)?.emitters.push(name.clone());
     document.emitters.insert(name, new);
     Ok(())
+}
+
+/// Makes an animator play a clip, in place of any machine.
+pub(crate) fn set_clip(animator: &mut AnimatorDoc, clip: Name) {
+    animator.clip = Some(clip.into());
+    animator.machine = None;
+    animator.params = Named::new();
+}
+
+/// Makes an animator run a machine, with that machine's own first values.
+pub(crate) fn set_machine(animator: &mut AnimatorDoc, machine: Name) {
+    animator.clip = None;
+    animator.machine = Some(machine);
+    animator.params = Named::new();
 }
 
 fn set_particle_art(emitter: &mut EmitterDoc, source: &Source, name: Name) -> EditResult {

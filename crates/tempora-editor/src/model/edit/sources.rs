@@ -149,12 +149,9 @@ impl<'a> Linker<'a> {
         let checked =
             play::load(&mut Loader::new(Disk), None, document, self.path).and_then(|loaded| {
                 self.qualify(document, &NameScope(Some(loaded.clone())));
-                play::check(&play::load(
-                    &mut Loader::new(Disk),
-                    Some(&loaded),
-                    document,
-                    self.path,
-                )?)
+                let qualified =
+                    play::load(&mut Loader::new(Disk), Some(&loaded), document, self.path)?;
+                play::check(&qualified)
             });
         match checked {
             Err(error) if play::plays(&before, self.path) => Err(error.into()),

@@ -193,17 +193,12 @@ impl ClipEditor {
         ruler.paint(painter, area.top());
         let ends = slots.iter().skip(1).map(|&(start, _)| start).chain([ruler.length]);
         for (&(start, frame), end) in slots.iter().zip(ends) {
-            let bar = Rect::from_x_y_ranges(
-                ruler.x(start)..=ruler.x(end) - 1.0,
-                area.top() + Ruler::HEIGHT..=area.bottom(),
-            );
+            let height = area.top() + Ruler::HEIGHT..=area.bottom();
+            let bar = Rect::from_x_y_ranges(ruler.x(start)..=ruler.x(end) - 1.0, height);
             if bar.width() >= 0.5 {
                 let is_selected = self.selected.contains(&frame);
-                painter.rect_filled(
-                    bar,
-                    2.0,
-                    if is_selected { theme::SELECTED } else { theme::RAISED },
-                );
+                let fill = if is_selected { theme::SELECTED } else { theme::RAISED };
+                painter.rect_filled(bar, 2.0, fill);
             }
             if bar.width() >= 18.0 {
                 Font::NOTE.colored(theme::TEXT).center(painter, bar, &(frame + 1).to_string());

@@ -110,11 +110,8 @@ impl ClipEditor {
         let Some(pointer) = ui.ctx().pointer_latest_pos().filter(|_| is_over) else { return };
         let gap = (((pointer.x - row.left()) / PITCH).round() as usize).min(count);
         let x = (row.left() + gap as f32 * PITCH - 1.0).max(row.left() + 1.0);
-        ui.painter().vline(
-            x,
-            row.top()..=row.top() + Tile::SIZE.y + 4.0,
-            Stroke::new(3.0, theme::LIVE),
-        );
+        let height = row.top()..=row.top() + Tile::SIZE.y + 4.0;
+        ui.painter().vline(x, height, Stroke::new(3.0, theme::LIVE));
 
         let calm = ui.clip_rect().x_range().shrink(SCROLL_ZONE);
         if calm.span() > 0.0 && !calm.contains(pointer.x) {

@@ -64,11 +64,8 @@ impl Dialog {
                 heading(ui, &format!("Save {active} as"));
                 let path =
                     name_form.show(ui, |path| cx.open.contains(&path) && cx.active != Some(path));
-                confirm(
-                    ui,
-                    "Save it",
-                    path.map(|path| Answer::Save { path: Some(path), accepted: Vec::new() }),
-                )
+                let save = |path| Answer::Save { path: Some(path), accepted: Vec::new() };
+                confirm(ui, "Save it", path.map(save))
             }
             Self::Hazards { path, hazards } => {
                 heading(ui, &format!("Save {} anyway?", file_name(path)));
@@ -77,7 +74,7 @@ impl Dialog {
                 }
                 let answer = Answer::Save { path: Some(path.clone()), accepted: hazards.clone() };
                 buttons(ui, "Cancel", |ui| {
-                    main_button(ui, true, "Save anyway").clicked().then_some(answer)
+                    ui.add(main_button("Save anyway")).clicked().then_some(answer)
                 })
             }
             Self::NotSaved(why) => {
@@ -90,7 +87,7 @@ impl Dialog {
                 ui.label("It has work that is not on disk.");
                 buttons(ui, "Cancel", |ui| {
                     let save = Answer::Save { path: None, accepted: Vec::new() };
-                    let save = main_button(ui, true, "Save and close").clicked().then_some(save);
+                    let save = ui.add(main_button("Save and close")).clicked().then_some(save);
                     save.or(ui.button("Discard").clicked().then_some(Answer::Discard))
                 })
             }

@@ -52,7 +52,7 @@ pub(super) fn confirm(ui: &mut Ui, verb: &str, answer: Option<Answer>) -> Option
     let is_entered = ui.input(|input| input.key_pressed(Key::Enter));
     let mut is_clicked = false;
     let way_out = buttons(ui, "Cancel", |ui| {
-        is_clicked = main_button(ui, answer.is_some(), verb).clicked();
+        is_clicked = ui.add_enabled(answer.is_some(), main_button(verb)).clicked();
         None
     });
     way_out.or(answer.filter(|_| is_clicked || is_entered))

@@ -52,11 +52,8 @@ impl Picker {
         let body = ui.allocate_ui(size, |ui| {
             ui.set_min_size(size);
             let frame = Frame::new().inner_margin(Margin { right: 8, ..Margin::ZERO });
-            Panel::left("files")
-                .frame(frame)
-                .exact_size(220.0)
-                .resizable(false)
-                .show(ui, |ui| self.files(ui, &assets, thumbnails));
+            let list = Panel::left("files").frame(frame).exact_size(220.0).resizable(false);
+            list.show(ui, |ui| self.files(ui, &assets, thumbnails));
             let frame = Frame::new().inner_margin(Margin { left: 10, ..Margin::ZERO });
             let tiles = CentralPanel::default().frame(frame).show(ui, |ui| {
                 self.cut(ui, shown, cx);
@@ -90,7 +87,7 @@ impl Picker {
                 1 => "Add 1 frame".into(),
                 _ => format!("Add {count} frames"),
             };
-            if is_multiple && widgets::main_button(ui, count > 0, &text).clicked() {
+            if is_multiple && ui.add_enabled(count > 0, widgets::main_button(&text)).clicked() {
                 picked = Some(self.chosen.clone());
             }
             None
@@ -99,11 +96,8 @@ impl Picker {
     }
 
     fn parts<'a>(&self, asset: &'a Asset) -> impl Iterator<Item = &'a AssetPart> {
-        asset
-            .contents()
-            .into_iter()
-            .flat_map(|it| &it.parts)
-            .filter(|it| self.purpose.takes(&it.source))
+        let parts = asset.contents().into_iter().flat_map(|contents| &contents.parts);
+        parts.filter(|part| self.purpose.takes(&part.source))
     }
 
     fn has_frames(&self, asset: &Asset) -> bool {
@@ -188,10 +182,8 @@ impl Picker {
         } else if matches!(self.purpose, Purpose::Frames { .. }) {
             ui.horizontal(|ui| {
                 if ui.button("Select all").clicked() {
-                    self.chosen = (0..count)
-                        .filter_map(source)
-                        .filter(|it| matches!(it, Source::Picture(_)))
-                        .collect();
+                    let is_picture = |source: &Source| matches!(source, Source::Picture(_));
+                    self.chosen = (0..count).filter_map(source).filter(is_picture).collect();
                 }
                 ui.weak("Click pictures in the order that they play, or take a whole clip.");
             });
@@ -247,11 +239,8 @@ fn tile(
     if let Some(order) = order {
         let badge = Rect::from_min_size(area.min, Vec2::splat(22.0));
         painter.circle_filled(badge.center(), 10.0, theme::LIVE);
-        Font::CAPTION.colored(theme::WELL).center(
-            painter,
-            badge.expand(4.0),
-            &(order + 1).to_string(),
-        );
+        let number = (order + 1).to_string();
+        Font::CAPTION.colored(theme::WELL).center(painter, badge.expand(4.0), &number);
     }
     response.on_hover_text(name).clicked()
 }

@@ -33,12 +33,8 @@ pub(super) fn layer(ui: &mut Ui, cx: &mut PanelContext<'_>, entity: usize, layer
     form::value(ui, "Offset", &mut layer.offset, PIXELS);
     form::value(ui, "Drift", &mut layer.drift, PIXELS);
     form::value(ui, "Enlarge", &mut layer.scale, PLAIN.at_least(0.01));
-    form::choice(
-        ui,
-        "Side",
-        &mut layer.set,
-        &[(LayerSet::Behind, "Behind"), (LayerSet::InFront, "In front")],
-    );
+    let sides = [(LayerSet::Behind, "Behind"), (LayerSet::InFront, "In front")];
+    form::choice(ui, "Side", &mut layer.set, &sides);
     form::value(ui, "Depth", &mut layer.depth, DEPTH);
     form::value(ui, "Tint", &mut layer.tint, PLAIN);
     form::blend(ui, &mut layer.blend);
@@ -124,12 +120,8 @@ fn appearance(ui: &mut Ui, emitter: &mut EmitterDoc) {
     let mut resizes = emitter.end_size.is_some();
     form::value(ui, "Resizes", &mut resizes, PLAIN);
     if resizes {
-        form::varying(
-            ui,
-            "End size",
-            emitter.end_size.get_or_insert(emitter.start_size.clone()),
-            SIZE,
-        );
+        let end_size = emitter.end_size.get_or_insert(emitter.start_size.clone());
+        form::varying(ui, "End size", end_size, SIZE);
         ease(ui, "Size ease", &mut emitter.size_ease);
     } else {
         emitter.end_size = None;

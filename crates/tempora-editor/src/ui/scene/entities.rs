@@ -32,10 +32,8 @@ impl SceneEditor {
                 && let Some(index) = self.selected
             {
                 let down = ((index + 1) as f32 - rows.start as f32) * ROW_HEIGHT;
-                let row = egui::Rect::from_min_size(
-                    ui.cursor().min + vec2(0.0, down),
-                    vec2(1.0, ROW_HEIGHT),
-                );
+                let corner = ui.cursor().min + vec2(0.0, down);
+                let row = egui::Rect::from_min_size(corner, vec2(1.0, ROW_HEIGHT));
                 ui.scroll_to_rect(row.expand2(vec2(0.0, ROW_HEIGHT)), None);
             }
             for index in rows.map(|row| row.checked_sub(1)) {

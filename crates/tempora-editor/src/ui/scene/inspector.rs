@@ -2,11 +2,11 @@
 
 use egui::Ui;
 use glam::Vec2;
-use tempora::assets::document::{AnimatorDoc, CameraDoc, EntityDoc, Named, SpriteDoc, Vary};
+use tempora::assets::document::{AnimatorDoc, CameraDoc, EntityDoc, SpriteDoc, Vary};
 use tempora::{Looping, Name};
 
 use super::{effects, settings};
-use crate::model::{Edit, NameScope, OpenFile, default_with, subtree};
+use crate::model::{Edit, NameScope, OpenFile, default_with, set_clip, set_machine, subtree};
 use crate::ui::context::{PanelContext, Request};
 use crate::ui::purpose::Purpose;
 use crate::ui::widgets::differs;
@@ -144,10 +144,8 @@ fn animator(
     index: usize,
     animator: &mut AnimatorDoc,
 ) {
-    let shown = animator
-        .machine
-        .as_ref()
-        .map_or_else(|| choices(animator.clip.as_ref()), |it| format!("{it} (machine)"));
+    let machine = animator.machine.as_ref().map(|name| format!("{name} (machine)"));
+    let shown = machine.unwrap_or_else(|| choices(animator.clip.as_ref()));
     form::menu(ui, "Plays", &shown, |ui| {
         if ui.button("From a file…").clicked() {
             cx.ask(Request::Pick(Purpose::Animator(index)));
@@ -156,25 +154,17 @@ fn animator(
             let is_current = animator.machine.as_ref() == Some(name);
             if ui.selectable_label(is_current, format!("{name} (machine)")).clicked() && !is_current
             {
-                animator.clip = None;
-                animator.machine = Some(name.clone());
-                animator.params = Named::new();
+                set_machine(animator, name.clone());
             }
         }
         for name in scope.clips() {
             if ui.selectable_label(name == shown.as_str(), name.as_str()).clicked() {
-                animator.clip = Some(name.into());
-                animator.machine = None;
-                animator.params = Named::new();
+                set_clip(animator, name);
             }
         }
     });
-    form::varying(
-        ui,
-        "Speed",
-        &mut animator.speed,
-        form::Unit::new("×", 0.01).at_least(0.0).at_most(1000.0),
-    );
+    let factor = form::Unit::new("×", 0.01).at_least(0.0).at_most(1000.0);
+    form::varying(ui, "Speed", &mut animator.speed, factor);
     form::varying(ui, "Phase", &mut animator.phase, PLAIN.at_least(0.0).at_most(1.0));
     form::choice(ui, "Looping", &mut animator.looping, &LOOPINGS);
     form::row(ui, "", |ui| {

@@ -57,10 +57,8 @@ fn param(ui: &mut Ui, name: &str, mut param: ParamState) -> ParamState {
         ParamState::Trigger(is_set) => {
             let button =
                 egui::Button::new(if *is_set { "Waiting" } else { "Fire" }).selected(*is_set);
-            *is_set ^= ui
-                .add_sized([68.0, 22.0], button)
-                .accessible_name(format!("Fire {name}"))
-                .clicked();
+            let button = ui.add_sized([68.0, 22.0], button);
+            *is_set ^= button.accessible_name(format!("Fire {name}")).clicked();
         }
     }
     param
@@ -121,12 +119,8 @@ fn node(ui: &Ui, area: Rect, machine: &MachineView, state: usize) -> bool {
     response.widget_info(|| {
         WidgetInfo::selected(Role::RadioButton, true, is_active, format!("State {name}"))
     });
-    let (fill, ink) = match is_active {
-        true => (theme::LIVE, Color32::BLACK),
-        false => {
-            (theme::highlight(false, response.hovered()).unwrap_or(theme::RAISED), theme::TEXT)
-        }
-    };
+    let usual = if response.hovered() { theme::HOVERED } else { theme::RAISED };
+    let (fill, ink) = if is_active { (theme::LIVE, Color32::BLACK) } else { (usual, theme::TEXT) };
     ui.painter().rect_filled(area, 6.0, fill);
     Font::BODY.colored(ink).center(ui.painter(), area.shrink(4.0), name);
     response.clicked()

@@ -146,11 +146,8 @@ impl SceneEditor {
                     if let Some((entity, machine)) = &machine {
                         widgets::title(ui, "Machine");
                         let owner = entities::label(&file.document().entities[*entity]);
-                        ui.selectable_value(
-                            &mut self.timeline,
-                            None,
-                            format!("{} on {owner}", machine.name),
-                        );
+                        let text = format!("{} on {owner}", machine.name);
+                        ui.selectable_value(&mut self.timeline, None, text);
                         ui.add_space(12.0);
                     }
                     if !timelines.is_empty() {

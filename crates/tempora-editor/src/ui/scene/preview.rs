@@ -139,10 +139,8 @@ impl SceneEditor {
                 .is_some_and(|it| mapping.to_screen(it).distance(point) <= HANDLE_REACH)
         };
         let sprite = || self.scene.pick(mapping.to_world(point));
-        self.selected
-            .filter(is_near)
-            .or_else(sprite)
-            .or_else(|| without_sprites(document).find(is_near))
+        let handle = || without_sprites(document).find(is_near);
+        self.selected.filter(is_near).or_else(sprite).or_else(handle)
     }
 
     fn nudge(&self, ui: &Ui, cx: &mut PanelContext<'_>) {
@@ -186,20 +184,17 @@ impl SceneEditor {
             outline(corners, theme::TEXT);
         }
         let place = |entity| {
-            self.scene
-                .position(entity)
-                .map(|it| mapping.to_screen(it))
-                .filter(|it| mapping.area.contains(*it))
+            Some(mapping.to_screen(self.scene.position(entity)?))
+                .filter(|at| mapping.area.contains(*at))
         };
         let rim = Stroke::new(1.0, Color32::from_white_alpha(170));
         for at in without_sprites(document).filter_map(place) {
             painter.circle(at, 3.5, Color32::from_black_alpha(90), rim);
         }
         let Some(entity) = self.selected else { return };
-        self.scene
-            .outlines(entity)
-            .take(MOST_OUTLINES)
-            .for_each(|corners| outline(corners, theme::LIVE));
+        for corners in self.scene.outlines(entity).take(MOST_OUTLINES) {
+            outline(corners, theme::LIVE);
+        }
         if let Some(at) = place(entity) {
             let handle = Rect::from_center_size(at, vec2(7.0, 7.0));
             let rim = Stroke::new(1.0, theme::WELL);

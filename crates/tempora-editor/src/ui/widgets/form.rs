@@ -140,14 +140,11 @@ fn switch(ui: &mut Ui, is_on: bool, text: &str, name: &str) -> bool {
 pub(crate) fn row<R>(ui: &mut Ui, label: &str, add: impl FnOnce(&mut Ui) -> R) -> R {
     let row = ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
-        ui.allocate_ui_with_layout(
-            vec2(LABEL_WIDTH, 22.0),
-            Layout::left_to_right(Align::Center),
-            |ui| {
-                ui.set_min_width(LABEL_WIDTH);
-                ui.add(egui::Label::new(RichText::new(label).weak()).truncate());
-            },
-        );
+        let layout = Layout::left_to_right(Align::Center);
+        ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, 22.0), layout, |ui| {
+            ui.set_min_width(LABEL_WIDTH);
+            ui.add(egui::Label::new(RichText::new(label).weak()).truncate());
+        });
         ui.name_inputs(label, add)
     });
     row.inner
@@ -223,12 +220,8 @@ pub(crate) fn choice<T: PartialEq + Clone>(
 }
 
 pub(crate) fn blend(ui: &mut Ui, blend: &mut Blend) {
-    choice(
-        ui,
-        "Blend",
-        blend,
-        &[(Blend::Alpha, "Alpha"), (Blend::Add, "Add"), (Blend::Multiply, "Multiply")],
-    );
+    let blends = [(Blend::Alpha, "Alpha"), (Blend::Add, "Add"), (Blend::Multiply, "Multiply")];
+    choice(ui, "Blend", blend, &blends);
 }
 
 /// A button that says what art is in use. Returns whether other art is wanted.

@@ -12,7 +12,7 @@ mod tile;
 use std::fmt::{Debug, Display};
 use std::path::Path;
 
-use egui::{Color32, Frame, Margin, Response, RichText, Ui};
+use egui::{Color32, Frame, Margin, RichText, Ui};
 use tempora::PixelRect;
 use tempora::assets::ImportedSheet;
 
@@ -53,9 +53,8 @@ pub(super) fn without_root(root: &Path, message: impl Display) -> String {
 }
 
 /// The button that a dialog or an empty view leads to.
-pub(super) fn main_button(ui: &mut Ui, is_enabled: bool, text: &str) -> Response {
-    let text = RichText::new(text).color(Color32::WHITE);
-    ui.add_enabled(is_enabled, egui::Button::new(text).fill(theme::SELECTED))
+pub(super) fn main_button(text: &str) -> egui::Button<'_> {
+    egui::Button::new(RichText::new(text).color(Color32::WHITE)).fill(theme::SELECTED)
 }
 
 /// A strip across the top of a view, for what is wrong with it and the ways out.

@@ -40,12 +40,8 @@ impl PanZoom {
             self.set_zoom(stops.find(|&stop| stop > zoom).unwrap_or(MOST_ZOOM));
         }
         let percent = egui::Button::new(format!("{:.0}%", self.zoom * 100.0)).frame(false);
-        if ui
-            .add_sized([46.0, 22.0], percent)
-            .on_hover_text("Actual size")
-            .accessible_name("Actual size")
-            .clicked()
-        {
+        let percent = ui.add_sized([46.0, 22.0], percent).on_hover_text("Actual size");
+        if percent.accessible_name("Actual size").clicked() {
             self.set_zoom(1.0);
         }
         if Icon::Minus.button(ui, "Zoom out").clicked() {

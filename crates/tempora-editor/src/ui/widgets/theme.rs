@@ -26,11 +26,8 @@ pub(crate) fn install(ctx: &Context) {
     let mut fonts = FontDefinitions::default();
     // The monospaced font has the arrows and the scripts that the other lacks.
     let fallbacks = fonts.families.get(&FontFamily::Monospace).cloned().unwrap_or_default();
-    fonts
-        .families
-        .entry(FontFamily::Proportional)
-        .or_default()
-        .extend(fallbacks.into_iter().take(1));
+    let proportional = fonts.families.entry(FontFamily::Proportional).or_default();
+    proportional.extend(fallbacks.into_iter().take(1));
     ctx.set_fonts(fonts);
     ctx.set_theme(Theme::Dark);
     ctx.style_mut_of(Theme::Dark, restyle);

@@ -81,12 +81,8 @@ impl Thumbnails {
             let size = texture.resolution_vec2() * if scale >= 1.0 { scale.floor() } else { scale };
             let place = Rect::from_center_size(area.center(), size)
                 .round_to_pixels(painter.pixels_per_point());
-            painter.image(
-                texture.id(),
-                place,
-                Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
-                Color32::WHITE,
-            );
+            let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+            painter.image(texture.id(), place, whole, Color32::WHITE);
         }
     }
 }

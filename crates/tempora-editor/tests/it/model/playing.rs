@@ -157,7 +157,7 @@ fn scrubbing_the_scenes_timeline_shows_its_tweens_and_its_clips_in_either_direct
     let (_folder, _, mut scene) = show();
     let view = scene.timeline("slide").unwrap();
     let steps: Vec<_> = view
-        .tracks
+        .steps
         .iter()
         .map(|it| (it.target.as_deref().unwrap(), it.label.as_str(), it.start, it.end))
         .collect();

@@ -44,7 +44,7 @@ fn is_saved_and_undone_whatever_is_done(text: &str, seed: u64) {
         user.click("Save anyway");
     }
     assert_eq!(OpenFile::open(folder.path("file.ron")).unwrap().document(), user.document());
-    while user.open_file().next_undo().is_some() {
+    while user.file().next_undo().is_some() {
         user.click("Undo");
     }
     assert_eq!(*user.document(), original);

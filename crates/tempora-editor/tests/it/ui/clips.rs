@@ -14,7 +14,7 @@ fn a_clip_is_made_from_a_selection_and_takes_dropped_images_and_cells() {
     user.right_click("blue.png");
     user.clicks(&["New clip from the selection…", ".esanim"]);
     user.fill("File name", "mix");
-    assert_eq!(colors(user.open_file()), "gb");
+    assert_eq!(colors(user.file()), "gb");
 
     user.drag(user.point("red.png", 0.5), user.point("Frame 2", 0.1));
     user.drag(user.point("green.png", 0.5), user.point("Frame 1", 0.1));
@@ -26,7 +26,7 @@ fn a_clip_is_made_from_a_selection_and_takes_dropped_images_and_cells() {
         "cell 0 (picture)",
         "Add 2 frames",
     ]);
-    assert_eq!(colors(user.open_file()), "ggrbbr");
+    assert_eq!(colors(user.file()), "ggrbbr");
     user.click("Save");
     assert!(folder.read("mix.esanim").contains("atlasFrame"));
 }
@@ -37,11 +37,11 @@ fn frames_are_duplicated_removed_and_brought_back() {
     let mut user = User::opening(&folder, "blink.ron", BLINK);
     user.clicks(&["Frame 2", "Duplicate", "Frame 1"]);
     user.press(Modifiers::NONE, Key::Delete);
-    assert_eq!(colors(user.open_file()), "ggb");
+    assert_eq!(colors(user.file()), "ggb");
     user.press(Modifiers::COMMAND, Key::Z);
-    assert_eq!(colors(user.open_file()), "rggb");
+    assert_eq!(colors(user.file()), "rggb");
     user.clicks(&["Undo", "Redo", "Redo"]);
-    assert_eq!(colors(user.open_file()), "ggb");
+    assert_eq!(colors(user.file()), "ggb");
 }
 
 #[test]
@@ -65,10 +65,10 @@ fn every_setting_of_a_clip_and_of_a_frame_is_one_step_to_undo() {
     assert_eq!(clip.frames[1].markers, ["left foot"]);
     assert_eq!((clip.frames[0].duration, clip.frames[2].duration), (None, None));
     for _ in 0..9 {
-        assert!(user.open_file().is_unsaved());
+        assert!(user.file().is_unsaved());
         user.click("Undo");
     }
-    assert!(!user.open_file().is_unsaved());
+    assert!(!user.file().is_unsaved());
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn the_preview_scrubs_and_steps() {
     user.press(Modifiers::NONE, Key::ArrowRight);
     assert!(user.sees("Frame 1 of 3"));
     user.clicks(&["Onion skin", "Zoom in", "Play", "Pause"]);
-    assert!(!user.open_file().is_unsaved());
+    assert!(!user.file().is_unsaved());
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn an_extension_that_is_typed_chooses_the_format() {
     let mut user = User::of(&folder);
     user.click("Make a clip");
     user.fill("File name", "walk.esanim");
-    assert_eq!(user.open_file().path(), folder.path("walk.esanim"));
+    assert_eq!(user.file().path(), folder.path("walk.esanim"));
 }
 
 #[test]
@@ -110,5 +110,5 @@ fn every_press_within_one_slow_frame_undoes_a_step() {
     user.clicks(&["Frame 1", "Duplicate", "Duplicate", "Duplicate"]);
     user.0.input_mut().events.extend([command(Key::Z), command(Key::Z)]);
     user.settle();
-    assert_eq!(colors(user.open_file()), "rrgb");
+    assert_eq!(colors(user.file()), "rrgb");
 }

@@ -45,12 +45,12 @@ impl User {
         user
     }
 
-    fn open_file(&self) -> &OpenFile {
-        self.0.state().open_file().expect("a file should be open")
+    fn file(&self) -> &OpenFile {
+        self.0.state().file().expect("a file should be open")
     }
 
     fn document(&self) -> &Document {
-        self.open_file().document()
+        self.file().document()
     }
 
     /// Lets menus open and edits show. Every control must have a name for screen readers.

@@ -20,9 +20,9 @@ fn closing_a_tab_with_unsaved_work_asks() {
     let folder = Folder::new();
     let mut user = editing_blink(&folder);
     user.clicks(&["Close blink.ron", "Cancel"]);
-    assert!(user.open_file().is_unsaved());
+    assert!(user.file().is_unsaved());
     user.clicks(&["Close blink.ron", "Discard"]);
-    assert!(user.0.state().open_file().is_none());
+    assert!(user.0.state().file().is_none());
     assert_eq!(folder.read("blink.ron"), BLINK);
 
     editing_blink(&folder).clicks(&["Close blink.ron", "Save and close"]);
@@ -68,7 +68,7 @@ fn a_save_that_fails_stops_the_closing() {
     user.click("Save and close");
     assert!(user.sees("it needs at least one frame"));
     user.click("Keep editing");
-    assert!(user.open_file().is_unsaved() && !user.sees("before closing"));
+    assert!(user.file().is_unsaved() && !user.sees("before closing"));
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn a_new_file_cannot_take_the_name_of_an_old_one() {
     let mut user = User::of(&folder);
     user.click("Make a scene");
     user.fill("File name", "show");
-    assert!(user.sees("There is already a show.ron") && user.0.state().open_file().is_none());
+    assert!(user.sees("There is already a show.ron") && user.0.state().file().is_none());
 }
 
 #[test]

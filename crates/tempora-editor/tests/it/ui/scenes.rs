@@ -42,7 +42,7 @@ fn emitters_and_layers_are_added_tuned_and_removed() {
     user.clicks(&["Add a part", "Parallax layer…", "strip (picture)"]);
     user.fill("Factor", "0.25");
     user.click("Save");
-    assert!(!user.open_file().is_unsaved());
+    assert!(!user.file().is_unsaved());
 
     let emitter = user.document().emitters.get("particles").unwrap();
     assert_eq!((emitter.rate, &emitter.start_size), (55.0, &Vary::Between(8.0, 20.0)));
@@ -83,7 +83,7 @@ fn the_active_state_is_lit_and_follows_the_controls() {
     assert_eq!(lit(&user), [false, true, false]);
     user.click("Fire strike");
     assert_eq!(lit(&user), [false, false, true]);
-    assert!(!user.open_file().is_unsaved());
+    assert!(!user.file().is_unsaved());
 }
 
 #[test]
@@ -109,7 +109,7 @@ fn looking_at_values_that_the_controls_could_not_set_changes_none_of_them() {
         ])"#;
     let mut user = User::opening(&folder, "odd.ron", text);
     user.clicks(&["odd", "Camera", "Edit", "Restart"]);
-    assert_eq!(user.open_file().next_undo(), None);
+    assert_eq!(user.file().next_undo(), None);
 }
 
 #[test]
@@ -119,7 +119,7 @@ fn a_scene_is_mended_by_removing_an_image_that_has_gone() {
         User::opening(&folder, "old.ron", r#"(version: 1, sheets: {"sky": "gone.png"})"#);
     assert!(user.sees("gone.png"));
     user.click("Remove sky from the scene");
-    assert!(user.open_file().loaded().is_ok() && !user.sees("gone.png"));
+    assert!(user.file().loaded().is_ok() && !user.sees("gone.png"));
 }
 
 #[test]

@@ -128,14 +128,10 @@ fn condition(text: &str, params: &NameTable<ParamKind>) -> Result<Condition> {
     let comparison =
         COMPARISONS.iter().find_map(|&(sign, compare)| Some((text.split_once(sign)?, compare)));
     if let Some(((param, value), compare)) = comparison {
-        require(
-            !param.ends_with('!'),
-            "there is no `!=`: use one transition for `<` and one for `>`",
-        )?;
-        let value = value
-            .trim()
-            .parse()
-            .map_err(|_| SceneError::new(format_args!("{:?} is not a number", value.trim())))?;
+        let advice = "there is no `!=`: use one transition for `<` and one for `>`";
+        require(!param.ends_with('!'), advice)?;
+        let not_a_number = |_| SceneError::new(format_args!("{:?} is not a number", value.trim()));
+        let value = value.trim().parse().map_err(not_a_number)?;
         return Ok(Condition::Number { param: param.trim().into(), compare, value });
     }
     let negated = text.strip_prefix("not ").map(str::trim);

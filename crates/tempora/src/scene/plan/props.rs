@@ -75,10 +75,9 @@ impl LiveProps {
 
     pub(super) fn sprite(&self, seed: VariationSeed) -> Option<Sprite> {
         let (frame, style) = self.sprite.as_ref()?;
-        let mut sprite = style
-            .fixed
-            .with_tint(style.tint.sample(seed, "tint"))
-            .with_depth(style.depth.sample(seed, "depth"));
+        let mut sprite = style.fixed;
+        sprite.tint = style.tint.sample(seed, "tint");
+        sprite.depth = style.depth.sample(seed, "depth");
         sprite.frame = frame.sample(seed, "frame");
         sprite.flip_x = style.flip_x.sample(seed, "flip_x");
         sprite.flip_y = style.flip_y.sample(seed, "flip_y");
@@ -183,11 +182,9 @@ fn camera(doc: &CameraDoc, scope: &Scope<'_>) -> Result<Camera> {
     let [x, y, width, height] = doc.viewport.unwrap_or([0, 0, view.x, view.y]);
     let viewport = PixelRect::new(x, y, width, height);
     let fits = viewport.fits_in(view) && !viewport.is_empty();
-    require(
-        fits,
-        format_args!("this must be a part of the view, which is {} × {}", view.x, view.y),
-    )
-    .in_field("viewport")?;
+    let otherwise =
+        format_args!("this must be a part of the view, which is {} × {}", view.x, view.y);
+    require(fits, otherwise).in_field("viewport")?;
     require(doc.zoom.is_finite() && doc.zoom > 0.0, "the zoom must be above 0").in_field("zoom")?;
     Ok(Camera::new(view.x, view.y)
         .with_viewport(viewport)

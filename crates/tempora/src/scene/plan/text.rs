@@ -42,12 +42,8 @@ impl SceneAssets {
         // No sheet of a document can have this name.
         let name = format!("{}#text", self.prefix);
         let id = install_as(&sheet, &mut staged.sheets, staged.animators.clips_mut(), &name)?;
-        self.texts = sheet
-            .frames
-            .into_iter()
-            .map(|frame| frame.name)
-            .zip(staged.sheets[id].frames())
-            .collect();
+        let texts = sheet.frames.into_iter().map(|frame| frame.name);
+        self.texts = texts.zip(staged.sheets[id].frames()).collect();
         Ok(())
     }
 }
@@ -58,10 +54,8 @@ fn draw(text: &str, sheets: &Sheets, list: &mut DrawList, pixels: &mut Budget) -
     let size =
         (text.size().max(Vec2::ONE) / 2.0).ceil().as_uvec2().saturating_mul(glam::UVec2::splat(2));
     if size.max_element() > limits::SIDE {
-        return Err(SceneError::over_limit(
-            "a side of this text, in pixels,",
-            limits::SIDE as usize,
-        ));
+        let what = "a side of this text, in pixels,";
+        return Err(SceneError::over_limit(what, limits::SIDE as usize));
     }
     pixels.spend(size.x as usize, size.y as usize)?;
     list.begin(&Camera::top_left(size.x, size.y));

@@ -7,7 +7,7 @@ use hecs::Entity;
 use tempora_assets::document::{PlaybackDoc, Step, TimelineDoc};
 use tempora_assets::limits;
 use tempora_core::{Ease, Group, Name, Plays, Time, UnknownName};
-use tempora_tween::{Anchor, At, Child, Slot, Target, Targets, Timeline, TimelineDef};
+use tempora_tween::{Anchor, At, Child, Slot, Target, Targets, Timeline, TimelineDef, Tween};
 
 use super::budget::Budget;
 use super::names::{NameTable, named_section};
@@ -96,21 +96,16 @@ impl TimelinePlan {
             let targets = named.as_deref().or(own.as_deref()).unwrap_or(outer);
             let on_each = |cue: &dyn Fn(Target) -> Child| match *targets {
                 [target] => cue(target),
-                _ => targets
-                    .iter()
-                    .copied()
-                    .map(cue)
-                    .fold(TimelineDef::parallel(), TimelineDef::then)
-                    .into(),
+                _ => {
+                    let cues = targets.iter().copied().map(cue);
+                    cues.fold(TimelineDef::parallel(), TimelineDef::then).into()
+                }
             };
             let child = match action {
                 StepAction::Plain(child) => child.clone(),
                 StepAction::Tween(plan, seed) => {
                     let tween = plan.on(Targets::from(targets), *seed, Time::ZERO);
-                    plan.stagger
-                        .into_iter()
-                        .fold(tween, |tween, stagger| tween.stagger(stagger))
-                        .into()
+                    plan.stagger.into_iter().fold(tween, Tween::stagger).into()
                 }
                 StepAction::Play(clip) => on_each(&|target| Child::play_clip(target, clip)),
                 StepAction::Burst(emitter, count) => {
@@ -211,10 +206,8 @@ impl Planner<'_> {
             return Ok(plan.clone());
         }
         let (origin, name, doc) = self.docs[index];
-        require(
-            !self.open.contains(&index),
-            format_args!("the timeline {name:?} would be inside itself"),
-        )?;
+        let is_open = self.open.contains(&index);
+        require(!is_open, format_args!("the timeline {name:?} would be inside itself"))?;
         require(doc.at.is_none(), "only a step has a position").in_field("at").at(origin)?;
         self.open.push(index);
         let seed = self.scope.seed(origin).named(name);
@@ -320,10 +313,8 @@ impl Planner<'_> {
         Ok(match step {
             Step::Tween(doc) => {
                 let plan = TweenPlan::new(doc, self.scope)?;
-                let requirements = Requirements::of_leaf(
-                    plan.fields().map(|field| TargetNeed::Field(field.name())),
-                    plan.size(),
-                );
+                let needs = plan.fields().map(|field| TargetNeed::Field(field.name()));
+                let requirements = Requirements::of_leaf(needs, plan.size());
                 (StepAction::Tween(Box::new(plan), inherited.seed), requirements)
             }
             Step::Wait(doc) => plain(Child::wait(doc.duration)),
@@ -334,10 +325,8 @@ impl Planner<'_> {
             }
             Step::Play(doc) => {
                 let clip = self.scope.assets.clip(&doc.clip).in_field("clip")?;
-                (
-                    StepAction::Play(clip.registered.clone()),
-                    Requirements::of_leaf([TargetNeed::Animator], 1),
-                )
+                let needs = [TargetNeed::Animator];
+                (StepAction::Play(clip.registered.clone()), Requirements::of_leaf(needs, 1))
             }
             Step::Burst(doc) => {
                 self.scope.emitters.get(&doc.emitter).in_field("emitter")?;

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec2, Vec3, Vec4};
 use tempora_assets::document::{OriginDoc, PathDoc, SpringDoc, StaggerDoc, TurnDoc, TweenDoc};
-use tempora_core::{Color, ColorSpace, Ease, Plays, Time};
+use tempora_core::{Color, ColorSpace, Ease, Name, Plays, Time};
 use tempora_tween::{
     AnyField, Field, Keyframe, Path, Spring, Stagger, StaggerOrigin, Turn, Tween, ValueKind,
 };
@@ -58,10 +58,8 @@ impl TweenPlan {
         let can_turn = doc.turn.is_none() || scope.options.is_angle(field);
         require(can_turn, format_args!("the field {:?} is not an angle", doc.field))
             .in_field("turn")?;
-        let ease = doc
-            .ease
-            .as_ref()
-            .map(|ease| Varied::new(ease, |name| Ok(scope.registry.ease(name)?)));
+        let named_ease = |name: &Name| Ok(scope.registry.ease(name)?);
+        let ease = doc.ease.as_ref().map(|ease| Varied::new(ease, named_ease));
         Ok(Self {
             field,
             motion,
@@ -188,10 +186,8 @@ impl TweenPlan {
 impl MotionPlan {
     fn new(doc: &TweenDoc, field: AnyField, scope: &Scope<'_>) -> Result<Self> {
         let value = |name, vary: &Option<_>| {
-            vary.as_ref()
-                .map(|vary| values::of_field(field, vary, scope))
-                .transpose()
-                .in_field(name)
+            let varied = vary.as_ref().map(|vary| values::of_field(field, vary, scope));
+            varied.transpose().in_field(name)
         };
         let ends = match (value("from", &doc.from)?, value("to", &doc.to)?, &doc.spring) {
             (None, Some(to), Some(doc)) => Some(Self::Spring(to, spring(doc).in_field("spring")?)),
@@ -225,10 +221,8 @@ impl MotionPlan {
     }
 
     fn along(path: &PathDoc, doc: &TweenDoc, field: AnyField, scope: &Scope<'_>) -> Result<Self> {
-        let field = field
-            .typed()
-            .ok_or_else(|| SceneError::new("a path moves a field of (x, y)"))
-            .in_field("field")?;
+        let not_a_point = || SceneError::new("a path moves a field of (x, y)");
+        let field = field.typed().ok_or_else(not_a_point).in_field("field")?;
         let path = match path {
             PathDoc::Polyline(points) => Path::polyline(points),
             PathDoc::Bezier(points) => Path::bezier(points),
@@ -236,11 +230,8 @@ impl MotionPlan {
             _ => Path::polyline(&[]),
         };
         let facing = doc.facing.as_ref().map(|name| {
-            scope
-                .registry
-                .field(name)?
-                .typed()
-                .ok_or_else(|| SceneError::new("this field is not an angle"))
+            let field = scope.registry.field(name)?;
+            field.typed().ok_or_else(|| SceneError::new("this field is not an angle"))
         });
         Ok(Self::Along(field, path.in_field("path")?, facing.transpose().in_field("facing")?))
     }
