@@ -4,16 +4,17 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use tempora_core::{Name, Time, UnknownName};
+use tempora_sprite::Image;
 
 use super::numbered;
-use super::pages::ImageCache;
 use crate::error::{LoadError, LoadErrorKind, Result, malformed, quoted};
 use crate::files::{FileReader, path};
 use crate::{
     Format, ImportedClip, ImportedFrame, ImportedSheet, Slice, SliceKey, SliceRect, Warning,
-    limits, text,
+    limits, png, text,
 };
 
 /// The name of a clip that the file gives no name.
@@ -271,6 +272,35 @@ impl SheetBuilder<'_> {
         let message =
             format_args!("{} was not found, or cannot be used here{hint}", quoted(written));
         LoadError::new(LoadErrorKind::NotFound, message)
+    }
+}
+
+/// The images decoded so far, so that one named many times is decoded once.
+#[derive(Default)]
+pub(super) struct ImageCache {
+    /// By canonical path. `None` for a file in a format that is not read.
+    pub(super) decoded: HashMap<PathBuf, Option<FoundImage>>,
+    pixel_bytes: usize,
+}
+
+/// An image and the path that led to it.
+pub(super) type FoundImage = (PathBuf, Arc<Image>);
+
+impl ImageCache {
+    /// Decodes a PNG, if there is room for it.
+    pub(super) fn decode(&mut self, file: &Path, bytes: &[u8]) -> Result<Arc<Image>> {
+        let room = limits::PIXEL_BYTES - self.pixel_bytes;
+        let image = png::decode(bytes, room).map_err(|error| error.in_file(file))?;
+        self.count_bytes(image.as_bytes().len())?;
+        Ok(Arc::new(image))
+    }
+
+    pub(super) fn count_bytes(&mut self, bytes: usize) -> Result<()> {
+        if bytes > limits::PIXEL_BYTES - self.pixel_bytes {
+            return Err(LoadError::too_many_pixels());
+        }
+        self.pixel_bytes += bytes;
+        Ok(())
     }
 }
 

@@ -58,7 +58,7 @@ pub(super) fn read_grid(builder: &mut SheetBuilder<'_>, grid: Grid) -> Result<Fo
 
 pub(super) fn cut(builder: &mut SheetBuilder<'_>, bytes: &[u8], grid: Grid) -> Result<Format> {
     let file = builder.file.clone();
-    let image = builder.decode_image(&file, bytes)?;
+    let image = builder.images.decode(&file, bytes)?;
     let (size, count) = (image.size(), grid.count(image.size()));
     if count.min_element() == 0 {
         return Err(malformed!(
@@ -94,7 +94,7 @@ pub(super) fn cut(builder: &mut SheetBuilder<'_>, bytes: &[u8], grid: Grid) -> R
 }
 
 fn add_whole(builder: &mut SheetBuilder<'_>, name: &str, file: &Path, bytes: &[u8]) -> Result<()> {
-    let image = builder.decode_image(file, bytes)?;
+    let image = builder.images.decode(file, bytes)?;
     let whole = PixelRect::of_size(image.size());
     let page = builder.add_page(name, Some((file.to_owned(), image)), Filter::Nearest);
     builder.add_frame(ImportedFrame::new(text::name(name), page, whole)).map(drop)

@@ -157,7 +157,7 @@ pub(super) struct Flag(pub(super) bool);
 
 /// A name. One that is all digits may have lost its quotes.
 #[derive(Debug, Default)]
-pub(super) struct Label(pub(super) String);
+pub(super) struct JsonName(pub(super) String);
 
 /// A value that may be written with or without quotes.
 trait Scalar: Sized {
@@ -202,7 +202,7 @@ impl Scalar for Flag {
     }
 }
 
-impl Scalar for Label {
+impl Scalar for JsonName {
     const EXPECTED: &'static str = "a name";
 
     fn from_text(text: &str) -> Option<Self> {
@@ -252,7 +252,7 @@ macro_rules! deserialize_as_scalar {
         }
     )*};
 }
-deserialize_as_scalar!(Number, Count, Flag, Label);
+deserialize_as_scalar!(Number, Count, Flag, JsonName);
 
 /// A list, or a map in document order with its repeated keys kept.
 pub(super) struct Entries<T>(pub(super) Vec<(Option<String>, T)>);
@@ -306,7 +306,7 @@ pub(super) struct Point {
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(expecting = "a rectangle with `x`, `y`, `w` and `h`")]
-pub(super) struct Rect {
+pub(super) struct JsonRect {
     x: Number,
     y: Number,
     #[serde(alias = "width")]
@@ -315,7 +315,7 @@ pub(super) struct Rect {
     h: Number,
 }
 
-impl Rect {
+impl JsonRect {
     pub(super) fn numbers(self) -> [f64; 4] {
         [self.x.0, self.y.0, self.w.0, self.h.0]
     }

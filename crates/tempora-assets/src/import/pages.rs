@@ -1,27 +1,15 @@
 //! Finds and decodes the images that a sheet names.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::UVec2;
-use tempora_sprite::{Filter, Image};
+use tempora_sprite::Filter;
 
-use super::builder::SheetBuilder;
-use crate::error::{LoadError, LoadErrorKind, Result, quoted};
+use super::builder::{FoundImage, SheetBuilder};
+use crate::ImportedPage;
+use crate::error::{LoadErrorKind, Result, quoted};
 use crate::files::path;
-use crate::{ImportedPage, limits, png};
-
-/// The images decoded so far, so that one named many times is decoded once.
-#[derive(Default)]
-pub(super) struct ImageCache {
-    /// By canonical path. `None` for a file in a format that is not read.
-    decoded: HashMap<PathBuf, Option<FoundImage>>,
-    pixel_bytes: usize,
-}
-
-/// An image and the path that led to it.
-pub(super) type FoundImage = (PathBuf, Arc<Image>);
 
 /// What an atlas says of one of its pages.
 pub(super) struct AtlasPage<'a> {
@@ -84,7 +72,7 @@ impl SheetBuilder<'_> {
             let key = self.files.canonical(&path);
             if !self.images.decoded.contains_key(&key) {
                 let Some((file, bytes)) = self.files.find(&path)? else { continue };
-                let found = match self.decode_image(&file, &bytes) {
+                let found = match self.images.decode(&file, &bytes) {
                     Ok(image) => Some((file, image)),
                     Err(error) if error.kind() == LoadErrorKind::Unsupported => {
                         self.warn(format_args!("{}: {}", path::file_name(&file), error.message()));
@@ -101,13 +89,6 @@ impl SheetBuilder<'_> {
         Ok(None)
     }
 
-    pub(super) fn decode_image(&mut self, file: &Path, bytes: &[u8]) -> Result<Arc<Image>> {
-        let room = limits::PIXEL_BYTES - self.images.pixel_bytes;
-        let image = png::decode(bytes, room).map_err(|error| error.in_file(file))?;
-        self.images.count_bytes(image.as_bytes().len())?;
-        Ok(Arc::new(image))
-    }
-
     /// Where the image may be if its name is stale: converted to PNG, or renamed with the sheet.
     fn guesses(&self, def: &AtlasPage<'_>) -> Vec<PathBuf> {
         let mut paths = path::candidates(&self.file, def.name);
@@ -117,16 +98,6 @@ impl SheetBuilder<'_> {
             paths.push(self.file.with_extension(""));
         }
         paths.iter().map(|path| path.with_extension("png")).collect()
-    }
-}
-
-impl ImageCache {
-    fn count_bytes(&mut self, bytes: usize) -> Result<()> {
-        if bytes > limits::PIXEL_BYTES - self.pixel_bytes {
-            return Err(LoadError::too_many_pixels());
-        }
-        self.pixel_bytes += bytes;
-        Ok(())
     }
 }
 

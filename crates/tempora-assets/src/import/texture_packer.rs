@@ -9,7 +9,7 @@ use tempora_sprite::{Filter, PixelRect, Rotation};
 
 use super::aseprite::export::{self, ExportedLayer, ExportedSlice, ExportedTag};
 use super::builder::SheetBuilder;
-use super::json::{Entries, Flag, Json, Label, Number, Point, Rect};
+use super::json::{Entries, Flag, Json, JsonName, JsonRect, Number, Point};
 use super::numbers;
 use super::pages::AtlasPage;
 use crate::error::{LoadError, Result, quoted};
@@ -26,19 +26,19 @@ struct Pack {
     /// Phaser's pages.
     textures: Option<Vec<PackPage>>,
     /// PixiJS's clips.
-    animations: Option<Entries<Vec<Label>>>,
+    animations: Option<Entries<Vec<JsonName>>>,
     meta: Option<Meta>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "the sheet's `meta`")]
 struct Meta {
-    app: Option<Label>,
-    image: Option<Label>,
+    app: Option<JsonName>,
+    image: Option<JsonName>,
     size: Option<Size>,
     scale: Option<Number>,
     #[serde(rename = "related_multi_packs")]
-    related_packs: Option<Vec<Label>>,
+    related_packs: Option<Vec<JsonName>>,
     frame_tags: Option<Vec<ExportedTag>>,
     layers: Option<Vec<ExportedLayer>>,
     slices: Option<Vec<ExportedSlice>>,
@@ -47,7 +47,7 @@ struct Meta {
 #[derive(Deserialize)]
 #[serde(expecting = "a page")]
 struct PackPage {
-    image: Option<Label>,
+    image: Option<JsonName>,
     size: Option<Size>,
     scale: Option<Number>,
     frames: Entries<PackFrame>,
@@ -56,10 +56,10 @@ struct PackPage {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "a frame")]
 struct PackFrame {
-    filename: Option<Label>,
-    frame: Rect,
+    filename: Option<JsonName>,
+    frame: JsonRect,
     rotated: Option<Flag>,
-    sprite_source_size: Option<Rect>,
+    sprite_source_size: Option<JsonRect>,
     source_size: Option<Size>,
     pivot: Option<Point>,
     anchor: Option<Point>,
@@ -68,7 +68,7 @@ struct PackFrame {
     /// PixiJS's 9-slice.
     borders: Option<Box<Borders>>,
     /// Phaser's 9-slice, as its centre.
-    scale9_borders: Option<Box<Rect>>,
+    scale9_borders: Option<Box<JsonRect>>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -95,7 +95,7 @@ struct Animation {
     /// Its position in that file.
     index: usize,
     name: Name,
-    frames: Vec<Label>,
+    frames: Vec<JsonName>,
 }
 
 /// What reading one pack leaves to be done.
@@ -272,7 +272,7 @@ fn add_animations(
     let by_name: HashMap<Name, usize> = named.zip(0..).collect();
     let mut added = HashSet::new();
     for Animation { file, index, name, frames } in animations {
-        let find = |frame: Label| by_name.get(&text::name(&frame.0)).copied().ok_or(frame.0);
+        let find = |frame: JsonName| by_name.get(&text::name(&frame.0)).copied().ok_or(frame.0);
         let shown = quoted(&name);
         builder.within(&file, |builder| {
             match frames.into_iter().map(find).collect::<Result<Vec<_>, _>>() {

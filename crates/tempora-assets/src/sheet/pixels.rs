@@ -7,10 +7,10 @@ use super::{ImportedFrame, ImportedSheet};
 use crate::error::{LoadError, Result};
 
 /// Where and how a frame is stored. Frames for which this is equal share their pixels.
-pub(super) type Storage = (usize, PixelRect, Rotation, BVec2);
+pub(super) type FrameStorage = (usize, PixelRect, Rotation, BVec2);
 
 impl ImportedFrame {
-    pub(super) fn storage(&self) -> Storage {
+    pub(super) fn storage(&self) -> FrameStorage {
         (self.page, self.rect, self.rotation, self.flip)
     }
 

@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use crate::messages::UsageError;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub(super) enum Format {
+pub(super) enum OutputFormat {
     /// One picture, or one for each frame if the name has # in it.
     Png,
     /// Up to 255 new colours in each frame, and no partial transparency.
@@ -17,7 +17,7 @@ pub(super) enum Format {
 }
 
 pub(super) struct Destination {
-    pub(super) format: Format,
+    pub(super) format: OutputFormat,
     path: PathBuf,
     numbering: Option<Numbering>,
 }
@@ -30,9 +30,9 @@ struct Numbering {
 }
 
 impl Destination {
-    pub(super) fn new(path: &Path, format: Option<Format>) -> Result<Self, UsageError> {
+    pub(super) fn new(path: &Path, format: Option<OutputFormat>) -> Result<Self, UsageError> {
         let ignore_case = true;
-        let by_name = || Format::from_str(path.extension()?.to_str()?, ignore_case).ok();
+        let by_name = || OutputFormat::from_str(path.extension()?.to_str()?, ignore_case).ok();
         let format = format.or_else(by_name).ok_or_else(|| {
             UsageError(format!(
                 "cannot tell what to write to {}: end its name in .png, .gif or .apng, or give \
@@ -41,13 +41,13 @@ impl Destination {
             ))
         })?;
         let name = path.file_name().and_then(|name| name.to_str());
-        let numbering = name.filter(|_| format == Format::Png).and_then(Numbering::of);
+        let numbering = name.filter(|_| format == OutputFormat::Png).and_then(Numbering::of);
         Ok(Self { format, path: path.to_owned(), numbering })
     }
 
     /// Whether it takes only one picture.
     pub(super) fn is_still(&self) -> bool {
-        self.format == Format::Png && self.numbering.is_none()
+        self.format == OutputFormat::Png && self.numbering.is_none()
     }
 
     /// Every file that a render of this many frames is written to.

@@ -21,7 +21,7 @@ use tempora::assets::{Disk, Loader, encode_png};
 use tempora::glam::UVec2;
 use tempora::{Color, Image, Time, secs};
 
-use self::destination::{Destination, Format};
+use self::destination::{Destination, OutputFormat};
 use self::plan::RenderPlan;
 use self::subject::Subject;
 use crate::input::InputArgs;
@@ -53,7 +53,7 @@ pub(crate) struct Args {
     out: PathBuf,
     /// What to write [default: by the name of --out].
     #[arg(long)]
-    format: Option<Format>,
+    format: Option<OutputFormat>,
     /// Draw only this clip, cropped to fit, on a transparent background.
     #[arg(long, value_name = "NAME")]
     clip: Option<String>,
@@ -105,9 +105,9 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     let mut frames = subject.frames(&plan)?.progress_with(progress_bar(plan.frames)?);
     for file in destination.files(plan.frames) {
         spool.add(file, |out| match destination.format {
-            Format::Gif => gif::write(out, &plan, &mut frames),
-            Format::Apng => apng::write(out, &plan, &mut frames),
-            Format::Png => {
+            OutputFormat::Gif => gif::write(out, &plan, &mut frames),
+            OutputFormat::Apng => apng::write(out, &plan, &mut frames),
+            OutputFormat::Png => {
                 let picture = frames.next().context("the frames ran out")??;
                 Ok(out.write_all(&encode_png(&picture))?)
             }
@@ -138,8 +138,8 @@ impl Args {
             _ if !destination.is_still() && self.at.is_some() => {
                 "--at is for a single PNG: give a range with --from and --to"
             }
-            Format::Png if self.plays.is_some() => "--plays is for a GIF or an APNG",
-            Format::Gif if self.fps > gif::MOST_FPS => {
+            OutputFormat::Png if self.plays.is_some() => "--plays is for a GIF or an APNG",
+            OutputFormat::Gif if self.fps > gif::MOST_FPS => {
                 "viewers slow down a GIF of over 50 frames a second: lower --fps, or save an APNG"
             }
             _ => return Ok(()),

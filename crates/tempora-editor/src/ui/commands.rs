@@ -51,14 +51,14 @@ impl Editor {
                     self.use_assets(purpose, &files);
                 }
             }
-            Request::Undo => self.tab().into_iter().for_each(Tab::undo),
-            Request::Redo => self.tab().into_iter().for_each(Tab::redo),
+            Request::Undo => self.file_mut().into_iter().for_each(OpenFile::undo),
+            Request::Redo => self.file_mut().into_iter().for_each(OpenFile::redo),
             Request::Save => self.save(None, &[]),
             Request::SaveAs => {
                 self.dialog = self.file().map(|file| Dialog::SaveAs(FileNameForm::of(file)));
             }
             Request::Reload => {
-                if let Some(Err(error)) = self.tab().map(Tab::reload) {
+                if let Some(Err(error)) = self.file_mut().map(OpenFile::reload) {
                     self.complain(error);
                 }
             }
@@ -129,6 +129,10 @@ impl Editor {
         self.tabs.get_mut(self.active).filter(|_| self.broken.is_none())
     }
 
+    fn file_mut(&mut self) -> Option<&mut OpenFile> {
+        self.tab().map(Tab::file_mut)
+    }
+
     fn select_tab(&mut self, index: usize) {
         self.active = index;
         self.broken = None;
@@ -176,9 +180,9 @@ impl Editor {
     }
 
     fn save(&mut self, path: Option<PathBuf>, accepted: &[Hazard]) {
-        let Some(tab) = self.tab() else { return };
-        let path = path.unwrap_or_else(|| tab.file().path().into());
-        match tab.save_as(&path, accepted) {
+        let Some(file) = self.file_mut() else { return };
+        let path = path.unwrap_or_else(|| file.path().into());
+        match file.save_as(&path, accepted) {
             Ok(()) => {
                 self.status = Some(Ok(format!("Saved {}", file_name(&path))));
                 self.poll();

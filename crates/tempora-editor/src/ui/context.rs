@@ -10,7 +10,7 @@ use super::purpose::Purpose;
 use super::widgets::Thumbnails;
 use crate::model::{Edit, Library};
 
-/// What a panel asks for. Panels change nothing themselves, so one frame shows one version of a file.
+/// What a panel asks for. Panels change nothing, so all of a frame shows one version of a file.
 pub(super) enum Request {
     Open(PathBuf),
     /// Asks for a name. A clip begins with the `images` as its frames.

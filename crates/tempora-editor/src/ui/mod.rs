@@ -169,7 +169,7 @@ impl Editor {
 
     fn poll(&mut self) {
         self.library.refresh();
-        self.tabs.iter_mut().for_each(Tab::poll);
+        self.tabs.iter_mut().for_each(|tab| tab.file_mut().poll());
         if let Some((path, _)) = self.broken.take_if(|_| self.dialog.is_none()) {
             self.open(&path);
         }
@@ -184,7 +184,7 @@ impl Editor {
             (pointer.any_pressed(), pointer.any_down() || pointer.any_released())
         });
         if is_pressed || !is_held && (has_moved || focused.is_none()) {
-            self.tabs.iter_mut().for_each(Tab::end_gesture);
+            self.tabs.iter_mut().for_each(|tab| tab.file_mut().end_gesture());
         }
     }
 }

@@ -21,9 +21,9 @@ pub(super) enum PreviewSlot {
 
 /// Until it has a device, it leaves the previews blank.
 #[derive(Default)]
-pub(super) struct PreviewRenderer(Option<Gpu>);
+pub(super) struct PreviewRenderer(Option<PreviewDevice>);
 
-struct Gpu {
+struct PreviewDevice {
     egui: RenderState,
     compositor: Compositor,
     targets: [Option<(wgpu::TextureView, TextureId)>; 2],
@@ -33,7 +33,7 @@ impl PreviewRenderer {
     pub(super) fn new(egui: &RenderState) -> Result<Self, RenderError> {
         let renderer = Renderer::new(&egui.device, &egui.queue, PassFormat::new(FORMAT))?;
         let compositor = Compositor::new(renderer);
-        Ok(Self(Some(Gpu { egui: egui.clone(), compositor, targets: [None, None] })))
+        Ok(Self(Some(PreviewDevice { egui: egui.clone(), compositor, targets: [None, None] })))
     }
 
     /// Fills `area` with what `extract` gives for a surface of its size in pixels.
@@ -63,7 +63,7 @@ impl PreviewRenderer {
     }
 }
 
-impl Gpu {
+impl PreviewDevice {
     fn target(&mut self, slot: PreviewSlot, size: UVec2) -> (wgpu::TextureView, TextureId) {
         let size = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
         let target = &mut self.targets[slot as usize];

@@ -1,7 +1,5 @@
 //! One open file, shown as a scene or as one of its clips.
 
-use std::path::Path;
-
 use egui::{ComboBox, Panel, Ui};
 use tempora::Name;
 
@@ -10,21 +8,21 @@ use super::context::{PanelContext, Request};
 use super::purpose::Purpose;
 use super::scene::SceneEditor;
 use super::widgets::{self, theme, without_root};
-use crate::model::{DiskState, Edit, EditError, Hazard, OpenError, OpenFile, SaveError};
+use crate::model::{DiskState, Edit, EditError, OpenFile};
 
 pub(super) struct Tab {
     file: OpenFile,
-    view: View,
+    view: TabView,
     /// The open file's revision that the view was last shown.
     shown: Option<u64>,
 }
 
-enum View {
+enum TabView {
     Clip(Box<ClipEditor>),
     Scene(Box<SceneEditor>),
 }
 
-impl View {
+impl TabView {
     /// The scene, unless the file has only clips.
     fn usual(file: &OpenFile) -> Self {
         let document = file.document();
@@ -49,23 +47,28 @@ impl View {
 
 impl Tab {
     pub(super) fn new(file: OpenFile) -> Self {
-        Self { view: View::usual(&file), file, shown: None }
+        Self { view: TabView::usual(&file), file, shown: None }
     }
 
     pub(super) fn file(&self) -> &OpenFile {
         &self.file
     }
 
+    /// The file, for all but edits, which go through [`apply`](Self::apply).
+    pub(super) fn file_mut(&mut self) -> &mut OpenFile {
+        &mut self.file
+    }
+
     /// How to work in it, for the line of status.
     pub(super) fn hints(&self) -> &'static [&'static str] {
         match self.view {
-            View::Clip(_) => &[
+            TabView::Clip(_) => &[
                 "Drag images in from the left, and frames to reorder them",
                 "Space plays",
                 "Left and Right step",
                 "The wheel zooms",
             ],
-            View::Scene(_) => &[
+            TabView::Scene(_) => &[
                 "Drag clips and images in from the left, and entities to move them",
                 "Space plays",
                 "Drag the background to pan",
@@ -77,8 +80,10 @@ impl Tab {
     /// What an asset is added as.
     pub(super) fn usual_purpose(&self) -> Purpose {
         match &self.view {
-            View::Clip(editor) => Purpose::Frames { clip: editor.name().clone(), at: usize::MAX },
-            View::Scene(editor) => Purpose::NewEntity(editor.middle()),
+            TabView::Clip(editor) => {
+                Purpose::Frames { clip: editor.name().clone(), at: usize::MAX }
+            }
+            TabView::Scene(editor) => Purpose::NewEntity(editor.middle()),
         }
     }
 
@@ -90,38 +95,14 @@ impl Tab {
         let frames = (frames, self.frame_count());
         self.update_view();
         match (&mut self.view, edit) {
-            (View::Clip(editor), Edit::Frames { edit, .. }) => editor.follow(&edit, frames),
-            (View::Scene(editor), Edit::AddEntity { .. } | Edit::DuplicateEntity(_)) => {
+            (TabView::Clip(editor), Edit::Frames { edit, .. }) => editor.follow(&edit, frames),
+            (TabView::Scene(editor), Edit::AddEntity { .. } | Edit::DuplicateEntity(_)) => {
                 editor.select(Some(entities));
             }
-            (View::Scene(editor), Edit::RemoveEntity(_)) => editor.select(None),
+            (TabView::Scene(editor), Edit::RemoveEntity(_)) => editor.select(None),
             _ => {}
         }
         Ok(())
-    }
-
-    pub(super) fn undo(&mut self) {
-        self.file.undo();
-    }
-
-    pub(super) fn redo(&mut self) {
-        self.file.redo();
-    }
-
-    pub(super) fn end_gesture(&mut self) {
-        self.file.end_gesture();
-    }
-
-    pub(super) fn poll(&mut self) {
-        self.file.poll();
-    }
-
-    pub(super) fn reload(&mut self) -> Result<(), OpenError> {
-        self.file.reload()
-    }
-
-    pub(super) fn save_as(&mut self, path: &Path, accepted: &[Hazard]) -> Result<(), SaveError> {
-        self.file.save_as(path, accepted)
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut PanelContext<'_>) {
@@ -129,8 +110,8 @@ impl Tab {
         self.update_view();
         self.warn_of_disk(ui, cx);
         let own_error = match &self.view {
-            View::Clip(editor) => editor.error().filter(|_| self.frame_count() > 0),
-            View::Scene(editor) => editor.error(),
+            TabView::Clip(editor) => editor.error().filter(|_| self.frame_count() > 0),
+            TabView::Scene(editor) => editor.error(),
         };
         if let Some(error) = self.file.loaded().err().or(own_error) {
             let text = without_root(cx.library.root(), error);
@@ -139,8 +120,8 @@ impl Tab {
         // An id of its own, so that a banner that comes or goes takes no field's focus.
         let scope = egui::UiBuilder::new().scope_id(egui::Id::unique(self.file.path()));
         ui.scope_builder(scope, |ui| match &mut self.view {
-            View::Clip(editor) => editor.show(ui, cx, &self.file),
-            View::Scene(editor) => editor.show(ui, cx, &self.file),
+            TabView::Clip(editor) => editor.show(ui, cx, &self.file),
+            TabView::Scene(editor) => editor.show(ui, cx, &self.file),
         });
     }
 
@@ -152,7 +133,7 @@ impl Tab {
     /// Gives the view the open file's latest version.
     fn update_view(&mut self) {
         if self.view.clip().is_some_and(|name| self.file.document().clips.get(name).is_none()) {
-            self.view = View::usual(&self.file);
+            self.view = TabView::usual(&self.file);
             self.shown = None;
         }
         let revision = Some(self.file.revision());
@@ -160,8 +141,8 @@ impl Tab {
             && let Ok(loaded) = self.file.loaded()
         {
             match &mut self.view {
-                View::Clip(editor) => editor.load(loaded),
-                View::Scene(editor) => editor.load(loaded),
+                TabView::Clip(editor) => editor.load(loaded),
+                TabView::Scene(editor) => editor.load(loaded),
             }
         }
     }
@@ -192,7 +173,7 @@ impl Tab {
             });
         });
         if chosen != current.as_ref() {
-            self.view = View::of(chosen);
+            self.view = TabView::of(chosen);
             self.shown = None;
         }
     }

@@ -57,7 +57,7 @@ pub use self::host::Host;
 use self::host::StagedAssets;
 pub use self::live::LiveScene;
 pub use self::options::SceneOptions;
-use self::plan::Plan;
+use self::plan::ScenePlan;
 pub use self::plan::Summary;
 use self::spawn::Spawned;
 use crate::Animations;
@@ -69,7 +69,7 @@ use crate::Animations;
 pub struct Scene {
     loaded: LoadedScene,
     options: SceneOptions,
-    plan: Plan,
+    plan: ScenePlan,
     spawned: Spawned,
 }
 
@@ -117,7 +117,7 @@ impl Scene {
         options: SceneOptions,
     ) -> Result<Self, LoadError> {
         let mut staged = StagedAssets::new(host.animations, host.sheets);
-        let plan = Plan::new(loaded, &options, &host.animations.registry, &mut staged)?;
+        let plan = ScenePlan::new(loaded, &options, &host.animations.registry, &mut staged)?;
         let spawned = staged.commit(&mut host, |host| Spawned::new(host, &plan));
         let spawned = spawned.map_err(|error| error.locate(loaded))?;
         plan.settings.apply(&mut host, None);
@@ -135,7 +135,7 @@ impl Scene {
         options: &SceneOptions,
     ) -> Result<Summary, LoadError> {
         let mut staged = StagedAssets::new(animations, &Sheets::new());
-        Ok(Plan::new(loaded, options, &animations.registry, &mut staged)?.summary)
+        Ok(ScenePlan::new(loaded, options, &animations.registry, &mut staged)?.summary)
     }
 
     /// Takes a new version of the scene's files.
@@ -151,7 +151,7 @@ impl Scene {
         loaded: &LoadedScene,
     ) -> Result<Update, LoadError> {
         let mut staged = StagedAssets::new(host.animations, host.sheets);
-        let plan = Plan::new(loaded, &self.options, &host.animations.registry, &mut staged)?;
+        let plan = ScenePlan::new(loaded, &self.options, &host.animations.registry, &mut staged)?;
         let update = staged.commit(&mut host, |host| {
             if self.spawned.is_in(host.world) && refresh::is_enough(&self.plan, &plan) {
                 refresh::apply(host, &self.spawned, &self.plan, &plan);

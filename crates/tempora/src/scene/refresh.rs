@@ -4,11 +4,11 @@ use hecs::{Component, Entity, World};
 use tempora_sprite::{Camera, Sprite, Transform};
 
 use super::host::Host;
-use super::plan::{Entry, Plan};
+use super::plan::{Entry, ScenePlan};
 use super::spawn::Spawned;
 
 /// Whether `new` differs only in what [`apply`] can change.
-pub(super) fn is_enough(old: &Plan, new: &Plan) -> bool {
+pub(super) fn is_enough(old: &ScenePlan, new: &ScenePlan) -> bool {
     fn same<O, T: PartialEq>(old: &[(O, T)], new: &[(O, T)]) -> bool {
         old.iter().map(|(_, item)| item).eq(new.iter().map(|(_, item)| item))
     }
@@ -28,7 +28,7 @@ pub(super) fn is_enough(old: &Plan, new: &Plan) -> bool {
 
 /// Writes only what differs, so that the host's own changes outlast a reload. Entities and
 /// components that the host has removed stay removed.
-pub(super) fn apply(host: &mut Host<'_>, spawned: &Spawned, old: &Plan, new: &Plan) {
+pub(super) fn apply(host: &mut Host<'_>, spawned: &Spawned, old: &ScenePlan, new: &ScenePlan) {
     for ((old, new), entities) in old.entries.iter().zip(&new.entries).zip(&spawned.entities) {
         if old.live != new.live {
             for (copy, &entity) in entities.iter().enumerate() {

@@ -8,7 +8,7 @@ use tempora_tween::{Timeline, TimelineId};
 
 use super::error::{ErrorContext, Result, each};
 use super::host::Host;
-use super::plan::{Entry, Plan};
+use super::plan::{Entry, ScenePlan};
 use crate::Animations;
 
 /// The component of an entity that stands for one spawning. [`World::clear`] removes it, after
@@ -29,7 +29,7 @@ pub(super) struct Spawned {
 
 impl Spawned {
     /// The plan has been checked, so this fails only on an unlucky combination of varied values.
-    pub(super) fn new(host: &mut Host<'_>, plan: &Plan) -> Result<Self> {
+    pub(super) fn new(host: &mut Host<'_>, plan: &ScenePlan) -> Result<Self> {
         let marker = SpawnMarker(Arc::new(()));
         let mut spawned = Self {
             marker: (host.world.spawn((marker.clone(),)), marker),
@@ -62,7 +62,7 @@ impl Spawned {
         }
     }
 
-    fn fill(&mut self, host: &mut Host<'_>, plan: &Plan) -> Result<()> {
+    fn fill(&mut self, host: &mut Host<'_>, plan: &ScenePlan) -> Result<()> {
         let mut builder = EntityBuilder::new();
         for &index in &plan.spawn_order {
             let entry = &plan.entries[index];

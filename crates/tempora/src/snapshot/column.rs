@@ -11,7 +11,7 @@ use tempora_sprite::internal::{clone_settings, clone_without_particles};
 use super::entities::{Restore, RestoreScratch};
 
 /// A [`TypedColumn`] with its types erased.
-pub(super) trait Column: Any + Send + Sync {
+pub(super) trait AnyColumn: Any + Send + Sync {
     fn capture(&mut self, world: &World);
 
     /// Gives the living among `rows` their components, and takes this type from those that had none.
@@ -101,7 +101,7 @@ impl<T, C> TypedColumn<T, C> {
     }
 }
 
-impl<T: Component, C: Copier<T>> Column for TypedColumn<T, C> {
+impl<T: Component, C: Copier<T>> AnyColumn for TypedColumn<T, C> {
     fn capture(&mut self, world: &World) {
         self.ranges.clear();
         let (mut row, mut filled) = (0, 0);

@@ -10,19 +10,19 @@ use tempora_core::internal::saving::{Fault, checksum, require};
 use tempora_sprite::{Camera, Emitters, ParallaxLayer, Parent, Sprite, Transform};
 use tempora_state::{Animator, Fade, StateMachine};
 
-use super::column::{Column, Copier, TypedColumn, Whole, WithoutParticles};
+use super::column::{AnyColumn, Copier, TypedColumn, Whole, WithoutParticles};
 use super::entities::{Entities, SavedEntities};
 use super::error::SaveError;
 use super::file::{Reader, Writer};
 
-type Loaded = Result<Box<dyn Column>, Fault>;
+type Loaded = Result<Box<dyn AnyColumn>, Fault>;
 
 /// One type of component.
 struct ComponentKind {
     component: TypeId,
     /// The type of the column that `new_column` makes.
     column: TypeId,
-    new_column: fn() -> Box<dyn Column>,
+    new_column: fn() -> Box<dyn AnyColumn>,
     /// `None` if it is not saved, or is described along with its engine.
     codec: Option<Codec>,
 }
@@ -36,13 +36,13 @@ struct Codec {
     read: fn(&mut Reader<'_>, &mut LoadedEntities<'_>) -> Loaded,
 }
 
-pub(super) struct Components {
+pub(super) struct ComponentKinds {
     /// In order of name.
     kinds: Vec<ComponentKind>,
     with_particles: bool,
 }
 
-impl Default for Components {
+impl Default for ComponentKinds {
     fn default() -> Self {
         let mut components = Self { kinds: Vec::new(), with_particles: true };
         components.add_saved::<Transform>("tempora::Transform");
@@ -58,7 +58,7 @@ impl Default for Components {
     }
 }
 
-impl Components {
+impl ComponentKinds {
     pub(super) fn add_saved<T>(&mut self, name: &'static str)
     where
         T: Component + Clone + Serialize + DeserializeOwned,
@@ -94,7 +94,7 @@ impl Components {
     }
 
     /// Overwrites `columns` with a copy of each kind.
-    pub(super) fn capture(&self, world: &World, columns: &mut Vec<Box<dyn Column>>) {
+    pub(super) fn capture(&self, world: &World, columns: &mut Vec<Box<dyn AnyColumn>>) {
         let types = columns.iter().map(|column| (&**column as &dyn Any).type_id());
         if !types.eq(self.kinds.iter().map(|kind| kind.column)) {
             *columns = self.kinds.iter().map(|kind| (kind.new_column)()).collect();
@@ -116,7 +116,7 @@ impl Components {
         &self,
         reader: &mut Reader<'_>,
         owners: &mut LoadedEntities<'_>,
-    ) -> Result<Vec<Box<dyn Column>>, Fault> {
+    ) -> Result<Vec<Box<dyn AnyColumn>>, Fault> {
         let mut columns = Vec::from_iter(self.kinds.iter().map(|_| None));
         while !reader.is_at_end() {
             let name: String = reader.read()?;

@@ -61,7 +61,7 @@ impl Entities {
         &self.rows[..self.living]
     }
 
-    /// The entities that a [`Column`](super::Column)'s ranges refer to.
+    /// The entities that a column's ranges refer to.
     pub(super) fn rows(&self) -> &[Entity] {
         &self.rows
     }

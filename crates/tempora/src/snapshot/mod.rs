@@ -18,8 +18,8 @@ mod file;
 
 use std::fmt;
 
-use column::Column;
-use components::Components;
+use column::AnyColumn;
+use components::ComponentKinds;
 pub use entities::Restore;
 use entities::{Entities, RestoreScratch};
 pub use error::SaveError;
@@ -64,7 +64,7 @@ use crate::{Animations, FailedCue};
 pub struct Snapshot {
     clocks: Clocks,
     entities: Entities,
-    columns: Vec<Box<dyn Column>>,
+    columns: Vec<Box<dyn AnyColumn>>,
     tweens: TweenSnapshot,
     sprites: SpriteSnapshot,
     failed_cues: Vec<FailedCue>,
@@ -96,7 +96,7 @@ impl fmt::Debug for Snapshot {
 /// What an [`Animations`] keeps for snapshots.
 #[derive(Default)]
 pub(crate) struct Snapshots {
-    components: Components,
+    components: ComponentKinds,
     scratch: RestoreScratch,
 }
 

@@ -9,12 +9,12 @@ use tempora_sprite::{DrawList, Region, Sheets, Text};
 #[derive(Debug, Default)]
 pub(super) struct Overlay {
     /// Each with its camera, or `None` for whichever is the main one when the frame is drawn.
-    items: Vec<(Option<Entity>, Item)>,
+    items: Vec<(Option<Entity>, Drawing)>,
     characters: String,
 }
 
 #[derive(Debug)]
-enum Item {
+enum Drawing {
     Region(Region),
     /// The style, and where the words are in `characters`.
     Text(Text<'static>, Range<usize>),
@@ -22,7 +22,7 @@ enum Item {
 
 impl Overlay {
     pub(super) fn region(&mut self, camera: Option<Entity>, region: &Region) {
-        self.items.push((camera, Item::Region(*region)));
+        self.items.push((camera, Drawing::Region(*region)));
     }
 
     pub(super) fn text(&mut self, camera: Option<Entity>, text: &Text<'_>) {
@@ -31,7 +31,7 @@ impl Overlay {
         style.on_screen = text.on_screen;
         let start = self.characters.len();
         self.characters.push_str(text.text);
-        self.items.push((camera, Item::Text(style, start..self.characters.len())));
+        self.items.push((camera, Drawing::Text(style, start..self.characters.len())));
     }
 
     pub(super) fn draw(&self, camera: Entity, is_main: bool, list: &mut DrawList, sheets: &Sheets) {
@@ -39,8 +39,8 @@ impl Overlay {
             self.items.iter().filter(|(owner, _)| owner.map_or(is_main, |owner| owner == camera))
         {
             match item {
-                Item::Region(region) => list.draw_region(sheets, region),
-                Item::Text(style, words) => {
+                Drawing::Region(region) => list.draw_region(sheets, region),
+                Drawing::Text(style, words) => {
                     let mut text = *style;
                     text.text = &self.characters[words.clone()];
                     list.draw_text(&text);

@@ -23,9 +23,9 @@ const LONGEST_FRAME: Duration = Duration::from_millis(250);
 pub(super) struct NoWindow(pub(super) String);
 
 /// How the run ended, if a window opened.
-type Outcome = Result<Result<Report, RunError>, NoWindow>;
+type RunOutcome = Result<Result<Report, RunError>, NoWindow>;
 
-pub(super) fn run(stage: &mut Stage, options: &Options, update: FrameFn<'_>) -> Outcome {
+pub(super) fn run(stage: &mut Stage, options: &Options, update: FrameFn<'_>) -> RunOutcome {
     let mut app = App::new(stage, options, update);
     let ended = with_event_loop(|event_loop| event_loop.run_app_on_demand(&mut app));
     match (app.outcome, ended) {
@@ -47,7 +47,7 @@ struct App<'a, 'u> {
     /// The window's own size, which unlike the stage's can be zero.
     size: UVec2,
     last_frame: Option<Instant>,
-    outcome: Option<Outcome>,
+    outcome: Option<RunOutcome>,
 }
 
 impl<'a, 'u> App<'a, 'u> {

@@ -37,25 +37,25 @@ struct PlacedCel<'a> {
     area: Area,
 }
 
-pub(super) struct Compositor<'a> {
+pub(super) struct Flattener<'a> {
     file: &'a AseFile<'a>,
     /// The pixels of each tileset that has been used, by id.
     tiles: BTreeMap<u32, Vec<u8>>,
 }
 
-impl<'a> Compositor<'a> {
+impl<'a> Flattener<'a> {
     /// Checks what the whole sprite will cost before any of it is decompressed.
     pub(super) fn new(file: &'a AseFile<'a>) -> Result<Self> {
         if file.size.min_element() == 0 {
             return Err(LoadError::malformed("the canvas has no size"));
         }
-        let compositor = Self { file, tiles: BTreeMap::new() };
+        let flattener = Self { file, tiles: BTreeMap::new() };
         let tiles =
             file.tilesets.values().map(|set| pixels_in(set.tile_size) * u64::from(set.count));
         // `kept` is memory that stays in use, and `drawn` is time.
         let (mut kept, mut drawn) = (tiles.fold(0, u64::saturating_add), 0);
         for frame in 0..file.frames.len() {
-            let cels = compositor.place(frame)?;
+            let cels = flattener.place(frame)?;
             let canvas = bounds(&cels).map_or(0, |area| pixels_in(area.size()));
             let groups = |placed: &PlacedCel<'_>| file.layers[placed.cel.layer].groups.iter();
             let groups = cels.iter().flat_map(groups).collect::<BTreeSet<_>>().len();
@@ -72,7 +72,7 @@ impl<'a> Compositor<'a> {
                 return Err(LoadError::over_limit("the size of all the layers' pixels", "4 GiB"));
             }
         }
-        Ok(compositor)
+        Ok(flattener)
     }
 
     pub(super) fn warnings(&self) -> impl Iterator<Item = String> {

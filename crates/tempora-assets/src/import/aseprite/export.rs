@@ -9,25 +9,25 @@ use super::layout::{ExportLayout, SpriteCopy};
 use super::tag::{Tag, markers};
 use crate::error::{LoadError, Result, quoted};
 use crate::import::builder::{SheetBuilder, too_many_clip_entries};
-use crate::import::json::{Count, Label, Point, Rect};
+use crate::import::json::{Count, JsonName, JsonRect, Point};
 use crate::import::numbers;
 use crate::{Place, Slice, SliceKey, limits, text};
 
 #[derive(Deserialize)]
 #[serde(expecting = "a tag")]
 pub(in crate::import) struct ExportedTag {
-    name: Label,
+    name: JsonName,
     from: Count,
     to: Count,
-    direction: Option<Label>,
+    direction: Option<JsonName>,
     repeat: Option<Count>,
-    data: Option<Label>,
+    data: Option<JsonName>,
 }
 
 #[derive(Deserialize)]
 #[serde(expecting = "a layer")]
 pub(in crate::import) struct ExportedLayer {
-    name: Option<Label>,
+    name: Option<JsonName>,
     cels: Option<Vec<ExportedCel>>,
 }
 
@@ -35,14 +35,14 @@ pub(in crate::import) struct ExportedLayer {
 #[serde(expecting = "a cel")]
 struct ExportedCel {
     frame: Count,
-    data: Option<Label>,
+    data: Option<JsonName>,
 }
 
 #[derive(Deserialize)]
 #[serde(expecting = "a slice")]
 pub(in crate::import) struct ExportedSlice {
-    name: Label,
-    data: Option<Label>,
+    name: JsonName,
+    data: Option<JsonName>,
     keys: Vec<ExportedKey>,
 }
 
@@ -50,8 +50,8 @@ pub(in crate::import) struct ExportedSlice {
 #[serde(expecting = "a slice's key")]
 struct ExportedKey {
     frame: Count,
-    bounds: Rect,
-    center: Option<Rect>,
+    bounds: JsonRect,
+    center: Option<JsonRect>,
     pivot: Option<Point>,
 }
 

@@ -23,14 +23,14 @@ pub(super) enum ColorDepth {
 pub(super) struct AseFile<'a> {
     pub(super) size: UVec2,
     pub(super) depth: ColorDepth,
-    pub(super) layers: Vec<Layer>,
-    pub(super) frames: Vec<Frame<'a>>,
+    pub(super) layers: Vec<AseLayer>,
+    pub(super) frames: Vec<AseFrame<'a>>,
     pub(super) tilesets: BTreeMap<u32, Tileset<'a>>,
     pub(super) tags: Vec<Tag>,
     pub(super) slices: Vec<Slice>,
 }
 
-pub(super) struct Layer {
+pub(super) struct AseLayer {
     pub(super) name: Name,
     /// Whether it and all the groups around it are shown.
     pub(super) visible: bool,
@@ -43,7 +43,7 @@ pub(super) struct Layer {
     pub(super) groups: Vec<usize>,
 }
 
-pub(super) struct Frame<'a> {
+pub(super) struct AseFrame<'a> {
     pub(super) duration_ms: u16,
     pub(super) palette: Rc<Palette>,
     /// By layer.

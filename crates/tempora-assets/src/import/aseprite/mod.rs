@@ -21,7 +21,7 @@ use glam::IVec2;
 use tempora_core::ms;
 use tempora_sprite::{Filter, PixelRect};
 
-use self::composite::Compositor;
+use self::composite::Flattener;
 pub(super) use self::parser::is_aseprite;
 use super::builder::{DEFAULT_CLIP, SheetBuilder};
 use crate::error::Result;
@@ -35,8 +35,8 @@ pub(super) fn read(builder: &mut SheetBuilder<'_>, bytes: &[u8]) -> Result<Forma
     for (index, tag) in file.tags.iter().enumerate() {
         tag.check(index, count)?;
     }
-    let mut compositor = Compositor::new(&file)?;
-    for warning in compositor.warnings() {
+    let mut flattener = Flattener::new(&file)?;
+    for warning in flattener.warnings() {
         builder.warn(warning);
     }
 
@@ -49,7 +49,7 @@ pub(super) fn read(builder: &mut SheetBuilder<'_>, bytes: &[u8]) -> Result<Forma
         } else {
             format!("{title}.aseprite")
         };
-        let (picture, corner) = compositor.draw(index)?.unzip();
+        let (picture, corner) = flattener.draw(index)?.unzip();
         kept.push(picture.and_then(|picture| packer.add(&picture)));
         builder.sheet.frames.push(ImportedFrame {
             trim_offset: corner.unwrap_or(IVec2::ZERO),

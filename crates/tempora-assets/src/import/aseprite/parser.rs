@@ -8,7 +8,9 @@ use tempora_state::ClipDirection;
 
 use super::blend::BlendMode;
 use super::bytes::Bytes;
-use super::file::{AseFile, Cel, CelContent, ColorDepth, Frame, Layer, Palette, TileBits, Tileset};
+use super::file::{
+    AseFile, AseFrame, AseLayer, Cel, CelContent, ColorDepth, Palette, TileBits, Tileset,
+};
 use super::tag::{Tag, markers};
 use crate::error::{LoadError, Result, malformed};
 use crate::import::builder::too_many_markers;
@@ -112,7 +114,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<AseFile<'_>> {
 }
 
 impl<'a> Parser<'a> {
-    fn frame(&mut self, mut bytes: Bytes<'a>, default_ms: u16) -> Result<Frame<'a>> {
+    fn frame(&mut self, mut bytes: Bytes<'a>, default_ms: u16) -> Result<AseFrame<'a>> {
         let start = bytes.place();
         if bytes.u16()? != FRAME_MAGIC {
             return Err(LoadError::malformed("a frame should start here").at(start));
@@ -123,7 +125,7 @@ impl<'a> Parser<'a> {
         let count = Some(bytes.u32()?).filter(|&count| count > 0).unwrap_or(short_count.into());
 
         let previous = self.file.frames.last().map(|frame| frame.palette.clone());
-        let mut frame = Frame {
+        let mut frame = AseFrame {
             duration_ms: [own_ms, default_ms].into_iter().find(|&ms| ms > 0).unwrap_or(100),
             palette: previous.unwrap_or_else(|| Rc::new([[0; 4]; 256])),
             cels: BTreeMap::new(),
@@ -136,7 +138,7 @@ impl<'a> Parser<'a> {
         Ok(frame)
     }
 
-    fn chunk(&mut self, mut bytes: Bytes<'a>, frame: &mut Frame<'a>) -> Result<()> {
+    fn chunk(&mut self, mut bytes: Bytes<'a>, frame: &mut AseFrame<'a>) -> Result<()> {
         let kind = bytes.u16()?;
         self.count_chunk(kind, bytes.rest().len())?;
         let owner = std::mem::replace(&mut self.owner, UserDataOwner::Other);
@@ -201,7 +203,7 @@ impl<'a> Parser<'a> {
         let layers = &mut self.file.layers;
         self.ancestors.truncate(level);
         let background = flags & BACKGROUND != 0;
-        layers.push(Layer {
+        layers.push(AseLayer {
             name,
             visible: flags & (VISIBLE | REFERENCE) == VISIBLE
                 && self.ancestors.last().is_none_or(|&parent| layers[parent].visible),
@@ -215,7 +217,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn cel(&mut self, mut bytes: Bytes<'a>, frame: &mut Frame<'a>) -> Result<()> {
+    fn cel(&mut self, mut bytes: Bytes<'a>, frame: &mut AseFrame<'a>) -> Result<()> {
         const LINKED: u16 = 1;
 
         let layer = usize::from(bytes.u16()?);
@@ -331,7 +333,7 @@ impl<'a> Parser<'a> {
         &mut self,
         mut bytes: Bytes<'a>,
         owner: UserDataOwner,
-        frame: &mut Frame<'a>,
+        frame: &mut AseFrame<'a>,
     ) -> Result<()> {
         let has_text = bytes.u32()? & 1 != 0;
         let text = has_text.then(|| bytes.string()).transpose()?;

@@ -3,10 +3,10 @@
 use serde::Deserialize;
 use tempora_core::Name;
 
-use crate::import::json::{Count, Flag, Label, Number, Point, Rect};
+use crate::import::json::{Count, Flag, JsonName, JsonRect, Number, Point};
 use crate::text;
 
-/// The keys that a [`Clip`], a [`Frame`] and an [`Event`] account for. Any other is the engine's own.
+/// The keys that the types below account for. Any other is the engine's own.
 pub(super) const CLIP_KEYS: &[&str] =
     &["version", "type", "fps", "loop", "sheet", "pivot", "frames", "events"];
 pub(super) const FRAME_KEYS: &[&str] = &["texture", "cell", "atlasFrame", "duration", "pivot"];
@@ -14,20 +14,20 @@ pub(super) const EVENT_KEYS: &[&str] = &["frame", "name"];
 
 #[derive(Deserialize)]
 #[serde(expecting = "an animation clip")]
-pub(super) struct Clip {
+pub(super) struct EsClip {
     pub(super) fps: Option<Number>,
     #[serde(rename = "loop")]
     pub(super) loops: Option<Flag>,
     pub(super) sheet: Option<CellSheet>,
     pub(super) pivot: Option<Point>,
-    pub(super) frames: Vec<Frame>,
-    pub(super) events: Option<Vec<Event>>,
+    pub(super) frames: Vec<EsFrame>,
+    pub(super) events: Option<Vec<EsEvent>>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "a sheet")]
 pub(super) struct CellSheet {
-    pub(super) texture: Label,
+    pub(super) texture: JsonName,
     pub(super) cell_width: Count,
     pub(super) cell_height: Count,
     pub(super) margin: Option<Count>,
@@ -38,10 +38,10 @@ pub(super) struct CellSheet {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "a frame")]
-pub(super) struct Frame {
-    pub(super) texture: Option<Label>,
+pub(super) struct EsFrame {
+    pub(super) texture: Option<JsonName>,
     pub(super) cell: Option<Count>,
-    pub(super) atlas_frame: Option<Rect>,
+    pub(super) atlas_frame: Option<JsonRect>,
     /// In seconds.
     pub(super) duration: Option<Number>,
     pub(super) pivot: Option<Point>,
@@ -49,12 +49,12 @@ pub(super) struct Frame {
 
 #[derive(Debug, Deserialize)]
 #[serde(expecting = "an event")]
-pub(super) struct Event {
+pub(super) struct EsEvent {
     pub(super) frame: Count,
-    name: Option<Label>,
+    name: Option<JsonName>,
 }
 
-impl Event {
+impl EsEvent {
     /// The marker that it stands for. Empty if it has no name.
     pub(super) fn marker(&self) -> Name {
         text::name(self.name.as_ref().map_or("", |name| name.0.trim()))

@@ -7,11 +7,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::{RawValue, to_raw_value};
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Object(Vec<(String, Node)>);
+pub(super) struct Object(Vec<(String, JsonValue)>);
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
-enum Node {
+enum JsonValue {
     Text(Box<RawValue>),
     Objects(Vec<Object>),
 }
@@ -28,14 +28,14 @@ impl Object {
     /// A field that has not been set as a list of objects, if it is a `T`.
     pub(super) fn get<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
         match self.0.iter().find(|(known, _)| known == key)? {
-            (_, Node::Text(text)) => serde_json::from_str(text.get()).ok(),
+            (_, JsonValue::Text(text)) => serde_json::from_str(text.get()).ok(),
             _ => None,
         }
     }
 
     /// Replaces a field where it is, or adds it at the end.
     pub(super) fn set(&mut self, key: &str, value: impl Serialize) {
-        self.put(key, Node::Text(to_raw_value(&value).expect("plain values are always JSON")));
+        self.put(key, JsonValue::Text(to_raw_value(&value).expect("plain values are always JSON")));
     }
 
     /// The same, with no `.0` after a whole number.
@@ -47,14 +47,14 @@ impl Object {
     }
 
     pub(super) fn set_objects(&mut self, key: &str, objects: Vec<Self>) {
-        self.put(key, Node::Objects(objects));
+        self.put(key, JsonValue::Objects(objects));
     }
 
     pub(super) fn remove(&mut self, key: &str) {
         self.0.retain(|(known, _)| known != key);
     }
 
-    fn put(&mut self, key: &str, node: Node) {
+    fn put(&mut self, key: &str, node: JsonValue) {
         match self.0.iter_mut().find(|(known, _)| known == key) {
             Some((_, old)) => *old = node,
             None => self.0.push((key.to_owned(), node)),
@@ -83,7 +83,7 @@ impl<'de> Visitor<'de> for Object {
 
     fn visit_map<M: MapAccess<'de>>(mut self, mut map: M) -> Result<Self, M::Error> {
         while let Some((key, text)) = map.next_entry()? {
-            self.0.push((key, Node::Text(text)));
+            self.0.push((key, JsonValue::Text(text)));
         }
         Ok(self)
     }

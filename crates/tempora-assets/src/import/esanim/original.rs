@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use tempora_core::Name;
 
-use super::model::{CLIP_KEYS, Clip, EVENT_KEYS, Event, FRAME_KEYS};
+use super::model::{CLIP_KEYS, EVENT_KEYS, EsClip, EsEvent, FRAME_KEYS};
 use super::object::Object;
 use crate::document::frames::FrameRange;
 use crate::document::{ClipDoc, ClipFrameDoc, Document, PlaysDoc};
@@ -22,7 +22,7 @@ pub struct Esanim {
     pub(super) sheet: ImportedSheet,
     pub(super) root: Object,
     pub(super) frames: Vec<Object>,
-    pub(super) events: Vec<(Event, Object)>,
+    pub(super) events: Vec<(EsEvent, Object)>,
     has_comments: bool,
 }
 
@@ -37,7 +37,7 @@ impl Esanim {
         let text = text.ok_or("it is not UTF-8 or UTF-16")?;
         let json = Json::new(&text.content).map_err(|error| error.message().to_owned())?;
         let root: Object = json.parse().map_err(|error| error.message().to_owned())?;
-        let clip: Clip = json.parse().map_err(|_| NOT_A_CLIP)?;
+        let clip: EsClip = json.parse().map_err(|_| NOT_A_CLIP)?;
 
         let frames: Vec<Object> = root.get("frames").unwrap_or_default();
         let objects: Vec<Object> = root.get("events").unwrap_or_default();

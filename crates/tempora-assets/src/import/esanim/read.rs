@@ -4,8 +4,8 @@ use glam::UVec2;
 use tempora_core::{Plays, secs};
 use tempora_sprite::{Grid, PixelRect};
 
-use super::model::{CellSheet, Clip, Frame};
-use super::textures::Textures;
+use super::model::{CellSheet, EsClip, EsFrame};
+use super::textures::TexturePages;
 use crate::error::{LoadError, Result, malformed, quoted};
 use crate::files::path;
 use crate::import::builder::SheetBuilder;
@@ -14,7 +14,7 @@ use crate::import::numbers;
 use crate::{Format, ImportedClip, ImportedFrame, Place, text};
 
 pub(in crate::import) fn read(builder: &mut SheetBuilder<'_>, json: &Json<'_>) -> Result<Format> {
-    let source: Clip = json.parse()?;
+    let source: EsClip = json.parse()?;
     let count = source.frames.len();
     builder.expect_frames(count)?;
     let mut clip = ImportedClip::new(text::name(&path::stem(&builder.file)), 0..count);
@@ -29,7 +29,7 @@ pub(in crate::import) fn read(builder: &mut SheetBuilder<'_>, json: &Json<'_>) -
         clip.plays = Plays::ONCE;
     }
 
-    let mut textures = Textures::default();
+    let mut textures = TexturePages::default();
     for (index, entry) in source.frames.iter().enumerate() {
         add_frame(builder, &mut textures, &source, entry)
             .map_err(|error| error.at(Place::entry("frame", index, "")))?;
@@ -53,9 +53,9 @@ pub(in crate::import) fn read(builder: &mut SheetBuilder<'_>, json: &Json<'_>) -
 
 fn add_frame(
     builder: &mut SheetBuilder<'_>,
-    textures: &mut Textures,
-    source: &Clip,
-    entry: &Frame,
+    textures: &mut TexturePages,
+    source: &EsClip,
+    entry: &EsFrame,
 ) -> Result<()> {
     let mut frame = match (entry.cell, &source.sheet, &entry.texture) {
         (Some(Count(cell)), Some(sheet), _) => {

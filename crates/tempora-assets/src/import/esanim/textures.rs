@@ -13,7 +13,7 @@ use crate::import::json::Json;
 use crate::{Disk, FileSource, limits, text};
 
 #[derive(Default)]
-pub(super) struct Textures {
+pub(super) struct TexturePages {
     /// By the texture's name as written.
     pages: HashMap<String, usize>,
     /// The image that each `.meta` file read so far describes, by its UUID in lower case.
@@ -25,7 +25,7 @@ pub(super) struct Textures {
 
 /// The `<image>.meta` file that the engine keeps beside each image.
 #[derive(Deserialize)]
-struct Meta {
+struct MetaFile {
     uuid: String,
     importer: Option<Importer>,
 }
@@ -36,7 +36,7 @@ struct Importer {
     filter_mode: Option<String>,
 }
 
-impl Textures {
+impl TexturePages {
     /// The page of a texture, which is added when it is first named.
     pub(super) fn page(&mut self, builder: &mut SheetBuilder<'_>, texture: &str) -> Result<usize> {
         if let Some(&page) = self.pages.get(texture) {
@@ -65,7 +65,7 @@ impl Textures {
                 {
                     // Other assets' files are no concern of this clip, so a broken one is passed over.
                     if let Ok(meta) =
-                        builder.files.read(&file).and_then(|bytes| Meta::parse(&bytes))
+                        builder.files.read(&file).and_then(|bytes| MetaFile::parse(&bytes))
                     {
                         let uuid = meta.uuid.trim().to_ascii_lowercase();
                         self.by_uuid.entry(uuid).or_insert((image, meta.filter()));
@@ -77,7 +77,7 @@ impl Textures {
     }
 }
 
-impl Meta {
+impl MetaFile {
     fn parse(bytes: &[u8]) -> Result<Self> {
         Json::new(&text::decode(bytes)?.content)?.parse()
     }
@@ -92,7 +92,7 @@ impl Meta {
 /// How a clip names an image: by the UUID in its `.meta` file, as the engine does, or else by path.
 pub(super) fn texture_name(clip: &Path, image: &Path) -> String {
     let bytes = Disk.read(&image.with_added_extension("meta"), limits::METADATA_BYTES).ok();
-    let meta = bytes.and_then(|bytes| Meta::parse(&bytes).ok());
+    let meta = bytes.and_then(|bytes| MetaFile::parse(&bytes).ok());
     meta.map_or_else(|| path::link(clip, image), |meta| format!("@uuid:{}", meta.uuid))
 }
 

@@ -9,7 +9,7 @@ use tempora_core::{Name, Plays};
 use tempora_sprite::{PixelRect, Rotation};
 use tempora_state::ClipDirection;
 
-use super::model::Event;
+use super::model::EsEvent;
 use super::object::Object;
 use super::original::Esanim;
 use super::textures::texture_name;
@@ -30,7 +30,7 @@ pub struct EsanimWriter<'a> {
 type SheetFrame<'a> = (&'a ImportedSheet, usize);
 
 #[derive(Serialize)]
-struct Point {
+struct Pivot {
     x: f32,
     y: f32,
 }
@@ -146,7 +146,7 @@ impl<'a> EsanimWriter<'a> {
         let pixel = frame.pivot.unwrap_or(centre) * frame.source_size.as_vec2();
         let pivot = (pixel - frame.trim_offset.as_vec2()) / frame.trimmed_size().as_vec2();
         if pivot != centre || self.origin.is_some_and(|origin| origin.root.has("pivot")) {
-            object.set("pivot", Point { x: pivot.x, y: 1.0 - pivot.y });
+            object.set("pivot", Pivot { x: pivot.x, y: 1.0 - pivot.y });
         }
         Ok(object)
     }
@@ -154,7 +154,7 @@ impl<'a> EsanimWriter<'a> {
     /// The events for these frames. An event of the original follows its frame, with all its fields.
     fn events(&self, frames: &[ClipFrameDoc]) -> Vec<Object> {
         let old = self.origin.map_or(&[][..], |origin| &origin.events);
-        let frame_of = |event: &Event| event.frame.0 as usize;
+        let frame_of = |event: &EsEvent| event.frame.0 as usize;
         let mut events = Vec::new();
         let mut add = |mut event: Object, frame: usize| {
             event.set("frame", frame);

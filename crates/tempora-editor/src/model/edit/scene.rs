@@ -12,16 +12,13 @@ use super::{EditError, EntityPart, Linker, Source};
 use crate::model::references::{retain_steps, target, values};
 use crate::model::{default_with, paths};
 
-type EditResult<T = ()> = Result<T, EditError>;
+type Result<T = ()> = std::result::Result<T, EditError>;
 
-pub(super) fn entity(document: &mut Document, index: usize) -> EditResult<&mut EntityDoc> {
+pub(super) fn entity(document: &mut Document, index: usize) -> Result<&mut EntityDoc> {
     document.entities.get_mut(index).ok_or_else(|| EditError::Missing(format!("entity {index}")))
 }
 
-pub(super) fn emitter<'a>(
-    document: &'a mut Document,
-    name: &str,
-) -> EditResult<&'a mut EmitterDoc> {
+pub(super) fn emitter<'a>(document: &'a mut Document, name: &str) -> Result<&'a mut EmitterDoc> {
     document.emitters.get_mut(name).ok_or_else(|| EditError::Missing(format!("emitter {name:?}")))
 }
 
@@ -30,7 +27,7 @@ pub(super) fn add(
     source: Option<&Source>,
     position: Vec2,
     linker: Linker<'_>,
-) -> EditResult {
+) -> Result {
     let name = unused_name(document, &source.map_or("entity".into(), Source::name));
     let index = document.entities.len();
     let new = default_with(|it: &mut EntityDoc| {
@@ -41,7 +38,7 @@ pub(super) fn add(
     source.map_or(Ok(()), |source| assign(document, index, &EntityPart::Sprite, source, linker))
 }
 
-pub(super) fn remove(document: &mut Document, index: usize) -> EditResult {
+pub(super) fn remove(document: &mut Document, index: usize) -> Result {
     entity(document, index)?;
     let subtree = subtree(document, index);
     let gone = subtree.iter().rev().filter_map(|&index| document.entities.remove(index).name);
@@ -56,7 +53,7 @@ pub(super) fn remove(document: &mut Document, index: usize) -> EditResult {
     Ok(())
 }
 
-pub(super) fn duplicate(document: &mut Document, index: usize) -> EditResult {
+pub(super) fn duplicate(document: &mut Document, index: usize) -> Result {
     entity(document, index)?;
     let (first, mut renamed) = (document.entities.len(), HashMap::new());
     let descendants = subtree(document, index).into_iter().filter(|&member| member != index);
@@ -75,7 +72,7 @@ pub(super) fn duplicate(document: &mut Document, index: usize) -> EditResult {
     Ok(())
 }
 
-pub(super) fn rename(document: &mut Document, index: usize, new: Name) -> EditResult {
+pub(super) fn rename(document: &mut Document, index: usize, new: Name) -> Result {
     if new.trim().is_empty() {
         return Err(EditError::EmptyName);
     }
@@ -99,7 +96,7 @@ pub(super) fn rename(document: &mut Document, index: usize, new: Name) -> EditRe
     Ok(())
 }
 
-pub(super) fn shift(document: &mut Document, index: usize, by: Vec2) -> EditResult {
+pub(super) fn shift(document: &mut Document, index: usize, by: Vec2) -> Result {
     for position in values(&mut entity(document, index)?.position) {
         *position += by;
     }
@@ -112,7 +109,7 @@ pub(super) fn assign(
     part: &EntityPart,
     source: &Source,
     mut linker: Linker<'_>,
-) -> EditResult {
+) -> Result {
     let name = linker.source(document, source)?;
     let entity = entity(document, index)?;
     match (part, source) {
@@ -147,7 +144,7 @@ pub(super) fn add_emitter(
     index: usize,
     source: &Source,
     mut linker: Linker<'_>,
-) -> EditResult {
+) -> Result {
     // A small fountain, so that there is something to see and to tune.
     let mut new = default_with(|it: &mut EmitterDoc| {
         it.rate = 20.0;
@@ -180,7 +177,7 @@ pub(crate) fn set_machine(animator: &mut AnimatorDoc, machine: Name) {
     animator.params = Named::new();
 }
 
-fn set_particle_art(emitter: &mut EmitterDoc, source: &Source, name: Name) -> EditResult {
+fn set_particle_art(emitter: &mut EmitterDoc, source: &Source, name: Name) -> Result {
     if let Source::Machine { .. } = source {
         return Err(EditError::WrongSource("a picture or a clip"));
     }

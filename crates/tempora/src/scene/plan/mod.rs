@@ -1,4 +1,4 @@
-//! From documents to a [`Plan`]: every name resolved, every value checked, and nothing yet spawned.
+//! From documents to a [`ScenePlan`]: names resolved, values checked, and nothing yet spawned.
 //!
 //! Each part is planned after those that it can name: `assets` (sheets and clips), `machine`,
 //! `settings`, `text` and `effects` make up a [`Scope`]; `hierarchy` and `entry` plan the entities
@@ -41,14 +41,14 @@ use self::playback::PlaybackPlan;
 use self::scope::Scope;
 use self::settings::Settings;
 use self::targets::TargetCheck;
-use self::timeline::{TimelinePlan, Timelines};
+use self::timeline::{TimelinePlan, TimelinePlans};
 use super::error::{ErrorContext, Origin, Result, each};
 use super::host::StagedAssets;
 use super::options::SceneOptions;
 use super::variation::VariationSeed;
 
 /// A checked scene. Two can be compared, to see whether a reload must spawn it again.
-pub(super) struct Plan {
+pub(super) struct ScenePlan {
     pub(super) settings: Settings,
     pub(super) assets: SceneAssets,
     pub(super) machines: NameTable<MachineId>,
@@ -85,7 +85,7 @@ pub struct Summary {
     pub particles: usize,
 }
 
-impl Plan {
+impl ScenePlan {
     /// Checks a scene, and registers its assets in `staged`.
     pub(super) fn new(
         loaded: &LoadedScene,
@@ -138,7 +138,7 @@ impl Plan {
             Entry::new(doc, origin, hierarchy.ancestries[index], &scope).at(origin)
         });
         let mut targets = TargetCheck::new(entries.collect::<Result<_>>()?, hierarchy.names);
-        let timelines = Timelines::new(&scope, &mut targets)?;
+        let timelines = TimelinePlans::new(&scope, &mut targets)?;
         let playbacks = add_motion(&entities, &scope, &mut targets, &timelines)?;
 
         let summary = Summary {
@@ -171,7 +171,7 @@ fn add_motion(
     entities: &[(Origin, &EntityDoc)],
     scope: &Scope<'_>,
     targets: &mut TargetCheck,
-    timelines: &Timelines,
+    timelines: &TimelinePlans,
 ) -> Result<Vec<(Origin, PlaybackPlan)>> {
     let mut budget =
         Budget::new("the number of tweens and timeline steps to start", limits::ENTITIES);

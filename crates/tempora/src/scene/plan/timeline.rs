@@ -119,12 +119,12 @@ impl TimelinePlan {
 }
 
 /// A scene's named timelines.
-pub(super) struct Timelines {
+pub(super) struct TimelinePlans {
     pub(super) plans: Vec<(Origin, Arc<TimelinePlan>)>,
     pub(super) names: NameTable<usize>,
 }
 
-impl Timelines {
+impl TimelinePlans {
     pub(super) fn new(scope: &Scope<'_>, targets: &mut TargetCheck) -> Result<Self> {
         let docs: Vec<_> = named_section(scope.loaded, "timelines", |doc| &doc.timelines).collect();
         let mut names = NameTable::new("timeline");
