@@ -25,6 +25,26 @@ fn a_sheet_and_a_folder_load_from_disk() {
 }
 
 #[test]
+#[cfg(unix)]
+fn saving_a_png_replaces_a_file_whole_but_writes_into_a_pipe() {
+    let folder = tempfile::tempdir().unwrap();
+    let [file, second_name, pipe] = ["a.png", "b.png", "pipe"].map(|name| folder.path().join(name));
+    fs::write(&file, "old").unwrap();
+    fs::hard_link(&file, &second_name).unwrap();
+    save_png(&page(), &file).unwrap();
+    assert_eq!(load_image(&file).unwrap(), page());
+    assert_eq!(fs::read(&second_name).unwrap(), b"old", "the old file was written over");
+
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    let reader = std::thread::spawn({
+        let pipe = pipe.clone();
+        move || fs::read(pipe).unwrap()
+    });
+    save_png(&page(), &pipe).unwrap();
+    assert_eq!(reader.join().unwrap(), fs::read(&file).unwrap());
+}
+
+#[test]
 fn a_failed_save_names_the_file() {
     let folder = tempfile::tempdir().unwrap();
     let error = save_png(&page(), folder.path().join("no/such.png")).unwrap_err();
