@@ -10,6 +10,7 @@ use serde::de::{
     self, DeserializeSeed, Deserializer, IgnoredAny, IntoDeserializer, MapAccess, SeqAccess,
     Unexpected, Visitor,
 };
+use serde::ser::{Serialize, SerializeStruct, Serializer};
 use tempora_core::{Name, Time};
 
 /// Defines a struct of the document model.
@@ -41,15 +42,23 @@ macro_rules! record {
             const FIELDS: &[&str] = &[$(stringify!($field)),*];
             const OPTIONAL: &[bool] = &[$(record!(@given $($default)?)),*];
 
-            fn read<'de, M: serde::de::MapAccess<'de>>(
+            fn read_field<'de, D: serde::Deserializer<'de>>(
                 &mut self,
                 field: &str,
-                map: &mut M,
-            ) -> Result<(), M::Error> {
-                $(if field == stringify!($field) {
-                    self.$field = map.next_value()?;
-                })*
+                from: D,
+            ) -> Result<(), D::Error> {
+                match field {
+                    $(stringify!($field) => self.$field = serde::Deserialize::deserialize(from)?,)*
+                    _ => unreachable!("{field} is not among `FIELDS`"),
+                }
                 Ok(())
+            }
+
+            fn write_field<S: serde::Serializer>(&self, field: &str, to: S) -> Result<S::Ok, S::Error> {
+                match field {
+                    $(stringify!($field) => serde::Serialize::serialize(&self.$field, to),)*
+                    _ => unreachable!("{field} is not among `FIELDS`"),
+                }
             }
 
             $(
@@ -69,8 +78,6 @@ macro_rules! record {
 
         impl serde::Serialize for $name {
             fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-                use serde::ser::SerializeStruct;
-
                 let default = Self::default();
                 $(if $crate::document::record::Short::is_short(&self.$short)
                     && *self == (Self { $short: Clone::clone(&self.$short), ..Self::default() })
@@ -78,13 +85,7 @@ macro_rules! record {
                     return self.$short.serialize(to);
                 })?
                 let is_written = [$(!record!(@given $($default)?) || self.$field != default.$field),*];
-                let count = is_written.iter().filter(|&&is_written| is_written).count();
-                let mut fields = to.serialize_struct(stringify!($name), count)?;
-                let mut is_written = is_written.into_iter();
-                $(if is_written.next() == Some(true) {
-                    fields.serialize_field(stringify!($field), &self.$field)?;
-                })*
-                fields.end()
+                $crate::document::record::write(self, stringify!($name), &is_written, to)
             }
         }
     };
@@ -94,7 +95,7 @@ macro_rules! record {
 }
 pub(super) use record;
 
-/// What [`record!`] tells the reader about a struct.
+/// What [`record!`] tells [`read`] and [`write()`] about a struct.
 pub(super) trait Record: Default {
     /// The names of its fields. At most 64, since the reader notes those that it has seen in a `u64`.
     const FIELDS: &[&str];
@@ -103,7 +104,13 @@ pub(super) trait Record: Default {
     /// The field that a bare value stands for.
     const SHORT: Option<&str> = None;
 
-    fn read<'de, M: MapAccess<'de>>(&mut self, field: &str, map: &mut M) -> Result<(), M::Error>;
+    fn read_field<'de, D: Deserializer<'de>>(
+        &mut self,
+        field: &str,
+        from: D,
+    ) -> Result<(), D::Error>;
+
+    fn write_field<S: Serializer>(&self, field: &str, to: S) -> Result<S::Ok, S::Error>;
 
     fn from_short<'de, D: Deserializer<'de>>(_: D) -> Result<Self, D::Error> {
         Err(de::Error::custom("expected fields in parentheses"))
@@ -135,6 +142,39 @@ pub(super) fn read<'de, R: Record, D: Deserializer<'de>>(from: D) -> Result<R, D
         Some(_) => from.deserialize_any(visitor),
         // With no name, so that the names of Rust types are no part of the format.
         None => from.deserialize_struct("", R::FIELDS, visitor),
+    }
+}
+
+/// Writes the fields for which `is_written` is true.
+pub(super) fn write<R: Record, S: Serializer>(
+    record: &R,
+    name: &'static str,
+    is_written: &[bool],
+    to: S,
+) -> Result<S::Ok, S::Error> {
+    let written = R::FIELDS.iter().zip(is_written).filter(|(_, is_written)| **is_written);
+    let mut fields = to.serialize_struct(name, written.clone().count())?;
+    for (field, _) in written {
+        fields.serialize_field(field, &FieldOf(record, field))?;
+    }
+    fields.end()
+}
+
+/// One field of a record, by name. The `ron` crate's code for a field is large, and this has it
+/// compiled once for each record instead of once for each type of field.
+struct FieldOf<R>(R, &'static str);
+
+impl<R: Record> Serialize for FieldOf<&R> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        self.0.write_field(self.1, to)
+    }
+}
+
+impl<'de, R: Record> DeserializeSeed<'de> for FieldOf<&mut R> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
+        self.0.read_field(self.1, from)
     }
 }
 
@@ -171,13 +211,18 @@ impl<'de, R: Record> Visitor<'de> for RecordVisitor<R> {
                 return Err(de::Error::duplicate_field(R::FIELDS[index]));
             }
             seen |= 1 << index;
-            record.read(R::FIELDS[index], &mut map)?;
+            map.next_value_seed(FieldOf(&mut record, R::FIELDS[index]))?;
         }
-        match (0..R::FIELDS.len()).find(|&index| !R::OPTIONAL[index] && seen >> index & 1 == 0) {
+        match first_missing(R::OPTIONAL, seen) {
             Some(index) => Err(de::Error::missing_field(R::FIELDS[index])),
             None => Ok(record),
         }
     }
+}
+
+/// The first required field whose bit is not set in `seen`.
+fn first_missing(optional: &[bool], seen: u64) -> Option<usize> {
+    (0..optional.len()).find(|&index| !optional[index] && seen >> index & 1 == 0)
 }
 
 /// Reads the name of a field as its place among these.

@@ -36,8 +36,13 @@ impl SceneError {
         error_in(file, self.kind, &self.path, self.message)
     }
 
-    fn within(self, outer: impl FnOnce(FieldPath) -> FieldPath) -> Self {
-        if self.file.is_some() { self } else { Self { path: outer(self.path), ..self } }
+    // Not generic, since `ErrorContext` is compiled afresh for each of a hundred types of result.
+    fn in_field(self, field: &'static str) -> Self {
+        if self.file.is_some() { self } else { Self { path: self.path.in_field(field), ..self } }
+    }
+
+    fn in_item(self, index: usize) -> Self {
+        if self.file.is_some() { self } else { Self { path: self.path.in_item(index), ..self } }
     }
 }
 
@@ -69,11 +74,11 @@ pub(super) trait ErrorContext<T>: Sized {
 
 impl<T, E: Into<SceneError>> ErrorContext<T> for std::result::Result<T, E> {
     fn in_field(self, field: &'static str) -> Result<T> {
-        self.map_err(|error| error.into().within(|path| path.in_field(field)))
+        self.map_err(|error| error.into().in_field(field))
     }
 
     fn in_item(self, index: usize) -> Result<T> {
-        self.map_err(|error| error.into().within(|path| path.in_item(index)))
+        self.map_err(|error| error.into().in_item(index))
     }
 }
 
