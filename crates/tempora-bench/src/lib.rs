@@ -20,5 +20,5 @@ pub use motion::{Hop, Motion, clip_phase};
 pub use plain::floor;
 pub use scenario::{Result, STEP, Scenario, checksum};
 pub use timings::Timings;
-pub use workload::{PlainLoop, Workload};
+pub use workload::{PlainLoop, Setup, Workload};
 pub use workloads::clips::{FPS, FRAMES};

@@ -3,9 +3,8 @@
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
-use tempora::Simd;
 
-use crate::{Result, Scenario, Timings, Workload, floor};
+use crate::{Result, Scenario, Setup, Timings, Workload, floor};
 
 /// Two and a half seconds: every tween has turned, and every buffer has found its size.
 const WARM_UP_STEPS: usize = 150;
@@ -42,6 +41,8 @@ pub struct Measurement {
     pub floor_ns: f64,
     /// The time of the [plain loop](Workload::plain_loop), on one thread.
     pub plain_ns: Option<f64>,
+    /// The time of `mixed` on as many threads, [for other kinds of tweening](Workload::is_compared_with_mixed).
+    pub mixed_ns: Option<f64>,
     /// The heap bytes that animating adds, per unit.
     pub bytes: f64,
     /// The allocations per step.
@@ -75,15 +76,15 @@ pub fn timed_step(scenario: &mut dyn Scenario) -> Result<Duration> {
 /// If the threads cannot be started, or the library refuses a call.
 pub fn measure(
     workload: Workload,
-    entities: usize,
-    threads: usize,
+    setup: Setup,
     budget: Duration,
     heap: &dyn Fn() -> HeapUse,
 ) -> Result<Measurement> {
+    let Setup { entities, threads, simd } = setup;
     let bare_world = workload.bare_world(entities);
     let without_animation = heap().bytes;
     drop(bare_world);
-    let mut ours = workload.build(entities, threads)?;
+    let mut ours = workload.build_for(setup)?;
     warm_up(&mut *ours)?;
     ours.settle()?;
     let bytes = heap().bytes.saturating_sub(without_animation + ours.harness_bytes());
@@ -92,25 +93,27 @@ pub fn measure(
     let mut ours = Series::new(ours, workload.units(entities));
     let mut floor = Series::new(floor(entities), entities);
     let mut plain = workload.plain_loop().map(|build| Series::new(build(entities), entities));
-    if let Some(plain) = &mut plain {
-        warm_up(&mut *plain.scenario)?;
-    }
+    let mixed = workload.is_compared_with_mixed().then(|| Workload::Mixed.build_for(setup));
+    let mut mixed = mixed.transpose()?.map(|mixed| Series::new(mixed, entities));
+    plain.iter_mut().chain(&mut mixed).try_for_each(|baseline| warm_up(&mut *baseline.scenario))?;
     let turn = budget / ROUNDS;
     for _ in 0..ROUNDS {
         ours.take_turn(turn, heap)?;
         std::iter::once(&mut floor)
             .chain(&mut plain)
+            .chain(&mut mixed)
             .try_for_each(|baseline| baseline.take_turn(turn / 3, heap))?;
     }
     Ok(Measurement {
         workload,
         entities,
         threads,
-        simd: Simd::detect().name(),
+        simd: simd.name(),
         ns: ours.timings.percentile(50),
         p99_ns: ours.timings.percentile(99),
         floor_ns: floor.timings.percentile(50),
         plain_ns: plain.map(|plain| plain.timings.percentile(50)),
+        mixed_ns: mixed.map(|mixed| mixed.timings.percentile(50)),
         bytes: bytes as f64 / workload.units(entities).max(1) as f64,
         allocations: ours.allocations as f64 / ours.steps as f64,
         checksum,

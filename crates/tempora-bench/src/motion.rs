@@ -2,7 +2,7 @@
 
 use tempora::glam::{Vec2, vec2};
 use tempora::hecs::Entity;
-use tempora::{Ease, Rng, Time, Transform, Tween, secs};
+use tempora::{Ease, Rng, Spring, Time, Transform, Tween, TweenError, secs};
 
 /// The size of the area that everything moves in, from the origin.
 pub(crate) const AREA: Vec2 = vec2(1920.0, 1080.0);
@@ -38,7 +38,7 @@ impl Motion {
             to: point(rng),
             duration: secs(seconds),
             offset: secs(2.0 * seconds * f64::from(rng.unit())),
-            ease: Ease::ALL[rng.below(Ease::ALL.len() as u64) as usize],
+            ease: any_ease(rng),
         }
     }
 
@@ -50,8 +50,52 @@ impl Motion {
 
     #[inline]
     pub(crate) fn tween(&self, entity: Entity) -> Tween {
-        let tween = Tween::from_to(entity, Transform::POSITION, self.from, self.to, self.duration);
+        self.repeat(Tween::from_to(entity, Transform::POSITION, self.from, self.to, self.duration))
+    }
+
+    /// Makes `tween` an endless yoyo with this motion's ease and phase.
+    #[inline]
+    pub(crate) fn repeat(&self, tween: Tween) -> Tween {
         tween.ease(self.ease).yoyo().forever().offset(self.offset)
+    }
+}
+
+/// A loop of a position through four keys, from the origin.
+pub(crate) struct Keys {
+    /// Each key's value, and the length and ease of the way to it.
+    pub(crate) keys: [(Vec2, Time, Ease); 4],
+    /// How far into the loop it begins.
+    pub(crate) offset: Time,
+}
+
+impl Keys {
+    /// The keys of entity number `index`, which are 0.25 to 1 s apart.
+    pub(crate) fn of(index: usize) -> Self {
+        let rng = &mut Rng::keyed(9, index as u64);
+        let keys =
+            [(); 4].map(|()| (point(rng), secs(rng.between(0.25, 1.0).into()), any_ease(rng)));
+        let length: Time = keys.iter().map(|&(_, duration, _)| duration).sum();
+        Self { keys, offset: secs(length.as_secs() * f64::from(rng.unit())) }
+    }
+}
+
+/// A spring that pulls a position from the origin.
+pub(crate) struct Pull {
+    pub(crate) spring: Spring,
+    pub(crate) goal: Vec2,
+    /// How far into its settling it begins.
+    pub(crate) offset: Time,
+}
+
+impl Pull {
+    /// The spring of entity number `index`. A third each are under-, critically and over-damped.
+    pub(crate) fn of(index: usize) -> Result<Self, TweenError> {
+        let rng = &mut Rng::keyed(10, index as u64);
+        let stiffness = f64::from(rng.between(30.0, 400.0));
+        let ratio = [rng.between(0.2, 0.9), 1.0, rng.between(1.1, 3.0)][rng.below(3) as usize];
+        let spring = Spring::new(stiffness, 2.0 * f64::from(ratio) * stiffness.sqrt())?;
+        let offset = secs(spring.settling_time().as_secs() * f64::from(rng.unit()));
+        Ok(Self { spring, goal: point(rng), offset })
     }
 }
 
@@ -98,7 +142,11 @@ pub fn clip_phase(index: usize) -> f32 {
     Rng::keyed(2, index as u64).unit()
 }
 
+fn any_ease(rng: &mut Rng) -> Ease {
+    Ease::ALL[rng.below(Ease::ALL.len() as u64) as usize]
+}
+
 #[inline]
-fn point(rng: &mut Rng) -> Vec2 {
+pub(crate) fn point(rng: &mut Rng) -> Vec2 {
     vec2(rng.unit(), rng.unit()) * AREA
 }

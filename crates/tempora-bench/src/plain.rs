@@ -6,9 +6,9 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use tempora::prelude::*;
 
-use crate::motion::clip_phase;
-use crate::workloads::Shuffler;
+use crate::motion::{Keys, Pull, clip_phase};
 use crate::workloads::clips::{FPS, FRAMES};
+use crate::workloads::{Shuffler, aged_world};
 use crate::{Motion, Result, STEP, Scenario};
 
 const DT: f32 = STEP.as_secs_f32();
@@ -82,6 +82,12 @@ pub(crate) fn tweens(entities: usize, motion: fn(usize) -> Motion) -> Box<dyn Sc
     Box::new(Plain { world, system: step_tweens, shuffler: None })
 }
 
+pub(crate) fn aged(entities: usize) -> Box<dyn Scenario> {
+    let mut world = aged_world(entities, |index| tweened(Motion::mixed(index)));
+    world.spawn_batch((0..entities).map(Motion::mixed).map(tweened));
+    Box::new(Plain { world, system: step_tweens, shuffler: None })
+}
+
 pub(crate) fn shuffled(entities: usize) -> Box<dyn Scenario> {
     let mut world = World::new();
     let shuffler = Shuffler::spawn(&mut world, entities, |index| tweened(Motion::mixed(index)));
@@ -98,6 +104,92 @@ fn step_tweens(world: &mut World) {
         let t = if legs < 1.0 { legs } else { 2.0 - legs };
         transform.position = tween.from + (tween.to - tween.from) * ease(tween.ease, t);
     }
+}
+
+struct PlainKeys {
+    /// The start, and then each key.
+    values: [Vec2; 5],
+    durations: [f32; 4],
+    eases: [u8; 4],
+    key: usize,
+    elapsed: f32,
+}
+
+pub(crate) fn keyframes(entities: usize) -> Box<dyn Scenario> {
+    let mut world = World::new();
+    world.spawn_batch((0..entities).map(Keys::of).map(|Keys { keys, offset }| {
+        let [a, b, c, d] = keys.map(|(value, ..)| value);
+        let keys = PlainKeys {
+            values: [Vec2::ZERO, a, b, c, d],
+            durations: keys.map(|(_, duration, _)| duration.as_secs_f32()),
+            eases: keys.map(|(.., ease)| ease.index().unwrap_or_default() as u8),
+            key: 0,
+            elapsed: offset.as_secs_f32(),
+        };
+        (Transform::IDENTITY, keys)
+    }));
+    let system = |world: &mut World| {
+        for (transform, keys) in world.query_mut::<(&mut Transform, &mut PlainKeys)>() {
+            keys.elapsed += DT;
+            while keys.elapsed >= keys.durations[keys.key] {
+                keys.elapsed -= keys.durations[keys.key];
+                keys.key = (keys.key + 1) % 4;
+            }
+            let (from, to) = (keys.values[keys.key], keys.values[keys.key + 1]);
+            let t = ease(keys.eases[keys.key], keys.elapsed / keys.durations[keys.key]);
+            transform.position = from + (to - from) * t;
+        }
+    };
+    Box::new(Plain { world, system, shuffler: None })
+}
+
+/// Stepped by semi-implicit Euler, so its path depends on the size of the steps.
+struct PlainSpring {
+    goal: Vec2,
+    velocity: Vec2,
+    stiffness: f32,
+    /// The share of the velocity that one step's damping leaves.
+    retained: f32,
+    elapsed: f32,
+    settling_time: f32,
+}
+
+impl PlainSpring {
+    #[inline]
+    fn step(&mut self, position: &mut Vec2) {
+        self.elapsed += DT;
+        if self.elapsed >= self.settling_time {
+            self.elapsed -= self.settling_time;
+            *position = Vec2::ZERO;
+            self.velocity = Vec2::ZERO;
+        }
+        let pull = (self.goal - *position) * (self.stiffness * DT);
+        self.velocity = (self.velocity + pull) * self.retained;
+        *position += self.velocity * DT;
+    }
+}
+
+pub(crate) fn springs(entities: usize) -> Box<dyn Scenario> {
+    let mut world = World::new();
+    world.spawn_batch((0..entities).flat_map(Pull::of).map(|Pull { spring, goal, offset }| {
+        let mut transform = Transform::IDENTITY;
+        let mut spring = PlainSpring {
+            goal,
+            velocity: Vec2::ZERO,
+            stiffness: spring.stiffness() as f32,
+            retained: 1.0 / (1.0 + spring.damping() as f32 * DT),
+            elapsed: 0.0,
+            settling_time: spring.settling_time().as_secs_f32(),
+        };
+        (0..offset.ticks() / STEP.ticks()).for_each(|_| spring.step(&mut transform.position));
+        (transform, spring)
+    }));
+    let system = |world: &mut World| {
+        for (transform, spring) in world.query_mut::<(&mut Transform, &mut PlainSpring)>() {
+            spring.step(&mut transform.position);
+        }
+    };
+    Box::new(Plain { world, system, shuffler: None })
 }
 
 /// Robert Penner's equations, as they are usually written.

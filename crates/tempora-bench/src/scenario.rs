@@ -3,6 +3,8 @@
 use tempora::hecs::{Entity, World};
 use tempora::{Sprite, Time, Transform};
 
+use crate::workloads::motions::Attitude;
+
 /// The outcome of building or stepping a scenario.
 pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
@@ -43,15 +45,18 @@ pub trait Scenario {
 
     /// A checksum of the values written so far.
     fn checksum(&self) -> u32 {
-        let mut query = self.world().query::<(Entity, &Transform, Option<&Sprite>)>();
+        type Row<'a> = (Entity, &'a Transform, Option<&'a Sprite>, Option<&'a Attitude>);
+        let mut query = self.world().query::<Row<'_>>();
         let mut rows: Vec<_> = query.iter().collect();
         rows.sort_unstable_by_key(|&(entity, ..)| entity);
-        checksum(rows.into_iter().flat_map(
-            |(_, &Transform { position, rotation, scale }, sprite)| {
-                let floats = [position.x, position.y, rotation, scale.x, scale.y];
-                floats.map(f32::to_bits).into_iter().chain(sprite.map(|sprite| sprite.frame.0))
-            },
-        ))
+        checksum(rows.into_iter().flat_map(|(_, transform, sprite, attitude)| {
+            let Transform { position, rotation, scale } = *transform;
+            let floats = [position.x, position.y, rotation, scale.x, scale.y]
+                .into_iter()
+                .chain(sprite.into_iter().flat_map(|sprite| sprite.tint.to_array()))
+                .chain(attitude.into_iter().flat_map(|attitude| attitude.0.to_array()));
+            floats.map(f32::to_bits).chain(sprite.map(|sprite| sprite.frame.0))
+        }))
     }
 }
 

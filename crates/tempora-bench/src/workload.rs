@@ -7,13 +7,26 @@ use std::sync::Arc;
 use serde::{Serialize, Serializer};
 use tempora::hecs::World;
 use tempora::schedule::Rayon;
-use tempora::{Animations, FrameId, Sprite, Transform, UnknownName};
+use tempora::{Animations, Simd, Transform, UnknownName};
 
-use crate::workloads::{Shuffler, clips, drawing, schedule, snapshot, spawn_transforms, tweens};
+use crate::workloads::{
+    Shuffler, clips, drawing, motions, schedule, snapshot, spawn_transforms, tweens,
+};
 use crate::{Motion, Result, Scenario, plain};
 
 /// Builds a plain loop over a number of entities.
 pub type PlainLoop = fn(usize) -> Box<dyn Scenario>;
+
+/// How a workload is run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Setup {
+    /// The number of entities.
+    pub entities: usize,
+    /// The number of threads.
+    pub threads: usize,
+    /// The instruction set.
+    pub simd: Simd,
+}
 
 macro_rules! workloads {
     ($($(#[doc = $doc:literal])+ $variant:ident $name:literal,)*) => {
@@ -52,6 +65,30 @@ workloads! {
     Mixed "mixed",
     /// As mixed, over 16 archetypes, with 1% moved or replaced between steps.
     Shuffled "shuffled",
+    /// As mixed, spawned after as many entities were despawned in random order.
+    Aged "aged",
+    /// As mixed, begun after a short delay that is over.
+    Delayed "delayed",
+    /// One endless tween of its position, rotation and alpha.
+    Fields "fields",
+    /// An endless yoyo of 90 s.
+    Long "long",
+    /// An endless tween of its frame.
+    Integers "integers",
+    /// Four keys with their own eases and lengths, looping.
+    Keyframes "keyframes",
+    /// A spring under way, of any stiffness and all three damping regimes.
+    Springs "springs",
+    /// A spring whose goal the host moves at every step, through its handle.
+    Follow "follow",
+    /// One of 16 curves, which it faces along.
+    Paths "paths",
+    /// A shake or a punch of its position.
+    Shakes "shakes",
+    /// An endless tween of its tint in Oklab.
+    Colors "colors",
+    /// An endless tween of a quaternion in a component of the host's.
+    Rotations "rotations",
     /// A one-shot tween of 0.25 to 0.75 s, each completion starting the next.
     Churn "churn",
     /// One tween started, through its first step.
@@ -62,6 +99,8 @@ workloads! {
     Sparse "sparse",
     /// Its own instance of one shared, looping timeline of five tweens.
     Timelines "timelines",
+    /// As timelines, with a second timeline on its rotation.
+    Layered "layered",
     /// A loop of 8 frames at 12 fps, written to its sprite.
     Clips "clips",
     /// A machine of four states with markers, with 1% changing a parameter each step.
@@ -82,12 +121,35 @@ impl Workload {
     /// # Errors
     /// If the threads cannot be started, or the library refuses a call.
     pub fn build(self, entities: usize, threads: usize) -> Result<Box<dyn Scenario>> {
+        self.build_for(Setup { entities, threads, simd: Simd::detect() })
+    }
+
+    /// Sets the workload up, with an instruction set of the caller's choice.
+    ///
+    /// # Errors
+    /// If the threads cannot be started, or the library refuses a call.
+    pub fn build_for(self, Setup { entities, threads, simd }: Setup) -> Result<Box<dyn Scenario>> {
+        use motions::{bare, each, with_attitude, with_sprite};
+
         let executor = Rayon::with_threads(threads)?;
-        let anim = Animations::with_executor(Arc::new(executor.clone()));
+        let mut anim = Animations::with_executor(Arc::new(executor.clone()));
+        anim.set_simd(simd);
         match self {
             Self::Uniform => Ok(Box::new(tweens::yoyos(anim, entities, 1, Motion::uniform)?)),
             Self::Mixed => Ok(Box::new(tweens::yoyos(anim, entities, 1, Motion::mixed)?)),
             Self::Shuffled => tweens::shuffled(anim, entities),
+            Self::Aged => tweens::aged(anim, entities),
+            Self::Delayed => each(anim, entities, bare, motions::delayed),
+            Self::Fields => each(anim, entities, with_sprite, motions::fields),
+            Self::Long => each(anim, entities, bare, motions::long),
+            Self::Integers => each(anim, entities, with_sprite, motions::integers),
+            Self::Keyframes => each(anim, entities, bare, motions::keyframes),
+            Self::Springs => each(anim, entities, bare, motions::springs),
+            Self::Follow => motions::follow(anim, entities),
+            Self::Paths => motions::paths(anim, entities),
+            Self::Shakes => each(anim, entities, bare, motions::shakes),
+            Self::Colors => each(anim, entities, with_sprite, motions::colors),
+            Self::Rotations => each(anim, entities, with_attitude, motions::rotations),
             Self::Churn => tweens::churn(anim, entities),
             Self::Start => Ok(tweens::start(anim, entities)),
             Self::Idle => tweens::idle(anim, entities),
@@ -95,6 +157,7 @@ impl Workload {
                 Ok(Box::new(tweens::yoyos(anim, entities, tweens::SPARSE_ONE_IN, Motion::uniform)?))
             }
             Self::Timelines => tweens::timelines(anim, entities),
+            Self::Layered => tweens::layered(anim, entities),
             Self::Clips => clips::clips(anim, entities),
             Self::Machines => clips::machines(anim, entities),
             Self::Particles => drawing::particles(anim, entities),
@@ -110,9 +173,18 @@ impl Workload {
             Self::Uniform => Some(|entities| plain::tweens(entities, Motion::uniform)),
             Self::Mixed => Some(|entities| plain::tweens(entities, Motion::mixed)),
             Self::Shuffled => Some(plain::shuffled),
+            Self::Aged => Some(plain::aged),
+            Self::Keyframes => Some(plain::keyframes),
+            Self::Springs => Some(plain::springs),
             Self::Clips => Some(plain::clips),
             _ => None,
         }
+    }
+
+    /// Whether it is another kind of tweening, whose cost is given as a multiple of `mixed`'s.
+    pub fn is_compared_with_mixed(self) -> bool {
+        (Self::Delayed..=Self::Rotations).contains(&self)
+            || matches!(self, Self::Timelines | Self::Layered)
     }
 
     /// How many things a step's time is divided by.
@@ -132,10 +204,16 @@ impl Workload {
             Self::Shuffled => {
                 drop(Shuffler::spawn(&mut world, entities, |_| (Transform::IDENTITY,)));
             }
-            Self::Clips | Self::Machines | Self::Frame => {
-                drop(world.spawn_batch(
-                    (0..entities).map(|_| (Transform::IDENTITY, Sprite::new(FrameId(0)))),
-                ));
+            Self::Fields
+            | Self::Integers
+            | Self::Colors
+            | Self::Clips
+            | Self::Machines
+            | Self::Frame => {
+                drop(world.spawn_batch((0..entities).map(|_| motions::with_sprite())));
+            }
+            Self::Rotations => {
+                drop(world.spawn_batch((0..entities).map(|_| motions::with_attitude())));
             }
             _ => drop(spawn_transforms(&mut world, entities)),
         }

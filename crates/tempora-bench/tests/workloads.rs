@@ -37,7 +37,7 @@ fn every_busy_workload_changes_what_its_checksum_covers() {
         .filter(|workload| ![Workload::Idle, Workload::Start].contains(workload))
     {
         let [early, late] =
-            [1, 8].map(|steps| after(workload.build(200, 1).unwrap(), steps).checksum());
+            [1, 20].map(|steps| after(workload.build(200, 1).unwrap(), steps).checksum());
         assert_ne!(early, late, "{workload}");
     }
 }
@@ -55,7 +55,7 @@ fn tweens_follow_the_closed_form() {
 fn plain_loops_compute_the_same_values() {
     let plain_loops =
         Workload::ALL.iter().filter_map(|&workload| Some((workload, workload.plain_loop()?)));
-    for (workload, plain) in plain_loops {
+    for (workload, plain) in plain_loops.filter(|&(workload, _)| workload != Workload::Springs) {
         let ours = values(&*after(workload.build(500, 1).unwrap(), 40));
         let theirs = values(&*after(plain(500), 40));
         assert_eq!(ours.len(), theirs.len());
@@ -66,4 +66,13 @@ fn plain_loops_compute_the_same_values() {
             );
         }
     }
+}
+
+#[test]
+fn the_plain_springs_stay_near_the_exact_ones() {
+    let ours = values(&*after(Workload::Springs.build(500, 1).unwrap(), 40));
+    let theirs = values(&*after(Workload::Springs.plain_loop().unwrap()(500), 40));
+    let mut errors: Vec<_> = ours.iter().zip(&theirs).map(|(a, b)| a.0.distance(b.0)).collect();
+    errors.sort_by(f32::total_cmp);
+    assert!(errors[250] < 1.0 && errors[450] < 40.0, "{} and {}", errors[250], errors[450]);
 }

@@ -2,12 +2,13 @@
 
 pub(crate) mod clips;
 pub(crate) mod drawing;
+pub(crate) mod motions;
 pub(crate) mod schedule;
 mod shuffle;
 pub(crate) mod snapshot;
 pub(crate) mod tweens;
 
-pub(crate) use shuffle::Shuffler;
+pub(crate) use shuffle::{Shuffler, aged_world};
 use tempora::hecs::{Entity, World};
 use tempora::{Animations, Transform};
 

@@ -49,6 +49,17 @@ impl Shuffler {
     }
 }
 
+/// An empty world that will issue its first `count` ids in random order, as one does after hours of play.
+pub(crate) fn aged_world<B: Bundle + 'static>(count: usize, bundle: impl Fn(usize) -> B) -> World {
+    let (mut world, mut rng) = (World::new(), Rng::new(8));
+    let mut living: Vec<_> = world.spawn_batch((0..count).map(bundle)).collect();
+    while !living.is_empty() {
+        let doomed = living.swap_remove(rng.below(living.len() as u64) as usize);
+        world.despawn(doomed).expect("each is despawned once");
+    }
+    world
+}
+
 fn spawn_anywhere(world: &mut World, rng: &mut Rng, bundle: impl Bundle) -> Entity {
     let entity = world.spawn(bundle);
     (0..4).filter(|_| rng.chance(0.5)).for_each(|tag| toggle(world, entity, tag));

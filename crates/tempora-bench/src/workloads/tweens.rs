@@ -2,7 +2,7 @@
 
 use tempora::prelude::*;
 
-use super::{Animated, Shuffler, spawn_transforms};
+use super::{Animated, Shuffler, aged_world, spawn_transforms};
 use crate::{Hop, Motion, Result, Scenario, warm_up};
 
 pub(crate) const SPARSE_ONE_IN: usize = 1000;
@@ -23,6 +23,14 @@ pub(crate) fn yoyos(
     Ok(scene)
 }
 
+pub(crate) fn aged(mut anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    let mut world = aged_world(count, |_| (Transform::IDENTITY,));
+    for (index, entity) in spawn_transforms(&mut world, count).into_iter().enumerate() {
+        anim.start(&mut world, Motion::mixed(index).tween(entity))?;
+    }
+    Ok(Box::new(Animated { world, anim }))
+}
+
 pub(crate) fn idle(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
     let Animated { mut world, mut anim } = Animated::new(anim);
     for (index, entity) in spawn_transforms(&mut world, count).into_iter().enumerate() {
@@ -37,20 +45,41 @@ pub(crate) fn idle(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> 
     Ok(Box::new(Animated { world, anim }))
 }
 
-pub(crate) fn timelines(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+fn routine() -> TimelineDef {
     let it = Slot(0);
-    let routine = TimelineDef::new()
+    TimelineDef::new()
         .then(Tween::by(it, Transform::POSITION, vec2(120.0, 0.0), ms(600)).ease(Ease::CubicOut))
         .at("-=200ms", Tween::to(it, Transform::ROTATION, 1.5, ms(500)).ease(Ease::BackOut))
         .then(Tween::to(it, Transform::SCALE, vec2(2.0, 2.0), ms(400)).ease(Ease::ElasticOut))
         .then(Tween::by(it, Transform::POSITION, vec2(-120.0, 60.0), ms(700)).ease(Ease::SineInOut))
         .then(Tween::to(it, Transform::SCALE, Vec2::ONE, ms(400)).ease(Ease::QuadIn))
         .forever()
-        .build()?;
+}
+
+pub(crate) fn timelines(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    play_on_each(anim, count, &[routine().build()?])
+}
+
+pub(crate) fn layered(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    let lean =
+        |angle| Tween::to(Slot(0), Transform::ROTATION, angle, ms(700)).ease(Ease::SineInOut);
+    let sway = TimelineDef::new().then(lean(0.3)).then(lean(-0.3)).forever();
+    play_on_each(anim, count, &[routine().build()?, sway.build()?])
+}
+
+/// Plays all of `timelines` on each entity, at random phases.
+fn play_on_each(
+    anim: Animations,
+    count: usize,
+    timelines: &[Timeline],
+) -> Result<Box<dyn Scenario>> {
     let (mut scene, mut rng) = (Animated::new(anim), Rng::new(4));
     for entity in spawn_transforms(&mut scene.world, count) {
-        let offset = Time::from_ticks(rng.below(routine.duration().ticks().unsigned_abs()) as i64);
-        scene.anim.start_timeline(&mut scene.world, routine.on([entity]).offset(offset))?;
+        for timeline in timelines {
+            let offset = rng.below(timeline.duration().ticks().unsigned_abs());
+            let playback = timeline.on([entity]).offset(Time::from_ticks(offset as i64));
+            scene.anim.start_timeline(&mut scene.world, playback)?;
+        }
     }
     Ok(Box::new(scene))
 }

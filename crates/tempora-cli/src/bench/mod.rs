@@ -12,8 +12,9 @@ use anyhow::{Result, anyhow};
 use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
+use tempora::Simd;
 use tempora::assets::internal::save_or_stream;
-use tempora_bench::{HeapUse, Measurement, Workload, measure};
+use tempora_bench::{HeapUse, Measurement, Setup, Workload, measure};
 
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
@@ -33,6 +34,9 @@ pub(crate) struct Args {
     /// A number of threads; may be repeated [default: 1, and one for each core].
     #[arg(long, value_name = "N", value_delimiter = ',', value_parser = count_parser(1024))]
     threads: Vec<usize>,
+    /// The instruction set to use [default: the widest that this processor has].
+    #[arg(long, value_name = "NAME", value_parser = simd_parser())]
+    simd: Option<Simd>,
     /// How long to time each run for, after its warm-up.
     #[arg(long, value_name = "MS", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(..=3_600_000))]
     milliseconds: u64,
@@ -49,6 +53,12 @@ fn workload_parser() -> impl TypedValueParser<Value = Workload> {
         .iter()
         .map(|workload| PossibleValue::new(workload.name()).help(workload.description()));
     PossibleValuesParser::new(values).try_map(|name| name.parse::<Workload>())
+}
+
+fn simd_parser() -> impl TypedValueParser<Value = Simd> {
+    let named = |name: String| Simd::available().into_iter().find(|simd| simd.name() == name);
+    PossibleValuesParser::new(Simd::available().into_iter().map(Simd::name))
+        .try_map(move |name| named(name).ok_or("this processor lacks it"))
 }
 
 fn count_parser(most: u64) -> RangedU64ValueParser<usize> {
@@ -89,8 +99,7 @@ fn measure_all(args: &Args) -> Result<Vec<Measurement>> {
                     .set_message(format!("{workload}, entities: {entities}, threads: {threads}"));
                 let result = measure(
                     workload,
-                    entities,
-                    threads,
+                    Setup { entities, threads, simd: args.simd.unwrap_or_default() },
                     Duration::from_millis(args.milliseconds),
                     &heap_use,
                 );

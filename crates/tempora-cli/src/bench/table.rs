@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use tempora_bench::Measurement;
 
-const HEADINGS: [&str; 12] = [
+const HEADINGS: [&str; 13] = [
     "workload",
     "entities",
     "threads",
@@ -14,6 +14,7 @@ const HEADINGS: [&str; 12] = [
     "floor",
     "plain",
     "vs plain",
+    "x mixed",
     "bytes",
     "allocations",
     "checksum",
@@ -31,6 +32,7 @@ fn cells(run: &Measurement) -> [String; HEADINGS.len()] {
         format!("{:.2}", run.floor_ns),
         or_dash(run.plain_ns.map(|plain| format!("{plain:.2}"))),
         or_dash(run.plain_ns.map(|plain| format!("{:.1}x", plain / run.ns))),
+        or_dash(run.mixed_ns.map(|mixed| format!("{:.2}", run.ns / mixed))),
         format!("{:.0}", run.bytes),
         format!("{:.1}", run.allocations),
         run.checksum.clone(),

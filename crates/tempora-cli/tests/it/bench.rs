@@ -33,8 +33,11 @@ fn json_has_one_object_a_run_with_every_key() {
         }
         assert_eq!(
             one["plain_ns"].is_number(),
-            ["uniform", "mixed", "shuffled", "clips"].contains(&name)
+            ["uniform", "mixed", "shuffled", "aged", "keyframes", "springs", "clips"]
+                .contains(&name)
         );
+        let workload: tempora_bench::Workload = name.parse().unwrap();
+        assert_eq!(one["mixed_ns"].is_number(), workload.is_compared_with_mixed());
     }
 }
 
@@ -48,6 +51,22 @@ fn the_table_and_the_plot_show_the_workloads_asked_for() {
     assert_eq!(names, ["workload", "mixed", "mixed", "clips", "clips"]);
     let plot = fs::read_to_string(folder.path().join("cost.svg")).unwrap();
     assert!(["<svg", "mixed", "clips", "plain loop"].iter().all(|text| plot.contains(text)));
+}
+
+#[test]
+fn each_instruction_set_can_be_forced_and_gives_the_same_checksum() {
+    let folder = tempdir().unwrap();
+    let run = |simd: tempora::Simd| {
+        let args = ["--workload", "springs", "--threads", "1", "--json", "--simd", simd.name()];
+        let json = stdout(tempora(folder.path()).args(QUICK).args(args));
+        let runs: Value = serde_json::from_str(&json).unwrap();
+        assert_eq!(runs[0]["simd"], simd.name());
+        runs[0]["checksum"].clone()
+    };
+    let expected = run(tempora::Simd::detect());
+    assert!(tempora::Simd::available().into_iter().all(|simd| run(simd) == expected));
+    let unknown = failure(tempora(folder.path()).args(["bench", "--simd", "mmx"]), 2);
+    assert!(unknown.contains(tempora::Simd::detect().name()));
 }
 
 #[test]
