@@ -107,6 +107,8 @@ workloads! {
     Machines "machines",
     /// Per live particle: drag, spin, size and colour over life, through to instance data.
     Particles "particles",
+    /// An emitter: nine in ten idle, the rest with about five particles; through to instance data.
+    Emitters "emitters",
     /// As mixed and clips, then culling, sorting by y and filling instances.
     Frame "frame",
     /// As mixed, saved and restored in memory.
@@ -161,6 +163,7 @@ impl Workload {
             Self::Clips => clips::clips(anim, entities),
             Self::Machines => clips::machines(anim, entities),
             Self::Particles => drawing::particles(anim, entities),
+            Self::Emitters => drawing::emitters(anim, entities),
             Self::Frame => drawing::frame(anim, entities),
             Self::Snapshot => snapshot::round_trip(anim, entities),
             Self::Schedule => Ok(schedule::systems(executor, entities)),

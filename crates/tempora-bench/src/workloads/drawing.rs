@@ -1,6 +1,7 @@
 //! The workloads that go through to instance data.
 
 use std::f32::consts::TAU;
+use std::sync::Arc;
 
 use tempora::prelude::*;
 use tempora::{DrawList, DrawOrder, Grid, Image, SheetDef};
@@ -76,20 +77,42 @@ pub(crate) fn frame(anim: Animations, count: usize) -> Result<Box<dyn Scenario>>
     Ok(Box::new(drawn))
 }
 
+/// Sparks that keep about `live` particles alive.
+fn sparks(frame: FrameId, live: usize) -> EmitterDef {
+    let mut def = EmitterDef::new([frame]);
+    // Particles live a second on average, so the rate is the number alive.
+    (def.rate, def.lifetime) = (live as f64, (ms(750)..=ms(1250)).into());
+    (def.speed, def.spread, def.drag) = ((100.0..=400.0).into(), TAU, 1.5);
+    (def.spin, def.acceleration) = ((-3.0..=3.0).into(), vec2(0.0, 120.0));
+    (def.start_size, def.end_size) = ((6.0..=10.0).into(), Some(1.0.into()));
+    (def.end_color, def.color_ease) = (Some(Color::rgba(1.0, 0.3, 0.1, 0.2)), Ease::QuadIn);
+    def
+}
+
 pub(crate) fn particles(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
     let (mut drawn, first) = Drawn::new(anim)?;
     for (index, made) in (0..count).step_by(PARTICLES_PER_EMITTER).enumerate() {
         let live = (count - made).min(PARTICLES_PER_EMITTER);
-        let mut def = EmitterDef::new([first]);
-        // Particles live a second on average, so the rate is the number alive.
-        (def.rate, def.lifetime) = (live as f64, (ms(750)..=ms(1250)).into());
+        let mut def = sparks(first, live);
         (def.capacity, def.prewarm) = ((live + live / 4 + 16) as u32, secs(2.0));
-        (def.speed, def.spread, def.drag) = ((100.0..=400.0).into(), TAU, 1.5);
-        (def.spin, def.acceleration) = ((-3.0..=3.0).into(), vec2(0.0, 120.0));
-        (def.start_size, def.end_size) = ((6.0..=10.0).into(), Some(1.0.into()));
-        (def.end_color, def.color_ease) = (Some(Color::rgba(1.0, 0.3, 0.1, 0.2)), Ease::QuadIn);
         let entity = drawn.scene.world.spawn((Transform::at(Motion::mixed(index).from),));
         drawn.scene.anim.add_emitter(&mut drawn.scene.world, entity, "sparks", def)?;
+    }
+    Ok(Box::new(drawn))
+}
+
+pub(crate) fn emitters(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    let (mut drawn, first) = Drawn::new(anim)?;
+    let Animated { world, anim } = &mut drawn.scene;
+    let (def, mut rng) = (Arc::new(sparks(first, 5)), Rng::new(11));
+    for index in 0..count {
+        let entity = world.spawn((Transform::at(Motion::mixed(index).from),));
+        let mut emitter = anim.add_emitter(world, entity, "sparks", def.clone())?;
+        // The idle ones have run too, as a game's have. Their last particles die in the warm-up.
+        emitter.prewarm(secs(1.5) + ms(rng.below(200) as i64))?;
+        if !rng.chance(0.1) {
+            emitter.stop();
+        }
     }
     Ok(Box::new(drawn))
 }
