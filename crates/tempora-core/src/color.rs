@@ -3,7 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use glam::{Mat3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::math::lerp;
@@ -122,38 +121,44 @@ impl Color {
         if t == 0.0 || t == 1.0 {
             return if t == 0.0 { self } else { other };
         }
-        let (from, to) = (self.coordinates(space), other.coordinates(space));
-        Self::from_coordinates(std::array::from_fn(|axis| lerp(from[axis], to[axis], t)), space)
-    }
-
-    /// Oklab is a linear map of the cube roots of cone responses, so mixing those is mixing in it.
-    fn coordinates(self, space: ColorSpace) -> [f32; 4] {
+        let (from, to) = (color_coordinates(self, space), color_coordinates(other, space));
+        let mixed @ [l, m, s, a] = std::array::from_fn(|axis| lerp(from[axis], to[axis], t));
         match space {
-            ColorSpace::Srgb => self.to_array(),
-            ColorSpace::Linear => self.to_linear(),
+            ColorSpace::Srgb => Self::from_array(mixed),
+            ColorSpace::Linear => Self::from_linear(mixed),
             ColorSpace::Oklab => {
-                let [r, g, b, a] = self.to_linear();
-                let [l, m, s] = transform(RGB_TO_CONES, [r, g, b]).map(libm::cbrtf);
-                [l, m, s, a]
-            }
-        }
-    }
-
-    fn from_coordinates(coordinates: [f32; 4], space: ColorSpace) -> Self {
-        match space {
-            ColorSpace::Srgb => Self::from_array(coordinates),
-            ColorSpace::Linear => Self::from_linear(coordinates),
-            ColorSpace::Oklab => {
-                let [l, m, s, a] = coordinates;
-                let [r, g, b] = transform(CONES_TO_RGB, [l, m, s].map(|root| root * root * root));
+                let [r, g, b] = oklab_to_light([l, m, s]);
                 Self::from_linear([r, g, b, a])
             }
         }
     }
 }
 
-fn transform(rows: [[f32; 3]; 3], vector: [f32; 3]) -> [f32; 3] {
-    Mat3::from_cols_array_2d(&rows).transpose().mul_vec3(Vec3::from(vector)).to_array()
+/// The four numbers that mix linearly in `space`, with alpha last.
+///
+/// Oklab is a linear map of the cube roots of cone responses, so mixing those is mixing in it.
+pub fn color_coordinates(color: Color, space: ColorSpace) -> [f32; 4] {
+    match space {
+        ColorSpace::Srgb => color.to_array(),
+        ColorSpace::Linear => color.to_linear(),
+        ColorSpace::Oklab => {
+            let [r, g, b, a] = color.to_linear();
+            let [l, m, s] = transform(RGB_TO_CONES, [r, g, b]).map(libm::cbrtf);
+            [l, m, s, a]
+        }
+    }
+}
+
+/// Red, green and blue in linear light, from the first three Oklab [`color_coordinates`].
+#[inline(always)]
+pub fn oklab_to_light([l, m, s]: [f32; 3]) -> [f32; 3] {
+    transform(CONES_TO_RGB, [l * l * l, m * m * m, s * s * s])
+}
+
+#[inline(always)]
+fn transform([first, second, third]: [[f32; 3]; 3], [x, y, z]: [f32; 3]) -> [f32; 3] {
+    let dot = |row: [f32; 3]| row[0] * x + row[1] * y + row[2] * z;
+    [dot(first), dot(second), dot(third)]
 }
 
 /// The sRGB curve, mirrored below zero so that overshoot stays finite.
@@ -165,12 +170,15 @@ fn decode(channel: f32) -> f32 {
 }
 
 fn encode(light: f32) -> f32 {
+    encode_with(light, libm::powf)
+}
+
+/// The inverse of the sRGB curve, given a function that raises a positive number to a power.
+#[inline(always)]
+pub fn encode_with(light: f32, power: impl Fn(f32, f32) -> f32) -> f32 {
     let size = light.abs();
-    let channel = if size <= 0.003_130_8 {
-        size * 12.92
-    } else {
-        1.055 * libm::powf(size, 1.0 / 2.4) - 0.055
-    };
+    let curved = 1.055 * power(size, 1.0 / 2.4) - 0.055;
+    let channel = if size <= 0.003_130_8 { size * 12.92 } else { curved };
     channel.copysign(light)
 }
 

@@ -68,12 +68,6 @@ impl Simd {
     }
 }
 
-/// What `fearless_simd::dispatch!` takes, for kernels that spell their vectors out.
-#[inline]
-pub fn simd_level(simd: Simd) -> Level {
-    simd.0
-}
-
 impl Default for Simd {
     fn default() -> Self {
         Self::detect()

@@ -1,4 +1,4 @@
-//! Handles, states and events.
+//! Handles, events, and the instants that events are stamped with.
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -9,8 +9,7 @@ use hecs::Entity;
 use serde::{Deserialize, Serialize};
 use tempora_core::{Clocks, Group, MAX_CYCLES_PER_STEP, Name, Time};
 
-use crate::layers::OffsetChange;
-use crate::timeline::Passed;
+use crate::timeline::{ChannelId, Passed};
 
 macro_rules! handle {
     ($(#[$doc:meta])* $name:ident) => {
@@ -173,7 +172,8 @@ pub enum Cue {
 pub(crate) struct Output {
     pub(crate) tween_events: Vec<TweenEvent>,
     pub(crate) timeline_events: Vec<TimelineEvent>,
-    pub(crate) offsets: Vec<OffsetChange>,
+    /// The channels, in other pages, of timelines that have been freed.
+    pub(crate) spent_channels: Vec<(TimelineId, ChannelId)>,
     pub(crate) chain_news: Vec<ChainNews>,
     /// One timeline's events, while they are put in order. Otherwise empty.
     pub(crate) passed: Vec<Passed>,
@@ -183,20 +183,20 @@ impl Output {
     pub(crate) fn absorb(&mut self, other: &mut Self) {
         self.tween_events.append(&mut other.tween_events);
         self.timeline_events.append(&mut other.timeline_events);
-        self.offsets.append(&mut other.offsets);
+        self.spent_channels.append(&mut other.spent_channels);
         self.chain_news.append(&mut other.chain_news);
     }
 }
 
-/// A chain can cross pages, so a page only reports on its links and the engine follows them.
+/// A chain can cross pages, so a page only reports on its links and the engine acts on them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum ChainNews {
-    /// `leader` now expects to complete at `time` on its group's clock.
-    Expected { leader: TweenId, group: Group, time: Time },
-    /// The tween before `follower` has completed.
-    Due { at: Moment, follower: TweenId },
-    /// The tween before `follower` is gone without completing.
-    Broken { at: Moment, follower: TweenId },
+    /// `tween` now expects to complete at `time` on its group's clock.
+    Expected { tween: TweenId, group: Group, time: Time },
+    /// The tween before `successor` has completed.
+    Due { at: Moment, successor: TweenId },
+    /// The tween before `successor` is gone without completing.
+    Broken { at: Moment, successor: TweenId },
 }
 
 /// One instant, as host time and as the time on one group's clock.
@@ -219,6 +219,7 @@ impl Moment {
     }
 
     /// This instant on the clock of `group`. Going by way of host time could be a tick out.
+    #[inline]
     pub(crate) fn on(self, clocks: &Clocks, group: Group) -> Time {
         if group == self.group { self.time } else { clocks.group_time(group, self.host) }
     }
@@ -227,6 +228,7 @@ impl Moment {
 /// The boundaries crossed in going from play `from` to play `to`, as the play entered and a count.
 ///
 /// The first [`MAX_CYCLES_PER_STEP`] come one by one, and the rest together.
+#[inline]
 pub(crate) fn repeats(from: u64, to: u64) -> impl Iterator<Item = (u64, u64)> {
     let count = from.abs_diff(to);
     let single = count.min(MAX_CYCLES_PER_STEP);
@@ -234,4 +236,11 @@ pub(crate) fn repeats(from: u64, to: u64) -> impl Iterator<Item = (u64, u64)> {
     (1..=single)
         .map(move |step| (entered(step), 1))
         .chain((count > single).then_some((to, count - single)))
+}
+
+/// Which way a control sends a tween or a timeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Heading {
+    Forwards,
+    Backwards,
 }

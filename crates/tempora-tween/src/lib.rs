@@ -23,26 +23,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod alarms;
-mod columns;
 mod engine;
 mod error;
 mod event;
 mod field;
-mod lanes;
-mod layers;
 mod motion;
-mod page;
 mod prefetch;
-mod saved;
-mod stagger;
-mod target;
+mod save;
+mod slab;
+mod storage;
+mod time_range;
 mod timeline;
 mod tween;
 
-#[doc(hidden)]
-pub use engine::{SavedTweens, TweenSnapshot};
-pub use engine::{TimelineControl, TweenControl, Tweens};
+pub use engine::Tweens;
 pub use error::{TimelineError, TweenError};
 pub use event::{
     CancelReason, Cue, TimelineEvent, TimelineEventKind, TimelineId, TweenEvent, TweenEventKind,
@@ -50,15 +44,16 @@ pub use event::{
 };
 pub use field::{AnyField, Field, Registry, Tweenable, ValueKind};
 pub use motion::{Keyframe, Path, Spring, Turn};
-#[doc(hidden)]
-pub use saved::SavedEase;
-pub use stagger::{Stagger, StaggerOrigin};
-pub use target::{Slot, Target, Targets};
-pub use timeline::{Anchor, At, Child, IntoAt, Playback, Timeline, TimelineDef};
-pub use tween::Tween;
+pub use timeline::{
+    Anchor, At, Child, IntoAt, Playback, Slot, Target, Targets, Timeline, TimelineControl,
+    TimelineDef,
+};
+pub use tween::{Stagger, StaggerOrigin, Tween, TweenControl};
 
-/// What [`field!`] expands to. Not part of the API.
+/// What serves only Tempora's other crates, and what [`field!`] expands to. Not part of the API.
 #[doc(hidden)]
-pub mod __private {
-    pub use crate::field::{Getter, Lens};
+pub mod internal {
+    pub use crate::engine::{TweenSnapshot, marker_of};
+    pub use crate::field::{Getters, Lens, component_of};
+    pub use crate::save::{SavedEase, SavedTweens};
 }

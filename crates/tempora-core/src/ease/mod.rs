@@ -62,6 +62,11 @@ macro_rules! eases {
             /// Inside [`Simd::run`](crate::Simd::run), the built-in eases become vector code.
             #[inline(always)]
             pub fn apply_lanes<const N: usize>(&self, lanes: &mut [f32; N]) {
+                self.apply_each(lanes);
+            }
+
+            #[inline(always)]
+            fn apply_each(&self, lanes: &mut [f32]) {
                 match self {
                     $(Self::$variant => {
                         for lane in lanes {
@@ -186,6 +191,12 @@ impl Ease {
             *lane = pin_ends(*lane, eased);
         }
     }
+}
+
+/// [`Ease::apply_lanes`], for a number of lanes that is known only at run time.
+#[inline(always)]
+pub fn ease_each(ease: &Ease, lanes: &mut [f32]) {
+    ease.apply_each(lanes);
 }
 
 #[inline(always)]

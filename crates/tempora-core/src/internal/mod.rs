@@ -10,8 +10,9 @@ pub use event_sorter::EventSorter;
 pub use radix::sort_roughly;
 pub use set_bits::SetBits;
 
-pub use crate::simd::simd_level;
-pub use crate::time::clocks::check_saved_clocks;
+pub use crate::color::{color_coordinates, encode_with, oklab_to_light};
+pub use crate::ease::ease_each;
+pub use crate::time::clocks::{check_saved_clocks, group_stood};
 pub use crate::time::cycles::{CyclePoint, Cycles};
 pub use crate::time::playhead::Playhead;
 pub use crate::time::speed::Speed;

@@ -277,3 +277,9 @@ pub fn check_saved_clocks(clocks: &Clocks) -> Result<(), Fault> {
     let mut groups = std::iter::once(&clocks.default).chain(&clocks.named);
     require(groups.all(is_sound), "a group's clock is out of range")
 }
+
+/// Whether `group` was paused or at speed zero through the last step.
+#[inline]
+pub fn group_stood(clocks: &Clocks, group: Group) -> bool {
+    clocks.clock(group).last_step.rate.is_zero()
+}

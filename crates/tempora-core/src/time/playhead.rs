@@ -21,12 +21,22 @@ use crate::Time;
 /// # Ok::<(), tempora_core::SpeedError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "SavedPlayhead", into = "SavedPlayhead")]
 pub struct Playhead {
     /// The time on the clock when the motion last changed.
     since: Time,
     /// The position at `since`.
     position: Time,
-    /// The fraction of a tick covered beyond `position`, as [`Speed::scale`] counts it.
+    speed: Speed,
+    /// The fraction of a tick covered beyond `position`, as [`Speed::scale`] counts it, and two
+    /// flags above that. As fields they would add a third to a playhead, and every tween has one.
+    bits: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedPlayhead {
+    since: Time,
+    position: Time,
     carry: u32,
     speed: Speed,
     backwards: bool,
@@ -34,11 +44,14 @@ pub struct Playhead {
 }
 
 impl Playhead {
-    /// A playhead that is at `position` when its clock shows `now`, moving forwards at normal
-    /// speed.
+    const PAUSED: u32 = 1 << 31;
+    const BACKWARDS: u32 = 1 << 30;
+    const CARRY: u32 = Self::BACKWARDS - 1;
+
+    /// A playhead that is at `position` when its clock shows `now`, moving forwards at normal speed.
     #[inline]
     pub const fn new(now: Time, position: Time) -> Self {
-        Self { since: now, position, carry: 0, speed: Speed::ONE, backwards: false, paused: false }
+        Self { since: now, position, speed: Speed::ONE, bits: 0 }
     }
 
     /// The position when the clock shows `now`.
@@ -54,11 +67,22 @@ impl Playhead {
     #[inline]
     pub fn reaches(&self, position: Time) -> Time {
         let distance =
-            if self.backwards { self.position - position } else { position - self.position };
-        match self.pace().time_to_cover(distance, self.carry) {
+            if self.is_backwards() { self.position - position } else { position - self.position };
+        match self.pace().time_to_cover(distance, self.carry()) {
             Time::NEVER => Time::NEVER,
             time => self.since + time,
         }
+    }
+
+    /// By what fraction of a tick [`reaches`](Self::reaches) is rounded up, while it moves.
+    #[inline]
+    pub fn lateness(&self, position: Time) -> f64 {
+        if self.speed == Speed::ONE {
+            return 0.0;
+        }
+        let (landed, carry) = self.travelled(self.reaches(position));
+        let whole_ticks = landed.ticks().abs_diff(position.ticks()) as f64;
+        (whole_ticks + f64::from(carry) / f64::from(Speed::DENOMINATOR)) / self.speed.factor()
     }
 
     /// The speed that it has when not paused.
@@ -70,13 +94,13 @@ impl Playhead {
     /// Whether it moves towards zero.
     #[inline]
     pub const fn is_backwards(&self) -> bool {
-        self.backwards
+        self.bits & Self::BACKWARDS != 0
     }
 
     /// Whether it is paused.
     #[inline]
     pub const fn is_paused(&self) -> bool {
-        self.paused
+        self.bits & Self::PAUSED != 0
     }
 
     /// Whether it is neither paused nor at speed zero.
@@ -90,27 +114,30 @@ impl Playhead {
     pub fn seek(&mut self, now: Time, position: Time) {
         self.since = now;
         self.position = position;
-        self.carry = 0;
+        self.bits &= !Self::CARRY;
     }
 
     /// Changes the speed from `now` on.
+    #[inline]
     pub fn set_speed(&mut self, now: Time, speed: Speed) {
         self.rebase(now);
         self.speed = speed;
     }
 
     /// Pauses or resumes from `now` on.
+    #[inline]
     pub fn set_paused(&mut self, now: Time, paused: bool) {
         self.rebase(now);
-        self.paused = paused;
+        self.set_flag(Self::PAUSED, paused);
     }
 
     /// Sets the direction from `now` on.
+    #[inline]
     pub fn set_backwards(&mut self, now: Time, backwards: bool) {
-        if backwards != self.backwards {
+        if backwards != self.is_backwards() {
             // The carry counts in the old direction, so turning round drops it.
             self.seek(now, self.at(now));
-            self.backwards = backwards;
+            self.set_flag(Self::BACKWARDS, backwards);
         }
     }
 
@@ -121,20 +148,70 @@ impl Playhead {
         self
     }
 
+    /// The time at which it was at zero, if it is *steady*: going forwards, at normal speed.
+    #[inline]
+    pub fn steady_origin(&self) -> Option<Time> {
+        let is_steady = self.speed == Speed::ONE && self.bits & !Self::CARRY == 0;
+        is_steady.then(|| self.since - self.position)
+    }
+
+    #[inline]
     fn rebase(&mut self, now: Time) {
-        (self.position, self.carry) = self.travelled(now);
-        self.since = now;
+        let (position, carry) = self.travelled(now);
+        self.seek(now, position);
+        self.bits |= carry;
+    }
+
+    #[inline]
+    fn carry(&self) -> u32 {
+        self.bits & Self::CARRY
+    }
+
+    #[inline]
+    fn set_flag(&mut self, flag: u32, is_set: bool) {
+        self.bits = if is_set { self.bits | flag } else { self.bits & !flag };
     }
 
     #[inline]
     fn pace(&self) -> Speed {
-        if self.paused { Speed::ZERO } else { self.speed }
+        if self.is_paused() { Speed::ZERO } else { self.speed }
     }
 
     /// The position and the carry at `now`.
     #[inline]
     fn travelled(&self, now: Time) -> (Time, u32) {
-        let (distance, carry) = self.pace().scale(now - self.since, self.carry);
-        (if self.backwards { self.position - distance } else { self.position + distance }, carry)
+        let (distance, carry) = self.pace().scale(now - self.since, self.carry());
+        (
+            if self.is_backwards() { self.position - distance } else { self.position + distance },
+            carry,
+        )
+    }
+}
+
+impl From<Playhead> for SavedPlayhead {
+    fn from(playhead: Playhead) -> Self {
+        Self {
+            since: playhead.since,
+            position: playhead.position,
+            carry: playhead.carry(),
+            speed: playhead.speed,
+            backwards: playhead.is_backwards(),
+            paused: playhead.is_paused(),
+        }
+    }
+}
+
+impl TryFrom<SavedPlayhead> for Playhead {
+    type Error = &'static str;
+
+    fn try_from(saved: SavedPlayhead) -> Result<Self, Self::Error> {
+        let SavedPlayhead { since, position, carry, speed, backwards, paused } = saved;
+        if carry >= Speed::DENOMINATOR {
+            return Err("a playhead carries a whole tick or more");
+        }
+        let mut playhead = Self { since, position, speed, bits: carry };
+        playhead.set_flag(Self::BACKWARDS, backwards);
+        playhead.set_flag(Self::PAUSED, paused);
+        Ok(playhead)
     }
 }

@@ -82,6 +82,11 @@ pub(crate) struct Ratio {
 }
 
 impl Ratio {
+    #[inline]
+    pub(crate) fn is_zero(self) -> bool {
+        self.numerator == 0
+    }
+
     /// Whether this could be a product of two speeds, and `carry` one of its remainders.
     pub(crate) fn is_product_with(self, carry: u64) -> bool {
         self.denominator == u64::from(Speed::DENOMINATOR).pow(2) && carry < self.denominator

@@ -12,7 +12,8 @@ use tempora_core::internal::Playhead;
 use tempora_core::internal::saving::{Fault, Table, entry, require};
 use tempora_core::{Clocks, Color, FrameId, Group, Name, Simd, Time};
 use tempora_schedule::Serial;
-use tempora_tween::{Registry, SavedEase};
+use tempora_tween::Registry;
+use tempora_tween::internal::SavedEase;
 
 use super::admission::BirthCounts;
 use super::block::BirthState;

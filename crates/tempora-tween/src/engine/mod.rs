@@ -1,40 +1,45 @@
 //! The engine: the public face, and everything that crosses pages.
+//!
+//! [`Tweens`] owns the `state`. Each call checks the world's `marker`, and then works in a `session`.
+//! A `step` runs chains on one thread, and then a `page_step` for each page on all of them, which
+//! starts with `waking` what has come to a boundary.
 
-mod chains;
-mod saved;
+mod marker;
+mod page_step;
 mod session;
 mod snapshot;
-mod start;
+mod state;
 mod step;
-mod storage;
-mod timeline_control;
-mod tween_control;
+mod waking;
 
 use hecs::{Entity, World};
-pub use saved::SavedTweens;
-use session::State;
-pub use snapshot::TweenSnapshot;
+use marker::WorldMarker;
+pub(crate) use session::Session;
+pub use snapshot::{TweenSnapshot, marker_of};
+pub(crate) use state::{State, find_tween};
 use step::Scratch;
-use storage::Home;
 use tempora_core::{Clocks, Group, Simd};
-pub use timeline_control::TimelineControl;
-pub use tween_control::TweenControl;
 
 use crate::error::{TweenError, span};
 use crate::event::{TimelineEvent, TimelineId, TweenEvent, TweenId};
-use crate::page::page_of;
-use crate::timeline::{Playback, Player};
-use crate::tween::Tween;
+use crate::field::{Raw, Tweenable, ValueKind};
+use crate::storage::{local_id_of, page_of};
+use crate::timeline::{Playback, Player, Readings, TimelineControl, add_player, edit_player};
+use crate::tween::{
+    Chains, Then, Tween, TweenControl, TweenOptions, add_tween, aim_spring, probe, start_line,
+};
 
 /// Runs tweens and timelines on one world.
 ///
-/// Its SIMD lanes are a component of one entity, which it spawns at the first start. If that entity
-/// goes, as it does in [`World::clear`], everything that was playing is cancelled: hecs issues the
-/// same `Entity` values again after a clear, and nothing must be left aimed at them.
+/// It spawns one entity as a marker, at the first start. If that entity goes, as it does in
+/// [`World::clear`], everything that was playing is cancelled: hecs issues the same `Entity` values
+/// again after a clear, and nothing must be left aimed at them.
 #[derive(Debug, Default)]
 pub struct Tweens {
-    state: State,
-    home: Option<Home>,
+    pub(crate) state: State,
+    marker: Option<WorldMarker>,
+    /// Still set after a call only if a user's ease panicked in it. Everything then counts as lost.
+    is_mid_call: bool,
     simd: Simd,
     tween_events: Vec<TweenEvent>,
     timeline_events: Vec<TimelineEvent>,
@@ -55,13 +60,12 @@ impl Tweens {
         &mut self,
         world: &mut World,
         clocks: &Clocks,
-        tween: Tween,
+        mut tween: Tween,
     ) -> Result<TweenId, TweenError> {
-        let timing = tween.spec.check()?;
-        match self.start_plain(world, clocks, &tween, &timing) {
+        self.open(world, clocks, |session| match start_line(session, &tween) {
             Some(id) => Ok(id),
-            None => self.start_in_full(world, clocks, &tween),
-        }
+            None => add(session, &mut tween, Then::Start),
+        })
     }
 
     /// Starts one tween for each of a list of targets, spread out by its stagger.
@@ -74,16 +78,18 @@ impl Tweens {
         clocks: &Clocks,
         tween: Tween<impl IntoIterator<Item = Entity>>,
     ) -> Result<Vec<TweenId>, TweenError> {
-        let Tween { target: targets, mut spec } = tween;
-        let (timing, targets) = (spec.check()?, Vec::from_iter(targets));
-        let staggers = spec.stagger.take().unwrap_or_default().delays(targets.len())?;
-        let delays = staggers.into_iter().map(|stagger| span("delay", spec.delay + stagger));
+        let Tween { target: targets, mut options } = tween;
+        let (timing, targets) = (options.check()?, Vec::from_iter(targets));
+        let staggers = options.stagger.take().unwrap_or_default().delays(targets.len())?;
+        let delays = staggers.into_iter().map(|stagger| span("delay", options.delay + stagger));
         let delays: Vec<_> = delays.collect::<Result<_, _>>()?;
         self.open(world, clocks, |session| {
-            targets.iter().try_for_each(|&target| session.probe(target, &spec, true).map(drop))?;
+            for &target in &targets {
+                probe(session, target, &mut options, Then::Start)?;
+            }
             let start = |(target, delay)| {
-                spec.delay = delay;
-                session.start(target, &spec, &timing)
+                let options = &mut TweenOptions { delay, ..options.clone() };
+                add_tween(session, target, options, &timing, Then::Start)
             };
             targets.into_iter().zip(delays).map(start).collect()
         })
@@ -99,7 +105,7 @@ impl Tweens {
         clocks: &Clocks,
         tween: Tween,
     ) -> Result<TweenId, TweenError> {
-        self.open(world, clocks, |session| session.create(&tween.kept()))
+        self.open(world, clocks, |session| add(session, &mut tween.kept(), Then::LeaveIdle))
     }
 
     /// Adds `next`, to start at the exact time that `first` completes, and returns its handle.
@@ -113,13 +119,12 @@ impl Tweens {
         world: &mut World,
         clocks: &Clocks,
         first: TweenId,
-        next: Tween,
+        mut next: Tween,
     ) -> Result<TweenId, TweenError> {
-        let first = self.state.locate(first);
+        let first = self.control(world, clocks, first)?.id();
         self.open(world, clocks, |session| {
-            session.status(first)?;
-            let next = session.create(&next)?;
-            session.link(first, next).map(|()| next)
+            let next = add(session, &mut next, Then::LeaveIdle)?;
+            Chains::link(session, first, next).map(|()| next)
         })
     }
 
@@ -127,6 +132,7 @@ impl Tweens {
     ///
     /// # Errors
     /// If it has ended and was not kept, or its target is gone.
+    #[inline]
     pub fn control<'a>(
         &'a mut self,
         world: &'a mut World,
@@ -137,26 +143,58 @@ impl Tweens {
         TweenControl::new(self, world, clocks, tween)
     }
 
+    /// Gives each of many springs a new goal, as [`TweenControl::retarget`] does, at less cost.
+    ///
+    /// Stale handles are passed over.
+    ///
+    /// # Errors
+    /// The first that `retarget` would give. Every other spring has still been given its goal.
+    pub fn retarget_each<V: Tweenable>(
+        &mut self,
+        world: &mut World,
+        clocks: &Clocks,
+        goals: impl IntoIterator<Item = (TweenId, V)>,
+    ) -> Result<(), TweenError> {
+        // The host's iterator runs outside the call, so that a panic in it loses nothing.
+        self.open(world, clocks, |_| ());
+        let mut outcome = Ok(());
+        for (id, goal) in goals {
+            let goal = (V::KIND, goal.to_raw());
+            if aim_spring(&mut self.state.pages, clocks, id, goal).is_none()
+                && let Err(error) = self.retarget_in_full(world, clocks, id, goal)
+            {
+                outcome = outcome.and(Err(error));
+            }
+        }
+        outcome
+    }
+
     /// Stops every tween of `entity`. This does not reach into timelines.
     pub fn stop_entity(&mut self, world: &mut World, clocks: &Clocks, entity: Entity) {
         self.open(world, clocks, |session| {
-            let page =
-                session.state.pages.get(page_of(entity) as usize).filter(|page| page.knows(entity));
-            for id in page.map_or_else(Vec::new, |page| page.tweens_at(entity).collect()) {
-                session.edit(id, |page, run| page.stop(run));
-            }
+            let page = session
+                .state
+                .pages
+                .get(page_of(entity) as usize)
+                .filter(|page| page.entities.contains(entity));
+            let ids = page.into_iter().flat_map(|page| {
+                let id =
+                    |slot| TweenId { serial: page.tweens[slot].serial, page: page.index, slot };
+                page.tweens.ring(local_id_of(entity)).map(id)
+            });
+            Vec::from_iter(ids)
+                .into_iter()
+                .for_each(|id| _ = session.edit(id, |tween| tween.stop()));
         });
     }
 
     /// Stops every tween in `group`. This does not reach into timelines.
     pub fn stop_group(&mut self, world: &mut World, clocks: &Clocks, group: Group) {
         self.open(world, clocks, |session| {
-            let all: Vec<_> = session.state.pages.iter().flat_map(|page| page.tweens()).collect();
-            for (id, _) in all {
-                if session.page(id.page).view(id).is_some_and(|run| run.group == group) {
-                    session.edit(id, |page, run| page.stop(run));
-                }
-            }
+            let all = session.state.pages.iter().flat_map(|page| page.all_tweens());
+            let ids =
+                Vec::from_iter(all.filter(|(_, tween)| tween.group == group).map(|(id, _)| id));
+            ids.into_iter().for_each(|id| _ = session.edit(id, |tween| tween.stop()));
         });
     }
 
@@ -170,10 +208,12 @@ impl Tweens {
         clocks: &Clocks,
         playback: impl Into<Playback>,
     ) -> Result<TimelineId, TweenError> {
-        let player = Player::new(playback.into(), clocks)?;
+        let mut player = Player::new(playback.into(), clocks)?;
         Ok(self.open(world, clocks, |session| {
-            let id = session.add_player(player);
-            session.edit_player(id, Player::show_unless_paused);
+            player.id.serial = session.state.next_serial();
+            let lives = |session: &Session<'_>, target| session.world.contains(target);
+            let id = add_player(session, player, &Readings::default(), lives);
+            edit_player(session, id, |player, clocks, _| (player.show_unless_paused(clocks), ()));
             id
         }))
     }
@@ -194,7 +234,7 @@ impl Tweens {
 
     /// Whether `tween` has not been freed, as of the last step or call.
     pub fn contains(&self, tween: TweenId) -> bool {
-        self.state.holds(self.state.locate(tween))
+        self.state.tween(self.state.locate(tween)).is_some()
     }
 
     /// Whether `timeline` has not been freed, as of the last step or call.
@@ -221,4 +261,45 @@ impl Tweens {
     pub fn set_simd(&mut self, simd: Simd) {
         self.simd = simd;
     }
+
+    /// Runs one call's `work` on `world`, having first cancelled everything if that has been cleared.
+    #[inline]
+    pub(crate) fn open<R>(
+        &mut self,
+        world: &mut World,
+        clocks: &Clocks,
+        work: impl FnOnce(&mut Session<'_>) -> R,
+    ) -> R {
+        let is_marked = self.marker.as_ref().is_some_and(|marker| marker.is_in_unique(world));
+        if (!is_marked || self.is_mid_call) && !self.state.pages.is_empty() {
+            self.state.cancel_everything(clocks);
+        }
+        self.is_mid_call = true;
+        let mut session = Session::between_steps(&mut self.state, world, clocks);
+        let result = work(&mut session);
+        if !session.state.output.chain_news.is_empty() {
+            Chains::read_news(&mut session);
+        }
+        self.is_mid_call = false;
+        if !is_marked {
+            self.marker = (!self.state.pages.is_empty()).then(|| WorldMarker::spawn(world));
+        }
+        result
+    }
+
+    fn retarget_in_full(
+        &mut self,
+        world: &mut World,
+        clocks: &Clocks,
+        id: TweenId,
+        (kind, goal): (ValueKind, Raw),
+    ) -> Result<(), TweenError> {
+        self.control(world, clocks, id).map_or(Ok(()), |mut tween| tween.retarget_raw(kind, goal))
+    }
+}
+
+#[inline(never)]
+fn add(session: &mut Session<'_>, tween: &mut Tween, then: Then) -> Result<TweenId, TweenError> {
+    let timing = tween.options.check()?;
+    add_tween(session, tween.target, &mut tween.options, &timing, then)
 }

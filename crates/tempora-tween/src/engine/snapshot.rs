@@ -1,129 +1,100 @@
 //! Copying the engine as it is stored, into buffers that are used again and again.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use hecs::{Entity, Ref, World};
+use hecs::{Entity, World};
 use tempora_schedule::{Executor, for_each_batch};
 
-use super::Tweens;
-use super::session::State;
-use super::storage::{Home, Storage};
+use super::marker::WorldMarker;
+use super::page_step::lane_count;
+use super::{State, Tweens};
 use crate::event::{TimelineEvent, TweenEvent};
-use crate::lanes::PageLanes;
+use crate::storage::Page;
 
-/// Roughly what it costs to copy one lane and its record.
+/// Roughly what it costs to copy one lane and what goes with it.
 const NANOS_PER_LANE: usize = 10;
 
-/// A copy of a [`Tweens`] and of its lanes. For the `tempora` crate.
+/// A copy of a [`Tweens`].
 #[derive(Debug, Default)]
 pub struct TweenSnapshot {
-    pub(super) state: State,
-    /// One for each page, unless they were lost along with their entity.
-    pub(super) lanes: Vec<PageLanes>,
-    pub(super) home: Option<Entity>,
-    pub(super) tween_events: Vec<TweenEvent>,
-    pub(super) timeline_events: Vec<TimelineEvent>,
+    pub(crate) state: State,
+    pub(crate) marker: Option<Entity>,
+    pub(crate) tween_events: Vec<TweenEvent>,
+    pub(crate) timeline_events: Vec<TimelineEvent>,
+}
+
+/// The entity that `tweens` has taken for itself in `world`.
+pub fn marker_of(tweens: &Tweens, world: &World) -> Option<Entity> {
+    tweens.marker.as_ref().filter(|marker| marker.is_in(world)).map(|marker| marker.entity)
 }
 
 impl TweenSnapshot {
-    /// The entity that held the lanes.
-    pub fn home(&self) -> Option<Entity> {
-        self.home
-    }
-}
-
-#[doc(hidden)]
-impl Tweens {
-    /// The entity that holds the lanes.
-    pub fn home(&self, world: &World) -> Option<Entity> {
-        self.storage(world).and(self.home.as_ref()).map(|home| home.entity)
+    /// The entity that the engine had taken for itself.
+    pub fn marker(&self) -> Option<Entity> {
+        self.marker
     }
 
-    /// Overwrites `into` with the engine as it is.
-    pub fn snapshot(&self, world: &World, into: &mut TweenSnapshot, executor: &dyn Executor) {
-        let storage = self.storage(world);
-        let lanes = storage.as_ref().and_then(|storage| storage.lanes.as_deref());
-        into.home = lanes.and(self.home.as_ref()).map(|home| home.entity);
-        let from = (&self.state, lanes.unwrap_or_default());
-        copy((&mut into.state, &mut into.lanes), from, executor);
-        into.tween_events.clone_from(&self.tween_events);
-        into.timeline_events.clone_from(&self.timeline_events);
+    /// Overwrites this with `tweens` as it is.
+    pub fn take(&mut self, tweens: &Tweens, world: &World, executor: &dyn Executor) {
+        self.marker = marker_of(tweens, world).filter(|_| !tweens.is_mid_call);
+        if !Arc::ptr_eq(&self.state.lineage, &tweens.state.lineage) {
+            self.state.pages.clear();
+            self.state.lineage = tweens.state.lineage.clone();
+        }
+        self.state.pages.truncate(tweens.state.pages.len());
+        copy(&mut self.state, &tweens.state, executor);
+        self.tween_events.clone_from(&tweens.tween_events);
+        self.timeline_events.clone_from(&tweens.timeline_events);
     }
 
-    /// Becomes `from` again, with the lanes on the living entity `home`.
+    /// Makes `tweens` like this again, with the living entity `marker` as its own.
     pub fn restore(
-        &mut self,
+        &self,
+        tweens: &mut Tweens,
         world: &mut World,
-        from: &TweenSnapshot,
-        home: Option<Entity>,
+        marker: Option<Entity>,
         executor: &dyn Executor,
     ) {
-        let lanes = self.home.as_ref().and_then(|old| old.lanes(world)?.take());
-        let mut lanes = lanes.unwrap_or_default();
-        copy((&mut self.state, &mut lanes), (&from.state, &from.lanes), executor);
-        self.tween_events.clone_from(&from.tween_events);
-        self.timeline_events.clone_from(&from.timeline_events);
-
-        let epoch = self.home.take().map(|old| old.epoch).unwrap_or_default();
-        self.home = home.and_then(|entity| {
-            let storage = Storage { epoch: epoch.clone(), lanes: Some(lanes) };
-            world.insert_one(entity, storage).ok().map(|()| Home { entity, epoch })
-        });
-    }
-
-    fn storage<'w>(&self, world: &'w World) -> Option<Ref<'w, Storage>> {
-        let home = self.home.as_ref()?;
-        let storage = world.get::<&Storage>(home.entity).ok()?;
-        std::sync::Arc::ptr_eq(&storage.epoch, &home.epoch).then_some(storage)
+        if !Arc::ptr_eq(&self.state.lineage, &tweens.state.lineage) {
+            // It takes a lineage of its own, since the engine that this came from may go on.
+            tweens.state = State::default();
+        }
+        copy(&mut tweens.state, &self.state, executor);
+        tweens.tween_events.clone_from(&self.tween_events);
+        tweens.timeline_events.clone_from(&self.timeline_events);
+        tweens.is_mid_call = false;
+        let old = tweens.marker.take();
+        tweens.marker = marker.and_then(|entity| WorldMarker::attach(world, entity, old));
     }
 }
 
-fn copy(
-    (state, lanes): (&mut State, &mut Vec<PageLanes>),
-    (from, from_lanes): (&State, &[PageLanes]),
-    executor: &dyn Executor,
-) {
+fn copy(state: &mut State, from: &State, executor: &dyn Executor) {
+    if let Some(last) = from.pages.last() {
+        state.add_pages_through(last.index);
+    }
     let State {
         pages,
-        shared,
-        layers,
+        lineage: _,
+        fields,
         chains,
-        components,
         output,
         directory,
         last_serial,
         steps,
         stepped_to,
     } = state;
-    let count: usize = from_lanes.iter().map(PageLanes::len).sum();
-    pages.resize_with(from.pages.len(), Default::default);
-    lanes.resize_with(from_lanes.len(), Default::default);
-    let mut lanes = lanes.iter_mut().zip(from_lanes);
-    let batches = pages.iter_mut().zip(&from.pages).map(|page| (page, lanes.next()));
-    for_each_batch(executor, count * NANOS_PER_LANE, batches, |((page, from), lanes)| {
-        page.clone_from(from);
-        if let Some((lanes, from)) = lanes {
-            lanes.clone_from(from);
-        }
+    let (shared, newer) = pages.split_at_mut(from.pages.len());
+    // These are emptied rather than dropped, so that their versions are never used again.
+    newer.iter_mut().for_each(|page| page.copy_from(&Page::new(page.index)));
+    let nanos = from.pages.iter().map(lane_count).sum::<usize>() * NANOS_PER_LANE;
+    for_each_batch(executor, nanos, shared.iter_mut().zip(&from.pages), |(page, from)| {
+        page.copy_from(from);
     });
-
-    copy_map(&mut shared.players, &from.shared.players);
-    copy_map(&mut shared.aimed_at, &from.shared.aimed_at);
-    copy_map(&mut layers.0, &from.layers.0);
+    fields.clone_from(&from.fields);
     chains.clone_from(&from.chains);
-    components.clone_from(&from.components);
     output.clone_from(&from.output);
     directory.clone_from(&from.directory);
-    (*last_serial, *steps, *stepped_to) = (from.last_serial, from.steps, from.stepped_to);
-}
-
-/// A map's own `clone_from` builds every node and value anew.
-fn copy_map<K: Ord + Copy, V: Clone>(map: &mut BTreeMap<K, V>, from: &BTreeMap<K, V>) {
-    if map.keys().eq(from.keys()) {
-        return map.values_mut().zip(from.values()).for_each(|(old, new)| old.clone_from(new));
-    }
-    map.retain(|key, _| from.contains_key(key));
-    for (&key, value) in from {
-        map.entry(key).and_modify(|old| old.clone_from(value)).or_insert_with(|| value.clone());
-    }
+    *last_serial = from.last_serial;
+    *steps = from.steps;
+    *stepped_to = from.stepped_to;
 }

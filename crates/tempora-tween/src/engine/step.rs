@@ -3,18 +3,16 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use hecs::World;
-use tempora_core::Clocks;
 use tempora_core::internal::EventSorter;
+use tempora_core::{Clocks, Simd};
 use tempora_schedule::{Executor, for_each_batch};
 
-use super::Tweens;
-use super::session::{Session, State};
-use crate::columns::Columns;
+use super::page_step::{self, Buffers, StepPlan};
+use super::{Session, State, Tweens};
 use crate::event::{Output, TimelineEvent, TweenEvent};
-use crate::field::Access;
-use crate::lanes::{LONGEST_STEP, PageLanes};
-use crate::layers::Scope;
-use crate::page::{Buffers, PAGE_SIZE, PageMut, StepPlan};
+use crate::field::{Access, Columns, PAGE_SIZE};
+use crate::storage::{PageMut, Pass, When, stands};
+use crate::tween::Chains;
 
 /// Light pages are batched until they make about this much work.
 const NANOS_PER_BATCH: usize = 10_000;
@@ -43,21 +41,15 @@ impl Tweens {
     ///
     /// Call it once after each [`Clocks::advance`].
     pub fn step(&mut self, world: &mut World, clocks: &Clocks, executor: &dyn Executor) {
-        let missed_a_step = self.state.stepped_to + clocks.host_dt() != clocks.host_now();
-        let wake_all =
-            missed_a_step || clocks.groups().any(|group| clocks.dt(group) > LONGEST_STEP);
-        let plan = StepPlan { simd: self.simd, wake_all, number: self.state.steps };
-
-        let mut scratch = std::mem::take(&mut self.scratch);
+        let (mut scratch, simd) = (std::mem::take(&mut self.scratch), self.simd);
         self.open(world, clocks, |session| {
-            session.in_step = true;
-            session.lift(Scope::All);
-            session.step_chains();
-            session.step_pages(plan, &scratch, executor);
-            session.follow_chains();
-            let (shared, mut stage) = session.shared();
-            shared.step(&mut stage);
-            session.lay(Scope::All);
+            session.when = When::StepEnd;
+            Chains::step(session);
+            step_pages(session, simd, &scratch, executor);
+            session.when = When::BetweenSteps;
+            while let Some((timeline, channel)) = session.state.output.spent_channels.pop() {
+                session.remove_channel(timeline, channel);
+            }
         });
         self.state.steps += 1;
         self.state.stepped_to = clocks.host_now();
@@ -74,18 +66,23 @@ impl Tweens {
         self.trim_buffers();
     }
 
-    /// Gives back what a burst of events took, such as those of starting a whole scene.
+    /// Gives back what a burst of events or lanes took, such as those of starting a whole scene.
     fn trim_buffers(&mut self) {
         let Scratch { workers, tween_sorter, timeline_sorter, recent_peak } = &mut self.scratch;
         *recent_peak = (*recent_peak).max(self.tween_events.len() + self.timeline_events.len());
         if !self.state.steps.is_multiple_of(STEPS_BETWEEN_TRIMS) {
             return;
         }
+        for page in &mut self.state.pages {
+            page.lanes.trim();
+            page.delays.trim();
+        }
         let needed = std::mem::take(recent_peak);
         trim(&mut self.tween_events, needed);
         trim(&mut self.timeline_events, needed);
         if is_excessive(tween_sorter.capacity().max(timeline_sorter.capacity()), needed) {
-            (*tween_sorter, *timeline_sorter) = Default::default();
+            *tween_sorter = EventSorter::default();
+            *timeline_sorter = EventSorter::default();
         }
         let workers = workers.get_mut().unwrap_or_else(PoisonError::into_inner);
         for output in workers.iter_mut().map(|(_, output)| output).chain([&mut self.state.output]) {
@@ -95,9 +92,9 @@ impl Tweens {
     }
 }
 
-/// The margins are wide, so that only a real burst is undone and a busy scene never regrows.
+/// Growing by doubling stays within this, so only a burst is undone and a busy scene never regrows.
 fn is_excessive(capacity: usize, needed: usize) -> bool {
-    capacity > 8 * needed + 4096
+    capacity > 3 * needed + 1024
 }
 
 fn trim<T>(buffer: &mut Vec<T>, needed: usize) {
@@ -111,28 +108,74 @@ fn publish<E>(pending: &mut Vec<E>, published: &mut Vec<E>) {
     std::mem::swap(pending, published);
 }
 
-impl Session<'_> {
-    fn step_pages(&mut self, plan: StepPlan, scratch: &Scratch, executor: &dyn Executor) {
-        let State { pages, components, output, .. } = self.state;
-        let clocks = self.clocks;
-        let nanos: usize =
-            pages.iter().zip(&*self.lanes).map(|(page, lanes)| page.estimated_nanos(lanes)).sum();
-        let per_batch = (pages.len() * NANOS_PER_BATCH / nanos.max(1)).clamp(1, pages.len().max(1));
-
-        let lanes = self.lanes.iter().map(PageLanes::len).sum();
-        let borrowers = components.iter().map(|field| field.accessor().column_borrower());
-        let mut columns = Columns::new(self.world, borrowers, lanes);
-        let shards = columns.shards(per_batch as u64 * u64::from(PAGE_SIZE));
-        let batches = pages.chunks_mut(per_batch).zip(self.lanes.chunks_mut(per_batch)).zip(shards);
-        for_each_batch(executor, nanos, batches, |((pages, lanes), mut shard)| {
-            let (mut buffers, mut output) = { scratch.workers().pop() }.unwrap_or_default();
-            for (page, lanes) in pages.iter_mut().zip(lanes) {
-                let access = Access::Shard(shard.reborrow());
-                PageMut { page, lanes, access, clocks, output: &mut output, in_step: true }
-                    .step(plan, &mut buffers);
-            }
-            scratch.workers().push((buffers, output));
+fn step_pages(session: &mut Session<'_>, simd: Simd, scratch: &Scratch, executor: &dyn Executor) {
+    let reads_goals = session.state.pages.iter().any(|page| page.following > 0);
+    let plan = StepPlan { simd, number: session.state.steps, reads_goals };
+    for_each_page(session, scratch, executor, &|page, buffers| {
+        page_step::move_base_values(page, plan, buffers);
+        if !reads_goals {
+            page_step::finish(page, plan, buffers);
+        }
+    });
+    if reads_goals {
+        read_goals(session, executor);
+        for_each_page(session, scratch, executor, &|page, buffers| {
+            page_step::finish(page, plan, buffers);
         });
-        scratch.workers().iter_mut().for_each(|(_, worker)| output.absorb(worker));
     }
+}
+
+/// Runs `work` on every page, in parallel, each with the right to write its own entities.
+fn for_each_page(
+    session: &mut Session<'_>,
+    scratch: &Scratch,
+    executor: &dyn Executor,
+    work: &(dyn Fn(&mut PageMut<'_>, &mut Buffers) + Sync),
+) {
+    let (clocks, when, missed_a_step) = (session.clocks, session.when, session.missed_a_step());
+    let State { pages, fields, output, .. } = &mut *session.state;
+    let nanos: usize = pages.iter().map(page_step::estimated_nanos).sum();
+    let per_batch = (pages.len() * NANOS_PER_BATCH / nanos.max(1)).clamp(1, pages.len().max(1));
+
+    let tracks = || pages.iter().flat_map(|page| page.lanes.iter());
+    let borrowers = fields.components().map(|component| {
+        let written = tracks().filter(|(key, _)| {
+            fields[key.field].has_component_of(component)
+                && !stands(clocks, missed_a_step, key.group)
+        });
+        (component.accessor().column_borrower(), written.map(|(_, track)| track.len()).sum())
+    });
+    let mut columns = Columns::new(session.world, borrowers);
+    let batches = pages.chunks_mut(per_batch).zip(columns.writers((per_batch * PAGE_SIZE) as u64));
+    for_each_batch(executor, nanos, batches, |(pages, mut writer)| {
+        let (mut buffers, mut output) = { scratch.workers().pop() }.unwrap_or_default();
+        for page in pages {
+            let (access, output) = (Access::Range(writer.reborrow()), &mut output);
+            work(
+                &mut PageMut { page, access, clocks, fields, output, when, missed_a_step },
+                &mut buffers,
+            );
+        }
+        scratch.workers().push((buffers, output));
+    });
+    scratch.workers().iter_mut().for_each(|(_, worker)| output.absorb(worker));
+}
+
+/// A goal may be in any page, so goals are read while nothing writes.
+fn read_goals(session: &mut Session<'_>, executor: &dyn Executor) {
+    const NANOS_PER_GOAL: usize = 5;
+    let (clocks, missed_a_step) = (session.clocks, session.missed_a_step());
+    let State { pages, fields, .. } = &mut *session.state;
+    let mut readers = Vec::from_iter(fields.iter().map(|_| None));
+    for (key, _) in pages.iter().flat_map(|page| page.lanes.iter()) {
+        if let Pass::Following(goal) = key.pass {
+            readers[usize::from(goal.0)]
+                .get_or_insert_with(|| fields[goal].accessor().reader(session.world));
+        }
+    }
+    let nanos = pages.iter().map(|page| page.following * NANOS_PER_GOAL).sum();
+    let moves = |group| !stands(clocks, missed_a_step, group);
+    for_each_batch(executor, nanos, pages.iter_mut(), |page| {
+        page_step::read_goals(page, clocks, &readers, moves);
+    });
 }

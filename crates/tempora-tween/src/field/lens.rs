@@ -5,30 +5,28 @@ use std::marker::PhantomData;
 use std::num::NonZeroU32;
 
 use hecs::{Component, Entity, World};
+use tempora_core::Group;
 
+use super::columns::{Borrower, CHUNK, ChunkSet, Column, IdRangeWriter, Liveness};
+use super::offset::{Offset, Selection};
 use super::value::{Mask, Raw, Tweenable, ValueKind};
-use crate::columns::{self, Borrower, CHUNK, ChunkSet, Column, Shard};
+use crate::slab::Slab;
+
+/// The number of entity ids in a page. One page's lanes and components fit in a core's L2 cache.
+pub(crate) const PAGE_SIZE: usize = 4096;
 
 /// The way to components: the whole world between steps, or one thread's share of it within one.
 pub(crate) enum Access<'a> {
     World(&'a mut World),
-    Shard(Shard<'a>),
+    Range(IdRangeWriter<'a>),
 }
 
 impl Access<'_> {
     #[inline]
-    pub(crate) fn reborrow(&mut self) -> Access<'_> {
-        match self {
-            Self::World(world) => Access::World(world),
-            Self::Shard(shard) => Access::Shard(shard.reborrow()),
-        }
-    }
-
-    #[inline]
     pub(crate) fn contains(&self, entity: Entity) -> bool {
         match self {
             Self::World(world) => world.contains(entity),
-            Self::Shard(shard) => shard.contains(entity),
+            Self::Range(writer) => writer.contains(entity),
         }
     }
 
@@ -36,34 +34,71 @@ impl Access<'_> {
     fn get<C: Component>(&mut self, entity: Entity) -> Option<&mut C> {
         match self {
             Self::World(world) => world.query_one_mut::<&mut C>(entity).ok(),
-            Self::Shard(shard) => shard.components()?.get(entity),
+            Self::Range(writer) => writer.components()?.get(entity),
+        }
+    }
+
+    /// Calls `visit` with each selected offset and its entity's component. Returns how many there were.
+    #[inline(always)]
+    fn visit_offsets<C: Component>(
+        &mut self,
+        offsets: &mut Slab<Offset>,
+        selection: Selection,
+        mut visit: impl FnMut(&mut Offset, Option<&mut C>),
+    ) -> usize {
+        match (selection, self) {
+            (Selection::Slot(slot), access) => {
+                let component = access.get(offsets[slot].entity);
+                visit(&mut offsets[slot], component);
+                1
+            }
+            (Selection::Loners(field), Self::Range(writer)) => {
+                let (Some(mut components), mut count) = (writer.components(), 0) else { return 0 };
+                for offset in offsets.loners_mut().filter(|offset| offset.field == field) {
+                    let component = components.reborrow().get(offset.entity);
+                    visit(offset, component);
+                    count += 1;
+                }
+                count
+            }
+            (Selection::Loners(_), Self::World(_)) => {
+                unreachable!("only a step selects a whole page")
+            }
         }
     }
 }
 
-/// The entities of one page: a *cell* is an id less the page's first.
-#[derive(Clone, Copy)]
-pub(crate) struct Cells<'a> {
-    pub(crate) first_id: u32,
-    /// A multiple of [`CHUNK`] long.
-    pub(crate) generations: &'a [NonZeroU32],
+/// A value for each local id of a page. The halves lie apart, since most fields need only the first.
+#[derive(Debug)]
+pub(crate) struct PageValues {
+    pub(crate) low: [u64; PAGE_SIZE],
+    pub(crate) high: [u64; PAGE_SIZE],
 }
 
-impl Cells<'_> {
-    #[inline]
-    pub(crate) fn entity(self, cell: u16) -> Option<Entity> {
-        columns::entity(self.first_id + u32::from(cell), *self.generations.get(usize::from(cell))?)
+impl PageValues {
+    #[inline(always)]
+    pub(crate) fn get(&self, kind: ValueKind, local_id: usize) -> Raw {
+        let index = local_id % PAGE_SIZE;
+        Raw(self.low[index], if kind.words() > 2 { self.high[index] } else { 0 })
     }
 }
 
-/// Evaluated lanes on their way into components.
+/// Evaluated lanes on their way into the components of one page.
 pub(crate) struct Delivery<'a> {
-    pub(crate) cells: Cells<'a>,
-    /// The field's floats for each lane in turn.
-    pub(crate) values: &'a [f32],
-    /// Gains each cell whose entity or component is gone.
+    pub(crate) first_id: u32,
+    /// For each chunk of the page, the generations of the entities that are meant.
+    pub(crate) generations: &'a [[NonZeroU32; CHUNK]],
+    /// For each chunk, the ids that have a value.
+    pub(crate) chunks: &'a [ChunkSet],
+    pub(crate) values: &'a PageValues,
+    /// For each chunk, what the page's earlier deliveries in this step have found.
+    pub(crate) liveness: &'a mut [Liveness; PAGE_SIZE / CHUNK],
+    /// Gains each local id whose entity or component is gone.
     pub(crate) missed: &'a mut Vec<u16>,
 }
+
+/// Reads one field of any entities, given by their bits, from any thread.
+pub(crate) type Reader<'w> = Box<dyn Fn(&[u64], &mut [Option<Raw>]) + Sync + 'w>;
 
 /// What is known of a field, and the code that reaches it.
 #[derive(Debug)]
@@ -77,49 +112,79 @@ pub struct Lens<A: ?Sized> {
 }
 
 /// The code that reaches one field, compiled for its types.
+///
+/// Each method that returns a `bool` says whether the component was there.
 pub(crate) trait Accessor: Send + Sync {
     fn column_borrower(&self) -> Borrower;
+    fn reader<'w>(&'w self, world: &'w World) -> Reader<'w>;
     fn read(&self, access: &mut Access<'_>, entity: Entity) -> Option<Raw>;
-    /// Whether the component is there. Unlike a read, this does not bring it into the cache.
+    /// Unlike a read, this does not bring the component into the cache.
     fn exists(&self, access: &mut Access<'_>, entity: Entity) -> bool;
-    /// Returns whether the component was there.
     fn write(&self, access: &mut Access<'_>, entity: Entity, value: Raw, mask: Mask) -> bool;
-    /// Walks the `occupied` cells in id order, taking each one's value from lane `lane_of[cell]`.
-    fn write_dense(
+    fn deliver(&self, writer: &mut IdRangeWriter<'_>, delivery: Delivery<'_>);
+    /// Returns how many were selected.
+    fn remove_offsets(
         &self,
-        shard: &mut Shard<'_>,
-        occupied: &[ChunkSet],
-        lane_of: &[u16],
-        delivery: Delivery<'_>,
-    );
-    /// Walks lanes in order, giving each value to cell `cell_of[lane]`.
-    fn write_sparse(&self, shard: &mut Shard<'_>, cell_of: &[u16], delivery: Delivery<'_>);
+        access: &mut Access<'_>,
+        offsets: &mut Slab<Offset>,
+        selection: Selection,
+    ) -> usize;
+    /// Calls `miss` for each entity that has no component. Returns how many were selected.
+    fn apply_offsets(
+        &self,
+        access: &mut Access<'_>,
+        offsets: &mut Slab<Offset>,
+        selection: Selection,
+        is_paused: &dyn Fn(Group) -> bool,
+        miss: &mut dyn FnMut(Entity),
+    ) -> usize;
 }
 
-/// A function from a component `C` to its field `V`.
+/// Functions from a component `C` to its field `V`.
 #[derive(Debug)]
-pub struct Getter<C, V, F>(F, PhantomData<fn(C) -> V>);
+pub struct Getters<C, V, G, M> {
+    get: G,
+    get_mut: M,
+    types: PhantomData<fn(C) -> V>,
+}
 
-impl<C: Component, V: Tweenable, F: Fn(&mut C) -> &mut V> Lens<Getter<C, V, F>> {
+impl<C, V, G, M> Lens<Getters<C, V, G, M>>
+where
+    C: Component,
+    V: Tweenable,
+    G: Fn(&C) -> V,
+    M: Fn(&mut C) -> &mut V,
+{
     /// Called by [`field!`](crate::field).
-    pub const fn new(name: &'static str, offset: usize, get: F) -> Self {
-        let accessor = Getter(get, PhantomData);
+    pub const fn new(name: &'static str, offset: usize, get: G, get_mut: M) -> Self {
+        let accessor = Getters { get, get_mut, types: PhantomData };
         Self { name, component: TypeId::of::<C>(), offset, kind: V::KIND, accessor }
     }
 }
 
-impl<C, V, F> Accessor for Getter<C, V, F>
+impl<C, V, G, M> Accessor for Getters<C, V, G, M>
 where
     C: Component,
     V: Tweenable,
-    F: Fn(&mut C) -> &mut V + Send + Sync,
+    G: Fn(&C) -> V + Send + Sync,
+    M: Fn(&mut C) -> &mut V + Send + Sync,
 {
     fn column_borrower(&self) -> Borrower {
         Column::borrow::<C>
     }
 
+    fn reader<'w>(&'w self, world: &'w World) -> Reader<'w> {
+        let view = world.view::<&C>();
+        Box::new(move |entities, values| {
+            for (&bits, value) in entities.iter().zip(values) {
+                let component = Entity::from_bits(bits).and_then(|entity| view.get(entity));
+                *value = component.map(|component| (self.get)(component).to_raw());
+            }
+        })
+    }
+
     fn read(&self, access: &mut Access<'_>, entity: Entity) -> Option<Raw> {
-        access.get(entity).map(|component| self.0(component).to_raw())
+        access.get(entity).map(|component| (self.get)(component).to_raw())
     }
 
     fn exists(&self, access: &mut Access<'_>, entity: Entity) -> bool {
@@ -127,74 +192,76 @@ where
     }
 
     fn write(&self, access: &mut Access<'_>, entity: Entity, value: Raw, mask: Mask) -> bool {
-        let Some(field) = access.get(entity).map(&self.0) else { return false };
+        let Some(field) = access.get(entity).map(&self.get_mut) else { return false };
         *field = V::from_raw(V::KIND.merge(field.to_raw(), value, mask));
         true
     }
 
-    fn write_dense(
-        &self,
-        shard: &mut Shard<'_>,
-        occupied: &[ChunkSet],
-        lane_of: &[u16],
-        delivery: Delivery<'_>,
-    ) {
-        match const { V::KIND.width() } {
-            1 => self.write_dense_as::<1>(shard, occupied, lane_of, delivery),
-            2 => self.write_dense_as::<2>(shard, occupied, lane_of, delivery),
-            3 => self.write_dense_as::<3>(shard, occupied, lane_of, delivery),
-            _ => self.write_dense_as::<4>(shard, occupied, lane_of, delivery),
-        }
-    }
-
-    fn write_sparse(&self, shard: &mut Shard<'_>, cell_of: &[u16], delivery: Delivery<'_>) {
-        let Delivery { cells, values, missed } = delivery;
-        let Some(mut components) = shard.components::<C>() else { return };
-        for (&cell, floats) in cell_of.iter().zip(values.chunks_exact(V::KIND.width())) {
-            match cells.entity(cell).and_then(|entity| components.reborrow().get(entity)) {
-                Some(component) => *self.0(component) = V::from_raw(Raw::from_floats(floats)),
-                None => missed.push(cell),
-            }
-        }
-    }
-}
-
-impl<C: Component, V: Tweenable, F: Fn(&mut C) -> &mut V> Getter<C, V, F> {
-    #[inline(always)]
-    fn write_dense_as<const WIDTH: usize>(
-        &self,
-        shard: &mut Shard<'_>,
-        occupied: &[ChunkSet],
-        lane_of: &[u16],
-        delivery: Delivery<'_>,
-    ) {
-        let Delivery { cells, values, missed } = delivery;
-        let Some(mut components) = shard.components::<C>() else { return };
-        let values = values.as_chunks::<WIDTH>().0;
-        let chunks = cells.generations.as_chunks().0.iter().zip(lane_of.as_chunks::<CHUNK>().0);
-        for (((generations, lane_of), &wanted), first) in
-            chunks.zip(occupied).zip((0..).step_by(CHUNK))
+    fn deliver(&self, writer: &mut IdRangeWriter<'_>, delivery: Delivery<'_>) {
+        let Delivery { first_id, generations, chunks, values, liveness, missed } = delivery;
+        let Some(mut components) = writer.components::<C>() else { return };
+        for (chunk, &wanted) in
+            chunks.iter().enumerate().filter(|(_, ids)| **ids != ChunkSet::EMPTY)
         {
+            let first = chunk * CHUNK % PAGE_SIZE;
             components.visit_chunk(
-                cells.first_id + u32::from(first),
-                generations,
+                first_id + first as u32,
+                &generations[chunk],
                 wanted,
+                &mut liveness[first / CHUNK],
                 #[inline(always)]
-                |index, component| {
-                    let Some(value) = values.get(usize::from(lane_of[index])) else { return };
-                    match component {
-                        Some(component) => {
-                            *self.0(component) = V::from_raw(Raw::from_floats(value));
-                        }
-                        None => miss(missed, first + index as u16),
+                |index, component| match component {
+                    Some(component) => {
+                        *(self.get_mut)(component) =
+                            V::from_raw(values.get(V::KIND, first + index));
                     }
+                    None => miss(missed, first + index),
                 },
             );
         }
     }
+
+    fn remove_offsets(
+        &self,
+        access: &mut Access<'_>,
+        offsets: &mut Slab<Offset>,
+        selection: Selection,
+    ) -> usize {
+        access.visit_offsets(
+            offsets,
+            selection,
+            #[inline(always)]
+            |offset, component| {
+                if let Some(component) = component {
+                    offset.value.remove((self.get_mut)(component));
+                }
+            },
+        )
+    }
+
+    fn apply_offsets(
+        &self,
+        access: &mut Access<'_>,
+        offsets: &mut Slab<Offset>,
+        selection: Selection,
+        is_paused: &dyn Fn(Group) -> bool,
+        miss: &mut dyn FnMut(Entity),
+    ) -> usize {
+        access.visit_offsets(
+            offsets,
+            selection,
+            #[inline(always)]
+            |offset, component| match component {
+                Some(component) => {
+                    offset.value.apply((self.get_mut)(component), || is_paused(offset.group));
+                }
+                None => miss(offset.entity),
+            },
+        )
+    }
 }
 
 #[cold]
-fn miss(missed: &mut Vec<u16>, cell: u16) {
-    missed.push(cell);
+fn miss(missed: &mut Vec<u16>, local_id: usize) {
+    missed.push(local_id as u16);
 }

@@ -1,16 +1,27 @@
 //! Fields: the places in components that tweens write.
+//!
+//! [`field!`] compiles a `lens`, the only code that knows a field's types. Everything else handles
+//! its `value` as raw bits. Within a step, lenses reach components through `columns`, which divides
+//! the world among threads.
 
+mod columns;
 mod lens;
+mod offset;
 mod registry;
+mod table;
 mod value;
 
+use std::any::TypeId;
 use std::fmt;
 use std::marker::PhantomData;
 
+pub(crate) use columns::{CHUNK, ChunkSet, Columns, Liveness, entity, generation};
 use hecs::{Component, Entity};
-pub(crate) use lens::{Access, Accessor, Cells, Delivery};
-pub use lens::{Getter, Lens};
+pub(crate) use lens::{Access, Accessor, Delivery, PAGE_SIZE, PageValues, Reader};
+pub use lens::{Getters, Lens};
+pub(crate) use offset::{Offset, OffsetState, OffsetValue, Selection};
 pub use registry::Registry;
+pub(crate) use table::{FieldId, FieldTable};
 pub(crate) use value::{Mask, Raw};
 pub use value::{Tweenable, ValueKind};
 
@@ -35,9 +46,10 @@ macro_rules! field {
     };
     ($component:ty, $($path:tt).+, $name:expr $(,)?) => {
         $crate::Field::__from_lens(const {
-            &$crate::__private::Lens::new(
+            &$crate::internal::Lens::new(
                 $name,
                 ::core::mem::offset_of!($component, $($path).+),
+                |component: &$component| component.$($path).+,
                 |component: &mut $component| &mut component.$($path).+,
             )
         })
@@ -54,10 +66,11 @@ pub struct Field<V> {
 
 impl<V: Tweenable> Field<V> {
     #[doc(hidden)]
-    pub const fn __from_lens<C, F>(lens: &'static Lens<Getter<C, V, F>>) -> Self
+    pub const fn __from_lens<C, G, M>(lens: &'static Lens<Getters<C, V, G, M>>) -> Self
     where
         C: Component,
-        F: Fn(&mut C) -> &mut V + Send + Sync,
+        G: Fn(&C) -> V + Send + Sync,
+        M: Fn(&mut C) -> &mut V + Send + Sync,
     {
         Self { any: AnyField(lens), value: PhantomData }
     }
@@ -146,7 +159,7 @@ impl AnyField {
     /// All of this field's scalars.
     #[inline]
     pub(crate) fn full(self) -> Mask {
-        (1 << self.kind().width()) - 1
+        self.kind().full()
     }
 
     /// Those of this field's scalars that are also the `scalars` of `other`.
@@ -166,10 +179,21 @@ impl AnyField {
             & if other.0.offset > self.0.offset { scalars << shift } else { scalars >> shift }
     }
 
+    /// Whether the two have a scalar in common.
+    #[inline]
+    pub(crate) fn meets(self, other: Self) -> bool {
+        self.overlap(other, other.full()) != 0
+    }
+
     /// Sorts a component's fields by place, each directly before those that lie within it.
     pub(crate) fn nesting_order(self) -> impl Ord {
         (self.0.component, self.0.offset, std::cmp::Reverse(self.kind().width()))
     }
+}
+
+/// The type of the component that `field` is in.
+pub fn component_of(field: AnyField) -> TypeId {
+    field.0.component
 }
 
 impl<V> From<Field<V>> for AnyField {
@@ -182,9 +206,10 @@ impl<V> From<Field<V>> for AnyField {
 impl PartialEq for AnyField {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.0.offset == other.0.offset
-            && self.kind() == other.kind()
-            && self.has_component_of(*other)
+        std::ptr::addr_eq(self.0, other.0)
+            || self.0.offset == other.0.offset
+                && self.kind() == other.kind()
+                && self.has_component_of(*other)
     }
 }
 

@@ -43,9 +43,28 @@ impl ValueKind {
         matches!(self, Self::F64 | Self::Integer)
     }
 
+    /// The number of 32-bit words that a value takes.
+    #[inline]
+    pub(crate) const fn words(self) -> usize {
+        if self.is_wide() { 2 } else { self.width() }
+    }
+
+    /// The length of the vectors that [`widen`](Self::widen) gives.
+    #[inline]
+    pub(crate) const fn axes(self) -> usize {
+        if matches!(self, Self::Quat) { 3 } else { self.width() }
+    }
+
+    /// All of its scalars.
+    #[inline]
+    pub(crate) const fn full(self) -> Mask {
+        (1 << self.width()) - 1
+    }
+
     /// The value that changes nothing when added.
+    #[inline]
     pub(crate) fn zero(self) -> Raw {
-        self.narrow(DVec4::ZERO)
+        if self == Self::Quat { Quat::IDENTITY.to_raw() } else { Raw::default() }
     }
 
     /// `value` as a vector that can be scaled and summed: a rotation becomes its axis times its angle.
@@ -68,10 +87,20 @@ impl ValueKind {
     }
 
     /// `base` moved by `offset`.
+    #[inline(always)]
     pub(crate) fn add(self, base: Raw, offset: Raw) -> Raw {
         match self {
             Self::Quat => Raw::from_rotation(base.rotation() * offset.rotation()),
-            _ => self.narrow(self.widen(base) + self.widen(offset)),
+            Self::F64 => Raw::from_wide(base.wide() + offset.wide()),
+            Self::Integer => Raw::from_wide((base.wide() + offset.wide()).round()),
+            _ => {
+                let (base, offset) = (base.floats(), offset.floats());
+                let mut sum = [0; 4];
+                for axis in 0..self.width() {
+                    sum[axis] = (base[axis] + offset[axis]).to_bits();
+                }
+                Raw::from_words(sum)
+            }
         }
     }
 
@@ -85,8 +114,11 @@ impl ValueKind {
     }
 
     /// `base` with the scalars in `mask` taken from `value`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn merge(self, base: Raw, value: Raw, mask: Mask) -> Raw {
+        if mask == self.full() {
+            return value;
+        }
         let scalar_of = |word: usize| if self.is_wide() { 0 } else { word };
         Raw::from_words(std::array::from_fn(|word| {
             if mask >> scalar_of(word) & 1 == 1 { value.words()[word] } else { base.words()[word] }
@@ -94,6 +126,7 @@ impl ValueKind {
     }
 
     /// The scalars in which two values have the same bits.
+    #[inline]
     pub(crate) fn same_scalars(self, a: Raw, b: Raw) -> Mask {
         if self.is_wide() {
             return Mask::from(a == b);
@@ -110,17 +143,17 @@ pub(crate) type Mask = u8;
 /// The bits of any tweenable value: up to four `f32`s, or one `f64`. A [`ValueKind`] says which.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 // Two words stay in registers. An array goes through memory, where a load of it waits on its stores.
-pub struct Raw(u64, u64);
+pub struct Raw(pub(crate) u64, pub(crate) u64);
 
 impl Raw {
     #[inline]
-    fn from_words([a, b, c, d]: [u32; 4]) -> Self {
+    pub(crate) fn from_words([a, b, c, d]: [u32; 4]) -> Self {
         let join = |low: u32, high: u32| u64::from(high) << 32 | u64::from(low);
         Self(join(a, b), join(c, d))
     }
 
     #[inline]
-    fn words(self) -> [u32; 4] {
+    pub(crate) fn words(self) -> [u32; 4] {
         [self.0 as u32, (self.0 >> 32) as u32, self.1 as u32, (self.1 >> 32) as u32]
     }
 
@@ -131,9 +164,9 @@ impl Raw {
         }))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn floats(self) -> [f32; 4] {
-        self.words().map(f32::from_bits)
+        bytemuck::cast(self.words())
     }
 
     #[inline]

@@ -1,55 +1,71 @@
-//! How one field moves: a pure function of the time and of the value that the tween found.
+//! How one field moves: a pure function of the time and of the value that it started from.
 //!
-//! Tweens and timelines both evaluate through [`Part`]. SIMD lanes are a faster way to the same
-//! bits for the parts that [`Part::line`] accepts.
+//! A [`Motion`] describes that. At any time it gives the [`Segment`] that holds there: a `kernel`,
+//! its parameters in `columns`, and the `span` over which its progress runs. A lane runs a segment at every step,
+//! and a seek runs it once, so playing and seeking cannot disagree. `mix`, `spring`, `shake`, `path`
+//! and `keys` hold each kind of motion, and `aim` changes the goal of a lane that is running.
 
+#![allow(clippy::needless_range_loop, reason = "a lane indexes several columns at once")]
+
+pub(crate) mod aim;
+mod columns;
+mod kernel;
 mod keys;
+mod math;
 mod mix;
 mod path;
-mod saved;
+mod segment;
+mod shake;
+mod span;
 mod spring;
 
-use glam::{DVec4, Vec4};
+pub(crate) use columns::{Column, InUse};
+use glam::DVec4;
+pub(crate) use kernel::{Kernel, Program, Table};
 pub use keys::Keyframe;
 pub(crate) use keys::Keys;
 pub(crate) use mix::Mixer;
 pub use mix::Turn;
 pub use path::Path;
-pub(crate) use saved::{SavedPart, SavedPath};
+pub(crate) use path::{CHORDS_PER_CURVE, Cubic};
+pub(crate) use segment::{Cursor, Direction, Run, Segment};
+pub(crate) use shake::{Shake, ShakeForm};
+pub(crate) use span::{OnClock, Precision, Span, span, split};
 pub use spring::Spring;
+pub(crate) use spring::SpringMotion;
 use tempora_core::internal::CyclePoint;
-use tempora_core::math::sin_turns;
-use tempora_core::{ColorSpace, Ease, Rng, Time};
+use tempora_core::{ColorSpace, Ease, Time};
 
 use crate::error::TweenError;
 use crate::field::{AnyField, Raw, ValueKind};
-use crate::lanes;
+use crate::time_range::TimeRange;
 
-/// One field of a tween, and its way.
+/// One field of a tween, as it is described.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Part {
+pub(crate) struct FieldMotion {
     pub(crate) field: AnyField,
     pub(crate) motion: Motion,
+    /// What it starts from, in place of the value that it finds.
+    pub(crate) start: Option<Raw>,
     pub(crate) mixer: Mixer,
 }
 
+/// The way that a field goes from its start value. The larger kinds are boxed to keep records small.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Motion {
     To(Raw),
     From(Raw),
-    FromTo(Raw, Raw),
     By(Raw),
     Keys(Keys),
     Along(Path),
     Facing(Path),
-    Spring { spring: Spring, goal: Raw, velocity: [f32; 4] },
-    Shake { size: Raw, frequency: f32, seed: Option<u64> },
-    Punch { size: Raw, frequency: f32 },
+    Spring(Box<SpringMotion>),
+    Shake(Box<Shake>),
 }
 
-/// The options that shape every part of one tween.
+/// The options that shape every field of one tween.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Shape {
+pub(crate) struct Curve {
     pub(crate) length: Time,
     pub(crate) ease: Ease,
     /// A yoyo returns along the same curve, rather than its mirror image.
@@ -58,9 +74,23 @@ pub(crate) struct Shape {
     pub(crate) accumulate: bool,
     /// The values are offsets on top of the field.
     pub(crate) additive: bool,
+    /// Its goal is another entity's field, so a spring outlasts its settling.
+    pub(crate) follows: bool,
 }
 
-impl Shape {
+impl Curve {
+    /// A curve with no options.
+    #[inline(always)]
+    pub(crate) fn plain(length: Time, ease: Ease) -> Self {
+        Self { length, ease, same_curve: false, accumulate: false, additive: false, follows: false }
+    }
+
+    /// The motion's own time at `point`.
+    #[inline]
+    pub(crate) fn local(&self, point: CyclePoint) -> Time {
+        if point.mirrored { self.length - point.elapsed } else { point.elapsed }
+    }
+
     /// The share of the way through a play, before easing.
     pub(crate) fn progress(&self, point: CyclePoint) -> f64 {
         let length = self.length.ticks();
@@ -69,34 +99,48 @@ impl Shape {
     }
 
     /// The share of the way from the start value to the end value.
-    pub(crate) fn eased(&self, point: CyclePoint) -> f64 {
+    pub(crate) fn eased(&self, point: CyclePoint) -> f32 {
+        let progress = self.progress(point);
         if self.retraces(point) {
-            1.0 - eased(&self.ease, 1.0 - self.progress(point))
+            (1.0 - f64::from(self.ease.apply((1.0 - progress) as f32))) as f32
         } else {
-            eased(&self.ease, self.progress(point))
+            self.ease.apply(progress as f32)
         }
     }
 
     /// Whether this play runs the ease forwards, from the end value to the start value.
     #[inline]
-    pub(crate) fn retraces(&self, point: CyclePoint) -> bool {
+    fn retraces(&self, point: CyclePoint) -> bool {
         self.same_curve && point.mirrored
     }
 }
 
-/// Linear progress stays in double precision, which integers and keyframes need at boundaries.
-fn eased(ease: &Ease, progress: f64) -> f64 {
-    if *ease == Ease::Linear { progress } else { ease.apply(progress as f32).into() }
+impl Motion {
+    /// Gives a spring, or a run to a value, another goal.
+    pub(crate) fn set_goal(&mut self, goal: Raw) {
+        match self {
+            Self::To(to) => *to = goal,
+            Self::Spring(spring) => spring.goal = goal,
+            _ => {}
+        }
+    }
+
+    /// Sets the velocity that a spring starts with.
+    pub(crate) fn set_velocity(&mut self, velocity: [f32; 4]) {
+        if let Self::Spring(spring) = self {
+            spring.velocity = velocity;
+        }
+    }
 }
 
-impl Part {
+impl FieldMotion {
     #[inline]
     pub(crate) fn new(field: AnyField, motion: Motion) -> Self {
         let mixer = Mixer { kind: field.kind(), turn: Turn::Plain, space: ColorSpace::Srgb };
-        Self { field, motion, mixer }
+        Self { field, motion, start: None, mixer }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn check(&self) -> Result<(), TweenError> {
         let Mixer { kind, turn, space } = self.mixer;
         if turn != Turn::Plain && !matches!(kind, ValueKind::F32 | ValueKind::F64) {
@@ -105,120 +149,157 @@ impl Part {
         if space != ColorSpace::Srgb && kind != ValueKind::Color {
             return Err(TweenError::Unsuitable("only a colour field has a colour space"));
         }
-        let finite = match self.motion {
-            Motion::To(value) | Motion::From(value) | Motion::By(value) => kind.is_finite(value),
-            Motion::FromTo(from, to) => kind.is_finite(from) && kind.is_finite(to),
-            Motion::Keys(ref keys) => {
+        let is_finite = match &self.motion {
+            Motion::To(value) | Motion::From(value) | Motion::By(value) => kind.is_finite(*value),
+            Motion::Keys(keys) => {
                 keys.check().map(|()| keys.values().all(|key| kind.is_finite(key)))?
             }
             Motion::Along(_) | Motion::Facing(_) => true,
-            Motion::Spring { goal, .. } => kind.is_finite(goal),
-            Motion::Shake { size, frequency, .. } | Motion::Punch { size, frequency } => {
-                kind.is_finite(size) && frequency.is_finite()
-            }
+            Motion::Spring(spring) => kind.is_finite(spring.goal),
+            Motion::Shake(shake) => kind.is_finite(shake.size) && shake.frequency.is_finite(),
         };
-        if finite { Ok(()) } else { Err(TweenError::NotFinite(self.field.name())) }
+        if is_finite && self.start.is_none_or(|start| kind.is_finite(start)) {
+            Ok(())
+        } else {
+            Err(TweenError::NotFinite(self.field.name()))
+        }
     }
 
-    /// Whether its way depends on the value that it finds.
+    /// Whether it cannot run at all from a value that is not finite.
     #[inline]
     pub(crate) fn needs_start(&self) -> bool {
-        matches!(
-            self.motion,
-            Motion::To(_) | Motion::From(_) | Motion::By(_) | Motion::Spring { .. }
-        )
-    }
-
-    /// The values that a play runs between, in the order of its ease, if it is a simple run.
-    #[inline]
-    fn ends(&self, shape: &Shape, found: Raw, point: CyclePoint) -> Option<(Raw, Raw)> {
-        let Mixer { kind, .. } = self.mixer;
-        let turned = |from, to| (self.mixer.start(from, to), to);
-        let (from, to) = match self.motion {
-            Motion::To(to) => turned(found, to),
-            Motion::From(from) => turned(from, found),
-            Motion::FromTo(from, to) => turned(from, to),
-            Motion::By(step) => {
-                let done = if shape.accumulate { point.play as f64 } else { 0.0 };
-                let after = |steps: f64| kind.add(found, kind.narrow(kind.widen(step) * steps));
-                (after(done), after(done + 1.0))
-            }
-            _ => return None,
-        };
-        Some(if shape.retraces(point) { (to, from) } else { (from, to) })
-    }
-
-    /// The ends of this play, if a SIMD lane can run between them.
-    #[inline]
-    pub(crate) fn line(&self, shape: &Shape, found: Raw, point: CyclePoint) -> Option<(Raw, Raw)> {
-        if self.mixer.is_lerp() && !shape.additive { self.ends(shape, found, point) } else { None }
-    }
-
-    /// The value at `point`. `own_seed` tells this playing apart from others, for shakes.
-    pub(crate) fn sample(
-        &self,
-        shape: &Shape,
-        found: Raw,
-        point: CyclePoint,
-        own_seed: u64,
-    ) -> Raw {
-        let Mixer { kind, .. } = self.mixer;
-        if let Some((from, to)) = self.ends(shape, found, point) {
-            let point = CyclePoint { mirrored: point.mirrored && !shape.same_curve, ..point };
-            let t = if self.mixer.is_lerp() {
-                shape.ease.apply(lanes::progress(point, shape.length)).into()
-            } else {
-                shape.eased(point)
-            };
-            return self.mixer.mix(from, to, t);
-        }
-        let t = shape.eased(point);
-        let cycles =
-            |frequency: f32| shape.progress(point) * shape.length.as_secs() * f64::from(frequency);
-        match self.motion {
-            Motion::Keys(ref keys) => keys.sample(self.mixer, found, t),
-            Motion::Along(ref path) => Raw::from_floats(&path.point(t as f32).to_array()),
-            Motion::Facing(ref path) => Raw::from_floats(&[path.heading(t as f32)]),
-            Motion::Shake { size, frequency, seed } => {
-                let noise = noise(seed.unwrap_or(own_seed), cycles(frequency).abs());
-                kind.narrow(kind.widen(size) * noise * (1.0 - t))
-            }
-            Motion::Punch { size, frequency } => {
-                let swing = f64::from(sin_turns(cycles(frequency).fract() as f32));
-                kind.narrow(kind.widen(size) * swing * (1.0 - t))
-            }
-            _ => self.spring_state(shape, found, point).map_or(found, |(value, _)| value),
-        }
-    }
-
-    /// The value and the velocity per second at `point`, if this is a spring.
-    pub(crate) fn spring_state(
-        &self,
-        shape: &Shape,
-        found: Raw,
-        point: CyclePoint,
-    ) -> Option<(Raw, DVec4)> {
-        let Motion::Spring { spring, goal, velocity } = self.motion else { return None };
-        let (kind, t) = (self.mixer.kind, shape.progress(point));
-        if t == 1.0 {
-            return Some((goal, DVec4::ZERO));
-        }
-        let displacement = kind.widen(self.mixer.start(found, goal)) - kind.widen(goal);
-        let seconds = t * spring.settling_time().as_secs();
-        let (displacement, velocity) =
-            spring.advance(displacement, Vec4::from(velocity).as_dvec4(), seconds);
-        Some((kind.narrow(kind.widen(goal) + displacement), velocity))
+        self.start.is_none()
+            && matches!(
+                self.motion,
+                Motion::To(_) | Motion::From(_) | Motion::By(_) | Motion::Spring(_)
+            )
     }
 }
 
-/// Smooth noise from -1 to 1 on each axis, which starts at zero and has a random value each cycle.
-fn noise(seed: u64, cycles: f64) -> DVec4 {
-    let knot = |index: u64| {
-        let mut rng = Rng::keyed(seed, index);
-        let axes = std::array::from_fn(|_| f64::from(rng.between(-1.0, 1.0)));
-        if index == 0 { DVec4::ZERO } else { DVec4::from_array(axes) }
-    };
-    let (index, share) = (cycles as u64, cycles.fract());
-    let smooth = share * share * (3.0 - 2.0 * share);
-    knot(index) * (1.0 - smooth) + knot(index.wrapping_add(1)) * smooth
+/// A motion with everything that its values depend on, but the time.
+#[derive(Clone, Copy)]
+pub(crate) struct Sampler<'a> {
+    pub(crate) motion: &'a Motion,
+    pub(crate) mixer: Mixer,
+    pub(crate) curve: &'a Curve,
+    pub(crate) start: Raw,
+    /// Tells this playing apart from others, for shakes that have no seed.
+    pub(crate) seed: u64,
+}
+
+impl Sampler<'_> {
+    /// The value at `point`.
+    #[inline]
+    pub(crate) fn value(self, point: CyclePoint) -> Raw {
+        let local = self.curve.local(point);
+        match self.motion {
+            // Most values are asked for at the end, where no kernel is needed to find them.
+            &Motion::To(to) if point.elapsed == self.curve.length && !point.mirrored => to,
+            // As a vector, a quaternion would come back a little off.
+            Motion::Spring(spring) if self.curve.progress(point) == 1.0 => spring.goal,
+            _ => self.segment(point).value_at(local, Direction::falling_if(point.mirrored)),
+        }
+    }
+
+    /// The velocity per second at `point`, if this is a spring.
+    pub(crate) fn velocity(self, point: CyclePoint) -> Option<DVec4> {
+        let is_spring = matches!(self.motion, Motion::Spring(_));
+        is_spring.then(|| self.segment(point).velocity_at(self.curve.local(point)))
+    }
+
+    /// The segment that holds at `point`.
+    #[inline(always)]
+    pub(crate) fn segment(self, point: CyclePoint) -> Segment {
+        let play = TimeRange { first: Time::ZERO, last: self.curve.length };
+        let mut segment = Segment::new(self.mixer, self.curve.ease, play);
+        self.fill(&mut segment, point);
+        segment
+    }
+
+    /// The segment that holds at `point`, if it is a straight line that [`Run::place`] can place.
+    #[inline(always)]
+    pub(crate) fn line(self, point: CyclePoint) -> Option<Run> {
+        if self.mixer.kernel() != Kernel::Line || self.curve.retraces(point) {
+            return None;
+        }
+        self.run(point)
+    }
+
+    /// The run between two values that holds at `point`, if the motion is made of those.
+    #[inline(always)]
+    fn run(self, point: CyclePoint) -> Option<Run> {
+        let Self { mixer, curve, start, .. } = self;
+        let (from, to) = match *self.motion {
+            Motion::To(to) => (mixer.start(start, to), to),
+            Motion::From(from) => (mixer.start(from, start), start),
+            Motion::By(change) => self.ends_of_change(change, point),
+            Motion::Keys(ref keys) if matches!(curve.ease, Ease::Linear) => {
+                return Some(keys.run(mixer, start, curve.length, curve.local(point)));
+            }
+            _ => return None,
+        };
+        let span = TimeRange { first: Time::ZERO, last: curve.length };
+        Some(Run { from, to, ease: curve.ease, span, last_valid: curve.length })
+    }
+
+    fn fill(self, segment: &mut Segment, point: CyclePoint) {
+        let Some(mut run) = self.run(point) else { return self.fill_shaped(segment, point) };
+        if self.curve.retraces(point) && !matches!(self.motion, Motion::Keys(_)) {
+            std::mem::swap(&mut run.from, &mut run.to);
+            segment.direction = Direction::Falling;
+        }
+        segment.take_run(run);
+    }
+
+    /// The values that a relative motion runs between in the play of `point`.
+    #[inline]
+    fn ends_of_change(self, change: Raw, point: CyclePoint) -> (Raw, Raw) {
+        let (kind, done) = (self.mixer.kind, if self.curve.accumulate { point.play } else { 0 });
+        if done == 0 && !kind.is_wide() && kind != ValueKind::Quat {
+            return (self.start, kind.add(self.start, change));
+        }
+        let after = |plays: f64| kind.add(self.start, kind.narrow(kind.widen(change) * plays));
+        (after(done as f64), after(done as f64 + 1.0))
+    }
+
+    /// Fills in the segment of a motion that is more than a run between two values.
+    fn fill_shaped(self, segment: &mut Segment, point: CyclePoint) {
+        let Self { mixer, curve, start, .. } = self;
+        let Segment { program, params, table, span, .. } = segment;
+        program.is_reflected = curve.retraces(point) && curve.ease != Ease::Linear;
+        program.kernel = match self.motion {
+            Motion::Keys(keys) => {
+                params.push_value(mixer.kind, start);
+                *table = Some(Table::Keys(keys.clone()));
+                Kernel::WarpedKeys
+            }
+            Motion::Along(path) | Motion::Facing(path) => {
+                *table = Some(Table::Path(path.clone()));
+                if matches!(self.motion, Motion::Along(_)) { Kernel::Along } else { Kernel::Facing }
+            }
+            Motion::Spring(spring) => {
+                program.ease = Ease::Linear;
+                if curve.follows {
+                    // Even at the highest speed this is a span, which a lane needs to take goals.
+                    span.last = spring.spring.settling_time().max(Time::frames(1, 4000));
+                }
+                let kernel = spring.prepare(mixer.kind, start, params);
+                aim::push_unaimed(mixer.kind, params);
+                kernel
+            }
+            Motion::Shake(shake) => {
+                params.push_value(mixer.kind, shake.size);
+                params.push_wide(curve.length.as_secs());
+                params.push_float(shake.frequency);
+                match shake.form {
+                    ShakeForm::Noise { seed } => {
+                        params.push_bits(seed.unwrap_or(self.seed));
+                        Kernel::Noise
+                    }
+                    ShakeForm::Wave => Kernel::Wave,
+                }
+            }
+            Motion::To(_) | Motion::From(_) | Motion::By(_) => unreachable!("these are plain runs"),
+        };
+    }
 }

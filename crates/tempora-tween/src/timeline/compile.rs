@@ -1,46 +1,46 @@
-//! From a description to a layout: resolving positions, and finding which tweens compete.
+//! From a description to a layout: resolving positions, and giving what repeats a scope.
 
 use std::collections::BTreeMap;
 
 use tempora_core::internal::{Cycles, Speed};
 use tempora_core::{Ease, Group, Name, Plays, Time};
 
+use super::channel_plan::plan_channels;
 use super::def::{Kind, TimelineDef};
-use super::layout::{Channel, Layout, Leaf, Level, Member, Signal, Stretch};
-use super::position::Anchor;
+use super::layout::{FieldTween, Layout, LoopScope, Signal};
+use super::{Anchor, Target, Targets};
 use crate::error::{TimelineError, TweenError, span};
-use crate::motion::Shape;
-use crate::target::{Target, Targets};
-use crate::tween::{Spec, Timing, check_cycles};
+use crate::motion::Curve;
+use crate::time_range::TimeRange;
+use crate::tween::{Timing, TweenOptions, check_cycles};
 
-pub(super) const DEEPEST: usize = 64;
+pub(crate) const DEEPEST: usize = 64;
 
 /// Where a timeline's children are being put, and what they inherit.
 #[derive(Clone, Copy)]
 struct Site {
-    level: usize,
-    /// In the level's time.
+    scope: usize,
+    /// In the scope's time.
     origin: Time,
     depth: usize,
     default_duration: Option<Time>,
     default_ease: Option<Ease>,
 }
 
-/// Labels, in the time of the level that they are used in.
+/// Labels, in the time of the scope that they are used in.
 type Labels = BTreeMap<Name, Time>;
 
 pub(super) fn compile(def: TimelineDef) -> Result<Layout, TimelineError> {
     let mut layout = Layout::default();
     let mut labels = Labels::new();
-    let level = layout.open_level(0, Time::ZERO);
+    let scope = layout.open_scope(0, Time::ZERO);
     let site =
-        Site { level, origin: Time::ZERO, depth: 0, default_duration: None, default_ease: None };
+        Site { scope, origin: Time::ZERO, depth: 0, default_duration: None, default_ease: None };
     let length = layout.place_children(&def, site, &mut labels)?;
-    layout.close_level(level, check_cycles(cycles_of(&def, length))?);
+    layout.close_scope(scope, check_cycles(cycles_of(&def, length))?);
     layout.find_reaches();
-    layout.find_channels();
     layout.find_targets();
-    Ok(Layout { def, labels, ..layout })
+    Ok(Layout { def, labels, channels: plan_channels(&layout), ..layout })
 }
 
 fn cycles_of(def: &TimelineDef, length: Time) -> Cycles {
@@ -100,7 +100,8 @@ impl Layout {
                 self.child_spans.push(placed);
             }
             if !matches!(child.0, Kind::Label(_)) {
-                (end, previous) = (end.max(placed.1), placed);
+                end = end.max(placed.1);
+                previous = placed;
             }
         }
         Ok(end - site.origin)
@@ -115,7 +116,7 @@ impl Layout {
     ) -> Result<(Time, Time), TimelineError> {
         let start = site.origin;
         let length = match child {
-            Kind::Tween(targets, spec) => return Ok(self.place_tween(targets, spec, site)?),
+            Kind::Tween(targets, options) => return Ok(self.place_tween(targets, options, site)?),
             Kind::Wait(duration) => span("wait", *duration)?,
             Kind::Call(name) => self.add_signal(site, Signal::Call(start, name.clone())),
             Kind::Cue(target, cue) => {
@@ -134,8 +135,8 @@ impl Layout {
     }
 
     fn add_signal(&mut self, site: Site, signal: Signal) -> Time {
-        self.levels[site.level].marks.push(site.origin);
-        self.levels[site.level].signals.push(signal);
+        self.scopes[site.scope].signal_times.push(site.origin);
+        self.scopes[site.scope].signals.push(signal);
         Time::ZERO
     }
 
@@ -154,26 +155,29 @@ impl Layout {
                 if def.is_parallel { labels } else { own_labels },
             );
         }
-        let level = self.open_level(site.level, site.origin);
+        let scope = self.open_scope(site.scope, site.origin);
         let length =
-            self.place_children(def, Site { level, origin: Time::ZERO, ..site }, own_labels)?;
-        Ok(self.close_level(level, finite(cycles_of(def, length))?))
+            self.place_children(def, Site { scope, origin: Time::ZERO, ..site }, own_labels)?;
+        Ok(self.close_scope(scope, finite(cycles_of(def, length))?))
     }
 
     fn place_tween(
         &mut self,
         targets: &Targets,
-        spec: &Spec,
+        options: &TweenOptions,
         site: Site,
     ) -> Result<(Time, Time), TweenError> {
-        let mut spec = spec.clone();
-        spec.duration = spec.duration.or(site.default_duration);
-        spec.ease = spec.ease.or(site.default_ease);
-        let Timing { shape, cycles, speed } = spec.check()?;
-        let has_own_life = spec.kept || spec.reports_updates || spec.begin_at.is_some();
+        let mut options = options.clone();
+        options.duration = options.duration.or(site.default_duration);
+        options.ease = options.ease.or(site.default_ease);
+        let Timing { curve, cycles, speed } = options.check()?;
+        if options.goal.is_some() {
+            return Err(TweenError::Unsuitable("a tween in a timeline cannot follow an entity"));
+        }
+        let has_own_life = options.kept || options.reports_updates || options.begin_at.is_some();
         if has_own_life
-            || spec.offset != Time::ZERO
-            || spec.group != Group::DEFAULT
+            || options.offset != Time::ZERO
+            || options.group != Group::DEFAULT
             || speed == Speed::ZERO
         {
             return Err(TweenError::Unsuitable(
@@ -183,110 +187,74 @@ impl Layout {
         let real = |time| span("duration", speed.time_to_cover(time, 0));
         let cycles =
             finite(Cycles { length: real(cycles.length)?, gap: real(cycles.gap)?, ..cycles })?;
-        let shape = Shape { length: cycles.length, ..shape };
+        let curve = Curve { length: cycles.length, ..curve };
 
-        let first = span("position", site.origin + real(spec.delay)?)?;
+        let first = span("position", site.origin + real(options.delay)?)?;
         let delays =
-            spec.stagger.as_deref().copied().unwrap_or_default().delays(targets.0.len())?;
+            options.stagger.as_deref().copied().unwrap_or_default().delays(targets.0.len())?;
         let mut end = first + cycles.total();
         for (&target, delay) in targets.0.iter().zip(delays) {
-            let fills_level = cycles.plays != Plays::ONCE;
-            let (mut level, mut start) = (site.level, first + delay);
+            let fills_scope = cycles.plays != Plays::ONCE;
+            let (mut scope, mut start) = (site.scope, first + delay);
             end = end.max(start + cycles.total());
-            if fills_level {
-                (level, start) = (self.open_level(level, start), Time::ZERO);
-                self.close_level(level, cycles);
-            } else {
-                self.levels[level].marks.extend([start, start + shape.length]);
+            if fills_scope {
+                scope = self.open_scope(scope, start);
+                start = Time::ZERO;
+                self.close_scope(scope, cycles);
             }
             self.targets.push(target);
-            self.leaves.extend(spec.parts.iter().map(|part| Leaf {
+            self.tweens.extend(options.fields.iter().map(|motion| FieldTween {
                 target,
-                part: part.clone(),
-                shape,
-                level,
+                motion: motion.clone(),
+                curve,
+                scope,
                 start,
-                fills_level,
+                fills_scope,
                 first_start: start,
-                reach: Stretch::between(start, start + shape.length),
-                channel: 0,
+                reach: TimeRange::between(start, start + curve.length),
             }));
         }
         Ok((first, end))
     }
 
-    fn open_level(&mut self, parent: usize, start: Time) -> usize {
+    fn open_scope(&mut self, parent: usize, start: Time) -> usize {
         let cycles = Cycles::once(Time::ZERO);
-        self.levels.push(Level { parent, start, cycles, marks: Vec::new(), signals: Vec::new() });
-        self.levels.len() - 1
+        self.scopes.push(LoopScope {
+            parent,
+            start,
+            cycles,
+            signals: Vec::new(),
+            signal_times: Vec::new(),
+        });
+        self.scopes.len() - 1
     }
 
-    /// Returns the level's whole length.
-    fn close_level(&mut self, index: usize, cycles: Cycles) -> Time {
-        let level = &mut self.levels[index];
-        level.cycles = cycles;
-        level.marks.extend([Time::ZERO, cycles.length]);
-        level.marks.sort_unstable();
-        level.marks.dedup();
-        let (parent, start, has_signals) = (level.parent, level.start, !level.signals.is_empty());
-        if index != 0 {
-            self.levels[parent].marks.extend([start, start + cycles.total()]);
-            self.levels[parent].signals.extend(has_signals.then_some(Signal::Level(index)));
+    /// Returns the scope's whole length.
+    fn close_scope(&mut self, index: usize, cycles: Cycles) -> Time {
+        let scope = &mut self.scopes[index];
+        scope.cycles = cycles;
+        scope.signal_times.sort_unstable();
+        scope.signal_times.dedup();
+        let (parent, extent, has_signals) =
+            (scope.parent, scope.extent(), !scope.signals.is_empty());
+        if index != 0 && has_signals {
+            self.scopes[parent].signal_times.extend([extent.first, extent.last]);
+            self.scopes[parent].signals.push(Signal::Scope(index));
         }
+        self.signal_scopes.extend((index == 0 || has_signals).then_some(index));
         cycles.total()
     }
 
-    /// Takes each leaf's times out through its levels, to the timeline's own.
+    /// Takes each tween's times out through its scopes, to the timeline's own.
     fn find_reaches(&mut self) {
-        for leaf in &mut self.leaves {
-            let mut index = leaf.level;
+        for tween in &mut self.tweens {
+            let mut index = tween.scope;
             while index != 0 {
-                let level = &self.levels[index];
-                leaf.first_start += level.start;
-                leaf.reach = Stretch::between(level.start, level.start + level.cycles.total());
-                index = level.parent;
+                let scope = &self.scopes[index];
+                tween.first_start += scope.start;
+                tween.reach = scope.extent();
+                index = scope.parent;
             }
-        }
-        (self.additive, self.by_start) =
-            (0..self.leaves.len()).partition(|&leaf| self.leaves[leaf].shape.additive);
-        self.by_start.sort_by_key(|&leaf| self.leaves[leaf].first_start);
-    }
-
-    fn find_channels(&mut self) {
-        let mut by_place = self.by_start.clone();
-        by_place.sort_by_key(|&leaf| {
-            (self.leaves[leaf].target, self.leaves[leaf].part.field.nesting_order())
-        });
-        let mut target = None;
-        for index in by_place {
-            let leaf = &mut self.leaves[index];
-            let field = leaf.part.field;
-            let is_within = |channel: &Channel| channel.field.overlap(field, field.full()) != 0;
-            if target.replace(leaf.target) != Some(leaf.target)
-                || !self.channels.last().is_some_and(is_within)
-            {
-                self.channels.push(Channel {
-                    field,
-                    reach: leaf.reach,
-                    by_start: Vec::new(),
-                    by_end: Vec::new(),
-                });
-            }
-            leaf.channel = self.channels.len() - 1;
-        }
-        for &index in &self.by_start {
-            let leaf = &self.leaves[index];
-            let channel = &mut self.channels[leaf.channel];
-            let scalars = channel.field.overlap(leaf.part.field, leaf.part.field.full());
-            channel.reach = channel.reach.union(leaf.reach);
-            channel.by_start.push(Member { leaf: index, scalars });
-        }
-        for channel in &mut self.channels {
-            channel.by_end.clone_from(&channel.by_start);
-            channel.by_end.sort_by_key(|member| {
-                let leaf = &self.leaves[member.leaf];
-                (leaf.reach.last, leaf.first_start + leaf.shape.length)
-            });
         }
     }
 
@@ -297,10 +265,5 @@ impl Layout {
             Some(Target::Slot(highest)) => usize::from(highest.0) + 1,
             _ => 0,
         };
-        for field in self.leaves.iter().map(|leaf| leaf.part.field) {
-            if !self.components.iter().any(|known| known.has_component_of(field)) {
-                self.components.push(field);
-            }
-        }
     }
 }

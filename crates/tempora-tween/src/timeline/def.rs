@@ -5,19 +5,18 @@ use std::sync::Arc;
 use tempora_core::{Ease, Name, Plays, Time};
 
 use super::position::{At, IntoAt};
-use super::{Timeline, compile};
+use super::{Target, Targets, Timeline, compile};
 use crate::error::{TimelineError, TweenError};
 use crate::event::Cue;
-use crate::target::{Target, Targets};
-use crate::tween::{Spec, Tween};
+use crate::tween::{Tween, TweenOptions};
 
 /// One thing in a timeline. A [`Tween`], a [`TimelineDef`] and a [`Timeline`] all convert to it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Child(pub(super) Kind);
+pub struct Child(pub(crate) Kind);
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Kind {
-    Tween(Targets, Box<Spec>),
+pub(crate) enum Kind {
+    Tween(Targets, Box<TweenOptions>),
     Wait(Time),
     Call(Name),
     Cue(Target, Cue),
@@ -54,7 +53,7 @@ impl Child {
 
 impl<T: Into<Targets>> From<Tween<T>> for Child {
     fn from(tween: Tween<T>) -> Self {
-        Self(Kind::Tween(tween.target.into(), Box::new(tween.spec)))
+        Self(Kind::Tween(tween.target.into(), Box::new(tween.options)))
     }
 }
 
@@ -90,13 +89,13 @@ impl From<&Timeline> for Child {
 #[derive(Clone, Debug, PartialEq)]
 #[must_use = "a timeline does nothing until it is built and started"]
 pub struct TimelineDef {
-    pub(super) children: Vec<(Result<At, TweenError>, Child)>,
-    pub(super) is_parallel: bool,
-    pub(super) default_duration: Option<Time>,
-    pub(super) default_ease: Option<Ease>,
-    pub(super) plays: Plays,
-    pub(super) yoyo: bool,
-    pub(super) gap: Time,
+    pub(crate) children: Vec<(Result<At, TweenError>, Child)>,
+    pub(crate) is_parallel: bool,
+    pub(crate) default_duration: Option<Time>,
+    pub(crate) default_ease: Option<Ease>,
+    pub(crate) plays: Plays,
+    pub(crate) yoyo: bool,
+    pub(crate) gap: Time,
 }
 
 impl TimelineDef {

@@ -5,112 +5,93 @@ use std::collections::BTreeMap;
 use tempora_core::internal::Cycles;
 use tempora_core::{Name, Time};
 
-use super::TimelineDef;
+use super::channel_plan::ChannelPlan;
+use super::{Target, TimelineDef};
 use crate::event::Cue;
-use crate::field::{AnyField, Mask};
-use crate::motion::{Part, Shape};
-use crate::target::Target;
+use crate::field::Raw;
+use crate::motion::{Curve, FieldMotion, Sampler};
+use crate::time_range::TimeRange;
 
 #[derive(Debug, Default)]
-pub(super) struct Layout {
+pub(crate) struct Layout {
     pub(super) def: TimelineDef,
     /// The timeline itself, then everything in it that repeats. Parents come first.
-    pub(super) levels: Vec<Level>,
+    pub(super) scopes: Vec<LoopScope>,
     /// In the order added, so that adding more keeps each one's index.
-    pub(super) leaves: Vec<Leaf>,
-    /// The leaves that write base values, in the order that the playhead first reaches them.
-    pub(super) by_start: Vec<usize>,
-    /// The leaves that are offsets.
-    pub(super) additive: Vec<usize>,
-    pub(super) channels: Vec<Channel>,
+    pub(crate) tweens: Vec<FieldTween>,
+    pub(crate) channels: Vec<ChannelPlan>,
+    /// The scopes that a player must wake in: the timeline's own, and those that hold signals.
+    pub(super) signal_scopes: Vec<usize>,
     pub(super) labels: BTreeMap<Name, Time>,
     pub(super) child_spans: Vec<(Time, Time)>,
     pub(super) targets: Vec<Target>,
     pub(super) slots: usize,
-    pub(super) components: Vec<AnyField>,
 }
 
 impl Layout {
     #[inline]
-    pub(super) fn cycles(&self) -> &Cycles {
-        &self.levels[0].cycles
+    pub(crate) fn cycles(&self) -> &Cycles {
+        &self.scopes[0].cycles
     }
 }
 
 /// Something with a time of its own, because it repeats. What plays once is merged into its parent.
 #[derive(Debug)]
-pub(super) struct Level {
+pub(super) struct LoopScope {
     pub(super) parent: usize,
     /// In its parent's time.
     pub(super) start: Time,
     pub(super) cycles: Cycles,
-    /// Every time within a play at which something starts, ends or fires, in order.
-    pub(super) marks: Vec<Time>,
     /// In the order added.
     pub(super) signals: Vec<Signal>,
+    /// Every time within a play at which a signal fires, begins or ends, in order.
+    pub(super) signal_times: Vec<Time>,
+}
+
+impl LoopScope {
+    /// All its plays, in its parent's time.
+    #[inline]
+    pub(super) fn extent(&self) -> TimeRange {
+        TimeRange { first: self.start, last: self.start + self.cycles.total() }
+    }
 }
 
 #[derive(Debug)]
 pub(super) enum Signal {
     Call(Time, Name),
     Cue(Time, Target, Cue),
-    /// A level that has signals of its own.
-    Level(usize),
+    /// A scope that has signals of its own.
+    Scope(usize),
 }
 
 /// One field of one target of one tween.
 #[derive(Debug)]
-pub(super) struct Leaf {
+pub(crate) struct FieldTween {
     pub(super) target: Target,
-    pub(super) part: Part,
-    pub(super) shape: Shape,
-    pub(super) level: usize,
-    /// In its level's time.
+    pub(crate) motion: FieldMotion,
+    pub(crate) curve: Curve,
+    pub(super) scope: usize,
+    /// In its scope's time.
     pub(super) start: Time,
-    /// Whether its level holds the tween's own repeats, and nothing else.
-    pub(super) fills_level: bool,
+    /// Whether its scope holds the tween's own repeats, and nothing else.
+    pub(super) fills_scope: bool,
     /// When the playhead first reaches it, in the timeline's time.
     pub(super) first_start: Time,
-    /// The stretch of the timeline's time outside which its value cannot change.
-    pub(super) reach: Stretch,
-    pub(super) channel: usize,
+    /// The range of the timeline's time outside which its value cannot change.
+    pub(super) reach: TimeRange,
 }
 
-/// The leaves that write one field of one target, or scalars within that field.
-#[derive(Debug)]
-pub(super) struct Channel {
-    pub(super) field: AnyField,
-    pub(super) reach: Stretch,
-    pub(super) by_start: Vec<Member>,
-    pub(super) by_end: Vec<Member>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Member {
-    pub(super) leaf: usize,
-    /// Which of the channel's scalars it writes.
-    pub(super) scalars: Mask,
-}
-
-/// A range of time that includes both its ends.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Stretch {
-    pub(super) first: Time,
-    pub(super) last: Time,
-}
-
-impl Stretch {
+impl FieldTween {
+    /// One play of it, in its scope's time.
     #[inline]
-    pub(super) fn between(a: Time, b: Time) -> Self {
-        Self { first: a.min(b), last: a.max(b) }
+    pub(super) fn extent(&self) -> TimeRange {
+        TimeRange { first: self.start, last: self.start + self.curve.length }
     }
 
+    /// Its motion, having found `found` in its field.
     #[inline]
-    pub(super) fn meets(self, other: Self) -> bool {
-        self.first <= other.last && other.first <= self.last
-    }
-
-    pub(super) fn union(self, other: Self) -> Self {
-        Self { first: self.first.min(other.first), last: self.last.max(other.last) }
+    pub(super) fn sampler(&self, found: Raw, seed: u64) -> Sampler<'_> {
+        let FieldMotion { ref motion, mixer, start, .. } = self.motion;
+        Sampler { motion, mixer, curve: &self.curve, start: start.unwrap_or(found), seed }
     }
 }

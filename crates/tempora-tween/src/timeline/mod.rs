@@ -1,30 +1,44 @@
-//! Timelines: a description, its compiled and shared form, and the players of that.
+//! Timelines: a description, its compiled and shared form, and the playings of that.
 //!
-//! What a timeline shows is a pure function of its position and of the values that its tweens
-//! found, so playing, seeking and reversing are all the same computation.
+//! `compile` turns a `def` into a `layout`, whose `channel_plan`s say which tweens compete for each
+//! field. A playing is a `player`, which raises the `signals` that its playhead passes, and a
+//! `channel` for each field, which writes the `pose` there. `playing` keeps the two in step under the
+//! host's `control`, and `hand_over` settles a field that has other writers too.
 
+mod channel;
+mod channel_plan;
 mod compile;
+mod control;
 mod def;
+mod hand_over;
 mod layout;
 mod player;
-mod players;
+mod playing;
 mod pose;
 mod position;
-mod saved;
+mod shortcut;
 mod signals;
+mod target;
 
 use std::sync::Arc;
 
+pub(crate) use channel::{Channel, ChannelId, Readings, Shown};
+pub(crate) use compile::DEEPEST;
+pub use control::TimelineControl;
+pub(crate) use def::Kind;
 pub use def::{Child, TimelineDef};
+pub(crate) use hand_over::{hand_over_before_waking, hand_over_to_now, is_contested};
 use hecs::Entity;
 use layout::Layout;
-pub(crate) use player::{Player, SavedPlayer, Stage};
-pub(crate) use players::{LocalPlayers, SharedPlayers};
+pub(crate) use player::Player;
+pub(crate) use playing::{add_player, edit_player, readings, schedule_channels};
 pub use position::{Anchor, At, IntoAt};
-pub(crate) use saved::{SavedTimeline, Timelines};
 pub(crate) use signals::Passed;
 use smallvec::SmallVec;
+pub use target::{Slot, Target, Targets};
 use tempora_core::{Group, Name, Time, UnknownName};
+
+use crate::error::TweenError;
 
 /// A checked, immutable timeline, which any number of entities can play. Cheap to clone.
 ///
@@ -44,7 +58,7 @@ use tempora_core::{Group, Name, Time, UnknownName};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Timeline(Arc<Layout>);
+pub struct Timeline(pub(crate) Arc<Layout>);
 
 impl Timeline {
     /// The length of one play.
@@ -119,9 +133,10 @@ impl Timeline {
         }
     }
 
-    /// One field of each component type that it writes.
-    pub(crate) fn fields(&self) -> &[crate::AnyField] {
-        &self.0.components
+    /// Checks that `given` fills all its slots.
+    pub(crate) fn check_slots(&self, given: &[Entity]) -> Result<(), TweenError> {
+        let (slots, given) = (self.slots(), given.len());
+        if given >= slots { Ok(()) } else { Err(TweenError::Slots { slots, given }) }
     }
 }
 

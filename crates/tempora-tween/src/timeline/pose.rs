@@ -1,16 +1,17 @@
-//! What a timeline shows at a position: which leaf decides each scalar, and for how long.
+//! A timeline at one position: where each of its tweens stands, and for how long.
 
 use tempora_core::Time;
 use tempora_core::internal::{CyclePoint, Cycles};
 
-use super::layout::{Channel, Layout, Leaf, Level, Member, Stretch};
-use crate::field::{Mask, Raw};
+use super::layout::{FieldTween, Layout, LoopScope};
+use crate::motion::{Cursor, Direction};
+use crate::time_range::TimeRange;
 
-/// Where the playhead is within one level.
+/// Where the playhead is within one scope.
 #[derive(Clone, Copy, Debug)]
-struct LevelPose {
+struct ScopePose {
     point: CyclePoint,
-    /// The time within the play. Negative if the level has not begun.
+    /// The time within the play. Negative if the scope has not begun.
     local: Time,
     /// The time since the play began, which goes on through the gap after it.
     since_play: Time,
@@ -22,7 +23,7 @@ struct LevelPose {
     flipped: bool,
 }
 
-impl LevelPose {
+impl ScopePose {
     #[inline]
     fn new(cycles: &Cycles, time: Time, parent: Option<&Self>) -> Self {
         let point = cycles.locate(time);
@@ -49,62 +50,74 @@ impl LevelPose {
         self.flipped != self.point.mirrored
     }
 
-    /// How far the playhead can move before anything in `level` starts, ends or fires.
+    /// How far the playhead can move before the local time leaves `steady`, or a play ends or begins.
     #[inline]
-    fn clearance(&self, level: &Level, backwards: bool) -> Time {
-        let Cycles { length, .. } = level.cycles;
-        if self.since_play >= length {
+    fn clearance(&self, cycles: &Cycles, steady: TimeRange, backwards: bool) -> Time {
+        let distance = if !self.ticking {
+            Time::NEVER
+        } else if self.since_play >= cycles.length {
             let rewinding = backwards != self.flipped;
-            return if rewinding {
-                self.since_play - length
+            if rewinding {
+                self.since_play - cycles.length
             } else {
-                level.cycles.period() - self.since_play
-            };
-        }
-        // The marks include both ends of the play, so there is one on each side.
-        match level.marks.binary_search(&self.local) {
-            Ok(_) => Time::ZERO,
-            Err(next) if backwards != self.runs_backwards() => self.local - level.marks[next - 1],
-            Err(next) => level.marks[next] - self.local,
+                cycles.period() - self.since_play
+            }
+        } else if backwards != self.runs_backwards() {
+            self.local - (steady.first - Time::TICK).max(Time::ZERO)
+        } else {
+            (steady.last + Time::TICK).min(cycles.length) - self.local
+        };
+        distance.max(Time::TICK)
+    }
+
+    /// The local times around the present one that lie on the same side of `extent`, or within it.
+    #[inline]
+    fn steady_about(&self, extent: TimeRange) -> TimeRange {
+        if self.local < extent.first {
+            TimeRange { first: Time::ZERO, last: extent.first - Time::TICK }
+        } else if self.local > extent.last {
+            TimeRange { first: extent.last + Time::TICK, last: Time::NEVER }
+        } else {
+            extent
         }
     }
 }
 
-/// Where a leaf stands relative to the playhead. Its ends count as within it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Standing {
+/// Where a tween stands relative to the playhead. Its ends count as within it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Placement {
     Ahead,
-    Within,
     Behind,
+    Within,
 }
 
-/// A timeline at one position.
 pub(super) struct Pose<'a> {
     layout: &'a Layout,
-    root: LevelPose,
+    position: Time,
+    root: ScopePose,
 }
 
 impl<'a> Pose<'a> {
     /// The pose at `time` in the first play, even if that is its very end.
     pub(super) fn in_first_play(layout: &'a Layout, time: Time) -> Self {
-        Self::within(layout, &Cycles::once(layout.cycles().length), time)
+        Self::new(layout, &Cycles::once(layout.cycles().length), time)
     }
 
     /// The pose at `position` over all plays, given the timeline's cycles.
     #[inline]
-    pub(super) fn within(layout: &'a Layout, cycles: &Cycles, position: Time) -> Self {
-        Self { layout, root: LevelPose::new(cycles, position, None) }
+    pub(super) fn new(layout: &'a Layout, cycles: &Cycles, position: Time) -> Self {
+        Self { layout, position, root: ScopePose::new(cycles, position, None) }
     }
 
-    /// Worked out on demand: a stagger may have thousands of levels, and few are asked about.
+    /// Worked out on demand: a stagger may have thousands of scopes, and few are asked about.
     #[inline]
-    fn level(&self, index: usize) -> LevelPose {
-        if index == 0 { self.root } else { self.nested(&self.layout.levels[index]) }
+    fn scope(&self, index: usize) -> ScopePose {
+        if index == 0 { self.root } else { self.nested(&self.layout.scopes[index]) }
     }
 
-    fn nested(&self, level: &Level) -> LevelPose {
-        let parent = self.level(level.parent);
-        LevelPose::new(&level.cycles, parent.local - level.start, Some(&parent))
+    fn nested(&self, scope: &LoopScope) -> ScopePose {
+        let parent = self.scope(scope.parent);
+        ScopePose::new(&scope.cycles, parent.local - scope.start, Some(&parent))
     }
 
     /// The timeline's own play, and its time within that.
@@ -113,98 +126,75 @@ impl<'a> Pose<'a> {
         (self.root.point.play, self.root.local)
     }
 
-    /// How far the playhead must move for anything to start, end or fire. At least a tick.
+    /// How far the playhead can move before the timeline's own time leaves `steady`, or its play.
     #[inline]
-    pub(super) fn clearance(&self, backwards: bool) -> Time {
-        let poses = (0..self.layout.levels.len()).map(|index| self.level(index));
-        poses
-            .zip(&self.layout.levels)
-            .filter(|(pose, _)| pose.ticking)
-            .map(|(pose, level)| pose.clearance(level, backwards))
-            .min()
-            .unwrap_or_default()
-            .max(Time::TICK)
+    pub(super) fn clearance(&self, steady: TimeRange, backwards: bool) -> Time {
+        self.root.clearance(self.layout.cycles(), steady, backwards)
+    }
+
+    /// How far the playhead can move before the repeats around `tween` change its placement or play.
+    #[inline]
+    pub(super) fn clearance_in_repeats(&self, tween: &FieldTween, backwards: bool) -> Time {
+        let (mut index, mut extent, mut clearance) = (tween.scope, tween.extent(), Time::NEVER);
+        while index != 0 {
+            let (scope, pose) = (&self.layout.scopes[index], self.scope(index));
+            clearance =
+                clearance.min(pose.clearance(&scope.cycles, pose.steady_about(extent), backwards));
+            index = scope.parent;
+            extent = scope.extent();
+        }
+        clearance
+    }
+
+    /// How far the playhead can move before a call or a cue fires, or a play ends.
+    #[inline]
+    pub(super) fn clearance_of_signals(&self, backwards: bool) -> Time {
+        let clearances = self.layout.signal_scopes.iter().map(|&index| {
+            let (LoopScope { cycles, signal_times: times, .. }, pose) =
+                (&self.layout.scopes[index], self.scope(index));
+            let steady = match times.binary_search(&pose.local) {
+                Ok(_) => TimeRange::between(pose.local, pose.local),
+                Err(next) => TimeRange {
+                    first: next.checked_sub(1).map_or(Time::ZERO, |last| times[last] + Time::TICK),
+                    last: times.get(next).map_or(Time::NEVER, |&time| time - Time::TICK),
+                },
+            };
+            pose.clearance(cycles, steady, backwards)
+        });
+        clearances.min().unwrap_or(Time::NEVER)
     }
 
     #[inline]
-    pub(super) fn standing(&self, leaf: &Leaf) -> Standing {
-        let level = self.level(leaf.level);
-        if level.local < leaf.start {
-            Standing::Ahead
-        } else if level.over || level.local > leaf.start + leaf.shape.length {
-            Standing::Behind
+    pub(super) fn placement(&self, tween: &FieldTween) -> Placement {
+        let (scope, extent) = (self.scope(tween.scope), tween.extent());
+        if scope.local < extent.first {
+            Placement::Ahead
+        } else if scope.over || scope.local > extent.last {
+            Placement::Behind
         } else {
-            Standing::Within
+            Placement::Within
         }
     }
 
-    /// The place within `leaf`, which the playhead has reached.
+    /// The place within `tween`, which the playhead has reached.
     #[inline]
-    pub(super) fn point(&self, leaf: &Leaf) -> CyclePoint {
-        let level = self.level(leaf.level);
-        let elapsed = (level.local - leaf.start).min(leaf.shape.length);
-        if leaf.fills_level {
-            level.point
+    pub(super) fn point(&self, tween: &FieldTween) -> CyclePoint {
+        let scope = self.scope(tween.scope);
+        let elapsed = (scope.local - tween.start).min(tween.curve.length);
+        if tween.fills_scope {
+            scope.point
         } else {
             CyclePoint { play: 0, elapsed, mirrored: false }
         }
     }
 
-    /// The value that `leaf` gives its field, having found `found` there. Not for offsets.
+    /// Where the playhead is in `tween`, which it is within, unless a repeat delay holds that still.
     #[inline]
-    pub(super) fn value(&self, leaf: &Leaf, found: Raw) -> Raw {
-        match self.standing(leaf) {
-            Standing::Ahead => found,
-            _ => leaf.part.sample(&leaf.shape, found, self.point(leaf), 0),
-        }
-    }
-
-    /// If `leaf` is in mid-run: how far from the playhead its ease is at 0, and at 1.
-    #[inline]
-    pub(super) fn run(&self, leaf: &Leaf) -> Option<(Time, Time)> {
-        let level = self.level(leaf.level);
-        let (to_start, to_end) =
-            (leaf.start - level.local, leaf.start + leaf.shape.length - level.local);
-        let is_running = level.is_moving() && to_start < Time::ZERO && to_end > Time::ZERO;
-        let (zero, one) = if leaf.shape.retraces(self.point(leaf)) {
-            (to_end, to_start)
-        } else {
-            (to_start, to_end)
-        };
-        is_running.then(|| if level.runs_backwards() { (-zero, -one) } else { (zero, one) })
-    }
-
-    /// Calls `show` with the leaf that decides each scalar of `channel`, and those scalars of its field.
-    ///
-    /// Only scalars that a leaf within `swept` writes are shown, so the rest are the host's to change.
-    /// The latest starter among running leaves wins; failing that, the one that ended last; failing
-    /// that, the first one ahead puts back what it found. Leaves that have found nothing are passed over.
-    #[inline]
-    pub(super) fn decide(
-        &self,
-        channel: &Channel,
-        swept: Stretch,
-        found: &[Option<Raw>],
-        mut show: impl FnMut(&Leaf, Raw, Mask),
-    ) {
-        let leaves = &self.layout.leaves;
-        let touched = channel.by_start.iter().filter(|member| {
-            leaves[member.leaf].reach.meets(swept) && found[member.leaf].is_some()
-        });
-        let mut undecided = touched.fold(0, |scalars, member| scalars | member.scalars);
-        let mut offer = |member: &Member, wanted: Standing| {
-            let leaf = &leaves[member.leaf];
-            if undecided & member.scalars != 0
-                && self.standing(leaf) == wanted
-                && let Some(found) = found[member.leaf]
-            {
-                show(leaf, found, leaf.part.field.overlap(channel.field, undecided));
-                undecided &= !member.scalars;
-            }
-            undecided == 0
-        };
-        let _ = channel.by_start.iter().rev().any(|member| offer(member, Standing::Within))
-            || channel.by_end.iter().rev().any(|member| offer(member, Standing::Behind))
-            || channel.by_start.iter().any(|member| offer(member, Standing::Ahead));
+    pub(super) fn cursor(&self, tween: &FieldTween) -> Option<Cursor> {
+        let scope = self.scope(tween.scope);
+        let direction = Direction::falling_if(scope.runs_backwards());
+        let cursor =
+            Cursor { position: self.position, local: scope.local - tween.start, direction };
+        scope.is_moving().then_some(cursor)
     }
 }

@@ -4,10 +4,11 @@ use hecs::Entity;
 use tempora_core::internal::Cycles;
 use tempora_core::{MAX_CYCLES_PER_STEP, Time};
 
-use super::layout::{Layout, Signal, Stretch};
-use crate::event::{TimelineEventKind, repeats};
+use super::layout::{Layout, Signal};
+use crate::event::{self, TimelineEventKind};
+use crate::time_range::TimeRange;
 
-/// Repeats within repeats multiply, so all nested levels together visit at most this many plays.
+/// Repeats within repeats multiply, so all nested scopes together visit at most this many plays.
 const MOST_NESTED_PLAYS: u64 = 64 * MAX_CYCLES_PER_STEP;
 
 /// Something passed, at a position over all plays.
@@ -26,10 +27,17 @@ pub(super) struct Move {
     pub(super) to: Time,
     /// Whether what lies exactly at `from` has yet to fire.
     pub(super) includes_from: bool,
-    pub(super) with_repeats: bool,
+    pub(super) repeats: Repeats,
 }
 
-/// How one level's time lies along the timeline's positions.
+/// Whether a move raises an event for each play that it enters.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Repeats {
+    Report,
+    Skip,
+}
+
+/// How one scope's time lies along the timeline's positions.
 #[derive(Clone, Copy)]
 struct Axis {
     origin: Time,
@@ -58,7 +66,7 @@ struct Walk<'a> {
 /// Fills `passed`, which must be empty, with everything that `motion` passes, in order.
 #[inline]
 pub(super) fn collect(layout: &Layout, slots: &[Entity], motion: Move, passed: &mut Vec<Passed>) {
-    let Move { from, to, includes_from, with_repeats } = motion;
+    let Move { from, to, includes_from, repeats } = motion;
     let (cycles, backwards) = (layout.cycles(), to < from);
     let mut walk = Walk {
         layout,
@@ -68,8 +76,8 @@ pub(super) fn collect(layout: &Layout, slots: &[Entity], motion: Move, passed: &
         nested_plays_left: MOST_NESTED_PLAYS,
         passed,
     };
-    if with_repeats {
-        walk.passed.extend(repeats(cycles.locate(from).play, cycles.locate(to).play).map(
+    if repeats == Repeats::Report {
+        walk.passed.extend(event::repeats(cycles.locate(from).play, cycles.locate(to).play).map(
             |(play, count)| {
                 let position = if backwards {
                     cycles.start_of(play + 1) - Time::TICK
@@ -80,10 +88,10 @@ pub(super) fn collect(layout: &Layout, slots: &[Entity], motion: Move, passed: &
             },
         ));
     }
-    if !layout.levels[0].signals.is_empty() && (includes_from || from != to) {
+    if !layout.scopes[0].signals.is_empty() && (includes_from || from != to) {
         let skip = if includes_from { Time::ZERO } else { Time::TICK };
-        let swept = Stretch::between(if backwards { from - skip } else { from + skip }, to);
-        walk.level(0, swept, Axis { origin: Time::ZERO, flipped: false });
+        let swept = TimeRange::between(if backwards { from - skip } else { from + skip }, to);
+        walk.scope(0, swept, Axis { origin: Time::ZERO, flipped: false });
         // Stable, so that ties stay in the order that the walk met them.
         walk.passed.sort_by(|a, b| {
             let order = (a.position, a.play).cmp(&(b.position, b.play));
@@ -93,10 +101,10 @@ pub(super) fn collect(layout: &Layout, slots: &[Entity], motion: Move, passed: &
 }
 
 impl Walk<'_> {
-    /// Visits the plays of a level that meet `swept`, which is in the level's time over all plays.
-    fn level(&mut self, index: usize, swept: Stretch, axis: Axis) {
-        let cycles = self.layout.levels[index].cycles;
-        if !swept.meets(Stretch::between(Time::ZERO, cycles.total())) {
+    /// Visits the plays of a scope that meet `swept`, which is in the scope's time over all plays.
+    fn scope(&mut self, index: usize, swept: TimeRange, axis: Axis) {
+        let cycles = self.layout.scopes[index].cycles;
+        if !swept.meets(TimeRange::between(Time::ZERO, cycles.total())) {
             return;
         }
         let (lowest, highest) =
@@ -128,9 +136,9 @@ impl Walk<'_> {
         }
     }
 
-    fn play(&mut self, index: usize, play: u64, swept: Stretch, axis: Axis) {
-        let level = &self.layout.levels[index];
-        let (cycles, rewinding) = (&level.cycles, self.backwards != axis.flipped);
+    fn play(&mut self, index: usize, play: u64, swept: TimeRange, axis: Axis) {
+        let scope = &self.layout.scopes[index];
+        let (cycles, rewinding) = (&scope.cycles, self.backwards != axis.flipped);
         let start = cycles.start_of(play);
         // A yoyo's turn belongs to the play that arrives at it.
         let turned_into = cycles.yoyo && play != if rewinding { cycles.last_play() } else { 0 };
@@ -145,21 +153,21 @@ impl Walk<'_> {
         }
         let (local, axis) = if cycles.is_mirrored(play) {
             (
-                Stretch::between(cycles.length - first, cycles.length - last),
+                TimeRange::between(cycles.length - first, cycles.length - last),
                 axis.moved(start + cycles.length, true),
             )
         } else {
-            (Stretch { first, last }, axis.moved(start, false))
+            (TimeRange { first, last }, axis.moved(start, false))
         };
         let visit = |signal| self.signal(signal, local, axis);
         if rewinding != cycles.is_mirrored(play) {
-            level.signals.iter().rev().for_each(visit);
+            scope.signals.iter().rev().for_each(visit);
         } else {
-            level.signals.iter().for_each(visit);
+            scope.signals.iter().for_each(visit);
         }
     }
 
-    fn signal(&mut self, signal: &Signal, swept: Stretch, axis: Axis) {
+    fn signal(&mut self, signal: &Signal, swept: TimeRange, axis: Axis) {
         let is_swept = |time| (swept.first..=swept.last).contains(time);
         match signal {
             Signal::Call(time, name) if is_swept(time) => {
@@ -171,10 +179,10 @@ impl Walk<'_> {
                     TimelineEventKind::Cue(target.resolve(self.slots), cue.clone()),
                 );
             }
-            Signal::Level(index) => {
-                let start = self.layout.levels[*index].start;
-                let swept = Stretch { first: swept.first - start, last: swept.last - start };
-                self.level(*index, swept, axis.moved(start, false));
+            Signal::Scope(index) => {
+                let start = self.layout.scopes[*index].start;
+                let swept = TimeRange { first: swept.first - start, last: swept.last - start };
+                self.scope(*index, swept, axis.moved(start, false));
             }
             Signal::Call(..) | Signal::Cue(..) => {}
         }

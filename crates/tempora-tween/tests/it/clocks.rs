@@ -1,10 +1,10 @@
 //! Tweens and timelines follow their group's clock, exactly.
 
 use tempora_core::{Ease, Group, Time, ms};
-use tempora_tween::TimelineDef;
 use tempora_tween::TweenEventKind::{Completed, Started};
+use tempora_tween::{Spring, TimelineDef, Tween};
 
-use crate::rig::{IT, Rig, assert_near, slide};
+use crate::rig::{GLOW, IT, Rig, X, YEAR, assert_near, slide};
 
 #[test]
 fn the_global_speed_scales_every_group_on_top_of_its_own() {
@@ -98,4 +98,37 @@ fn no_event_is_stamped_later_than_the_clocks() {
     rig.clocks.pause(Group::DEFAULT);
     let id = rig.step(10).start(slide(hero, 1.0, 100).begin_at(ms(500)));
     assert_eq!(rig.step(10).history(id), [(10.0, Started)]);
+}
+
+#[test]
+fn a_paused_group_writes_nothing_and_goes_on_where_it_stood() {
+    let (mut rig, tweened) = Rig::new();
+    let [sprung, shaken, timed] = [(); 3].map(|()| rig.spawn());
+    let group = rig.clocks.add_group("game");
+    let spring = Spring::new(100.0, 5.0).unwrap();
+    let timeline = TimelineDef::new().then(slide(timed, 8.0, 400)).build().unwrap();
+    rig.start(slide(tweened, 8.0, 400).group(group));
+    rig.start(Tween::spring(sprung, X, 8.0, spring).group(group));
+    rig.start(Tween::shake(shaken, X, 8.0, ms(400)).group(group));
+    rig.play(timeline.playback().group(group));
+    // One that moves keeps their page at work.
+    rig.start(Tween::to(tweened, GLOW, 1.0, ms(1000)));
+    rig.step(100).clocks.pause(group);
+
+    let cast = [tweened, sprung, shaken, timed];
+    cast.into_iter().for_each(|entity| rig.set_x(entity, -1.0));
+    rig.step(100).step(100);
+    assert_eq!(cast.map(|entity| rig.x(entity)), [-1.0; 4]);
+    rig.clocks.resume(group);
+    rig.step(100);
+    assert_eq!([tweened, timed].map(|entity| rig.x(entity)), [4.0; 2]);
+}
+
+#[test]
+fn a_tween_ends_on_its_value_however_long_the_step() {
+    for years in [1, 30, 60, 99] {
+        let (mut rig, hero) = Rig::new();
+        rig.start(slide(hero, 8.0, 400));
+        assert_eq!(rig.step_by(YEAR * years).x(hero), 8.0, "{years} years");
+    }
 }

@@ -5,10 +5,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use hecs::Entity;
 use tempora_core::{Ease, Group, Rng, Simd, Time, ms};
 use tempora_schedule::{Executor, Rayon, Serial};
-use tempora_tween::{Playback, Slot, Timeline, TimelineEvent, TweenEvent};
+use tempora_tween::{Playback, Slot, Timeline, TimelineEvent, Tween, TweenEvent};
 
 use crate::random::{self, SPEEDS, pick};
-use crate::rig::{Body, Look, PAGE, Rig, Tag, assert_near, slide};
+use crate::rig::{Body, Look, PAGE, Rig, Tag, Y, assert_near, slide};
 
 /// Every value and event, with the events of calls and of steps merged by time.
 #[derive(Debug, PartialEq)]
@@ -101,10 +101,10 @@ fn one_long_step_equals_many_short_ones_for_chains() {
     tween_scene(true);
 }
 
-/// Two entities for a timeline. It runs in lanes if they share a page, and as scalar code if not.
-fn pair(rig: &mut Rig, in_lanes: bool) -> [Entity; 2] {
+/// Two entities for a timeline, in one page or in two.
+fn pair(rig: &mut Rig, share_a_page: bool) -> [Entity; 2] {
     let first = rig.spawn();
-    let second = if in_lanes { 1 } else { PAGE as u64 };
+    let second = if share_a_page { 1 } else { PAGE as u64 };
     let second = Entity::from_bits(1 << 32 | (u64::from(first.id()) + second)).unwrap();
     rig.world.spawn_at(second, (Body::default(), Look::default()));
     [first, second]
@@ -116,9 +116,9 @@ fn timeline(rng: &mut Rng) -> Timeline {
     random::timeline(rng, 2).at(ms(0), both).build().unwrap()
 }
 
-fn timeline_scene(in_lanes: bool) {
+fn timeline_scene(share_a_page: bool) {
     assert_step_size_is_irrelevant(400, |rig, rng, step| {
-        let (cast, timeline) = (pair(rig, in_lanes), timeline(rng));
+        let (cast, timeline) = (pair(rig, share_a_page), timeline(rng));
         let playback = timeline.on(cast).kept().speed(pick(rng, &SPEEDS));
         let group = groups(rig, rng)[1];
         let id = rig.play(playback.group(group).offset(random::time(rng, ms(50))));
@@ -137,13 +137,61 @@ fn timeline_scene(in_lanes: bool) {
 }
 
 #[test]
-fn one_long_step_equals_many_short_ones_for_timelines_in_lanes() {
+fn one_long_step_equals_many_short_ones_for_timelines_in_one_page() {
     timeline_scene(true);
 }
 
 #[test]
 fn one_long_step_equals_many_short_ones_for_timelines_across_pages() {
     timeline_scene(false);
+}
+
+#[test]
+fn one_long_step_equals_many_short_ones_where_timelines_and_tweens_share_fields() {
+    assert_step_size_is_irrelevant(400, |rig, rng, step| {
+        let (cast, groups) = (pair(rig, rng.chance(0.7)), groups(rig, rng));
+        for _ in 0..3 {
+            for _ in 0..2 {
+                rig.play(timeline(rng).on(cast).group(pick(rng, &groups)));
+                let [first, next] = [(); 2].map(|()| {
+                    let target = pick(rng, &cast);
+                    random::tween(rng, target).group(pick(rng, &groups))
+                });
+                let first = rig.start(first);
+                rig.chain(first, next);
+            }
+            step(rig, &cast, random::time(rng, ms(700)));
+        }
+    });
+}
+
+/// A kept tween takes none of the shortcuts at its start and end, and one that accumulates takes none
+/// at its repeats. Neither option changes what a run to a value shows.
+#[test]
+fn the_shortcuts_for_plain_tweens_change_nothing() {
+    for seed in 0..200 {
+        let [plain, in_full] = [false, true].map(|in_full| {
+            let (rng, (mut rig, entity)) = (&mut Rng::new(seed), Rig::new());
+            let (groups, mut outcomes) = (groups(&mut rig, rng), Vec::new());
+            for _ in 0..12 {
+                let begin = (rig.clocks.host_now() - random::time(rng, ms(20))).max(Time::ZERO);
+                let tween = slide(entity, rng.unit(), 1 + rng.below(90) as i64)
+                    .ease(pick(rng, &Ease::ALL))
+                    .plays(1 + rng.below(3) as u32)
+                    .offset(random::time(rng, ms(40)))
+                    .begin_at(begin)
+                    .group(pick(rng, &groups));
+                let tween = if rng.chance(0.4) { tween.yoyo() } else { tween };
+                rig.start(if in_full { tween.kept().accumulate() } else { tween });
+                for _ in 0..6 {
+                    outcomes.push(Outcome::take(&mut rig, &[entity]));
+                    rig.step_by(random::time(rng, ms(80)));
+                }
+            }
+            outcomes
+        });
+        assert_eq!(plain, in_full, "seed {seed}");
+    }
 }
 
 fn paused(playback: Playback) -> Playback {
@@ -217,6 +265,9 @@ fn crowd_scene(simd: Simd, executor: &dyn Executor) -> Vec<Outcome> {
             rig.chain(first, random::tween(rng, anyone));
             rig.start(slide(pair[1], 9.0, 900).ease(Ease::ALL[index % 31]));
         }
+    }
+    for &entity in &cast[PAGE..] {
+        rig.start(Tween::shake(entity, Y, 2.0, ms(400)));
     }
     let round = |_| {
         for _ in 0..50 {

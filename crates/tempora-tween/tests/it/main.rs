@@ -4,6 +4,8 @@ mod bad_input;
 mod chains;
 mod clocks;
 mod exactness;
+mod following;
+mod formulas;
 mod life;
 mod medley;
 mod model;

@@ -19,9 +19,12 @@ pub(crate) fn time(rng: &mut Rng, most: Time) -> Time {
 }
 
 /// `total` in several steps.
+///
+/// Only the last cannot be empty: a timeline that had just completed would no longer write in it.
 pub(crate) fn split(rng: &mut Rng, total: Time) -> Vec<Time> {
     let mut cuts: Vec<_> = (0..20).map(|_| time(rng, total)).chain([Time::ZERO, total]).collect();
     cuts.sort_unstable();
+    cuts.truncate(cuts.partition_point(|&cut| cut < total).max(1) + 1);
     cuts.windows(2).map(|pair| pair[1] - pair[0]).collect()
 }
 

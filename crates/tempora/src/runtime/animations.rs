@@ -15,7 +15,7 @@ use tempora_state::{
 };
 use tempora_tween::{
     Playback, Registry, TimelineControl, TimelineId, Tween, TweenControl, TweenError, TweenId,
-    Tweens,
+    Tweenable, Tweens,
 };
 
 use super::cues::FailedCue;
@@ -201,12 +201,27 @@ impl Animations {
     ///
     /// # Errors
     /// If it has ended and was not kept, or its target is gone.
+    #[inline]
     pub fn tween<'a>(
         &'a mut self,
         world: &'a mut World,
         tween: TweenId,
     ) -> Result<TweenControl<'a>, TweenError> {
         self.tweens.control(world, &self.clocks, tween)
+    }
+
+    /// Gives each of many springs a new goal, as [`TweenControl::retarget`] does, at less cost.
+    ///
+    /// Stale handles are passed over.
+    ///
+    /// # Errors
+    /// The first that `retarget` would give. Every other spring has still been given its goal.
+    pub fn retarget_each<V: Tweenable>(
+        &mut self,
+        world: &mut World,
+        goals: impl IntoIterator<Item = (TweenId, V)>,
+    ) -> Result<(), TweenError> {
+        self.tweens.retarget_each(world, &self.clocks, goals)
     }
 
     /// Stops every tween of `entity`. This does not reach into timelines.

@@ -7,7 +7,7 @@ use tempora_core::internal::check_saved_clocks;
 use tempora_core::internal::saving::{checksum, require};
 use tempora_sprite::Sheets;
 use tempora_sprite::internal::{SavedSheets, SavedSprites};
-use tempora_tween::SavedTweens;
+use tempora_tween::internal::SavedTweens;
 
 use super::components::LoadedEntities;
 use super::entities::SavedEntities;
@@ -114,9 +114,14 @@ impl Animations {
         let Description { clocks, entities: saved, tweens, sprites } = reader.read()?;
         check_saved_clocks(&clocks)?;
         let mut entities = saved.load()?;
-        let tweens = tweens.load(saved.issued(), &clocks, &self.registry)?;
-        let has_live_home = tweens.home().is_none_or(|home| saved.is_alive(home));
-        require(has_live_home, "the entity that holds the tweens is dead")?;
+        let tweens = tweens.load(
+            saved.issued(),
+            &|entity| saved.is_alive(entity),
+            &clocks,
+            &self.registry,
+        )?;
+        let has_live_marker = tweens.marker().is_none_or(|marker| saved.is_alive(marker));
+        require(has_live_marker, "the entity that holds the tweens is dead")?;
         let sprites = sprites.load(&self.animators, &clocks, &self.registry)?;
 
         let owners = &mut LoadedEntities { saved: &saved, entities: &mut entities };

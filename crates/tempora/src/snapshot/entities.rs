@@ -108,21 +108,21 @@ impl Entities {
     }
 }
 
-/// An entity for the tween engine in a world that the host has restored: `home` if that is
+/// An entity for the tween engine in a world that the host has restored: `marker` if that is
 /// unused, or else a new one.
-pub(super) fn reclaim(world: &mut World, home: Entity) -> Entity {
-    if world.entity(home).is_ok_and(|found| found.is_empty()) {
-        return home;
+pub(super) fn reclaim(world: &mut World, marker: Entity) -> Entity {
+    if world.entity(marker).is_ok_and(|found| found.is_empty()) {
+        return marker;
     }
-    if world.query_mut::<Entity>().into_iter().any(|other| other.id() == home.id()) {
+    if world.query_mut::<Entity>().into_iter().any(|other| other.id() == marker.id()) {
         return world.spawn(());
     }
     // `spawn_at` would reorder the free list, and panics if the host has left the id out of it.
-    let free = Vec::from_iter(world.freelist().filter(|other| other.id() != home.id()));
-    world.set_freelist(&[home]);
-    let home = world.spawn(());
+    let free = Vec::from_iter(world.freelist().filter(|other| other.id() != marker.id()));
+    world.set_freelist(&[marker]);
+    let marker = world.spawn(());
     world.set_freelist(&free);
-    home
+    marker
 }
 
 /// Working space for a restore, kept so that the next allocates nothing.

@@ -29,7 +29,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempora_core::{Clocks, Time};
 use tempora_sprite::internal::SpriteSnapshot;
-use tempora_tween::TweenSnapshot;
+use tempora_tween::internal::{TweenSnapshot, marker_of};
 
 use crate::{Animations, FailedCue};
 
@@ -138,7 +138,7 @@ impl Animations {
         into.clocks.clone_from(&self.clocks);
         into.entities.capture(world);
         self.snapshots.components.capture(world, &mut into.columns);
-        self.tweens.snapshot(world, &mut into.tweens, &*self.executor);
+        into.tweens.take(&self.tweens, world, &*self.executor);
         into.sprites.take((&self.animators, &self.particles, &self.parallax));
         into.failed_cues.clone_from(&self.failed_cues);
         into.listeners = self.listeners.next_number();
@@ -151,21 +151,21 @@ impl Animations {
     /// attaches them again. Older ones stay, but one that has been dropped does not return.
     pub fn restore(&mut self, world: &mut World, from: &Snapshot, scope: Restore) {
         world.flush();
-        // The tween engine keeps its lanes on an entity of its own, its "home".
-        let (home, saved_home) = (self.tweens.home(world), from.tweens.home());
-        if let Some(home) = home.filter(|&home| Some(home) != saved_home) {
-            world.despawn(home).expect("the engine has just found it");
+        // The tween engine keeps its lanes on an entity of its own, its "marker".
+        let (marker, saved_marker) = (marker_of(&self.tweens, world), from.tweens.marker());
+        if let Some(marker) = marker.filter(|&marker| Some(marker) != saved_marker) {
+            world.despawn(marker).expect("the engine has just found it");
         }
 
         let scratch = &mut self.snapshots.scratch;
-        let home = match scope {
+        let marker = match scope {
             Restore::World => {
                 from.entities.restore(world, scratch);
-                saved_home
+                saved_marker
             }
             Restore::Animation => {
                 scratch.set_members(from.entities.living());
-                saved_home.map(|saved| match home == saved_home {
+                saved_marker.map(|saved| match marker == saved_marker {
                     true => saved,
                     false => entities::reclaim(world, saved),
                 })
@@ -176,7 +176,7 @@ impl Animations {
         }
 
         self.clocks.clone_from(&from.clocks);
-        self.tweens.restore(world, &from.tweens, home, &*self.executor);
+        from.tweens.restore(&mut self.tweens, world, marker, &*self.executor);
         from.sprites.restore(&mut self.animators, &mut self.particles, &mut self.parallax);
         self.failed_cues.clone_from(&from.failed_cues);
         self.listeners.keep_first(from.listeners);

@@ -136,10 +136,12 @@ impl Script<'_> {
 
     fn motion(&mut self, actor: Entity) -> Tween {
         let (point, time, ease) = (self.point(), self.duration(), self.ease());
+        let leader = self.actor();
         let path = &self.scene.assets.paths[self.director.rng.below(2) as usize];
         let spring = Spring::with_bounce(ms(200), 0.4).unwrap();
         let keys = [Keyframe::new(point, time).ease(ease), Keyframe::new(Vec2::ONE, ms(90))];
-        match self.director.rng.below(18) {
+        let (position, leader) = (Transform::POSITION, leader.unwrap_or(actor));
+        match self.director.rng.below(20) {
             0..=2 => Tween::to(actor, Transform::POSITION, point, time),
             3 => Tween::from_to(actor, Transform::Y, point.x, point.y, time),
             4 => Tween::from(actor, Transform::X, point.x, time).and_to(Sprite::DEPTH, point.y),
@@ -155,6 +157,8 @@ impl Script<'_> {
             14 => Tween::to(actor, Body::HEALTH, point.x as i32, time).and_by(Body::MASS, 0.1),
             15 => Tween::to(actor, Body::ATTITUDE, Quat::from_xyzw(0.6, 0.0, 0.0, 0.8), time),
             16 => Tween::to(actor, Body::GLOW, Vec3::splat(point.y), time),
+            17 => Tween::follow(actor, position, leader, position, spring),
+            18 => Tween::follow_for(actor, position, leader, position, time),
             _ => Tween::to(actor, Sprite::ALPHA, 0.5, time),
         }
         .ease(ease)
