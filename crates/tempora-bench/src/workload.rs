@@ -81,6 +81,10 @@ workloads! {
     Springs "springs",
     /// A spring whose goal the host moves at every step, through its handle.
     Follow "follow",
+    /// As follow, with all the goals given in one call.
+    Retarget "retarget",
+    /// A spring, or one time in four a timed tween, that follows one of 1% that move as in mixed.
+    Homing "homing",
     /// One of 16 curves, which it faces along.
     Paths "paths",
     /// A shake or a punch of its position.
@@ -131,7 +135,7 @@ impl Workload {
     /// # Errors
     /// If the threads cannot be started, or the library refuses a call.
     pub fn build_for(self, Setup { entities, threads, simd }: Setup) -> Result<Box<dyn Scenario>> {
-        use motions::{bare, each, with_attitude, with_sprite};
+        use motions::{Retargeting, bare, each, with_attitude, with_sprite};
 
         let executor = Rayon::with_threads(threads)?;
         let mut anim = Animations::with_executor(Arc::new(executor.clone()));
@@ -147,7 +151,9 @@ impl Workload {
             Self::Integers => each(anim, entities, with_sprite, motions::integers),
             Self::Keyframes => each(anim, entities, bare, motions::keyframes),
             Self::Springs => each(anim, entities, bare, motions::springs),
-            Self::Follow => motions::follow(anim, entities),
+            Self::Follow => motions::follow(anim, entities, Retargeting::OneByOne),
+            Self::Retarget => motions::follow(anim, entities, Retargeting::InOneCall),
+            Self::Homing => motions::homing(anim, entities),
             Self::Paths => motions::paths(anim, entities),
             Self::Shakes => each(anim, entities, bare, motions::shakes),
             Self::Colors => each(anim, entities, with_sprite, motions::colors),

@@ -115,14 +115,26 @@ pub(crate) fn rotations(index: usize, entity: Entity) -> Result<Tween> {
     Ok(motion.repeat(Tween::from_to(entity, field!(Attitude, 0), from, to, motion.duration)))
 }
 
+/// How the host gives springs their goals.
+#[derive(Clone, Copy)]
+pub(crate) enum Retargeting {
+    OneByOne,
+    InOneCall,
+}
+
 /// Springs whose goals the host moves at every step.
 struct Follow {
     scene: Animated,
     /// Each spring, and the point that its goal circles.
     springs: Vec<(TweenId, Vec2)>,
+    retargeting: Retargeting,
 }
 
-pub(crate) fn follow(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+pub(crate) fn follow(
+    anim: Animations,
+    count: usize,
+    retargeting: Retargeting,
+) -> Result<Box<dyn Scenario>> {
     let Animated { mut world, mut anim } = Animated::new(anim);
     let mut springs = Vec::with_capacity(count);
     for (index, entity) in spawn_transforms(&mut world, count).into_iter().enumerate() {
@@ -130,7 +142,7 @@ pub(crate) fn follow(anim: Animations, count: usize) -> Result<Box<dyn Scenario>
         let tween = Tween::spring(entity, Transform::POSITION, goal, spring);
         springs.push((anim.start(&mut world, tween)?, goal));
     }
-    Ok(Box::new(Follow { scene: Animated { world, anim }, springs }))
+    Ok(Box::new(Follow { scene: Animated { world, anim }, springs, retargeting }))
 }
 
 /// How far a goal is from the point that it circles, at the end of the coming step.
@@ -143,8 +155,14 @@ impl Scenario for Follow {
     fn step(&mut self) -> Result {
         let Animated { world, anim } = &mut self.scene;
         let orbit = orbit(anim);
-        for &(spring, centre) in &self.springs {
-            anim.tween(world, spring)?.retarget(centre + orbit)?;
+        let goals = self.springs.iter().map(|&(spring, centre)| (spring, centre + orbit));
+        match self.retargeting {
+            Retargeting::InOneCall => anim.retarget_each(world, goals)?,
+            Retargeting::OneByOne => {
+                for (spring, goal) in goals {
+                    anim.tween(world, spring)?.retarget(goal)?;
+                }
+            }
         }
         self.scene.step()
     }
@@ -156,4 +174,23 @@ impl Scenario for Follow {
     fn harness_bytes(&self) -> usize {
         size_of_val(&*self.springs)
     }
+}
+
+/// Entities that each follow one of a hundredth as many leaders, which move as in `mixed`.
+pub(crate) fn homing(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    /// Far longer than a benchmark runs, so that the timed ones stay under way.
+    const CHASE: Time = Time::frames(1_000_000, 1);
+    let Animated { mut world, mut anim } = Animated::new(anim);
+    let entities = spawn_transforms(&mut world, count);
+    let (leaders, position) = (&entities[..count.div_ceil(100)], Transform::POSITION);
+    for (index, &entity) in entities.iter().enumerate() {
+        let leader = leaders[rng(index).below(leaders.len() as u64) as usize];
+        let tween = match index {
+            _ if index < leaders.len() => Motion::mixed(index).tween(entity),
+            _ if index % 4 == 0 => Tween::follow_for(entity, position, leader, position, CHASE),
+            _ => Tween::follow(entity, position, leader, position, Pull::of(index)?.spring),
+        };
+        anim.start(&mut world, tween)?;
+    }
+    Ok(Box::new(Animated { world, anim }))
 }
