@@ -1,12 +1,14 @@
 //! Checks that entries have what the tweens and timelines aimed at them need.
 
+use std::any::TypeId;
 use std::collections::HashMap;
+use std::collections::hash_map::Entry::{Occupied, Vacant};
 
-use glam::{Quat, Vec2, Vec3, Vec4};
-use hecs::{Entity, EntityBuilder, World};
+use hecs::{Entity, EntityBuilder};
 use tempora_assets::document::TweenDoc;
-use tempora_core::{Clocks, Color, Name, Time};
-use tempora_tween::{AnyField, Tween, TweenError, Tweenable, Tweens};
+use tempora_core::{Name, Time};
+use tempora_tween::TweenError;
+use tempora_tween::internal::component_of;
 
 use super::entry::Entry;
 use super::names::NameTable;
@@ -24,21 +26,17 @@ pub(super) enum TargetNeed {
     Emitter(Name),
 }
 
-/// The entries, with a mock world in which tweens are tried, so that the host's never sees a bad one.
+/// The entries, against which tweens are checked, so that the host's world never sees a bad one.
 pub(super) struct TargetCheck {
     pub(super) entries: Vec<Entry>,
     pub(super) names: NameTable<usize>,
-    /// One entity for each entry that has been asked about.
-    stand_ins: HashMap<usize, Entity>,
-    world: World,
-    clocks: Clocks,
-    tweens: Tweens,
+    /// The component types of each entry that has been asked about.
+    components: HashMap<usize, Vec<TypeId>>,
 }
 
 impl TargetCheck {
     pub(super) fn new(entries: Vec<Entry>, names: NameTable<usize>) -> Self {
-        let (stand_ins, world, clocks, tweens) = Default::default();
-        Self { entries, names, stand_ins, world, clocks, tweens }
+        Self { entries, names, components: HashMap::new() }
     }
 
     /// Checks that an entry can be the target of a step.
@@ -60,9 +58,9 @@ impl TargetCheck {
                 require(has_it, format_args!("{who} does not have the emitter {name:?}"))
             }
             TargetNeed::Field(name) => {
-                let probe = probe(self.stand_in(index)?, scope.registry.field(name)?);
+                let component = component_of(scope.registry.field(name)?);
                 self.entries[index].is_tweened = true;
-                let has_it = probe.is_some_and(|probe| self.check_tween(probe).is_ok());
+                let has_it = self.components_of(index)?.contains(&component);
                 require(has_it, format_args!("{who} has no component with the field {name:?}"))
             }
         }
@@ -85,10 +83,9 @@ impl TargetCheck {
         let each = doc.stagger.as_ref().map_or(Time::ZERO, |stagger| stagger.each);
         let longest_wait =
             (each * self.entries[index].fixed.total as i64).check().in_field("stagger")?;
-        let stand_in = self.stand_in(index)?;
         for version in plan.extremes() {
-            let tween = version.on(stand_in, VariationSeed(0), longest_wait);
-            self.check_tween(tween).map_err(|error| match error {
+            let tween = version.on(Entity::DANGLING, VariationSeed(0), longest_wait);
+            tween.check().map_err(|error| match error {
                 TweenError::NoDuration => SceneError::new("the field `duration` is missing"),
                 error => error.into(),
             })?;
@@ -96,36 +93,14 @@ impl TargetCheck {
         Ok(plan)
     }
 
-    fn check_tween(&mut self, tween: Tween) -> std::result::Result<(), TweenError> {
-        let id = self.tweens.create(&mut self.world, &self.clocks, tween)?;
-        self.tweens.control(&mut self.world, &self.clocks, id)?.release();
-        Ok(())
+    fn components_of(&mut self, index: usize) -> Result<&[TypeId]> {
+        Ok(match self.components.entry(index) {
+            Occupied(known) => known.into_mut(),
+            Vacant(place) => {
+                let mut builder = EntityBuilder::new();
+                self.entries[index].add_components(&mut builder, 0)?;
+                place.insert(builder.component_types().collect())
+            }
+        })
     }
-
-    fn stand_in(&mut self, index: usize) -> Result<Entity> {
-        if let Some(&entity) = self.stand_ins.get(&index) {
-            return Ok(entity);
-        }
-        let mut builder = EntityBuilder::new();
-        self.entries[index].add_components(&mut builder, 0)?;
-        Ok(*self.stand_ins.entry(index).or_insert(self.world.spawn(builder.build())))
-    }
-}
-
-/// A tween that is valid on any entity that has the field.
-fn probe(entity: Entity, field: AnyField) -> Option<Tween> {
-    fn of<V: Tweenable + Default>(entity: Entity, field: AnyField) -> Option<Tween> {
-        Some(Tween::from_to(entity, field.typed()?, V::default(), V::default(), Time::ZERO))
-    }
-    let kinds = [
-        of::<f32>,
-        of::<Vec2>,
-        of::<Color>,
-        of::<i64>,
-        of::<f64>,
-        of::<Vec3>,
-        of::<Vec4>,
-        of::<Quat>,
-    ];
-    kinds.into_iter().find_map(|of| of(entity, field))
 }
