@@ -1,4 +1,4 @@
-//! `tempora swarm`: a crowd of sprites, each with a clip and tweens.
+//! `tempora swarm`: a crowd of sprites, each with a clip and two tweens of some kind.
 
 use std::f32::consts::TAU;
 use std::io::Write;
@@ -9,7 +9,7 @@ use clap::value_parser;
 use tempora::assets::{InstalledSheet, Loader, MemoryFiles, load_sheet};
 use tempora::prelude::*;
 use tempora::window::{Key, Options, Stage};
-use tempora::{ClipId, ColorSpace, Looping, Rect, Region, math};
+use tempora::{ClipId, ColorSpace, Looping, Path, Rect, Region, math};
 
 use crate::complain;
 
@@ -57,8 +57,9 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     stage.background = Color::hex(0x12101f);
     let cast = load_cast(&mut stage, args.sheet.as_ref())?;
     let size = sprite_size(args.entities);
+    let arms = (0..ARMS).map(arm).collect::<Result<Vec<_>>>()?;
     for index in 0..args.entities {
-        spawn_member(&mut stage, &cast, size, &mut Rng::keyed(7, index.into()))?;
+        spawn_member(&mut stage, &cast, &arms, size, &mut Rng::keyed(7, index.into()))?;
     }
 
     let mut options = Options::new("Tempora swarm");
@@ -116,18 +117,33 @@ fn sprite_size(entities: u32) -> f32 {
     (1500.0 / (entities as f32).sqrt()).clamp(3.0, 64.0)
 }
 
-/// Adds one sprite to a spiral galaxy, which it sways through along its arm.
-fn spawn_member(stage: &mut Stage, cast: &[Role], usual_size: f32, rng: &mut Rng) -> Result<()> {
+/// The point of the galaxy at `radius`, on the spiral that leaves its core at `angle`.
+fn on_spiral(angle: f32, radius: f32) -> Vec2 {
+    let (sin, cos) = math::sin_cos(angle + 6.0 * radius);
+    vec2(cos, sin) * radius * VIEW * 0.62
+}
+
+/// The path along the outer edge of one arm, from the core to the rim.
+fn arm(index: u64) -> Result<Path> {
+    let angle = TAU * (index as f32 + 0.45) / ARMS as f32;
+    let points = Vec::from_iter((1..=12).map(|step| on_spiral(angle, step as f32 / 12.0)));
+    Ok(Path::catmull_rom(&points)?)
+}
+
+/// Adds one sprite to a spiral galaxy.
+fn spawn_member(
+    stage: &mut Stage,
+    cast: &[Role],
+    arms: &[Path],
+    usual_size: f32,
+    rng: &mut Rng,
+) -> Result<()> {
     let &(clip, unit_scale) = rng.pick(cast).context("the sheet has no clips")?;
     let radius = rng.unit().sqrt() * rng.between(0.55, 1.0);
     // Most keep close to an arm, and a few stray far between them.
     let stray = rng.between(-1.0, 1.0) * rng.unit() * rng.unit();
     let angle = TAU * (rng.below(ARMS) as f32 + 0.6 * stray) / ARMS as f32;
-    let place = |radius: f32| {
-        let (sin, cos) = math::sin_cos(angle + 6.0 * radius);
-        vec2(cos, sin) * radius * VIEW * 0.62
-    };
-    let (from, to) = (place(radius), place(radius + rng.between(0.02, 0.07)));
+    let (from, to) = (on_spiral(angle, radius), on_spiral(angle, radius + rng.between(0.02, 0.07)));
 
     // A few are near enough to make out, and the far ones are dim.
     let nearness = 1.0 / (1.0 + 40.0 * rng.unit().sqrt());
@@ -145,16 +161,48 @@ fn spawn_member(stage: &mut Stage, cast: &[Role], usual_size: f32, rng: &mut Rng
         animator,
     ));
 
-    let lean = rng.between(0.05, 0.3);
-    let mut duration = || secs(rng.between(0.8, 2.8).into());
-    let sway = Tween::to(entity, Transform::POSITION, to, duration());
-    let rock = Tween::from_to(entity, Transform::ROTATION, -lean, lean, duration());
-    for tween in [sway, rock] {
-        let ease = rng.pick(&Ease::ALL).copied().unwrap_or_default();
-        let endless = tween.ease(ease).yoyo().forever().offset(secs(rng.between(0.0, 6.0).into()));
+    for tween in motions(entity, [from, to], arms, rng)? {
+        let endless = tween.forever().offset(secs(rng.between(0.0, 60.0).into()));
         stage.animations.start(&mut stage.world, endless)?;
     }
     Ok(())
+}
+
+/// Two tweens for a sprite whose place is between `from` and `to`. Most rock as they sway, spring,
+/// go round keyframes or tremble. A few run along an arm.
+fn motions(
+    entity: Entity,
+    [from, to]: [Vec2; 2],
+    arms: &[Path],
+    rng: &mut Rng,
+) -> Result<[Tween; 2]> {
+    let (position, lean) = (Transform::POSITION, rng.between(0.05, 0.3));
+    let timing = |rng: &mut Rng| {
+        (secs(rng.between(0.8, 2.8).into()), rng.pick(&Ease::ALL).copied().unwrap_or_default())
+    };
+    let (duration, ease) = timing(rng);
+    let rock = Tween::from_to(entity, Transform::ROTATION, -lean, lean, duration).ease(ease).yoyo();
+    let (duration, ease) = timing(rng);
+    let travel = match rng.below(20) {
+        0 => {
+            let (arm, duration) =
+                (rng.pick(arms).context("the galaxy has no arms")?, duration * 10);
+            let run = Tween::along(entity, position, arm, duration).facing(Transform::ROTATION);
+            return Ok([
+                run,
+                Tween::shake(entity, position, vec2(14.0, 14.0), duration).frequency(0.5),
+            ]);
+        }
+        1..=4 => Tween::spring(entity, position, to, Spring::with_bounce(ms(700), 0.5)?).yoyo(),
+        5..=8 => {
+            let corners = [to, from.midpoint(to) + (to - from).perp() / 3.0, from];
+            let keys = corners.map(|corner| Keyframe::new(corner, duration).ease(ease));
+            Tween::keyframes(entity, position, keys)
+        }
+        9..=10 => Tween::shake(entity, position, vec2(4.0, 4.0), duration),
+        _ => Tween::to(entity, position, to, duration).ease(ease).yoyo(),
+    };
+    Ok([travel, rock])
 }
 
 fn gradient(share: f32) -> Color {
