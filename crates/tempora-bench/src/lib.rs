@@ -15,7 +15,7 @@ mod timings;
 mod workload;
 mod workloads;
 
-pub use measure::{HeapUse, Measurement, measure, timed_step, warm_up};
+pub use measure::{HeapUse, Measurement, PartTime, measure, timed_step, warm_up};
 pub use motion::{Hop, Motion, clip_phase};
 pub use plain::floor;
 pub use scenario::{Result, STEP, Scenario, checksum};

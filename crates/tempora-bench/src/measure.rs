@@ -37,6 +37,10 @@ pub struct Measurement {
     pub ns: f64,
     /// Its 99th percentile.
     pub p99_ns: f64,
+    /// The times of its [parts](Scenario::parts), in the order that they run.
+    pub parts: Vec<PartTime>,
+    /// The draw calls that its last frame needs, if it fills a list.
+    pub draw_calls: Option<usize>,
     /// The time of the [`floor`], per entity, on one thread.
     pub floor_ns: f64,
     /// The time of the [plain loop](Workload::plain_loop), on one thread.
@@ -49,6 +53,16 @@ pub struct Measurement {
     pub allocations: f64,
     /// Of the values written by the end of the warm-up.
     pub checksum: String,
+}
+
+/// The time of one part of a step.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct PartTime {
+    /// What the part does.
+    pub name: &'static str,
+    /// The median, in the units of [`Measurement::ns`].
+    pub ns: f64,
 }
 
 /// Runs the steps that come before timing. Their number is fixed, so checksums compare.
@@ -111,6 +125,8 @@ pub fn measure(
         simd: simd.name(),
         ns: ours.timings.percentile(50),
         p99_ns: ours.timings.percentile(99),
+        parts: ours.part_times(),
+        draw_calls: ours.scenario.drawing().map(|(list, _)| list.stats().draw_calls),
         floor_ns: floor.timings.percentile(50),
         plain_ns: plain.map(|plain| plain.timings.percentile(50)),
         mixed_ns: mixed.map(|mixed| mixed.timings.percentile(50)),
@@ -123,13 +139,21 @@ pub fn measure(
 struct Series {
     scenario: Box<dyn Scenario>,
     timings: Timings,
+    /// One for each of the scenario's parts.
+    parts: Vec<Timings>,
     steps: usize,
     allocations: usize,
 }
 
 impl Series {
     fn new(scenario: Box<dyn Scenario>, units: usize) -> Self {
-        Self { scenario, timings: Timings::new(units), steps: 0, allocations: 0 }
+        let parts = vec![Timings::new(units); scenario.parts().len()];
+        Self { scenario, timings: Timings::new(units), parts, steps: 0, allocations: 0 }
+    }
+
+    fn part_times(&self) -> Vec<PartTime> {
+        let parts = self.scenario.parts().iter().zip(&self.parts);
+        parts.map(|(&(name, _), times)| PartTime { name, ns: times.percentile(50) }).collect()
     }
 
     fn take_turn(&mut self, length: Duration, heap: &dyn Fn() -> HeapUse) -> Result {
@@ -140,6 +164,9 @@ impl Series {
             let time = start.elapsed();
             self.allocations += heap().allocations - before;
             self.steps += 1;
+            for (times, &(_, time)) in self.parts.iter_mut().zip(self.scenario.parts()) {
+                times.push(time);
+            }
             Ok(time)
         })
     }

@@ -1,7 +1,9 @@
 //! What every workload and baseline has in common.
 
+use std::time::Duration;
+
 use tempora::hecs::{Entity, World};
-use tempora::{Sprite, Time, Transform};
+use tempora::{DrawList, Instance, Sheets, Sprite, Time, Transform};
 
 use crate::workloads::motions::Attitude;
 
@@ -38,6 +40,16 @@ pub trait Scenario {
     /// The world that it animates.
     fn world(&self) -> &World;
 
+    /// The list that the last step filled, if it goes that far, and the sheets that the list shows.
+    fn drawing(&self) -> Option<(&DrawList, &Sheets)> {
+        None
+    }
+
+    /// The parts of the last step that are reported apart, by name, and how long each took.
+    fn parts(&self) -> &[(&'static str, Duration)] {
+        &[]
+    }
+
     /// The heap bytes that it uses to drive the workload, which are not the library's.
     fn harness_bytes(&self) -> usize {
         0
@@ -65,4 +77,14 @@ pub fn checksum(words: impl IntoIterator<Item = u32>) -> u32 {
     let mut hasher = crc32fast::Hasher::new();
     words.into_iter().for_each(|word| hasher.update(&word.to_le_bytes()));
     hasher.finalize()
+}
+
+/// The checksum of a frame's quads: where each is, which frame it shows, and its tint.
+pub(crate) fn quad_checksum(quads: &[Instance]) -> u32 {
+    checksum(quads.iter().flat_map(|quad| {
+        let floats = [quad.origin, quad.x_axis, quad.y_axis]
+            .into_iter()
+            .flat_map(|vector| vector.to_array());
+        floats.map(f32::to_bits).chain([quad.region[0].into(), u32::from_le_bytes(quad.color)])
+    }))
 }

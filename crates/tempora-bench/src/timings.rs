@@ -41,6 +41,11 @@ impl Timings {
         Ok(())
     }
 
+    /// Adds one time that was taken elsewhere.
+    pub fn push(&mut self, time: Duration) {
+        self.times.push(time);
+    }
+
     /// The nanoseconds per unit that `percent` of the steps stayed within; NaN before any turn.
     pub fn percentile(&self, percent: usize) -> f64 {
         let mut times = self.times.clone();

@@ -10,7 +10,7 @@ use tempora::schedule::Rayon;
 use tempora::{Animations, Simd, Transform, UnknownName};
 
 use crate::workloads::{
-    Shuffler, clips, drawing, motions, schedule, snapshot, spawn_transforms, tweens,
+    Shuffler, clips, drawing, frames, horde, motions, schedule, snapshot, spawn_transforms, tweens,
 };
 use crate::{Motion, Result, Scenario, plain};
 
@@ -115,6 +115,16 @@ workloads! {
     Emitters "emitters",
     /// As mixed and clips, then culling, sorting by y and filling instances.
     Frame "frame",
+    /// As frame, spawned after as many entities were despawned in random order.
+    FrameAged "frame-aged",
+    /// As clips, standing still with one in a hundred in view, through to instance data.
+    FrameWide "frame-wide",
+    /// A sprite that never changes, in view and sorted by y.
+    FrameStill "frame-still",
+    /// Per sprite: as frame, with two children each, spawned level by level.
+    FrameTrees "frame-trees",
+    /// Per enemy: a game's whole frame, with machines, shadows, hit effects, deaths and pickups.
+    Horde "horde",
     /// As mixed, saved and restored in memory.
     Snapshot "snapshot",
     /// Per system: 100 nearly empty systems.
@@ -170,7 +180,12 @@ impl Workload {
             Self::Machines => clips::machines(anim, entities),
             Self::Particles => drawing::particles(anim, entities),
             Self::Emitters => drawing::emitters(anim, entities),
-            Self::Frame => drawing::frame(anim, entities),
+            Self::Frame => frames::frame(anim, entities),
+            Self::FrameAged => frames::aged(anim, entities),
+            Self::FrameWide => frames::wide(anim, entities),
+            Self::FrameStill => frames::still(anim, entities),
+            Self::FrameTrees => frames::trees(anim, entities),
+            Self::Horde => horde::animated(anim, entities),
             Self::Snapshot => snapshot::round_trip(anim, entities),
             Self::Schedule => Ok(schedule::systems(executor, entities)),
         }
@@ -186,6 +201,7 @@ impl Workload {
             Self::Keyframes => Some(plain::keyframes),
             Self::Springs => Some(plain::springs),
             Self::Clips => Some(plain::clips),
+            Self::Horde => Some(horde::plain),
             _ => None,
         }
     }
@@ -194,6 +210,11 @@ impl Workload {
     pub fn is_compared_with_mixed(self) -> bool {
         (Self::Delayed..=Self::Rotations).contains(&self)
             || matches!(self, Self::Timelines | Self::Layered)
+    }
+
+    /// The number of entities that it is measured on unless another is asked for.
+    pub fn usual_entities(self) -> usize {
+        if self == Self::Horde { 20_000 } else { 100_000 }
     }
 
     /// How many things a step's time is divided by.
@@ -218,7 +239,12 @@ impl Workload {
             | Self::Colors
             | Self::Clips
             | Self::Machines
-            | Self::Frame => {
+            | Self::Frame
+            | Self::FrameAged
+            | Self::FrameWide
+            | Self::FrameStill
+            | Self::FrameTrees
+            | Self::Horde => {
                 drop(world.spawn_batch((0..entities).map(|_| motions::with_sprite())));
             }
             Self::Rotations => {

@@ -32,10 +32,9 @@ fn checksums_are_equal_on_one_and_two_threads() {
 
 #[test]
 fn every_busy_workload_changes_what_its_checksum_covers() {
-    for &workload in Workload::ALL
-        .iter()
-        .filter(|workload| ![Workload::Idle, Workload::Start].contains(workload))
-    {
+    for &workload in Workload::ALL.iter().filter(|workload| {
+        ![Workload::Idle, Workload::Start, Workload::FrameStill].contains(workload)
+    }) {
         let [early, late] =
             [1, 20].map(|steps| after(workload.build(200, 1).unwrap(), steps).checksum());
         assert_ne!(early, late, "{workload}");
@@ -55,7 +54,9 @@ fn tweens_follow_the_closed_form() {
 fn plain_loops_compute_the_same_values() {
     let plain_loops =
         Workload::ALL.iter().filter_map(|&workload| Some((workload, workload.plain_loop()?)));
-    for (workload, plain) in plain_loops.filter(|&(workload, _)| workload != Workload::Springs) {
+    // The springs of these are stepped by Euler's method, and they have tests of their own.
+    let inexact = [Workload::Springs, Workload::Horde];
+    for (workload, plain) in plain_loops.filter(|(workload, _)| !inexact.contains(workload)) {
         let ours = values(&*after(workload.build(500, 1).unwrap(), 40));
         let theirs = values(&*after(plain(500), 40));
         assert_eq!(ours.len(), theirs.len());
@@ -75,4 +76,21 @@ fn the_plain_springs_stay_near_the_exact_ones() {
     let mut errors: Vec<_> = ours.iter().zip(&theirs).map(|(a, b)| a.0.distance(b.0)).collect();
     errors.sort_by(f32::total_cmp);
     assert!(errors[250] < 1.0 && errors[450] < 40.0, "{} and {}", errors[250], errors[450]);
+}
+
+#[test]
+fn frames_show_the_share_of_their_sprites_that_they_claim() {
+    let shares = [
+        (Workload::FrameWide, 0.01),
+        (Workload::FrameStill, 1.0),
+        (Workload::FrameTrees, 1.0),
+        (Workload::Horde, 1.0 / 3.0),
+    ];
+    for (workload, share) in shares {
+        let scenario = after(workload.build(2000, 1).unwrap(), 5);
+        let stats = scenario.drawing().unwrap().0.stats();
+        let shown = stats.quads_drawn as f64 / (stats.quads_drawn + stats.quads_culled) as f64;
+        assert!((shown / share - 1.0).abs() < 0.15, "{workload}: {shown}");
+        assert_eq!(stats.quads_skipped, 0, "{workload}");
+    }
 }

@@ -8,23 +8,25 @@ use tempora::{DrawList, DrawOrder, Grid, Image, SheetDef};
 
 use super::{Animated, clips};
 use crate::motion::AREA;
-use crate::scenario::checksum;
+use crate::scenario::quad_checksum;
 use crate::{Motion, Result, Scenario};
 
 const CELL: u32 = 16;
 const PARTICLES_PER_EMITTER: usize = 25_000;
 
-struct Drawn {
-    scene: Animated,
+pub(super) struct Drawn {
+    pub(super) scene: Animated,
     sheets: Sheets,
     order: DrawOrder,
     list: DrawList,
-    camera: Camera,
+    pub(super) camera: Camera,
+    /// A step fails if it culls more quads than this, since it would do less than it claims.
+    pub(super) most_culled: usize,
 }
 
 impl Drawn {
     /// Also returns the first frame of its sheet.
-    fn new(anim: Animations) -> Result<(Self, FrameId)> {
+    pub(super) fn new(anim: Animations) -> Result<(Self, FrameId)> {
         let mut sheets = Sheets::new();
         let texture = sheets.add_texture(Image::filled(clips::FRAMES * CELL, CELL, [255; 4])?)?;
         let sheet = sheets.add_sheet(SheetDef::grid("cells", [texture], Grid::new(CELL, CELL)))?;
@@ -35,10 +37,8 @@ impl Drawn {
             Camera::new(AREA.x as u32, AREA.y as u32).with_position(AREA / 2.0).with_zoom(0.5);
         let mut order = DrawOrder::new();
         order.sort_all_by_y(true);
-        Ok((
-            Self { scene: Animated::new(anim), sheets, order, list: DrawList::new(), camera },
-            first,
-        ))
+        let (scene, list) = (Animated::new(anim), DrawList::new());
+        Ok((Self { scene, sheets, order, list, camera, most_culled: 0 }, first))
     }
 }
 
@@ -48,7 +48,7 @@ impl Scenario for Drawn {
         let Animated { world, anim } = &mut self.scene;
         self.list.extract(world, &mut self.order, &self.sheets, &self.camera, anim.executor());
         match self.list.stats().quads_culled {
-            0 => Ok(()),
+            culled if culled <= self.most_culled => Ok(()),
             culled => Err(format!("{culled} quads are out of view").into()),
         }
     }
@@ -57,24 +57,13 @@ impl Scenario for Drawn {
         &self.scene.world
     }
 
-    fn checksum(&self) -> u32 {
-        checksum(self.list.instances().iter().flat_map(|quad| {
-            let floats = [quad.origin, quad.x_axis, quad.y_axis]
-                .into_iter()
-                .flat_map(|vector| vector.to_array());
-            floats.map(f32::to_bits).chain([quad.region[0].into(), u32::from_le_bytes(quad.color)])
-        }))
+    fn drawing(&self) -> Option<(&DrawList, &Sheets)> {
+        Some((&self.list, &self.sheets))
     }
-}
 
-pub(crate) fn frame(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
-    let (mut drawn, first) = Drawn::new(anim)?;
-    for (index, entity) in
-        clips::spawn_looping(&mut drawn.scene, count, first)?.into_iter().enumerate()
-    {
-        drawn.scene.anim.start(&mut drawn.scene.world, Motion::mixed(index).tween(entity))?;
+    fn checksum(&self) -> u32 {
+        quad_checksum(self.list.instances())
     }
-    Ok(Box::new(drawn))
 }
 
 /// Sparks that keep about `live` particles alive.

@@ -2,6 +2,8 @@
 
 pub(crate) mod clips;
 pub(crate) mod drawing;
+pub(crate) mod frames;
+pub(crate) mod horde;
 pub(crate) mod motions;
 pub(crate) mod schedule;
 mod shuffle;

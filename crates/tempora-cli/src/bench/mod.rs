@@ -28,8 +28,8 @@ pub(crate) struct Args {
     /// A workload to run; may be repeated [default: all].
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = workload_parser())]
     workload: Vec<Workload>,
-    /// A number of entities; may be repeated.
-    #[arg(long, value_name = "N", value_delimiter = ',', default_value = "100000", value_parser = count_parser(16_000_000))]
+    /// A number of entities; may be repeated [default: 100000, and 20000 for horde].
+    #[arg(long, value_name = "N", value_delimiter = ',', value_parser = count_parser(16_000_000))]
     entities: Vec<usize>,
     /// A number of threads; may be repeated [default: 1, and one for each core].
     #[arg(long, value_name = "N", value_delimiter = ',', value_parser = count_parser(1024))]
@@ -88,12 +88,14 @@ fn measure_all(args: &Args) -> Result<Vec<Measurement>> {
         thread_counts = vec![1, std::thread::available_parallelism().map_or(1, usize::from)];
         thread_counts.dedup();
     }
-    let progress =
-        ProgressBar::new((workloads.len() * args.entities.len() * thread_counts.len()) as u64)
-            .with_style(ProgressStyle::with_template("{bar:30} {pos}/{len} {msg}")?);
+    let progress = ProgressBar::new(
+        (workloads.len() * args.entities.len().max(1) * thread_counts.len()) as u64,
+    )
+    .with_style(ProgressStyle::with_template("{bar:30} {pos}/{len} {msg}")?);
     let mut results = Vec::new();
     for &workload in workloads {
-        for &entities in &args.entities {
+        let usual = args.entities.is_empty().then(|| workload.usual_entities());
+        for entities in args.entities.iter().copied().chain(usual) {
             for &threads in &thread_counts {
                 progress
                     .set_message(format!("{workload}, entities: {entities}, threads: {threads}"));

@@ -53,5 +53,14 @@ pub(super) fn write(out: &mut impl Write, runs: &[Measurement]) -> io::Result<()
             .try_for_each(|(figure, &width)| write!(out, "  {figure:>width$}"))?;
         writeln!(out)?;
     }
-    Ok(())
+    runs.iter().filter(|run| !run.parts.is_empty()).try_for_each(|run| write_parts(out, run))
+}
+
+/// Writes a line that shares out a run's time among its parts.
+fn write_parts(out: &mut impl Write, run: &Measurement) -> io::Result<()> {
+    let parts = run.parts.iter().map(|part| format!("{} {:.2}", part.name, part.ns));
+    let calls = run.draw_calls.map(|calls| format!("draw calls: {calls}"));
+    let figures: Vec<_> = parts.chain(calls).collect();
+    let Measurement { workload, entities, threads, .. } = run;
+    writeln!(out, "{workload} (entities: {entities}, threads: {threads}): {}", figures.join(", "))
 }

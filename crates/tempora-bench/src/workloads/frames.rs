@@ -1,0 +1,66 @@
+//! The workloads that take a crowd of sprites through to instance data.
+
+use tempora::prelude::*;
+
+use super::drawing::Drawn;
+use super::{Animated, aged_world, clips, motions};
+use crate::motion::{AREA, point};
+use crate::{Motion, Result, Scenario};
+
+/// `frame-wide`'s world is this many views across, and as many down.
+const VIEWS_ACROSS: usize = 10;
+
+pub(crate) fn frame(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    let (mut drawn, first) = Drawn::new(anim)?;
+    spawn_moving(&mut drawn.scene, count, first)?;
+    Ok(Box::new(drawn))
+}
+
+pub(crate) fn aged(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    let (mut drawn, first) = Drawn::new(anim)?;
+    drawn.scene.world = aged_world(count, |_| motions::bare());
+    spawn_moving(&mut drawn.scene, count, first)?;
+    Ok(Box::new(drawn))
+}
+
+pub(crate) fn wide(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    let (mut drawn, first) = Drawn::new(anim)?;
+    drawn.camera.zoom = 1.0;
+    drawn.most_culled = count;
+    let (views, mut rng) = (VIEWS_ACROSS * VIEWS_ACROSS, Rng::new(11));
+    // Each hundred sprites has one in every view, starting from any, so rows say nothing of places.
+    for hundred in clips::spawn_looping(&mut drawn.scene, count, first)?.chunks(views) {
+        for (&entity, view) in hundred.iter().zip(rng.below(views as u64) as usize..) {
+            let cell = vec2((view % VIEWS_ACROSS) as f32, (view % views / VIEWS_ACROSS) as f32);
+            let corner = (cell - (VIEWS_ACROSS / 2) as f32) * AREA;
+            drawn.scene.world.get::<&mut Transform>(entity)?.position = corner + point(&mut rng);
+        }
+    }
+    Ok(Box::new(drawn))
+}
+
+pub(crate) fn still(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    let (mut drawn, first) = Drawn::new(anim)?;
+    let places = (0..count).map(|index| Transform::at(Motion::mixed(index).from));
+    drawn.scene.world.spawn_batch(places.map(|place| (place, Sprite::new(first))));
+    Ok(Box::new(drawn))
+}
+
+pub(crate) fn trees(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    let (mut drawn, first) = Drawn::new(anim)?;
+    let roots = spawn_moving(&mut drawn.scene, count.div_ceil(3), first)?;
+    let children = [vec2(-6.0, 4.0), vec2(6.0, -4.0)].into_iter().flat_map(|offset| {
+        roots.iter().map(move |&root| (Transform::at(offset), Sprite::new(first), Parent(root)))
+    });
+    drawn.scene.world.spawn_batch(children.take(count - roots.len()));
+    Ok(Box::new(drawn))
+}
+
+/// Spawns sprites that have both the loop of `clips` and the tween of `mixed`.
+fn spawn_moving(scene: &mut Animated, count: usize, first: FrameId) -> Result<Vec<Entity>> {
+    let entities = clips::spawn_looping(scene, count, first)?;
+    for (index, &entity) in entities.iter().enumerate() {
+        scene.anim.start(&mut scene.world, Motion::mixed(index).tween(entity))?;
+    }
+    Ok(entities)
+}
