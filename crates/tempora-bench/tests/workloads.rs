@@ -94,3 +94,10 @@ fn frames_show_the_share_of_their_sprites_that_they_claim() {
         assert_eq!(stats.quads_skipped, 0, "{workload}");
     }
 }
+
+#[test]
+fn the_horde_takes_one_draw_call_for_its_four_sheets() {
+    let scenario = after(Workload::Horde.build(2000, 1).unwrap(), 5);
+    let (list, _) = scenario.drawing().unwrap();
+    assert_eq!(Vec::from_iter(list.draw_calls().iter().map(|call| call.textures().len())), [4]);
+}

@@ -32,7 +32,7 @@ pub use particles::{
 pub use rect::{PixelRect, Rect};
 pub use render::cpu::{CpuRenderError, CpuRenderer};
 pub use render::extract::tree_bounds;
-pub use render::list::{Batch, DrawList, DrawStats, Instance, Region};
+pub use render::list::{Batch, DrawCall, DrawList, DrawStats, Instance, Region};
 pub use render::order::{DrawOrder, bring_to_front};
 pub use render::text::Text;
 pub use sheets::{

@@ -23,7 +23,7 @@ use crate::{PassFormat, RenderError};
 #[derive(Debug, Default)]
 pub struct CameraBuffers {
     pub(crate) storage: Option<GpuBuffers>,
-    pub(crate) calls: Vec<DrawCall>,
+    pub(crate) calls: Vec<BoundCall>,
     pub(crate) viewport: PixelRect,
     /// For the host's pass. `None` until first prepared.
     pub(crate) pipelines: Option<Pipelines>,
@@ -31,9 +31,10 @@ pub struct CameraBuffers {
     pub(crate) target: Option<(wgpu::TextureView, Pipelines)>,
 }
 
+/// One of a list's draw calls, with its textures bound.
 #[derive(Debug)]
-pub(crate) struct DrawCall {
-    pub(crate) texture: wgpu::BindGroup,
+pub(crate) struct BoundCall {
+    pub(crate) textures: wgpu::BindGroup,
     pub(crate) multiply: bool,
     pub(crate) instances: Range<u32>,
 }
@@ -103,7 +104,7 @@ impl CameraBuffers {
         // wgpu drops changes of state that change nothing.
         for call in &self.calls {
             pass.set_pipeline(if call.multiply { &pipelines.multiply } else { &pipelines.over });
-            pass.set_bind_group(1, &call.texture, &[]);
+            pass.set_bind_group(1, &call.textures, &[]);
             pass.draw(0..4, call.instances.clone());
         }
     }

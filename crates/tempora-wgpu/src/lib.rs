@@ -6,12 +6,13 @@
 //! | A whole frame, on a texture or a surface | [`Compositor`] |
 //! | A whole frame, into an [`Image`](tempora_sprite::Image) | [`Offscreen`] |
 
-// Each of those three wraps the one above it. `Renderer::prepare` has `textures` bind each batch's
-// texture, and copies the list's instances as they are into the camera's `buffers`. Drawing is
-// then one instanced call for each batch, through one of the two `pipelines` of `quad.wgsl`.
+// Each of those three wraps the one above it. `Renderer::prepare` has `textures` upload what each of
+// the list's draw calls shows, has `bindings` bind those together, and copies the instances as they
+// are into the camera's `buffers`. Each call then goes through one of `quad.wgsl`'s two `pipelines`.
 
 #![forbid(unsafe_code)]
 
+mod bindings;
 mod buffers;
 mod compositor;
 mod descriptors;

@@ -3,6 +3,7 @@
 use tempora_sprite::Instance;
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, ShaderStages};
 
+use crate::bindings::SLOTS;
 use crate::format::{PassFormat, holds_linear_light};
 
 const MULTIPLY: BlendState = BlendState {
@@ -68,13 +69,11 @@ impl Shader {
             multisampled: false,
         };
         let camera_layout = group("tempora camera", &[entry(0, ShaderStages::VERTEX, uniform)]);
-        let texture_layout = group(
-            "tempora texture",
-            &[
-                entry(0, ShaderStages::FRAGMENT, texture),
-                entry(1, ShaderStages::VERTEX_FRAGMENT, uniform),
-            ],
-        );
+        let slots: [_; SLOTS + 1] = std::array::from_fn(|binding| match binding {
+            SLOTS => entry(binding as u32, ShaderStages::VERTEX, uniform),
+            _ => entry(binding as u32, ShaderStages::FRAGMENT, texture),
+        });
+        let texture_layout = group("tempora textures", &slots);
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: Some("tempora quads"),
             bind_group_layouts: &[Some(&camera_layout), Some(&texture_layout)],

@@ -7,7 +7,8 @@ override LINEAR_OUTPUT: bool;
 const ADD = 1u;
 const SCREEN = 4u;
 
-// `Sampling::flags`.
+// How a texture is read: the low bits of its word in `slots`.
+const FLAG_BITS = 8u;
 const SMOOTH = 1u;
 const STRAIGHT_ALPHA = 2u;
 const LINEAR_LIGHT = 4u;
@@ -22,13 +23,28 @@ struct Camera {
     viewport: vec2f,
 }
 
-struct Sampling {
-    @size(16) flags: u32,
-}
+const SLOTS = 16u;
 
 @group(0) @binding(0) var<uniform> camera: Camera;
-@group(1) @binding(0) var texels: texture_2d<f32>;
-@group(1) @binding(1) var<uniform> sampling: Sampling;
+// WebGL2 has no arrays of unlike textures, so each has a binding and `load` picks among them.
+@group(1) @binding(0) var texture_0: texture_2d<f32>;
+@group(1) @binding(1) var texture_1: texture_2d<f32>;
+@group(1) @binding(2) var texture_2: texture_2d<f32>;
+@group(1) @binding(3) var texture_3: texture_2d<f32>;
+@group(1) @binding(4) var texture_4: texture_2d<f32>;
+@group(1) @binding(5) var texture_5: texture_2d<f32>;
+@group(1) @binding(6) var texture_6: texture_2d<f32>;
+@group(1) @binding(7) var texture_7: texture_2d<f32>;
+@group(1) @binding(8) var texture_8: texture_2d<f32>;
+@group(1) @binding(9) var texture_9: texture_2d<f32>;
+@group(1) @binding(10) var texture_10: texture_2d<f32>;
+@group(1) @binding(11) var texture_11: texture_2d<f32>;
+@group(1) @binding(12) var texture_12: texture_2d<f32>;
+@group(1) @binding(13) var texture_13: texture_2d<f32>;
+@group(1) @binding(14) var texture_14: texture_2d<f32>;
+@group(1) @binding(15) var texture_15: texture_2d<f32>;
+// For each of those, the id of the texture above its flags.
+@group(1) @binding(16) var<uniform> slots: array<vec4u, 4>;
 
 struct Instance {
     @location(0) origin: vec2f,
@@ -48,10 +64,25 @@ struct Fragment {
     @location(2) @interpolate(flat, either) tint: vec4f,
     // 0 for a quad that adds, and otherwise 1.
     @location(3) @interpolate(flat, either) covers: f32,
+    // The binding of the texture, and the flags for reading it.
+    @location(4) @interpolate(flat, either) slot: u32,
+    @location(5) @interpolate(flat, either) sampling: u32,
 }
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, quad: Instance) -> Fragment {
+    var slot = 0u;
+    while slot < SLOTS && (slots[slot / 4u][slot % 4u] >> FLAG_BITS) != quad.texture_and_flags.x {
+        slot++;
+    }
+    if slot == SLOTS {
+        // The texture has no pixels yet. All four corners go to one point, which covers nothing.
+        var nothing: Fragment;
+        nothing.position = vec4f(0.0, 0.0, 0.0, 1.0);
+        return nothing;
+    }
+    let sampling = slots[slot / 4u][slot % 4u];
+
     let flags = quad.texture_and_flags.y;
     var axes = mat2x2f(1.0, 0.0, 0.0, 1.0);
     var translation = vec2f();
@@ -64,7 +95,7 @@ fn vertex(@builtin(vertex_index) index: u32, quad: Instance) -> Fragment {
     let pixel = floor(point * SUBPIXELS + 0.5) / SUBPIXELS;
 
     var along = corner;
-    if (sampling.flags & SMOOTH) == 0u {
+    if (sampling & SMOOTH) == 0u {
         // Where a pixel's centre lies on the line between two texels, rounding errors would pick
         // either. Sampling half a grid step further right and down always picks the same one.
         let across = axes * quad.x_axis;
@@ -79,20 +110,22 @@ fn vertex(@builtin(vertex_index) index: u32, quad: Instance) -> Fragment {
         vec4i(quad.region) - vec4i(0, 0, 1, 1),
         vec4f(quad.color.rgb * quad.color.a, quad.color.a),
         f32((flags & ADD) == 0u),
+        slot,
+        sampling,
     );
 }
 
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4f {
     var color: vec4f;
-    if (sampling.flags & SMOOTH) == 0u {
-        color = fetch(in.region, vec2i(floor(in.texel)));
+    if (in.sampling & SMOOTH) == 0u {
+        color = fetch(in, vec2i(floor(in.texel)));
     } else {
         // A sampler would mix straight alpha, which leaves dark fringes.
         let first = vec2i(floor(in.texel - 0.5));
         let weight = fract(in.texel - 0.5);
-        let top = mix(fetch(in.region, first), fetch(in.region, first + vec2i(1, 0)), weight.x);
-        let bottom = mix(fetch(in.region, first + vec2i(0, 1)), fetch(in.region, first + 1), weight.x);
+        let top = mix(fetch(in, first), fetch(in, first + vec2i(1, 0)), weight.x);
+        let bottom = mix(fetch(in, first + vec2i(0, 1)), fetch(in, first + 1), weight.x);
         color = mix(top, bottom, weight.y);
     }
     color *= in.tint;
@@ -104,14 +137,35 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
 }
 
 // The nearest texel inside the region, as premultiplied sRGB values.
-fn fetch(region: vec4i, texel: vec2i) -> vec4f {
-    var color = textureLoad(texels, region.xy + clamp(texel, vec2i(), region.zw), 0);
-    let straight = (sampling.flags & STRAIGHT_ALPHA) != 0u;
-    if (sampling.flags & LINEAR_LIGHT) != 0u {
+fn fetch(in: Fragment, texel: vec2i) -> vec4f {
+    var color = load(in.slot, in.region.xy + clamp(texel, vec2i(), in.region.zw));
+    let straight = (in.sampling & STRAIGHT_ALPHA) != 0u;
+    if (in.sampling & LINEAR_LIGHT) != 0u {
         let scale = select(coverage(color), 1.0, straight);
         color = vec4f(encode(color.rgb / scale) * scale, color.a);
     }
     return vec4f(color.rgb * select(1.0, color.a, straight), color.a);
+}
+
+fn load(slot: u32, texel: vec2i) -> vec4f {
+    switch slot {
+        case 0u: { return textureLoad(texture_0, texel, 0); }
+        case 1u: { return textureLoad(texture_1, texel, 0); }
+        case 2u: { return textureLoad(texture_2, texel, 0); }
+        case 3u: { return textureLoad(texture_3, texel, 0); }
+        case 4u: { return textureLoad(texture_4, texel, 0); }
+        case 5u: { return textureLoad(texture_5, texel, 0); }
+        case 6u: { return textureLoad(texture_6, texel, 0); }
+        case 7u: { return textureLoad(texture_7, texel, 0); }
+        case 8u: { return textureLoad(texture_8, texel, 0); }
+        case 9u: { return textureLoad(texture_9, texel, 0); }
+        case 10u: { return textureLoad(texture_10, texel, 0); }
+        case 11u: { return textureLoad(texture_11, texel, 0); }
+        case 12u: { return textureLoad(texture_12, texel, 0); }
+        case 13u: { return textureLoad(texture_13, texel, 0); }
+        case 14u: { return textureLoad(texture_14, texel, 0); }
+        default: { return textureLoad(texture_15, texel, 0); }
+    }
 }
 
 // What a premultiplied colour has been multiplied by. Added light has more colour than alpha.

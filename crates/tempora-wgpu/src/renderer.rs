@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tempora_sprite::{DrawList, PixelRect, Sheets, TextureId};
 
-use crate::buffers::{DrawCall, GpuBuffers};
+use crate::buffers::{BoundCall, GpuBuffers};
 use crate::error::checked;
 use crate::pipelines::{Pipelines, Shader};
 use crate::textures::Textures;
@@ -147,17 +147,15 @@ impl Renderer {
             buffers.target =
                 Some((self.textures.target(target, sheets)?, self.target_pipelines()?));
         }
-        if camera.viewport.is_empty() || list.batches().is_empty() {
+        if camera.viewport.is_empty() || list.draw_calls().is_empty() {
             return Ok(());
         }
-        for batch in list.batches() {
-            if let Some(texture) = self.textures.binding(batch.texture, sheets)? {
-                buffers.calls.push(DrawCall {
-                    texture,
-                    multiply: batch.multiply,
-                    instances: batch.instances.clone(),
-                });
-            }
+        for call in list.draw_calls() {
+            buffers.calls.push(BoundCall {
+                textures: self.textures.bind(call.textures(), sheets)?,
+                multiply: call.multiply,
+                instances: call.instances.clone(),
+            });
         }
         let storage = GpuBuffers::reserve(
             buffers.storage.take(),

@@ -6,12 +6,13 @@ use std::sync::{Arc, Weak};
 use tempora_sprite::{Filter, Image, Sheets, Texture, TextureId};
 use wgpu::TextureUsages;
 
-use crate::descriptors::{create_buffer, flat_texture, is_flat};
+use crate::bindings::{Bindings, BoundTexture};
+use crate::descriptors::{flat_texture, is_flat};
 use crate::error::checked;
 use crate::format::holds_linear_light;
 use crate::{Alpha, PassFormat, RenderError};
 
-// The shader's `Sampling::flags`.
+// The shader's flags for reading a texture.
 const SMOOTH: u32 = 1;
 const STRAIGHT_ALPHA: u32 = 2;
 const LINEAR_LIGHT: u32 = 4;
@@ -20,7 +21,7 @@ const LINEAR_LIGHT: u32 = 4;
 pub(crate) struct Textures {
     device: wgpu::Device,
     queue: wgpu::Queue,
-    layout: wgpu::BindGroupLayout,
+    bindings: Bindings,
     by_id: BTreeMap<TextureId, GpuTexture>,
 }
 
@@ -28,8 +29,6 @@ pub(crate) struct Textures {
 struct GpuTexture {
     source: PixelSource,
     view: wgpu::TextureView,
-    /// The bind group, and the filter that it was made for.
-    binding: Option<(Filter, wgpu::BindGroup)>,
 }
 
 /// Where a texture's pixels come from.
@@ -51,36 +50,32 @@ impl Textures {
         Self {
             device: device.clone(),
             queue: queue.clone(),
-            layout: layout.clone(),
+            bindings: Bindings::new(device, queue, layout),
             by_id: BTreeMap::new(),
         }
     }
 
-    /// The bind group that shows a texture, uploading its image if that is new. `None` for an
-    /// external texture that nothing has filled at its present size.
-    pub(crate) fn binding(
+    /// The bind group that shows these textures, after uploading the images that are new. An
+    /// external texture that nothing has filled at its present size gets no slot, and so no pixels.
+    pub(crate) fn bind(
         &mut self,
-        id: TextureId,
+        ids: &[TextureId],
         sheets: &Sheets,
-    ) -> Result<Option<wgpu::BindGroup>, RenderError> {
-        let texture = sheets.texture(id).ok_or(RenderError::UnknownTexture(id))?;
-        if let Some(image) = texture.image()
-            && self.current(id, texture).is_none()
-        {
-            let held = self.upload(id, texture, image)?;
-            self.by_id.insert(id, held);
+    ) -> Result<wgpu::BindGroup, RenderError> {
+        for &id in ids {
+            let texture = sheets.texture(id).ok_or(RenderError::UnknownTexture(id))?;
+            if let Some(image) = texture.image()
+                && self.current(id, texture).is_none()
+            {
+                let uploaded = self.upload(id, texture, image)?;
+                self.replace(id, uploaded);
+            }
         }
-        let Some(held) = self.by_id.get_mut(&id).filter(|held| held.shows(texture)) else {
-            return Ok(None);
-        };
-        let filter = texture.filter();
-        if held.binding.as_ref().is_none_or(|(bound, _)| *bound != filter) {
-            let group = checked(&self.device, || {
-                held.bind(&self.device, &self.queue, &self.layout, filter)
-            })?;
-            held.binding = Some((filter, group));
-        }
-        Ok(held.binding.as_ref().map(|(_, group)| group.clone()))
+        self.bindings.group(ids.iter().filter_map(|&id| {
+            let texture = sheets.texture(id)?;
+            let held = self.by_id.get(&id).filter(|held| held.shows(texture))?;
+            Some(BoundTexture { id, view: &held.view, sampling: held.sampling(texture.filter()) })
+        }))
     }
 
     /// The view that a camera draws on, made if it is new or its size has changed.
@@ -95,7 +90,7 @@ impl Textures {
             None if texture.image().is_none() => {
                 let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
                 let view = self.create(id, texture, usage)?;
-                self.by_id.insert(id, GpuTexture::new(PixelSource::Target, view.clone()));
+                self.replace(id, GpuTexture { source: PixelSource::Target, view: view.clone() });
                 Ok(view)
             }
             _ => Err(RenderError::NotATarget(id)),
@@ -128,7 +123,7 @@ impl Textures {
             return Err(RenderError::UnusableTexture(need));
         }
         let view = checked(&self.device, || lent.create_view(&Default::default()))?;
-        self.by_id.insert(id, GpuTexture::new(PixelSource::Host(alpha), view));
+        self.replace(id, GpuTexture { source: PixelSource::Host(alpha), view });
         Ok(())
     }
 
@@ -138,6 +133,12 @@ impl Textures {
 
     pub(crate) fn release(&mut self, id: TextureId) {
         self.by_id.remove(&id);
+        self.bindings.forget(id);
+    }
+
+    fn replace(&mut self, id: TextureId, texture: GpuTexture) {
+        self.release(id);
+        self.by_id.insert(id, texture);
     }
 
     fn current(&self, id: TextureId, texture: &Texture) -> Option<&GpuTexture> {
@@ -164,7 +165,7 @@ impl Textures {
                 uploaded.size(),
             );
         })?;
-        Ok(GpuTexture::new(PixelSource::Image(Arc::downgrade(image)), view))
+        Ok(GpuTexture { source: PixelSource::Image(Arc::downgrade(image)), view })
     }
 
     fn create(
@@ -187,10 +188,6 @@ impl Textures {
 }
 
 impl GpuTexture {
-    fn new(source: PixelSource, view: wgpu::TextureView) -> Self {
-        Self { source, view, binding: None }
-    }
-
     /// Whether this still holds the pixels of `texture`, which may have been replaced.
     fn shows(&self, texture: &Texture) -> bool {
         match (&self.source, texture.image()) {
@@ -202,36 +199,13 @@ impl GpuTexture {
         }
     }
 
-    fn bind(
-        &self,
-        device: &wgpu::Device,
-        queue: &wgpu::Queue,
-        layout: &wgpu::BindGroupLayout,
-        filter: Filter,
-    ) -> wgpu::BindGroup {
+    /// The shader's flags for reading this with `filter`.
+    fn sampling(&self, filter: Filter) -> u32 {
         let straight =
             matches!(self.source, PixelSource::Image(_) | PixelSource::Host(Alpha::Straight));
-        let flags = (SMOOTH * u32::from(filter != Filter::Nearest))
+        (SMOOTH * u32::from(filter != Filter::Nearest))
             | (STRAIGHT_ALPHA * u32::from(straight))
-            | (LINEAR_LIGHT * u32::from(holds_linear_light(self.view.texture().format())));
-        let uniform = create_buffer(
-            device,
-            "tempora texture",
-            size_of::<[u32; 4]>(),
-            wgpu::BufferUsages::UNIFORM,
-        );
-        queue.write_buffer(&uniform, 0, bytemuck::bytes_of(&flags));
-        device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some("tempora texture"),
-            layout,
-            entries: &[
-                wgpu::BindGroupEntry {
-                    binding: 0,
-                    resource: wgpu::BindingResource::TextureView(&self.view),
-                },
-                wgpu::BindGroupEntry { binding: 1, resource: uniform.as_entire_binding() },
-            ],
-        })
+            | (LINEAR_LIGHT * u32::from(holds_linear_light(self.view.texture().format())))
     }
 }
 

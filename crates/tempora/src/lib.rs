@@ -124,8 +124,8 @@ pub mod effects {
 /// Cameras, the draw lists that gather what they see, and the CPU renderer.
 pub mod drawing {
     pub use tempora_sprite::{
-        Batch, Camera, CameraView, CpuRenderError, CpuRenderer, DrawList, DrawOrder, DrawStats,
-        Instance, Region, Text, bring_to_front,
+        Batch, Camera, CameraView, CpuRenderError, CpuRenderer, DrawCall, DrawList, DrawOrder,
+        DrawStats, Instance, Region, Text, bring_to_front,
     };
 }
 

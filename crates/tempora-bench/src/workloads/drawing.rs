@@ -46,6 +46,7 @@ impl Scenario for Drawn {
     fn step(&mut self) -> Result {
         self.scene.step()?;
         let Animated { world, anim } = &mut self.scene;
+        self.list.set_simd(anim.simd());
         self.list.extract(world, &mut self.order, &self.sheets, &self.camera, anim.executor());
         match self.list.stats().quads_culled {
             culled if culled <= self.most_culled => Ok(()),

@@ -50,13 +50,18 @@ impl Transform {
     /// The matrix from the entity's own space to its parent's.
     #[inline]
     pub fn matrix(&self) -> Affine2 {
-        self.matrix_facing(direction(self.rotation))
+        self.turned_matrix(Self::turn_to(direction(self.rotation)))
     }
 
-    /// As [`Self::matrix`], given the cosine and sine of the rotation as `right`.
+    /// The columns of the rotation that takes the x axis to the unit vector `right`.
     #[inline(always)]
-    pub(crate) fn matrix_facing(&self, right: Vec2) -> Affine2 {
-        let turn = Vec4::new(right.x, right.y, -right.y, right.x);
+    pub(crate) fn turn_to(right: Vec2) -> Vec4 {
+        Vec4::new(right.x, right.y, -right.y, right.x)
+    }
+
+    /// As [`Self::matrix`], given the [columns](Self::turn_to) of the rotation.
+    #[inline(always)]
+    pub(crate) fn turned_matrix(&self, turn: Vec4) -> Affine2 {
         let axes = Mat2::from_cols_array(&(turn * self.scale.xxyy()).to_array());
         Affine2::from_mat2_translation(axes, self.position)
     }

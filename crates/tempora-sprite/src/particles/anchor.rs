@@ -60,9 +60,7 @@ impl<'w> AnchorReader<'w> {
     #[inline]
     pub(super) fn get(&self, (entity, transform, parent, sprite): AnchorRow<'_>) -> EmitterAnchor {
         let matrix = match parent.and(self.links.as_ref()) {
-            Some(links) => locate(entity, &|entity| links.get(entity), &mut [])
-                .ok()
-                .map(|placed| placed.matrix),
+            Some(links) => locate(entity, links, None).ok().map(|placed| placed.matrix),
             None => Some(transform.map_or(Affine2::IDENTITY, Transform::matrix)),
         };
         EmitterAnchor::new(matrix, sprite)

@@ -134,7 +134,7 @@ impl DrawOrder {
 /// # Errors
 /// If the entity is dead.
 pub fn bring_to_front(world: &mut World, entity: Entity) -> Result<(), HierarchyError> {
-    let mut tree = tree_members(world, [entity]);
+    let mut tree = Vec::from_iter(tree_members(world, [entity]).iter().map(|member| member.entity));
     if tree.is_empty() {
         return Err(HierarchyError::NoEntity(entity));
     }

@@ -18,6 +18,8 @@ pub(crate) struct FrameGeometry {
     pub(crate) size: Vec2,
     /// From 0 to 1 of `size`.
     pub(crate) pivot: Vec2,
+    /// No corner is further from the pivot than this, even by the sum of both axes.
+    pub(crate) radius: f32,
     region: [u16; 4],
     pub(crate) texture: TextureId,
 }
@@ -42,6 +44,7 @@ impl FrameGeometry {
             edges: Mat2::from_cols(across, down),
             size: frame.size(),
             pivot: frame.pivot,
+            radius: top_left.abs().max((top_left + kept).abs()).element_sum(),
             // The rectangle is inside a page, and no page is wider than 16 bits can count.
             region: [rect.x, rect.y, rect.width, rect.height].map(|texels| texels as u16),
             texture: frame.texture,

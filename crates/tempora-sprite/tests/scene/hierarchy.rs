@@ -193,3 +193,22 @@ fn a_trees_bounds_hold_its_visible_sprites() {
     assert_eq!(bounds(entities[1]), Some(Rect::new(-6.0, -8.0, 17.0, 16.0)));
     assert_eq!(bounds(entities[3]), None);
 }
+
+#[test]
+fn ropes_spawned_level_by_level_follow_their_roots_from_frame_to_frame() {
+    let mut stage = Stage::new();
+    let roots: Vec<_> = (0..300).map(|_| stage.world.spawn((Transform::IDENTITY,))).collect();
+    let mut tips = roots.clone();
+    for level in 1..=10 {
+        for tip in &mut tips {
+            *tip = stage.world.spawn((Transform::at(Vec2::X), stage.labelled(level), Parent(*tip)));
+        }
+    }
+    for start in [0.0, 50.0] {
+        roots.iter().for_each(|&root| stage.transform(root).position.x = start);
+        assert_eq!(stage.draw().len(), 3000);
+        for quad in stage.list.instances() {
+            assert_eq!(quad.bounds().center().x, start + label_of(quad) as f32);
+        }
+    }
+}

@@ -114,7 +114,8 @@ fn textures_a_b_a_at_rising_depths_draw_in_that_order() {
         stage.list.batches().iter().map(|batch| (batch.texture, batch.instances.clone())).collect();
     let (a, b) = (stage.texture_of(a), stage.texture_of(b));
     assert_eq!(batches, [(a, 0..1), (b, 1..2), (a, 2..4)]);
-    assert_eq!(stage.list.stats().draw_calls, 3);
+    assert_eq!(stage.list.stats().draw_calls, 1);
+    assert_eq!(stage.list.draw_calls()[0].textures(), [a, b]);
 }
 
 #[test]

@@ -9,4 +9,5 @@ mod cameras;
 mod effects;
 mod host;
 mod limits;
+mod many_textures;
 mod sprites;

@@ -110,6 +110,7 @@ impl ScenePlayer {
         let executor = self.animations.executor();
         lists.resize_with(cameras.len(), DrawList::new);
         for (list, camera) in lists.iter_mut().zip(cameras) {
+            list.set_simd(self.animations.simd());
             list.extract(&mut self.world, &mut self.order, &self.sheets, camera, executor);
         }
     }

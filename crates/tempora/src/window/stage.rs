@@ -283,6 +283,7 @@ impl Stage {
         self.lists.resize_with(cameras.len(), DrawList::new);
         for ((entity, camera), list) in cameras.into_iter().zip(&mut self.lists) {
             let executor = self.animations.executor();
+            list.set_simd(self.animations.simd());
             list.extract(&mut self.world, &mut self.order, &self.sheets, &camera, executor);
             self.overlay.draw(entity, entity == self.main_camera, list, &self.sheets);
             self.meter.frame.add_camera(&list.stats());

@@ -161,6 +161,7 @@ impl AnimatedHorde {
 
     fn extract(&mut self) -> Result {
         let Self { world, order, sheets, anim, .. } = self;
+        self.list.set_simd(anim.simd());
         self.list.extract(world, order, sheets, &rules::CAMERA, anim.executor());
         match self.list.stats().quads_skipped {
             0 => Ok(()),

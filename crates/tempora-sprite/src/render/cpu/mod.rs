@@ -16,7 +16,7 @@ use tempora_schedule::{Executor, for_each_batch};
 
 use self::paint::{Pixel, Sampler};
 use self::quad::ScreenQuad;
-use crate::{DrawList, Image, ImageError, Sheets, TextureId};
+use crate::{DrawCall, DrawList, Image, ImageError, Sheets, TextureId};
 
 /// The rows in one unit of parallel work: few enough to stay in cache while quads pile up on them.
 const BAND_ROWS: usize = 32;
@@ -167,7 +167,7 @@ impl CpuRenderer {
             .resize_with(self.bands.len().max((clip.y as usize).div_ceil(BAND_ROWS)), Vec::new);
         let to_viewport = list.view().world_to_viewport();
         let mut area = 0_usize;
-        for index in list.batches().iter().flat_map(|batch| batch.instances.clone()) {
+        for index in list.draw_calls().iter().flat_map(|call| call.instances.clone()) {
             let quad = ScreenQuad::new(&list.instances()[index as usize], &to_viewport);
             let rows = quad.rows(clip.y);
             if !rows.is_empty() {
@@ -187,7 +187,8 @@ fn check(list: &DrawList, sheets: &Sheets) -> Result<(), CpuRenderError> {
     {
         return Err(CpuRenderError::NotATarget(target));
     }
-    list.batches().iter().try_for_each(|batch| find(batch.texture).map(drop))
+    let mut shown = list.draw_calls().iter().flat_map(DrawCall::textures);
+    shown.try_for_each(|&texture| find(texture).map(drop))
 }
 
 /// The pixels of a texture, or `None` for an external one that no camera has drawn on at its

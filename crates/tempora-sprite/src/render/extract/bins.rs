@@ -11,15 +11,33 @@ const INDEX_BITS: u32 = 27;
 /// An address can tell one more worker apart than this, which leaves one for unnumbered sprites.
 pub(super) const MAX_WORKERS: usize = (1 << (u32::BITS - INDEX_BITS)) - 1;
 
+/// The address of the first quad in a bin of worker number `worker`.
+#[inline(always)]
+pub(super) fn first_address(worker: usize) -> u32 {
+    (worker as u32) << INDEX_BITS
+}
+
 /// The worker that an address names, and its index in the bin there.
 #[inline(always)]
-pub(super) fn split_address(address: u32) -> (usize, usize) {
+fn split_address(address: u32) -> (usize, usize) {
     ((address >> INDEX_BITS) as usize, (address & ((1 << INDEX_BITS) - 1)) as usize)
 }
 
-/// The quads that one worker has for one bucket, in row order.
+/// How some quads differ from those of the frame before, and so what must be done again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Change {
+    /// They are the same, so their part of the list still holds if it has not moved.
+    #[default]
+    Nothing,
+    /// They have the same keys, and need copying but no sorting.
+    Instances,
+    /// They need sorting.
+    Keys,
+}
+
+/// The quads that one worker has for one bucket.
 ///
-/// Each frame writes over the last, which is how it notices that a key has changed.
+/// Each frame writes over the last, which is how it notices what has changed.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Bin {
     keys: Vec<SortKey>,
@@ -27,8 +45,8 @@ pub(super) struct Bin {
     /// How many of `keys` and `instances` are this frame's. The rest are room to write in.
     len: usize,
     sorted_len: usize,
-    /// Not 0 if a key has changed since the last sort.
-    difference: u64,
+    /// The greatest change that any one quad has shown since the last sort.
+    change: Change,
 }
 
 impl Bin {
@@ -40,32 +58,43 @@ impl Bin {
         &self.instances[..self.len]
     }
 
-    /// Whether the keys are those that were last sorted.
-    pub(super) fn is_unchanged(&self) -> bool {
-        self.difference == 0 && self.len == self.sorted_len
+    /// How the quads differ from those that were last sorted.
+    pub(super) fn change(&self) -> Change {
+        if self.len == self.sorted_len { self.change } else { Change::Keys }
     }
 
-    /// Adds a quad to this bin of worker number `worker`, and returns the place for its instance.
+    /// Adds a quad, in `color`.
     #[inline(always)]
-    pub(super) fn push(&mut self, worker: usize, key: SortKey) -> &mut Instance {
+    pub(super) fn push(&mut self, key: SortKey, untinted: &Instance, color: [u8; 4]) {
         let index = self.len;
         if index >= self.keys.len() {
             self.resize((2 * index).max(16));
         }
-        // Writes go to more bins in turn than the processor's own prefetcher can follow.
-        prefetch_index(&self.keys, index + 8);
-        prefetch_index(&self.instances, index + 6);
-        let key = key.with_address((worker << INDEX_BITS | index) as u32);
-        let old = std::mem::replace(&mut self.keys[index], key);
-        self.difference |= (old.major ^ key.major) | (old.minor ^ key.minor);
         self.len = index + 1;
-        &mut self.instances[index]
+        // Writes go to more bins in turn than the processor's own prefetcher can follow.
+        prefetch_index(&self.keys, index + 10);
+        prefetch_index(&self.instances, index + 6);
+        let (old_key, old) = (&mut self.keys[index], &mut self.instances[index]);
+        // Comparing ends with the first change, so a bin of moving sprites pays for hardly any.
+        if self.change != Change::Keys {
+            if *old_key != key {
+                self.change = Change::Keys;
+            } else if self.change == Change::Nothing {
+                if is_tinted_copy(old, untinted, color) {
+                    return;
+                }
+                self.change = Change::Instances;
+            }
+        }
+        *old_key = key;
+        *old = *untinted;
+        old.color = color;
     }
 
     /// Notes that the keys have been sorted.
     fn mark_sorted(&mut self) {
         self.sorted_len = self.len;
-        self.difference = 0;
+        self.change = Change::Nothing;
         // After a jump of the camera, one bin can briefly get every quad. Without this, each bin
         // in turn could come to hold room for them all.
         if self.keys.len() > 8 * self.len.max(4096) {
@@ -80,6 +109,14 @@ impl Bin {
         self.keys.resize(room, SortKey::default());
         self.instances.resize(room, Instance::zeroed());
     }
+}
+
+/// Whether `quad` is `untinted` in `color`, bit for bit.
+#[inline(always)]
+fn is_tinted_copy(quad: &Instance, untinted: &Instance, color: [u8; 4]) -> bool {
+    const COLOR: usize = std::mem::offset_of!(Instance, color);
+    bytemuck::bytes_of(quad)[..COLOR] == bytemuck::bytes_of(untinted)[..COLOR]
+        && (quad.color, quad.texture, quad.flags) == (color, untinted.texture, untinted.flags)
 }
 
 /// A sprite that has no number yet, and so cannot be given a key.
@@ -141,8 +178,24 @@ impl<'a> Bucket<'a> {
         self.bins().map(|bin| bin.len).sum()
     }
 
+    pub(super) fn by_address<T>(self, column: fn(&'a Bin) -> &'a [T]) -> ByAddress<'a, T> {
+        let mut bins = self.bins();
+        ByAddress(std::array::from_fn(|_| bins.next().map_or(&[][..], column)))
+    }
+
     pub(super) fn key(self, address: u32) -> SortKey {
         let (worker, index) = split_address(address);
         self.workers[worker].bins[self.layer][self.index].keys()[index]
+    }
+}
+
+/// The keys or the instances of a bucket, ready for many look-ups.
+pub(super) struct ByAddress<'a, T>([&'a [T]; MAX_WORKERS + 1]);
+
+impl<'a, T> ByAddress<'a, T> {
+    #[inline(always)]
+    pub(super) fn get(&self, address: u32) -> &'a T {
+        let (worker, index) = split_address(address);
+        &self.0[worker][index]
     }
 }

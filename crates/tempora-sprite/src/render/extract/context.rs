@@ -1,6 +1,7 @@
 //! What every pass of an extraction borrows.
 
 use hecs::World;
+use tempora_core::Simd;
 use tempora_schedule::Executor;
 
 use crate::{CameraView, Sheets};
@@ -11,4 +12,5 @@ pub(crate) struct ExtractContext<'a> {
     pub(crate) sheets: &'a Sheets,
     pub(crate) view: &'a CameraView,
     pub(crate) executor: &'a dyn Executor,
+    pub(crate) simd: Simd,
 }

@@ -11,9 +11,10 @@ use super::binner::QuadBinner;
 use super::bins::{MAX_WORKERS, UnnumberedSprite, WorkerBins};
 use super::context::ExtractContext;
 use super::groups::QuadGroups;
+use super::placing::Placer;
 use super::rows::RowReader;
 use super::sort::LayerOrder;
-use crate::components::hierarchy::Links;
+use crate::components::hierarchy::{KnownPlaces, Links};
 use crate::{DrawOrder, Parent, Sprite};
 
 /// Roughly what it costs to place and cull one sprite.
@@ -26,6 +27,8 @@ pub(super) struct Culler {
     /// The first is for sprites that had no number. Each of the rest has an equal run of rows, and
     /// has the same run next frame if the world is the same, whichever thread takes it.
     pub(super) workers: Vec<WorkerBins>,
+    /// One for each worker, so that none waits for another to place an ancestor.
+    known_places: Vec<KnownPlaces>,
     unnumbered: Vec<UnnumberedSprite>,
 }
 
@@ -61,8 +64,9 @@ impl Culler {
                 run.iter().for_each(|new| sprites[new.row].draw_number = order.next_number(new.id));
             }
         }
-        let binner = QuadBinner::new(context.view, order, layers, &mut self.workers[0], 0);
-        let mut reader = RowReader::new(context, groups, links.as_ref(), binner);
+        let binner = QuadBinner::new(context, order, layers, &mut self.workers[0]);
+        let placer = Placer::new(groups, links.as_ref(), &mut self.known_places[0]);
+        let mut reader = RowReader::new(context, placer, binner);
         for (archetype, run) in runs() {
             reader.read(archetype, run[0].archetype, run[0].row..run[0].row + run.len());
         }
@@ -88,11 +92,12 @@ impl Culler {
         let count = wanted.min(rows / MIN_WORKER_ROWS).clamp(1, MAX_WORKERS);
         let share = rows.div_ceil(count);
         self.workers.resize_with(1 + count, WorkerBins::default);
+        self.known_places.resize_with(1 + count, KnownPlaces::default);
 
-        let workers = self.workers.iter_mut().enumerate().skip(1);
-        for_each_batch(context.executor, rows * ROW_NANOS, workers, |(index, worker)| {
-            let binner = QuadBinner::new(context.view, order, layers, worker, index);
-            let mut reader = RowReader::new(context, groups, links, binner);
+        let workers = self.workers.iter_mut().zip(&mut self.known_places).enumerate().skip(1);
+        for_each_batch(context.executor, rows * ROW_NANOS, workers, |(index, (worker, known))| {
+            let binner = QuadBinner::new(context, order, layers, worker);
+            let mut reader = RowReader::new(context, Placer::new(groups, links, known), binner);
             // A worker's share is a range of the rows of all these archetypes laid end to end.
             let mut skip = (index - 1) * share;
             let mut left = share;

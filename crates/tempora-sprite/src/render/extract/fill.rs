@@ -2,19 +2,19 @@
 //!
 //! Laying out merges the sorted groups with the sorted sprites into a list of ranges. That is
 //! serial, but costs a step for each group or bucket, not for each quad. Filling then writes those
-//! ranges on every thread.
+//! ranges on every thread, except where the list already holds the same sprites in the same place.
 
 use std::ops::Range;
 
 use bytemuck::Zeroable;
 use tempora_schedule::for_each_batch;
 
-use super::bins::{Bucket, MAX_WORKERS, WorkerBins, split_address};
+use super::bins::{Bin, Bucket, Change, WorkerBins};
 use super::context::ExtractContext;
 use super::groups::{GroupContent, QuadGroupId, QuadGroups, QuadSource, Tier};
 use super::key::SortKey;
-use super::sort::LayerOrder;
-use crate::{Batch, Instance};
+use super::sort::{BucketOrder, LayerOrder};
+use crate::{DrawCall, Instance};
 
 /// Long groups are cut to this length and short ones are joined up to it, so that one huge
 /// emitter and thousands of small ones spread over the threads alike.
@@ -23,13 +23,13 @@ const TASK_LEN: usize = 2048;
 const QUAD_NANOS: usize = 5;
 
 /// Consecutive instances of the list: those numbered `range` in `origin`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 struct InstanceRange {
     origin: InstanceOrigin,
     range: Range<usize>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum InstanceOrigin {
     Sprites { layer: usize, bucket: usize },
     QuadGroup { source: usize, id: QuadGroupId },
@@ -40,6 +40,17 @@ enum InstanceOrigin {
 struct FillTask {
     ranges: Range<usize>,
     instances: Range<usize>,
+    /// Whether the list does not hold its instances yet.
+    is_due: bool,
+    /// The one call that can draw them all, if there is one. It is found while they are in cache.
+    covering: Option<DrawCall>,
+}
+
+/// Where everything goes in one frame's list.
+#[derive(Clone, Debug, Default)]
+struct Layout {
+    ranges: Vec<InstanceRange>,
+    tasks: Vec<FillTask>,
 }
 
 /// How far through a layer's sorted sprites the layout is.
@@ -53,20 +64,90 @@ struct LayoutProgress {
 /// Lays out the list and fills it.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Filler {
-    ranges: Vec<InstanceRange>,
-    tasks: Vec<FillTask>,
-    /// By task. Those past the last task are empty.
-    batches: Vec<Vec<Batch>>,
+    layout: Layout,
+    /// That of the frame before.
+    previous: Layout,
 }
 
 impl Filler {
-    /// Sets the groups among the scene's sorted sprites.
+    /// Sets the groups among the scene's sorted sprites, and finds what has to be written.
     pub(super) fn lay_out(
         &mut self,
         groups: &QuadGroups,
         workers: &[WorkerBins],
         layers: &[LayerOrder],
     ) {
+        std::mem::swap(&mut self.layout, &mut self.previous);
+        self.layout.arrange(groups, workers, layers);
+        let is_still = |range: &InstanceRange| match range.origin {
+            InstanceOrigin::Sprites { layer, bucket } => {
+                layers[layer].buckets[bucket].change == Change::Nothing
+            }
+            InstanceOrigin::QuadGroup { .. } => false,
+        };
+        for (task, before) in self.layout.tasks.iter_mut().zip(&mut self.previous.tasks) {
+            let ranges = &self.layout.ranges[task.ranges.clone()];
+            if task.instances == before.instances
+                && *ranges == self.previous.ranges[before.ranges.clone()]
+                && ranges.iter().all(is_still)
+            {
+                task.is_due = false;
+                task.covering = before.covering.take();
+            }
+        }
+    }
+
+    /// Makes `instances` the list that was laid out.
+    pub(super) fn fill(
+        &mut self,
+        context: &ExtractContext<'_>,
+        sources: &[&dyn QuadSource],
+        workers: &[WorkerBins],
+        layers: &[LayerOrder],
+        instances: &mut Vec<Instance>,
+    ) {
+        let Layout { ranges, tasks } = &mut self.layout;
+        // Not cleared first: every element is kept or overwritten, and only growth need be zeroed.
+        instances.resize(tasks.last().map_or(0, |task| task.instances.end), Instance::zeroed());
+        let due: usize = tasks.iter().filter(|it| it.is_due).map(|it| it.instances.len()).sum();
+
+        let mut unclaimed = instances.as_mut_slice();
+        let tasks = tasks.iter_mut().filter_map(|task| {
+            let out = unclaimed.split_off_mut(..task.instances.len())?;
+            task.is_due.then_some((task, out))
+        });
+        for_each_batch(context.executor, due * QUAD_NANOS, tasks, |(task, out)| {
+            let mut done = 0;
+            for InstanceRange { origin, range } in &ranges[task.ranges.clone()] {
+                let out = &mut out[done..][..range.len()];
+                done += range.len();
+                match *origin {
+                    InstanceOrigin::Sprites { layer, bucket } => {
+                        let addresses = &layers[layer].buckets[bucket].addresses[range.clone()];
+                        gather(Bucket { workers, layer, index: bucket }, addresses, out);
+                    }
+                    InstanceOrigin::QuadGroup { source, id } => {
+                        sources[source].fill(context, id, range.start, out);
+                    }
+                }
+            }
+            task.covering = DrawCall::covering(out, task.instances.start);
+        });
+    }
+
+    /// Takes note that the list no longer holds what the last fill left in it.
+    pub(super) fn forget_instances(&mut self) {
+        self.layout.tasks.clear();
+    }
+
+    /// The list of the last fill in pieces, each with the one call that draws it if there is one.
+    pub(super) fn pieces(&self) -> impl Iterator<Item = (Range<usize>, Option<&DrawCall>)> {
+        self.layout.tasks.iter().map(|task| (task.instances.clone(), task.covering.as_ref()))
+    }
+}
+
+impl Layout {
+    fn arrange(&mut self, groups: &QuadGroups, workers: &[WorkerBins], layers: &[LayerOrder]) {
         self.ranges.clear();
         self.tasks.clear();
         let mut scene = LayoutProgress::default();
@@ -95,49 +176,6 @@ impl Filler {
         self.push_sprites(&mut scene, None, workers, layers);
     }
 
-    /// Makes `instances` the list that was laid out.
-    pub(super) fn fill(
-        &mut self,
-        context: &ExtractContext<'_>,
-        sources: &[&dyn QuadSource],
-        workers: &[WorkerBins],
-        layers: &[LayerOrder],
-        instances: &mut Vec<Instance>,
-    ) {
-        let len = self.tasks.last().map_or(0, |task| task.instances.end);
-        // Not cleared first: every element is overwritten, and only growth need be zeroed.
-        instances.resize(len, Instance::zeroed());
-        self.batches.iter_mut().for_each(Vec::clear);
-        self.batches.resize_with(self.tasks.len().max(self.batches.len()), Vec::new);
-
-        let mut unclaimed = instances.as_mut_slice();
-        let outs =
-            self.tasks.iter().map_while(|task| unclaimed.split_off_mut(..task.instances.len()));
-        let tasks = self.tasks.iter().zip(outs).zip(&mut self.batches);
-        for_each_batch(context.executor, len * QUAD_NANOS, tasks, |((task, out), batches)| {
-            let mut done = 0;
-            for InstanceRange { origin, range } in &self.ranges[task.ranges.clone()] {
-                let out = &mut out[done..][..range.len()];
-                done += range.len();
-                match *origin {
-                    InstanceOrigin::Sprites { layer, bucket } => {
-                        let addresses = &layers[layer].buckets[bucket][range.clone()];
-                        gather(Bucket { workers, layer, index: bucket }, addresses, out);
-                    }
-                    InstanceOrigin::QuadGroup { source, id } => {
-                        sources[source].fill(context, id, range.start, out);
-                    }
-                }
-            }
-            batches.extend(Batch::split(out, task.instances.start));
-        });
-    }
-
-    /// The batches of the last fill, in order. Neighbours from different tasks are not yet joined.
-    pub(super) fn batches(&self) -> impl Iterator<Item = &Batch> {
-        self.batches.iter().flatten()
-    }
-
     /// Adds a layer's sprites from `progress` on, up to the key `below` or else to the end.
     fn push_sprites(
         &mut self,
@@ -146,7 +184,9 @@ impl Filler {
         workers: &[WorkerBins],
         layers: &[LayerOrder],
     ) {
-        while let Some(addresses) = layers[progress.layer].buckets.get(progress.bucket) {
+        while let Some(BucketOrder { addresses, .. }) =
+            layers[progress.layer].buckets.get(progress.bucket)
+        {
             let (layer, bucket, rest) =
                 (progress.layer, progress.bucket, &addresses[progress.done..]);
             let bins = Bucket { workers, layer, index: bucket };
@@ -181,8 +221,12 @@ impl Filler {
             }
             last => {
                 let start = last.map_or(0, |task| task.instances.end);
-                self.tasks
-                    .push(FillTask { ranges: index..index + 1, instances: start..start + len });
+                self.tasks.push(FillTask {
+                    ranges: index..index + 1,
+                    instances: start..start + len,
+                    is_due: true,
+                    covering: None,
+                });
             }
         }
     }
@@ -190,20 +234,18 @@ impl Filler {
 
 /// Copies the instances at `addresses` out of a bucket's bins.
 fn gather(bucket: Bucket<'_>, addresses: &[u32], out: &mut [Instance]) {
-    let mut bins: [&[Instance]; MAX_WORKERS + 1] = [&[]; _];
-    for (instances, bin) in bins.iter_mut().zip(bucket.bins()) {
-        *instances = bin.instances();
-    }
     // Memory is read far faster in order than at random, so bring the bucket into the cache first,
     // by reading one word of each cache line. That is not worth it for a small part of the bucket.
     if 4 * addresses.len() >= bucket.len() {
         for bin in bucket.bins() {
             let lines = bytemuck::cast_slice::<_, u32>(bin.instances()).as_chunks::<16>().0;
-            std::hint::black_box(lines.iter().fold(0, |all, line| all | line[0]));
+            for line in lines {
+                std::hint::black_box(line[0]);
+            }
         }
     }
+    let instances = bucket.by_address(Bin::instances);
     for (quad, &address) in out.iter_mut().zip(addresses) {
-        let (worker, index) = split_address(address);
-        *quad = bins[worker][index];
+        *quad = *instances.get(address);
     }
 }

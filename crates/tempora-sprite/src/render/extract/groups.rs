@@ -86,7 +86,7 @@ pub(super) struct QuadGroup {
 pub(crate) struct QuadGroups {
     list: Vec<QuadGroup>,
     /// The root and the layer of each tree, by root once sorted. Layer 0 is the scene.
-    roots: Vec<(Entity, usize)>,
+    roots: Vec<(Entity, u32)>,
     /// A bit for each root's id modulo 64, which spares most sprites the search.
     root_bits: u64,
     /// How far each tree is moved, or `None` if it is culled. By layer, from layer 1.
@@ -116,7 +116,7 @@ impl QuadGroups {
     pub(crate) fn push_tree(&mut self, root: Entity, place: OrderPlace, shift: Option<Vec2>) {
         self.shifts.push(shift);
         let layer = self.shifts.len();
-        self.roots.push((root, layer));
+        self.roots.push((root, layer as u32));
         self.root_bits |= root_bit(root.id());
         self.add(QuadGroupId { entity: root, index: 0 }, place, GroupContent::Tree { layer });
     }
@@ -174,7 +174,7 @@ impl QuadGroups {
 
     /// The layer that the entity with this id is the root of, or 0.
     #[inline(always)]
-    pub(super) fn layer_of(&self, id: u32) -> usize {
+    pub(super) fn layer_of(&self, id: u32) -> u32 {
         if self.root_bits & root_bit(id) == 0 {
             return 0;
         }
@@ -184,8 +184,8 @@ impl QuadGroups {
 
     /// How far a layer's sprites are moved, or `None` if it is culled.
     #[inline(always)]
-    pub(super) fn shift_of(&self, layer: usize) -> Option<Vec2> {
-        layer.checked_sub(1).map_or(Some(Vec2::ZERO), |tree| self.shifts[tree])
+    pub(super) fn shift_of(&self, layer: u32) -> Option<Vec2> {
+        layer.checked_sub(1).map_or(Some(Vec2::ZERO), |tree| self.shifts[tree as usize])
     }
 
     fn add(&mut self, id: QuadGroupId, place: OrderPlace, content: GroupContent) {

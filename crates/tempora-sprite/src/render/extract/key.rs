@@ -2,21 +2,19 @@
 
 use crate::render::order::ordinal;
 
-/// Sorts by depth, then by y where that is asked for, then by creation, and says where the quad is.
+/// Sorts by depth, then by y where that is asked for, then by creation.
 ///
-/// No two keys are equal, and only the two quads of one cross-fade differ by no more than their
-/// addresses. So hecs's row order has no say, and the sort need not be stable.
-///
-/// ```text
-///          high 32 bits       low 32 bits
-/// major    depth's ordinal    y's ordinal, or the draw number where y does not count
-/// minor    draw number        address: which worker's bin holds the quad, and where in it
-/// ```
+/// Only the two quads of one cross-fade have equal keys, and they lie in one bin in the right
+/// order. So hecs's row order has no say.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+// Padding would make a third more bytes to write and read again.
+#[repr(C, packed(4))]
 pub(super) struct SortKey {
-    /// This alone nearly always decides.
+    /// The depth's ordinal, above y's ordinal or, where y does not count, the draw number. This
+    /// alone nearly always decides.
     pub(super) major: u64,
-    pub(super) minor: u64,
+    /// The draw number.
+    pub(super) number: u32,
 }
 
 impl SortKey {
@@ -26,24 +24,8 @@ impl SortKey {
         u64::from(depth) << 32 | u64::from(within_depth)
     }
 
-    /// The key of a sprite, not yet given an address.
-    #[inline(always)]
-    pub(super) fn new(major: u64, number: u32) -> Self {
-        Self { major, minor: u64::from(number) << 32 }
-    }
-
     /// Above every sprite at this depth and, if given, this y.
     pub(super) fn above(depth: f32, y: Option<f32>) -> Self {
-        Self::new(Self::major(ordinal(depth), y.map_or(u32::MAX, ordinal)), u32::MAX)
-    }
-
-    #[inline(always)]
-    pub(super) fn with_address(self, address: u32) -> Self {
-        Self { minor: self.minor | u64::from(address), ..self }
-    }
-
-    #[inline(always)]
-    pub(super) fn address(self) -> u32 {
-        self.minor as u32
+        Self { major: Self::major(ordinal(depth), y.map_or(u32::MAX, ordinal)), number: u32::MAX }
     }
 }

@@ -2,10 +2,12 @@
 //!
 //! 1. [`groups`]: particles and parallax say what they will draw, and where in the order.
 //! 2. [`cull`]: one pass over the sprites leaves a finished instance and a [key] for each quad in
-//!    view, already in its bucket. [`rows`] reads hecs's columns, [`quad`] makes each sprite's quads,
-//!    and the [`binner`] culls them and files the rest. Nothing later reads a sprite.
+//!    view, already in its bucket. [`rows`] reads hecs's columns and rejects what is far away,
+//!    [`placing`] applies parents, [`quad`] makes each sprite's quads, and the [`binner`] culls them
+//!    exactly and files the rest. Nothing later reads a sprite.
 //! 3. [`sort`]: each bucket's keys are sorted, unless they are the same as last time.
-//! 4. [`fill`]: instances are copied, and groups written, to their places in the list.
+//! 4. [`fill`]: instances are copied to their places in the list, unless they are there already, and
+//!    groups are written to theirs.
 //!
 //! All but the first run on every thread, and all keep their buffers between frames.
 //!
@@ -34,23 +36,28 @@ mod cull;
 mod fill;
 mod groups;
 mod key;
+mod lanes;
+mod placing;
 mod quad;
 mod radix;
 mod rows;
 mod sort;
 mod stopwatch;
+mod tree_bounds;
+
+use std::ops::Range;
 
 use self::bins::WorkerBins;
 pub(crate) use self::context::ExtractContext;
 use self::cull::Culler;
 use self::fill::Filler;
 pub(crate) use self::groups::{OrderPlace, QuadGroupId, QuadGroups, QuadSource, Tier};
-pub use self::quad::tree_bounds;
 use self::sort::{LayerOrder, Sorter};
 use self::stopwatch::Stopwatch;
+pub use self::tree_bounds::tree_bounds;
 use crate::parallax::LayerSource;
 use crate::particles::{ParticleSource, VisibleParticles};
-use crate::{Batch, DrawOrder, DrawStats, Instance};
+use crate::{DrawCall, DrawOrder, DrawStats, Instance};
 
 /// The buffers of extraction, and the order that it found last time.
 #[derive(Clone, Debug, Default)]
@@ -65,7 +72,8 @@ pub(crate) struct Extractor {
 }
 
 impl Extractor {
-    /// Replaces `instances`. The statistics that follow from the batches are left at 0.
+    /// Brings `instances`, which the last run left, up to date. The statistics that follow from the
+    /// draw calls are left at 0.
     pub(crate) fn run(
         &mut self,
         context: &ExtractContext<'_>,
@@ -91,7 +99,7 @@ impl Extractor {
         }
         stats.cull_time = stopwatch.lap();
 
-        stats.sorted = self.sorter.sort(&mut self.layers, workers, context.executor);
+        stats.sorted = self.sorter.sort(&mut self.layers, workers, context);
         workers.iter_mut().for_each(WorkerBins::mark_sorted);
         for (index, layer) in self.layers.iter_mut().enumerate() {
             layer.rebalance(workers, index);
@@ -104,8 +112,13 @@ impl Extractor {
         stats
     }
 
-    /// The batches of the last run, in order. Some neighbours can still be joined.
-    pub(crate) fn batches(&self) -> impl Iterator<Item = &Batch> {
-        self.filler.batches()
+    /// Takes note that the instances of the last run are gone.
+    pub(crate) fn forget_instances(&mut self) {
+        self.filler.forget_instances();
+    }
+
+    /// The last run's instances in pieces, each with the one call that draws it if there is one.
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = (Range<usize>, Option<&DrawCall>)> {
+        self.filler.pieces()
     }
 }

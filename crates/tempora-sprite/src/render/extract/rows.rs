@@ -1,53 +1,54 @@
-//! Placing a run of sprites in the world.
+//! Taking runs of sprites from hecs's columns to the binner.
+//!
+//! ```text
+//! 64 rows --position in view?--yes----------------------> build quad --> binner: exact test
+//!                 `--no--> further out than its radius?--no--^
+//!                                 `--yes--> counted as culled
+//! ```
 
 use std::ops::Range;
 
 use glam::{Affine2, Vec2};
-use hecs::{Archetype, Entity};
+use hecs::Archetype;
 use prefetch_index::prefetch_index;
-use tempora_core::{Simd, math};
+use tempora_core::Simd;
+use tempora_core::internal::SetBits;
 
 use super::binner::QuadBinner;
 use super::bins::UnnumberedSprite;
 use super::context::ExtractContext;
-use super::groups::QuadGroups;
-use super::quad::for_each_quad;
-use crate::components::hierarchy::{Link, Links, WorldPlace, locate};
-use crate::{Parent, Sheets, Sprite, Transform};
-
-const LANES: usize = 64;
-/// How many ancestors are remembered. Relatives tend to be spawned together, so their ids differ
-/// in the low bits, and their rows are close.
-const MEMO_LEN: usize = 128;
+use super::lanes::{LANES, first_lanes, lanes_where};
+use super::placing::{NestedPlaces, Placer, Pose, Turns};
+use super::quad::ShownFrame;
+use crate::{CameraView, Parent, Sheets, Sprite, Transform};
 
 /// Takes sprites from hecs's columns to a [`QuadBinner`].
 pub(super) struct RowReader<'a> {
     sheets: &'a Sheets,
-    groups: &'a QuadGroups,
-    /// `None` if no sprite has a parent.
-    links: Option<&'a Links<'a>>,
-    memo: [Option<WorldPlace>; MEMO_LEN],
+    simd: Simd,
+    view: RoughView,
+    placer: Placer<'a>,
     binner: QuadBinner<'a>,
 }
 
 /// Up to [`LANES`] consecutive rows.
+#[derive(Clone, Copy)]
 struct SpriteRows<'a> {
+    archetype: usize,
     first: usize,
     ids: &'a [u32],
     sprites: &'a [Sprite],
     transforms: &'a [Transform],
-    /// Empty if they have none.
-    parents: &'a [Parent],
 }
 
 impl<'a> RowReader<'a> {
     pub(super) fn new(
         context: &ExtractContext<'a>,
-        groups: &'a QuadGroups,
-        links: Option<&'a Links<'a>>,
+        placer: Placer<'a>,
         binner: QuadBinner<'a>,
     ) -> Self {
-        Self { sheets: context.sheets, groups, links, memo: [None; MEMO_LEN], binner }
+        let ExtractContext { sheets, simd, view, .. } = *context;
+        Self { sheets, simd, view: RoughView::new(view), placer, binner }
     }
 
     /// Reads some rows of the world's archetype number `index`.
@@ -55,19 +56,24 @@ impl<'a> RowReader<'a> {
         static IDENTITY: [Transform; LANES] = [Transform::IDENTITY; LANES];
         let Some(sprites) = archetype.get::<&Sprite>() else { return };
         let (transforms, parents) = (archetype.get::<&Transform>(), archetype.get::<&Parent>());
+        // With no parents and no trees, a transform is already in the world, and in the scene.
+        let is_flat = parents.is_none() && self.placer.groups.layer_count() == 1;
         for first in rows.clone().step_by(LANES) {
             let run = first..rows.end.min(first + LANES);
             let rows = SpriteRows {
+                archetype: index,
                 first,
                 ids: &archetype.ids()[run.clone()],
                 sprites: &sprites[run.clone()],
-                transforms: transforms.as_deref().map_or(&IDENTITY, |column| &column[run.clone()]),
-                parents: parents.as_deref().map_or(&[], |column| &column[run]),
+                transforms: transforms
+                    .as_deref()
+                    .map_or(&IDENTITY[..run.len()], |column| &column[run.clone()]),
             };
-            Simd::detect().run(
-                #[inline(always)]
-                || self.read_lanes(&rows, index),
-            );
+            if is_flat {
+                self.read_flat(rows);
+            } else {
+                self.read_nested(rows, parents.as_deref().map_or(&[], |column| &column[run]));
+            }
         }
     }
 
@@ -75,92 +81,193 @@ impl<'a> RowReader<'a> {
         self.binner.flush();
     }
 
-    #[inline(always)]
-    fn read_lanes(&mut self, rows: &SpriteRows<'_>, archetype: usize) {
-        // The trigonometry comes first, in loops of its own, where it vectorises. The main loop
-        // branches for each sprite, and does not.
-        let (mut sines, mut cosines) = ([0.0; LANES], [0.0; LANES]);
-        for (angle, transform) in sines.iter_mut().zip(rows.transforms) {
-            *angle = transform.rotation;
+    fn read_flat(&mut self, rows: SpriteRows<'_>) {
+        let near = self.reject_distant(rows, rows.transforms);
+        if near == 0 {
+            return;
         }
-        for (sin, cos) in sines.iter_mut().zip(&mut cosines) {
-            (*sin, *cos) = math::sin_cos(*sin);
-        }
-
-        // With no parents and no trees, a transform is already in the world, and in the scene.
-        let is_flat = rows.parents.is_empty() && self.groups.layer_count() == 1;
-        let mut highest_number = self.binner.worker.highest_number;
-        let lanes = rows.ids.iter().zip(rows.sprites).zip(rows.transforms).zip(0..LANES);
-        for (((&id, sprite), transform), lane) in lanes {
-            // Later rows are fetched while these are worked on. A sprite is longer than a cache
-            // line, so it takes two hints, in bytes from any field of this one, to miss none.
-            let byte = std::slice::from_ref(&sprite.visible);
-            prefetch_index(byte, LANES / 2 * size_of::<Sprite>());
-            prefetch_index(byte, LANES / 2 * size_of::<Sprite>() + size_of::<Sprite>() / 2);
-            prefetch_index(rows.transforms, lane + 2 * LANES);
-            let Some(number) = sprite.draw_number.held_by(id) else {
-                self.defer(UnnumberedSprite { id, archetype, row: rows.first + lane });
-                continue;
-            };
-            highest_number = highest_number.max(number);
-            if !sprite.visible {
-                continue;
-            }
-            let mut to_world = transform.matrix_facing(Vec2::new(cosines[lane], sines[lane]));
-            if !is_flat {
-                let Some(placed) = self.place(id, to_world, rows.parents.get(lane)) else {
-                    continue;
-                };
-                to_world = placed;
-            }
-            self.add(sprite, &to_world, number);
-        }
-        self.binner.worker.highest_number = highest_number;
-    }
-
-    #[cold]
-    fn defer(&mut self, sprite: UnnumberedSprite) {
-        self.binner.worker.unnumbered.push(sprite);
-    }
-
-    /// Applies a sprite's ancestors and selects its layer. `None` if that leaves it out.
-    #[inline(always)]
-    fn place(&mut self, id: u32, local: Affine2, parent: Option<&Parent>) -> Option<Affine2> {
-        let (mut to_world, mut layer) = (local, self.groups.layer_of(id));
-        if let Some(&Parent(parent)) = parent {
-            let (groups, links) = (self.groups, self.links?);
-            let links = |entity: Entity| {
-                Some(Link { layer: groups.layer_of(entity.id()), ..links.get(entity)? })
-            };
-            let Some(parent) =
-                locate(parent, &links, &mut self.memo).ok().filter(WorldPlace::can_have_children)
-            else {
-                self.binner.worker.skipped += 1;
-                return None;
-            };
-            to_world = parent.matrix * local;
-            layer = if layer == 0 { parent.layer } else { layer };
-        }
-        let Some(shift) = self.groups.shift_of(layer) else {
-            self.binner.worker.culled += 1;
-            return None;
-        };
-        self.binner.select_layer(layer);
-        to_world.translation += shift;
-        Some(to_world)
-    }
-
-    #[inline(always)]
-    fn add(&mut self, sprite: &Sprite, to_world: &Affine2, number: u32) {
-        for_each_quad(
-            sprite,
-            to_world,
-            self.sheets,
+        self.simd.run(
             #[inline(always)]
-            |quad| match quad {
-                Some(quad) => self.binner.push(quad, sprite.depth, to_world.translation.y, number),
-                None => self.binner.worker.skipped += 1,
+            || {
+                let turns = Turns::of(rows.transforms, near);
+                self.build(
+                    rows,
+                    near,
+                    0,
+                    #[inline(always)]
+                    |lane| turns.matrix(lane, &rows.transforms[lane]),
+                );
             },
         );
+    }
+
+    fn read_nested(&mut self, rows: SpriteRows<'_>, parents: &[Parent]) {
+        self.simd.run(
+            #[inline(always)]
+            || {
+                let NestedPlaces { matrices, layers, lost, hidden } =
+                    &self.placer.place(rows.ids, rows.transforms, parents);
+                for lane in SetBits::<LANES>(lost | hidden) {
+                    if self.number_of(rows, lane).is_some() && rows.sprites[lane].visible {
+                        let worker = &mut *self.binner.worker;
+                        let is_lost = lost >> lane & 1 != 0;
+                        *(if is_lost { &mut worker.skipped } else { &mut worker.culled }) += 1;
+                    }
+                }
+                let mut near = self.reject_distant(rows, matrices) & !(lost | hidden);
+                while let Some(first) = SetBits::<LANES>(near).next() {
+                    let in_layer = near & lanes_where(layers, |&layer| layer == layers[first]);
+                    self.build(rows, in_layer, layers[first] as usize, |lane| matrices[lane]);
+                    near &= !in_layer;
+                }
+            },
+        );
+    }
+
+    /// Counts the sprites that are plainly out of view as culled, and returns the other lanes.
+    #[inline(never)]
+    fn reject_distant(&mut self, rows: SpriteRows<'_>, poses: &[impl Pose]) -> u64 {
+        let (view, sheets, worker) = (self.view, self.sheets, &mut *self.binner.worker);
+        self.simd.run(
+            #[inline(always)]
+            move || {
+                let len = rows.sprites.len();
+                let ids = &rows.ids[..len];
+                // The greatest radius that each sprite could have and still not be seen.
+                let mut radii = [0.0; LANES];
+                for (radius, pose) in radii.iter_mut().zip(&poses[..len]) {
+                    *radius = view.gap_to(pose.position()) / pose.most_stretch();
+                }
+                let (mut distant, mut highest_number) = (0_u64, worker.highest_number);
+                for lane in SetBits::<LANES>(lanes_where(&radii, |&radius| radius > 0.0)) {
+                    let sprite = rows.sprite(lane);
+                    // Whatever might count as skipped, or as two quads, is left to the exact test.
+                    if let Some(number) = sprite.draw_number.held_by(ids[lane])
+                        && let Some(frame) = ShownFrame::only(sprite, sheets)
+                        && !sprite.depth.is_nan()
+                        && frame.radius() < radii[lane]
+                    {
+                        highest_number = highest_number.max(number);
+                        distant |= 1 << lane;
+                    }
+                }
+                worker.highest_number = highest_number;
+                worker.culled += distant.count_ones() as usize;
+                first_lanes(len) & !distant
+            },
+        )
+    }
+
+    /// Hands the quads of the sprites in `lanes`, which are all of one layer, to the binner.
+    #[inline(always)]
+    fn build(
+        &mut self,
+        rows: SpriteRows<'_>,
+        lanes: u64,
+        layer: usize,
+        matrix_of: impl Fn(usize) -> Affine2,
+    ) {
+        let (sheets, ids) = (self.sheets, &rows.ids[..rows.sprites.len()]);
+        let (mut unusual, mut highest_number) = (0_u64, self.binner.worker.highest_number);
+        // This loop makes no calls, each of which would cost it its registers.
+        let mut pending = self.binner.make_room(layer, lanes.count_ones() as usize);
+        for lane in SetBits::<LANES>(lanes) {
+            let sprite = rows.sprite(lane);
+            if let Some(number) = sprite.draw_number.held_by(ids[lane])
+                && let Some(frame) = ShownFrame::only(sprite, sheets)
+            {
+                let to_world = matrix_of(lane);
+                pending.push(frame.quad(&to_world), sprite.depth, to_world.translation.y, number);
+                highest_number = highest_number.max(number);
+            } else {
+                unusual |= 1 << lane;
+            }
+        }
+        drop(pending);
+        self.binner.worker.highest_number = highest_number;
+        for lane in SetBits::<LANES>(unusual) {
+            self.build_unusual(rows, lane, layer, &matrix_of(lane));
+        }
+    }
+
+    /// As [`Self::build`], for a sprite that is new, hidden or fading, or cannot be drawn.
+    #[inline(never)]
+    fn build_unusual(
+        &mut self,
+        rows: SpriteRows<'_>,
+        lane: usize,
+        layer: usize,
+        to_world: &Affine2,
+    ) {
+        let Some(number) = self.number_of(rows, lane) else { return };
+        let sprite = &rows.sprites[lane];
+        for frame in ShownFrame::all(sprite, self.sheets) {
+            let Some(quad) = frame.map(|frame| frame.quad(to_world)) else {
+                self.binner.worker.skipped += 1;
+                continue;
+            };
+            self.binner.make_room(layer, 1).push(
+                quad,
+                sprite.depth,
+                to_world.translation.y,
+                number,
+            );
+        }
+    }
+
+    /// The draw number of a row. A sprite that has none yet is listed, to be read again later.
+    fn number_of(&mut self, rows: SpriteRows<'_>, lane: usize) -> Option<u32> {
+        let (id, worker) = (rows.ids[lane], &mut *self.binner.worker);
+        let number = rows.sprites[lane].draw_number.held_by(id);
+        match number {
+            Some(number) => worker.highest_number = worker.highest_number.max(number),
+            None => {
+                let (archetype, row) = (rows.archetype, rows.first + lane);
+                worker.unnumbered.push(UnnumberedSprite { id, archetype, row });
+            }
+        }
+        number
+    }
+}
+
+impl<'a> SpriteRows<'a> {
+    /// The sprite in `lane`. Those of the next run are fetched while it is worked on.
+    #[inline(always)]
+    fn sprite(&self, lane: usize) -> &'a Sprite {
+        let sprite = &self.sprites[lane];
+        // A sprite is longer than a cache line, so it takes two hints, in bytes from any field of
+        // this one, to miss none.
+        let byte = std::slice::from_ref(&sprite.visible);
+        prefetch_index(byte, LANES * size_of::<Sprite>());
+        prefetch_index(byte, LANES * size_of::<Sprite>() + size_of::<Sprite>() / 2);
+        prefetch_index(self.transforms, lane + 2 * LANES);
+        sprite
+    }
+}
+
+/// An upright rectangle with room to spare around the view.
+#[derive(Clone, Copy)]
+struct RoughView {
+    center: Vec2,
+    half_size: Vec2,
+}
+
+impl RoughView {
+    /// The share by which lengths are mistrusted, which is far more than rounding changes them by.
+    const SLACK: f32 = 1e-4;
+
+    fn new(view: &CameraView) -> Self {
+        // A camera that sees nothing leaves everything to the exact test.
+        let half_size = view.bounds().map_or(Vec2::INFINITY, |bounds| bounds.size() * 0.5);
+        let rounding = (view.center().abs() + half_size) * Self::SLACK;
+        // Snapping moves a quad by less than one pixel of the screen.
+        Self { center: view.center(), half_size: half_size + rounding + view.zoom().recip() }
+    }
+
+    /// A distance that `point` is at least away from the view. NaN if it is not finite.
+    #[inline(always)]
+    fn gap_to(&self, point: Vec2) -> f32 {
+        let Vec2 { x, y } = (point - self.center).abs() - self.half_size;
+        (if x > y { x } else { y }) * (1.0 - Self::SLACK) + (x + y) * 0.0
     }
 }

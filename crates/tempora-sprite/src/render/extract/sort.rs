@@ -2,10 +2,11 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use tempora_schedule::{Executor, for_each_batch};
+use tempora_schedule::for_each_batch;
 
-use super::bins::{Bin, Bucket, WorkerBins};
+use super::bins::{Bin, Bucket, Change, WorkerBins};
 use super::bounds::BucketBounds;
+use super::context::ExtractContext;
 use super::radix::SortScratch;
 
 /// Roughly what it costs to sort one key.
@@ -15,14 +16,21 @@ const KEY_NANOS: usize = 5;
 #[derive(Clone, Debug, Default)]
 pub(super) struct LayerOrder {
     pub(super) bounds: BucketBounds,
-    /// The addresses of each bucket's quads, back to front, as of the last sort.
-    pub(super) buckets: Vec<Vec<u32>>,
+    pub(super) buckets: Vec<BucketOrder>,
+}
+
+/// One bucket, as of the last sort.
+#[derive(Clone, Debug, Default)]
+pub(super) struct BucketOrder {
+    /// Of its quads, back to front.
+    pub(super) addresses: Vec<u32>,
+    pub(super) change: Change,
 }
 
 impl LayerOrder {
     /// Chooses new bounds for the next frame, if this one's buckets were uneven.
     pub(super) fn rebalance(&mut self, workers: &[WorkerBins], layer: usize) {
-        let lens = self.buckets.iter().map(Vec::len);
+        let lens = self.buckets.iter().map(|bucket| bucket.addresses.len());
         let len = lens.clone().sum();
         if self.bounds.suit(len, lens.max().unwrap_or(0)) {
             return;
@@ -30,11 +38,11 @@ impl LayerOrder {
         // Ranks are asked for in rising order, so one walk through the buckets serves them all.
         let (mut index, mut before) = (0, 0);
         self.bounds = BucketBounds::even(len, |rank| {
-            while rank >= before + self.buckets[index].len() {
-                before += self.buckets[index].len();
+            while rank >= before + self.buckets[index].addresses.len() {
+                before += self.buckets[index].addresses.len();
                 index += 1;
             }
-            Bucket { workers, layer, index }.key(self.buckets[index][rank - before]).major
+            Bucket { workers, layer, index }.key(self.buckets[index].addresses[rank - before]).major
         });
     }
 }
@@ -51,14 +59,23 @@ impl Sorter {
         &mut self,
         layers: &mut [LayerOrder],
         workers: &[WorkerBins],
-        executor: &dyn Executor,
+        context: &ExtractContext<'_>,
     ) -> bool {
+        let ExtractContext { executor, simd, .. } = *context;
         for layer in &mut *layers {
-            layer.buckets.resize_with(layer.bounds.buckets(), Vec::new);
+            layer.buckets.resize_with(layer.bounds.buckets(), BucketOrder::default);
+        }
+        for (bucket, order) in buckets(layers, workers) {
+            // With fewer workers than last time, a bucket can lose quads though no bin changed.
+            order.change = if bucket.len() == order.addresses.len() {
+                bucket.bins().map(Bin::change).max().unwrap_or_default()
+            } else {
+                Change::Keys
+            };
         }
 
         let (mut count, mut keys, mut fullest) = (0, 0, 0);
-        for (bucket, _) in changed(layers, workers) {
+        for (bucket, _) in unsorted(layers, workers) {
             count += 1;
             keys += bucket.len();
             fullest = fullest.max(bucket.len());
@@ -71,14 +88,10 @@ impl Sorter {
         idle_scratch.iter_mut().take(count).for_each(|scratch| scratch.make_room(fullest));
 
         let idle_scratch = || self.idle_scratch.lock().unwrap_or_else(PoisonError::into_inner);
-        let buckets = changed(layers, workers);
-        for_each_batch(executor, keys * KEY_NANOS, buckets, |(bucket, addresses)| {
+        let buckets = unsorted(layers, workers);
+        for_each_batch(executor, keys * KEY_NANOS, buckets, |(bucket, order)| {
             let mut scratch = idle_scratch().pop().unwrap_or_default();
-            let sorted = scratch.sort(bucket.len(), bucket.bins().map(Bin::keys));
-            addresses.clear();
-            // Buckets vary from frame to frame. Room to spare keeps that from allocating.
-            addresses.reserve(sorted.len().next_power_of_two());
-            addresses.extend(sorted.iter().map(|key| key.address()));
+            scratch.sort(simd, bucket, &mut order.addresses);
             idle_scratch().push(scratch);
         });
         count > 0
@@ -92,19 +105,21 @@ impl Clone for Sorter {
     }
 }
 
-/// The buckets whose keys are not those last sorted, each with its order.
-fn changed<'a>(
+/// Every bucket, with its order.
+fn buckets<'a>(
     layers: &'a mut [LayerOrder],
     workers: &'a [WorkerBins],
-) -> impl Iterator<Item = (Bucket<'a>, &'a mut Vec<u32>)> + Send {
-    let all = layers.iter_mut().enumerate().flat_map(move |(layer, LayerOrder { buckets, .. })| {
-        buckets
-            .iter_mut()
-            .enumerate()
-            .map(move |(index, addresses)| (Bucket { workers, layer, index }, addresses))
-    });
-    // With fewer workers than last time, a bucket can lose quads though no remaining bin changed.
-    all.filter(|(bucket, addresses)| {
-        bucket.len() != addresses.len() || !bucket.bins().all(Bin::is_unchanged)
+) -> impl Iterator<Item = (Bucket<'a>, &'a mut BucketOrder)> + Send {
+    layers.iter_mut().enumerate().flat_map(move |(layer, LayerOrder { buckets, .. })| {
+        let orders = buckets.iter_mut().enumerate();
+        orders.map(move |(index, order)| (Bucket { workers, layer, index }, order))
     })
+}
+
+/// The buckets whose keys are not those last sorted.
+fn unsorted<'a>(
+    layers: &'a mut [LayerOrder],
+    workers: &'a [WorkerBins],
+) -> impl Iterator<Item = (Bucket<'a>, &'a mut BucketOrder)> + Send {
+    buckets(layers, workers).filter(|(_, order)| order.change == Change::Keys)
 }

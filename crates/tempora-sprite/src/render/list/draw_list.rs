@@ -3,17 +3,20 @@
 use std::fmt;
 
 use hecs::World;
+use tempora_core::Simd;
 use tempora_schedule::Executor;
 
+use super::batch::LazyBatches;
+use super::call::DrawCalls;
 use crate::render::extract::{ExtractContext, Extractor};
 use crate::{
-    Batch, Camera, CameraView, DrawOrder, DrawStats, Instance, Rect, Region, Sheets, Text,
+    Batch, Camera, CameraView, DrawCall, DrawOrder, DrawStats, Instance, Rect, Region, Sheets, Text,
 };
 
 /// The quads that one camera sees, back to front, with no reference to any GPU.
 ///
 /// Keep one for each camera and fill it again every frame: it reuses its memory, and skips the sort
-/// when the order is as it was. A renderer draws each of its [batches](Self::batches) in turn.
+/// when the order is as it was. A renderer makes each of its [draw calls](Self::draw_calls) in turn.
 ///
 /// ```
 /// use glam::vec2;
@@ -38,8 +41,10 @@ use crate::{
 pub struct DrawList {
     view: CameraView,
     instances: Vec<Instance>,
-    batches: Vec<Batch>,
+    calls: DrawCalls,
+    batches: LazyBatches,
     stats: DrawStats,
+    simd: Simd,
     extractor: Extractor,
 }
 
@@ -49,17 +54,27 @@ impl DrawList {
         Self {
             view: Camera::new(0, 0).view(),
             instances: Vec::new(),
-            batches: Vec::new(),
+            calls: DrawCalls::default(),
+            batches: LazyBatches::default(),
             stats: DrawStats::default(),
+            simd: Simd::detect(),
             extractor: Extractor::default(),
         }
+    }
+
+    /// Chooses the instruction set for extraction, which is the widest that this CPU has by default.
+    /// That changes the speed, and never a result.
+    pub fn set_simd(&mut self, simd: Simd) {
+        self.simd = simd;
     }
 
     /// Empties the list for a frame that has no entities, only regions and text.
     pub fn begin(&mut self, camera: &Camera) {
         self.view = camera.view();
         self.instances.clear();
-        self.batches.clear();
+        self.extractor.forget_instances();
+        self.calls.reset(camera.target);
+        self.batches.forget();
         self.stats = DrawStats::default();
     }
 
@@ -77,11 +92,14 @@ impl DrawList {
         executor: &dyn Executor,
     ) {
         self.view = camera.view();
-        let context = ExtractContext { world, sheets, view: &self.view, executor };
+        let context = ExtractContext { world, sheets, view: &self.view, executor, simd: self.simd };
         self.stats = self.extractor.run(&context, order, &mut self.instances);
-        self.batches.clear();
-        for batch in self.extractor.batches() {
-            add_batch(&mut self.batches, &mut self.stats, &self.view, batch.clone());
+        self.batches.forget();
+        self.calls.reset(camera.target);
+        for (range, covering) in self.extractor.pieces() {
+            let left_out = self.calls.add(&self.instances[range.clone()], range.start, covering);
+            self.stats.quads_drawn += range.len() - left_out;
+            self.stats.quads_skipped += left_out;
         }
     }
 
@@ -113,15 +131,23 @@ impl DrawList {
         &self.instances
     }
 
-    /// The draw calls, in order. They cover every instance, except those that show the camera's
-    /// own [`target`](Camera::target).
+    /// The fewest draw calls that keep the order, each with up to [`DrawCall::MAX_TEXTURES`]
+    /// textures. They cover every instance, except those that show the camera's own
+    /// [`target`](Camera::target).
+    pub fn draw_calls(&self) -> &[DrawCall] {
+        &self.calls.list
+    }
+
+    /// The same quads as [`draw_calls`](Self::draw_calls), cut wherever the texture changes.
+    ///
+    /// The first call after the list has changed reads every instance.
     pub fn batches(&self) -> &[Batch] {
-        &self.batches
+        self.batches.get(&self.instances, self.view.camera().target)
     }
 
     /// The counts and times since the list was last begun or extracted.
     pub fn stats(&self) -> DrawStats {
-        self.stats
+        DrawStats { draw_calls: self.calls.list.len(), ..self.stats }
     }
 
     fn push(&mut self, mut quad: Instance) {
@@ -144,24 +170,12 @@ impl DrawList {
         } else if !visible {
             self.stats.quads_culled += 1;
         } else {
-            for batch in Batch::split(&[quad], self.instances.len()) {
-                add_batch(&mut self.batches, &mut self.stats, &self.view, batch);
-            }
+            let left_out = self.calls.add(&[quad], self.instances.len(), None);
+            self.stats.quads_drawn += 1 - left_out;
+            self.stats.quads_skipped += left_out;
             self.instances.push(quad);
+            self.batches.forget();
         }
-    }
-}
-
-fn add_batch(batches: &mut Vec<Batch>, stats: &mut DrawStats, view: &CameraView, batch: Batch) {
-    // No GPU can read a texture while drawing on it.
-    if view.camera().target == Some(batch.texture) {
-        stats.quads_skipped += batch.instances.len();
-        return;
-    }
-    stats.quads_drawn += batch.instances.len();
-    if !batches.last_mut().is_some_and(|last| last.absorb(&batch)) {
-        batches.push(batch);
-        stats.draw_calls += 1;
     }
 }
 
@@ -175,7 +189,7 @@ impl fmt::Debug for DrawList {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("DrawList")
             .field("view", &self.view)
-            .field("stats", &self.stats)
+            .field("stats", &self.stats())
             .finish_non_exhaustive()
     }
 }

@@ -90,6 +90,11 @@ impl Instance {
     }
 
     #[inline(always)]
+    pub(super) fn multiplies(&self) -> bool {
+        self.flags & Self::MULTIPLY != 0
+    }
+
+    #[inline(always)]
     pub(crate) fn is_finite(&self) -> bool {
         // A sum is finite only if all its terms are, so one corner speaks for the whole quad.
         let far = self.origin + self.x_axis + self.y_axis;

@@ -1,15 +1,17 @@
-//! What renderers read: a [`DrawList`] of [`Instance`]s, back to front, cut into [`Batch`]es.
+//! What renderers read: a [`DrawList`] of [`Instance`]s, back to front, cut into [`DrawCall`]s.
 //!
 //! [Extraction](super::extract) fills a list from a world. [`Region`]s and text need no entity:
 //! each is culled by itself and goes on top of what the list has.
 
 mod batch;
+mod call;
 mod draw_list;
 mod instance;
 mod region;
 mod stats;
 
 pub use batch::Batch;
+pub use call::DrawCall;
 pub use draw_list::DrawList;
 pub use instance::Instance;
 pub use region::Region;

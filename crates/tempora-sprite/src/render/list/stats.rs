@@ -8,9 +8,9 @@ use std::time::Duration;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct DrawStats {
-    /// The number of batches.
+    /// The number of [draw calls](crate::DrawList::draw_calls).
     pub draw_calls: usize,
-    /// The quads in those batches.
+    /// The quads in those calls.
     pub quads_drawn: usize,
     /// The quads left out for being outside the view. Hidden sprites are not counted.
     pub quads_culled: usize,

@@ -1,0 +1,156 @@
+//! Working out where an entity is in the world, from the transforms of its ancestors.
+
+use glam::Affine2;
+use hecs::{Entity, ViewBorrow, World};
+
+use super::{HierarchyError, Parent};
+use crate::Transform;
+
+/// What [`locate`] needs to know of one entity.
+#[derive(Clone, Copy)]
+pub(crate) struct Link {
+    pub(crate) local: Affine2,
+    pub(crate) parent: Option<Entity>,
+    /// The parallax layer that it is the root of, as extraction numbers them, or 0 for none.
+    pub(crate) layer: u32,
+}
+
+impl Link {
+    #[inline(always)]
+    fn new(transform: Option<&Transform>, parent: Option<&Parent>) -> Self {
+        let local = transform.map_or(Affine2::IDENTITY, Transform::matrix);
+        Self { local, parent: parent.map(|parent| parent.0), layer: 0 }
+    }
+}
+
+/// Something to read links from.
+pub(crate) trait LinkSource {
+    /// `None` for a dead entity.
+    fn link(&self, entity: Entity) -> Option<Link>;
+}
+
+impl LinkSource for World {
+    fn link(&self, entity: Entity) -> Option<Link> {
+        let entity = self.entity(entity).ok()?;
+        Some(Link::new(entity.get::<&Transform>().as_deref(), entity.get::<&Parent>().as_deref()))
+    }
+}
+
+/// Reads many links without the locking that a [`World`] pays for each, and from any
+/// thread. It borrows every [`Transform`] and [`Parent`], shared, while it lives.
+pub(crate) struct Links<'w>(ViewBorrow<'w, (Option<&'static Transform>, Option<&'static Parent>)>);
+
+impl<'w> Links<'w> {
+    pub(crate) fn new(world: &'w World) -> Self {
+        Self(world.view())
+    }
+}
+
+impl LinkSource for Links<'_> {
+    #[inline(always)]
+    fn link(&self, entity: Entity) -> Option<Link> {
+        let (transform, parent) = self.0.get(entity)?;
+        Some(Link::new(transform, parent))
+    }
+}
+
+/// An entity's place in the world.
+///
+/// Matrices are always multiplied from the root down, so it does not depend on how it was reached.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct WorldPlace {
+    pub(crate) matrix: Affine2,
+    ancestors: u32,
+    /// The first [`Link::layer`] on the way to the root that is not 0.
+    pub(crate) layer: u32,
+}
+
+impl WorldPlace {
+    /// The place of an entity that has no parent.
+    #[inline(always)]
+    pub(crate) fn of_root(local: Affine2, layer: u32) -> Self {
+        Self { matrix: local, ancestors: 0, layer }
+    }
+
+    /// The place of a child of this entity, or `None` if it would have too many ancestors.
+    #[inline(always)]
+    pub(crate) fn of_child(&self, local: Affine2, layer: u32) -> Option<Self> {
+        (self.ancestors < Parent::MAX_DEPTH).then_some(Self {
+            matrix: self.matrix * local,
+            ancestors: self.ancestors + 1,
+            layer: if layer == 0 { self.layer } else { layer },
+        })
+    }
+}
+
+/// The places that have been worked out since the world last changed.
+///
+/// With it, each entity is placed once, in whatever order its descendants ask. Roots are left out,
+/// since reading their transforms again costs no more than a look-up.
+#[derive(Clone, Debug, Default)]
+// Different threads write to neighbours in a list of these, which must not share a cache line.
+#[repr(align(128))]
+pub(crate) struct KnownPlaces {
+    /// By entity id. A stale index leads to no place or to another entity's, so none is ever reset.
+    indices: Vec<u32>,
+    places: Vec<(Entity, WorldPlace)>,
+}
+
+impl KnownPlaces {
+    pub(crate) fn clear(&mut self) {
+        self.places.clear();
+    }
+
+    #[inline(always)]
+    fn get(&self, entity: Entity) -> Option<WorldPlace> {
+        let index = *self.indices.get(entity.id() as usize)?;
+        self.places.get(index as usize).filter(|known| known.0 == entity).map(|known| known.1)
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, entity: Entity, place: WorldPlace) {
+        let id = entity.id() as usize;
+        if id >= self.indices.len() {
+            self.indices.resize((id + 1).next_power_of_two(), 0);
+        }
+        self.indices[id] = self.places.len() as u32;
+        self.places.push((entity, place));
+    }
+}
+
+/// Places an entity by following `links` up to its root.
+#[inline(always)]
+pub(crate) fn locate(
+    entity: Entity,
+    links: &impl LinkSource,
+    known: Option<&mut KnownPlaces>,
+) -> Result<WorldPlace, HierarchyError> {
+    let link = links.link(entity).ok_or(HierarchyError::NoEntity(entity))?;
+    if link.parent.is_none() {
+        return Ok(WorldPlace::of_root(link.local, link.layer));
+    }
+    climb(entity, Parent::MAX_DEPTH, links, known)
+        .map_err(|dead| dead.map_or(HierarchyError::TooDeep(entity), HierarchyError::NoEntity))
+}
+
+/// Places an entity after its ancestors, and leaves them in `known`.
+///
+/// Fails with the dead entity, or with `None` if there are too many ancestors.
+fn climb(
+    entity: Entity,
+    steps_left: u32,
+    links: &impl LinkSource,
+    mut known: Option<&mut KnownPlaces>,
+) -> Result<WorldPlace, Option<Entity>> {
+    if let Some(place) = known.as_ref().and_then(|known| known.get(entity)) {
+        return Ok(place);
+    }
+    let link = links.link(entity).ok_or(Some(entity))?;
+    let Some(parent) = link.parent else { return Ok(WorldPlace::of_root(link.local, link.layer)) };
+    let above = climb(parent, steps_left.checked_sub(1).ok_or(None)?, links, known.as_deref_mut())?;
+    let place = above.of_child(link.local, link.layer).ok_or(None)?;
+    if let Some(known) = known {
+        known.insert(entity, place);
+    }
+    Ok(place)
+}

@@ -1,0 +1,32 @@
+//! How much of the world a tree of sprites covers.
+
+use hecs::{Entity, World};
+
+use super::quad::ShownFrame;
+use crate::components::hierarchy::{
+    LinkSource, Links, TreeMember, WorldPlace, locate, tree_members,
+};
+use crate::{Rect, Sheets, Sprite};
+
+/// The bounds in the world of the sprites on `root` and its descendants as they are drawn now, or
+/// `None` if none is drawn.
+pub fn tree_bounds(world: &World, sheets: &Sheets, root: Entity) -> Option<Rect> {
+    let (links, sprites) = (Links::new(world), world.view::<&Sprite>());
+    let root_place = locate(root, &links, None).ok()?;
+    let members = tree_members(world, [root]);
+    // Parents come before their children, so each place follows from one that is known.
+    let mut places: Vec<Option<WorldPlace>> = Vec::with_capacity(members.len());
+    for &TreeMember { entity, parent } in &members {
+        let below = |parent: usize| places[parent]?.of_child(links.link(entity)?.local, 0);
+        places.push(parent.map_or(Some(root_place), below));
+    }
+    let placed = members.iter().zip(places);
+    placed
+        .filter_map(|(member, place)| Some((sprites.get(member.entity)?, place?.matrix)))
+        .flat_map(|(sprite, matrix)| {
+            ShownFrame::all(sprite, sheets).flatten().map(move |frame| frame.quad(&matrix).untinted)
+        })
+        .filter(|quad| quad.is_finite())
+        .map(|quad| quad.bounds())
+        .reduce(Rect::union)
+}
