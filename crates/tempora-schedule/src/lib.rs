@@ -45,8 +45,6 @@
 //!
 //! The default feature `rayon` adds the `Rayon` executor.
 
-#![forbid(unsafe_code)]
-
 /// Calls `$implement!` with every list of up to 15 type names, the longest tuple that hecs takes.
 macro_rules! for_each_tuple {
     ($implement:ident) => {

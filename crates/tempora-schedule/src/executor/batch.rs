@@ -1,11 +1,18 @@
 //! Sharing a list of batches among threads.
 
 use std::any::Any;
+use std::iter::{Enumerate, Fuse};
 use std::mem;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{Executor, QUICKEST_HAND_OFF};
+
+/// A contended lock takes about a tenth of this to change hands. Taking it no more often, over all
+/// threads, leaves it free nearly always, so that no thread goes to sleep on it.
+const NANOS_BETWEEN_CLAIMS: usize = 2000;
+/// The most batches that a thread claims at once.
+const MAX_CLAIM: usize = 16;
 
 /// How many threads a job of this many nanoseconds is worth.
 #[inline]
@@ -55,16 +62,15 @@ pub fn for_each_batch<I>(
     if threads <= 1 {
         return batches.for_each(work);
     }
-    // Each thread takes the next batch when it is free, so a slow one holds up only its own.
-    let batches = Mutex::new(batches.fuse().enumerate());
+    let queue = BatchQueue::new(batches, threads, estimated_nanos);
     let earliest_panic = Mutex::new(None::<(usize, Box<dyn Any + Send>)>);
     executor.run(threads, &|_| {
         let mut current = 0;
         let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
-            for (index, batch) in std::iter::from_fn(|| lock(&batches).next()) {
+            queue.drain(|index, batch| {
                 current = index;
                 work(batch);
-            }
+            });
         }));
         if let Err(payload) = outcome {
             let mut earliest = lock(&earliest_panic);
@@ -76,6 +82,42 @@ pub fn for_each_batch<I>(
     let earliest_panic = lock(&earliest_panic).take();
     if let Some((_, payload)) = earliest_panic {
         panic::resume_unwind(payload);
+    }
+}
+
+/// The batches that no thread has claimed yet.
+///
+/// A thread claims the next when it is free, so a slow one holds up only its own. Where many
+/// threads share short batches, each claims several at once.
+struct BatchQueue<I> {
+    batches: Mutex<Enumerate<Fuse<I>>>,
+    threads: usize,
+    /// How many batches keep a thread away from the lock for long enough.
+    full_claim: usize,
+}
+
+impl<I: Iterator> BatchQueue<I> {
+    fn new(batches: I, threads: usize, estimated_nanos: usize) -> Self {
+        let batch_nanos = estimated_nanos / batches.size_hint().0.max(1);
+        let full_claim = threads.saturating_mul(NANOS_BETWEEN_CLAIMS).div_ceil(batch_nanos.max(1));
+        Self { batches: Mutex::new(batches.fuse().enumerate()), threads, full_claim }
+    }
+
+    /// Claims batches until there are none, and calls `work` with each and its index.
+    fn drain(&self, mut work: impl FnMut(usize, I::Item)) {
+        let mut claimed = [const { None }; MAX_CLAIM];
+        loop {
+            let mut batches = lock(&self.batches);
+            // Claims shrink towards the end, so that the threads finish together.
+            let share = batches.size_hint().0 / self.threads / 2;
+            let claim = &mut claimed[..self.full_claim.min(share).clamp(1, MAX_CLAIM)];
+            claim.fill_with(|| batches.next());
+            drop(batches);
+            for slot in claim {
+                let Some((index, batch)) = slot.take() else { return };
+                work(index, batch);
+            }
+        }
     }
 }
 
@@ -122,19 +164,22 @@ impl<T> BatchOutput<T> {
         T: Send,
     {
         self.buffers.iter_mut().for_each(Vec::clear);
-        // A batch moves its buffer out while it works, so neighbours share no cache line.
-        let buffers = Mutex::new(&mut self.buffers);
-        for_each_batch(executor, estimated_nanos, batches.enumerate(), |(index, batch)| {
-            let mut buffer = {
-                let mut buffers = lock(&buffers);
-                if buffers.len() <= index {
-                    buffers.resize_with(index + 1, Vec::new);
-                }
-                mem::take(&mut buffers[index])
-            };
+        // A batch comes with its buffer. Only one that is past the last buffer takes another lock.
+        let mut buffers = self.buffers.iter_mut();
+        let batches = batches.enumerate().map(|(index, batch)| (index, batch, buffers.next()));
+        let added = Mutex::new(Vec::new());
+        for_each_batch(executor, estimated_nanos, batches, |(index, batch, mut home)| {
+            // The buffer is moved out while it is filled, so neighbours share no cache line.
+            let mut buffer = home.as_deref_mut().map(mem::take).unwrap_or_default();
             work(batch, &mut buffer);
-            lock(&buffers)[index] = buffer;
+            match home {
+                Some(home) => *home = buffer,
+                None => lock(&added).push((index, buffer)),
+            }
         });
+        let mut added = added.into_inner().unwrap_or_else(PoisonError::into_inner);
+        added.sort_unstable_by_key(|&(index, _)| index);
+        self.buffers.extend(added.into_iter().map(|(_, buffer)| buffer));
     }
 
     /// The items, in order.

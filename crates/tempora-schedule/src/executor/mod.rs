@@ -1,12 +1,12 @@
 //! Where parallel work runs.
 //!
 //! An [`Executor`] only forks and joins. [`batch`] decides whether a job is worth that, and shares
-//! its batches out. `pool` is the executor over rayon, and `lateness` how it learns when not to
-//! fork.
+//! its batches out. `pool` is the executor over rayon, and `loan` how it forks without waiting
+//! for workers that are busy.
 
 mod batch;
 #[cfg(feature = "rayon")]
-mod lateness;
+mod loan;
 #[cfg(feature = "rayon")]
 mod pool;
 

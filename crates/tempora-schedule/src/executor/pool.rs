@@ -1,29 +1,27 @@
 //! The executor that borrows rayon's threads.
 
-use std::sync::Arc;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::thread;
-use std::time::Duration;
+use std::sync::{Arc, Mutex};
 
-use rayon::{Scope, ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
-use super::Executor;
-use super::lateness::Lateness;
+use super::loan::Loan;
+use super::{Executor, lock};
 
 /// More threads than this is a mistake, and starting them could exhaust the machine.
 const MAX_THREADS: usize = 1024;
 
-/// How often a caller that has run out of tasks yields before it sleeps until the join.
-///
-/// Its helpers are at most one batch behind, which is about as long as waking up would take.
-const YIELDS_BEFORE_SLEEP: usize = 128;
+/// The most calls for help that may wait in a pool's queue. Without a limit, a pool that the host
+/// keeps busy for good would gather more of them at every step.
+const MAX_QUEUED: usize = 4 * MAX_THREADS;
 
 /// Runs on a rayon pool: by default the current one, which outside any pool is the global one.
 ///
 /// The calling thread works too, and counts as one of the [`threads`](Executor::threads). Clones
-/// share the pool and that limit. While its workers wake too late to be of use, it raises its
-/// [`hand_off`](Executor::hand_off), and short jobs stay on the calling thread.
+/// share the pool and that limit. It waits only for workers that have begun to help, so while the
+/// pool is busy with other jobs, the calling thread does the work alone.
 ///
 /// ```
 /// use tempora_schedule::{Executor, Rayon};
@@ -37,7 +35,8 @@ pub struct Rayon {
     pool: PoolSource,
     /// Workers now helping a caller, over all nested forks.
     helping: Arc<AtomicUsize>,
-    lateness: Arc<Lateness>,
+    /// Calls for help that no worker has reached yet.
+    queued: Arc<AtomicUsize>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -100,36 +99,36 @@ impl Rayon {
             PoolSource::Own(_) => usize::MAX,
             _ => self.threads() - 1,
         };
-        let (unfinished, any_began) = (AtomicUsize::new(helpers), AtomicBool::new(false));
+        let first_panic = Mutex::new(None);
         let helper = || {
-            let _finished = Decrement(&unfinished);
-            any_began.store(true, Relaxed);
-            let join_in = |helping| (helping < most_helping).then(|| helping + 1);
-            if self.helping.fetch_update(AcqRel, Acquire, join_in).is_ok() {
-                let _helping = Decrement(&self.helping);
-                help();
+            if let Some(_helping) = Counted::below(&self.helping, most_helping)
+                // Rayon aborts the process if a job that is in no scope panics.
+                && let Err(payload) = panic::catch_unwind(AssertUnwindSafe(help))
+            {
+                lock(&first_panic).get_or_insert(payload);
             }
         };
-        self.scope(|scope| {
-            (0..helpers).for_each(|_| scope.spawn(|_| helper()));
+        Loan::during(&helper, |loan| {
+            (0..helpers).for_each(|_| self.call_for_help(loan));
             caller();
-            // A worker steals other jobs while it waits, but any other thread would go to sleep.
-            if rayon::current_thread_index().is_none() {
-                self.lateness.record(any_began.load(Relaxed));
-                for _ in 0..YIELDS_BEFORE_SLEEP {
-                    if unfinished.load(Relaxed) == 0 {
-                        break;
-                    }
-                    thread::yield_now();
-                }
-            }
         });
+        let first_panic = lock(&first_panic).take();
+        if let Some(payload) = first_panic {
+            panic::resume_unwind(payload);
+        }
     }
 
-    fn scope<'scope>(&self, body: impl FnOnce(&Scope<'scope>)) {
+    /// Has one worker take up `loan` when it is free.
+    fn call_for_help(&self, loan: &Loan) {
+        let Some(queued) = Counted::below(&self.queued, MAX_QUEUED) else { return };
+        let loan = loan.clone();
+        let job = move || {
+            drop(queued);
+            loan.call();
+        };
         match &self.pool {
-            PoolSource::Host(pool) | PoolSource::Own(pool) => pool.in_place_scope(body),
-            PoolSource::Current | PoolSource::CallerOnly => rayon::in_place_scope(body),
+            PoolSource::Host(pool) | PoolSource::Own(pool) => pool.spawn(job),
+            PoolSource::Current | PoolSource::CallerOnly => rayon::spawn(job),
         }
     }
 }
@@ -142,10 +141,6 @@ impl Executor for Rayon {
             PoolSource::Own(pool) => pool.current_num_threads() + 1,
             PoolSource::CallerOnly => 1,
         }
-    }
-
-    fn hand_off(&self) -> Duration {
-        self.lateness.hand_off()
     }
 
     fn run(&self, tasks: usize, task: &(dyn Fn(usize) + Sync)) {
@@ -166,11 +161,36 @@ impl Executor for Rayon {
     }
 }
 
-/// Lowers a count when dropped, so that a panicking task lowers it too.
-struct Decrement<'a>(&'a AtomicUsize);
+/// One of a limited count. Dropping it lowers the count again.
+struct Counted(Arc<AtomicUsize>);
 
-impl Drop for Decrement<'_> {
+impl Counted {
+    /// Raises `count`, unless it has reached `limit`.
+    fn below(count: &Arc<AtomicUsize>, limit: usize) -> Option<Self> {
+        let raised = count.fetch_update(AcqRel, Acquire, |now| (now < limit).then(|| now + 1));
+        raised.is_ok().then(|| Self(count.clone()))
+    }
+}
+
+impl Drop for Counted {
     fn drop(&mut self) {
         self.0.fetch_sub(1, Release);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+
+    use super::*;
+
+    #[test]
+    fn calls_for_help_do_not_pile_up_in_a_pool_that_stays_busy() {
+        let executor = Rayon::with_threads(2).unwrap();
+        let PoolSource::Own(pool) = &executor.pool else { unreachable!() };
+        let (_release, released) = mpsc::channel::<()>();
+        pool.spawn(move || _ = released.recv());
+        (0..2 * MAX_QUEUED).for_each(|_| executor.run(2, &|_| {}));
+        assert_eq!(executor.queued.load(Relaxed), MAX_QUEUED);
     }
 }
