@@ -3,7 +3,6 @@
 use glam::{Affine2, Vec2};
 use hecs::{Component, Entity, World};
 
-use super::def::EmitterDef;
 use crate::components::hierarchy::{Links, locate};
 use crate::{Parent, Sprite, Transform, world_transform};
 
@@ -20,10 +19,10 @@ impl EmitterAnchor {
         Self::new(world_transform(world, entity).ok(), world.get::<&Sprite>(entity).ok().as_deref())
     }
 
-    /// The matrix from the space of an emitter described by `def` to the world.
+    /// The matrix from an emitter's space to the world.
     #[inline]
-    pub(super) fn pose(&self, def: &EmitterDef) -> Affine2 {
-        match def.flip_with_sprite {
+    pub(super) fn pose(&self, flip_with_sprite: bool) -> Affine2 {
+        match flip_with_sprite {
             true => self.matrix * Affine2::from_scale(self.mirror),
             false => self.matrix,
         }
@@ -38,7 +37,7 @@ impl EmitterAnchor {
     }
 }
 
-/// What a query must fetch for [`AnchorReader::get`].
+/// What a query must fetch for [`AnchorReader::pose`].
 pub(super) type AnchorRow<'a> =
     (Entity, Option<&'a Transform>, Option<&'a Parent>, Option<&'a Sprite>);
 
@@ -57,12 +56,14 @@ impl<'w> AnchorReader<'w> {
         Self { links: any_parent.then(|| Links::new(world)) }
     }
 
-    #[inline]
-    pub(super) fn get(&self, (entity, transform, parent, sprite): AnchorRow<'_>) -> EmitterAnchor {
+    /// The pose of an emitter on this row. Its sprite is not read unless it is needed.
+    #[inline(always)]
+    pub(super) fn pose(&self, row: AnchorRow<'_>, flip_with_sprite: bool) -> Affine2 {
+        let (entity, transform, parent, sprite) = row;
         let matrix = match parent.and(self.links.as_ref()) {
             Some(links) => locate(entity, links, None).ok().map(|placed| placed.matrix),
             None => Some(transform.map_or(Affine2::IDENTITY, Transform::matrix)),
         };
-        EmitterAnchor::new(matrix, sprite)
+        EmitterAnchor::new(matrix, sprite.filter(|_| flip_with_sprite)).pose(flip_with_sprite)
     }
 }

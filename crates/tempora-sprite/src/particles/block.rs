@@ -1,7 +1,4 @@
-//! Sixteen particles as columns.
-
-use std::mem::offset_of;
-use std::ops::BitAnd;
+//! Eight particles as columns.
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
@@ -10,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use tempora_core::Time;
 use tempora_core::internal::SetBits;
 
-/// How many particles are evaluated together.
-pub(super) const LANES: usize = 16;
+/// The particles in a block, which is the least that a pool allocates.
+pub(super) const LANES: usize = 8;
 const CACHE_LINE: usize = 64;
 
 /// One value for each particle of a block.
@@ -35,12 +32,13 @@ pub(super) struct BirthState {
 }
 
 /// The fields of [`BirthState`], as columns.
+///
+/// A lane holds a live particle if its `death` is still to come. One that is not in use has zero.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C, align(64))]
+#[repr(C, align(32))]
 pub(super) struct ParticleBlock {
     pub(super) birth: Lanes<i64>,
-    /// In ticks. It is rounded, but half as much to read as `death`.
-    pub(super) lifetime: Lanes,
+    pub(super) death: Lanes<i64>,
     pub(super) x: Lanes,
     pub(super) y: Lanes,
     pub(super) velocity_x: Lanes,
@@ -50,7 +48,6 @@ pub(super) struct ParticleBlock {
     pub(super) rotation: Lanes,
     pub(super) spin: Lanes,
     pub(super) frame_pick: Lanes,
-    pub(super) death: Lanes<i64>,
 }
 
 impl ParticleBlock {
@@ -73,7 +70,6 @@ impl ParticleBlock {
     pub(super) fn set(&mut self, lane: usize, particle: BirthState) {
         self.birth[lane] = particle.birth.ticks();
         self.death[lane] = particle.death.ticks();
-        self.lifetime[lane] = (particle.death - particle.birth).ticks() as f32;
         self.x[lane] = particle.position.x;
         self.y[lane] = particle.position.y;
         self.velocity_x[lane] = particle.velocity.x;
@@ -85,20 +81,20 @@ impl ParticleBlock {
         self.frame_pick[lane] = particle.frame_pick;
     }
 
-    /// The lanes whose lives go on after `time`. That says nothing of a lane that is not in use.
+    /// The lanes whose lives go on after `time`.
     #[inline(always)]
     pub(super) fn outliving(&self, time: Time) -> LaneSet {
-        LaneSet::of(
+        LaneSet::of::<LANES>(
             #[inline(always)]
             |lane| self.death[lane] > time.ticks(),
         )
     }
 
-    /// Asks memory for the columns that every frame reads. Evaluation visits them out of
-    /// order, which the processor cannot foresee, so each of its loops would wait in turn.
+    /// Asks memory for the block. Evaluation visits its columns out of order, which the processor
+    /// cannot foresee, so each of its loops would wait in turn.
     #[inline(always)]
     pub(super) fn prefetch(&self) {
-        for offset in (0..offset_of!(Self, frame_pick)).step_by(CACHE_LINE) {
+        for offset in (0..size_of::<Self>()).step_by(CACHE_LINE) {
             prefetch_index(bytemuck::bytes_of(self), offset);
         }
     }
@@ -106,23 +102,23 @@ impl ParticleBlock {
     /// Asks memory for the times of death.
     #[inline(always)]
     pub(super) fn prefetch_deaths(&self) {
-        for lane in (0..LANES).step_by(CACHE_LINE / size_of::<i64>()) {
-            prefetch_index(self.death.as_slice(), lane);
-        }
+        prefetch_index(self.death.as_slice(), 0);
+        prefetch_index(self.death.as_slice(), LANES - 1);
     }
 }
 
-/// Some of a block's lanes. Iterates over them in order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Some of the lanes of a block, or of a pair of blocks. Iterates over them in order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct LaneSet(u16);
 
 impl LaneSet {
     pub(super) const EMPTY: Self = Self(0);
 
+    /// Those of the first `N` lanes that `includes` holds for.
     #[inline(always)]
-    pub(super) fn of(includes: impl Fn(usize) -> bool) -> Self {
+    pub(super) fn of<const N: usize>(includes: impl Fn(usize) -> bool) -> Self {
         let mut bits = 0;
-        for lane in 0..LANES {
+        for lane in 0..N {
             bits |= u32::from(includes(lane)) << lane;
         }
         Self(bits as u16)
@@ -133,9 +129,16 @@ impl LaneSet {
         self.0.count_ones() as usize
     }
 
+    /// Adds the lanes of a pair's first (0) or second (1) block.
     #[inline(always)]
-    pub(super) fn insert(&mut self, lane: usize) {
-        self.0 |= 1 << lane;
+    pub(super) fn insert_half(&mut self, half: usize, lanes: Self) {
+        self.0 |= lanes.0 << (half * LANES);
+    }
+
+    /// The lanes of a pair's first (0) or second (1) block.
+    #[inline(always)]
+    pub(super) fn half(self, half: usize) -> Self {
+        Self(self.0 >> (half * LANES) & ((1 << LANES) - 1))
     }
 
     /// Removes up to `count` of the lowest lanes, and returns how many that was.
@@ -153,18 +156,9 @@ impl LaneSet {
     }
 }
 
-impl BitAnd for LaneSet {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitand(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-}
-
 impl IntoIterator for LaneSet {
     type Item = usize;
-    type IntoIter = SetBits<LANES>;
+    type IntoIter = SetBits<{ 2 * LANES }>;
 
     #[inline(always)]
     fn into_iter(self) -> Self::IntoIter {

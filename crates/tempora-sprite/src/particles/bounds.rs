@@ -43,6 +43,12 @@ impl BirthBounds {
         self.size = self.size.max(other.size);
     }
 
+    /// The middle of where the particles were born.
+    #[inline]
+    pub(super) fn birthplace(&self) -> Vec2 {
+        self.position.center()
+    }
+
     /// A rectangle that holds every particle's position at `now`.
     pub(super) fn positions(&self, def: &EmitterDef, now: Time) -> Rect {
         // Both distances only grow with age, so the oldest particle bounds them. The youngest may

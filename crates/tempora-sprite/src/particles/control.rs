@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use glam::Affine2;
 use tempora_core::internal::{Playhead, Speed};
 use tempora_core::{Clocks, Simd, Time};
 use tempora_schedule::Serial;
@@ -12,7 +13,8 @@ use super::admission::{BirthCounts, BirthScratch};
 use super::anchor::EmitterAnchor;
 use super::check::EmitterError;
 use super::def::{Burst, EmitterDef};
-use super::emitter::{Emitter, StepResources};
+use super::emitter::Emitter;
+use super::state::{EmitterState, StepResources};
 use super::stream::BirthStream;
 
 /// Changes one emitter, at once. It also reads as the [`Emitter`].
@@ -36,60 +38,62 @@ impl<'a> EmitterControl<'a> {
     ) -> Self {
         let mut resources = StepResources { scratch, simd, executor: &Serial };
         // Between `Clocks::advance` and the step, a change must not reach back into that step.
-        let due = emitter.time_due(clocks);
-        if due > emitter.time() || !emitter.bursts.is_empty() {
-            emitter.advance(due, &anchor, &mut resources);
+        let state = emitter.wake();
+        if state.time_at(clocks.now(state.def.group)) > state.pool.now() || !state.bursts.is_empty()
+        {
+            emitter.advance(clocks, anchor.pose(emitter.def().flip_with_sprite), &mut resources);
         }
+        emitter.simd = simd;
         Self { emitter, anchor, clocks, resources }
     }
 
     /// Bears particles at the emitter's rate, and lifts a pause. If it was stopped, the first
     /// comes one interval from now.
     pub fn play(&mut self) {
-        if !self.playing {
-            self.emitter.stream = BirthStream::EMPTY;
+        if !self.inner().playing {
+            self.emitter.wake().stream = BirthStream::EMPTY;
         }
-        self.emitter.playing = true;
-        self.emitter.paused = false;
+        self.emitter.wake().playing = true;
+        self.emitter.wake().paused = false;
         self.sync_settings();
     }
 
     /// Stops bearing particles at the emitter's rate, and lifts a pause. Live particles finish
     /// their lives, and bursts still work.
     pub fn stop(&mut self) {
-        self.emitter.playing = false;
-        self.emitter.paused = false;
+        self.emitter.wake().playing = false;
+        self.emitter.wake().paused = false;
         self.sync_settings();
     }
 
     /// Stops the emitter's time. Its particles hang where they are, and are still drawn.
     pub fn pause(&mut self) {
-        self.emitter.paused = true;
+        self.emitter.wake().paused = true;
         self.sync_settings();
     }
 
     /// Lifts a pause.
     pub fn resume(&mut self) {
-        self.emitter.paused = false;
+        self.emitter.wake().paused = false;
         self.sync_settings();
     }
 
     /// Stops, and removes every particle.
     pub fn clear(&mut self) {
         self.stop();
-        self.emitter.pool.clear(self.time());
+        self.remove_particles();
     }
 
     /// Clears the emitter and frees the memory of its pool, until it next bears a particle.
     pub fn free_pool(&mut self) {
         self.clear();
-        self.emitter.pool.shrink();
+        self.emitter.wake().pool.free();
     }
 
     /// Plays from the beginning: the same particles come again, after the same prewarming.
     pub fn restart(&mut self) {
         self.play();
-        self.rerun(self.def.prewarm);
+        self.rerun(self.def().prewarm);
     }
 
     /// Shows the emitter as it would be after running for `time` from nothing, where it is now.
@@ -118,9 +122,9 @@ impl<'a> EmitterControl<'a> {
     pub fn burst(&mut self, burst: impl Into<Burst>) -> Result<(), EmitterError> {
         let burst = burst.into();
         burst.check()?;
-        if self.def.enabled {
+        if self.def().enabled {
             let now = self.time();
-            self.emitter.bursts.push((now, burst));
+            self.emitter.wake().bursts.push((now, burst));
             self.run_in_place(now);
         }
         Ok(())
@@ -138,7 +142,7 @@ impl<'a> EmitterControl<'a> {
     /// If `speed` is not from 0 to 5,000.
     pub fn set_speed(&mut self, speed: f64) -> Result<(), EmitterError> {
         let now = self.group_now();
-        self.emitter.playhead.set_speed(now, Speed::new(speed)?);
+        self.emitter.wake().playhead.set_speed(now, Speed::new(speed)?);
         Ok(())
     }
 
@@ -177,14 +181,15 @@ impl<'a> EmitterControl<'a> {
     pub fn set_def(&mut self, def: impl Into<Arc<EmitterDef>>) -> Result<(), EmitterError> {
         let def = def.into();
         def.check()?;
-        let old = std::mem::replace(&mut self.emitter.def, def);
-        if old.space != self.def.space {
-            self.emitter.pool.clear(self.time());
+        let old = std::mem::replace(&mut self.emitter.wake().def, def);
+        if old.space != self.def().space {
+            self.remove_particles();
         }
-        if old.group != self.def.group {
-            let (now, speed) = (self.group_now(), self.playhead.speed());
-            self.emitter.playhead = Playhead::new(now, self.time());
-            self.emitter.playhead.set_speed(now, speed);
+        if old.group != self.def().group {
+            let (now, speed) = (self.group_now(), self.inner().playhead.speed());
+            let mut playhead = Playhead::new(now, self.time());
+            playhead.set_speed(now, speed);
+            self.emitter.wake().playhead = playhead;
         }
         self.sync_settings();
         Ok(())
@@ -192,46 +197,56 @@ impl<'a> EmitterControl<'a> {
 
     /// Sets a new emitter going, as its description asks.
     pub(super) fn begin(&mut self) {
-        self.emitter.playing = self.def.autoplay;
-        self.rerun(self.def.prewarm);
+        self.emitter.wake().playing = self.def().autoplay;
+        self.rerun(self.def().prewarm);
     }
 
     /// Makes a change that cannot fail [`EmitterDef::check`], and so needs no copy to try it on.
     fn edit_valid(&mut self, change: impl FnOnce(&mut EmitterDef)) {
-        change(Arc::make_mut(&mut self.emitter.def));
+        change(Arc::make_mut(&mut self.emitter.wake().def));
         self.sync_settings();
     }
 
     /// Makes the stream and the playhead agree with the emitter's state and description.
     fn sync_settings(&mut self) {
         let (now, time) = (self.group_now(), self.time());
-        let Emitter { def, stream, playhead, playing, paused, .. } = &mut *self.emitter;
+        let EmitterState { def, stream, playhead, playing, paused, .. } = self.emitter.wake();
         stream.set_rate(time, if *playing { def.rate } else { 0.0 });
         playhead.set_paused(now, *paused || !def.enabled);
     }
 
     /// Empties the emitter, and runs it from zero up to `time`.
     fn rerun(&mut self, time: Time) {
-        self.emitter.pool.clear(Time::ZERO);
-        self.emitter.stream = BirthStream::EMPTY;
-        self.emitter.tally = BirthCounts::default();
+        self.emitter.wake().pool.clear(Time::ZERO);
+        self.emitter.wake().stream = BirthStream::EMPTY;
+        self.emitter.wake().tally = BirthCounts::default();
         self.sync_settings();
         self.skip_to(time);
     }
 
     fn skip_to(&mut self, time: Time) {
-        self.emitter.playhead.seek(self.group_now(), time);
+        let now = self.group_now();
+        self.emitter.wake().playhead.seek(now, time);
         self.run_in_place(time);
-        self.emitter.pose = self.anchor.pose(&self.def);
+        self.emitter.set_pose(self.pose());
     }
 
     fn run_in_place(&mut self, until: Time) {
-        let pose = self.anchor.pose(&self.def);
-        self.emitter.run(until, pose, pose, &mut self.resources);
+        let pose = self.pose();
+        self.emitter.wake().run(until, pose, pose, &mut self.resources);
+    }
+
+    fn remove_particles(&mut self) {
+        let pool = &mut self.emitter.wake().pool;
+        pool.clear(pool.now());
+    }
+
+    fn pose(&self) -> Affine2 {
+        self.anchor.pose(self.def().flip_with_sprite)
     }
 
     fn group_now(&self) -> Time {
-        self.clocks.now(self.def.group)
+        self.clocks.now(self.def().group)
     }
 }
 
@@ -245,6 +260,6 @@ impl Deref for EmitterControl<'_> {
 
 impl fmt::Debug for EmitterControl<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("EmitterControl").field(&self.name).finish()
+        f.debug_tuple("EmitterControl").field(self.name()).finish()
     }
 }

@@ -4,15 +4,13 @@
 //! Bounds that hold for a whole chunk settle that for most chunks without looking at a particle,
 //! and never give another answer than looking would.
 
-use bytemuck::Zeroable;
 use glam::{Affine2, Vec2};
 use tempora_core::Time;
 
-use super::block::{LaneSet, ParticleBlock};
+use super::block::LaneSet;
 use super::bounds::BirthBounds;
 use super::def::EmitterDef;
-use super::evaluate::{Evaluator, STRIP, Sample, drawn_size};
-use super::pool::ChunkLanes;
+use super::evaluate::{PAIR_LANES, Sample, drawn_size};
 use crate::CameraView;
 
 /// No built-in ease takes a size further than this above the greater of its ends.
@@ -72,32 +70,24 @@ impl ViewportTest {
         }
     }
 
-    /// Keeps in `seen` only those lanes of `blocks` that are in view. One whose
-    /// position is not finite never is.
+    /// Whether `point` is in the viewport.
+    #[inline]
+    pub(super) fn contains(&self, point: Vec2) -> bool {
+        self.to_screen.transform_point2(point).abs().cmplt(self.half_size).all()
+    }
+
+    /// The lanes that are out of view. One whose position is not finite always is.
     #[inline(always)]
-    pub(super) fn keep_visible(
-        &self,
-        evaluator: &Evaluator<'_>,
-        blocks: &[ParticleBlock],
-        seen: &mut ChunkLanes,
-    ) {
-        let mut samples = [Sample::zeroed(); STRIP];
-        let mut ahead = blocks.iter().skip(STRIP);
-        for (blocks, seen) in blocks.chunks(STRIP).zip(seen.chunks_mut(STRIP)) {
-            evaluator.sample(blocks, &mut samples[..blocks.len()]);
-            for (sample, seen) in samples[..blocks.len()].iter_mut().zip(seen) {
-                ahead.next().inspect(|block| block.prefetch());
-                sample.transform(&self.to_screen);
-                let inside = LaneSet::of(
-                    #[inline(always)]
-                    |lane| {
-                        let reach = drawn_size(sample.size[lane]) * self.reach;
-                        (sample.x[lane].abs() < self.half_size.x + reach)
-                            & (sample.y[lane].abs() < self.half_size.y + reach)
-                    },
-                );
-                *seen = *seen & inside;
-            }
-        }
+    pub(super) fn outside(&self, sample: &Sample) -> LaneSet {
+        let mut on_screen = *sample;
+        on_screen.transform(&self.to_screen);
+        LaneSet::of::<PAIR_LANES>(
+            #[inline(always)]
+            |lane| {
+                let reach = drawn_size(sample.size[lane]) * self.reach;
+                !((on_screen.x[lane].abs() < self.half_size.x + reach)
+                    & (on_screen.y[lane].abs() < self.half_size.y + reach))
+            },
+        )
     }
 }

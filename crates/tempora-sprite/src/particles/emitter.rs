@@ -1,26 +1,20 @@
 //! One running emitter, and the component that holds an entity's.
-
-use std::cmp::Reverse;
-use std::sync::Arc;
+//!
+//! In most steps, most emitters bear and retire nothing. So what lies in the world's column is only
+//! what such a step touches, one cache line, and the rest is an [`EmitterState`] on the heap.
 
 use educe::Educe;
 use glam::Affine2;
-use hecs::Entity;
+use prefetch_index::prefetch_index;
 use smallvec::SmallVec;
-use tempora_core::internal::Playhead;
-use tempora_core::{Clocks, Name, PlayState, Rng, Simd, Time, UnknownName};
-use tempora_schedule::Executor;
+use tempora_core::{Clocks, Group, Name, PlayState, Simd, Time, UnknownName};
 
-use super::admission::{Admission, BirthCounts, BirthScratch};
-use super::anchor::EmitterAnchor;
-use super::def::{Burst, EmitterDef};
-use super::evaluate::{Evaluator, Particle};
-use super::pool::{BIRTH_NANOS, Pool};
-use super::spawn::{EmitterPath, spawn};
-use super::stream::BirthStream;
+use super::def::EmitterDef;
+use super::evaluate::{Evaluator, Particle, TimedBlock};
+use super::state::{EmitterState, StepResources};
 
-/// Roughly what a step costs for an emitter with no particles.
-const EMITTER_NANOS: usize = 100;
+/// Before any time on a clock.
+const AWAKE: Time = Time::from_ticks(i64::MIN);
 
 /// The component that holds an entity's emitters and their particles, which are freed with it.
 ///
@@ -50,18 +44,11 @@ impl Emitters {
     }
 
     pub(super) fn position(&self, name: &str) -> Result<usize, UnknownName> {
-        let names = || self.iter().map(|emitter| emitter.name.as_str());
+        let names = || self.iter().map(|emitter| emitter.name().as_str());
         names()
             .position(|known| known == name)
             .ok_or_else(|| UnknownName::new("emitter", name, names()))
     }
-}
-
-/// What an emitter borrows to move on in time.
-pub(super) struct StepResources<'a> {
-    pub(super) scratch: &'a mut BirthScratch,
-    pub(super) simd: Simd,
-    pub(super) executor: &'a dyn Executor,
 }
 
 /// A running emitter, to read. [`Emitters::get`] and [`EmitterControl`](crate::EmitterControl)
@@ -69,44 +56,40 @@ pub(super) struct StepResources<'a> {
 #[derive(Debug, Educe)]
 #[educe(Clone)]
 pub struct Emitter {
-    pub(super) name: Name,
-    pub(super) def: Arc<EmitterDef>,
-    /// From the group's time to the emitter's own. Paused while the emitter is, or is disabled.
-    pub(super) playhead: Playhead,
-    /// Whether it bears particles at its rate. A pause leaves this as it is.
-    pub(super) playing: bool,
-    pub(super) paused: bool,
-    pub(super) stream: BirthStream,
-    pub(super) tally: BirthCounts,
-    pub(super) pool: Pool,
-    /// Bursts of the step to come, by the emitter's own time.
-    pub(super) bursts: SmallVec<[(Time, Burst); 1]>,
-    /// Where the last step left the emitter.
-    pub(super) pose: Affine2,
+    /// Changed only through [`Self::wake`], which stops the fields below from going stale.
+    state: Box<EmitterState>,
+    /// It sleeps until its group's clock shows this: its next birth or death, or else [`AWAKE`].
+    alarm: Time,
+    /// The group's time at the last step that it slept through, or [`AWAKE`] if `state` is current.
+    slept_to: Time,
+    /// Where the last step left the emitter. As an `Affine2` it would take a third more.
+    pose: [f32; 6],
+    /// The description's, while it sleeps.
+    group: Group,
+    /// The description's, while it sleeps.
+    flip_with_sprite: bool,
+    /// False only if there is certainly nothing to draw.
+    may_draw: bool,
     /// Whether the next change of pose is a jump.
     pub(super) jumps: bool,
-    /// Its place in the order added.
-    pub(super) sequence: u64,
     /// The instruction set that it was last stepped with, and so is drawn with.
     pub(super) simd: Simd,
-    /// Made from the entity and the name, for a description that has no seed.
-    pub(super) default_seed: u64,
 }
 
 impl Emitter {
     /// The name that it was added under.
     pub fn name(&self) -> &Name {
-        &self.name
+        &self.state.name
     }
 
     /// Its description, as last set.
     pub fn def(&self) -> &EmitterDef {
-        &self.def
+        &self.state.def
     }
 
     /// Whether it is playing, paused or stopped.
     pub fn state(&self) -> PlayState {
-        match (self.paused, self.playing) {
+        match (self.state.paused, self.state.playing) {
             (true, _) => PlayState::Paused,
             (false, true) => PlayState::Active,
             (false, false) => PlayState::Stopped,
@@ -115,178 +98,179 @@ impl Emitter {
 
     /// How long it has run on its own clock, prewarming included.
     pub fn time(&self) -> Time {
-        self.pool.now()
+        match self.slept_to {
+            AWAKE => self.state.pool.now(),
+            group_time => self.state.time_at(group_time),
+        }
     }
 
     /// How fast its own clock runs against its group's.
     pub fn speed(&self) -> f64 {
-        self.playhead.speed().factor()
+        self.state.playhead.speed().factor()
     }
 
     /// The seed in use. With a particle's birth number, it decides all that is random about it.
     pub fn seed(&self) -> u64 {
-        self.def.seed.unwrap_or(self.default_seed)
+        self.state.seed()
     }
 
     /// How many particles are alive.
     pub fn live_count(&self) -> usize {
-        self.pool.live()
+        self.state.pool.live()
     }
 
     /// How many particles found the pool full, since the emitter was added or restarted.
     pub fn dropped(&self) -> u64 {
-        self.tally.dropped
+        self.state.tally.dropped
     }
 
     /// The memory that its pool holds.
     pub fn pool_bytes(&self) -> usize {
-        self.pool.heap_bytes()
+        self.state.pool.heap_bytes()
     }
 
     /// The live particles, oldest first, which is the order that they are drawn in.
     pub fn particles(&self) -> impl Iterator<Item = Particle> {
-        self.pool.blocks().flat_map(|(block, alive)| self.evaluator().particles(block, alive))
+        let (evaluator, now) = (self.evaluator(), self.time());
+        self.state
+            .pool
+            .blocks()
+            .flat_map(move |block| evaluator.particles(TimedBlock { block, now }))
     }
 
-    /// Evaluates the emitter's particles as of its present time.
+    /// An emitter that is awake.
+    pub(super) fn new(state: EmitterState, pose: Affine2) -> Self {
+        Self {
+            alarm: AWAKE,
+            slept_to: AWAKE,
+            pose: pose.to_cols_array(),
+            group: state.def.group,
+            flip_with_sprite: state.def.flip_with_sprite,
+            may_draw: true,
+            jumps: false,
+            simd: Simd::detect(),
+            state: Box::new(state),
+        }
+    }
+
+    /// Its state, whose pool may be behind [`Self::time`], though by no birth or death.
+    #[inline]
+    pub(super) fn inner(&self) -> &EmitterState {
+        &self.state
+    }
+
+    /// Brings its state up to date, to be changed. The next step then runs it in full.
+    pub(super) fn wake(&mut self) -> &mut EmitterState {
+        if self.slept_to != AWAKE {
+            self.state.pool.pass_time(self.time());
+            self.slept_to = AWAKE;
+        }
+        self.alarm = AWAKE;
+        self.may_draw = true;
+        &mut self.state
+    }
+
+    #[inline]
+    pub(super) fn pose(&self) -> Affine2 {
+        Affine2::from_cols_array(&self.pose)
+    }
+
+    #[inline]
+    pub(super) fn set_pose(&mut self, pose: Affine2) {
+        self.pose = pose.to_cols_array();
+    }
+
+    /// Whether it may have particles to draw. This does not read its state.
+    #[inline]
+    pub(super) fn may_draw(&self) -> bool {
+        self.may_draw
+    }
+
+    /// Asks memory for its state.
+    #[inline]
+    pub(super) fn prefetch(&self) {
+        prefetch_index(std::slice::from_ref(&self.state.def), 0);
+        prefetch_index(std::slice::from_ref(&self.state.playhead), 0);
+        prefetch_index(std::slice::from_ref(&self.state.pool), 0);
+    }
+
     #[inline]
     pub(super) fn evaluator(&self) -> Evaluator<'_> {
-        Evaluator { def: &self.def, now: self.time(), simd: self.simd }
+        Evaluator { def: self.def(), simd: self.simd }
     }
 
-    /// A stopped emitter at time zero.
-    pub(super) fn new(
-        entity: Entity,
-        name: Name,
-        def: Arc<EmitterDef>,
-        sequence: u64,
-        anchor: &EmitterAnchor,
-        clocks: &Clocks,
-    ) -> Self {
-        let mix = |seed, byte: u8| Rng::keyed(seed, byte.into()).next_u64();
-        Self {
-            default_seed: name.bytes().fold(entity.to_bits().get(), mix),
-            playhead: Playhead::new(clocks.now(def.group), Time::ZERO),
-            playing: false,
-            paused: false,
-            stream: BirthStream::EMPTY,
-            tally: BirthCounts::default(),
-            pool: Pool::default(),
-            bursts: SmallVec::new(),
-            pose: anchor.pose(&def),
-            jumps: false,
-            sequence,
-            simd: Simd::detect(),
-            name,
-            def,
-        }
-    }
-
-    /// The emitter's own time when its group's clock shows `group_time`.
+    /// Whether a step up to `clocks` has to run its state.
     #[inline]
-    pub(super) fn time_at(&self, group_time: Time) -> Time {
-        self.playhead.at(group_time).min(Time::LIMIT).max(self.time())
-    }
-
-    /// The emitter's own time by `clocks`, which is ahead of [`Self::time`] until it is stepped.
-    #[inline]
-    pub(super) fn time_due(&self, clocks: &Clocks) -> Time {
-        self.time_at(clocks.now(self.def.group))
-    }
-
-    /// Has `burst` born at `host_time`, or at the nearer end of the clocks' last step.
-    pub(super) fn schedule(&mut self, clocks: &Clocks, host_time: Time, burst: Burst) {
-        if self.def.enabled {
-            let group_time = clocks.group_time(self.def.group, host_time.min(clocks.host_now()));
-            let time = self.time_at(group_time);
-            let place = self.bursts.partition_point(|(earlier, _)| *earlier <= time);
-            self.bursts.insert(place, (time, burst));
-        }
+    pub(super) fn is_due(&self, clocks: &Clocks) -> bool {
+        clocks.now(self.group) >= self.alarm
     }
 
     /// Schedules the bursts that are bound to `marker`.
     pub(super) fn burst_on_marker(&mut self, clocks: &Clocks, host_time: Time, marker: &str) {
-        for index in 0..self.def.on_marker.len() {
-            let binding = &self.def.on_marker[index];
+        for index in 0..self.def().on_marker.len() {
+            let binding = &self.def().on_marker[index];
             if binding.marker == marker {
-                self.schedule(clocks, host_time, binding.burst);
+                let burst = binding.burst;
+                self.wake().schedule(clocks, host_time, burst);
             }
         }
     }
 
-    /// Roughly how long one thread takes to bring the emitter through the clocks' last step.
-    pub(super) fn estimated_nanos(&self, clocks: &Clocks) -> usize {
-        let streamed = self.def.rate * clocks.dt(self.def.group).as_secs();
-        let births = (streamed as u64).saturating_add(self.burst_births());
-        EMITTER_NANOS
-            + self.pool.live()
-            + births.min(self.def.capacity.into()) as usize * BIRTH_NANOS
+    /// Steps up to `clocks`. `locate` gives its pose by then, from its `flip_with_sprite`.
+    #[inline(always)]
+    pub(super) fn step(
+        &mut self,
+        clocks: &Clocks,
+        locate: impl Fn(bool) -> Affine2,
+        resources: &mut StepResources<'_>,
+    ) {
+        self.simd = resources.simd;
+        if self.is_due(clocks) {
+            self.advance(clocks, locate(self.def().flip_with_sprite), resources);
+            self.fall_asleep();
+        } else {
+            self.slept_to = self.slept_to.max(clocks.now(self.group));
+            // A burst in the next step is born along the path from here.
+            self.move_to(locate(self.flip_with_sprite));
+        }
     }
 
-    pub(super) fn is_shown(&self) -> bool {
-        self.def.visible && self.def.enabled
-    }
-
-    /// Runs up to `until` while moving to `anchor`.
+    /// Runs up to `clocks` while moving to `arrival`.
     pub(super) fn advance(
         &mut self,
-        until: Time,
-        anchor: &EmitterAnchor,
+        clocks: &Clocks,
+        arrival: Affine2,
         resources: &mut StepResources<'_>,
     ) {
-        let arrival = anchor.pose(&self.def);
-        let departure = std::mem::replace(&mut self.pose, arrival);
-        // A teleport is used up by the first real move. From nowhere, there is no path to follow.
-        let jumped =
-            departure != arrival && (std::mem::take(&mut self.jumps) || !departure.is_finite());
-        self.run(until, if jumped { arrival } else { departure }, arrival, resources);
+        let departure = self.pose();
+        // From nowhere, there is no path to follow.
+        let jumped = self.move_to(arrival) || !departure.is_finite();
+        let state = self.wake();
+        let until = state.time_at(clocks.now(state.def.group));
+        state.run(until, if jumped { arrival } else { departure }, arrival, resources);
     }
 
-    /// Bears and retires particles up to `until`, along the path between two poses.
-    pub(super) fn run(
-        &mut self,
-        until: Time,
-        from: Affine2,
-        to: Affine2,
-        resources: &mut StepResources<'_>,
-    ) {
-        let StepResources { scratch, simd, executor } = resources;
-        let (start, held) = (self.time(), self.pool.live() as u32);
-        let attempts = self.stream.count_until(until).saturating_add(self.burst_births());
-        self.simd = *simd;
-        if attempts == 0 {
-            if until > start {
-                self.pool.retire(until, *simd, *executor);
-            }
-            return self.bursts.clear();
-        }
-        // When particles die matters to the births only if the pool could fill.
-        if attempts > self.def.capacity.saturating_sub(held).into() {
-            self.pool.deaths_until(until, *simd, |time| scratch.deaths.push(Reverse(time)));
-        }
-        let (def, seed) = (&*self.def, self.seed());
-        let mut admission =
-            Admission { def, seed, end: until, held, tally: &mut self.tally, scratch };
-        // Bursts and the stream compete for room, so they are admitted together, in order of time.
-        for (&(time, burst), index) in self.bursts.iter().zip(0..) {
-            let time = time.clamp(start, until);
-            admission.stream(&mut self.stream, time);
-            admission.burst(time, burst.count, index);
-        }
-        admission.stream(&mut self.stream, until);
-
-        self.pool.retire(until, *simd, *executor);
-        let (path, bursts) = (EmitterPath::new(start, from, until, to), &self.bursts);
-        self.pool.extend(&scratch.births, def.capacity as usize, *executor, |birth| {
-            spawn(def, &path, birth, birth.burst.map(|index| &bursts[index as usize].1))
-        });
-        self.bursts.clear();
-        scratch.births.clear();
-        scratch.deaths.clear();
+    /// Returns whether the move is a jump. A teleport is used up by the first real move.
+    #[inline(always)]
+    fn move_to(&mut self, arrival: Affine2) -> bool {
+        let jumped = self.jumps && self.pose() != arrival;
+        self.jumps &= !jumped;
+        self.set_pose(arrival);
+        jumped
     }
 
-    /// How many particles the waiting bursts ask for.
-    fn burst_births(&self) -> u64 {
-        self.bursts.iter().map(|(_, burst)| u64::from(burst.count)).sum()
+    fn fall_asleep(&mut self) {
+        self.alarm = self.state.next_change();
+        self.group = self.state.def.group;
+        self.flip_with_sprite = self.state.def.flip_with_sprite;
+        self.may_draw = self.state.is_drawn();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_entitys_first_emitter_takes_one_cache_line_of_its_column() {
+        assert!(size_of::<super::Emitters>() <= 64);
     }
 }

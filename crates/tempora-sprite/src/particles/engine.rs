@@ -13,11 +13,16 @@ use super::anchor::{AnchorReader, AnchorRow, EmitterAnchor};
 use super::check::EmitterError;
 use super::control::EmitterControl;
 use super::def::{Burst, EmitterDef};
-use super::emitter::{Emitter, Emitters, StepResources};
+use super::emitter::{Emitter, Emitters};
+use super::state::{EmitterState, StepResources};
 use crate::Animators;
 
 /// Emitters differ in cost, so each thread gets several batches to even that out.
 const BATCHES_PER_THREAD: usize = 8;
+/// Roughly what a step costs for an emitter that sleeps through it.
+const SLEEPING_NANOS: usize = 4;
+/// Work that is certainly worth another thread.
+const AMPLE_NANOS: usize = 200_000;
 
 /// Runs the particle emitters of a world. They live in the [`Emitters`] of their entities.
 ///
@@ -84,12 +89,15 @@ impl Particles {
         }
         let anchor = EmitterAnchor::of(world, entity);
         let emitters = world.query_one_mut::<&mut Emitters>(entity).map_err(|_| dead)?;
-        if emitters.iter().any(|emitter| emitter.name == name) {
+        if emitters.iter().any(|emitter| *emitter.name() == name) {
             return Err(EmitterError::Duplicate(name));
         }
         self.added += 1;
         let index = emitters.0.len();
-        emitters.0.push(Emitter::new(entity, name, def, self.added, &anchor, clocks));
+        let pose = anchor.pose(def.flip_with_sprite);
+        emitters
+            .0
+            .push(Emitter::new(EmitterState::new(entity, name, def, self.added, clocks), pose));
         let mut control = self.control_of(&mut emitters.0[index], anchor, clocks);
         control.begin();
         Ok(control)
@@ -149,7 +157,7 @@ impl Particles {
         let (host_time, burst) = (host_time.check()?, burst.into());
         burst.check()?;
         let (emitters, index) = find(world, entity, name)?;
-        emitters.0[index].schedule(clocks, host_time, burst);
+        emitters.0[index].wake().schedule(clocks, host_time, burst);
         Ok(())
     }
 
@@ -174,17 +182,11 @@ impl Particles {
     /// Brings every emitter up to the clocks' now. Call it once entities are where this step
     /// leaves them: each emitter has come there in a straight line.
     pub fn step(&mut self, world: &mut World, clocks: &Clocks, executor: &dyn Executor) {
-        let (mut rows, mut nanos) = (0_usize, 0_usize);
-        for emitters in world.query_mut::<&Emitters>() {
-            rows += 1;
-            nanos = emitters
-                .iter()
-                .map(|emitter| emitter.estimated_nanos(clocks))
-                .fold(nanos, usize::saturating_add);
-        }
+        let rows = world.query_mut::<&Emitters>().into_iter().len();
         if rows == 0 {
             return;
         }
+        let nanos = estimated_nanos(world, clocks, executor.threads());
         let batch_rows = rows.div_ceil(executor.threads().max(1) * BATCHES_PER_THREAD);
         let (anchors, simd) = (AnchorReader::new::<Emitters>(world), self.simd);
         let idle_scratch = Mutex::new(&mut self.scratch);
@@ -197,9 +199,8 @@ impl Particles {
             // A large pool shares out its own chunks through the same executor.
             let mut resources = StepResources { scratch: &mut scratch, simd, executor };
             for (emitters, row) in batch {
-                let anchor = anchors.get(row);
                 for emitter in &mut emitters.0 {
-                    emitter.advance(emitter.time_due(clocks), &anchor, &mut resources);
+                    emitter.step(clocks, |flip| anchors.pose(row, flip), &mut resources);
                 }
             }
             idle_scratch().push(scratch);
@@ -215,6 +216,22 @@ impl Particles {
         self.scratch.resize_with(self.scratch.len().max(1), BirthScratch::default);
         EmitterControl::new(emitter, anchor, clocks, &mut self.scratch[0], self.simd)
     }
+}
+
+/// Roughly how long one thread takes to step the emitters. Counting stops once that is enough work
+/// for all `threads`, so that a crowd is not walked twice.
+fn estimated_nanos(world: &mut World, clocks: &Clocks, threads: usize) -> usize {
+    let rows = world.query_mut::<&Emitters>().into_iter();
+    let mut nanos = rows.len() * SLEEPING_NANOS;
+    for emitter in rows.flat_map(Emitters::iter) {
+        if nanos >= threads.saturating_sub(1).saturating_mul(AMPLE_NANOS) {
+            break;
+        }
+        if emitter.is_due(clocks) {
+            nanos = nanos.saturating_add(emitter.inner().estimated_nanos(clocks));
+        }
+    }
+    nanos
 }
 
 /// An entity's emitters, and the index among them of the one called `name`.

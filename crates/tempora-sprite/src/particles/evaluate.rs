@@ -1,6 +1,6 @@
 //! A particle's state as a closed form of its age.
 //!
-//! Every loop here runs over all the lanes of a block without branching, so that inside
+//! Every loop here runs over all the lanes of a block, or of two, without branching, so that inside
 //! [`Simd::run`](tempora_core::Simd::run) it becomes vector code. Dead lanes yield nonsense.
 
 use std::f32::consts::TAU;
@@ -14,9 +14,25 @@ use super::block::{LANES, LaneSet, Lanes, ParticleBlock};
 use super::check::LARGEST;
 use super::def::EmitterDef;
 
-/// How many blocks go through each loop before any goes on to the next. All the loops of one
-/// block form a single long chain, which would leave the processor waiting on each link.
-pub(super) const STRIP: usize = 4;
+/// The lanes of a [`Sample`]: two blocks, which fill the widest vectors.
+pub(super) const PAIR_LANES: usize = 2 * LANES;
+/// How many pairs of blocks go through each loop before any goes on to the next. All the loops of
+/// one pair form a single long chain, which would leave the processor waiting on each link.
+pub(super) const STRIP_PAIRS: usize = 4;
+/// The blocks in a strip.
+pub(super) const STRIP_BLOCKS: usize = 2 * STRIP_PAIRS;
+
+/// One value for each particle of a pair of blocks.
+pub(super) type PairLanes<T = f32> = [T; PAIR_LANES];
+/// Some of the lanes of each pair in a strip.
+pub(super) type StripLanes = [LaneSet; STRIP_PAIRS];
+
+/// A block, and its emitter's time. Blocks of different emitters can thus share a strip.
+#[derive(Clone, Copy)]
+pub(super) struct TimedBlock<'a> {
+    pub(super) block: &'a ParticleBlock,
+    pub(super) now: Time,
+}
 
 /// One live particle, as [`Emitter::particles`](crate::Emitter::particles) reports it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,7 +55,7 @@ pub struct Particle {
     pub frame: FrameId,
 }
 
-/// The state of a block's particles at one moment.
+/// The state of the particles of two blocks.
 ///
 /// [`Evaluator::sample`] works in place, so some columns hold other things on the way:
 ///
@@ -52,15 +68,15 @@ pub struct Particle {
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct Sample {
-    pub(super) x: Lanes,
-    pub(super) y: Lanes,
-    pub(super) size: Lanes,
+    pub(super) x: PairLanes,
+    pub(super) y: PairLanes,
+    pub(super) size: PairLanes,
     /// The angle, in whole turns.
-    pub(super) turns: Lanes,
+    pub(super) turns: PairLanes,
     /// The eased share of the way from the start colour to the end colour.
-    pub(super) fade: Lanes,
+    pub(super) fade: PairLanes,
     /// In seconds.
-    age: Lanes,
+    age: PairLanes,
 }
 
 impl Sample {
@@ -68,58 +84,72 @@ impl Sample {
     #[inline(always)]
     pub(super) fn transform(&mut self, matrix: &Affine2) {
         let [xx, xy, yx, yy, tx, ty] = matrix.to_cols_array();
-        for lane in 0..LANES {
+        for lane in 0..PAIR_LANES {
             let (x, y) = (self.x[lane], self.y[lane]);
             self.x[lane] = xx * x + yx * y + tx;
             self.y[lane] = xy * x + yy * y + ty;
         }
     }
 
-    /// Sets the ages, and leaves the share of life that has passed in `size` and `fade`.
+    /// Sets the ages in one `half`, and leaves the share of life that has passed in `size` and `fade`.
     #[inline(always)]
-    fn set_ages(&mut self, block: &ParticleBlock, now: Time) {
+    fn set_ages(&mut self, half: usize, TimedBlock { block, now }: TimedBlock<'_>) {
+        let (mut ages, mut shares) = ([0.0; LANES], [0.0; LANES]);
         for lane in 0..LANES {
             let ticks = to_float(now.ticks() - block.birth[lane]) as f32;
-            self.age[lane] = ticks / Time::TICKS_PER_SECOND as f32;
-            self.size[lane] = ticks / block.lifetime[lane];
+            ages[lane] = ticks / Time::TICKS_PER_SECOND as f32;
+            shares[lane] = ticks / to_float(block.death[lane] - block.birth[lane]) as f32;
         }
-        self.fade = self.size;
+        *half_of(&mut self.age, half) = ages;
+        *half_of(&mut self.size, half) = shares;
+        *half_of(&mut self.fade, half) = shares;
     }
 
     /// Sets the rest, once `x` and `y` hold what [`travel`] gives, and `size` the eased share of
     /// the way to the end size.
     #[inline(always)]
-    fn finish(&mut self, block: &ParticleBlock, def: &EmitterDef) {
-        let Vec2 { x: pull_x, y: pull_y } = def.acceleration;
+    fn finish(&mut self, half: usize, block: &ParticleBlock, pull: Vec2) {
+        let [mut x, mut y, mut size, mut turns] = [[0.0; LANES]; 4];
+        let (coast, fall) = (*half_of(&mut self.x, half), *half_of(&mut self.y, half));
+        let (eased, age) = (*half_of(&mut self.size, half), *half_of(&mut self.age, half));
         for lane in 0..LANES {
-            let (coast, fall) = (self.x[lane], self.y[lane]);
-            self.x[lane] = block.x[lane] + (block.velocity_x[lane] * coast + pull_x * fall);
-            self.y[lane] = block.y[lane] + (block.velocity_y[lane] * coast + pull_y * fall);
-            self.size[lane] = lerp(block.start_size[lane], block.end_size[lane], self.size[lane]);
-            self.turns[lane] = block.rotation[lane] + block.spin[lane] * self.age[lane];
+            x[lane] = block.x[lane] + (block.velocity_x[lane] * coast[lane] + pull.x * fall[lane]);
+            y[lane] = block.y[lane] + (block.velocity_y[lane] * coast[lane] + pull.y * fall[lane]);
+            size[lane] = lerp(block.start_size[lane], block.end_size[lane], eased[lane]);
+            turns[lane] = block.rotation[lane] + block.spin[lane] * age[lane];
         }
+        *half_of(&mut self.x, half) = x;
+        *half_of(&mut self.y, half) = y;
+        *half_of(&mut self.size, half) = size;
+        *half_of(&mut self.turns, half) = turns;
     }
 }
 
-/// Works out the state of one emitter's particles at one moment.
+/// The lanes of a pair's first (0) or second (1) block.
+#[inline(always)]
+pub(super) fn half_of<T>(lanes: &mut PairLanes<T>, half: usize) -> &mut Lanes<T> {
+    &mut lanes.as_chunks_mut().0[half]
+}
+
+/// Works out the state of particles that share a description.
 #[derive(Clone, Copy)]
 pub(super) struct Evaluator<'a> {
     pub(super) def: &'a EmitterDef,
-    /// On the emitter's own clock.
-    pub(super) now: Time,
     pub(super) simd: Simd,
 }
 
 impl Evaluator<'_> {
-    /// Works out one of `samples` for each of `blocks`.
+    /// Works out one of `samples` for each pair of `blocks`, and returns the lanes that are alive.
     #[inline(never)]
-    pub(super) fn sample(&self, blocks: &[ParticleBlock], samples: &mut [Sample]) {
-        let Self { def, now, simd } = *self;
+    pub(super) fn sample(&self, blocks: &[TimedBlock<'_>], samples: &mut [Sample]) -> StripLanes {
+        let Self { def, simd } = *self;
         simd.run(
             #[inline(always)]
             || {
-                for (sample, block) in samples.iter_mut().zip(blocks) {
-                    sample.set_ages(block, now);
+                let mut alive = StripLanes::default();
+                for (index, &timed) in blocks.iter().enumerate() {
+                    samples[index / 2].set_ages(index % 2, timed);
+                    alive[index / 2].insert_half(index % 2, timed.block.outliving(timed.now));
                 }
                 // One loop for both eases, so that the table of all curves is inlined only once.
                 for (ease, is_size) in [(&def.size_ease, true), (&def.color_ease, false)] {
@@ -132,23 +162,20 @@ impl Evaluator<'_> {
                 for sample in &mut *samples {
                     (sample.x, sample.y) = travel(&sample.age, def.drag);
                 }
-                for (sample, block) in samples.iter_mut().zip(blocks) {
-                    sample.finish(block, def);
+                for (index, timed) in blocks.iter().enumerate() {
+                    samples[index / 2].finish(index % 2, timed.block, def.acceleration);
                 }
+                alive
             },
-        );
+        )
     }
 
-    /// The particles in the `alive` lanes of a block, in order.
-    pub(super) fn particles(
-        self,
-        block: &ParticleBlock,
-        alive: LaneSet,
-    ) -> impl Iterator<Item = Particle> {
-        let Self { def, now, .. } = self;
+    /// The live particles of a block, in order.
+    pub(super) fn particles(self, timed: TimedBlock<'_>) -> impl Iterator<Item = Particle> {
+        let (def, TimedBlock { block, now }) = (self.def, timed);
         let mut sample = Sample::zeroed();
-        self.sample(std::slice::from_ref(block), std::slice::from_mut(&mut sample));
-        let frames = frame_indices(def, block, now);
+        let [alive, ..] = self.sample(&[timed], std::slice::from_mut(&mut sample));
+        let frames = frame_indices(def, timed);
         let (from, to) = colors(def);
         alive.into_iter().map(move |lane| Particle {
             position: Vec2::new(sample.x[lane], sample.y[lane]),
@@ -177,7 +204,10 @@ pub(super) fn colors(def: &EmitterDef) -> ([f32; 4], [f32; 4]) {
 
 /// Each particle's place in the emitter's list of frames. Valid in dead lanes too.
 #[inline(always)]
-pub(super) fn frame_indices(def: &EmitterDef, block: &ParticleBlock, now: Time) -> Lanes<u32> {
+pub(super) fn frame_indices(
+    def: &EmitterDef,
+    TimedBlock { block, now }: TimedBlock<'_>,
+) -> Lanes<u32> {
     let count = def.frames.len() as f64;
     let mut places = [0.0; LANES];
     if def.fps == 0.0 {

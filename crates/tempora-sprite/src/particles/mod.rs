@@ -3,19 +3,22 @@
 //! An [`EmitterDef`] describes an emitter, the [`Particles`] engine makes it an [`Emitter`] in an
 //! entity's [`Emitters`], and an [`EmitterControl`] changes that.
 //!
-//! A step only bears and retires. [`stream`] says when births are due, [`admission`] which of them
-//! find room, and [`spawn`] what each draws at birth. That is kept in the emitter's [`pool`]: a
-//! list of *chunks* of up to 1,024 particles, each made of [`block`]s of sixteen.
+//! A step only bears and retires, and an emitter with neither to do sleeps through it. Otherwise
+//! its [`state`] runs: [`stream`] says when births are due, [`admission`] which of them find room,
+//! and [`spawn`] what each draws at birth. That is kept in the emitter's [`pool`]: a list of
+//! [`chunk`]s of up to 1,024 particles, each made of [`block`]s of eight.
 //!
 //! Nothing moves until it is looked at. At extraction, [`source`] finds the particles in view,
 //! first by each chunk's [`bounds`] and then one by one ([`cull`]). [`evaluate`] works out their
-//! state from their age, and [`quads`] writes their instances.
+//! state from their age, a *strip* of blocks from any number of pools at a time, and [`quads`]
+//! writes their instances.
 
 mod admission;
 mod anchor;
 mod block;
 mod bounds;
 mod check;
+mod chunk;
 mod control;
 mod cull;
 mod def;
@@ -28,6 +31,7 @@ mod saved;
 mod snapshot;
 mod source;
 mod spawn;
+mod state;
 mod stream;
 
 pub use check::EmitterError;

@@ -2,12 +2,16 @@
 
 use bytemuck::Zeroable;
 use glam::{Affine2, Mat2, Vec2, Vec4, Vec4Swizzles};
+use tempora_core::Time;
 use tempora_core::math::{cos_turns, sin_turns};
 
-use super::block::{LANES, LaneSet, Lanes, ParticleBlock};
+use super::block::{LaneSet, ParticleBlock};
+use super::cull::ViewportTest;
 use super::def::EmitterDef;
-use super::evaluate::{Evaluator, STRIP, Sample, colors, drawn_size, frame_indices};
-use super::pool::ChunkLanes;
+use super::evaluate::{
+    Evaluator, PAIR_LANES, PairLanes, STRIP_BLOCKS, STRIP_PAIRS, Sample, StripLanes, TimedBlock,
+    colors, drawn_size, frame_indices, half_of,
+};
 use crate::{Instance, Sheets};
 
 /// One of an emitter's frames at size 1, ready to be turned and scaled.
@@ -67,24 +71,24 @@ impl Picture {
     }
 }
 
-/// What a block's quads need besides their positions.
+/// What the quads of a [`Sample`] need besides their positions.
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C, align(64))]
 struct QuadStyle {
     /// The cosine of the angle, times the size.
-    cos: Lanes,
+    cos: PairLanes,
     /// The sine of the angle, times the size.
-    sin: Lanes,
+    sin: PairLanes,
     /// As [`Instance::color`] holds it, red in the lowest byte.
-    color: Lanes<u32>,
+    color: PairLanes<u32>,
     /// The index into the emitter's frames.
-    picture: Lanes<u32>,
+    picture: PairLanes<u32>,
 }
 
 impl QuadStyle {
     #[inline(always)]
     fn turn(&mut self, sample: &Sample) {
-        for lane in 0..LANES {
+        for lane in 0..PAIR_LANES {
             let (turns, size) = (sample.turns[lane], drawn_size(sample.size[lane]));
             self.cos[lane] = cos_turns(turns) * size;
             self.sin[lane] = sin_turns(turns) * size;
@@ -93,7 +97,7 @@ impl QuadStyle {
 
     #[inline(always)]
     fn tint(&mut self, sample: &Sample, from: [f32; 4], to: [f32; 4]) {
-        for lane in 0..LANES {
+        for lane in 0..PAIR_LANES {
             let level = |channel: usize| {
                 let value = from[channel] + (to[channel] - from[channel]) * sample.fade[lane];
                 u32::from(Instance::level_of(value)) << (8 * channel)
@@ -103,71 +107,141 @@ impl QuadStyle {
     }
 }
 
-/// Writes the quads of one emitter.
+/// A chunk's blocks, and its emitter's time.
+pub(super) type TimedBlocks<'a> = (&'a [ParticleBlock], Time);
+
+/// Writes the quads of particles that share a description and a space, whichever pools they are in.
 pub(super) struct QuadWriter<'a> {
-    pub(super) evaluator: Evaluator<'a>,
-    /// One for each of the emitter's frames.
-    pub(super) pictures: &'a [Picture],
+    evaluator: Evaluator<'a>,
+    /// One for each of the description's frames.
+    pictures: &'a [Picture],
     /// For particles in local space.
-    pub(super) to_world: Option<Affine2>,
+    to_world: Option<Affine2>,
+    /// Leaves out the particles that are out of view.
+    pub(super) viewport: Option<ViewportTest>,
+    /// How many quads are left out before the first is written.
+    pub(super) skip: usize,
+    /// What is still to be written. Quads that do not fit are left out.
+    out: &'a mut [Instance],
+    samples: [Sample; STRIP_PAIRS],
+    styles: [QuadStyle; STRIP_PAIRS],
 }
 
-impl QuadWriter<'_> {
-    /// Fills `out` with the chosen lanes of `blocks`, leaving out the first `skip` of them.
-    ///
-    /// It takes a [`STRIP`] of blocks at a time. The arithmetic is done in SIMD for every lane,
-    /// chosen or not, and only the last loop picks the chosen ones out.
-    #[inline(always)]
-    pub(super) fn write(
-        &self,
-        blocks: &[ParticleBlock],
-        chosen: &ChunkLanes,
-        mut skip: usize,
-        mut out: &mut [Instance],
+impl<'a> QuadWriter<'a> {
+    #[inline]
+    pub(super) fn new(
+        evaluator: Evaluator<'a>,
+        pictures: &'a [Picture],
+        to_world: Option<Affine2>,
+        out: &'a mut [Instance],
+    ) -> Self {
+        let (samples, styles) = Zeroable::zeroed();
+        Self { evaluator, pictures, to_world, viewport: None, skip: 0, out, samples, styles }
+    }
+
+    /// Writes the quads of `chunks` in order, through strips that run on from one into the next.
+    /// For each block, `report` is told its chunk's index and its number of quads.
+    #[inline]
+    pub(super) fn write_all(
+        &mut self,
+        chunks: &[TimedBlocks<'_>],
+        mut report: impl FnMut(usize, usize),
     ) {
-        let Evaluator { def, now, .. } = self.evaluator;
-        let (mut samples, mut styles) = ([Sample::zeroed(); STRIP], [QuadStyle::zeroed(); STRIP]);
-        let (from, to) = colors(def);
-        let mut rest = blocks;
-        for mut lanes in chosen.as_chunks::<STRIP>().0.iter().copied() {
-            let blocks = rest.split_off(..rest.len().min(STRIP)).unwrap_or_default();
-            if out.is_empty() {
-                break;
+        let mut blocks = chunks.iter().enumerate().flat_map(|(index, &(blocks, now))| {
+            blocks.iter().map(move |block| (index, TimedBlock { block, now }))
+        });
+        let mut ahead = chunks.iter().flat_map(|(blocks, _)| *blocks);
+        ahead.by_ref().take(STRIP_BLOCKS).for_each(ParticleBlock::prefetch);
+        while let Some((index, first)) = blocks.next() {
+            let (mut owners, mut strip, mut len) =
+                ([index; STRIP_BLOCKS], [first; STRIP_BLOCKS], 1);
+            for (index, timed) in blocks.by_ref().take(STRIP_BLOCKS - 1) {
+                owners[len] = index;
+                strip[len] = timed;
+                len += 1;
             }
-            for lanes in &mut lanes {
-                skip -= lanes.remove_first(skip);
+            let written = self.write(&strip[..len], &mut ahead);
+            for (place, &owner) in owners[..len].iter().enumerate() {
+                report(owner, written[place / 2].half(place % 2).len());
             }
-            if lanes == [LaneSet::EMPTY; STRIP] {
-                continue;
-            }
+        }
+    }
 
-            let (samples, styles) = (&mut samples[..blocks.len()], &mut styles[..blocks.len()]);
-            let mut ahead = rest.iter();
-            self.evaluator.sample(blocks, samples);
-            for (style, sample) in styles.iter_mut().zip(&*samples) {
-                // Here there is arithmetic to get on with while memory answers.
-                ahead.next().inspect(|block| block.prefetch());
-                style.turn(sample);
-                // In a loop of its own, this is vectorised across blocks, with slow gathers.
-                style.tint(sample, from, to);
-            }
-            if self.pictures.len() > 1 {
-                for (style, block) in styles.iter_mut().zip(blocks) {
-                    style.picture = frame_indices(def, block, now);
+    /// Writes the quads of a strip of `blocks`, and returns the lanes that got one.
+    ///
+    /// The arithmetic is done in SIMD for every lane, and only the last loop picks some out.
+    #[inline(never)]
+    fn write<'b>(
+        &mut self,
+        blocks: &[TimedBlock<'_>],
+        ahead: &mut impl Iterator<Item = &'b ParticleBlock>,
+    ) -> StripLanes {
+        let Evaluator { def, simd } = self.evaluator;
+        let pairs = blocks.len().div_ceil(2);
+        let (samples, styles) = (&mut self.samples[..pairs], &mut self.styles[..pairs]);
+        let mut chosen = self.evaluator.sample(blocks, samples);
+        let (pictures, mut out) = (self.pictures, std::mem::take(&mut self.out));
+        simd.run(
+            #[inline(always)]
+            || {
+                for (lanes, sample) in chosen.iter_mut().zip(&*samples) {
+                    if let Some(viewport) = &self.viewport {
+                        *lanes = lanes.without(viewport.outside(sample));
+                    }
+                    self.skip -= lanes.remove_first(self.skip);
                 }
-            }
-            if let Some(to_world) = &self.to_world {
-                for sample in &mut *samples {
-                    sample.transform(to_world);
+                if chosen == [LaneSet::EMPTY; STRIP_PAIRS] {
+                    return ahead.take(STRIP_BLOCKS).for_each(ParticleBlock::prefetch);
                 }
-            }
+                let (from, to) = colors(def);
+                for (style, sample) in styles.iter_mut().zip(&*samples) {
+                    // Here there is arithmetic to get on with while memory answers.
+                    ahead.next().inspect(|block| block.prefetch());
+                    ahead.next().inspect(|block| block.prefetch());
+                    style.turn(sample);
+                    // In a loop of its own, this is vectorised across samples, with slow gathers.
+                    style.tint(sample, from, to);
+                }
+                if pictures.len() > 1 {
+                    for (index, &timed) in blocks.iter().enumerate() {
+                        *half_of(&mut styles[index / 2].picture, index % 2) =
+                            frame_indices(def, timed);
+                    }
+                }
+                if let Some(to_world) = &self.to_world {
+                    for sample in &mut *samples {
+                        sample.transform(to_world);
+                    }
+                }
+                for ((sample, style), lanes) in samples.iter().zip(&*styles).zip(chosen) {
+                    let written =
+                        out.split_off_mut(..lanes.len().min(out.len())).unwrap_or_default();
+                    write_lanes(pictures, sample, style, lanes, written);
+                }
+            },
+        );
+        self.out = out;
+        chosen
+    }
+}
 
-            for ((sample, style), lanes) in samples.iter().zip(&*styles).zip(lanes) {
-                let written = out.split_off_mut(..lanes.len().min(out.len())).unwrap_or_default();
-                for (quad, lane) in written.iter_mut().zip(lanes) {
-                    *quad = self.pictures[style.picture[lane] as usize].quad(sample, style, lane);
-                }
-            }
+#[inline(always)]
+fn write_lanes(
+    pictures: &[Picture],
+    sample: &Sample,
+    style: &QuadStyle,
+    lanes: LaneSet,
+    out: &mut [Instance],
+) {
+    let quads = out.iter_mut().zip(lanes);
+    // A lone picture stays in registers, which saves most of the loads of each quad.
+    if let [picture] = *pictures {
+        for (quad, lane) in quads {
+            *quad = picture.quad(sample, style, lane);
+        }
+    } else {
+        for (quad, lane) in quads {
+            *quad = pictures[style.picture[lane] as usize].quad(sample, style, lane);
         }
     }
 }

@@ -10,7 +10,7 @@ use hecs::{Entity, World};
 use serde::{Deserialize, Serialize};
 use tempora_core::internal::Playhead;
 use tempora_core::internal::saving::{Fault, Table, entry, require};
-use tempora_core::{Clocks, Color, FrameId, Group, Name, Simd, Time};
+use tempora_core::{Clocks, Color, FrameId, Group, Name, Time};
 use tempora_schedule::Serial;
 use tempora_tween::Registry;
 use tempora_tween::internal::SavedEase;
@@ -21,6 +21,7 @@ use super::check::LONGEST_LIFETIME;
 use super::def::{Between, Burst, EmitterDef, EmitterShape, MarkerBurst, ParticleSpace};
 use super::emitter::{Emitter, Emitters};
 use super::pool::Pool;
+use super::state::EmitterState;
 use super::stream::BirthStream;
 use crate::Blend;
 
@@ -38,7 +39,7 @@ impl SavedEmitters {
         rows.sort_unstable_by_key(|&(entity, _)| entity);
         let mut defs = Table::default();
         let mut describe = |emitter: &Emitter| {
-            let def = defs.index_of(&*emitter.def, || SavedDef::of(&emitter.def));
+            let def = defs.index_of(emitter.def(), || SavedDef::of(emitter.def()));
             SavedEmitter::of(emitter, def, clocks, with_particles)
         };
         let rows = rows
@@ -87,25 +88,26 @@ struct SavedEmitter {
 
 impl SavedEmitter {
     fn of(emitter: &Emitter, def: u32, clocks: &Clocks, with_particles: bool) -> Self {
-        let blocks = emitter.pool.blocks().take_while(|_| with_particles);
+        let (state, time) = (emitter.inner(), emitter.time());
+        let blocks = state.pool.blocks().take_while(|_| with_particles);
         let particles =
-            blocks.flat_map(|(block, alive)| alive.into_iter().map(|lane| block.get(lane)));
+            blocks.flat_map(|block| block.outliving(time).into_iter().map(|lane| block.get(lane)));
         // What is dropped depends on the particles that are there.
-        let dropped = if with_particles { emitter.tally.dropped } else { 0 };
+        let dropped = if with_particles { state.tally.dropped } else { 0 };
         Self {
-            name: emitter.name.clone(),
+            name: state.name.clone(),
             def,
-            playhead: emitter.playhead.rebased(clocks.now(emitter.def.group)),
-            time: emitter.time(),
-            playing: emitter.playing,
-            paused: emitter.paused,
-            wait: emitter.stream.wait(emitter.time()),
-            tally: BirthCounts { dropped, ..emitter.tally },
-            bursts: emitter.bursts.to_vec(),
-            pose: emitter.pose,
+            playhead: state.playhead.rebased(clocks.now(state.def.group)),
+            time,
+            playing: state.playing,
+            paused: state.paused,
+            wait: state.stream.wait(time),
+            tally: BirthCounts { dropped, ..state.tally },
+            bursts: state.bursts.to_vec(),
+            pose: emitter.pose(),
             jumps: emitter.jumps,
-            sequence: emitter.sequence,
-            default_seed: emitter.default_seed,
+            sequence: state.sequence,
+            default_seed: state.default_seed,
             particles: particles.collect(),
         }
     }
@@ -129,9 +131,9 @@ impl SavedEmitter {
         require(fits, "it has too many particles")?;
         let mut pool = Pool::default();
         pool.clear(time);
-        pool.extend(&self.particles, self.particles.len(), &Serial, |&particle| particle);
+        pool.extend(&self.particles, &Serial, |&particle| particle);
 
-        Ok(Emitter {
+        let state = EmitterState {
             name: self.name.clone(),
             playhead: self.playhead.rebased(clocks.now(def.group)),
             def,
@@ -141,12 +143,12 @@ impl SavedEmitter {
             tally: self.tally,
             pool,
             bursts: self.bursts.iter().copied().collect(),
-            pose: self.pose,
-            jumps: self.jumps,
             sequence: self.sequence,
-            simd: Simd::detect(),
             default_seed: self.default_seed,
-        })
+        };
+        let mut emitter = Emitter::new(state, self.pose);
+        emitter.jumps = self.jumps;
+        Ok(emitter)
     }
 }
 

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::emitter::{Emitter, Emitters};
 use super::pool::Pool;
+use super::state::EmitterState;
 
 /// A copy of `source` whose pools are empty.
 pub fn clone_without_particles(source: &Emitters) -> Emitters {
@@ -16,13 +17,24 @@ pub fn clone_without_particles(source: &Emitters) -> Emitters {
 /// alive at the time of `source`. A replay then bears the later ones again.
 pub fn clone_settings(Emitters(target): &mut Emitters, source: &Emitters) {
     // Both lists are in the order added, so what is left lines up with `source` as gaps are filled.
-    target.retain(|old| source.iter().any(|new| new.sequence == old.sequence));
+    let sequence = |emitter: &Emitter| emitter.inner().sequence;
+    target.retain(|old| source.iter().any(|new| sequence(new) == sequence(old)));
     for (index, new) in source.iter().enumerate() {
-        let is_kept = target.get(index).is_some_and(|old| old.sequence == new.sequence);
-        let mut pool = if is_kept { target.remove(index).pool } else { Pool::default() };
-        pool.rewind(new.time(), new.simd);
-        let (name, def, bursts) = (new.name.clone(), new.def.clone(), new.bursts.clone());
-        target.insert(index, Emitter { name, def, bursts, pool, ..*new });
+        let from = new.inner();
+        let (name, def, bursts) = (from.name.clone(), from.def.clone(), from.bursts.clone());
+        let mut state = EmitterState { name, def, bursts, pool: Pool::default(), ..*from };
+        if let Some(old) = target.get_mut(index).filter(|old| sequence(old) == from.sequence) {
+            let kept = old.wake();
+            std::mem::swap(&mut state.pool, &mut kept.pool);
+            *kept = state;
+        } else {
+            target.insert(index, Emitter::new(state, new.pose()));
+        }
+        let copy = &mut target[index];
+        copy.wake().pool.rewind(new.time(), new.simd);
+        copy.set_pose(new.pose());
+        copy.jumps = new.jumps;
+        copy.simd = new.simd;
     }
     target.truncate(source.0.len());
 }

@@ -54,6 +54,11 @@ impl BirthStream {
         Time::from_ticks((reading as u128).div_ceil(self.rate as u128) as i64)
     }
 
+    /// The time of the next birth, or [`Time::NEVER`].
+    pub(super) fn next_birth(&self) -> Time {
+        if self.rate == 0 { Time::NEVER } else { self.time_of(0) }
+    }
+
     /// Moves past `count` births.
     #[inline]
     pub(super) fn skip(&mut self, count: u64) {

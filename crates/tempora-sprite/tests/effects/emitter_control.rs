@@ -258,6 +258,53 @@ fn the_memory_of_a_pool_stays_in_proportion_to_its_capacity() {
 }
 
 #[test]
+fn a_pool_of_ten_particles_takes_at_most_three_times_their_size() {
+    let (mut stage, entity) =
+        Stage::with(def(|def| (def.rate, def.lifetime) = (10.0, secs(1.0).into())));
+    stage.steps(300, Time::frames(1, 60));
+    let emitter = stage.emitter(entity);
+    assert_eq!(emitter.live_count(), 10);
+    assert!(emitter.pool_bytes() <= 3 * 52 * 10, "{} bytes", emitter.pool_bytes());
+}
+
+#[test]
+fn an_emitter_that_has_fallen_idle_takes_at_most_a_kilobyte() {
+    let shared = std::sync::Arc::new(def(|def| (def.capacity, def.rate) = (5000, 0.0)));
+    let mut stage = Stage::new();
+    let used = allocation_counter::measure(|| {
+        for index in 0..1024 {
+            let Stage { particles, world, clocks, .. } = &mut stage;
+            let entity = world.spawn((Transform::IDENTITY,));
+            let mut emitter = particles.add(world, clocks, entity, NAME, shared.clone()).unwrap();
+            emitter.burst(if index % 64 == 0 { 1500 } else { 40 }).unwrap();
+        }
+        stage.step(secs(60.0));
+        // The engine's working space is not the emitters'.
+        stage.particles = Default::default();
+    });
+    assert!(used.bytes_current <= 1024 * 1024, "{} bytes each", used.bytes_current / 1024);
+}
+
+#[test]
+fn an_idle_emitter_keeps_its_time_and_follows_its_entity() {
+    let (mut stage, entity) = Stage::with(def(|def| def.rate = 0.0));
+    stage.emitter(entity).set_speed(0.5).unwrap();
+    for x in [10.0, 20.0, 30.0] {
+        stage.transform(entity).position.x = x;
+        stage.step(ms(100));
+    }
+    assert_eq!(stage.world.get::<&Emitters>(entity).unwrap().get(NAME).unwrap().time(), ms(150));
+
+    stage.transform(entity).position.x = 50.0;
+    let Stage { particles, world, clocks, .. } = &mut stage;
+    clocks.advance(ms(100)).unwrap();
+    particles.burst_at(world, clocks, entity, NAME, ms(350), 1).unwrap();
+    stage.run_engines();
+    let born: Vec<_> = stage.live(entity).iter().map(|p| (p.position.x, p.age)).collect();
+    assert_eq!(born, [(40.0, ms(25))]);
+}
+
+#[test]
 fn a_bad_description_is_refused_by_field_and_changes_nothing() {
     type Spoil = fn(&mut EmitterDef);
     let cases: [(&str, Spoil); 22] = [
