@@ -12,6 +12,7 @@ const FLAG_BITS = 8u;
 const SMOOTH = 1u;
 const STRAIGHT_ALPHA = 2u;
 const LINEAR_LIGHT = 4u;
+const MIPMAPPED = 8u;
 
 // Rasterisers round corners to a grid of their own. Doing it first makes them all agree.
 const SUBPIXELS = 256.0;
@@ -59,7 +60,7 @@ struct Fragment {
     @builtin(position) position: vec4f,
     // In texels from the region's corner.
     @location(0) texel: vec2f,
-    // The region's first texel, and the way from there to its last.
+    // The region's first texel, and its size.
     @location(1) @interpolate(flat, either) region: vec4i,
     @location(2) @interpolate(flat, either) tint: vec4f,
     // 0 for a quad that adds, and otherwise 1.
@@ -67,6 +68,8 @@ struct Fragment {
     // The binding of the texture, and the flags for reading it.
     @location(4) @interpolate(flat, either) slot: u32,
     @location(5) @interpolate(flat, either) sampling: u32,
+    // The mipmap to read, and after the point the share of the next. Level 0 is the image.
+    @location(6) @interpolate(flat, either) detail: f32,
 }
 
 @vertex
@@ -94,12 +97,16 @@ fn vertex(@builtin(vertex_index) index: u32, quad: Instance) -> Fragment {
     let point = axes * (quad.origin + quad.x_axis * corner.x + quad.y_axis * corner.y) + translation;
     let pixel = floor(point * SUBPIXELS + 0.5) / SUBPIXELS;
 
+    let across = axes * quad.x_axis;
+    let down = axes * quad.y_axis;
+    var detail = 0.0;
+    if (sampling & MIPMAPPED) != 0u {
+        detail = detail_of(vec4i(quad.region), vec2f(length(across), length(down)));
+    }
     var along = corner;
     if (sampling & SMOOTH) == 0u {
         // Where a pixel's centre lies on the line between two texels, rounding errors would pick
         // either. Sampling half a grid step further right and down always picks the same one.
-        let across = axes * quad.x_axis;
-        let down = axes * quad.y_axis;
         let area = determinant(mat2x2f(across, down));
         along += vec2f(down.y - down.x, across.x - across.y) / (area * 2.0 * SUBPIXELS);
     }
@@ -107,26 +114,50 @@ fn vertex(@builtin(vertex_index) index: u32, quad: Instance) -> Fragment {
     return Fragment(
         vec4f((pixel / camera.viewport - 0.5) * vec2f(2.0, -2.0), 0.0, 1.0),
         along * vec2f(quad.region.zw),
-        vec4i(quad.region) - vec4i(0, 0, 1, 1),
+        vec4i(quad.region),
         vec4f(quad.color.rgb * quad.color.a, quad.color.a),
         f32((flags & ADD) == 0u),
         slot,
         sampling,
+        detail,
     );
+}
+
+// `Fragment::detail` for a region that is drawn with sides of these lengths.
+fn detail_of(region: vec4i, sides: vec2f) -> f32 {
+    let shrink = vec2f(region.zw) / sides;
+    var texels_per_pixel = max(shrink.x, shrink.y);
+    var level = 0u;
+    loop {
+        let next = whole_texels(region, level + 1u);
+        if any(next.xy > next.zw) {
+            break;
+        }
+        if texels_per_pixel < 2.0 {
+            return f32(level) + max(texels_per_pixel - 1.0, 0.0);
+        }
+        texels_per_pixel /= 2.0;
+        level++;
+    }
+    return f32(level);
+}
+
+// The first and the last texel of a level that hold nothing from outside the region.
+fn whole_texels(region: vec4i, level: u32) -> vec4i {
+    let shift = vec2u(level);
+    return vec4i((region.xy + (1i << level) - 1) >> shift, ((region.xy + region.zw) >> shift) - 1);
 }
 
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4f {
     var color: vec4f;
     if (in.sampling & SMOOTH) == 0u {
-        color = fetch(in, vec2i(floor(in.texel)));
+        color = fetch(in, 0u, in.region.xy + vec2i(floor(in.texel)));
     } else {
-        // A sampler would mix straight alpha, which leaves dark fringes.
-        let first = vec2i(floor(in.texel - 0.5));
-        let weight = fract(in.texel - 0.5);
-        let top = mix(fetch(in, first), fetch(in, first + vec2i(1, 0)), weight.x);
-        let bottom = mix(fetch(in, first + vec2i(0, 1)), fetch(in, first + 1), weight.x);
-        color = mix(top, bottom, weight.y);
+        color = mix_four(in, u32(in.detail));
+        if fract(in.detail) > 0.0 {
+            color = mix(color, mix_four(in, u32(in.detail) + 1u), fract(in.detail));
+        }
     }
     color *= in.tint;
     if LINEAR_OUTPUT {
@@ -136,9 +167,22 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     return vec4f(color.rgb, color.a * in.covers);
 }
 
+// Filters one level. A sampler would mix straight alpha, which leaves dark fringes.
+fn mix_four(in: Fragment, level: u32) -> vec4f {
+    // The corner's whole texels stay integers, so that a frame is as exact anywhere on its page.
+    let side = 1i << level;
+    let at = (in.texel + vec2f(in.region.xy & vec2i(side - 1))) / f32(side) - 0.5;
+    let first = (in.region.xy >> vec2u(level)) + vec2i(floor(at));
+    let weight = fract(at);
+    let top = mix(fetch(in, level, first), fetch(in, level, first + vec2i(1, 0)), weight.x);
+    let bottom = mix(fetch(in, level, first + vec2i(0, 1)), fetch(in, level, first + 1), weight.x);
+    return mix(top, bottom, weight.y);
+}
+
 // The nearest texel inside the region, as premultiplied sRGB values.
-fn fetch(in: Fragment, texel: vec2i) -> vec4f {
-    var color = load(in.slot, in.region.xy + clamp(texel, vec2i(), in.region.zw));
+fn fetch(in: Fragment, level: u32, texel: vec2i) -> vec4f {
+    let whole = whole_texels(in.region, level);
+    var color = load(in.slot, i32(level), clamp(texel, whole.xy, whole.zw));
     let straight = (in.sampling & STRAIGHT_ALPHA) != 0u;
     if (in.sampling & LINEAR_LIGHT) != 0u {
         let scale = select(coverage(color), 1.0, straight);
@@ -147,24 +191,24 @@ fn fetch(in: Fragment, texel: vec2i) -> vec4f {
     return vec4f(color.rgb * select(1.0, color.a, straight), color.a);
 }
 
-fn load(slot: u32, texel: vec2i) -> vec4f {
+fn load(slot: u32, level: i32, texel: vec2i) -> vec4f {
     switch slot {
-        case 0u: { return textureLoad(texture_0, texel, 0); }
-        case 1u: { return textureLoad(texture_1, texel, 0); }
-        case 2u: { return textureLoad(texture_2, texel, 0); }
-        case 3u: { return textureLoad(texture_3, texel, 0); }
-        case 4u: { return textureLoad(texture_4, texel, 0); }
-        case 5u: { return textureLoad(texture_5, texel, 0); }
-        case 6u: { return textureLoad(texture_6, texel, 0); }
-        case 7u: { return textureLoad(texture_7, texel, 0); }
-        case 8u: { return textureLoad(texture_8, texel, 0); }
-        case 9u: { return textureLoad(texture_9, texel, 0); }
-        case 10u: { return textureLoad(texture_10, texel, 0); }
-        case 11u: { return textureLoad(texture_11, texel, 0); }
-        case 12u: { return textureLoad(texture_12, texel, 0); }
-        case 13u: { return textureLoad(texture_13, texel, 0); }
-        case 14u: { return textureLoad(texture_14, texel, 0); }
-        default: { return textureLoad(texture_15, texel, 0); }
+        case 0u: { return textureLoad(texture_0, texel, level); }
+        case 1u: { return textureLoad(texture_1, texel, level); }
+        case 2u: { return textureLoad(texture_2, texel, level); }
+        case 3u: { return textureLoad(texture_3, texel, level); }
+        case 4u: { return textureLoad(texture_4, texel, level); }
+        case 5u: { return textureLoad(texture_5, texel, level); }
+        case 6u: { return textureLoad(texture_6, texel, level); }
+        case 7u: { return textureLoad(texture_7, texel, level); }
+        case 8u: { return textureLoad(texture_8, texel, level); }
+        case 9u: { return textureLoad(texture_9, texel, level); }
+        case 10u: { return textureLoad(texture_10, texel, level); }
+        case 11u: { return textureLoad(texture_11, texel, level); }
+        case 12u: { return textureLoad(texture_12, texel, level); }
+        case 13u: { return textureLoad(texture_13, texel, level); }
+        case 14u: { return textureLoad(texture_14, texel, level); }
+        default: { return textureLoad(texture_15, texel, level); }
     }
 }
 

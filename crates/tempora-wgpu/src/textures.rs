@@ -16,6 +16,7 @@ use crate::{Alpha, PassFormat, RenderError};
 const SMOOTH: u32 = 1;
 const STRAIGHT_ALPHA: u32 = 2;
 const LINEAR_LIGHT: u32 = 4;
+const MIPMAPPED: u32 = 8;
 
 #[derive(Debug)]
 pub(crate) struct Textures {
@@ -74,7 +75,7 @@ impl Textures {
         self.bindings.group(ids.iter().filter_map(|&id| {
             let texture = sheets.texture(id)?;
             let held = self.by_id.get(&id).filter(|held| held.shows(texture))?;
-            Some(BoundTexture { id, view: &held.view, sampling: held.sampling(texture.filter()) })
+            Some(BoundTexture { id, view: &held.view, sampling: held.sampling(texture) })
         }))
     }
 
@@ -152,18 +153,17 @@ impl Textures {
         image: &Arc<Image>,
     ) -> Result<GpuTexture, RenderError> {
         let view = self.create(id, texture, TextureUsages::COPY_DST)?;
-        let rows = wgpu::TexelCopyBufferLayout {
-            bytes_per_row: Some(image.width() * 4),
-            ..Default::default()
-        };
-        let uploaded = view.texture();
+        let levels = std::iter::once(&**image).chain(texture.mipmaps());
         checked(&self.device, || {
-            self.queue.write_texture(
-                uploaded.as_image_copy(),
-                image.as_bytes(),
-                rows,
-                uploaded.size(),
-            );
+            for (level, mip_level) in levels.zip(0..) {
+                let (width, height) = (level.width(), level.height());
+                self.queue.write_texture(
+                    wgpu::TexelCopyTextureInfo { mip_level, ..view.texture().as_image_copy() },
+                    level.as_bytes(),
+                    wgpu::TexelCopyBufferLayout { bytes_per_row: Some(width * 4), ..Default::default() },
+                    wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+                );
+            }
         })?;
         Ok(GpuTexture { source: PixelSource::Image(Arc::downgrade(image)), view })
     }
@@ -180,7 +180,10 @@ impl Textures {
             return Err(RenderError::TextureTooLarge { texture: id, width, height, limit });
         }
         let usage = usage | TextureUsages::TEXTURE_BINDING;
-        let descriptor = flat_texture("tempora texture", [width, height], PassFormat::PLAIN, usage);
+        let descriptor = wgpu::TextureDescriptor {
+            mip_level_count: level_count(texture),
+            ..flat_texture("tempora texture", [width, height], PassFormat::PLAIN, usage)
+        };
         checked(&self.device, || {
             self.device.create_texture(&descriptor).create_view(&Default::default())
         })
@@ -191,7 +194,10 @@ impl GpuTexture {
     /// Whether this still holds the pixels of `texture`, which may have been replaced.
     fn shows(&self, texture: &Texture) -> bool {
         match (&self.source, texture.image()) {
-            (PixelSource::Image(uploaded), Some(image)) => uploaded.as_ptr() == Arc::as_ptr(image),
+            (PixelSource::Image(uploaded), Some(image)) => {
+                uploaded.as_ptr() == Arc::as_ptr(image)
+                    && self.view.texture().mip_level_count() == level_count(texture)
+            }
             (PixelSource::Target | PixelSource::Host(_), None) => {
                 has_size(self.view.texture(), texture)
             }
@@ -199,14 +205,19 @@ impl GpuTexture {
         }
     }
 
-    /// The shader's flags for reading this with `filter`.
-    fn sampling(&self, filter: Filter) -> u32 {
+    /// The shader's flags for reading this as `texture`.
+    fn sampling(&self, texture: &Texture) -> u32 {
         let straight =
             matches!(self.source, PixelSource::Image(_) | PixelSource::Host(Alpha::Straight));
-        (SMOOTH * u32::from(filter != Filter::Nearest))
+        (SMOOTH * u32::from(texture.filter() != Filter::Nearest))
+            | (MIPMAPPED * u32::from(!texture.mipmaps().is_empty()))
             | (STRAIGHT_ALPHA * u32::from(straight))
             | (LINEAR_LIGHT * u32::from(holds_linear_light(self.view.texture().format())))
     }
+}
+
+fn level_count(texture: &Texture) -> u32 {
+    1 + texture.mipmaps().len() as u32
 }
 
 fn has_size(held: &wgpu::Texture, texture: &Texture) -> bool {

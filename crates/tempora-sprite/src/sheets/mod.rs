@@ -9,6 +9,7 @@ mod error;
 mod frame;
 mod geometry;
 mod image;
+mod mipmaps;
 mod registry;
 mod sheet;
 mod texture;

@@ -7,6 +7,7 @@ use glam::UVec2;
 use serde::{Deserialize, Serialize};
 
 use super::image::{Image, ImageError, pixel_count};
+use super::mipmaps::mipmaps;
 
 /// The handle of a [`Texture`] in its [`Sheets`](crate::Sheets).
 #[derive(
@@ -34,12 +35,17 @@ pub enum Filter {
     Nearest,
     /// A mix of the four nearest texels: smooth.
     Linear,
+    /// As `Linear`, and from [smaller copies](Texture::mipmaps) where it is drawn shrunk, so that it
+    /// does not shimmer. They take a third more memory. An [external](Texture::external) texture
+    /// has none.
+    Mipmapped,
 }
 
 /// A page that frames are cut from: an [`Image`], or pixels that only a renderer holds.
 #[derive(Clone, Debug)]
 pub struct Texture {
     image: Option<Arc<Image>>,
+    mipmaps: Arc<[Image]>,
     size: UVec2,
     filter: Filter,
     pub(super) revision: u64,
@@ -49,7 +55,7 @@ impl Texture {
     /// A texture that renderers upload from `image`, with [`Filter::Nearest`].
     pub fn new(image: impl Into<Arc<Image>>) -> Self {
         let image = image.into();
-        Self { size: image.size(), image: Some(image), filter: Filter::Nearest, revision: 0 }
+        Self::nearest(image.size(), Some(image))
     }
 
     /// A texture with no pixels in memory: one of the host's own, or a camera's
@@ -59,23 +65,28 @@ impl Texture {
     /// If a side is 0 or over [`Image::MAX_SIDE`].
     pub fn external(width: u32, height: u32) -> Result<Self, ImageError> {
         pixel_count(width, height)?;
-        Ok(Self {
-            image: None,
-            size: UVec2::new(width, height),
-            filter: Filter::Nearest,
-            revision: 0,
-        })
+        Ok(Self::nearest(UVec2::new(width, height), None))
     }
 
-    /// Sets the filter.
+    /// Sets the filter. For [`Filter::Mipmapped`], this makes the mipmaps.
     #[must_use]
     pub fn with_filter(self, filter: Filter) -> Self {
-        Self { filter, ..self }
+        let shrunk = self.image.as_deref().filter(|_| filter == Filter::Mipmapped);
+        Self { filter, mipmaps: shrunk.into_iter().flat_map(mipmaps).collect(), ..self }
     }
 
     /// The pixels, unless the texture is [external](Self::external).
     pub fn image(&self) -> Option<&Arc<Image>> {
         self.image.as_ref()
+    }
+
+    /// The image at half its size, a quarter and so on, rounded down, until a side is one texel.
+    /// Empty unless the filter is [`Filter::Mipmapped`].
+    ///
+    /// Where frames meet, a texel mixes them. To keep a frame's neighbours out, read only the
+    /// texels that lie wholly inside it.
+    pub fn mipmaps(&self) -> &[Image] {
+        &self.mipmaps
     }
 
     /// The width and height, in texels.
@@ -92,6 +103,10 @@ impl Texture {
     /// uploads again only when this differs from what it last saw.
     pub fn revision(&self) -> u64 {
         self.revision
+    }
+
+    fn nearest(size: UVec2, image: Option<Arc<Image>>) -> Self {
+        Self { image, mipmaps: Arc::default(), size, filter: Filter::Nearest, revision: 0 }
     }
 }
 

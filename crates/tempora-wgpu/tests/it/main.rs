@@ -10,4 +10,5 @@ mod effects;
 mod host;
 mod limits;
 mod many_textures;
+mod mipmaps;
 mod sprites;

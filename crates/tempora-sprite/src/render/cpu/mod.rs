@@ -3,8 +3,9 @@
 //! The canvas is cut into *bands* of rows, which threads paint side by side. Each band takes the
 //! instances that reach it in the list's order, so no pixel depends on the threads. For each row of
 //! an instance, [`quad`] finds the span of pixels that it covers, and [`paint`] samples and blends
-//! them.
+//! them, from the mipmaps that [`detail`] picks.
 
+mod detail;
 mod paint;
 mod quad;
 
@@ -203,5 +204,5 @@ fn sampler_of<'a>(
         Some(image) => image,
         None => targets.get(&id).filter(|target| target.size() == texture.size())?,
     };
-    Some(Sampler { image, has_straight_alpha: texture.image().is_some(), filter: texture.filter() })
+    Some(Sampler { image, mipmaps: texture.mipmaps(), has_straight_alpha: texture.image().is_some(), filter: texture.filter() })
 }

@@ -3,8 +3,9 @@
 use glam::{DMat2, DVec2, I64Vec2, Vec4};
 use tempora_core::Color;
 
+use super::detail::{Detail, whole_texels};
 use super::quad::{SUBPIXELS, ScreenQuad};
-use crate::{Blend, Filter, Image, Instance};
+use crate::{Blend, Filter, Image, Instance, PixelRect};
 
 /// Red, green, blue and alpha. On a canvas the alpha is premultiplied.
 pub(super) type Pixel = [u8; 4];
@@ -17,18 +18,30 @@ const ONE_TEXEL: f64 = (1_u64 << FRACTION_BITS) as f64;
 #[derive(Clone, Copy)]
 pub(super) struct Sampler<'a> {
     pub(super) image: &'a Image,
+    pub(super) mipmaps: &'a [Image],
     /// Whether its alpha is straight, as an image's is, and not premultiplied, as a target's is.
     pub(super) has_straight_alpha: bool,
     pub(super) filter: Filter,
 }
 
+/// A quad's region in one level of its texture.
+struct RegionTexels<'a> {
+    /// The level's texels, from the first that is wholly inside the region.
+    texels: &'a [Pixel],
+    row_len: usize,
+    /// The way from that texel to the last such.
+    last: I64Vec2,
+    level: u32,
+    /// Where the first one's centre is, in fixed-point texels of the image from the region's corner.
+    first_centre: I64Vec2,
+}
+
 /// All that it takes to paint the spans of one quad.
 pub(super) struct SpanPainter<'a> {
     sampler: Sampler<'a>,
-    /// The texture's texels, from the region's first on.
-    texels: &'a [Pixel],
-    /// The way from the region's first texel to its last.
-    last: I64Vec2,
+    region: RegionTexels<'a>,
+    /// The next mipmap and its share, for a quad that is drawn between two.
+    coarser: Option<(RegionTexels<'a>, f32)>,
     /// From the viewport to fixed-point texels of the region.
     to_texels: DMat2,
     /// Where the region's corner is, less the place in a pixel that is sampled.
@@ -45,23 +58,49 @@ impl<'a> Sampler<'a> {
     pub(super) fn painter(self, instance: &Instance, quad: &ScreenQuad) -> Option<SpanPainter<'a>> {
         let region = instance.source();
         let [origin, right, _, below] = quad.corners;
-        let to_unit = DMat2::from_cols(right - origin, below - origin).try_inverse()?;
+        let edges = DMat2::from_cols(right - origin, below - origin);
+        let to_unit = edges.try_inverse()?;
         if region.is_empty() || !region.fits_in(self.image.size()) {
             return None;
         }
         // Where a pixel's centre lies on the line between two texels, rounding errors would pick
         // either. Sampling half a grid step further right and down always picks the same one.
         let nudge = if self.filter == Filter::Nearest { 0.5 / f64::from(SUBPIXELS) } else { 0.0 };
+        let Detail { level, coarser } =
+            if self.mipmaps.is_empty() { Detail::default() } else { Detail::of(region, edges) };
         Some(SpanPainter {
             sampler: self,
-            texels: &self.image.pixels()[(region.y * self.image.width() + region.x) as usize..],
-            last: region.size().as_i64vec2() - 1,
+            region: self.texels(region, level),
+            coarser: (coarser > 0.0).then(|| (self.texels(region, level + 1), coarser)),
             to_texels: DMat2::from_diagonal(region.size().as_dvec2() * ONE_TEXEL) * to_unit,
             origin: origin - (0.5 + nudge),
             tint: premultiply(unpack(instance.color)) / 255.0,
             blend: instance.blend(),
             copies_opaque: instance.blend() == Blend::Alpha && instance.color == [u8::MAX; 4],
         })
+    }
+
+    #[inline]
+    fn texels(self, region: PixelRect, level: u32) -> RegionTexels<'a> {
+        let image = level.checked_sub(1).map_or(self.image, |index| &self.mipmaps[index as usize]);
+        let whole = whole_texels(region, level);
+        let left_out = ((whole.position() << level) - region.position()).as_i64vec2();
+        RegionTexels {
+            texels: &image.pixels()[(whole.y * image.width() + whole.x) as usize..],
+            row_len: image.width() as usize,
+            last: whole.size().as_i64vec2() - 1,
+            level,
+            first_centre: (left_out << FRACTION_BITS) + (1 << (FRACTION_BITS - 1 + level)),
+        }
+    }
+}
+
+impl RegionTexels<'_> {
+    /// The nearest texel inside the region.
+    #[inline(always)]
+    fn get(&self, at: I64Vec2) -> Pixel {
+        let at = at.max(I64Vec2::ZERO).min(self.last);
+        self.texels[at.y as usize * self.row_len + at.x as usize]
     }
 }
 
@@ -71,32 +110,27 @@ impl SpanPainter<'_> {
     pub(super) fn paint(&self, x: usize, y: usize, span: &mut [Pixel]) {
         let start = self.to_texels * (DVec2::new(x as f64, y as f64) - self.origin);
         let step = self.to_texels.x_axis.as_i64vec2();
-        let places_from = |start: DVec2| {
-            std::iter::successors(Some(start.as_i64vec2()), move |at| Some(at.wrapping_add(step)))
-        };
+        let places = std::iter::successors(Some(start.as_i64vec2()), |at| Some(at.wrapping_add(step)));
         match self.sampler.filter {
             Filter::Nearest => {
-                for (pixel, at) in span.iter_mut().zip(places_from(start)) {
-                    match self.texel(at >> FRACTION_BITS) {
+                for (pixel, at) in span.iter_mut().zip(places) {
+                    match self.region.get(at >> FRACTION_BITS) {
                         texel @ [.., u8::MAX] if self.copies_opaque => *pixel = texel,
                         [.., 0] if self.sampler.has_straight_alpha => {}
                         texel => self.blend(pixel, self.color(texel)),
                     }
                 }
             }
-            Filter::Linear => {
-                for (pixel, at) in span.iter_mut().zip(places_from(start - ONE_TEXEL / 2.0)) {
-                    self.blend(pixel, self.mix_four(at));
+            Filter::Linear | Filter::Mipmapped => {
+                for (pixel, at) in span.iter_mut().zip(places) {
+                    let mut sample = self.mix_four(&self.region, at);
+                    if let Some((coarser, share)) = &self.coarser {
+                        sample = mix(sample, self.mix_four(coarser, at), *share);
+                    }
+                    self.blend(pixel, sample);
                 }
             }
         }
-    }
-
-    /// The nearest texel inside the region.
-    #[inline(always)]
-    fn texel(&self, at: I64Vec2) -> Pixel {
-        let at = at.max(I64Vec2::ZERO).min(self.last);
-        self.texels[at.y as usize * self.sampler.image.width() as usize + at.x as usize]
     }
 
     /// A texel, premultiplied, from 0 to 255.
@@ -106,12 +140,11 @@ impl SpanPainter<'_> {
     }
 
     #[inline(always)]
-    fn mix_four(&self, at: I64Vec2) -> Vec4 {
+    fn mix_four(&self, region: &RegionTexels<'_>, at: I64Vec2) -> Vec4 {
+        let at = at.wrapping_sub(region.first_centre) >> region.level;
         let first = at >> FRACTION_BITS;
         let weight = at.as_uvec2().as_vec2() / ONE_TEXEL as f32;
-        let color = |x, y| self.color(self.texel(first + I64Vec2::new(x, y)));
-        // Not glam's `lerp`, which is free to fuse its operations on some platforms.
-        let mix = |from: Vec4, to: Vec4, weight: f32| from + (to - from) * weight;
+        let color = |x, y| self.color(region.get(first + I64Vec2::new(x, y)));
         mix(
             mix(color(0, 0), color(1, 0), weight.x),
             mix(color(0, 1), color(1, 1), weight.x),
@@ -134,6 +167,12 @@ impl SpanPainter<'_> {
 /// A colour as a canvas holds it.
 pub(super) fn premultiplied(color: Color) -> Pixel {
     pack(premultiply(unpack(color.to_rgba8())))
+}
+
+/// Not glam's `lerp`, which is free to fuse its operations on some platforms.
+#[inline(always)]
+fn mix(from: Vec4, to: Vec4, weight: f32) -> Vec4 {
+    from + (to - from) * weight
 }
 
 #[inline(always)]
