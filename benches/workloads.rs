@@ -38,7 +38,7 @@ fn main() {
         .benchmark_group("floor")
         .throughput(Throughput::Elements(ENTITIES as u64))
         .bench_function("1 thread", measure(|| Ok(floor(ENTITIES))));
-    for workload in Workload::ALL {
+    for workload in Workload::portable() {
         let mut group = criterion.benchmark_group(workload.name());
         group.throughput(Throughput::Elements(workload.units(ENTITIES) as u64));
         for &threads in &thread_counts {

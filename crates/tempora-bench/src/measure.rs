@@ -41,6 +41,8 @@ pub struct Measurement {
     pub parts: Vec<PartTime>,
     /// The draw calls that its last frame needs, if it fills a list.
     pub draw_calls: Option<usize>,
+    /// The GPU [adapter](Scenario::adapter) that it drew on, if it did.
+    pub adapter: Option<String>,
     /// The time of the [`floor`], per entity, on one thread.
     pub floor_ns: f64,
     /// The time of the [plain loop](Workload::plain_loop), on one thread.
@@ -127,6 +129,7 @@ pub fn measure(
         p99_ns: ours.timings.percentile(99),
         parts: ours.part_times(),
         draw_calls: ours.scenario.drawing().map(|(list, _)| list.stats().draw_calls),
+        adapter: ours.scenario.adapter(),
         floor_ns: floor.timings.percentile(50),
         plain_ns: plain.map(|plain| plain.timings.percentile(50)),
         mixed_ns: mixed.map(|mixed| mixed.timings.percentile(50)),

@@ -50,6 +50,11 @@ pub trait Scenario {
         &[]
     }
 
+    /// The name and backend of the GPU adapter that it draws on, if it does.
+    fn adapter(&self) -> Option<String> {
+        None
+    }
+
     /// The heap bytes that it uses to drive the workload, which are not the library's.
     fn harness_bytes(&self) -> usize {
         0

@@ -125,6 +125,8 @@ workloads! {
     FrameTrees "frame-trees",
     /// Per enemy: a game's whole frame, with machines, shadows, hit effects, deaths and pickups.
     Horde "horde",
+    /// As frame, timing only the upload, submission and drawing of its list. Runs only when named.
+    Gpu "gpu",
     /// As mixed, saved and restored in memory.
     Snapshot "snapshot",
     /// Per system: 100 nearly empty systems.
@@ -132,6 +134,11 @@ workloads! {
 }
 
 impl Workload {
+    /// Every workload that needs no GPU adapter.
+    pub fn portable() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|&workload| workload != Self::Gpu)
+    }
+
     /// Sets the workload up, to run on `threads` threads.
     ///
     /// # Errors
@@ -186,6 +193,10 @@ impl Workload {
             Self::FrameStill => frames::still(anim, entities),
             Self::FrameTrees => frames::trees(anim, entities),
             Self::Horde => horde::animated(anim, entities),
+            #[cfg(feature = "gpu")]
+            Self::Gpu => crate::workloads::gpu::rendered(anim, entities),
+            #[cfg(not(feature = "gpu"))]
+            Self::Gpu => Err("this program was built without tempora-bench's feature `gpu`".into()),
             Self::Snapshot => snapshot::round_trip(anim, entities),
             Self::Schedule => Ok(schedule::systems(executor, entities)),
         }
@@ -244,7 +255,8 @@ impl Workload {
             | Self::FrameWide
             | Self::FrameStill
             | Self::FrameTrees
-            | Self::Horde => {
+            | Self::Horde
+            | Self::Gpu => {
                 drop(world.spawn_batch((0..entities).map(|_| motions::with_sprite())));
             }
             Self::Rotations => {

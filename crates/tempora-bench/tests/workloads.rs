@@ -22,7 +22,7 @@ fn values(scenario: &dyn Scenario) -> Vec<(Vec2, Option<FrameId>)> {
 
 #[test]
 fn checksums_are_equal_on_one_and_two_threads() {
-    for &workload in Workload::ALL {
+    for workload in Workload::portable() {
         let entities = if workload == Workload::Mixed { 40_000 } else { 9000 };
         let [one, two] =
             [1, 2].map(|threads| after(workload.build(entities, threads).unwrap(), 3).checksum());
@@ -32,7 +32,7 @@ fn checksums_are_equal_on_one_and_two_threads() {
 
 #[test]
 fn every_busy_workload_changes_what_its_checksum_covers() {
-    for &workload in Workload::ALL.iter().filter(|workload| {
+    for workload in Workload::portable().filter(|workload| {
         ![Workload::Idle, Workload::Start, Workload::FrameStill].contains(workload)
     }) {
         let [early, late] =

@@ -4,12 +4,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use tempora_core::Color;
-use tempora_sprite::{CameraView, Instance, PixelRect};
+use tempora_schedule::Executor;
+use tempora_sprite::{DrawList, Instance, PixelRect};
 use wgpu::BufferUsages;
 
 use crate::descriptors::{begin_pass, create_buffer};
 use crate::error::checked;
 use crate::pipelines::{Pipelines, Shader};
+use crate::upload::write_shared;
 use crate::{PassFormat, RenderError};
 
 /// What one camera sees, on the GPU. [`Renderer::prepare`](crate::Renderer::prepare) fills it.
@@ -164,11 +166,12 @@ impl GpuBuffers {
         })
     }
 
-    pub(crate) fn write(&self, queue: &wgpu::Queue, view: &CameraView, instances: &[Instance]) {
+    pub(crate) fn write(&self, queue: &wgpu::Queue, list: &DrawList, executor: &dyn Executor) {
+        let view = list.view();
         let [x_axis, y_axis, translation] = view.world_to_viewport().to_cols_array_2d();
         let camera: CameraUniform =
             [x_axis, y_axis, translation, view.camera().viewport.size().as_vec2().into()];
         queue.write_buffer(&self.camera, 0, bytemuck::bytes_of(&camera));
-        queue.write_buffer(&self.instances, 0, bytemuck::cast_slice(instances));
+        write_shared(queue, &self.instances, bytemuck::cast_slice(list.instances()), executor);
     }
 }

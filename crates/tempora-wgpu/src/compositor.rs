@@ -1,6 +1,7 @@
 //! Draws every camera of a frame, for programs with no render pass of their own.
 
 use tempora_core::Color;
+use tempora_schedule::{Executor, Serial};
 use tempora_sprite::{DrawList, Sheets};
 
 use crate::descriptors::{begin_pass, flat_texture};
@@ -42,12 +43,27 @@ impl Compositor {
         lists: impl IntoIterator<Item = &'a DrawList>,
         sheets: &Sheets,
     ) -> Result<(), RenderError> {
+        self.render_on(output, background, lists, sheets, &Serial)
+    }
+
+    /// As [`render`](Self::render), with the copying of long lists shared among threads.
+    ///
+    /// # Errors
+    /// As for [`render`](Self::render).
+    pub fn render_on<'a>(
+        &mut self,
+        output: &wgpu::TextureView,
+        background: Color,
+        lists: impl IntoIterator<Item = &'a DrawList>,
+        sheets: &Sheets,
+        executor: &dyn Executor,
+    ) -> Result<(), RenderError> {
         let mut lists: Vec<_> = lists.into_iter().collect();
         // A target must exist by the time that a list which shows it is prepared.
         lists.sort_by_key(|list| list.view().camera().target.is_none());
         self.cameras.resize_with(lists.len(), CameraBuffers::new);
         for (buffers, list) in self.cameras.iter_mut().zip(lists) {
-            self.renderer.prepare(buffers, list, sheets)?;
+            self.renderer.prepare_on(buffers, list, sheets, executor)?;
         }
         self.fit_multisampled(output.texture())?;
         checked(&self.renderer.device, || {

@@ -24,6 +24,7 @@ mod pipelines;
 mod readback;
 mod renderer;
 mod textures;
+mod upload;
 
 pub use buffers::CameraBuffers;
 pub use compositor::Compositor;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use tempora_schedule::{Executor, Serial};
 use tempora_sprite::{DrawList, PixelRect, Sheets, TextureId};
 
 use crate::buffers::{BoundCall, GpuBuffers};
@@ -89,8 +90,22 @@ impl Renderer {
         list: &DrawList,
         sheets: &Sheets,
     ) -> Result<(), RenderError> {
+        self.prepare_on(buffers, list, sheets, &Serial)
+    }
+
+    /// As [`prepare`](Self::prepare), with the copying of a long list shared among threads.
+    ///
+    /// # Errors
+    /// As for [`prepare`](Self::prepare).
+    pub fn prepare_on(
+        &mut self,
+        buffers: &mut CameraBuffers,
+        list: &DrawList,
+        sheets: &Sheets,
+        executor: &dyn Executor,
+    ) -> Result<(), RenderError> {
         buffers.clear();
-        self.fill(buffers, list, sheets).inspect_err(|_| buffers.clear())
+        self.fill(buffers, list, sheets, executor).inspect_err(|_| buffers.clear())
     }
 
     /// Shows a texture of the host's wherever the [external](tempora_sprite::Texture::external)
@@ -138,6 +153,7 @@ impl Renderer {
         buffers: &mut CameraBuffers,
         list: &DrawList,
         sheets: &Sheets,
+        executor: &dyn Executor,
     ) -> Result<(), RenderError> {
         let camera = list.view().camera();
         self.check_viewport(camera.viewport)?;
@@ -164,7 +180,7 @@ impl Renderer {
             list.instances().len(),
         )?;
         let storage = buffers.storage.insert(storage);
-        checked(&self.device, || storage.write(&self.queue, list.view(), list.instances()))
+        checked(&self.device, || storage.write(&self.queue, list, executor))
     }
 
     fn target_pipelines(&mut self) -> Result<Pipelines, RenderError> {

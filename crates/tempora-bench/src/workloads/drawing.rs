@@ -16,9 +16,9 @@ const PARTICLES_PER_EMITTER: usize = 25_000;
 
 pub(super) struct Drawn {
     pub(super) scene: Animated,
-    sheets: Sheets,
+    pub(super) sheets: Sheets,
     order: DrawOrder,
-    list: DrawList,
+    pub(super) list: DrawList,
     pub(super) camera: Camera,
     /// A step fails if it culls more quads than this, since it would do less than it claims.
     pub(super) most_culled: usize,

@@ -11,9 +11,14 @@ use crate::{Motion, Result, Scenario};
 const VIEWS_ACROSS: usize = 10;
 
 pub(crate) fn frame(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    Ok(Box::new(moving(anim, count)?))
+}
+
+/// The scene of `frame`.
+pub(super) fn moving(anim: Animations, count: usize) -> Result<Drawn> {
     let (mut drawn, first) = Drawn::new(anim)?;
     spawn_moving(&mut drawn.scene, count, first)?;
-    Ok(Box::new(drawn))
+    Ok(drawn)
 }
 
 pub(crate) fn aged(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {

@@ -3,6 +3,8 @@
 pub(crate) mod clips;
 pub(crate) mod drawing;
 pub(crate) mod frames;
+#[cfg(feature = "gpu")]
+pub(crate) mod gpu;
 pub(crate) mod horde;
 pub(crate) mod motions;
 pub(crate) mod schedule;

@@ -25,7 +25,7 @@ static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 /// per entity and step.
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A workload to run; may be repeated [default: all].
+    /// A workload to run; may be repeated [default: all but gpu].
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = workload_parser())]
     workload: Vec<Workload>,
     /// A number of entities; may be repeated [default: 100000, and 20000 for horde].
@@ -82,7 +82,10 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
 }
 
 fn measure_all(args: &Args) -> Result<Vec<Measurement>> {
-    let workloads = if args.workload.is_empty() { Workload::ALL } else { &args.workload };
+    let mut workloads = args.workload.clone();
+    if workloads.is_empty() {
+        workloads.extend(Workload::portable());
+    }
     let mut thread_counts = args.threads.clone();
     if thread_counts.is_empty() {
         thread_counts = vec![1, std::thread::available_parallelism().map_or(1, usize::from)];
@@ -93,7 +96,7 @@ fn measure_all(args: &Args) -> Result<Vec<Measurement>> {
     )
     .with_style(ProgressStyle::with_template("{bar:30} {pos}/{len} {msg}")?);
     let mut results = Vec::new();
-    for &workload in workloads {
+    for workload in workloads {
         let usual = args.entities.is_empty().then(|| workload.usual_entities());
         for entities in args.entities.iter().copied().chain(usual) {
             for &threads in &thread_counts {

@@ -60,7 +60,8 @@ pub(super) fn write(out: &mut impl Write, runs: &[Measurement]) -> io::Result<()
 fn write_parts(out: &mut impl Write, run: &Measurement) -> io::Result<()> {
     let parts = run.parts.iter().map(|part| format!("{} {:.2}", part.name, part.ns));
     let calls = run.draw_calls.map(|calls| format!("draw calls: {calls}"));
-    let figures: Vec<_> = parts.chain(calls).collect();
+    let adapter = run.adapter.as_ref().map(|adapter| format!("adapter: {adapter}"));
+    let figures: Vec<_> = parts.chain(calls).chain(adapter).collect();
     let Measurement { workload, entities, threads, .. } = run;
     writeln!(out, "{workload} (entities: {entities}, threads: {threads}): {}", figures.join(", "))
 }

@@ -19,7 +19,7 @@ fn json_has_one_object_a_run_with_every_key() {
         "--json",
     ]));
     let runs: Vec<Value> = serde_json::from_str(&json).unwrap();
-    assert_eq!(runs.len(), 2 * tempora_bench::Workload::ALL.len());
+    assert_eq!(runs.len(), 2 * tempora_bench::Workload::portable().count());
     for [one, two] in runs.as_chunks().0 {
         let name = one["workload"].as_str().unwrap();
         assert_eq!(
@@ -68,6 +68,18 @@ fn each_instruction_set_can_be_forced_and_gives_the_same_checksum() {
     assert!(tempora::Simd::available().into_iter().all(|simd| run(simd) == expected));
     let unknown = failure(tempora(folder.path()).args(["bench", "--simd", "mmx"]), 2);
     assert!(unknown.contains(tempora::Simd::detect().name()));
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn the_gpu_workload_names_its_parts_and_its_adapter() {
+    let folder = tempdir().unwrap();
+    let args = ["--workload", "gpu", "--threads", "1"];
+    let table = stdout(tempora(folder.path()).args(QUICK).args(args));
+    let adapter = tempora::gpu::Gpu::open().unwrap().adapter.get_info().name;
+    for text in ["upload ", "submission ", "drawing ", "draw calls: 1", &adapter] {
+        assert!(table.contains(text), "{table}");
+    }
 }
 
 #[test]

@@ -5,10 +5,12 @@ mod event_sorter;
 mod radix;
 pub mod saving;
 mod set_bits;
+mod shared_sorter;
 
 pub use event_sorter::EventSorter;
 pub use radix::sort_roughly;
 pub use set_bits::SetBits;
+pub use shared_sorter::SharedSorter;
 
 pub use crate::color::{color_coordinates, encode_with, oklab_to_light};
 pub use crate::ease::ease_each;

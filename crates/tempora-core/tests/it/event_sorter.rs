@@ -1,4 +1,4 @@
-use tempora_core::internal::EventSorter;
+use tempora_core::internal::{EventSorter, SharedSorter};
 use tempora_core::{Rng, Time};
 
 #[test]
@@ -14,5 +14,26 @@ fn sorting_by_time_equals_a_stable_sort() {
         expected.sort_by_key(|&(time, tie, _)| (time, tie));
         sorter.sort(&mut events, |&(time, tie, _)| (time, tie));
         assert_eq!(events, expected);
+    }
+}
+
+#[test]
+fn sorting_in_spans_equals_a_stable_sort() {
+    let (mut rng, mut sorter) = (Rng::new(4), SharedSorter::default());
+    for (threads, times) in [(2, 1 << 40), (5, 1000), (64, 3), (3, 1)] {
+        let mut events: Vec<_> = (0..21_000)
+            .map(|index| (Time::from_ticks(rng.below(times) as i64 - 5), rng.below(3), index))
+            .collect();
+        let mut expected = events.clone();
+        expected.sort_by_key(|&(time, tie, _)| (time, tie));
+        let mut shared = 0;
+        sorter.sort(
+            &mut events,
+            |&(time, tie, _)| (time, tie),
+            threads,
+            |_, spans, sort| spans.rev().inspect(|_| shared += 1).for_each(sort),
+        );
+        assert!(events == expected, "{threads} threads");
+        assert_eq!(shared, threads.min(5));
     }
 }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use hecs::{Entity, Without, World};
-use tempora_core::internal::EventSorter;
+use tempora_core::internal::SharedSorter;
 use tempora_core::{Clocks, Name, Time};
-use tempora_schedule::Executor;
+use tempora_schedule::{Executor, for_each_batch};
 use tempora_state::internal::{any_clip_replaced, any_machine_replaced};
 use tempora_state::{
     Animator, AnimatorError, ClipDef, ClipError, ClipId, Clips, Fade, MachineDef, MachineError,
@@ -54,7 +54,7 @@ pub struct Animators {
     pub(super) pending: Vec<AnimatorEvent>,
     batches: StepBuffers,
     changes: Vec<ChangedResult>,
-    sorter: EventSorter<AnimatorEvent>,
+    sorter: SharedSorter<AnimatorEvent>,
 }
 
 impl Animators {
@@ -133,7 +133,7 @@ impl Animators {
         let context = AnimatorContext { clips: &self.clips, machines: &self.machines, clocks };
         let start = self.step_start(clocks);
         self.batches.run(world, context, start, executor, &mut self.events);
-        self.sorter.sort(&mut self.events, |event| (event.time, event.entity));
+        self.sorter.sort(&mut self.events, |event| (event.time, event.entity), executor.threads(), |nanos, spans, sort| for_each_batch(executor, nanos, spans, sort));
         self.stepped_to = clocks.host_now();
     }
 

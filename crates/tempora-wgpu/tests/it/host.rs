@@ -10,24 +10,6 @@ use tempora_wgpu::{
 
 use crate::support::*;
 
-fn texture(
-    format: TextureFormat,
-    [width, height]: [u32; 2],
-    samples: u32,
-    usage: TextureUsages,
-) -> wgpu::Texture {
-    gpu().device.create_texture(&wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: samples,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage,
-        view_formats: &[],
-    })
-}
-
 /// Runs `draw` in a pass of one row, cleared to black, and to a depth of a half if it has any.
 fn in_pass(
     format: PassFormat,

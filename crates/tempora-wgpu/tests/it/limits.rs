@@ -2,9 +2,10 @@
 
 use glam::{Vec2, vec2};
 use tempora_core::Color;
+use tempora_schedule::Rayon;
 use tempora_sprite::{Camera, PixelRect, Sheets, Sprite, Texture, TextureId, Transform};
-use tempora_wgpu::wgpu::{Limits, TextureFormat};
-use tempora_wgpu::{CameraBuffers, Offscreen, PassFormat, RenderError, Renderer};
+use tempora_wgpu::wgpu::{Limits, TextureFormat, TextureUsages};
+use tempora_wgpu::{CameraBuffers, Compositor, Offscreen, PassFormat, RenderError, Renderer, read_pixels};
 
 use crate::support::*;
 
@@ -30,6 +31,20 @@ fn a_million_sprites_draw_within_the_default_limits() {
     assert_eq!((list.stats().quads_drawn, list.stats().draw_calls), (1_000_000, 1));
     let mut offscreen = Offscreen::new(renderer_with(Limits::default()), 1000, 1000).unwrap();
     let image = offscreen.render(Color::BLACK, [&list], &scene.sheets).unwrap();
+    assert!(image.pixels().iter().all(|pixel| *pixel == RED));
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn a_long_list_that_threads_upload_arrives_whole() {
+    let mut scene = carpet(200);
+    let list = scene.extract(Camera::top_left(200, 200));
+    let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+    let output = texture(PLAIN.color, [200, 200], 1, usage);
+    let (view, threads) = (output.create_view(&Default::default()), Rayon::with_threads(3).unwrap());
+    let mut compositor = Compositor::new(renderer(PLAIN));
+    compositor.render_on(&view, Color::BLACK, [&list], &scene.sheets, &threads).unwrap();
+    let image = read_pixels(&gpu().device, &gpu().queue, &output).unwrap();
     assert!(image.pixels().iter().all(|pixel| *pixel == RED));
 }
 

@@ -7,7 +7,7 @@ use hecs::{Entity, World};
 use tempora_core::{Color, FrameId};
 use tempora_schedule::Serial;
 use tempora_sprite::{Camera, CpuRenderer, DrawList, DrawOrder, Image, Sheets, Sprite, Transform};
-use tempora_wgpu::wgpu::{self, TextureFormat};
+use tempora_wgpu::wgpu::{self, TextureFormat, TextureUsages};
 use tempora_wgpu::{Gpu, Offscreen, PassFormat, Renderer};
 
 pub(crate) type Pixel = [u8; 4];
@@ -47,6 +47,24 @@ pub(crate) fn gpu() -> &'static Gpu {
 
 pub(crate) fn renderer(format: PassFormat) -> Renderer {
     Renderer::new(&gpu().device, &gpu().queue, format).unwrap()
+}
+
+pub(crate) fn texture(
+    format: TextureFormat,
+    [width, height]: [u32; 2],
+    samples: u32,
+    usage: TextureUsages,
+) -> wgpu::Texture {
+    gpu().device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: samples,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+    })
 }
 
 /// A device of its own on the shared adapter.
