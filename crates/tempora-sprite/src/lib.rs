@@ -7,10 +7,12 @@ mod animator;
 mod components;
 #[doc(hidden)]
 pub mod internal;
+mod masks;
 mod parallax;
 mod particles;
 mod rect;
 mod render;
+mod row_entities;
 mod sheets;
 
 pub use animator::{AnimatorControl, AnimatorEvent, Animators, IdOrName};

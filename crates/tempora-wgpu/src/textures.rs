@@ -160,7 +160,10 @@ impl Textures {
                 self.queue.write_texture(
                     wgpu::TexelCopyTextureInfo { mip_level, ..view.texture().as_image_copy() },
                     level.as_bytes(),
-                    wgpu::TexelCopyBufferLayout { bytes_per_row: Some(width * 4), ..Default::default() },
+                    wgpu::TexelCopyBufferLayout {
+                        bytes_per_row: Some(width * 4),
+                        ..Default::default()
+                    },
                     wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
                 );
             }

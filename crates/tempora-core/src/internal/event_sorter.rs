@@ -25,7 +25,11 @@ impl<E: Clone> EventSorter<E> {
             *place = (key(event).0.ticks().abs_diff(i64::MIN), index);
         }
         let sort_ties = |run: &mut [(u64, usize)], _: &mut [_]| {
-            run.sort_unstable_by_key(|&(_, index)| (key(&events[index]), index));
+            // Times nearly always differ, and comparing them needs no look at the events.
+            run.sort_unstable_by_key(|&(time, _)| time);
+            for tied in run.chunk_by_mut(|a, b| a.0 == b.0).filter(|tied| tied.len() > 1) {
+                tied.sort_unstable_by_key(|&(_, index)| (key(&events[index]), index));
+            }
         };
         sort_roughly(places, spare, |&(time, _)| time, sort_ties);
 

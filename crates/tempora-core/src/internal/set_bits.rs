@@ -1,5 +1,7 @@
 //! Walking the lanes that a mask selects.
 
+use std::num::NonZeroU64;
+
 /// The indices of the bits that are set in a mask of `WIDTH` bits, lowest first.
 ///
 /// The compiler can see that each is below `WIDTH`, so it indexes an array of that length with no
@@ -18,9 +20,9 @@ impl<const WIDTH: usize> Iterator for SetBits<WIDTH> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<usize> {
-        let lowest = (self.0 != 0).then(|| self.0.trailing_zeros() as usize % WIDTH);
-        self.0 &= self.0.wrapping_sub(1);
-        lowest
+        let bits = NonZeroU64::new(self.0)?;
+        self.0 &= self.0 - 1;
+        Some(bits.trailing_zeros() as usize % WIDTH)
     }
 
     #[inline(always)]

@@ -8,8 +8,8 @@ use tempora_schedule::{Executor, for_each_batch};
 use super::AnimatorEvent;
 use super::columns::AnimatorColumns;
 use super::row::{AnimatorContext, StepStart};
-use super::row_entities::RowEntities;
 use super::scan::{BatchResults, StepInputs};
+use crate::row_entities::RowEntities;
 
 /// The unit of parallel work.
 const BATCH_ROWS: usize = 4096;

@@ -4,8 +4,8 @@ use hecs::{Archetype, ArchetypeColumnMut};
 use tempora_state::{Animator, Fade, StateMachine};
 
 use super::row::AnimatorRow;
-use super::row_entities::RowEntities;
 use crate::Sprite;
+use crate::row_entities::RowEntities;
 
 /// The borrowed columns of one archetype of animators.
 pub(super) struct AnimatorColumns<'w> {

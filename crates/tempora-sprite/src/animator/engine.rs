@@ -133,7 +133,12 @@ impl Animators {
         let context = AnimatorContext { clips: &self.clips, machines: &self.machines, clocks };
         let start = self.step_start(clocks);
         self.batches.run(world, context, start, executor, &mut self.events);
-        self.sorter.sort(&mut self.events, |event| (event.time, event.entity), executor.threads(), |nanos, spans, sort| for_each_batch(executor, nanos, spans, sort));
+        self.sorter.sort(
+            &mut self.events,
+            |event| (event.time, event.entity),
+            executor.threads(),
+            |nanos, spans, sort| for_each_batch(executor, nanos, spans, sort),
+        );
         self.stepped_to = clocks.host_now();
     }
 

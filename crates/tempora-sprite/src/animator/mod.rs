@@ -21,7 +21,6 @@ mod engine;
 mod event;
 mod id_or_name;
 mod row;
-mod row_entities;
 mod saved;
 mod scan;
 

@@ -4,30 +4,31 @@
 //!
 //! | Pass | Takes | Does |
 //! |---|---|---|
-//! | `list_due` | Every row | Compares its wake time with the clock |
+//! | `sift` | Every row | Compares its wake time with the clock |
 //! | `enter_quiet_frames` | Those that are due | Shows the next frame, if that raises no event |
-//! | `step_one` | The rest | Shows the next frame with its events, or else runs a whole driver |
+//! | `step_one` | Those that are left | Shows the next frame with its events |
+//! | `drive` | The rest | Runs a whole driver |
 //!
 //! The cost is mostly cache misses on the sprites of scattered rows, and wrongly guessed branches.
-//! So due rows are listed without a branch, and their sprites are loaded ahead. The hot loops
-//! are not inlined, which leaves each of them all the registers.
+//! So due rows are found without a branch, a mask of them at a time, and the next animators load while
+//! their sprites are written. The hot loops are not inlined, which leaves each all the registers.
 
 use hecs::Entity;
-use prefetch_index::prefetch_index;
+use smallvec::SmallVec;
 use tempora_core::Time;
+use tempora_core::internal::SetBits;
 use tempora_state::internal::{is_animator_due, is_machine_due, try_next_frame, try_quiet_frame};
-use tempora_state::{Animator, Fade};
+use tempora_state::{Animator, Clips, Fade};
 
 use super::AnimatorEvent;
 use super::columns::AnimatorRows;
 use super::event::EventRecorder;
 use super::row::{AnimatorContext, AnimatorRow, StepStart, show, show_weight};
+use crate::Sprite;
+use crate::masks::{MASK_ROWS, mask_of};
 
 /// How many rows go through the passes together: few enough to stay in the nearest cache.
 const CHUNK_ROWS: usize = 512;
-
-/// How many due rows ahead the load of a sprite is started.
-const LOOK_AHEAD: usize = 24;
 
 /// What every batch of a step reads.
 #[derive(Clone, Copy)]
@@ -62,70 +63,74 @@ impl StepInputs<'_> {
         rows: AnimatorRows<'_>,
         output: &mut BatchResults,
     ) {
-        let mut list = [0; CHUNK_ROWS];
-        let mut entities = [Entity::DANGLING; CHUNK_ROWS];
+        let mut eventful = SmallVec::<[_; CHUNK_ROWS]>::new();
         for mut rows in rows.chunks(CHUNK_ROWS) {
-            let due = list_due(&rows, now, &mut list);
-            let eventful = self.enter_quiet_frames(&mut rows, now, due);
+            let left = self.sift(&mut rows, now);
             // Looking the entities up in a loop of their own lets those loads overlap.
-            for (entity, &row) in entities.iter_mut().zip(eventful) {
-                *entity = rows.entities.entity(row.into());
+            eventful.clear();
+            for (left, first) in left.into_iter().zip((0..).step_by(MASK_ROWS)) {
+                for row in SetBits::<MASK_ROWS>(left).map(|bit| first + bit) {
+                    eventful.push((row, rows.entities.entity(row)));
+                }
             }
-            for (&entity, &row) in entities.iter().zip(eventful) {
-                self.step_one(entity, rows.row(row.into()), output);
+            for &(row, entity) in &eventful {
+                self.step_one(entity, rows.row(row), now, output);
             }
             show_fades(&mut rows, now);
         }
     }
 
-    /// Deals with the rows that only enter their next frame, in silence, and returns the rest.
+    /// Deals with the rows that only enter their next frame, in silence, and returns masks of the
+    /// others that are due.
     #[inline(never)]
-    fn enter_quiet_frames<'d>(
+    fn sift(
         self,
         rows: &mut AnimatorRows<'_>,
-        now: impl Fn(&Animator) -> Time,
-        due: &'d mut [u16],
-    ) -> &'d [u16] {
-        let (clips, mut left) = (self.context.clips, 0);
-        let (animators, machines, sprites) =
-            (&mut *rows.animators, &*rows.machines, &mut *rows.sprites);
-        due.iter().take(LOOK_AHEAD).for_each(|&row| prefetch_index(&*sprites, row.into()));
-        for index in 0..due.len() {
-            if let Some(&later) = due.get(index + LOOK_AHEAD) {
-                prefetch_index(&*sprites, later.into());
-            }
-            let row = usize::from(due[index]);
-            let animator = &mut animators[row];
-            if !machines.get(row).is_some_and(is_machine_due)
-                && let Some(pose) = try_quiet_frame(animator, clips, now(animator))
-            {
-                if let Some(sprite) = sprites.get_mut(row) {
-                    show(sprite, pose);
-                }
-            } else {
-                // The list is closed up in place: `left` never passes `index`.
-                due[left] = due[index];
-                left += 1;
-            }
+        now: impl Fn(&Animator) -> Time + Copy,
+    ) -> [u64; CHUNK_ROWS / MASK_ROWS] {
+        let mut left = [0; _];
+        for (left, machines) in left.iter_mut().zip(rows.machines.chunks(MASK_ROWS)) {
+            *left = mask_of(machines, is_machine_due);
         }
-        &due[..left]
+        let mut sprites = rows.sprites.chunks_mut(MASK_ROWS);
+        for (left, animators) in left.iter_mut().zip(rows.animators.chunks_mut(MASK_ROWS)) {
+            let due = mask_of(animators, |animator| is_animator_due(animator, now(animator)));
+            let sprites = sprites.next().unwrap_or_default();
+            *left |= enter_quiet_frames(due & !*left, animators, sprites, self.context.clips, now);
+        }
+        left
     }
 
     /// Steps one animator that may have events.
-    #[inline]
-    fn step_one(self, entity: Entity, row: AnimatorRow<'_>, output: &mut BatchResults) {
+    #[inline(always)]
+    fn step_one(
+        self,
+        entity: Entity,
+        row: AnimatorRow<'_>,
+        now: impl Fn(&Animator) -> Time,
+        output: &mut BatchResults,
+    ) {
         let AnimatorContext { clips, clocks, .. } = self.context;
-        let (group, now) = (row.animator.group(), self.now(row.animator));
+        let (group, now) = (row.animator.group(), now(row.animator));
         let record = |time, kind| output.events.push(AnimatorEvent { time, entity, kind });
         let mut recorder = EventRecorder::new(clocks, group, record);
-        if !row.machine.as_deref().is_some_and(is_machine_due)
-            && let Some(pose) = try_next_frame(row.animator, clips, now, &mut recorder)
-        {
-            if let Some(sprite) = row.sprite {
-                show(sprite, pose);
-            }
-            return;
+        if row.machine.as_deref().is_some_and(is_machine_due) {
+            return self.drive(entity, row, output);
         }
+        match (try_next_frame(row.animator, clips, now, &mut recorder), row) {
+            (Some(pose), AnimatorRow { sprite: Some(sprite), .. }) => show(sprite, pose),
+            (Some(_), _) => {}
+            (None, row) => self.drive(entity, row, output),
+        }
+    }
+
+    /// Steps one animator with the full logic.
+    #[inline(never)]
+    fn drive(self, entity: Entity, row: AnimatorRow<'_>, output: &mut BatchResults) {
+        let (clocks, group, now) =
+            (self.context.clocks, row.animator.group(), self.now(row.animator));
+        let record = |time, kind| output.events.push(AnimatorEvent { time, entity, kind });
+        let mut recorder = EventRecorder::new(clocks, group, record);
         let start = self.start.time(clocks, group);
         let ((), first_fade) = row.drive(self.context, start, &mut recorder, |driver| {
             driver.advance_to(now);
@@ -141,28 +146,25 @@ impl StepInputs<'_> {
     }
 }
 
-/// Lists the rows that are due. Which those are is as good as random, so there is no branch on it.
+/// Enters the next frame of each row in `due` where that raises no event, and returns the others.
 #[inline(never)]
-fn list_due<'l>(
-    rows: &AnimatorRows<'_>,
+fn enter_quiet_frames(
+    due: u64,
+    animators: &mut [Animator],
+    sprites: &mut [Sprite],
+    clips: &Clips,
     now: impl Fn(&Animator) -> Time,
-    list: &'l mut [u16; CHUNK_ROWS],
-) -> &'l mut [u16] {
-    let mut count = 0;
-    let mut consider = |row: usize, is_due: bool| {
-        // Every row is written, and the next overwrites it unless it was due. The remainder only
-        // spares a bounds check.
-        list[count % CHUNK_ROWS] = row as u16;
-        count += usize::from(is_due);
-    };
-    let wakes = rows.animators.iter().map(|animator| is_animator_due(animator, now(animator)));
-    if rows.machines.is_empty() {
-        wakes.enumerate().for_each(|(row, wakes)| consider(row, wakes));
-    } else {
-        let rows = wakes.zip(&*rows.machines).enumerate();
-        rows.for_each(|(row, (wakes, machine))| consider(row, wakes | is_machine_due(machine)));
+) -> u64 {
+    let mut left = 0;
+    for row in SetBits::<MASK_ROWS>(due) {
+        let animator = &mut animators[row];
+        match (try_quiet_frame(animator, clips, now(animator)), sprites.get_mut(row)) {
+            (Some(pose), Some(sprite)) => show(sprite, pose),
+            (Some(_), None) => {}
+            (None, _) => left |= 1 << row,
+        }
     }
-    &mut list[..count]
+    left
 }
 
 /// Writes the weight of each running fade, which changes in every step, due or not.

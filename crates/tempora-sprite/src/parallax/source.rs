@@ -8,7 +8,7 @@ use super::axis::{AxisPlacement, AxisView, ParallaxAxis};
 use super::def::{LayerContent, LayerSet};
 use super::layer::ParallaxLayer;
 use crate::render::extract::{
-    ExtractContext, OrderPlace, QuadGroupId, QuadGroups, QuadSource, Tier,
+    ExtractContext, OrderPlace, QuadGroupId, QuadGroups, QuadSource, TextureSummary, Tier,
 };
 use crate::sheets::FrameGeometry;
 use crate::{Instance, world_transform};
@@ -26,8 +26,13 @@ impl QuadSource for LayerSource {
                 LayerSet::Behind => Tier::Behind,
                 LayerSet::InFront => Tier::InFront,
             };
-            let place =
-                OrderPlace { tier, depth: layer.def.depth, y: 0.0, sequence: layer.sequence };
+            let place = OrderPlace {
+                tier,
+                depth: layer.def.depth,
+                y: 0.0,
+                sequence: layer.sequence,
+                entity_id: entity.id(),
+            };
             match layer.def.content {
                 LayerContent::Tree => {
                     groups.push_tree(entity, place, tree_shift(context, entity, layer));
@@ -41,7 +46,7 @@ impl QuadSource for LayerSource {
                     Some(tiles) => match tiles.count() {
                         0 => groups.count_culled(1),
                         count @ ..=MAX_TILES => {
-                            groups.push(QuadGroupId { entity, index: 0 }, place, count);
+                            groups.push(QuadGroupId(entity.to_bits().get()), place, count);
                         }
                         count => groups.count_skipped(count),
                     },
@@ -56,13 +61,15 @@ impl QuadSource for LayerSource {
         group: QuadGroupId,
         first: usize,
         out: &mut [Instance],
-    ) {
-        if let Ok(layer) = context.world.get::<&ParallaxLayer>(group.entity)
+    ) -> TextureSummary {
+        if let Some(entity) = Entity::from_bits(group.0)
+            && let Ok(layer) = context.world.get::<&ParallaxLayer>(entity)
             && let LayerContent::Texture(frame) = layer.def.content
-            && let Some(tiles) = Tiles::new(context, group.entity, &layer, frame)
+            && let Some(tiles) = Tiles::new(context, entity, &layer, frame)
         {
             tiles.write(&layer, first, out);
         }
+        out.first().map_or(TextureSummary::NONE, TextureSummary::of)
     }
 }
 

@@ -1,10 +1,14 @@
 //! Where an emitter's entity is.
 
 use glam::{Affine2, Vec2};
-use hecs::{Component, Entity, World};
+use hecs::{Archetype, ArchetypeColumn, Entity, World};
 
+use super::emitter::Emitters;
 use crate::components::hierarchy::{Links, locate};
 use crate::{Parent, Sprite, Transform, world_transform};
+
+/// The matrix of an entity that has no place, say for a dead parent. What it bears is never drawn.
+const NOWHERE: Affine2 = Affine2::NAN;
 
 /// An entity's place in the world, and the way that its sprite faces.
 #[derive(Clone, Copy, Debug)]
@@ -14,9 +18,12 @@ pub(super) struct EmitterAnchor {
 }
 
 impl EmitterAnchor {
-    /// The anchor of one entity. For many, [`AnchorReader`] is faster.
+    /// The anchor of one entity. For many, [`AnchorRows`] is faster.
     pub(super) fn of(world: &World, entity: Entity) -> Self {
-        Self::new(world_transform(world, entity).ok(), world.get::<&Sprite>(entity).ok().as_deref())
+        Self::new(
+            world_transform(world, entity).unwrap_or(NOWHERE),
+            world.get::<&Sprite>(entity).ok().as_deref(),
+        )
     }
 
     /// The matrix from an emitter's space to the world.
@@ -28,42 +35,74 @@ impl EmitterAnchor {
         }
     }
 
-    /// An entity with no `matrix`, say for a dead parent, is nowhere: what it bears is never drawn.
     #[inline]
-    fn new(matrix: Option<Affine2>, sprite: Option<&Sprite>) -> Self {
+    fn new(matrix: Affine2, sprite: Option<&Sprite>) -> Self {
         let sign = |flipped| if flipped { -1.0 } else { 1.0 };
         let mirror = sprite.map_or(Vec2::ONE, |s| Vec2::new(sign(s.flip_x), sign(s.flip_y)));
-        Self { matrix: matrix.unwrap_or(Affine2::NAN), mirror }
+        Self { matrix, mirror }
     }
 }
 
-/// What a query must fetch for [`AnchorReader::pose`].
-pub(super) type AnchorRow<'a> =
-    (Entity, Option<&'a Transform>, Option<&'a Parent>, Option<&'a Sprite>);
-
-/// Finds the anchors of a world's emitters, from any thread.
-pub(super) struct AnchorReader<'w> {
-    /// Making these allocates, so there are none unless one of those entities has a parent.
-    links: Option<Links<'w>>,
+/// The archetypes that hold any emitter, with their indices.
+pub(super) fn with_emitters(world: &World) -> impl Iterator<Item = (usize, &Archetype)> {
+    let archetypes = world.archetypes().enumerate();
+    archetypes.filter(|(_, archetype)| !archetype.is_empty() && archetype.has::<Emitters>())
 }
 
-impl<'w> AnchorReader<'w> {
-    /// For the entities that have a `C`.
-    pub(super) fn new<C: Component>(world: &'w World) -> Self {
-        let any_parent = world.archetypes().any(|archetype| {
-            !archetype.is_empty() && archetype.has::<C>() && archetype.has::<Parent>()
-        });
-        Self { links: any_parent.then(|| Links::new(world)) }
+/// The world's links, if any emitter has a parent. Making them allocates.
+pub(super) fn links_of_emitters(world: &World) -> Option<Links<'_>> {
+    with_emitters(world).any(|(_, archetype)| archetype.has::<Parent>()).then(|| Links::new(world))
+}
+
+/// The borrowed columns that say where the entities of one archetype are.
+pub(super) struct AnchorColumns<'w> {
+    transforms: Option<ArchetypeColumn<'w, Transform>>,
+    parents: Option<ArchetypeColumn<'w, Parent>>,
+    sprites: Option<ArchetypeColumn<'w, Sprite>>,
+}
+
+impl<'w> AnchorColumns<'w> {
+    pub(super) fn borrow(archetype: &'w Archetype) -> Self {
+        Self {
+            transforms: archetype.get::<&Transform>(),
+            parents: archetype.get::<&Parent>(),
+            sprites: archetype.get::<&Sprite>(),
+        }
     }
 
+    pub(super) fn rows<'a>(&'a self, links: Option<&'a Links<'a>>) -> AnchorRows<'a> {
+        AnchorRows {
+            transforms: self.transforms.as_deref().unwrap_or_default(),
+            parents: self.parents.as_deref().unwrap_or_default(),
+            sprites: self.sprites.as_deref().unwrap_or_default(),
+            links,
+        }
+    }
+}
+
+/// Finds the anchors of one archetype's rows, from any thread. A column that it lacks is empty.
+#[derive(Clone, Copy)]
+pub(super) struct AnchorRows<'a> {
+    transforms: &'a [Transform],
+    parents: &'a [Parent],
+    sprites: &'a [Sprite],
+    links: Option<&'a Links<'a>>,
+}
+
+impl AnchorRows<'_> {
     /// The pose of an emitter on this row. Its sprite is not read unless it is needed.
     #[inline(always)]
-    pub(super) fn pose(&self, row: AnchorRow<'_>, flip_with_sprite: bool) -> Affine2 {
-        let (entity, transform, parent, sprite) = row;
-        let matrix = match parent.and(self.links.as_ref()) {
-            Some(links) => locate(entity, links, None).ok().map(|placed| placed.matrix),
-            None => Some(transform.map_or(Affine2::IDENTITY, Transform::matrix)),
-        };
-        EmitterAnchor::new(matrix, sprite.filter(|_| flip_with_sprite)).pose(flip_with_sprite)
+    pub(super) fn pose(&self, row: usize, flip_with_sprite: bool) -> Affine2 {
+        let mut matrix = self.transforms.get(row).map_or(Affine2::IDENTITY, Transform::matrix);
+        if let Some(parent) = self.parents.get(row) {
+            matrix = self.below(parent.0, matrix).unwrap_or(NOWHERE);
+        }
+        let sprite = self.sprites.get(row).filter(|_| flip_with_sprite);
+        EmitterAnchor::new(matrix, sprite).pose(flip_with_sprite)
+    }
+
+    #[inline(never)]
+    fn below(&self, parent: Entity, local: Affine2) -> Option<Affine2> {
+        Some(locate(parent, self.links?, None).ok()?.of_child(local, 0)?.matrix)
     }
 }

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 use tempora_core::Time;
 use tempora_core::internal::SetBits;
 
+use crate::masks::CACHE_LINE;
+
 /// The particles in a block, which is the least that a pool allocates.
 pub(super) const LANES: usize = 8;
-const CACHE_LINE: usize = 64;
 
 /// One value for each particle of a block.
 pub(super) type Lanes<T = f32> = [T; LANES];

@@ -3,6 +3,8 @@
 //! In most steps, most emitters bear and retire nothing. So what lies in the world's column is only
 //! what such a step touches, one cache line, and the rest is an [`EmitterState`] on the heap.
 
+use std::mem::offset_of;
+
 use educe::Educe;
 use glam::Affine2;
 use prefetch_index::prefetch_index;
@@ -12,6 +14,7 @@ use tempora_core::{Clocks, Group, Name, PlayState, Simd, Time, UnknownName};
 use super::def::EmitterDef;
 use super::evaluate::{Evaluator, Particle, TimedBlock};
 use super::state::{EmitterState, StepResources};
+use crate::masks::CACHE_LINE;
 
 /// Before any time on a clock.
 const AWAKE: Time = Time::from_ticks(i64::MIN);
@@ -41,6 +44,12 @@ impl Emitters {
     /// Marks the entity's next move as a jump, for all its emitters: it leaves no trail.
     pub fn teleport(&mut self) {
         self.0.iter_mut().for_each(|emitter| emitter.jumps = true);
+    }
+
+    /// Whether it may have particles to draw. This reads nothing but the component itself.
+    #[inline(always)]
+    pub(super) fn may_draw(&self) -> bool {
+        self.0.spilled() || self.0.first().is_some_and(|only| only.may_draw)
     }
 
     pub(super) fn position(&self, name: &str) -> Result<usize, UnknownName> {
@@ -189,9 +198,11 @@ impl Emitter {
     /// Asks memory for its state.
     #[inline]
     pub(super) fn prefetch(&self) {
-        prefetch_index(std::slice::from_ref(&self.state.def), 0);
-        prefetch_index(std::slice::from_ref(&self.state.playhead), 0);
-        prefetch_index(std::slice::from_ref(&self.state.pool), 0);
+        // A hint counts in elements of a slice, so it takes a field of one byte to count in bytes.
+        let byte = std::slice::from_ref(&self.state.playing);
+        for offset in (0..size_of::<EmitterState>()).step_by(CACHE_LINE) {
+            prefetch_index(byte, offset.wrapping_sub(offset_of!(EmitterState, playing)));
+        }
     }
 
     #[inline]
@@ -216,23 +227,36 @@ impl Emitter {
         }
     }
 
-    /// Steps up to `clocks`. `locate` gives its pose by then, from its `flip_with_sprite`.
+    /// Lets a step up to `clocks` pass, unless it [is due](Self::is_due), and says whether it did.
+    /// `locate` gives its pose by then, from its `flip_with_sprite`.
     #[inline(always)]
-    pub(super) fn step(
+    pub(super) fn sleep_through(
         &mut self,
         clocks: &Clocks,
         locate: impl Fn(bool) -> Affine2,
+    ) -> bool {
+        let now = clocks.now(self.group);
+        if now >= self.alarm {
+            return false;
+        }
+        self.slept_to = self.slept_to.max(now);
+        // A burst in the next step is born along the path from here.
+        self.move_to(locate(self.flip_with_sprite));
+        true
+    }
+
+    /// [Advances](Self::advance), and sleeps until its next birth or death.
+    pub(super) fn step(
+        &mut self,
+        clocks: &Clocks,
+        arrival: Affine2,
         resources: &mut StepResources<'_>,
     ) {
-        self.simd = resources.simd;
-        if self.is_due(clocks) {
-            self.advance(clocks, locate(self.def().flip_with_sprite), resources);
-            self.fall_asleep();
-        } else {
-            self.slept_to = self.slept_to.max(clocks.now(self.group));
-            // A burst in the next step is born along the path from here.
-            self.move_to(locate(self.flip_with_sprite));
-        }
+        self.advance(clocks, arrival, resources);
+        self.alarm = self.state.next_change();
+        self.group = self.state.def.group;
+        self.flip_with_sprite = self.state.def.flip_with_sprite;
+        self.may_draw = self.state.is_drawn();
     }
 
     /// Runs up to `clocks` while moving to `arrival`.
@@ -257,13 +281,6 @@ impl Emitter {
         self.jumps &= !jumped;
         self.set_pose(arrival);
         jumped
-    }
-
-    fn fall_asleep(&mut self) {
-        self.alarm = self.state.next_change();
-        self.group = self.state.def.group;
-        self.flip_with_sprite = self.state.def.flip_with_sprite;
-        self.may_draw = self.state.is_drawn();
     }
 }
 

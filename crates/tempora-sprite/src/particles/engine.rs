@@ -3,13 +3,14 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use hecs::{Entity, World};
+use prefetch_index::prefetch_index;
 use smallvec::SmallVec;
 use tempora_core::{Clocks, Name, Simd, Time, UnknownName};
 use tempora_schedule::{Executor, for_each_batch};
 use tempora_state::AnimatorEventKind;
 
 use super::admission::BirthScratch;
-use super::anchor::{AnchorReader, AnchorRow, EmitterAnchor};
+use super::anchor::{AnchorColumns, AnchorRows, EmitterAnchor, links_of_emitters, with_emitters};
 use super::check::EmitterError;
 use super::control::EmitterControl;
 use super::def::{Burst, EmitterDef};
@@ -23,6 +24,13 @@ const BATCHES_PER_THREAD: usize = 8;
 const SLEEPING_NANOS: usize = 4;
 /// Work that is certainly worth another thread.
 const AMPLE_NANOS: usize = 200_000;
+/// How many due emitters are asked of memory before the first is run.
+const LOOK_AHEAD: usize = 16;
+/// How many rows ahead memory is asked for them.
+const ROWS_AHEAD: usize = 64;
+
+/// With no more archetypes of emitters than this holds inline, a step allocates nothing.
+type PerArchetype<T> = SmallVec<[T; 16]>;
 
 /// Runs the particle emitters of a world. They live in the [`Emitters`] of their entities.
 ///
@@ -188,21 +196,27 @@ impl Particles {
         }
         let nanos = estimated_nanos(world, clocks, executor.threads());
         let batch_rows = rows.div_ceil(executor.threads().max(1) * BATCHES_PER_THREAD);
-        let (anchors, simd) = (AnchorReader::new::<Emitters>(world), self.simd);
+        let (world, simd) = (&*world, self.simd);
         let idle_scratch = Mutex::new(&mut self.scratch);
         let idle_scratch = || idle_scratch.lock().unwrap_or_else(PoisonError::into_inner);
 
-        let mut query = world.query::<(&mut Emitters, AnchorRow<'_>)>();
-        let batches = query.iter_batched(batch_rows as u32).take(rows);
-        for_each_batch(executor, nanos, batches, |batch| {
+        let links = links_of_emitters(world);
+        let mut columns: PerArchetype<_> = with_emitters(world)
+            .filter_map(|(_, it)| Some((it.get::<&mut Emitters>()?, AnchorColumns::borrow(it))))
+            .collect();
+        let archetypes: PerArchetype<_> = columns
+            .iter_mut()
+            .map(|(emitters, anchors)| (&mut **emitters, anchors.rows(links.as_ref())))
+            .collect();
+        let batches = archetypes.into_iter().flat_map(|(emitters, anchors)| {
+            let batches = emitters.chunks_mut(batch_rows).enumerate();
+            batches.map(move |(index, batch)| (batch, index * batch_rows, anchors))
+        });
+        for_each_batch(executor, nanos, batches.take(rows), |(batch, first_row, anchors)| {
             let mut scratch = idle_scratch().pop().unwrap_or_default();
             // A large pool shares out its own chunks through the same executor.
             let mut resources = StepResources { scratch: &mut scratch, simd, executor };
-            for (emitters, row) in batch {
-                for emitter in &mut emitters.0 {
-                    emitter.step(clocks, |flip| anchors.pose(row, flip), &mut resources);
-                }
-            }
+            step_rows(batch, first_row, anchors, clocks, &mut resources);
             idle_scratch().push(scratch);
         });
     }
@@ -215,6 +229,41 @@ impl Particles {
     ) -> EmitterControl<'a> {
         self.scratch.resize_with(self.scratch.len().max(1), BirthScratch::default);
         EmitterControl::new(emitter, anchor, clocks, &mut self.scratch[0], self.simd)
+    }
+}
+
+/// Steps `batch`, which is the rows of `anchors` from `first_row` on.
+fn step_rows(
+    batch: &mut [Emitters],
+    first_row: usize,
+    anchors: AnchorRows<'_>,
+    clocks: &Clocks,
+    resources: &mut StepResources<'_>,
+) {
+    let mut rows = batch.iter_mut().zip(first_row..);
+    let mut due = SmallVec::<[_; 2 * LOOK_AHEAD]>::new();
+    loop {
+        // Few are due, so this loop is kept free of what running one takes.
+        for (emitters, row) in rows.by_ref() {
+            prefetch_index(std::slice::from_ref(emitters), ROWS_AHEAD);
+            for emitter in &mut emitters.0 {
+                emitter.simd = resources.simd;
+                if !emitter.sleep_through(clocks, |flip| anchors.pose(row, flip)) {
+                    emitter.prefetch();
+                    due.push((emitter, row));
+                }
+            }
+            if due.len() >= LOOK_AHEAD {
+                break;
+            }
+        }
+        if due.is_empty() {
+            return;
+        }
+        due.iter().for_each(|(emitter, _)| emitter.inner().pool.prefetch());
+        for (emitter, row) in due.drain(..) {
+            emitter.step(clocks, anchors.pose(row, emitter.def().flip_with_sprite), resources);
+        }
     }
 }
 

@@ -8,13 +8,14 @@
 //! and [`spawn`] what each draws at birth. That is kept in the emitter's [`pool`]: a list of
 //! [`chunk`]s of up to 1,024 particles, each made of [`block`]s of eight.
 //!
-//! Nothing moves until it is looked at. At extraction, [`source`] finds the particles in view,
-//! first by each chunk's [`bounds`] and then one by one ([`cull`]). [`evaluate`] works out their
-//! state from their age, a *strip* of blocks from any number of pools at a time, and [`quads`]
-//! writes their instances.
+//! Nothing moves until it is looked at. At extraction, [`source`] shares the emitters out among the
+//! threads. Each finds those of its particles that are [`visible`], first by each chunk's [`bounds`]
+//! and then one by one ([`cull`]). [`evaluate`] works out their state from their age, a *strip* of
+//! blocks from any number of pools at a time, and [`quads`] writes their instances.
 
 mod admission;
 mod anchor;
+mod appearance;
 mod block;
 mod bounds;
 mod check;
@@ -33,6 +34,7 @@ mod source;
 mod spawn;
 mod state;
 mod stream;
+mod visible;
 
 pub use check::EmitterError;
 pub use control::EmitterControl;
@@ -42,4 +44,4 @@ pub use engine::Particles;
 pub use evaluate::Particle;
 pub(crate) use saved::SavedEmitters;
 pub use snapshot::{clone_settings, clone_without_particles};
-pub(crate) use source::{ParticleSource, VisibleParticles, top_particle_depth};
+pub(crate) use source::{ParticleSource, top_particle_depth};

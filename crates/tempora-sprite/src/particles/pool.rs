@@ -49,6 +49,12 @@ impl Pool {
         self.chunks().iter().map(Chunk::first_death).fold(Time::NEVER, Time::min)
     }
 
+    /// Asks memory for the oldest block, which in a small pool is all of it.
+    #[inline]
+    pub(super) fn prefetch(&self) {
+        self.blocks().next().inspect(|block| block.prefetch());
+    }
+
     pub(super) fn heap_bytes(&self) -> usize {
         let chunks = if self.chunks.spilled() { self.chunks.capacity() } else { 0 };
         self.room() / LANES * size_of::<ParticleBlock>() + chunks * size_of::<Chunk>()

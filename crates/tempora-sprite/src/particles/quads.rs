@@ -12,6 +12,7 @@ use super::evaluate::{
     Evaluator, PAIR_LANES, PairLanes, STRIP_BLOCKS, STRIP_PAIRS, Sample, StripLanes, TimedBlock,
     colors, drawn_size, frame_indices, half_of,
 };
+use crate::render::extract::TextureSummary;
 use crate::{Instance, Sheets};
 
 /// One of an emitter's frames at size 1, ready to be turned and scaled.
@@ -54,6 +55,14 @@ impl Picture {
             pictures.push(Self { origins, axes: turned(upright.x_axis, upright.y_axis), upright });
         }
         Some(farthest.sqrt())
+    }
+
+    /// What particles with these pictures show.
+    pub(super) fn textures(pictures: &[Self]) -> TextureSummary {
+        let mut quads = pictures.iter().map(|picture| &picture.upright);
+        // Of frames on several pages, the particles in view may show only some.
+        let first = quads.next().filter(|first| quads.all(|quad| quad.texture == first.texture));
+        first.map_or(TextureSummary::UNKNOWN, TextureSummary::of)
     }
 
     #[inline(always)]

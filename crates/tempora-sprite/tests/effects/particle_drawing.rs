@@ -5,8 +5,8 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use glam::{Vec2, ivec2, uvec2, vec2};
 use tempora_core::{Color, Ease, FrameId, Rng, ms};
 use tempora_sprite::{
-    Blend, Camera, DrawList, EmitterDef, EmitterShape, Frame, Parent, ParticleSpace, PixelRect,
-    Rotation, SheetDef, Sprite, Transform, bring_to_front,
+    Blend, Camera, DrawList, EmitterDef, EmitterShape, Frame, Image, Parent, ParticleSpace,
+    PixelRect, Rotation, SheetDef, Sprite, Transform, bring_to_front,
 };
 
 use crate::exactness::random_def;
@@ -137,6 +137,61 @@ fn at_a_depth_sorted_by_y_an_emitter_goes_by_its_entity() {
     stage.sprite(0, 0.0, -10.0);
     stage.puff(1, |def| def.offset.y = 30.0);
     assert_eq!(shown(&stage.draw(&CAMERA)), [0, 1, 2]);
+}
+
+#[test]
+fn thousands_of_emitters_take_their_places_among_the_sprites() {
+    let (mut stage, mut rng) = (Stage::new(), Rng::new(1));
+    stage.order.sort_all_by_y(true);
+    let mut expected = Vec::new();
+    // Each is as far to the right as it is late. Few heights, so that there are ties.
+    for x in 0..9000 {
+        let (depth, y) = (rng.below(3) as i32 - 1, rng.below(2000) as i32 - 1000);
+        let (place, is_emitter) = (Transform::at(ivec2(x, y).as_vec2()), rng.chance(0.6));
+        if is_emitter {
+            let entity = stage.spawn(place, def(|def| def.depth = depth as f32));
+            stage.emitter(entity).burst(1).unwrap();
+        } else {
+            let sprite = Sprite::new(FrameId(0)).with_depth(depth as f32);
+            stage.order.spawn(&mut stage.world, (place, sprite));
+        }
+        expected.push((depth, y, is_emitter, x));
+    }
+    expected.sort_unstable();
+    let list = stage.draw(&EVERYTHING);
+    let found = list.instances().iter().map(|quad| quad.bounds().center().x.round() as i32);
+    assert!(found.eq(expected.iter().map(|&(.., x)| x)));
+}
+
+#[test]
+fn a_call_has_the_textures_of_the_particles_in_view() {
+    for count in [30, 600] {
+        let mut stage = Stage::new();
+        let dot = Image::filled(4, 4, [255; 4]).unwrap();
+        let frames = vec![FrameId(0), stage.sheets.add_image("dot", dot).unwrap()];
+        let pages =
+            Vec::from_iter(frames.iter().map(|&it| stage.sheets.frame(it).unwrap().texture));
+        let entity = stage
+            .spawn(Transform::IDENTITY, def(|def| (def.frames, def.capacity) = (frames, count)));
+        stage.emitter(entity).burst(count).unwrap();
+        assert_eq!(stage.draw(&CAMERA).draw_calls()[0].textures(), pages);
+    }
+}
+
+#[test]
+fn a_list_gives_back_the_memory_of_a_crowd_that_has_gone() {
+    let (mut stage, mut list) = (Stage::new(), DrawList::new());
+    for _ in 0..20_000 {
+        stage.puff(0, |_| {});
+    }
+    let mut growth = |Stage { world, order, sheets, executor, .. }: &mut Stage| {
+        let extract = || list.extract(world, order, sheets, &CAMERA, executor);
+        allocation_counter::measure(extract).bytes_current
+    };
+    let taken = growth(&mut stage) + growth(&mut stage);
+    stage.world.clear();
+    let kept = taken + growth(&mut stage) + growth(&mut stage);
+    assert!(kept < taken / 10, "{kept} of {taken}");
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use tempora_core::Rng;
-use tempora_sprite::{Parent, Sprite, Text, Transform};
+use tempora_sprite::{Parent, Sprite, Text, Transform, despawn_tree};
 
 use crate::stage::Stage;
 
@@ -38,4 +38,15 @@ fn a_warm_frame_allocates_nothing() {
 #[test]
 fn parents_cost_one_allocation_however_many_there_are() {
     assert_eq!([100, 20_000].map(|sprites| allocations_per_frame(sprites, true)), [1, 1]);
+}
+
+#[test]
+fn despawning_a_tree_allocates_the_same_in_any_crowd() {
+    let [few, many] = [10, 5000].map(|trees| {
+        let mut world = hecs::World::new();
+        let roots: Vec<_> = (0..trees).map(|_| world.spawn(())).collect();
+        world.extend(roots.iter().map(|&root| (Parent(root),)));
+        allocation_counter::measure(|| assert_eq!(despawn_tree(&mut world, roots[7]), Ok(2)))
+    });
+    assert_eq!(few.bytes_total, many.bytes_total);
 }

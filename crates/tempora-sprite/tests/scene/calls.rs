@@ -34,17 +34,18 @@ fn joined_batches(list: &DrawList) -> Vec<Call> {
 
 #[test]
 fn calls_are_as_long_as_they_can_be_whatever_the_textures_blends_target_and_threads() {
-    // How many textures a sprite picks from, how many sprites pass before that choice moves on by
-    // one, and the chance that a sprite multiplies or shows the target.
-    let scenes = [(4, 99_999, 0.0), (16, 99_999, 0.0), (40, 99_999, 0.0), (5, 700, 0.0002)];
-    for (choices, period, chance) in scenes {
+    // The first texture that a sprite picks from and their number, how many sprites pass before that
+    // choice moves on by one, and the chance that a sprite multiplies or shows the target.
+    let scenes =
+        [(70, 4, 99_999, 0.0), (55, 16, 99_999, 0.0), (0, 40, 99_999, 0.0), (45, 5, 700, 0.0002)];
+    for (first, choices, period, chance) in scenes {
         let (mut stage, mut rng) = (Stage::new(), Rng::new(choices));
         let frames: Vec<FrameId> =
             (0..80).map(|_| stage.sheets.add_image("it", blank(2, 2)).unwrap()).collect();
         let target = stage.sheets.add_image("target", Texture::external(2, 2).unwrap()).unwrap();
         stage.camera.target = Some(stage.texture_of(target));
         for index in 0..20_000 {
-            let frame = frames[index / period + rng.below(choices) as usize];
+            let frame = frames[first + index / period + rng.below(choices) as usize];
             let sprite = Sprite::new(if rng.chance(chance) { target } else { frame });
             let blend = if rng.chance(chance) { Blend::Multiply } else { Blend::Alpha };
             stage.spawn(Transform::IDENTITY, sprite.with_blend(blend));

@@ -67,13 +67,14 @@ fn exactly_the_quads_that_reach_into_the_view_are_drawn() {
 fn a_distant_sprite_that_cannot_be_drawn_counts_as_skipped() {
     let mut stage = Stage::new();
     let (far, sprite) = (Transform::at(vec2(1e5, 0.0)), Sprite::new(stage.block));
-    stage.spawn(far, sprite);
+    // Rejecting by distance begins only once some sprites have been culled.
+    (0..300).for_each(|_| _ = stage.spawn(far, sprite));
     stage.spawn(far, sprite.with_depth(f32::NAN));
     stage.spawn(far.with_rotation(f32::INFINITY), sprite);
     stage.spawn(far.with_scale(vec2(1.0, f32::NAN)), sprite);
     stage.spawn(Transform::at(vec2(1e5, f32::NAN)), sprite);
     stage.spawn(far, Sprite::new(tempora_core::FrameId(99)));
-    assert_eq!(stage.counts(), (0, 1, 5));
+    assert_eq!(stage.counts(), (0, 300, 5));
 }
 
 #[test]

@@ -5,7 +5,6 @@
 
 use tempora_core::Time;
 
-use crate::clip::Showing;
 use crate::playback::{Flags, FrameTimer};
 use crate::{Animator, AnimatorEventKind, Clips, Listener, Pose, StateMachine};
 
@@ -34,7 +33,7 @@ pub fn try_quiet_frame(animator: &mut Animator, clips: &Clips, now: Time) -> Opt
         return None;
     }
     let showing = clips.get(animator.clip)?.quiet_showing_after(animator.showing)?;
-    animator.timer = aimed_through(animator.timer, showing, now)?;
+    animator.timer.aim_past(showing.duration, now).then_some(())?;
     animator.showing += 1;
     Some(showing.pose)
 }
@@ -54,7 +53,8 @@ pub fn try_next_frame(
     }
     let clip = clips.get(animator.clip)?;
     let (index, showing) = clip.after(animator.showing);
-    let timer = aimed_through(animator.timer, showing, now)?;
+    let mut timer = animator.timer;
+    timer.aim_past(showing.duration, now).then_some(())?;
     let FrameTimer { wake, goal, .. } = animator.timer;
     if clip.ends_play(showing, goal) {
         // Only a plain loop is handled here. Completing or leaving the state takes a driver.
@@ -69,16 +69,4 @@ pub fn try_next_frame(
     animator.timer = timer;
     animator.showing = index;
     Some(showing.pose)
-}
-
-/// `timer`, aimed at the end of `next`, if `now` falls within `next`.
-#[inline]
-fn aimed_through(mut timer: FrameTimer, next: &Showing, now: Time) -> Option<FrameTimer> {
-    // No clock goes further, and a timer that stands must not seem due.
-    let now = now.min(Time::LIMIT);
-    if timer.wake > now {
-        return None;
-    }
-    timer.aim(next.duration);
-    (timer.wake > now).then_some(timer)
 }

@@ -138,6 +138,39 @@ impl FrameTimer {
         self.goal = Time::from_ticks(self.goal.ticks() + distance);
     }
 
+    /// [Aims](Self::aim) the timer if it is due at `now` and then no longer is, and says whether it
+    /// did.
+    #[inline]
+    pub(crate) fn aim_past(&mut self, distance: Time, now: Time) -> bool {
+        if self.pace == PARTS {
+            self.aim_past_inline(distance, now)
+        } else {
+            self.aim_past_dividing(distance, now)
+        }
+    }
+
+    // A division needs particular registers, which a loop over a crowd would have to keep free.
+    #[cold]
+    #[inline(never)]
+    fn aim_past_dividing(&mut self, distance: Time, now: Time) -> bool {
+        self.aim_past_inline(distance, now)
+    }
+
+    #[inline(always)]
+    fn aim_past_inline(&mut self, distance: Time, now: Time) -> bool {
+        // No clock goes further, and a timer that stands must not seem due.
+        let (now, mut aimed) = (now.min(Time::LIMIT), *self);
+        if aimed.wake > now {
+            return false;
+        }
+        aimed.aim(distance);
+        let is_past = aimed.wake > now;
+        if is_past {
+            *self = aimed;
+        }
+        is_past
+    }
+
     /// Lets `ticks` of the clip's time go by, at most the [`lead`](Self::lead), without moving the
     /// goal: the caller is skipping something that repeats.
     pub(crate) fn skip(&mut self, ticks: i128) {

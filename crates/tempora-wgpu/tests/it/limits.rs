@@ -5,7 +5,9 @@ use tempora_core::Color;
 use tempora_schedule::Rayon;
 use tempora_sprite::{Camera, PixelRect, Sheets, Sprite, Texture, TextureId, Transform};
 use tempora_wgpu::wgpu::{Limits, TextureFormat, TextureUsages};
-use tempora_wgpu::{CameraBuffers, Compositor, Offscreen, PassFormat, RenderError, Renderer, read_pixels};
+use tempora_wgpu::{
+    CameraBuffers, Compositor, Offscreen, PassFormat, RenderError, Renderer, read_pixels,
+};
 
 use crate::support::*;
 
@@ -41,7 +43,8 @@ fn a_long_list_that_threads_upload_arrives_whole() {
     let list = scene.extract(Camera::top_left(200, 200));
     let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
     let output = texture(PLAIN.color, [200, 200], 1, usage);
-    let (view, threads) = (output.create_view(&Default::default()), Rayon::with_threads(3).unwrap());
+    let (view, threads) =
+        (output.create_view(&Default::default()), Rayon::with_threads(3).unwrap());
     let mut compositor = Compositor::new(renderer(PLAIN));
     compositor.render_on(&view, Color::BLACK, [&list], &scene.sheets, &threads).unwrap();
     let image = read_pixels(&gpu().device, &gpu().queue, &output).unwrap();

@@ -79,8 +79,13 @@ impl Screen {
 
         let start = Instant::now();
         let view = frame.texture.create_view(&Default::default());
-        let drawn =
-            swapchain.compositor.render_on(&view, stage.background, stage.lists(), &stage.sheets, stage.animations.executor());
+        let drawn = swapchain.compositor.render_on(
+            &view,
+            stage.background,
+            stage.lists(),
+            &stage.sheets,
+            stage.animations.executor(),
+        );
         let draw_time = start.elapsed();
         // If the device has failed, an error is not the scene's. The next frame opens a new device.
         if swapchain.failure.get().is_some() {

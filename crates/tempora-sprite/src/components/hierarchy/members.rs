@@ -1,9 +1,16 @@
 //! Finding descendants, when only children know their parents.
+//!
+//! Hosts insert and edit [`Parent`] by hand, and hecs reports neither, so an index that was kept could
+//! be stale. Most trees are shallow, and a quick scan of the links finds each of their levels. Deeper
+//! ones get an index that is made for the call, so that the cost stays linear.
 
 use hecs::{Entity, World};
 
 use super::Parent;
+use crate::row_entities::RowEntities;
 
+/// How many levels are found by scanning. An index costs about as much as these scans together.
+const SCANNED_LEVELS: usize = 16;
 /// The end of a chain of [`ChildLink`]s. No world has this many entities.
 const END: u32 = u32::MAX;
 
@@ -26,26 +33,61 @@ pub(crate) fn tree_members(
     }
     roots.sort_unstable();
     roots.dedup();
-    let children = ChildIndex::new(world);
     let mut members: Vec<_> =
         roots.iter().map(|&entity| TreeMember { entity, parent: None }).collect();
-    // Breadth first, with `members` as its own queue.
-    let mut next = 0;
-    while let Some(&TreeMember { entity, .. }) = members.get(next) {
-        let first_child = members.len();
-        // With the roots' own links left out, no cycle can be reached and nothing is reached twice.
-        let found = children.of(entity).filter(|child| roots.binary_search(child).is_err());
-        members.extend(found.map(|entity| TreeMember { entity, parent: Some(next) }));
-        members[first_child..].sort_unstable_by_key(|child| child.entity);
-        next += 1;
+    let (mut level, mut depth, mut index) = (0..members.len(), 0, None);
+    let mut children = Vec::new();
+    while !level.is_empty() {
+        let parents = level.clone().map(|index| (members[index].entity, index));
+        let mut add = |entity, parent| {
+            // With the roots' own links left out, no cycle can be reached and nothing is reached twice.
+            if roots.binary_search(&entity).is_err() {
+                children.push(TreeMember { entity, parent: Some(parent) });
+            }
+        };
+        if depth < SCANNED_LEVELS {
+            scan_for_children(world, parents.collect(), add);
+        } else {
+            let index = index.get_or_insert_with(|| ChildIndex::new(world));
+            parents.for_each(|(parent, at)| index.of(parent).for_each(|child| add(child, at)));
+        }
+        children.sort_unstable_by_key(|child| (child.parent, child.entity));
+        level = members.len()..members.len() + children.len();
+        members.append(&mut children);
+        depth += 1;
     }
     members
 }
 
+/// Reads every [`Parent`], and reports each child of `parents` with that one's number.
+fn scan_for_children(
+    world: &World,
+    mut parents: Vec<(Entity, usize)>,
+    mut report: impl FnMut(Entity, usize),
+) {
+    parents.sort_unstable();
+    // A bit for each parent's id, in so many that few other ids share one. It spares the search.
+    let mut filter = vec![0_u64; (4 * parents.len()).next_power_of_two()];
+    let last_word = filter.len() - 1;
+    let place =
+        |entity: Entity| ((entity.id() / u64::BITS) as usize & last_word, entity.id() % u64::BITS);
+    for (word, bit) in parents.iter().map(|&(parent, _)| place(parent)) {
+        filter[word] |= 1 << bit;
+    }
+    for (archetype, entities) in RowEntities::by_archetype(world) {
+        let Some(links) = archetype.get::<&Parent>() else { continue };
+        for (row, &Parent(parent)) in links.iter().enumerate() {
+            let (word, bit) = place(parent);
+            if filter[word] >> bit & 1 != 0
+                && let Ok(found) = parents.binary_search_by_key(&parent, |&(entity, _)| entity)
+            {
+                report(entities.entity(row), parents[found].1);
+            }
+        }
+    }
+}
+
 /// Every [`Parent`] of a world, in a hash table by the parent's id.
-///
-/// It is made afresh for each call. Hosts insert and edit the component by hand, and hecs reports
-/// neither, so an index that was kept could be stale.
 struct ChildIndex {
     /// The first link of each chain. Their number is a power of two.
     chains: Vec<u32>,

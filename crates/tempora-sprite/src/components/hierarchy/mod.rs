@@ -97,7 +97,8 @@ pub fn world_transform(world: &World, entity: Entity) -> Result<Affine2, Hierarc
 
 /// Despawns an entity and all its descendants, and returns how many that was.
 ///
-/// This reads every [`Parent`] in the world once. To despawn many trees, use [`despawn_trees`].
+/// This scans the [`Parent`]s of the world, for a nanosecond or so each, once for each level of the
+/// tree. To despawn many trees, use [`despawn_trees`].
 ///
 /// # Errors
 /// If `root` is dead.

@@ -2,6 +2,7 @@
 
 use glam::Affine2;
 use hecs::{Entity, ViewBorrow, World};
+use prefetch_index::prefetch_index;
 
 use super::{HierarchyError, Parent};
 use crate::Transform;
@@ -43,6 +44,14 @@ pub(crate) struct Links<'w>(ViewBorrow<'w, (Option<&'static Transform>, Option<&
 impl<'w> Links<'w> {
     pub(crate) fn new(world: &'w World) -> Self {
         Self(world.view())
+    }
+
+    /// The entity's transform, if it is alive and has one and no parent. Memory is asked for it.
+    #[inline(always)]
+    pub(crate) fn transform_of_root(&self, entity: Entity) -> Option<&Transform> {
+        let (Some(transform), None) = self.0.get(entity)? else { return None };
+        prefetch_index(std::slice::from_ref(transform), 0);
+        Some(transform)
     }
 }
 

@@ -204,5 +204,10 @@ fn sampler_of<'a>(
         Some(image) => image,
         None => targets.get(&id).filter(|target| target.size() == texture.size())?,
     };
-    Some(Sampler { image, mipmaps: texture.mipmaps(), has_straight_alpha: texture.image().is_some(), filter: texture.filter() })
+    Some(Sampler {
+        image,
+        mipmaps: texture.mipmaps(),
+        has_straight_alpha: texture.image().is_some(),
+        filter: texture.filter(),
+    })
 }

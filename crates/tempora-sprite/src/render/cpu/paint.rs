@@ -110,7 +110,8 @@ impl SpanPainter<'_> {
     pub(super) fn paint(&self, x: usize, y: usize, span: &mut [Pixel]) {
         let start = self.to_texels * (DVec2::new(x as f64, y as f64) - self.origin);
         let step = self.to_texels.x_axis.as_i64vec2();
-        let places = std::iter::successors(Some(start.as_i64vec2()), |at| Some(at.wrapping_add(step)));
+        let places =
+            std::iter::successors(Some(start.as_i64vec2()), |at| Some(at.wrapping_add(step)));
         match self.sampler.filter {
             Filter::Nearest => {
                 for (pixel, at) in span.iter_mut().zip(places) {

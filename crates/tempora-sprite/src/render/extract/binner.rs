@@ -5,7 +5,6 @@ use tempora_core::Simd;
 use tempora_core::internal::SetBits;
 
 use super::bins::WorkerBins;
-use super::bounds::SEARCHES;
 use super::context::ExtractContext;
 use super::key::SortKey;
 use super::lanes::{LANES, first_lanes, lanes_where};
@@ -98,6 +97,9 @@ impl<'a> QuadBinner<'a> {
         self.simd.run(
             #[inline(always)]
             || {
+                // The numbers in stale lanes were seen too.
+                let highest = &mut self.worker.highest_number;
+                *highest = self.quads.numbers.iter().copied().fold(*highest, u32::max);
                 let kept = self.cull();
                 if kept != 0 {
                     self.bin_visible(kept);
@@ -142,14 +144,12 @@ impl<'a> QuadBinner<'a> {
             *level = Instance::level_of(channel);
         }
         let majors = self.majors();
-        let mut buckets = [[0; SEARCHES]; LANES / SEARCHES];
-        let searched = &majors.as_chunks().0[..self.len.div_ceil(SEARCHES)];
-        self.layers[self.layer].bounds.find(searched, &mut buckets);
+        let buckets = self.layers[self.layer].bounds.find(&majors, self.len);
 
         let (bins, quads) = (self.worker.bins[self.layer].as_mut_slice(), &self.quads);
         for lane in SetBits::<LANES>(kept) {
             let key = SortKey { major: majors[lane], number: quads.numbers[lane] };
-            bins[buckets.as_flattened()[lane]].push(key, &quads.instances[lane], colors[lane]);
+            bins[buckets[lane] as usize].push(key, &quads.instances[lane], colors[lane]);
         }
     }
 

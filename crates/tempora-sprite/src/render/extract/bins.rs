@@ -67,14 +67,14 @@ impl Bin {
     #[inline(always)]
     pub(super) fn push(&mut self, key: SortKey, untinted: &Instance, color: [u8; 4]) {
         let index = self.len;
-        if index >= self.keys.len() {
-            self.resize((2 * index).max(16));
-        }
         self.len = index + 1;
         // Writes go to more bins in turn than the processor's own prefetcher can follow.
         prefetch_index(&self.keys, index + 10);
         prefetch_index(&self.instances, index + 6);
-        let (old_key, old) = (&mut self.keys[index], &mut self.instances[index]);
+        let (Some(old_key), Some(old)) = (self.keys.get_mut(index), self.instances.get_mut(index))
+        else {
+            return self.push_beyond_room(key, Instance { color, ..*untinted });
+        };
         // Comparing ends with the first change, so a bin of moving sprites pays for hardly any.
         if self.change != Change::Keys {
             if *old_key != key {
@@ -89,6 +89,15 @@ impl Bin {
         *old_key = key;
         *old = *untinted;
         old.color = color;
+    }
+
+    /// Makes more room, and writes the last quad, which was counted but did not fit.
+    #[cold]
+    fn push_beyond_room(&mut self, key: SortKey, quad: Instance) {
+        self.resize((2 * self.keys.len()).max(16));
+        self.keys[self.len - 1] = key;
+        self.instances[self.len - 1] = quad;
+        self.change = Change::Keys;
     }
 
     /// Notes that the keys have been sorted.

@@ -9,11 +9,13 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 use tempora_schedule::for_each_batch;
 
-use super::bins::{Bin, Bucket, Change, WorkerBins};
+use super::bins::{Bucket, Change, WorkerBins};
 use super::context::ExtractContext;
+use super::gather::Gatherer;
 use super::groups::{GroupContent, QuadGroupId, QuadGroups, QuadSource, Tier};
 use super::key::SortKey;
 use super::sort::{BucketOrder, LayerOrder};
+use super::{TextureSummary, release_excess};
 use crate::{DrawCall, Instance};
 
 /// Long groups are cut to this length and short ones are joined up to it, so that one huge
@@ -21,6 +23,8 @@ use crate::{DrawCall, Instance};
 const TASK_LEN: usize = 2048;
 /// Roughly what it costs to write one instance.
 const QUAD_NANOS: usize = 5;
+/// How many ranges ahead a source is told of a group.
+const LOOK_AHEAD: usize = 8;
 
 /// Consecutive instances of the list: those numbered `range` in `origin`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -95,6 +99,11 @@ impl Filler {
                 task.covering = before.covering.take();
             }
         }
+        // The two layouts take turns, and the next frame should not have to allocate for its own.
+        self.previous.ranges.clear();
+        self.previous.ranges.reserve(self.layout.ranges.len());
+        self.previous.tasks.clear();
+        self.previous.tasks.reserve(self.layout.tasks.len());
     }
 
     /// Makes `instances` the list that was laid out.
@@ -109,6 +118,8 @@ impl Filler {
         let Layout { ranges, tasks } = &mut self.layout;
         // Not cleared first: every element is kept or overwritten, and only growth need be zeroed.
         instances.resize(tasks.last().map_or(0, |task| task.instances.end), Instance::zeroed());
+        release_excess(instances);
+        release_excess(ranges);
         let due: usize = tasks.iter().filter(|it| it.is_due).map(|it| it.instances.len()).sum();
 
         let mut unclaimed = instances.as_mut_slice();
@@ -117,21 +128,28 @@ impl Filler {
             task.is_due.then_some((task, out))
         });
         for_each_batch(context.executor, due * QUAD_NANOS, tasks, |(task, out)| {
-            let mut done = 0;
-            for InstanceRange { origin, range } in &ranges[task.ranges.clone()] {
+            let (mut done, mut shown) = (0, TextureSummary::NONE);
+            let mut gatherer = Gatherer::new(workers);
+            let ranges = &ranges[task.ranges.clone()];
+            for (index, InstanceRange { origin, range }) in ranges.iter().enumerate() {
+                if let Some(later) = ranges.get(index + LOOK_AHEAD)
+                    && let InstanceOrigin::QuadGroup { source, id } = later.origin
+                {
+                    sources[source].prefetch(id);
+                }
                 let out = &mut out[done..][..range.len()];
                 done += range.len();
-                match *origin {
+                shown = shown.union(match *origin {
                     InstanceOrigin::Sprites { layer, bucket } => {
                         let addresses = &layers[layer].buckets[bucket].addresses[range.clone()];
-                        gather(Bucket { workers, layer, index: bucket }, addresses, out);
+                        gatherer.gather(layer, bucket, addresses, out)
                     }
                     InstanceOrigin::QuadGroup { source, id } => {
-                        sources[source].fill(context, id, range.start, out);
+                        sources[source].fill(context, id, range.start, out)
                     }
-                }
+                });
             }
-            task.covering = DrawCall::covering(out, task.instances.start);
+            task.covering = DrawCall::covering(out, task.instances.start, shown);
         });
     }
 
@@ -190,10 +208,10 @@ impl Layout {
             let (layer, bucket, rest) =
                 (progress.layer, progress.bucket, &addresses[progress.done..]);
             let bins = Bucket { workers, layer, index: bucket };
-            let is_below = |&address: &u32| below.is_none_or(|key| bins.key(address) < key);
-            // Most groups follow another group directly, and need no search.
-            let len =
-                if rest.first().is_some_and(is_below) { rest.partition_point(is_below) } else { 0 };
+            // Where groups are many, each follows the one before closely.
+            let len = below.map_or(rest.len(), |key| {
+                near_partition_point(rest, |&address| bins.key(address) < key)
+            });
             self.push(
                 InstanceOrigin::Sprites { layer, bucket },
                 progress.done..progress.done + len,
@@ -232,20 +250,12 @@ impl Layout {
     }
 }
 
-/// Copies the instances at `addresses` out of a bucket's bins.
-fn gather(bucket: Bucket<'_>, addresses: &[u32], out: &mut [Instance]) {
-    // Memory is read far faster in order than at random, so bring the bucket into the cache first,
-    // by reading one word of each cache line. That is not worth it for a small part of the bucket.
-    if 4 * addresses.len() >= bucket.len() {
-        for bin in bucket.bins() {
-            let lines = bytemuck::cast_slice::<_, u32>(bin.instances()).as_chunks::<16>().0;
-            for line in lines {
-                std::hint::black_box(line[0]);
-            }
-        }
+/// As [`slice::partition_point`], in fewer steps the nearer that is to the start.
+fn near_partition_point<T>(items: &[T], is_before: impl Fn(&T) -> bool) -> usize {
+    let (mut known, mut stride) = (0, 1);
+    while items.get(known + stride - 1).is_some_and(&is_before) {
+        known += stride;
+        stride *= 2;
     }
-    let instances = bucket.by_address(Bin::instances);
-    for (quad, &address) in out.iter_mut().zip(addresses) {
-        *quad = *instances.get(address);
-    }
+    known + items[known..items.len().min(known + stride - 1)].partition_point(is_before)
 }

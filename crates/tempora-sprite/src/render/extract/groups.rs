@@ -12,38 +12,44 @@
 
 use glam::Vec2;
 use hecs::Entity;
+use tempora_core::internal::sort_roughly;
 
 use super::context::ExtractContext;
 use super::key::SortKey;
+use super::{TextureSummary, release_excess};
 use crate::{DrawOrder, Instance};
 
 /// The most instances that all groups together may add to a list. A source can ask for any number.
 const MAX_GROUP_QUADS: usize = 1 << 25;
+/// Fewer groups than this are sorted by comparing them.
+const FEW_GROUPS: usize = 16;
 
 /// Something that draws groups of instances.
 ///
 /// It may hold shared borrows of the world's components throughout, except of
 /// [`Sprite`](crate::Sprite), which it may read only within its methods.
 pub(crate) trait QuadSource: Sync {
-    /// Pushes each group and tree that the view may see, in any order.
+    /// Pushes each group and tree that the view may see. Groups that tie in every way are drawn in
+    /// that order, and it has no other effect.
     fn collect(&self, context: &ExtractContext<'_>, groups: &mut QuadGroups);
 
-    /// Writes every element of `out`: the group's instances from number `first` on.
+    /// Asks memory for what filling the group will read.
+    fn prefetch(&self, _group: QuadGroupId) {}
+
+    /// Writes every element of `out`: the group's instances from number `first` on. Returns
+    /// what they show.
     fn fill(
         &self,
         context: &ExtractContext<'_>,
         group: QuadGroupId,
         first: usize,
         out: &mut [Instance],
-    );
+    ) -> TextureSummary;
 }
 
-/// Tells a source's groups apart. It means nothing to extraction, except as the last tie-break.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct QuadGroupId {
-    pub(crate) entity: Entity,
-    pub(crate) index: u32,
-}
+/// Tells a source's groups apart. It means nothing to extraction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct QuadGroupId(pub(crate) u64);
 
 /// The coarsest level of the order. Sprites are in [`Tier::Scene`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,13 +60,15 @@ pub(crate) enum Tier {
 }
 
 /// Where a group goes: by tier, then depth, then `y` if that depth of the scene is sorted by it.
-/// It is above the sprites that it ties with, and `sequence` settles ties between groups.
+/// It is above the sprites that it ties with, and `sequence` settles ties between groups. Copies
+/// of one component tie in that too, and go by `entity_id`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct OrderPlace {
     pub(crate) tier: Tier,
     pub(crate) depth: f32,
     pub(crate) y: f32,
     pub(crate) sequence: u64,
+    pub(crate) entity_id: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -72,7 +80,7 @@ pub(super) enum GroupContent {
 }
 
 /// Instances that are drawn together, and so are one item to sort.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct QuadGroup {
     pub(super) place: OrderPlace,
     source: usize,
@@ -81,10 +89,20 @@ pub(super) struct QuadGroup {
     pub(super) content: GroupContent,
 }
 
+/// A word that never disagrees with a group's place in the order, and the group's index.
+type RankedGroup = (u64, usize);
+
 /// The groups and trees of one extraction.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct QuadGroups {
+    /// In the order pushed.
     list: Vec<QuadGroup>,
+    /// The same groups, back to front.
+    sorted: Vec<QuadGroup>,
+    /// Of each group in `list`.
+    order: Vec<RankedGroup>,
+    /// Room to sort `order` in.
+    spare: Vec<RankedGroup>,
     /// The root and the layer of each tree, by root once sorted. Layer 0 is the scene.
     roots: Vec<(Entity, u32)>,
     /// A bit for each root's id modulo 64, which spares most sprites the search.
@@ -118,7 +136,7 @@ impl QuadGroups {
         let layer = self.shifts.len();
         self.roots.push((root, layer as u32));
         self.root_bits |= root_bit(root.id());
-        self.add(QuadGroupId { entity: root, index: 0 }, place, GroupContent::Tree { layer });
+        self.add(QuadGroupId(0), place, GroupContent::Tree { layer });
     }
 
     /// Counts quads that a source has left out for being outside the view.
@@ -158,13 +176,25 @@ impl QuadGroups {
                 by_y.then_some(place.y.max(f32::MIN)),
             );
         }
-        self.list.sort_unstable_by_key(|group| {
-            (group.place.tier, group.key, group.source, group.place.sequence, group.id)
-        });
+        self.order.clear();
+        self.order.extend(self.list.iter().zip(0..).map(|(group, index)| match group.place.tier {
+            Tier::Behind => (0, index),
+            Tier::Scene => (group.key.major, index),
+            Tier::InFront => (u64::MAX, index),
+        }));
+        self.spare.resize(self.order.len(), RankedGroup::default());
+        sort_groups(&mut self.order, &mut self.spare, &self.list);
+        // A loop that only copies lets these scattered loads overlap.
+        self.sorted.clear();
+        self.sorted.extend(self.order.iter().map(|&(_, index)| self.list[index]));
+        release_excess(&mut self.list);
+        release_excess(&mut self.sorted);
+        release_excess(&mut self.order);
+        release_excess(&mut self.spare);
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = &QuadGroup> {
-        self.list.iter()
+        self.sorted.iter()
     }
 
     /// The number of trees, and one for the scene.
@@ -193,6 +223,23 @@ impl QuadGroups {
         let key = SortKey::default();
         self.list.push(QuadGroup { place, source: self.source, key, id, content });
     }
+}
+
+/// Sorts groups of `list` by their words, and compares only those whose words do not tell.
+fn sort_groups(groups: &mut [RankedGroup], spare: &mut [RankedGroup], list: &[QuadGroup]) {
+    let len = groups.len();
+    let place = |index: usize| {
+        let QuadGroup { place, key, source, .. } = list[index];
+        (place.tier, key, source, place.sequence, place.entity_id, index)
+    };
+    let sort_ties = |tied: &mut [RankedGroup], spare: &mut [RankedGroup]| {
+        // A stretch of the range tells more of its words apart than the whole did.
+        if (FEW_GROUPS..len).contains(&tied.len()) {
+            return sort_groups(tied, spare, list);
+        }
+        tied.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| place(a.1).cmp(&place(b.1))));
+    };
+    sort_roughly(groups, spare, |&(word, _)| word, sort_ties);
 }
 
 #[inline(always)]

@@ -9,7 +9,7 @@
 //! 4. [`fill`]: instances are copied to their places in the list, unless they are there already, and
 //!    groups are written to theirs.
 //!
-//! All but the first run on every thread, and all keep their buffers between frames.
+//! All run on every thread, but for the sorting of groups, and all keep their buffers between frames.
 //!
 //! | Word | Meaning |
 //! |---|---|
@@ -34,9 +34,11 @@ mod bounds;
 mod context;
 mod cull;
 mod fill;
+mod gather;
 mod groups;
 mod key;
 mod lanes;
+mod memory;
 mod placing;
 mod quad;
 mod radix;
@@ -52,17 +54,19 @@ pub(crate) use self::context::ExtractContext;
 use self::cull::Culler;
 use self::fill::Filler;
 pub(crate) use self::groups::{OrderPlace, QuadGroupId, QuadGroups, QuadSource, Tier};
+pub(crate) use self::memory::release_excess;
 use self::sort::{LayerOrder, Sorter};
 use self::stopwatch::Stopwatch;
 pub use self::tree_bounds::tree_bounds;
+pub(crate) use super::list::TextureSummary;
 use crate::parallax::LayerSource;
-use crate::particles::{ParticleSource, VisibleParticles};
+use crate::particles::ParticleSource;
 use crate::{DrawCall, DrawOrder, DrawStats, Instance};
 
 /// The buffers of extraction, and the order that it found last time.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Extractor {
-    particles: VisibleParticles,
+    particles: ParticleSource,
     groups: QuadGroups,
     /// The scene, and then each tree that is drawn as a layer.
     layers: Vec<LayerOrder>,
@@ -83,9 +87,9 @@ impl Extractor {
         let mut stopwatch = Stopwatch::start();
         let mut stats = DrawStats::default();
 
+        self.particles.cull(context);
         // Where groups tie, those of a later source are on top.
-        let particles = ParticleSource::new(context, &mut self.particles);
-        let sources: &[&dyn QuadSource] = &[&LayerSource, &particles];
+        let sources: &[&dyn QuadSource] = &[&LayerSource, &self.particles];
         self.groups.collect(context, order, sources);
         self.layers.resize_with(self.groups.layer_count(), LayerOrder::default);
 

@@ -5,6 +5,7 @@
 
 use glam::{Affine2, Vec2, Vec4};
 use hecs::Entity;
+use tempora_core::internal::SetBits;
 use tempora_core::math;
 
 use super::groups::QuadGroups;
@@ -99,6 +100,11 @@ pub(super) struct NestedPlaces {
     pub(super) hidden: u64,
 }
 
+impl NestedPlaces {
+    pub(super) const NONE: Self =
+        Self { matrices: [Affine2::NAN; LANES], layers: [0; LANES], lost: 0, hidden: 0 };
+}
+
 /// Applies ancestors and layers to rows.
 pub(super) struct Placer<'a> {
     pub(super) groups: &'a QuadGroups,
@@ -125,15 +131,28 @@ impl<'a> Placer<'a> {
         ids: &[u32],
         transforms: &[Transform],
         parents: &[Parent],
-    ) -> NestedPlaces {
+        places: &mut NestedPlaces,
+    ) {
         let turns = Turns::of(transforms, u64::MAX);
-        let mut places = NestedPlaces {
-            matrices: [Affine2::NAN; LANES],
-            layers: [0; LANES],
-            lost: 0,
-            hidden: 0,
-        };
-        for (lane, (&id, transform)) in (0..LANES).zip(ids.iter().zip(transforms)) {
+        places.lost = 0;
+        places.hidden = 0;
+        let mut unplaced = first_lanes(ids.len());
+        if let Some(links) = self.links.filter(|_| self.groups.layer_count() == 1) {
+            // The look-ups have a loop of their own, so that their loads overlap.
+            let mut roots = [None; LANES];
+            for (root, parent) in roots.iter_mut().zip(parents) {
+                *root = links.transform_of_root(parent.0);
+            }
+            for (lane, (root, transform)) in roots.iter().zip(transforms).enumerate() {
+                if let Some(root) = root {
+                    places.matrices[lane] = root.matrix() * turns.matrix(lane, transform);
+                }
+            }
+            unplaced &= lanes_where(&roots, Option::is_none);
+        }
+        for lane in SetBits::<LANES>(unplaced) {
+            let (id, transform) = (ids[lane], &transforms[lane]);
+            places.matrices[lane] = Affine2::NAN;
             let (local, layer) = (turns.matrix(lane, transform), self.groups.layer_of(id));
             let place = match parents.get(lane) {
                 Some(parent) => self.locate(parent.0).and_then(|it| it.of_child(local, layer)),
@@ -151,7 +170,6 @@ impl<'a> Placer<'a> {
             places.matrices[lane] = matrix;
             places.layers[lane] = layer;
         }
-        places
     }
 
     #[inline(always)]

@@ -5,13 +5,16 @@
 //! order the ranks, and the few keys that share one are then sorted among themselves.
 
 use tempora_core::Simd;
+use tempora_core::internal::SetBits;
 
 use super::bins::{Bin, Bucket, ByAddress, first_address};
 use super::key::SortKey;
+use super::lanes::{LANES, lanes_where};
 
 /// Up to this many keys, comparing them costs less than clearing the counters.
 const FEW: usize = 48;
-const MAX_DIGIT_BITS: u32 = 10;
+/// A pass writes to a cache line for each digit, and this many of those fit in the nearest cache.
+const MAX_DIGIT_BITS: u32 = 9;
 
 /// The memory to sort a bucket in.
 #[derive(Debug, Default)]
@@ -61,13 +64,19 @@ impl BucketSorter<'_> {
             #[inline(always)]
             || sort_by_rank(addresses, words, spare),
         );
-        let mut start = 0;
-        while let Some(tie) = first_tie(&words[start..]) {
-            start += tie;
-            let tied = words[start..].iter().take_while(|&&word| rank(word) == rank(words[start]));
-            let end = start + tied.count();
-            self.sort_ties(&mut addresses[start..end], &mut words[start..end]);
-            start = end;
+        let mut sorted = 0;
+        for first in (0..words.len()).step_by(LANES) {
+            let ties = self.simd.run(
+                #[inline(always)]
+                || ties_at_start(&words[first..]),
+            );
+            for start in SetBits::<LANES>(ties).map(|lane| first + lane) {
+                if start >= sorted {
+                    let is_tied = |&&word: &&u64| rank(word) == rank(words[start]);
+                    sorted = start + words[start..].iter().take_while(is_tied).count();
+                    self.sort_ties(&mut addresses[start..sorted], &mut words[start..sorted]);
+                }
+            }
         }
     }
 
@@ -97,10 +106,14 @@ fn rank(ranked: u64) -> usize {
     (ranked >> 32) as usize
 }
 
-/// The index of the first word that has the rank of the next.
+/// A bit for each of the first [`LANES`] words that has the rank of the next.
 #[inline(always)]
-fn first_tie(ranked: &[u64]) -> Option<usize> {
-    ranked.windows(2).position(|pair| rank(pair[0] ^ pair[1]) == 0)
+fn ties_at_start(ranked: &[u64]) -> u64 {
+    let mut is_tied = [false; LANES];
+    for (is_tied, (&word, &next)) in is_tied.iter_mut().zip(ranked.iter().zip(&ranked[1..])) {
+        *is_tied = rank(word ^ next) == 0;
+    }
+    lanes_where(&is_tied, |&is_tied| is_tied)
 }
 
 /// Orders `addresses` by the ranks of their `words`, and leaves those ranks in `words`.
@@ -141,9 +154,13 @@ fn sort_by_rank(addresses: &mut [u32], words: &mut [u64], spare: &mut [u64]) {
 /// Moves each word to the `next` free index for its digit.
 #[inline(always)]
 fn scatter(words: &[u64], digit: impl Fn(u64) -> usize, next: &mut [u32], out: &mut [u64]) {
-    for &word in words {
+    let mut place = |word: u64| {
         let index = &mut next[digit(word)];
         out[*index as usize] = word;
         *index += 1;
-    }
+    };
+    // The compiler does not unroll a loop that can panic.
+    let (fours, rest) = words.as_chunks::<4>();
+    fours.iter().for_each(|&four| four.into_iter().for_each(&mut place));
+    rest.iter().copied().for_each(place);
 }

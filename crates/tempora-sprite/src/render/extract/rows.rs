@@ -29,6 +29,8 @@ pub(super) struct RowReader<'a> {
     view: RoughView,
     placer: Placer<'a>,
     binner: QuadBinner<'a>,
+    /// The worker's count of culled quads when the last run of rows began.
+    culled_before: usize,
 }
 
 /// Up to [`LANES`] consecutive rows.
@@ -48,7 +50,7 @@ impl<'a> RowReader<'a> {
         binner: QuadBinner<'a>,
     ) -> Self {
         let ExtractContext { sheets, simd, view, .. } = *context;
-        Self { sheets, simd, view: RoughView::new(view), placer, binner }
+        Self { sheets, simd, view: RoughView::new(view), placer, binner, culled_before: 0 }
     }
 
     /// Reads some rows of the world's archetype number `index`.
@@ -58,6 +60,7 @@ impl<'a> RowReader<'a> {
         let (transforms, parents) = (archetype.get::<&Transform>(), archetype.get::<&Parent>());
         // With no parents and no trees, a transform is already in the world, and in the scene.
         let is_flat = parents.is_none() && self.placer.groups.layer_count() == 1;
+        let mut places = NestedPlaces::NONE;
         for first in rows.clone().step_by(LANES) {
             let run = first..rows.end.min(first + LANES);
             let rows = SpriteRows {
@@ -72,7 +75,11 @@ impl<'a> RowReader<'a> {
             if is_flat {
                 self.read_flat(rows);
             } else {
-                self.read_nested(rows, parents.as_deref().map_or(&[], |column| &column[run]));
+                self.read_nested(
+                    rows,
+                    parents.as_deref().map_or(&[], |column| &column[run]),
+                    &mut places,
+                );
             }
         }
     }
@@ -94,19 +101,20 @@ impl<'a> RowReader<'a> {
                     rows,
                     near,
                     0,
+                    rows.transforms,
                     #[inline(always)]
-                    |lane| turns.matrix(lane, &rows.transforms[lane]),
+                    |lane, transform| turns.matrix(lane, transform),
                 );
             },
         );
     }
 
-    fn read_nested(&mut self, rows: SpriteRows<'_>, parents: &[Parent]) {
+    fn read_nested(&mut self, rows: SpriteRows<'_>, parents: &[Parent], places: &mut NestedPlaces) {
         self.simd.run(
             #[inline(always)]
             || {
-                let NestedPlaces { matrices, layers, lost, hidden } =
-                    &self.placer.place(rows.ids, rows.transforms, parents);
+                self.placer.place(rows.ids, rows.transforms, parents, places);
+                let NestedPlaces { matrices, layers, lost, hidden } = &*places;
                 for lane in SetBits::<LANES>(lost | hidden) {
                     if self.number_of(rows, lane).is_some() && rows.sprites[lane].visible {
                         let worker = &mut *self.binner.worker;
@@ -117,7 +125,9 @@ impl<'a> RowReader<'a> {
                 let mut near = self.reject_distant(rows, matrices) & !(lost | hidden);
                 while let Some(first) = SetBits::<LANES>(near).next() {
                     let in_layer = near & lanes_where(layers, |&layer| layer == layers[first]);
-                    self.build(rows, in_layer, layers[first] as usize, |lane| matrices[lane]);
+                    self.build(rows, in_layer, layers[first] as usize, matrices, |_, &matrix| {
+                        matrix
+                    });
                     near &= !in_layer;
                 }
             },
@@ -127,6 +137,11 @@ impl<'a> RowReader<'a> {
     /// Counts the sprites that are plainly out of view as culled, and returns the other lanes.
     #[inline(never)]
     fn reject_distant(&mut self, rows: SpriteRows<'_>, poses: &[impl Pose]) -> u64 {
+        // Where the last run was all in view, this one is likely to be, and looking is a waste.
+        let culled = self.binner.worker.culled;
+        if std::mem::replace(&mut self.culled_before, culled) == culled {
+            return first_lanes(rows.sprites.len());
+        }
         let (view, sheets, worker) = (self.view, self.sheets, &mut *self.binner.worker);
         self.simd.run(
             #[inline(always)]
@@ -160,15 +175,17 @@ impl<'a> RowReader<'a> {
 
     /// Hands the quads of the sprites in `lanes`, which are all of one layer, to the binner.
     #[inline(always)]
-    fn build(
+    fn build<P>(
         &mut self,
         rows: SpriteRows<'_>,
         lanes: u64,
         layer: usize,
-        matrix_of: impl Fn(usize) -> Affine2,
+        poses: &[P],
+        matrix_of: impl Fn(usize, &P) -> Affine2,
     ) {
-        let (sheets, ids) = (self.sheets, &rows.ids[..rows.sprites.len()]);
-        let (mut unusual, mut highest_number) = (0_u64, self.binner.worker.highest_number);
+        let len = rows.sprites.len();
+        let (sheets, ids, poses) = (self.sheets, &rows.ids[..len], &poses[..len]);
+        let mut unusual = 0_u64;
         // This loop makes no calls, each of which would cost it its registers.
         let mut pending = self.binner.make_room(layer, lanes.count_ones() as usize);
         for lane in SetBits::<LANES>(lanes) {
@@ -176,17 +193,15 @@ impl<'a> RowReader<'a> {
             if let Some(number) = sprite.draw_number.held_by(ids[lane])
                 && let Some(frame) = ShownFrame::only(sprite, sheets)
             {
-                let to_world = matrix_of(lane);
+                let to_world = matrix_of(lane, &poses[lane]);
                 pending.push(frame.quad(&to_world), sprite.depth, to_world.translation.y, number);
-                highest_number = highest_number.max(number);
             } else {
                 unusual |= 1 << lane;
             }
         }
         drop(pending);
-        self.binner.worker.highest_number = highest_number;
         for lane in SetBits::<LANES>(unusual) {
-            self.build_unusual(rows, lane, layer, &matrix_of(lane));
+            self.build_unusual(rows, lane, layer, &matrix_of(lane, &poses[lane]));
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::TextureSummary;
 use crate::{Instance, TextureId};
 
 /// Consecutive instances that share a blend state and show few enough textures to bind at once.
@@ -28,10 +29,18 @@ impl DrawCall {
     }
 
     /// The one call that draws all of `quads`, if there is one. The first is number `first` in its
-    /// list.
-    pub(crate) fn covering(quads: &[Instance], first: usize) -> Option<Self> {
+    /// list. They are read only if `shown` does not tell.
+    pub(crate) fn covering(
+        quads: &[Instance],
+        first: usize,
+        shown: TextureSummary,
+    ) -> Option<Self> {
         let mut call = Self::before(quads.first()?, first);
-        (call.take_leading(quads, None) == quads.len()).then_some(call)
+        let Some(mut ids) = shown.ids() else {
+            return (call.take_leading(quads, None) == quads.len()).then_some(call);
+        };
+        call.instances.end += quads.len() as u32;
+        ids.all(|id| call.textures.insert(id)).then_some(call)
     }
 
     /// A call that has no quads yet, and is ready for `quad` as number `index`.

@@ -63,7 +63,8 @@ impl DrawList {
     }
 
     /// Chooses the instruction set for extraction, which is the widest that this CPU has by default.
-    /// That changes the speed, and never a result.
+    /// That changes the speed, and never a result. Particles are drawn with
+    /// [their engine's](crate::Particles::set_simd).
     pub fn set_simd(&mut self, simd: Simd) {
         self.simd = simd;
     }

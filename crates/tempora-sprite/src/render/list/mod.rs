@@ -9,6 +9,7 @@ mod draw_list;
 mod instance;
 mod region;
 mod stats;
+mod texture_summary;
 
 pub use batch::Batch;
 pub use call::DrawCall;
@@ -16,3 +17,4 @@ pub use draw_list::DrawList;
 pub use instance::Instance;
 pub use region::Region;
 pub use stats::DrawStats;
+pub(crate) use texture_summary::TextureSummary;

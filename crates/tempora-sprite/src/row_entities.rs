@@ -14,25 +14,25 @@ use hecs::{Archetype, Entity, World};
 
 /// The entities of a run of rows.
 #[derive(Clone, Copy)]
-pub(super) struct RowEntities<'w> {
+pub(crate) struct RowEntities<'w> {
     world: &'w World,
     ids: &'w [u32],
 }
 
 impl<'w> RowEntities<'w> {
     /// Each archetype of `world`, with the entities of all its rows.
-    pub(super) fn by_archetype(world: &'w World) -> impl Iterator<Item = (&'w Archetype, Self)> {
+    pub(crate) fn by_archetype(world: &'w World) -> impl Iterator<Item = (&'w Archetype, Self)> {
         world.archetypes().map(move |archetype| (archetype, Self { world, ids: archetype.ids() }))
     }
 
     /// Takes the first `count` rows off, or as many as there are.
-    pub(super) fn split_off(&mut self, count: usize) -> Self {
+    pub(crate) fn split_off(&mut self, count: usize) -> Self {
         let ids = self.ids.split_off(..count.min(self.ids.len())).unwrap_or_default();
         Self { ids, ..*self }
     }
 
     #[inline]
-    pub(super) fn entity(self, row: usize) -> Entity {
+    pub(crate) fn entity(self, row: usize) -> Entity {
         // SAFETY: the id is in an archetype, and the world cannot change while it is borrowed.
         unsafe { self.world.find_entity_from_id(self.ids[row]) }
     }
