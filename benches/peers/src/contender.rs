@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
-use tempora::Ease;
 use tempora::glam::Vec2;
+use tempora::{Ease, Spring, Time};
 use tempora_bench::{Result, Workload};
 
 /// A library, and how to set it to work.
@@ -17,12 +17,18 @@ pub struct Library {
     pub executors: &'static [Executor],
     /// Sets up one of its workloads on a number of entities.
     pub build: fn(Workload, usize, Executor) -> Result<Box<dyn Contender>>,
-    /// What it means by a yoyo.
-    pub yoyo: YoyoCurve,
+    /// What it should compute.
+    pub curves: Curves,
 }
 
-/// How far a yoyo is from its start to its end, after 0 to 2 legs.
-pub type YoyoCurve = fn(Ease, legs: f32) -> f32;
+/// The motions that libraries define in their own ways.
+#[derive(Clone, Copy)]
+pub struct Curves {
+    /// How far a yoyo is from its start to its end, after 0 to 2 legs.
+    pub yoyo: fn(Ease, legs: f32) -> f32,
+    /// How far a spring is from its start to its goal, some time after it was let go.
+    pub spring: fn(Spring, Time) -> f32,
+}
 
 /// How a library's systems are run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -3,12 +3,16 @@
 use std::fmt::Debug;
 
 use tempora::glam::Vec2;
-use tempora::{Ease, Time, secs};
-use tempora_bench::{FPS, FRAMES, Motion, Result, STEP, Workload, checksum, clip_phase};
+use tempora::{Ease, Spring, Time, secs};
+use tempora_bench::{
+    Change, FPS, FRAMES, Keys, Motion, Pull, Result, STEP, ShufflePlan, Workload, checksum,
+    clip_phase,
+};
 
-use crate::contender::{Values, YoyoCurve};
+use crate::contender::{Curves, Values};
 use crate::hop::CurrentHop;
 use crate::libraries::bevy_ecs::{KINDS, SYSTEMS_PER_KIND};
+use crate::yoyos::motion_of;
 
 /// How far a clock that adds up `f32`s may drift in the first second. A step is 800 times this.
 const DRIFT: Time = secs(2e-5);
@@ -16,24 +20,31 @@ const DRIFT: Time = secs(2e-5);
 /// How far off a position may be, in an area of 1920 by 1080.
 const TOLERANCE: f32 = 0.25;
 
-/// Tempora's yoyo: the way back is the way out, played backwards.
-pub fn mirrored_yoyo(ease: Ease, legs: f32) -> f32 {
-    ease.apply(legs.min(2.0 - legs))
-}
+/// Tempora's curves. A yoyo's way back is its way out, played backwards.
+pub const EXACT: Curves =
+    Curves { yoyo: |ease, legs| ease.apply(legs.min(2.0 - legs)), spring: exact_spring };
 
 /// Fails unless `values` are those of `workload` after `steps` steps.
 pub fn check(
     workload: Workload,
     entities: usize,
     steps: u32,
-    yoyo: YoyoCurve,
+    curves: Curves,
     values: &Values,
 ) -> Result {
     let now = STEP * i64::from(steps);
+    if let (Some(motion), Values::Positions(found)) = (motion_of(workload), values) {
+        let begun = spawn_times(workload, entities, steps);
+        let expected = |index| yoyo_at(motion(index), curves, now - begun[index]);
+        return check_each(found, entities, expected, is_among);
+    }
     match (workload, values) {
-        (Workload::Uniform | Workload::Mixed, Values::Positions(found)) => {
-            let motion = if workload == Workload::Mixed { Motion::mixed } else { Motion::uniform };
-            check_each(found, entities, |index| yoyo_at(motion(index), yoyo, now), is_among)
+        (Workload::Keyframes, Values::Positions(found)) => {
+            check_each(found, entities, |index| keys_at(&Keys::of(index), now), is_among)
+        }
+        (Workload::Springs, Values::Positions(found)) => {
+            let pulls = (0..entities).map(Pull::of).collect::<std::result::Result<Vec<_>, _>>()?;
+            check_each(found, entities, |index| [pull_at(pulls[index], curves, now)], is_among)
         }
         (Workload::Churn, Values::Positions(found)) => {
             check_each(found, entities, |index| churn_at(index, now), is_among)
@@ -86,12 +97,69 @@ fn is_among<const N: usize>(found: Vec2, points: &[Vec2; N]) -> bool {
 
 /// Positions within the drift of `now`. A circular ease is vertical in places, so no tolerance in
 /// distance alone would do.
-fn yoyo_at(motion: Motion, yoyo: YoyoCurve, now: Time) -> [Vec2; 4] {
+fn yoyo_at(motion: Motion, Curves { yoyo, .. }: Curves, now: Time) -> [Vec2; 4] {
     let [early, exact, late] = [now - DRIFT, now, now + DRIFT]
         .map(|time| (motion.offset + time).as_secs() / motion.duration.as_secs());
     let nearest_to_turn = exact.round().clamp(early, late);
     [early, exact, late, nearest_to_turn]
         .map(|legs| motion.from.lerp(motion.to, yoyo(motion.ease, (legs % 2.0) as f32)))
+}
+
+/// When each entity was last replaced, in the first `steps` steps, or else zero.
+fn spawn_times(workload: Workload, entities: usize, steps: u32) -> Vec<Time> {
+    let mut times = vec![Time::ZERO; entities];
+    if workload == Workload::Shuffled {
+        let (mut plan, _) = ShufflePlan::new(entities);
+        for step in 0..steps {
+            for (index, change) in plan.next_changes() {
+                if let Change::Replace(_) = change {
+                    times[index] = STEP * i64::from(step);
+                }
+            }
+        }
+    }
+    times
+}
+
+/// Positions within the drift of `now`, and that of a key which lies between them.
+fn keys_at(Keys { keys, offset, .. }: &Keys, now: Time) -> [Vec2; 4] {
+    let length: Time = keys.iter().map(|&(_, duration, _)| duration).sum();
+    // Each is a position, and the key that it has come from.
+    let [early, exact, late] = [now - DRIFT, now, now + DRIFT].map(|time| {
+        let (mut from, mut left) = (Vec2::ZERO, modulo(*offset + time, length));
+        for &(to, duration, ease) in keys {
+            if left < duration {
+                let progress = left.as_secs() / duration.as_secs();
+                return (from.lerp(to, ease.apply(progress as f32)), from);
+            }
+            from = to;
+            left = left - duration;
+        }
+        unreachable!("the keys last for all of `length`")
+    });
+    [early.0, exact.0, late.0, if early.1 == late.1 { exact.0 } else { late.1 }]
+}
+
+fn pull_at(Pull { spring, goal, offset, .. }: Pull, curves: Curves, now: Time) -> Vec2 {
+    goal * (curves.spring)(spring, modulo(offset + now, spring.settling_time()))
+}
+
+/// The solution of `x'' = stiffness × (1 − x) − damping × x'`, from rest at zero.
+fn exact_spring(spring: Spring, elapsed: Time) -> f32 {
+    let (decay, t) = (spring.damping() / 2.0, elapsed.as_secs());
+    let excess = decay * decay - spring.stiffness();
+    let rate = excess.abs().sqrt();
+    let wave = match excess {
+        _ if rate < 1e-4 => 1.0 + decay * t,
+        ..0.0 => (rate * t).cos() + decay * (rate * t).sin() / rate,
+        _ => (rate * t).cosh() + decay * (rate * t).sinh() / rate,
+    };
+    (1.0 - (-decay * t).exp() * wave) as f32
+}
+
+/// What is left of `time` after taking out every whole `period`.
+pub fn modulo(time: Time, period: Time) -> Time {
+    Time::from_ticks(time.ticks() % period.ticks())
 }
 
 /// A hop that began during the last step may show its start, since it has not been stepped yet.

@@ -2,35 +2,24 @@
 
 use std::time::Duration;
 
+use tempora::Simd;
 use tempora_bench::{Result, Timings, Workload};
 
 use crate::contender::{Contender, Executor, Library};
 use crate::expected;
 use crate::libraries::{PEERS, TEMPORA};
-use crate::report::{Row, version};
+use crate::report::{PROCESSOR, Row, version};
 
 /// The libraries take turns, so that a noisy moment falls on all of them.
 const ROUNDS: u32 = 5;
 
-/// Tempora on one executor, against the peers that can run the same workload.
+/// Tempora on one thread, against the peers that can run the same workload, on any executor.
 pub struct Heat {
     pub workload: Workload,
     pub entities: usize,
-    ours: Executor,
-    /// The executors that peers may try.
-    theirs: &'static [Executor],
 }
 
 impl Heat {
-    /// Schedulers meet like with like. Otherwise Tempora has one thread, and peers their pick.
-    pub fn all(workload: Workload, entities: usize) -> Vec<Self> {
-        let heat = |ours, theirs| Self { workload, entities, ours, theirs };
-        match workload {
-            Workload::Schedule => Executor::BOTH.chunks(1).map(|one| heat(one[0], one)).collect(),
-            _ => vec![heat(Executor::SingleThreaded, Executor::BOTH)],
-        }
-    }
-
     /// Times each entrant for about `budget`. Returns Tempora's row, then each peer's fastest.
     pub fn run(&self, budget: Duration) -> Result<Vec<Row>> {
         let mut entrants = self.entrants()?;
@@ -51,6 +40,8 @@ impl Heat {
                     library: fastest.library.name,
                     version: version(fastest.library.name)?,
                     executor: fastest.executor,
+                    processor: &PROCESSOR,
+                    simd: Simd::detect().name(),
                     ns: fastest.median(),
                     ratio: fastest.median() / tempora_ns,
                 })
@@ -60,9 +51,9 @@ impl Heat {
 
     /// Tempora comes first.
     fn entrants(&self) -> Result<Vec<Entrant>> {
-        let mut entrants = vec![self.enter(&TEMPORA, self.ours)?];
+        let mut entrants = vec![self.enter(&TEMPORA, Executor::SingleThreaded)?];
         for peer in PEERS.iter().filter(|peer| peer.workloads.contains(&self.workload)) {
-            for &executor in peer.executors.iter().filter(|each| self.theirs.contains(each)) {
+            for &executor in peer.executors {
                 entrants.push(self.enter(peer, executor)?);
             }
         }
@@ -92,8 +83,8 @@ impl Heat {
     }
 
     fn check(&self, Entrant { library, executor, contender, .. }: &Entrant, steps: u32) -> Result {
-        let Self { workload, entities, .. } = *self;
-        expected::check(workload, entities, steps, library.yoyo, &contender.values()).map_err(
+        let Self { workload, entities } = *self;
+        expected::check(workload, entities, steps, library.curves, &contender.values()).map_err(
             |why| {
                 let (name, executor) = (library.name, executor.name());
                 format!("{name} ({executor}) is wrong at step {steps} of {workload}: {why}").into()
@@ -121,7 +112,7 @@ mod tests {
     use crate::WORKLOADS;
 
     fn heats() -> impl Iterator<Item = Heat> {
-        WORKLOADS.into_iter().flat_map(|workload| Heat::all(workload, 500))
+        WORKLOADS.into_iter().map(|workload| Heat { workload, entities: 500 })
     }
 
     #[test]

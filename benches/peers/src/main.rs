@@ -6,6 +6,7 @@ mod heat;
 mod hop;
 mod libraries;
 mod report;
+mod yoyos;
 
 use std::io::{self, Write};
 use std::num::NonZero;
@@ -19,9 +20,14 @@ use tempora_bench::{Result, Workload};
 use crate::heat::Heat;
 
 /// The workloads that at least one other library can run.
-const WORKLOADS: [Workload; 6] = [
+const WORKLOADS: [Workload; 11] = [
     Workload::Uniform,
     Workload::Mixed,
+    Workload::Grouped,
+    Workload::Shuffled,
+    Workload::Aged,
+    Workload::Keyframes,
+    Workload::Springs,
     Workload::Churn,
     Workload::Start,
     Workload::Clips,
@@ -68,8 +74,12 @@ fn run(options: &Options) -> Result {
     let workloads = if options.workloads.is_empty() { &WORKLOADS[..] } else { &options.workloads };
     let mut out = io::stdout().lock();
     let mut all_rows = Vec::new();
+    if !options.json {
+        report::write_machine(&mut out)?;
+    }
     for entities in &options.entities {
-        for heat in workloads.iter().flat_map(|&each| Heat::all(each, entities.get() as usize)) {
+        for &workload in workloads {
+            let heat = Heat { workload, entities: entities.get() as usize };
             let rows = heat.run(options.seconds)?;
             if !options.json {
                 report::write_table(&mut out, &heat, &rows)?;

@@ -7,6 +7,7 @@
 
 #![forbid(unsafe_code)]
 
+mod disorder;
 mod measure;
 mod motion;
 mod plain;
@@ -15,10 +16,12 @@ mod timings;
 mod workload;
 mod workloads;
 
+pub use disorder::{Change, ShufflePlan, TAGS, aging_order};
 pub use measure::{HeapUse, Measurement, PartTime, measure, timed_step, warm_up};
-pub use motion::{Hop, Motion, clip_phase};
+pub use motion::{Hop, Keys, Motion, Pull, clip_phase};
 pub use plain::floor;
 pub use scenario::{Result, STEP, Scenario, checksum};
 pub use timings::Timings;
 pub use workload::{PlainLoop, Setup, Workload};
 pub use workloads::clips::{FPS, FRAMES};
+pub use workloads::{Shuffler, aged_world};

@@ -42,6 +42,11 @@ impl Motion {
         }
     }
 
+    /// The motion of entity number `index` in `grouped`: the same, with an ease for each thousand.
+    pub fn grouped(index: usize) -> Self {
+        Self { ease: Ease::ALL[index / 1000 % Ease::ALL.len()], ..Self::mixed(index) }
+    }
+
     /// The position after `elapsed`, in closed form.
     pub fn position(&self, elapsed: Time) -> Vec2 {
         let legs = (self.offset + elapsed).as_secs() / self.duration.as_secs() % 2.0;
@@ -61,16 +66,18 @@ impl Motion {
 }
 
 /// A loop of a position through four keys, from the origin.
-pub(crate) struct Keys {
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Keys {
     /// Each key's value, and the length and ease of the way to it.
-    pub(crate) keys: [(Vec2, Time, Ease); 4],
+    pub keys: [(Vec2, Time, Ease); 4],
     /// How far into the loop it begins.
-    pub(crate) offset: Time,
+    pub offset: Time,
 }
 
 impl Keys {
     /// The keys of entity number `index`, which are 0.25 to 1 s apart.
-    pub(crate) fn of(index: usize) -> Self {
+    pub fn of(index: usize) -> Self {
         let rng = &mut Rng::keyed(9, index as u64);
         let keys =
             [(); 4].map(|()| (point(rng), secs(rng.between(0.25, 1.0).into()), any_ease(rng)));
@@ -80,16 +87,23 @@ impl Keys {
 }
 
 /// A spring that pulls a position from the origin.
-pub(crate) struct Pull {
-    pub(crate) spring: Spring,
-    pub(crate) goal: Vec2,
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Pull {
+    /// It begins again each time that this has settled.
+    pub spring: Spring,
+    /// Where it settles.
+    pub goal: Vec2,
     /// How far into its settling it begins.
-    pub(crate) offset: Time,
+    pub offset: Time,
 }
 
 impl Pull {
     /// The spring of entity number `index`. A third each are under-, critically and over-damped.
-    pub(crate) fn of(index: usize) -> Result<Self, TweenError> {
+    ///
+    /// # Errors
+    /// If the library refuses the spring.
+    pub fn of(index: usize) -> Result<Self, TweenError> {
         let rng = &mut Rng::keyed(10, index as u64);
         let stiffness = f64::from(rng.between(30.0, 400.0));
         let ratio = [rng.between(0.2, 0.9), 1.0, rng.between(1.1, 3.0)][rng.below(3) as usize];

@@ -82,6 +82,38 @@ pub(crate) fn tweens(entities: usize, motion: fn(usize) -> Motion) -> Box<dyn Sc
     Box::new(Plain { world, system: step_tweens, shuffler: None })
 }
 
+/// A [`PlainTween`] for a program that has only one ease.
+struct QuadTween {
+    from: Vec2,
+    to: Vec2,
+    /// Legs a second.
+    rate: f32,
+    /// From 0 to 2.
+    legs: f32,
+}
+
+pub(crate) fn uniform(entities: usize) -> Box<dyn Scenario> {
+    let mut world = World::new();
+    world.spawn_batch((0..entities).map(Motion::uniform).map(|motion| {
+        let rate = motion.duration.as_secs_f32().recip();
+        let legs = motion.offset.as_secs_f32() * rate;
+        (Transform::IDENTITY, QuadTween { from: motion.from, to: motion.to, rate, legs })
+    }));
+    let system = |world: &mut World| {
+        for (transform, tween) in world.query_mut::<(&mut Transform, &mut QuadTween)>() {
+            tween.legs += tween.rate * DT;
+            if tween.legs >= 2.0 {
+                tween.legs -= 2.0;
+            }
+            // Quad in-out, from the middle of the leg, so that no branch depends on the phase.
+            let past_middle = 0.5 - (tween.legs - 1.0).abs();
+            let eased = 0.5 + 2.0 * past_middle * (1.0 - past_middle.abs());
+            transform.position = tween.from + (tween.to - tween.from) * eased;
+        }
+    };
+    Box::new(Plain { world, system, shuffler: None })
+}
+
 pub(crate) fn aged(entities: usize) -> Box<dyn Scenario> {
     let mut world = aged_world(entities, |index| tweened(Motion::mixed(index)));
     world.spawn_batch((0..entities).map(Motion::mixed).map(tweened));

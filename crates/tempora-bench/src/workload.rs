@@ -63,6 +63,8 @@ workloads! {
     Uniform "uniform",
     /// The same, with one of the 31 eases at random.
     Mixed "mixed",
+    /// As mixed, with each thousand neighbours sharing their ease.
+    Grouped "grouped",
     /// As mixed, over 16 archetypes, with 1% moved or replaced between steps.
     Shuffled "shuffled",
     /// As mixed, spawned after as many entities were despawned in random order.
@@ -160,6 +162,7 @@ impl Workload {
         match self {
             Self::Uniform => Ok(Box::new(tweens::yoyos(anim, entities, 1, Motion::uniform)?)),
             Self::Mixed => Ok(Box::new(tweens::yoyos(anim, entities, 1, Motion::mixed)?)),
+            Self::Grouped => Ok(Box::new(tweens::yoyos(anim, entities, 1, Motion::grouped)?)),
             Self::Shuffled => tweens::shuffled(anim, entities),
             Self::Aged => tweens::aged(anim, entities),
             Self::Delayed => each(anim, entities, bare, motions::delayed),
@@ -205,7 +208,8 @@ impl Workload {
     /// The loop that a hecs user would write for the same work, where there is an obvious one.
     pub fn plain_loop(self) -> Option<PlainLoop> {
         match self {
-            Self::Uniform => Some(|entities| plain::tweens(entities, Motion::uniform)),
+            Self::Uniform => Some(plain::uniform),
+            Self::Grouped => Some(|entities| plain::tweens(entities, Motion::grouped)),
             Self::Mixed => Some(|entities| plain::tweens(entities, Motion::mixed)),
             Self::Shuffled => Some(plain::shuffled),
             Self::Aged => Some(plain::aged),

@@ -9,14 +9,14 @@ use tempora_bench::{FPS, FRAMES, Result, STEP, Workload, clip_phase};
 
 use super::hecs;
 use crate::contender::{Contender, Executor, Library, Values};
-use crate::expected::mirrored_yoyo;
+use crate::expected::EXACT;
 
 pub const LIBRARY: Library = Library {
     name: "benimator",
     workloads: &[Workload::Clips],
     executors: &[Executor::SingleThreaded],
     build,
-    yoyo: mirrored_yoyo,
+    curves: EXACT,
 };
 
 fn build(_: Workload, entities: usize, _: Executor) -> Result<Box<dyn Contender>> {

@@ -6,14 +6,14 @@ use bevy::prelude::*;
 use tempora_bench::{Result, Workload, checksum};
 
 use crate::contender::{Contender, Executor, Library, Values};
-use crate::expected::mirrored_yoyo;
+use crate::expected::EXACT;
 
 pub const LIBRARY: Library = Library {
     name: "bevy_ecs",
     workloads: &[Workload::Schedule],
     executors: Executor::BOTH,
     build,
-    yoyo: mirrored_yoyo,
+    curves: EXACT,
 };
 
 pub const KINDS: usize = 10;

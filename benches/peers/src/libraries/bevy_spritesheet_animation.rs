@@ -6,14 +6,14 @@ use tempora_bench::{FPS, FRAMES, Result, STEP, Workload, clip_phase};
 
 use super::bevy_app::{headless_app, read_each};
 use crate::contender::{Contender, Executor, Library, Values};
-use crate::expected::mirrored_yoyo;
+use crate::expected::EXACT;
 
 pub const LIBRARY: Library = Library {
     name: "bevy_spritesheet_animation",
     workloads: &[Workload::Clips],
     executors: Executor::BOTH,
     build,
-    yoyo: mirrored_yoyo,
+    curves: EXACT,
 };
 
 /// Its frames last whole milliseconds, so the speed makes up the difference.

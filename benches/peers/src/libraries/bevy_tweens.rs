@@ -4,14 +4,16 @@ use std::marker::PhantomData;
 
 use bevy::ecs::bundle::NoBundleEffect;
 use bevy::math::curve::{Curve, EaseFunction};
-use bevy::prelude::{App, Bundle, Component, Entity, Transform, Vec3};
+use bevy::prelude::{App, Bundle, Component, Entity, EntityWorldMut, Transform, Vec3};
 use tempora::glam::Vec2;
 use tempora::{Ease, Time};
-use tempora_bench::{Motion, Result, Workload};
+use tempora_bench::{Change, Motion, Result, ShufflePlan, TAGS, Workload, aging_order};
 
 use super::bevy_app::{headless_app, read_each};
-use crate::contender::{Contender, Executor, Library, Values};
+use crate::contender::{Contender, Curves, Executor, Library, Values};
+use crate::expected::EXACT;
 use crate::hop::CurrentHop;
+use crate::yoyos::motion_of;
 
 /// What differs between the plugins.
 pub trait Tweener: 'static {
@@ -43,10 +45,18 @@ impl Hopping {
 pub const fn library<T: Tweener>(name: &'static str) -> Library {
     Library {
         name,
-        workloads: &[Workload::Uniform, Workload::Mixed, Workload::Churn, Workload::Start],
+        workloads: &[
+            Workload::Uniform,
+            Workload::Mixed,
+            Workload::Grouped,
+            Workload::Shuffled,
+            Workload::Aged,
+            Workload::Churn,
+            Workload::Start,
+        ],
         executors: Executor::BOTH,
         build: build::<T>,
-        yoyo: yoyo_curve,
+        curves: Curves { yoyo: yoyo_curve, ..EXACT },
     }
 }
 
@@ -77,22 +87,32 @@ fn build<T: Tweener>(
         }
     });
     let world = app.world_mut();
+    if workload == Workload::Aged {
+        for doomed in
+            aging_order(world.spawn_batch((0..count).map(|_| Transform::IDENTITY)).collect())
+        {
+            world.despawn(doomed);
+        }
+    }
     let entities: Vec<_> = world.spawn_batch((0..count).map(|_| Transform::IDENTITY)).collect();
     if workload == Workload::Start {
         let hops = (0..count).map(CurrentHop::lone).collect();
         let scene = Scene { app, entities };
         return Ok(Box::new(Start::<T> { scene, hops, tweener: PhantomData }));
     }
-    let motion = if workload == Workload::Mixed { Motion::mixed } else { Motion::uniform };
     for (index, &entity) in entities.iter().enumerate() {
-        if workload == Workload::Churn {
+        if let Some(motion) = motion_of(workload) {
+            world.entity_mut(entity).insert(T::yoyo(entity, motion(index)));
+        } else {
             let hop = CurrentHop::first(index);
             world.entity_mut(entity).insert((T::hop(entity, hop), Hopping(hop)));
-        } else {
-            world.entity_mut(entity).insert(T::yoyo(entity, motion(index)));
         }
     }
-    Ok(Box::new(Scene { app, entities }))
+    let scene = Scene { app, entities };
+    Ok(match workload {
+        Workload::Shuffled => Box::new(Shuffled::<T>::new(scene)),
+        _ => Box::new(scene),
+    })
 }
 
 struct Scene {
@@ -111,6 +131,65 @@ impl Contender for Scene {
             Some(Vec2::new(transform.translation.x, transform.translation.y))
         }))
     }
+}
+
+struct Shuffled<T> {
+    scene: Scene,
+    plan: ShufflePlan,
+    tweener: PhantomData<T>,
+}
+
+impl<T: Tweener> Shuffled<T> {
+    fn new(mut scene: Scene) -> Self {
+        let (plan, tags) = ShufflePlan::new(scene.entities.len());
+        for (&entity, tags) in scene.entities.iter().zip(tags) {
+            add_tags(&mut scene.app.world_mut().entity_mut(entity), tags);
+        }
+        Self { scene, plan, tweener: PhantomData }
+    }
+}
+
+impl<T: Tweener> Contender for Shuffled<T> {
+    fn prepare(&mut self) -> Result {
+        let world = self.scene.app.world_mut();
+        for (index, change) in self.plan.next_changes() {
+            let entity = &mut self.scene.entities[index];
+            match change {
+                Change::Toggle(tag) => toggle(&mut world.entity_mut(*entity), tag),
+                Change::Replace(tags) => {
+                    world.despawn(*entity);
+                    let mut new = world.spawn(Transform::IDENTITY);
+                    *entity = new.id();
+                    add_tags(new.insert(T::yoyo(*entity, Motion::mixed(index))), tags);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn step(&mut self) -> Result {
+        self.scene.step()
+    }
+
+    fn values(&self) -> Values {
+        self.scene.values()
+    }
+}
+
+#[derive(Component, Default)]
+struct Tag<const N: u8>;
+
+fn add_tags(entity: &mut EntityWorldMut<'_>, tags: [bool; TAGS]) {
+    (0..TAGS).filter(|&tag| tags[tag]).for_each(|tag| toggle(entity, tag));
+}
+
+fn toggle(entity: &mut EntityWorldMut<'_>, tag: usize) {
+    fn flip<T: Component + Default>(entity: &mut EntityWorldMut<'_>) {
+        if entity.take::<T>().is_none() {
+            entity.insert(T::default());
+        }
+    }
+    [flip::<Tag<0>>, flip::<Tag<1>>, flip::<Tag<2>>, flip::<Tag<3>>][tag](entity);
 }
 
 struct Start<T> {

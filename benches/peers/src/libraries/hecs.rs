@@ -9,6 +9,11 @@ pub fn positions(world: &World) -> Values {
     Values::Positions(in_order(world, |transform: &Transform| transform.position))
 }
 
+/// For a world whose ids are in no order. Its entities must all be in one archetype.
+pub fn positions_by_row(world: &World) -> Values {
+    Values::Positions(world.query::<&Transform>().iter().map(|it| it.position).collect())
+}
+
 pub fn frames(world: &World) -> Values {
     Values::Frames(in_order(world, |sprite: &Sprite| sprite.frame.0))
 }

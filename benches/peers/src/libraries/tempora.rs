@@ -1,28 +1,22 @@
 //! Tempora, through the very scenarios that `tempora bench` runs.
 
-use std::thread;
-
 use tempora_bench::{Result, Scenario, Workload};
 
 use super::hecs;
 use crate::WORKLOADS;
 use crate::contender::{Contender, Executor, Library, Values};
-use crate::expected::mirrored_yoyo;
+use crate::expected::EXACT;
 
 pub const LIBRARY: Library = Library {
     name: "tempora",
     workloads: &WORKLOADS,
-    executors: Executor::BOTH,
+    executors: &[Executor::SingleThreaded],
     build,
-    yoyo: mirrored_yoyo,
+    curves: EXACT,
 };
 
-fn build(workload: Workload, entities: usize, executor: Executor) -> Result<Box<dyn Contender>> {
-    let threads = match executor {
-        Executor::SingleThreaded => 1,
-        Executor::MultiThreaded => thread::available_parallelism()?.get().max(2),
-    };
-    Ok(Box::new(Ours { workload, scenario: workload.build(entities, threads)? }))
+fn build(workload: Workload, entities: usize, _: Executor) -> Result<Box<dyn Contender>> {
+    Ok(Box::new(Ours { workload, scenario: workload.build(entities, 1)? }))
 }
 
 struct Ours {
@@ -42,6 +36,7 @@ impl Contender for Ours {
     fn values(&self) -> Values {
         match self.workload {
             Workload::Clips => hecs::frames(self.scenario.world()),
+            Workload::Aged => hecs::positions_by_row(self.scenario.world()),
             Workload::Schedule => Values::Counters(self.scenario.checksum()),
             _ => hecs::positions(self.scenario.world()),
         }

@@ -12,7 +12,7 @@ mod shuffle;
 pub(crate) mod snapshot;
 pub(crate) mod tweens;
 
-pub(crate) use shuffle::{Shuffler, aged_world};
+pub use shuffle::{Shuffler, aged_world};
 use tempora::hecs::{Entity, World};
 use tempora::{Animations, Transform};
 

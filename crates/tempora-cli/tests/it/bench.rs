@@ -33,8 +33,18 @@ fn json_has_one_object_a_run_with_every_key() {
         }
         assert_eq!(
             one["plain_ns"].is_number(),
-            ["uniform", "mixed", "shuffled", "aged", "keyframes", "springs", "clips", "horde"]
-                .contains(&name)
+            [
+                "uniform",
+                "mixed",
+                "grouped",
+                "shuffled",
+                "aged",
+                "keyframes",
+                "springs",
+                "clips",
+                "horde"
+            ]
+            .contains(&name)
         );
         assert_eq!(one["parts"].as_array().unwrap().len(), if name == "horde" { 4 } else { 0 });
         let workload: tempora_bench::Workload = name.parse().unwrap();
