@@ -68,6 +68,12 @@ impl Simd {
     }
 }
 
+/// The level of `simd`, for kernels that spell their vectors out.
+#[inline]
+pub fn simd_level(simd: Simd) -> Level {
+    simd.0
+}
+
 impl Default for Simd {
     fn default() -> Self {
         Self::detect()

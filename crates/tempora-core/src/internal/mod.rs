@@ -14,6 +14,7 @@ pub use shared_sorter::SharedSorter;
 
 pub use crate::color::{color_coordinates, encode_with, oklab_to_light};
 pub use crate::ease::ease_each;
+pub use crate::simd::simd_level;
 pub use crate::time::clocks::{check_saved_clocks, group_stood};
 pub use crate::time::cycles::{CyclePoint, Cycles};
 pub use crate::time::playhead::Playhead;

@@ -71,14 +71,21 @@ impl Access<'_> {
 /// A value for each local id of a page. The halves lie apart, since most fields need only the first.
 #[derive(Debug)]
 pub(crate) struct PageValues {
-    pub(crate) low: [u64; PAGE_SIZE],
-    pub(crate) high: [u64; PAGE_SIZE],
+    pub(crate) low: [u64; 2 * PAGE_SIZE],
+    pub(crate) high: [u64; 2 * PAGE_SIZE],
 }
 
 impl PageValues {
+    /// Where the value for an id is. Cell 0 is nobody's, so whole vectors can be stored with no
+    /// branch on which of their lanes are in use.
+    #[inline(always)]
+    pub(crate) fn cell(local_id: usize) -> usize {
+        PAGE_SIZE + local_id % PAGE_SIZE
+    }
+
     #[inline(always)]
     pub(crate) fn get(&self, kind: ValueKind, local_id: usize) -> Raw {
-        let index = local_id % PAGE_SIZE;
+        let index = Self::cell(local_id);
         Raw(self.low[index], if kind.words() > 2 { self.high[index] } else { 0 })
     }
 }

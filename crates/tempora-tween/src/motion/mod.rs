@@ -18,6 +18,7 @@ mod segment;
 mod shake;
 mod span;
 mod spring;
+mod vectors;
 
 pub(crate) use columns::{Column, InUse};
 use glam::DVec4;
@@ -35,6 +36,7 @@ pub use spring::Spring;
 pub(crate) use spring::SpringMotion;
 use tempora_core::internal::CyclePoint;
 use tempora_core::{ColorSpace, Ease, Time};
+pub(crate) use vectors::{VECTOR, evaluate_lines};
 
 use crate::error::TweenError;
 use crate::field::{AnyField, Raw, ValueKind};

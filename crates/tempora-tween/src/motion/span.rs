@@ -17,7 +17,7 @@ use tempora_core::internal::Playhead;
 use super::Direction;
 use super::columns::{Column, InUse, float, wide};
 
-const UNIT_BITS: u32 = 5;
+pub(super) const UNIT_BITS: u32 = 5;
 
 /// A time splits here into two words, whose differences are each exact as an `f32` count of units.
 /// Their sum is then rounded once, as the whole difference would be.

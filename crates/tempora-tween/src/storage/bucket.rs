@@ -1,25 +1,26 @@
 //! The lanes of a track that run one program, in blocks.
 //!
-//! A block is some columns: those of the span, those of the kernel, and last the ids that the values
-//! go to. All the blocks of a track lie in its one [`Arena`], which a step then reads from end to end.
+//! A block is some columns: those of the span, those of the kernel, and last the
+//! [cells](PageValues::cell) that the values go to, which are 0 in the lanes that are not in use. All the blocks of a track lie in its one [`Arena`], which a step then reads from end to end.
 
 use std::cell::Cell;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use educe::Educe;
-use tempora_core::internal::ease_each;
-use tempora_core::{ColorSpace, Ease, Simd, Time};
+use fearless_simd::dispatch;
+use prefetch_index::prefetch_index;
+use tempora_core::internal::{ease_each, simd_level};
+use tempora_core::{Ease, Simd, Time};
 
-use crate::field::{PAGE_SIZE, PageValues, ValueKind};
-use crate::motion::{Column, InUse, Kernel, Mixer, OnClock, Program, Table, Turn, aim, split};
+use crate::field::{PAGE_SIZE, PageValues};
+use crate::motion::{
+    Column, InUse, Kernel, OnClock, Program, Table, VECTOR, aim, evaluate_lines, split,
+};
 use crate::prefetch::prefetch_first_line;
 
 /// The lanes in a block: enough that choosing a kernel and setting up its loops cost little.
 pub(super) const LANES: usize = 64;
-
-/// The lanes of one column that share a cache line.
-const LANES_PER_LINE: usize = 16;
 
 pub(super) type Block = [Column<LANES>];
 
@@ -106,7 +107,8 @@ impl Bucket {
         if self.first_column(index) == self.place.end {
             self.grow(arena);
         }
-        arena.0[self.first_column(index) + self.stride - 1].0[index % LANES] = id.into();
+        arena.0[self.first_column(index) + self.stride - 1].0[index % LANES] =
+            PageValues::cell(id.into()) as u32;
         self.len += 1;
         index
     }
@@ -131,10 +133,11 @@ impl Bucket {
             word = from.as_array_of_cells()[self.len % LANES].get();
             to.as_array_of_cells()[index % LANES].set(word);
         }
+        columns[from + self.stride - 1].as_array_of_cells()[self.len % LANES].set(0);
         if !self.tables.is_empty() {
             self.tables.swap_remove(index);
         }
-        word as usize
+        word as usize % PAGE_SIZE
     }
 
     /// Starts loading the first columns of a lane, which are all that a single-precision span has.
@@ -163,28 +166,54 @@ impl Bucket {
     ///
     /// Meanwhile it starts loading the bucket that comes `next`.
     pub(super) fn evaluate(&self, next: Option<&Self>, evaluation: &mut Evaluation<'_>) {
-        let Program { kernel, mixer, ease, .. } = self.program;
-        let line =
-            |kind| Program::line(Mixer { kind, turn: Turn::Plain, space: ColorSpace::Srgb }, ease);
-        // The commonest programs get a loop of their own, in which all but the ease is a constant.
-        match (kernel, mixer.kind) {
-            (Kernel::Line, ValueKind::F32) => evaluation.simd.run(
+        let (Program { kernel, mixer, is_reflected, .. }, simd) = (self.program, evaluation.simd);
+        // A lane that follows an entity has more columns.
+        match (kernel, is_reflected, mixer.kind.width(), self.stride) {
+            (Kernel::Line, false, 1, 6) => {
+                dispatch!(simd_level(simd), it => self.run_lines::<_, 1, 6>(it, next, evaluation));
+            }
+            (Kernel::Line, false, 2, 8) => {
+                dispatch!(simd_level(simd), it => self.run_lines::<_, 2, 8>(it, next, evaluation));
+            }
+            _ => simd.run(
                 #[inline(always)]
-                || self.run(&line(ValueKind::F32), next, evaluation),
-            ),
-            (Kernel::Line, ValueKind::Vec2) => evaluation.simd.run(
-                #[inline(always)]
-                || self.run(&line(ValueKind::Vec2), next, evaluation),
-            ),
-            _ => evaluation.simd.run(
-                #[inline(always)]
-                || self.run(&self.program, next, evaluation),
+                || self.run(next, evaluation),
             ),
         }
     }
 
+    /// [`run`](Self::run), for lines of `WIDTH` floats in blocks of `STRIDE` columns.
     #[inline(always)]
-    fn run(&self, program: &Program, next: Option<&Self>, evaluation: &mut Evaluation<'_>) {
+    fn run_lines<S: fearless_simd::Simd, const WIDTH: usize, const STRIDE: usize>(
+        &self,
+        simd: S,
+        next: Option<&Self>,
+        evaluation: &mut Evaluation<'_>,
+    ) {
+        const PER_BLOCK: usize = LANES / VECTOR;
+        let Evaluation { arena, now, ref mut values, .. } = *evaluation;
+        let columns: &Block = bytemuck::cast_slice(&arena.0);
+        let blocks = columns[self.in_use()].as_chunks::<STRIDE>().0;
+        let (now, vectors) = (split(now), self.len.div_ceil(VECTOR));
+        let next_start = next.map_or(self.place.start, |next| next.place.start);
+        for vector in 0..vectors {
+            // The vector a block's length ahead, which near the end is in the next bucket.
+            let (start, ahead) = match (vector + PER_BLOCK).checked_sub(vectors) {
+                None => (self.place.start, vector + PER_BLOCK),
+                Some(beyond) => (next_start, beyond),
+            };
+            let word = (start + ahead / PER_BLOCK * STRIDE) * LANES + ahead % PER_BLOCK * VECTOR;
+            (0..STRIDE).for_each(|it| prefetch_index(columns.as_flattened(), word + it * LANES));
+
+            let (block, nth) = (&blocks[vector / PER_BLOCK], vector % PER_BLOCK);
+            let pairs = evaluate_lines::<_, _, WIDTH>(simd, block, nth, now, &self.program.ease);
+            scatter(&block[STRIDE - 1].as_chunks().0[nth], &pairs, &mut values.low);
+        }
+    }
+
+    #[inline(always)]
+    fn run(&self, next: Option<&Self>, evaluation: &mut Evaluation<'_>) {
+        let program = &self.program;
         let Evaluation { arena, simd, now, ref mut values, ref mut value, ref mut joined } =
             *evaluation;
         let (now, span_columns) = (split(now), program.kernel.precision().columns());
@@ -197,15 +226,17 @@ impl Bucket {
             let block: &Block =
                 bytemuck::cast_slice(&arena.0[self.first_column(first)..][..self.stride]);
             let (span, params) = block.split_at(span_columns);
-            let ids = &block[self.stride - 1][..LANES.min(self.len - first)];
             let (lanes, tables) =
-                (InUse::first(ids.len()), self.tables.get(first..).unwrap_or_default());
+                (InUse::first(self.len - first), self.tables.get(first..).unwrap_or_default());
             program.evaluate(lanes, &OnClock { span, now: |_| now }, ease, params, tables, value);
-            join(lanes, [&value[0], &value[1]], joined);
-            scatter(ids, joined, &mut values.low);
-            if program.mixer.kind.words() > 2 {
-                join(lanes, [&value[2], &value[3]], joined);
-                scatter(ids, joined, &mut values.high);
+            let ids = &block[self.stride - 1].as_chunks().0
+                [..(self.len - first).min(LANES).div_ceil(VECTOR)];
+            let halves = [&mut values.low, &mut values.high].into_iter().zip(value.as_chunks().0);
+            for (values, [low, high]) in halves.take(program.mixer.kind.words().div_ceil(2)) {
+                join(lanes, [low, high], joined);
+                for (ids, joined) in ids.iter().zip(joined.as_chunks().0) {
+                    scatter(ids, joined, values);
+                }
             }
         }
     }
@@ -215,7 +246,7 @@ impl Bucket {
     fn prefetch_block(&self, arena: &Arena, first: usize) {
         let Some(last) = self.len.checked_sub(first + 1) else { return };
         // Loading a line twice is cheaper than a branch for each that is not in use.
-        let lanes = [0, 1, 2, 3].map(|line| last.min(line * LANES_PER_LINE) % LANES);
+        let lanes = [0, 1, 2, 3].map(|line| last.min(line * VECTOR) % LANES);
         for column in &arena.0[self.first_column(first)..][..self.stride] {
             lanes.iter().for_each(|&lane| prefetch_first_line(&column.0[lane]));
         }
@@ -280,14 +311,10 @@ fn join(lanes: InUse<LANES>, [low, high]: [&Column<LANES>; 2], joined: &mut [u64
     }
 }
 
-/// Stores the value of each lane under its id.
+/// Stores the value of each lane of a vector in its cell.
 #[inline(always)]
-fn scatter(ids: &[u32], joined: &[u64; LANES], values: &mut [u64; PAGE_SIZE]) {
-    const UNROLLED: usize = 16;
-    let mut store = |(&id, &value): (&u32, &u64)| values[id as usize % PAGE_SIZE] = value;
-    let (groups, rest) = ids.as_chunks::<UNROLLED>();
-    for (ids, joined) in groups.iter().zip(joined.as_chunks::<UNROLLED>().0) {
-        (0..UNROLLED).for_each(|lane| store((&ids[lane], &joined[lane])));
+fn scatter(cells: &[u32; VECTOR], joined: &[u64; VECTOR], values: &mut [u64; 2 * PAGE_SIZE]) {
+    for lane in 0..VECTOR {
+        values[cells[lane] as usize % (2 * PAGE_SIZE)] = joined[lane];
     }
-    rest.iter().zip(&joined[groups.len() * UNROLLED..]).for_each(store);
 }
