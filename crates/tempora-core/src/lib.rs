@@ -22,7 +22,7 @@ pub use name::{Name, UnknownName};
 pub use rng::Rng;
 pub use simd::Simd;
 pub use time::clocks::{Clocks, Group};
-pub use time::cycles::{MAX_CYCLES_PER_STEP, Plays};
+pub use time::cycles::{MAX_CYCLES_PER_STEP, MAX_EVENTS_PER_STEP, Plays};
 pub use time::play_state::PlayState;
 pub use time::speed::SpeedError;
 pub use time::ticks::{ParseTimeError, Time, TimeError, ms, secs};

@@ -33,8 +33,13 @@ pub enum TweenError {
     /// A value is NaN or infinite.
     #[error("a value for {0} is not finite")]
     NotFinite(&'static str),
-    /// The field is NaN or infinite, and the tween would start from that.
-    #[error("{0} is not finite, so the tween needs a start value of its own")]
+    /// A quaternion is all zeros.
+    #[error("a quaternion of length zero for {0} is no rotation: Quat::IDENTITY does not turn")]
+    NoRotation(&'static str),
+    /// The field is NaN, infinite or a zero quaternion, and the tween would start from that.
+    #[error(
+        "{0} is not finite or is a zero quaternion, so the tween needs a start value of its own"
+    )]
     NoStartValue(&'static str),
     /// The target is despawned, or lacks the component.
     #[error("entity {entity:?} is despawned or has no {field}")]

@@ -4,12 +4,9 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use educe::Educe;
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 use tempora_core::{Clocks, Group, MAX_CYCLES_PER_STEP, Name, Time};
-
-use crate::timeline::{ChannelId, Passed};
 
 macro_rules! handle {
     ($(#[$doc:meta])* $name:ident) => {
@@ -78,6 +75,10 @@ pub enum CancelReason {
     TargetGone,
     /// The tween that it was chained to will never complete.
     ChainBroken,
+    /// The engine was given another world, while the one that this played in still exists.
+    ///
+    /// An engine serves one world at a time. Worlds that run side by side each need their own.
+    WorldChanged,
 }
 
 /// Something that happened to a tween.
@@ -102,12 +103,15 @@ pub enum TweenEventKind {
     Started,
     /// It was stepped, to this eased progress. See [`Tween::report_updates`](crate::Tween::report_updates).
     Updated(f32),
-    /// It moved on by this many plays: 1, except for the plays past 1,024 in a single step.
+    /// It moved on by this many plays: 1, unless it stands for plays that a very long step left out.
     Repeated(u64),
     /// It reached the end that it was heading for.
     Completed,
     /// It ended early.
     Cancelled(CancelReason),
+    /// This many of its other events were left out here, to keep the step within
+    /// [`MAX_EVENTS_PER_STEP`](tempora_core::MAX_EVENTS_PER_STEP).
+    Omitted(u64),
 }
 
 /// Something that happened to a playing timeline.
@@ -130,8 +134,8 @@ pub enum TimelineEventKind {
     Started,
     /// It was stepped, to this time. See [`Playback::report_updates`](crate::Playback::report_updates).
     Updated(Time),
-    /// It moved on by this many plays: 1, except for the plays past 1,024 in a single step, whose
-    /// calls and cues do not fire.
+    /// It moved on by this many plays: 1, unless it stands for plays that a very long step left out,
+    /// whose calls and cues do not fire.
     Repeated(u64),
     /// The playhead passed or landed on the call with this name.
     Call(Name),
@@ -144,6 +148,9 @@ pub enum TimelineEventKind {
     Completed,
     /// It ended early.
     Cancelled(CancelReason),
+    /// This many of its other events were left out here, to keep the step within
+    /// [`MAX_EVENTS_PER_STEP`](tempora_core::MAX_EVENTS_PER_STEP).
+    Omitted(u64),
 }
 
 /// A request that a timeline makes of an entity's other animations, at an exact time.
@@ -164,39 +171,6 @@ pub enum Cue {
         /// How many particles.
         count: u32,
     },
-}
-
-/// What one thread's work has to tell the rest of the engine.
-#[derive(Debug, Default, Educe)]
-#[educe(Clone)]
-pub(crate) struct Output {
-    pub(crate) tween_events: Vec<TweenEvent>,
-    pub(crate) timeline_events: Vec<TimelineEvent>,
-    /// The channels, in other pages, of timelines that have been freed.
-    pub(crate) spent_channels: Vec<(TimelineId, ChannelId)>,
-    pub(crate) chain_news: Vec<ChainNews>,
-    /// One timeline's events, while they are put in order. Otherwise empty.
-    pub(crate) passed: Vec<Passed>,
-}
-
-impl Output {
-    pub(crate) fn absorb(&mut self, other: &mut Self) {
-        self.tween_events.append(&mut other.tween_events);
-        self.timeline_events.append(&mut other.timeline_events);
-        self.spent_channels.append(&mut other.spent_channels);
-        self.chain_news.append(&mut other.chain_news);
-    }
-}
-
-/// A chain can cross pages, so a page only reports on its links and the engine acts on them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum ChainNews {
-    /// `tween` now expects to complete at `time` on its group's clock.
-    Expected { tween: TweenId, group: Group, time: Time },
-    /// The tween before `successor` has completed.
-    Due { at: Moment, successor: TweenId },
-    /// The tween before `successor` is gone without completing.
-    Broken { at: Moment, successor: TweenId },
 }
 
 /// One instant, as host time and as the time on one group's clock.

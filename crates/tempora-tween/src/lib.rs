@@ -28,6 +28,7 @@ mod error;
 mod event;
 mod field;
 mod motion;
+mod output;
 mod prefetch;
 mod save;
 mod slab;

@@ -218,6 +218,34 @@ impl<T, A> Slab<T, A> {
         std::iter::successors(first.map(|first| self.neighbours(first).0), previous)
     }
 
+    /// Drops the free slots at the end if most of its room is unused, and says whether it did.
+    ///
+    /// A handle holds its record's slot, so records cannot move. No record may be out.
+    pub(crate) fn trim(&mut self) -> bool {
+        /// So many free slots are kept, or a handful of short tweens would allocate again and again.
+        const SPARE: usize = 64;
+        let is_free = |entry: &Entry<T, A>| entry.record.is_none();
+        if self.entries.len() <= 4 * self.len + SPARE || !self.entries.last().is_some_and(is_free) {
+            return false;
+        }
+        let extent = self.entries.iter().rposition(|entry| !is_free(entry)).map_or(0, |it| it + 1);
+        self.entries.truncate(extent);
+        self.entries.shrink_to_fit();
+        self.versions.truncate(extent.div_ceil(SLOTS_PER_VERSION));
+        self.versions.shrink_to_fit();
+        if extent == 0 {
+            self.heads = Vec::new();
+        }
+        // The lowest slots are used first from now on, so that the highest drain.
+        self.first_free = NONE;
+        for slot in (0..self.extent()).rev() {
+            if self.get(slot).is_none() {
+                self.entry_mut(slot).next = std::mem::replace(&mut self.first_free, slot);
+            }
+        }
+        true
+    }
+
     /// Becomes like `source`. Either this is new, or one of the two was once copied from the other.
     pub(crate) fn copy_from(&mut self, source: &Self)
     where

@@ -66,8 +66,8 @@ pub use self::{
 /// Exact time, the clocks that groups follow, and how often things play.
 pub mod timing {
     pub use tempora_core::{
-        Clocks, Group, MAX_CYCLES_PER_STEP, ParseTimeError, PlayState, Plays, SpeedError, Time,
-        TimeError, ms, secs,
+        Clocks, Group, MAX_CYCLES_PER_STEP, MAX_EVENTS_PER_STEP, ParseTimeError, PlayState, Plays,
+        SpeedError, Time, TimeError, ms, secs,
     };
 }
 

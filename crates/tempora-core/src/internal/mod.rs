@@ -1,12 +1,14 @@
 //! What serves only Tempora's other crates. None of it is part of the API, and any release may
 //! change it.
 
+mod event_limit;
 mod event_sorter;
 mod radix;
 pub mod saving;
 mod set_bits;
 mod shared_sorter;
 
+pub use event_limit::{Countable, EventLimit, MOST_EVENTS_HELD};
 pub use event_sorter::EventSorter;
 pub use radix::sort_roughly;
 pub use set_bits::SetBits;

@@ -9,6 +9,12 @@ use crate::Time;
 /// The rest become one event with a count, so that a step of a year returns quickly.
 pub const MAX_CYCLES_PER_STEP: u64 = 1024;
 
+/// The most events that one step lists for tweens, and as many for timelines and for animators.
+///
+/// A step that has more keeps the first and last few events of each animation, at least 16, and gives
+/// counts in place of those between. The counts come on top of this number.
+pub const MAX_EVENTS_PER_STEP: usize = 1 << 19;
+
 /// The total number of plays. Each leg of a yoyo or ping-pong is one play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Plays {

@@ -13,7 +13,7 @@ mod step;
 mod waking;
 
 use hecs::{Entity, World};
-use marker::WorldMarker;
+use marker::{Fate, WorldMarker};
 pub(crate) use session::Session;
 pub use snapshot::{TweenSnapshot, marker_of};
 pub(crate) use state::{State, find_tween};
@@ -21,25 +21,30 @@ use step::Scratch;
 use tempora_core::{Clocks, Group, Simd};
 
 use crate::error::{TweenError, span};
-use crate::event::{TimelineEvent, TimelineId, TweenEvent, TweenId};
+use crate::event::{CancelReason, TimelineEvent, TimelineId, TweenEvent, TweenId};
 use crate::field::{Raw, Tweenable, ValueKind};
 use crate::storage::{local_id_of, page_of};
-use crate::timeline::{Playback, Player, Readings, TimelineControl, add_player, edit_player};
+use crate::timeline::{
+    Playback, Player, Readings, TimelineControl, add_player, edit_player, stop_player,
+};
 use crate::tween::{
     Chains, Then, Tween, TweenControl, TweenOptions, add_tween, aim_spring, probe, start_line,
 };
 
 /// Runs tweens and timelines on one world.
 ///
-/// It spawns one entity as a marker, at the first start. If that entity goes, as it does in
-/// [`World::clear`], everything that was playing is cancelled: hecs issues the same `Entity` values
-/// again after a clear, and nothing must be left aimed at them.
+/// It spawns one entity as a marker, at the first start, to notice [`World::clear`]. Everything that
+/// was playing is cancelled then: hecs issues the same `Entity` values again after a clear, and nothing
+/// must be left aimed at them. Despawning the marker does no harm. For [`World::spawn_at`], see
+/// [`set_cancel_on_clear`](Self::set_cancel_on_clear).
 #[derive(Debug, Default)]
 pub struct Tweens {
     pub(crate) state: State,
     marker: Option<WorldMarker>,
-    /// Still set after a call only if a user's ease panicked in it. Everything then counts as lost.
-    is_mid_call: bool,
+    /// Why everything is to be cancelled by the next call. It is also set during each call, so that it
+    /// stays set if a user's ease panics.
+    loss: Option<CancelReason>,
+    ignores_clear: bool,
     simd: Simd,
     tween_events: Vec<TweenEvent>,
     timeline_events: Vec<TimelineEvent>,
@@ -182,19 +187,15 @@ impl Tweens {
                     |slot| TweenId { serial: page.tweens[slot].serial, page: page.index, slot };
                 page.tweens.ring(local_id_of(entity)).map(id)
             });
-            Vec::from_iter(ids)
-                .into_iter()
-                .for_each(|id| _ = session.edit(id, |tween| tween.stop()));
+            session.stop_all(ids.collect());
         });
     }
 
     /// Stops every tween in `group`. This does not reach into timelines.
     pub fn stop_group(&mut self, world: &mut World, clocks: &Clocks, group: Group) {
         self.open(world, clocks, |session| {
-            let all = session.state.pages.iter().flat_map(|page| page.all_tweens());
-            let ids =
-                Vec::from_iter(all.filter(|(_, tween)| tween.group == group).map(|(id, _)| id));
-            ids.into_iter().for_each(|id| _ = session.edit(id, |tween| tween.stop()));
+            let ids = session.state.pages.iter().flat_map(|page| page.tweens_in(group));
+            session.stop_all(ids.collect());
         });
     }
 
@@ -252,6 +253,31 @@ impl Tweens {
         &self.timeline_events
     }
 
+    /// Sets whether a cleared world cancels everything, as it does by default.
+    ///
+    /// hecs cannot tell [`World::clear`] from a [`World::spawn_at`] that takes the marker's id. So a
+    /// host that chooses its entities' ids turns this off, and calls [`leave`](Self::leave) before it
+    /// clears or drops the world.
+    pub fn set_cancel_on_clear(&mut self, cancels: bool) {
+        self.ignores_clear = !cancels;
+    }
+
+    /// Stops and frees every tween and timeline, and despawns the marker, so that `world` has no
+    /// trace of this engine. It can then serve any world. Its events arrive with the next step.
+    pub fn leave(&mut self, world: &mut World, clocks: &Clocks) {
+        self.open(world, clocks, |session| {
+            for id in Vec::from_iter(session.state.players().map(|player| player.id)) {
+                stop_player(session, id);
+            }
+            let tweens = session.state.pages.iter().flat_map(|page| page.all_tweens());
+            session.stop_all(tweens.map(|(id, _)| id).collect());
+        });
+        self.state.cancel_everything(clocks, CancelReason::Stopped);
+        if let Some(marker) = self.marker.take() {
+            world.despawn(marker.entity).expect("every call leaves the marker in the world");
+        }
+    }
+
     /// The instruction set in use.
     pub fn simd(&self) -> Simd {
         self.simd
@@ -271,20 +297,36 @@ impl Tweens {
         work: impl FnOnce(&mut Session<'_>) -> R,
     ) -> R {
         let is_marked = self.marker.as_ref().is_some_and(|marker| marker.is_in_unique(world));
-        if (!is_marked || self.is_mid_call) && !self.state.pages.is_empty() {
-            self.state.cancel_everything(clocks);
+        if !is_marked || self.loss.is_some() {
+            self.take_losses(world, clocks);
         }
-        self.is_mid_call = true;
+        self.loss = Some(CancelReason::TargetGone);
         let mut session = Session::between_steps(&mut self.state, world, clocks);
         let result = work(&mut session);
         if !session.state.output.chain_news.is_empty() {
             Chains::read_news(&mut session);
         }
-        self.is_mid_call = false;
+        self.loss = None;
         if !is_marked {
             self.marker = (!self.state.pages.is_empty()).then(|| WorldMarker::spawn(world));
         }
         result
+    }
+
+    /// Why everything that plays is lost, if it is.
+    fn loss_in(&self, world: &World) -> Option<CancelReason> {
+        self.loss.or_else(|| match self.marker.as_ref()?.fate(world) {
+            Fate::Here | Fate::Despawned => None,
+            Fate::InAnotherWorld => Some(CancelReason::WorldChanged),
+            Fate::ClearedOrReplaced => (!self.ignores_clear).then_some(CancelReason::TargetGone),
+        })
+    }
+
+    #[cold]
+    fn take_losses(&mut self, world: &World, clocks: &Clocks) {
+        if let Some(reason) = self.loss_in(world) {
+            self.state.cancel_everything(clocks, reason);
+        }
     }
 
     fn retarget_in_full(

@@ -54,6 +54,16 @@ impl Default for Buffers {
     }
 }
 
+impl Buffers {
+    /// Gives back what a page with many records on each entity took.
+    pub(super) fn trim(&mut self) {
+        self.due.shrink_to(PAGE_SIZE);
+        self.resting.shrink_to(PAGE_SIZE);
+        self.missed.shrink_to(PAGE_SIZE);
+        self.repeats.shrink_to(PAGE_SIZE);
+    }
+}
+
 /// Roughly what a step of `page` costs, which decides only whether it is worth sharing among threads.
 pub(super) fn estimated_nanos(page: &Page) -> usize {
     const PER_LANE: usize = 5;
@@ -92,6 +102,7 @@ pub(super) fn move_base_values(page: &mut PageMut<'_>, plan: StepPlan, buffers: 
     page.page.player_wakes.take_due(plan.simd, page.clocks, &mut buffers.due);
     buffers.due.iter().for_each(|&slot| page.page.players.prefetch(slot));
     buffers.due.iter().for_each(|&slot| Player::wake(page, slot));
+    Player::sweep(page, plan.number);
 }
 
 /// `readers` has one for each field that is followed, by id. Only the groups that `moves` take goals.
@@ -211,6 +222,8 @@ fn evaluate_offsets(page: &mut PageMut<'_>, simd: Simd, values: &mut PageValues)
 }
 
 fn cancel_missed(page: &mut PageMut<'_>, missed: &mut Vec<u16>) {
+    missed.sort_unstable();
+    missed.dedup();
     for local_id in missed.drain(..) {
         let slots: SmallVec<[u32; 8]> = page.page.tweens.ring(local_id).collect();
         slots.into_iter().for_each(|slot| tween::check_target(page, slot));

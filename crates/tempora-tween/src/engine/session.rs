@@ -6,6 +6,7 @@ use tempora_core::Clocks;
 use super::State;
 use crate::event::{TimelineId, TweenId};
 use crate::field::Access;
+use crate::output::Output;
 use crate::storage::{PageMut, When, local_id_of, page_of};
 use crate::timeline::{Channel, ChannelId};
 use crate::tween::{self, OpenTween};
@@ -38,6 +39,7 @@ impl<'a> Session<'a> {
             clocks: self.clocks,
             fields,
             output,
+            relieve: &Output::limit_events,
             when: self.when,
             missed_a_step,
         }
@@ -57,6 +59,13 @@ impl<'a> Session<'a> {
     ) -> Option<R> {
         self.state.tween(id)?;
         tween::edit(&mut self.page(id.page), id.slot, change)
+    }
+
+    /// Stops the tweens `ids`.
+    pub(crate) fn stop_all(&mut self, mut ids: Vec<TweenId>) {
+        // The newest of an entity's offsets is the cheapest to take off.
+        ids.sort_unstable_by(|a, b| b.cmp(a));
+        ids.into_iter().for_each(|id| _ = self.edit(id, |tween| tween.stop()));
     }
 
     /// Frees a channel of `timeline`, unless it has gone already.
@@ -84,11 +93,15 @@ impl<'a> Session<'a> {
         self.state.add_pages_through(page_of(entity));
         // Whatever is there was aimed at an earlier holder of this id.
         let (mut page, local_id) = (self.page(page_of(entity)), local_id_of(entity));
-        while let Some(slot) = page.page.tweens.first(local_id) {
-            tween::edit(&mut page, slot, |tween| tween.lose_target());
-        }
-        while let Some(slot) = page.page.channels.first(local_id) {
-            Channel::remove(&mut page, slot);
+        if page.page.tweens.first(local_id).or(page.page.channels.first(local_id)).is_some() {
+            page.on_base(local_id, |page| {
+                while let Some(slot) = page.page.tweens.first(local_id) {
+                    tween::edit(page, slot, |tween| tween.lose_target());
+                }
+                while let Some(slot) = page.page.channels.first(local_id) {
+                    Channel::remove(page, slot);
+                }
+            });
         }
         page.page.entities.adopt(entity);
     }

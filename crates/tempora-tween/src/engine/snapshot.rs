@@ -8,7 +8,7 @@ use tempora_schedule::{Executor, for_each_batch};
 use super::marker::WorldMarker;
 use super::page_step::lane_count;
 use super::{State, Tweens};
-use crate::event::{TimelineEvent, TweenEvent};
+use crate::event::{CancelReason, TimelineEvent, TweenEvent};
 use crate::storage::Page;
 
 /// Roughly what it costs to copy one lane and what goes with it.
@@ -19,6 +19,8 @@ const NANOS_PER_LANE: usize = 10;
 pub struct TweenSnapshot {
     pub(crate) state: State,
     pub(crate) marker: Option<Entity>,
+    /// Why everything in it is about to be cancelled, if it is.
+    pub(crate) loss: Option<CancelReason>,
     pub(crate) tween_events: Vec<TweenEvent>,
     pub(crate) timeline_events: Vec<TimelineEvent>,
 }
@@ -36,7 +38,8 @@ impl TweenSnapshot {
 
     /// Overwrites this with `tweens` as it is.
     pub fn take(&mut self, tweens: &Tweens, world: &World, executor: &dyn Executor) {
-        self.marker = marker_of(tweens, world).filter(|_| !tweens.is_mid_call);
+        self.marker = marker_of(tweens, world);
+        self.loss = tweens.loss_in(world);
         if !Arc::ptr_eq(&self.state.lineage, &tweens.state.lineage) {
             self.state.pages.clear();
             self.state.lineage = tweens.state.lineage.clone();
@@ -62,7 +65,7 @@ impl TweenSnapshot {
         copy(&mut tweens.state, &self.state, executor);
         tweens.tween_events.clone_from(&self.tween_events);
         tweens.timeline_events.clone_from(&self.timeline_events);
-        tweens.is_mid_call = false;
+        tweens.loss = self.loss;
         let old = tweens.marker.take();
         tweens.marker = marker.and_then(|entity| WorldMarker::attach(world, entity, old));
     }

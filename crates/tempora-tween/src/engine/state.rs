@@ -5,10 +5,10 @@ use std::sync::Arc;
 use tempora_core::{Clocks, Time};
 
 use crate::event::{
-    CancelReason, Output, TimelineEvent, TimelineEventKind, TimelineId, TweenEvent, TweenEventKind,
-    TweenId,
+    CancelReason, TimelineEvent, TimelineEventKind, TimelineId, TweenEvent, TweenEventKind, TweenId,
 };
 use crate::field::FieldTable;
+use crate::output::Output;
 use crate::save::Directory;
 use crate::storage::Page;
 use crate::timeline::Player;
@@ -69,9 +69,18 @@ impl State {
         self.last_serial
     }
 
+    /// Gives back the memory of what has gone.
+    pub(super) fn trim(&mut self) {
+        self.pages.iter_mut().for_each(Page::trim);
+        self.chains.trim();
+        if self.pages.iter().all(Page::is_empty) {
+            self.directory = Directory::default();
+        }
+    }
+
     #[cold]
-    pub(crate) fn cancel_everything(&mut self, clocks: &Clocks) {
-        let (time, reason) = (self.stepped_to.min(clocks.host_now()), CancelReason::TargetGone);
+    pub(crate) fn cancel_everything(&mut self, clocks: &Clocks, reason: CancelReason) {
+        let time = self.stepped_to.min(clocks.host_now());
         let mut output = std::mem::take(&mut self.output);
         for page in &self.pages {
             let unended = page.all_tweens().filter(|(_, state)| !state.has_ended());

@@ -9,8 +9,9 @@ use tempora_schedule::{Executor, for_each_batch};
 
 use super::page_step::{self, Buffers, StepPlan};
 use super::{Session, State, Tweens};
-use crate::event::{Output, TimelineEvent, TweenEvent};
+use crate::event::{TimelineEvent, TweenEvent};
 use crate::field::{Access, Columns, PAGE_SIZE};
+use crate::output::Output;
 use crate::storage::{PageMut, Pass, When, stands};
 use crate::tween::Chains;
 
@@ -51,13 +52,12 @@ impl Tweens {
                 session.remove_channel(timeline, channel);
             }
         });
+        self.marker.iter_mut().for_each(|marker| marker.raise_generation(world));
         self.state.steps += 1;
         self.state.stepped_to = clocks.host_now();
 
         // One tween's events all come from one thread, in order, and the sort keeps that order.
-        let output = &mut self.state.output;
-        publish(&mut output.tween_events, &mut self.tween_events);
-        publish(&mut output.timeline_events, &mut self.timeline_events);
+        self.state.output.publish(&mut self.tween_events, &mut self.timeline_events);
         scratch.tween_sorter.sort(&mut self.tween_events, |event| (event.time, event.tween));
         scratch
             .timeline_sorter
@@ -73,10 +73,7 @@ impl Tweens {
         if !self.state.steps.is_multiple_of(STEPS_BETWEEN_TRIMS) {
             return;
         }
-        for page in &mut self.state.pages {
-            page.lanes.trim();
-            page.delays.trim();
-        }
+        self.state.trim();
         let needed = std::mem::take(recent_peak);
         trim(&mut self.tween_events, needed);
         trim(&mut self.timeline_events, needed);
@@ -85,9 +82,13 @@ impl Tweens {
             *timeline_sorter = EventSorter::default();
         }
         let workers = workers.get_mut().unwrap_or_else(PoisonError::into_inner);
+        workers.iter_mut().for_each(|(buffers, _)| buffers.trim());
         for output in workers.iter_mut().map(|(_, output)| output).chain([&mut self.state.output]) {
             trim(&mut output.tween_events, needed);
             trim(&mut output.timeline_events, needed);
+            trim(&mut output.chain_news, needed);
+            trim(&mut output.spent_channels, needed);
+            trim(&mut output.passed, needed);
         }
     }
 }
@@ -101,11 +102,6 @@ fn trim<T>(buffer: &mut Vec<T>, needed: usize) {
     if is_excessive(buffer.capacity(), needed) {
         buffer.shrink_to(2 * needed);
     }
-}
-
-fn publish<E>(pending: &mut Vec<E>, published: &mut Vec<E>) {
-    published.clear();
-    std::mem::swap(pending, published);
 }
 
 fn step_pages(session: &mut Session<'_>, simd: Simd, scratch: &Scratch, executor: &dyn Executor) {
@@ -147,12 +143,15 @@ fn for_each_page(
     });
     let mut columns = Columns::new(session.world, borrowers);
     let batches = pages.chunks_mut(per_batch).zip(columns.writers((per_batch * PAGE_SIZE) as u64));
+    let shared = Mutex::new(&mut *output);
+    let relieve =
+        &|own: &mut Output| shared.lock().unwrap_or_else(PoisonError::into_inner).absorb(own);
     for_each_batch(executor, nanos, batches, |(pages, mut writer)| {
         let (mut buffers, mut output) = { scratch.workers().pop() }.unwrap_or_default();
         for page in pages {
             let (access, output) = (Access::Range(writer.reborrow()), &mut output);
             work(
-                &mut PageMut { page, access, clocks, fields, output, when, missed_a_step },
+                &mut PageMut { page, access, clocks, fields, output, relieve, when, missed_a_step },
                 &mut buffers,
             );
         }

@@ -3,6 +3,8 @@
 use glam::{DQuat, DVec4, Quat, Vec2, Vec3, Vec4};
 use tempora_core::{Color, FrameId};
 
+use crate::error::TweenError;
+
 /// The type of a field, as far as tweening can tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -105,11 +107,27 @@ impl ValueKind {
     }
 
     #[inline]
-    pub(crate) fn is_finite(self, value: Raw) -> bool {
+    fn is_finite(self, value: Raw) -> bool {
         if self.is_wide() {
             value.wide().is_finite()
         } else {
             Vec4::from(value.floats()).is_finite()
+        }
+    }
+
+    /// Whether a motion can run through `value`: it is finite, and no quaternion of length zero.
+    #[inline(always)]
+    pub(crate) fn is_usable(self, value: Raw) -> bool {
+        self.is_finite(value) && (self != Self::Quat || value.rotation().length_squared() > 0.0)
+    }
+
+    /// Refuses a `value` for `what` that is not [usable](Self::is_usable).
+    #[inline]
+    pub(crate) fn check(self, value: Raw, what: &'static str) -> Result<(), TweenError> {
+        match self.is_usable(value) {
+            true => Ok(()),
+            false if self.is_finite(value) => Err(TweenError::NoRotation(what)),
+            false => Err(TweenError::NotFinite(what)),
         }
     }
 

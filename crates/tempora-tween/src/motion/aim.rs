@@ -122,7 +122,7 @@ fn follow_as<const N: usize>(
     let old_goals = program.kernel.precision().columns() + kind.words();
     for (lane, &goal) in goals.iter().enumerate() {
         let Some(goal) = goal else { continue };
-        if goal == raw(kind, &block[old_goals..], lane) || !kind.is_finite(goal) {
+        if goal == raw(kind, &block[old_goals..], lane) || !kind.is_usable(goal) {
             continue;
         }
         match program.kernel.is_spring() {

@@ -151,20 +151,16 @@ impl FieldMotion {
         if space != ColorSpace::Srgb && kind != ValueKind::Color {
             return Err(TweenError::Unsuitable("only a colour field has a colour space"));
         }
-        let is_finite = match &self.motion {
-            Motion::To(value) | Motion::From(value) | Motion::By(value) => kind.is_finite(*value),
-            Motion::Keys(keys) => {
-                keys.check().map(|()| keys.values().all(|key| kind.is_finite(key)))?
-            }
-            Motion::Along(_) | Motion::Facing(_) => true,
-            Motion::Spring(spring) => kind.is_finite(spring.goal),
-            Motion::Shake(shake) => kind.is_finite(shake.size) && shake.frequency.is_finite(),
-        };
-        if is_finite && self.start.is_none_or(|start| kind.is_finite(start)) {
-            Ok(())
-        } else {
-            Err(TweenError::NotFinite(self.field.name()))
+        let check = |value: Raw| kind.check(value, self.field.name());
+        match &self.motion {
+            Motion::To(value) | Motion::From(value) | Motion::By(value) => check(*value)?,
+            Motion::Keys(keys) => keys.check().and_then(|()| keys.values().try_for_each(check))?,
+            Motion::Along(_) | Motion::Facing(_) => {}
+            Motion::Spring(spring) => check(spring.goal)?,
+            Motion::Shake(shake) if shake.frequency.is_finite() => check(shake.size)?,
+            Motion::Shake(_) => return Err(TweenError::NotFinite(self.field.name())),
         }
+        self.start.map_or(Ok(()), check)
     }
 
     /// Whether it cannot run at all from a value that is not finite.

@@ -78,9 +78,9 @@ impl SavedTweens {
     pub fn of(tweens: &Tweens, world: &World, clocks: &Clocks, registry: &Registry) -> Self {
         let mut copy = TweenSnapshot::default();
         copy.take(tweens, world, &Serial);
-        let TweenSnapshot { mut state, marker, tween_events, timeline_events } = copy;
-        if marker.is_none() {
-            state.cancel_everything(clocks);
+        let TweenSnapshot { mut state, marker, loss, tween_events, timeline_events } = copy;
+        if let Some(reason) = loss {
+            state.cancel_everything(clocks, reason);
         }
         let (describer, table) = (&mut Describer::new(registry), &state.fields);
 
@@ -154,8 +154,6 @@ impl SavedTweens {
         clocks: &Clocks,
         registry: &Registry,
     ) -> Result<TweenSnapshot, Fault> {
-        let is_empty = self.tweens.is_empty() && self.players.is_empty() && self.offsets.is_empty();
-        require(self.marker.is_some() || is_empty, "there are tweens, and no entity to hold them")?;
         let mut state = State::default();
         state.last_serial = counter(self.last_serial)?;
         state.steps = counter(self.steps)?;
@@ -181,7 +179,7 @@ impl SavedTweens {
         state.output.timeline_events.clone_from(&self.pending.timelines);
         let (tween_events, timeline_events) =
             (self.events.tweens.clone(), self.events.timelines.clone());
-        Ok(TweenSnapshot { state, marker: self.marker, tween_events, timeline_events })
+        Ok(TweenSnapshot { state, marker: self.marker, loss: None, tween_events, timeline_events })
     }
 }
 
@@ -245,11 +243,15 @@ impl Loader<'_> {
             directory.ok_or(Fault::invalid("a handle is in use twice, or not issued"))?;
         let handle = |serial: &u64| TweenId::unplaced(*serial).redirected(&directory);
         for tween in saved.tweens.iter().filter(|tween| !tween.successors.is_empty()) {
-            let successors = tween.successors.iter().map(handle).collect();
+            let mut successors = Vec::from_iter(tween.successors.iter().map(handle));
+            successors.sort_unstable();
             self.session.edit(handle(&tween.serial), |tween| {
                 tween.state.extras.get_or_insert_default().successors = successors;
             });
         }
+        let mut all = Vec::from_iter(saved.tweens.iter().flat_map(|tween| &tween.successors));
+        all.sort_unstable();
+        self.session.state.chains.may_join = all.windows(2).any(|pair| pair[0] == pair[1]);
         Chains::read_news(&mut self.session);
         self.session.state.chains.held_over = saved.held_over.iter().map(handle).collect();
         self.session.state.directory = directory;

@@ -3,6 +3,8 @@
 //! An entity's offsets are applied from the oldest to the newest, and removed in the opposite order.
 //! A running one gets its value from a lane. Any other keeps the value that it was last given.
 
+use std::collections::BTreeMap;
+
 use hecs::Entity;
 use smallvec::SmallVec;
 
@@ -10,9 +12,14 @@ use super::{LaneAddress, PageMut, Pass, Track, TrackKey, local_id_of, stands};
 use crate::field::{FieldId, Offset, PAGE_SIZE, PageValues, Selection};
 use crate::slab::Slab;
 
+/// Up to this many offsets of one entity are found by walking its ring.
+const FEW: usize = 8;
+
 #[derive(Debug, Default)]
 pub(crate) struct Offsets {
     pub(crate) records: Slab<Offset>,
+    /// By local id and age, the slot of each that is not among the [`FEW`] oldest on its entity.
+    index: BTreeMap<(u16, (u64, u32)), u32>,
     /// Every field that has had one since there were none.
     fields: Vec<FieldId>,
     /// Whether those that matter to the work in hand have been taken off their fields.
@@ -22,6 +29,7 @@ pub(crate) struct Offsets {
 impl Offsets {
     pub(super) fn copy_from(&mut self, source: &Self) {
         self.records.copy_from(&source.records);
+        self.index.clone_from(&source.index);
         self.fields.clone_from(&source.fields);
         self.are_off = source.are_off;
     }
@@ -51,6 +59,7 @@ impl Offsets {
     pub(crate) fn withdraw(&mut self, like: Offset) {
         if let Some(slot) = self.find(&like) {
             self.records.remove(slot, local_id_of(like.entity));
+            self.index.remove(&(local_id_of(like.entity), like.age()));
         }
         if self.records.len() == 0 {
             self.fields.clear();
@@ -70,14 +79,29 @@ impl Offsets {
             if !self.fields.contains(&like.field) {
                 self.fields.push(like.field);
             }
-            self.records.insert_sorted(local_id_of(like.entity), like, Offset::age)
+            let local_id = local_id_of(like.entity);
+            let slot = self.records.insert_sorted(local_id, like, Offset::age);
+            // If it is not the newest, it may have pushed another out of the oldest few.
+            if let Some(pushed) = self.records.ring(local_id).nth(FEW) {
+                let key = |slot: u32| ((local_id, self.records[slot].age()), slot);
+                self.index.extend([key(slot), key(pushed)]);
+            }
+            slot
         })
     }
 
     #[inline]
     fn find(&self, like: &Offset) -> Option<u32> {
-        let mut ring = self.records.ring_backwards(local_id_of(like.entity));
-        ring.find(|&slot| self.records[slot].age() == like.age())
+        let local_id = local_id_of(like.entity);
+        let mut oldest = self.records.ring(local_id).take(FEW);
+        let found = oldest.find(|&slot| self.records[slot].age() == like.age());
+        found.or_else(|| self.index.get(&(local_id, like.age())).copied())
+    }
+
+    /// The slots of an entity's offsets from the `serial` on, newest first.
+    fn since(&self, local_id: u16, serial: u64) -> SmallVec<[u32; 16]> {
+        let ring = self.records.ring_backwards(local_id);
+        ring.take_while(|&slot| self.records[slot].serial >= serial).collect()
     }
 
     /// The local id of `slot`, if that holds the first of several offsets on one entity.
@@ -92,33 +116,53 @@ impl PageMut<'_> {
     /// Runs `work` with the offsets of one entity off its fields.
     #[inline]
     pub(crate) fn on_base<R>(&mut self, local_id: u16, work: impl FnOnce(&mut Self) -> R) -> R {
+        self.beneath(local_id, 0, work)
+    }
+
+    /// [`on_base`](Self::on_base), for `work` on a tween, whose `serial` is given if it is additive.
+    ///
+    /// Where an entity has many offsets the older ones stay on, or each call would cost them all.
+    #[inline]
+    pub(crate) fn on_older_offsets<R>(
+        &mut self,
+        local_id: u16,
+        serial: Option<u64>,
+        work: impl FnOnce(&mut Self) -> R,
+    ) -> R {
+        let is_crowded = |_: &u64| self.page.offsets.records.ring(local_id).nth(FEW).is_some();
+        self.beneath(local_id, serial.filter(is_crowded).unwrap_or(0), work)
+    }
+
+    /// Runs `work` with the offsets of one entity off its fields, from the `serial` on.
+    #[inline]
+    fn beneath<R>(&mut self, local_id: u16, serial: u64, work: impl FnOnce(&mut Self) -> R) -> R {
         let were_on = !std::mem::replace(&mut self.page.offsets.are_off, true);
         if were_on && self.page.offsets.records.first(local_id).is_some() {
-            self.remove_ring(local_id);
+            self.remove_ring(local_id, serial);
         }
         let result = work(self);
         self.page.offsets.are_off = !were_on;
         if were_on && self.page.offsets.records.first(local_id).is_some() {
-            self.apply_ring(local_id, &mut |_| ());
+            self.apply_ring(local_id, serial, &mut |_| ());
         }
         result
     }
 
     /// Takes every offset of the page off its field.
     pub(crate) fn remove_offsets(&mut self) {
-        let Offsets { records, fields, are_off } = &mut self.page.offsets;
+        let Offsets { records, fields, are_off, .. } = &mut self.page.offsets;
         *are_off = true;
         let mut remove = |&field: &FieldId| {
             let accessor = self.fields[field].accessor();
             accessor.remove_offsets(&mut self.access, records, Selection::Loners(field))
         };
         let loners = fields.iter().map(&mut remove).sum();
-        self.for_each_crowd(loners, Self::remove_ring);
+        self.for_each_crowd(loners, |page, local_id| page.remove_ring(local_id, 0));
     }
 
     /// Puts every offset of the page on again. `missed` gains the local ids that have lost a component.
     pub(crate) fn apply_offsets(&mut self, missed: &mut Vec<u16>) {
-        let Offsets { records, fields, are_off } = &mut self.page.offsets;
+        let Offsets { records, fields, are_off, .. } = &mut self.page.offsets;
         *are_off = false;
         let is_paused = |group| stands(self.clocks, self.missed_a_step, group);
         let miss = &mut |entity| missed.push(local_id_of(entity));
@@ -133,7 +177,7 @@ impl PageMut<'_> {
             )
         };
         let loners = fields.iter().map(&mut apply).sum();
-        self.for_each_crowd(loners, |page, local_id| page.apply_ring(local_id, miss));
+        self.for_each_crowd(loners, |page, local_id| page.apply_ring(local_id, 0, miss));
     }
 
     /// Calls `work` for each entity with several offsets, given how many offsets are alone.
@@ -147,19 +191,19 @@ impl PageMut<'_> {
         }
     }
 
-    fn remove_ring(&mut self, local_id: u16) {
-        let records = &mut self.page.offsets.records;
-        for slot in SmallVec::<[u32; 16]>::from_iter(records.ring_backwards(local_id)) {
+    fn remove_ring(&mut self, local_id: u16, serial: u64) {
+        for slot in self.page.offsets.since(local_id, serial) {
+            let records = &mut self.page.offsets.records;
             let accessor = self.fields[records[slot].field].accessor();
             accessor.remove_offsets(&mut self.access, records, Selection::Slot(slot));
         }
     }
 
-    fn apply_ring(&mut self, local_id: u16, miss: &mut dyn FnMut(Entity)) {
+    fn apply_ring(&mut self, local_id: u16, serial: u64, miss: &mut dyn FnMut(Entity)) {
         let in_step = self.in_step();
         let is_paused = |group| in_step && stands(self.clocks, self.missed_a_step, group);
-        let records = &mut self.page.offsets.records;
-        for slot in SmallVec::<[u32; 16]>::from_iter(records.ring(local_id)) {
+        for slot in self.page.offsets.since(local_id, serial).into_iter().rev() {
+            let records = &mut self.page.offsets.records;
             let accessor = self.fields[records[slot].field].accessor();
             accessor.apply_offsets(
                 &mut self.access,

@@ -4,13 +4,14 @@
 //! them by itself, and pages run in parallel.
 
 use hecs::Entity;
-use tempora_core::internal::group_stood;
+use tempora_core::internal::{MOST_EVENTS_HELD, group_stood};
 use tempora_core::{Clocks, Group, Time};
 
 use super::wakes::Wakes;
 use super::{Entities, Lanes, Offsets};
-use crate::event::{Moment, Output, TimelineId, TweenId};
+use crate::event::{Moment, TimelineId, TweenId};
 use crate::field::{Access, FieldTable};
+use crate::output::Output;
 use crate::slab::{CacheLine, Slab};
 use crate::timeline::{Channel, ChannelId, Player};
 use crate::tween::{Delays, TweenState};
@@ -39,7 +40,7 @@ pub(crate) struct Page {
     /// In an entity's ring, from the oldest timeline to the newest.
     pub(crate) channels: Slab<Channel>,
     pub(crate) channel_wakes: Wakes,
-    /// A player belongs to no entity, so all are in the ring of local id 0.
+    /// A player belongs to no entity. Its ring is that of the step in which it is swept.
     pub(crate) players: Slab<Player>,
     pub(crate) player_wakes: Wakes,
 
@@ -85,6 +86,29 @@ impl Page {
         offsets.copy_from(&source.offsets);
     }
 
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.tweens.len() + self.channels.len() + self.players.len() + self.offsets.records.len()
+            == 0
+    }
+
+    /// Gives back the memory of what has gone.
+    pub(crate) fn trim(&mut self) {
+        self.lanes.trim();
+        self.delays.trim();
+        self.offsets.records.trim();
+        if self.tweens.trim() {
+            self.tween_wakes.truncate(self.tweens.extent());
+            self.reporters.truncate(self.tweens.extent());
+        }
+        if self.channels.trim() {
+            self.channel_wakes.truncate(self.channels.extent());
+        }
+        if self.players.trim() {
+            self.player_wakes.truncate(self.players.extent());
+        }
+    }
+
     /// The record of `id`, if that tween lives.
     #[inline]
     pub(crate) fn tween(&self, id: TweenId) -> Option<&TweenState> {
@@ -108,6 +132,14 @@ impl Page {
         self.tweens
             .iter()
             .map(|(slot, tween)| (TweenId { serial: tween.serial, page: self.index, slot }, tween))
+    }
+
+    /// The tweens of `group`.
+    pub(crate) fn tweens_in(&self, group: Group) -> impl Iterator<Item = TweenId> {
+        self.tween_wakes.slots_near(group).filter_map(move |slot| {
+            let tween = self.tweens.get(slot).filter(|tween| tween.group == group)?;
+            Some(TweenId { serial: tween.serial, page: self.index, slot })
+        })
     }
 
     /// The slots of the tweens that own scalars of an entity.
@@ -151,6 +183,8 @@ pub(crate) struct PageMut<'a> {
     pub(crate) clocks: &'a Clocks,
     pub(crate) fields: &'a FieldTable,
     pub(crate) output: &'a mut Output,
+    /// Takes the output off a thread's hands, when a very long step makes it large.
+    pub(crate) relieve: &'a dyn Fn(&mut Output),
     pub(crate) when: When,
     /// Whether the clocks moved more than once for this step, so that any group may have moved.
     pub(crate) missed_a_step: bool,
@@ -175,6 +209,15 @@ impl PageMut<'_> {
     #[inline]
     pub(crate) fn stands(&self, group: Group) -> bool {
         stands(self.clocks, self.missed_a_step, group)
+    }
+
+    /// Keeps the memory of the step's events within its bound.
+    #[inline]
+    pub(crate) fn limit_events(&mut self) {
+        let Output { tween_events, timeline_events, .. } = self.output;
+        if tween_events.len() + timeline_events.len() > MOST_EVENTS_HELD && self.in_step() {
+            (self.relieve)(self.output);
+        }
     }
 
     /// The host time of the latest moment at which the host could have changed the world.

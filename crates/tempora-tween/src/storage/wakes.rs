@@ -28,6 +28,8 @@ struct Summary {
     group: Group,
     /// For each run, a time before which none of its slots in this group is due.
     earliest: Vec<Time>,
+    /// A bit for each run that has had a slot in this group, unless that is the default one.
+    runs: Vec<u64>,
 }
 
 impl Wakes {
@@ -64,16 +66,49 @@ impl Wakes {
         if let Some(groups) = self.groups.get_mut(run) {
             groups[index] = group;
         }
-        let found = self.summaries.binary_search_by_key(&group, |summary| summary.group);
-        let position = found.unwrap_or_else(|position| {
-            self.summaries.insert(position, Summary { group, earliest: Vec::new() });
+        let position = self.position_of(group).unwrap_or_else(|position| {
+            self.summaries
+                .insert(position, Summary { group, earliest: Vec::new(), runs: Vec::new() });
             position
         });
-        let earliest = &mut self.summaries[position].earliest;
+        let Summary { earliest, runs, .. } = &mut self.summaries[position];
         if earliest.len() <= run {
             earliest.resize((run + 1).next_multiple_of(BATCH), Time::NEVER);
+            runs.resize(earliest.len() / BATCH, 0);
         }
         earliest[run] = earliest[run].min(time);
+        runs[run / BATCH] |= 1 << (run % BATCH);
+    }
+
+    fn position_of(&self, group: Group) -> Result<usize, usize> {
+        self.summaries.binary_search_by_key(&group, |summary| summary.group)
+    }
+
+    /// Forgets the slots from `extent` on, which are free.
+    pub(crate) fn truncate(&mut self, extent: u32) {
+        fn cut<T>(items: &mut Vec<T>, len: usize) {
+            items.truncate(len);
+            items.shrink_to_fit();
+        }
+        let runs = (extent as usize).div_ceil(RUN);
+        cut(&mut self.times, runs);
+        cut(&mut self.groups, runs);
+        cut(&mut self.summaries, if runs == 0 { 0 } else { usize::MAX });
+        for summary in &mut self.summaries {
+            cut(&mut summary.earliest, runs.next_multiple_of(BATCH));
+            cut(&mut summary.runs, runs.div_ceil(BATCH));
+            summary.earliest.iter_mut().skip(runs).for_each(|time| *time = Time::NEVER);
+        }
+    }
+
+    /// Every slot of `group`, among others that are near them.
+    pub(crate) fn slots_near(&self, group: Group) -> impl Iterator<Item = u32> {
+        let batches = self.position_of(group).map_or(&[][..], |at| &self.summaries[at].runs);
+        let runs = batches.iter().enumerate().flat_map(move |(batch, &bits)| {
+            let bits = if group == Group::DEFAULT { u64::MAX } else { bits };
+            SetBits::<BATCH>(bits).map(move |index| batch * BATCH + index)
+        });
+        runs.flat_map(|run| (run * RUN) as u32..((run + 1) * RUN) as u32)
     }
 
     /// Makes `slot` never due.
@@ -103,7 +138,7 @@ impl Wakes {
 
     #[inline(always)]
     fn find_due(&mut self, clocks: &Clocks, due: &mut Vec<u32>) {
-        for Summary { group, earliest } in &mut self.summaries {
+        for Summary { group, earliest, .. } in &mut self.summaries {
             let now = clocks.now(*group);
             for (batch, earliest) in earliest.as_chunks_mut::<BATCH>().0.iter_mut().enumerate() {
                 // Which runs are due cannot be predicted, so they are listed without a branch, and
@@ -130,7 +165,7 @@ impl Wakes {
 
     /// The slots of `group` whose time has come, which stay due.
     pub(crate) fn due(&self, group: Group, now: Time) -> impl Iterator<Item = u32> {
-        let summary = self.summaries.iter().find(|summary| summary.group == group);
+        let summary = self.position_of(group).ok().map(|position| &self.summaries[position]);
         let runs = summary.into_iter().flat_map(|summary| summary.earliest.iter().enumerate());
         runs.filter(move |&(_, &earliest)| earliest <= now).flat_map(move |(run, _)| {
             let mut times = self.times[run];

@@ -11,7 +11,8 @@ use super::playing::{edit_player, extend_player};
 use super::{Anchor, Child, IntoAt, Player, Timeline};
 use crate::engine::Tweens;
 use crate::error::{TimelineError, TweenError, span};
-use crate::event::{Heading, Output, TimelineId};
+use crate::event::{Heading, TimelineId};
+use crate::output::Output;
 
 /// The controls of one playing timeline, from [`Tweens::control_timeline`].
 ///

@@ -11,9 +11,10 @@ use super::pose::Pose;
 use super::signals::{self, Move, Passed, Repeats};
 use super::{Channel, ChannelId, Playback, Shown, Timeline};
 use crate::error::{TweenError, span};
-use crate::event::{CancelReason, Heading, Output, TimelineEvent, TimelineEventKind, TimelineId};
+use crate::event::{CancelReason, Heading, TimelineEvent, TimelineEventKind, TimelineId};
+use crate::output::Output;
 use crate::storage::PageMut;
-use crate::tween::cycles_ending_at;
+use crate::tween::{SWEEP_STEPS, cycles_ending_at};
 
 /// What a control has its player's channels show at once: a position, and the cycles that it is in.
 pub(crate) type Show = Option<(Cycles, Time)>;
@@ -138,11 +139,47 @@ impl Player {
         let Some(mut player) = page.page.players.take(slot) else { return };
         let wake = player.step(page);
         page.page.player_wakes.set(slot, player.group, wake);
-        if !player.is_spent() {
+        if player.is_spent() {
+            Self::free(page, &player);
+        } else {
             page.page.players.put(slot, player);
-            return;
         }
-        page.page.players.remove(slot, 0);
+        page.limit_events();
+    }
+
+    /// Frees those of a share of the players that stand still, and whose targets are all gone.
+    ///
+    /// The share goes by serial, so that a loaded game notices a loss at the same step.
+    pub(crate) fn sweep(page: &mut PageMut<'_>, step: u64) {
+        let players = &page.page.players;
+        let is_abandoned = |&slot: &u32| {
+            let player = &players[slot];
+            let moves = player.playhead.is_moving() && !page.stands(player.group);
+            (player.has_ended() || !moves) && player.has_lost_its_targets(page)
+        };
+        for slot in Vec::from_iter(players.ring(Self::ring_of(step)).filter(is_abandoned)) {
+            let Some(mut player) = page.page.players.take(slot) else { continue };
+            if !player.has_ended() {
+                let time = page.host_turn();
+                player.end(page.output, time, Some(CancelReason::TargetGone));
+            }
+            Self::free(page, &player);
+        }
+    }
+
+    /// The ring of the player with this serial, which is swept in the step with this number.
+    pub(super) fn ring_of(number: u64) -> u16 {
+        (number % u64::from(SWEEP_STEPS)) as u16
+    }
+
+    fn has_lost_its_targets(&self, page: &PageMut<'_>) -> bool {
+        !self.layout().targets.is_empty() && !self.targets().any(|it| page.access.contains(it))
+    }
+
+    /// Frees the slot and the channels of a player that is out of its page.
+    fn free(page: &mut PageMut<'_>, player: &Self) {
+        page.page.player_wakes.clear(player.id.slot);
+        page.page.players.remove(player.id.slot, Self::ring_of(player.id.serial));
         for &channel in &player.channels {
             if channel.page != page.page.index {
                 page.output.spent_channels.push((player.id, channel));
@@ -198,8 +235,7 @@ impl Player {
             reached if reached > play => cycles.start_of(play + 1),
             _ => cycles.start_of(play) - Time::TICK,
         };
-        let lives = self.targets().any(|target| page.access.contains(target));
-        (!lives && !self.layout().targets.is_empty()).then_some(turn)
+        self.has_lost_its_targets(page).then_some(turn)
     }
 
     /// Raises what lies between its position and `to`, which becomes its position.

@@ -7,7 +7,8 @@ use super::player::Show;
 use super::{Channel, Player, Readings, Timeline};
 use crate::engine::Session;
 use crate::error::TweenError;
-use crate::event::{Output, TimelineId};
+use crate::event::TimelineId;
+use crate::output::Output;
 use crate::slab::End;
 use crate::storage::{Page, local_id_of, page_of};
 
@@ -20,7 +21,9 @@ pub(crate) fn add_player(
 ) -> TimelineId {
     let page = player.targets().find(|&target| lives(session, target)).map_or(0, page_of);
     session.state.add_pages_through(page);
-    let slot = session.state.pages[page as usize].players.reserve(0, End::Back);
+    let slot = session.state.pages[page as usize]
+        .players
+        .reserve(Player::ring_of(player.id.serial), End::Back);
     player.id = TimelineId { serial: player.id.serial, page, slot };
     add_channels(session, &mut player, readings, lives);
     let (id, page) = (player.id, &mut session.state.pages[page as usize]);
@@ -39,6 +42,11 @@ pub(crate) fn edit_player<R>(
     let (show, result) = change(&mut player, session.clocks, &mut session.state.output);
     put_player(session, player, show);
     Some(result)
+}
+
+/// Stops the player `id`, if it lives.
+pub(crate) fn stop_player(session: &mut Session<'_>, id: TimelineId) {
+    edit_player(session, id, |player, clocks, output| (player.stop(clocks, output), ()));
 }
 
 /// Has the player `id` go on with `timeline`, which is its own with more children at the end.
@@ -105,7 +113,7 @@ fn put_player(session: &mut Session<'_>, mut player: Player, show: Show) {
     let page = &mut session.state.pages[id.page as usize];
     if player.is_spent() {
         page.player_wakes.clear(id.slot);
-        page.players.remove(id.slot, 0);
+        page.players.remove(id.slot, Player::ring_of(id.serial));
     } else {
         page.player_wakes.set(id.slot, player.group, Time::ZERO);
         page.players.put(id.slot, player);

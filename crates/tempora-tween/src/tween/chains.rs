@@ -9,10 +9,11 @@ use educe::Educe;
 use tempora_core::{Group, MAX_CYCLES_PER_STEP, Time};
 
 use super::alarms::Alarms;
-use super::{Flags, OpenTween, Phase, TweenState, catch_up, edit};
+use super::{Flags, OpenTween, Phase, TweenState, begin_due, catch_up, check_target, edit};
 use crate::engine::{Session, State, find_tween};
 use crate::error::TweenError;
-use crate::event::{CancelReason, ChainNews, Moment, TweenId};
+use crate::event::{CancelReason, Moment, TweenId};
+use crate::output::ChainNews;
 use crate::storage::{Page, When};
 
 #[derive(Debug, Default, Educe)]
@@ -25,6 +26,9 @@ pub(crate) struct Chains {
     pub(crate) held_over: Vec<TweenId>,
     /// News being acted on, while more may arrive.
     reading: Vec<ChainNews>,
+    /// Whether any tween may have several before it. One of those can then break its chain just
+    /// before another starts it, so all that ends a tween must be taken in order of time.
+    pub(crate) may_join: bool,
 }
 
 impl Chains {
@@ -39,10 +43,18 @@ impl Chains {
         if leads_instantly(pages, next, first) {
             return Err(TweenError::EndlessLoopOfNoLength);
         }
+        // Freed successors are dropped as the list doubles, or a kept tween would gather them for good.
+        let known = find_tween(pages, first).map_or(&[][..], TweenState::successors);
+        let living = known.len().is_power_of_two().then(|| {
+            Vec::from_iter(known.iter().copied().filter(|&id| find_tween(pages, id).is_some()))
+        });
         session.edit(first, |tween| {
             let successors = &mut tween.state.extras.get_or_insert_default().successors;
-            if !successors.contains(&next) {
-                successors.push(next);
+            if let Some(living) = living {
+                *successors = living;
+            }
+            if let Err(index) = successors.binary_search(&next) {
+                successors.insert(index, next);
             }
         });
         Ok(())
@@ -61,7 +73,17 @@ impl Chains {
         output.chain_news.extend(held_over);
         Self::read_news(session);
 
-        while let Some((at, id)) = session.state.chains.ends.take_due(clocks, clocks.host_now()) {
+        let is_any_due = session.state.chains.ends.begin_step(clocks);
+        let may_join = is_any_due && session.state.chains.may_join;
+        if may_join {
+            check_targets(session);
+        }
+        while let Some((at, id)) = session.state.chains.ends.take_due() {
+            if may_join {
+                (0..session.state.pages.len() as u32)
+                    .for_each(|page| begin_due(&mut session.page(page), at.host));
+                Self::read_news(session);
+            }
             if is_expected(&session.state.pages, at.time, id) {
                 edit_at(session, at, id, |tween| {
                     tween.state.extras.get_or_insert_default().expected_end = Time::NEVER;
@@ -71,7 +93,8 @@ impl Chains {
             }
         }
         let State { chains, pages, .. } = session.state;
-        chains.ends.prune(|time, id| is_expected(pages, time, id));
+        let tweens = pages.iter().map(|page| page.tweens.len()).sum();
+        chains.ends.prune(tweens, |time, id| is_expected(pages, time, id));
     }
 
     /// Acts on what pages have reported, and on whatever that leads to.
@@ -85,6 +108,24 @@ impl Chains {
         }
         session.state.chains.reading = news;
     }
+
+    /// Gives back what a burst of chains took.
+    pub(crate) fn trim(&mut self) {
+        const KEPT: usize = 1024;
+        self.ends.trim();
+        self.reading.shrink_to(KEPT);
+        self.held_over.shrink_to(KEPT);
+    }
+}
+
+/// Cancels the tweens with successors whose targets the host has taken away before this step.
+fn check_targets(session: &mut Session<'_>) {
+    for id in Vec::from_iter(session.state.chains.ends.tweens()) {
+        if session.state.tween(id).is_some() {
+            check_target(&mut session.page(id.page), id.slot);
+        }
+    }
+    Chains::read_news(session);
 }
 
 fn is_expected(pages: &[Page], time: Time, id: TweenId) -> bool {
@@ -109,7 +150,7 @@ fn leads_instantly(pages: &[Page], from: TweenId, to: TweenId) -> bool {
 fn act_on(session: &mut Session<'_>, news: ChainNews) {
     match news {
         ChainNews::Expected { tween, group, time } => {
-            session.state.chains.ends.set(group, time, tween);
+            session.state.chains.ends.set(session.clocks, group, time, tween);
         }
         ChainNews::Due { at, successor } => start_successor(session, at, successor),
         ChainNews::Broken { at, successor } => {

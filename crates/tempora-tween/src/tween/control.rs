@@ -196,7 +196,10 @@ impl<'a> TweenControl<'a> {
     /// If either has ended and was not kept, or this would close a loop that takes no time.
     pub fn chain(&mut self, next: TweenId) -> Result<(), TweenError> {
         let next = self.tweens.state.locate(next);
-        self.tweens.open(self.world, self.clocks, |session| Chains::link(session, self.id, next))
+        self.tweens.open(self.world, self.clocks, |session| {
+            session.state.chains.may_join = true;
+            Chains::link(session, self.id, next)
+        })
     }
 
     /// Frees it, even if it is kept. If it has not ended, it is stopped first.

@@ -6,11 +6,10 @@ use tempora_core::Time;
 use tempora_core::internal::CyclePoint;
 
 use super::{FieldState, Flags, Phase, TweenState, cycles_ending_at, schedule};
-use crate::event::{
-    CancelReason, ChainNews, Heading, Moment, TweenEvent, TweenEventKind, TweenId, repeats,
-};
+use crate::event::{CancelReason, Heading, Moment, TweenEvent, TweenEventKind, TweenId, repeats};
 use crate::field::{Access, AnyField, FieldTable, Raw};
 use crate::motion::Motion;
+use crate::output::ChainNews;
 use crate::slab::End;
 use crate::storage::PageMut;
 
@@ -21,12 +20,13 @@ pub(crate) fn edit<R>(
     slot: u32,
     change: impl FnOnce(&mut OpenTween<'_, '_>) -> R,
 ) -> Option<R> {
-    let local_id = page.page.tweens.get(slot)?.local_id;
-    page.on_base(local_id, |page| {
+    let state = page.page.tweens.get(slot)?;
+    page.on_older_offsets(state.local_id, state.offset_serial(), |page| {
         let mut tween = OpenTween::open(page, slot)?;
         tween.read_goal();
         let result = change(&mut tween);
         tween.close();
+        page.limit_events();
         Some(result)
     })
 }
@@ -127,7 +127,7 @@ impl<'p, 'a> OpenTween<'p, 'a> {
             && let Motion::To(goal) = &mut self.state.first_field.motion
         {
             let field = self.page.fields[field];
-            let found = field.read(access, entity).filter(|&found| field.kind().is_finite(found));
+            let found = field.read(access, entity).filter(|&found| field.kind().is_usable(found));
             *goal = found.unwrap_or(*goal);
         }
     }

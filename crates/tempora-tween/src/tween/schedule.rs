@@ -7,10 +7,11 @@ use tempora_core::internal::CyclePoint;
 use tempora_core::{Clocks, Time};
 
 use super::{Flags, Phase, TweenState};
-use crate::event::{ChainNews, TweenId};
+use crate::event::TweenId;
 use crate::field::{Mask, Offset, Raw, ValueKind};
 use crate::motion::aim::Course;
 use crate::motion::{Cursor, Direction, Motion};
+use crate::output::ChainNews;
 use crate::storage::{Entities, LaneAddress, Offsets, Page, PageMut, Pass, TrackKey};
 
 /// Every tween whose lanes are not writing has its target checked once in this many steps.
@@ -185,7 +186,7 @@ pub(crate) fn aim_spring(
     // The lane starts afresh over a span like its last, so that must have been a first play.
     let is_simple = field.lane != 0
         && field.mixer.kind == kind
-        && kind.is_finite(goal)
+        && kind.is_usable(goal)
         && state.field_count() == 1
         && !state.is(Flags::ADDITIVE | Flags::FOLLOWS)
         && !state.playhead.is_backwards()

@@ -41,7 +41,7 @@ pub(crate) fn start_line(session: &mut Session<'_>, tween: &Tween) -> Option<Twe
     }
     let found = field.read(&mut Access::World(session.world), target)?;
     let from = start.unwrap_or(found);
-    if !(mixer.kind.is_finite(from) && mixer.kind.is_finite(to)) {
+    if !(mixer.kind.is_usable(from) && mixer.kind.is_usable(to)) {
         return None;
     }
     session.admit(target);

@@ -29,16 +29,14 @@ pub(crate) fn probe(
         let field = motion.field.name();
         let read = motion.field.read(access, target);
         let found = read.ok_or(TweenError::NoTarget { entity: target, field })?;
-        if reads_now && motion.needs_start() && !motion.mixer.kind.is_finite(found) {
+        if reads_now && motion.needs_start() && !motion.mixer.kind.is_usable(found) {
             return Err(TweenError::NoStartValue(field));
         }
     }
     if let Some(&Goal { entity, field }) = options.goal.as_deref() {
         let goal = field.read(access, entity);
         let goal = goal.ok_or(TweenError::NoTarget { entity, field: field.name() })?;
-        if !field.kind().is_finite(goal) {
-            return Err(TweenError::NotFinite(field.name()));
-        }
+        field.kind().check(goal, field.name())?;
         options.fields[0].motion.set_goal(goal);
     }
     Ok(())
@@ -57,7 +55,7 @@ pub(crate) fn add_tween(
     let (serial, local_id) = (session.state.next_serial(), local_id_of(target));
     let at = options.beginning(session.clocks);
     let state = TweenState::new(serial, local_id, options, timing, &mut session.state.fields);
-    session.page(page_of(target)).on_base(local_id, |page| {
+    session.page(page_of(target)).on_older_offsets(local_id, state.offset_serial(), |page| {
         let mut tween = OpenTween::add(page, state);
         if then == Then::Start {
             tween.launch(at);

@@ -101,7 +101,7 @@ pub(crate) struct Extras {
     ease: Ease,
     /// The entity and field that the first field follows.
     goal: Option<(Entity, FieldId)>,
-    /// The tweens that start when it completes.
+    /// The tweens that start when it completes, in order. Some may have been freed.
     pub(crate) successors: Vec<TweenId>,
     /// When the engine believes that it will complete, if it has successors.
     pub(super) expected_end: Time,
@@ -304,6 +304,12 @@ impl TweenState {
         self.fields().any(|field| field.lane != 0)
     }
 
+    /// The serial that its offsets have, if it is additive.
+    #[inline]
+    pub(crate) fn offset_serial(&self) -> Option<u64> {
+        self.is(Flags::ADDITIVE).then_some(self.serial)
+    }
+
     #[inline]
     pub(crate) fn owns_scalars(&self) -> bool {
         self.phase == Phase::Running && !self.is(Flags::ADDITIVE)
@@ -372,7 +378,7 @@ impl TweenState {
                 "a spring that follows an entity cannot be retargeted",
             ));
         }
-        if kind.is_finite(goal) { Ok(()) } else { Err(TweenError::NotFinite("the spring's goal")) }
+        kind.check(goal, "the spring's goal")
     }
 
     /// The velocity of its spring at `point`, per second of its own time.

@@ -107,3 +107,24 @@ fn an_instant_follower_in_a_standing_group_does_not_complete_before_it_starts() 
     assert_eq!(rig.step(150).history(second), [(100.0, Started), (100.0, Completed)]);
     assert_eq!((rig.history(third), rig.x(hero)), (vec![(100.0, Started)], 5.0));
 }
+
+#[test]
+fn a_follower_with_two_leaders_goes_with_the_first_to_end_whatever_the_step() {
+    for (steps, despawns) in [(1, false), (12, false), (1, true), (12, true)] {
+        let (mut rig, first) = Rig::new();
+        let [second, third] = [(); 2].map(|()| rig.spawn_far());
+        let slow = rig.start(slide(first, 1.0, 9000));
+        let between = rig.chain(slow, slide(first, 1.0, 1));
+        let follower = rig.chain(between, slide(third, 100.0, 100));
+        let quick = rig.start(slide(second, 1.0, 250));
+        rig.control(quick).chain(follower).unwrap();
+        if despawns {
+            rig.world.despawn(first).unwrap();
+        } else {
+            rig.start(slide(first, 2.0, 50).delay(ms(100)));
+        }
+        (0..steps).for_each(|_| _ = rig.step(600 / steps));
+        let time = if despawns { 0.0 } else { 100.0 };
+        assert_eq!(rig.history(follower), [(time, Cancelled(CancelReason::ChainBroken))]);
+    }
+}

@@ -124,3 +124,18 @@ fn shakes_stay_within_their_size_and_differ_unless_seeded() {
     assert_ne!(free, trace(|shake| shake));
     assert_eq!(trace(|shake| shake.seed(4)), trace(|shake| shake.seed(4)));
 }
+
+#[test]
+fn many_offsets_on_one_entity_add_up_and_end_in_any_order() {
+    let (mut rig, hero) = Rig::new();
+    // The oldest begin last, so that each goes in beneath all the others.
+    let lift =
+        |index: i64| Tween::from_to(hero, X, 1.0, 1.0, ms(100)).additive().delay(ms(40 - index));
+    let ids = Vec::from_iter((0..40).map(|index| rig.start(lift(index))));
+    assert_eq!(rig.xs(hero, [20, 20]), [20.0, 40.0]);
+    for (stopped, left) in (0..20).map(|nth| nth * 7 % 40).zip((20..40).rev()) {
+        rig.control(ids[stopped]).stop();
+        assert_eq!(rig.x(hero), left as f32);
+    }
+    assert_eq!(rig.xs(hero, [10, 100]), [20.0, 0.0]);
+}

@@ -2,7 +2,9 @@
 
 use glam::{Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4};
 use tempora_core::{Color, ColorSpace, Ease, FrameId, Time, ms};
-use tempora_tween::{Registry, Stagger, StaggerOrigin, Turn, Tween, TweenEventKind, field};
+use tempora_tween::{
+    Registry, Stagger, StaggerOrigin, Turn, Tween, TweenError, TweenEventKind, field,
+};
 
 use crate::rig::{ANGLE, Body, FRAME, GLOW, Look, POSITION, Rig, TINT, X, Y, assert_near, slide};
 
@@ -227,4 +229,36 @@ fn a_registry_finds_fields_by_name_and_suggests_the_nearest() {
     let found = registry.field("Body.position").unwrap();
     assert_eq!((found.typed::<Vec2>(), found.typed::<f32>()), (Some(POSITION), None));
     assert!(registry.field("Look.glw").unwrap_err().to_string().contains("Look.glow"));
+}
+
+#[test]
+fn a_rotation_by_is_about_its_own_axes_and_takes_the_shorter_arc() {
+    #[derive(Clone, Copy)]
+    struct Spin(Quat);
+    let (mut rig, start) = (Rig::default(), Quat::from_rotation_x(1.0));
+    for (angle, halfway) in [(1.0, 0.5), (std::f32::consts::TAU - 1.0, -0.5)] {
+        let it = rig.world.spawn((Spin(start),));
+        rig.start(Tween::by(it, field!(Spin, 0), Quat::from_rotation_z(angle), ms(100)));
+        let found = rig.step(50).get::<Spin>(it).0;
+        assert_near(found.dot(start * Quat::from_rotation_z(halfway)).abs(), 1.0, 1e-6);
+    }
+}
+
+#[test]
+fn a_zero_quaternion_is_refused() {
+    struct Spin(Quat);
+    let (spin, zero, time) = (field!(Spin, 0), Quat::from_array([0.0; 4]), ms(100));
+    let Rig { mut world, clocks, mut tweens, .. } = Rig::default();
+    let [sound, unset] = [Quat::IDENTITY, zero].map(|value| world.spawn((Spin(value),)));
+    let mut start = |tween| tweens.start(&mut world, &clocks, tween).map(drop);
+    for tween in [
+        Tween::to(sound, spin, zero, time),
+        Tween::by(sound, spin, zero, time),
+        Tween::from_to(sound, spin, zero, Quat::IDENTITY, time),
+    ] {
+        assert_eq!(start(tween), Err(TweenError::NoRotation(spin.name())));
+    }
+    let from_unset = Tween::to(unset, spin, Quat::IDENTITY, time);
+    assert_eq!(start(from_unset), Err(TweenError::NoStartValue(spin.name())));
+    assert_eq!(start(Tween::from_to(unset, spin, Quat::IDENTITY, Quat::IDENTITY, time)), Ok(()));
 }
