@@ -7,8 +7,9 @@
 //! ```
 
 use std::error::Error;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -202,7 +203,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     if let Some(profile) = step.profile() {
         println!("\n{profile}");
         if let Some(path) = std::env::args_os().nth(1) {
-            profile.write_trace(BufWriter::new(File::create(path)?))?;
+            // An earlier trace stays until this one is whole.
+            let unfinished = Path::new(&path).with_added_extension("part");
+            profile.write_trace(BufWriter::new(File::create(&unfinished)?))?;
+            fs::rename(unfinished, path)?;
         }
     }
     Ok(())

@@ -287,7 +287,7 @@ impl App {
         let attributes =
             Window::default_attributes().with_title(&self.options.title).with_inner_size(size);
         let window = Arc::new(event_loop.create_window(attributes)?);
-        let (gpu, surface) = Gpu::open_for(Arc::clone(&window))?;
+        let (gpu, surface) = Gpu::open_on(event_loop.owned_display_handle(), Arc::clone(&window))?;
         let format =
             surface.get_capabilities(&gpu.adapter).formats.into_iter().find(TextureFormat::is_srgb);
         self.open = Some((

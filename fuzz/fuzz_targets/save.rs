@@ -14,8 +14,12 @@ use tempora::schedule::Serial;
 
 fuzz_target!(|data: &[u8]| {
     // A false CRC would turn away every mutation before anything is read.
-    let Some((body, _)) = data.split_last_chunk::<4>() else { return };
-    let sealed = [body, &crc32fast::hash(body).to_le_bytes()].concat();
+    // So would compression, so the input is a header and its items as they are before that.
+    let Some((header, items)) = data.split_first_chunk::<12>() else { return };
+    let is_packed = header[8..] != 1_u32.to_le_bytes();
+    let body = if is_packed { miniz_oxide::deflate::compress_to_vec(items, 0) } else { items.into() };
+    let mut sealed = [header, &body[..]].concat();
+    sealed.extend(crc32fast::hash(&sealed).to_le_bytes());
 
     let mut scene = Scene::empty(Arc::new(Serial), Order::Usual);
     let before = scene.checksum();

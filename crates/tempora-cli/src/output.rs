@@ -1,13 +1,13 @@
 //! Writes files so that a failure leaves none of them behind, and never over their own sources.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs::{self, File};
 use std::io::{BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-use tempora::assets::Loader;
+use anyhow::{Context, Result, bail, ensure};
 use tempora::assets::internal::{PendingFile, folder, or_current};
+use tempora::assets::{Disk, Loader, limits};
 
 /// The files that a command has read.
 ///
@@ -21,13 +21,23 @@ impl FilesRead {
         Self(read.iter().filter_map(|file| file.canonicalize().ok()).collect())
     }
 
+    fn contains(&self, path: &Path) -> bool {
+        path.canonicalize().is_ok_and(|path| self.0.contains(&path))
+    }
+
+    /// Fails if `path` was read.
+    pub(crate) fn spare(&self, path: &Path) -> Result<()> {
+        let obstacle = "it is one of the files being read; choose another name";
+        ensure!(!self.contains(path), "{}: {obstacle}", cannot_write(path));
+        Ok(())
+    }
+
     /// Fails unless `path` is new, or is an ordinary, writable file that was not read.
     pub(crate) fn allow_writing(&self, path: &Path) -> Result<()> {
         let Ok(metadata) = path.metadata() else { return Ok(()) };
+        self.spare(path)?;
         let obstacle = if !metadata.is_file() {
             "it is not a regular file"
-        } else if self.0.contains(&path.canonicalize()?) {
-            "it is one of the files being read; choose another name"
         } else if metadata.permissions().readonly() {
             "it is read-only"
         } else {
@@ -35,6 +45,54 @@ impl FilesRead {
         };
         bail!("{}: {obstacle}", cannot_write(path))
     }
+}
+
+/// The endings of the files that name images.
+const ATLAS_EXTENSIONS: [&str; 6] = ["atlas", "esanim", "json", "ron", "txt", "xml"];
+
+/// Fails if an atlas or a scene uses one of `pictures`, and lies beside it or beside `input`.
+///
+/// `hero.aseprite` does not read the `hero.png` that was exported from it, but `hero.json` does.
+pub(crate) fn spare_atlas_pages(
+    pictures: impl IntoIterator<Item = PathBuf>,
+    input: Option<&Path>,
+) -> Result<()> {
+    let pictures = Vec::from_iter(pictures.into_iter().filter(|picture| picture.is_file()));
+    let Some(first) = pictures.first() else { return Ok(()) };
+    // The files of a sequence differ only in their numbers.
+    let stem = first.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let clue = stem.split(|c: char| !c.is_ascii_alphabetic()).max_by_key(|word| word.len());
+    let folders = BTreeSet::from_iter(input.into_iter().chain([first.as_path()]).map(folder_of));
+    let neighbours = folders.into_iter().flat_map(fs::read_dir).flatten().flatten();
+    for atlas in BTreeSet::from_iter(neighbours.map(|entry| entry.path())) {
+        if !may_name(&atlas, clue.unwrap_or_default()) {
+            continue;
+        }
+        let mut loader = Loader::new(Disk);
+        // A faulty atlas still has a claim on what it read before the fault.
+        _ = loader.scene(&atlas);
+        let pages = FilesRead::of(&loader);
+        if let Some(page) = pictures.iter().find(|picture| pages.contains(picture)) {
+            let (obstacle, atlas) = (cannot_write(page), atlas.display());
+            bail!(
+                "{obstacle}: {atlas} takes its frames from it; choose another name, or add --force"
+            );
+        }
+    }
+    Ok(())
+}
+
+/// Whether `file` may be an atlas with `word` in the name of a page. Loading every atlas in a
+/// folder, with its images, would take far longer than looking.
+fn may_name(file: &Path, word: &str) -> bool {
+    let has_word = |text: &str| text.to_lowercase().contains(word);
+    // Leaving out the zero bytes makes UTF-16 as good as ASCII.
+    let text =
+        |bytes: Vec<u8>| String::from_iter(bytes.into_iter().filter(|&it| it != 0).map(char::from));
+    file.extension().is_some_and(|end| ATLAS_EXTENSIONS.iter().any(|it| end.eq_ignore_ascii_case(it)))
+        && file.metadata().is_ok_and(|it| it.is_file() && it.len() <= limits::METADATA_BYTES as u64)
+        // An atlas that names no image, or one that is not there, takes the one of its own name.
+        && (has_word(&file.to_string_lossy()) || fs::read(file).is_ok_and(|it| has_word(&text(it))))
 }
 
 /// Holds the bytes of any number of files until all are complete.

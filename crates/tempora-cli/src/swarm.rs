@@ -6,12 +6,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::value_parser;
-use tempora::assets::{InstalledSheet, Loader, MemoryFiles, load_sheet};
+use tempora::assets::{Disk, InstalledSheet, Loader, MemoryFiles};
 use tempora::prelude::*;
 use tempora::window::{Key, Options, Stage};
 use tempora::{ClipId, ColorSpace, Looping, Path, Rect, Region, math};
 
 use crate::complain;
+use crate::output::{FilesRead, spare_atlas_pages};
 
 /// The part of the world that the window shows at first.
 const VIEW: Vec2 = vec2(1280.0, 720.0);
@@ -47,6 +48,9 @@ pub(crate) struct Args {
     /// Open no window, and save the last frame here.
     #[arg(long, value_name = "FILE.png")]
     out: Option<PathBuf>,
+    /// Replace a picture even if an atlas beside it takes its frames from it.
+    #[arg(short, long)]
+    force: bool,
     /// Open no window, and draw with the CPU even where there is a GPU.
     #[arg(long)]
     cpu: bool,
@@ -55,16 +59,23 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     let mut stage = Stage::new();
     stage.background = Color::hex(0x12101f);
-    let cast = load_cast(&mut stage, args.sheet.as_ref())?;
+    let mut loader = Loader::new(Disk);
+    let cast = load_cast(&mut stage, &mut loader, args.sheet.as_ref())?;
+
+    let mut options = Options::new("Tempora swarm");
+    (options.frames, options.out, options.cpu) = (args.frames, args.out.clone(), args.cpu);
+    options.headless = args.out.is_some() || args.cpu;
+    // Whether a window will open is not known yet, so the picture that has no `--out` counts too.
+    FilesRead::of(&loader).spare(&options.picture_path())?;
+    if !args.force {
+        spare_atlas_pages([options.picture_path()], args.sheet.as_deref())?;
+    }
+
     let size = sprite_size(args.entities);
     let arms = (0..ARMS).map(arm).collect::<Result<Vec<_>>>()?;
     for index in 0..args.entities {
         spawn_member(&mut stage, &cast, &arms, size, &mut Rng::keyed(7, index.into()))?;
     }
-
-    let mut options = Options::new("Tempora swarm");
-    (options.frames, options.out, options.cpu) = (args.frames, args.out.clone(), args.cpu);
-    options.headless = args.out.is_some() || args.cpu;
     let mut viewer = Viewer { zoom: 1.0, paused: false };
     let report = stage.run(options, |stage| {
         viewer.follow_input(stage);
@@ -77,9 +88,9 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
 /// A clip, and the scale that makes its first frame one pixel across.
 type Role = (ClipId, f32);
 
-fn load_cast(stage: &mut Stage, file: Option<&PathBuf>) -> Result<Vec<Role>> {
+fn load_cast(stage: &mut Stage, loader: &mut Loader, file: Option<&PathBuf>) -> Result<Vec<Role>> {
     let sheet = match file {
-        Some(file) => load_sheet(file)?,
+        Some(file) => loader.sheet(file)?,
         None => {
             let art = MemoryFiles::new()
                 .with("sprites.json", &include_bytes!("../art/sprites.json")[..])

@@ -38,6 +38,19 @@ pub enum BuildError {
         /// A known name that is spelt much the same.
         nearest: Option<String>,
     },
+    /// A label is a function pointer or a boxed closure, and several systems have its type.
+    #[error(
+        "several systems are a `{name}`{}, and a type cannot tell them apart; give each a name with \
+         `named`, and use that",
+        hints(.wanted_by, &None)
+    )]
+    #[non_exhaustive]
+    AmbiguousLabel {
+        /// The label's type.
+        name: String,
+        /// The system that is ordered against it, if any.
+        wanted_by: Option<String>,
+    },
     /// A name matches no stage.
     #[error("no stage is called `{name}`{}", hints(.wanted_by, .nearest))]
     #[non_exhaustive]

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Weak};
 
+use crate::demand::{Demand, is_excessive};
 use crate::executor::lock;
 
 /// The resource behind [`EventWriter`](crate::EventWriter) and [`EventReader`](crate::EventReader).
@@ -27,6 +28,11 @@ pub struct Events<T> {
     /// How many events were sent before the first one in `queue`.
     dropped: u64,
     readers: Arc<Mutex<Readers>>,
+    /// How many events had been sent when the last run began.
+    sent_before_run: u64,
+    demand: Demand,
+    /// As of the last time that events were dropped.
+    reader_count: usize,
 }
 
 #[derive(Debug, Default)]
@@ -71,7 +77,14 @@ impl EventCursor {
 
 impl<T> Default for Events<T> {
     fn default() -> Self {
-        Self { queue: Vec::new(), dropped: 0, readers: Arc::default() }
+        Self {
+            queue: Vec::new(),
+            dropped: 0,
+            readers: Arc::default(),
+            sent_before_run: 0,
+            demand: Demand::default(),
+            reader_count: 0,
+        }
     }
 }
 
@@ -102,9 +115,24 @@ impl<T> Events<T> {
     /// Removes the events that some reader has yet to see, or all if there are no readers, and
     /// returns them oldest first.
     pub fn drain(&mut self) -> impl ExactSizeIterator<Item = T> {
+        self.count_run();
         self.drop_seen();
         self.dropped = self.sent();
         self.queue.drain(..)
+    }
+
+    /// Counts a run of a reader. Now and then, this drops the events that all
+    /// have seen, and gives back the room that a burst took.
+    #[inline]
+    pub(crate) fn count_run(&mut self) {
+        let sent = self.sent();
+        self.demand.note((sent - std::mem::replace(&mut self.sent_before_run, sent)) as usize);
+        let Some(most_in_a_run) = self.demand.end_run(self.reader_count) else { return };
+        self.drop_seen();
+        let needed = most_in_a_run.max(self.queue.len());
+        if is_excessive(self.queue.capacity(), needed) {
+            self.queue.shrink_to(4 * needed);
+        }
     }
 
     /// Starts holding events for `cursor`, unless that is so already.
@@ -126,7 +154,10 @@ impl<T> Events<T> {
     }
 
     fn drop_seen(&mut self) {
-        let seen = self.index_of(lock(&self.readers).settle());
+        let mut readers = lock(&self.readers);
+        let seen = self.index_of(readers.settle());
+        self.reader_count = readers.positions.len();
+        drop(readers);
         self.dropped += seen as u64;
         self.queue.drain(..seen);
     }

@@ -60,6 +60,7 @@ macro_rules! for_each_tuple {
 }
 
 mod access;
+mod demand;
 mod error;
 mod events;
 mod executor;

@@ -19,15 +19,24 @@ impl TypeInfo {
         without_modules(self.path)
     }
 
-    /// The name of a function. A closure has none, so it is known by where it was added.
+    /// Whether this type of function can be any function: a pointer, or a `dyn` behind one.
+    pub(crate) fn is_indirect_function(self) -> bool {
+        let pointee = self.path.trim_start_matches('&').trim_start_matches("mut ");
+        let pointee = pointee.strip_prefix("alloc::boxed::Box<").unwrap_or(pointee);
+        ["fn(", "for<", "dyn "].iter().any(|start| pointee.starts_with(start))
+    }
+
+    /// The name of a function. A closure or a pointer has none, so it is known by where it was added.
     #[track_caller]
     pub(crate) fn function_name(self) -> String {
-        if !self.path.ends_with("{{closure}}") {
-            return self.name();
-        }
+        let kind = match self.path {
+            _ if self.is_indirect_function() => "function",
+            path if path.ends_with("{{closure}}") => "closure",
+            _ => return self.name(),
+        };
         let place = Location::caller();
         let file = place.file().rsplit(['/', '\\']).next().unwrap_or_default();
-        format!("closure at {file}:{}", place.line())
+        format!("{kind} at {file}:{}", place.line())
     }
 }
 

@@ -1,21 +1,19 @@
 //! This crate's part in snapshots and saved games. It serves only the `tempora` crate, and is no
 //! part of the API.
 
-use std::collections::BTreeSet;
-
 use hecs::{Entity, World};
 use serde::{Deserialize, Serialize};
+use tempora_core::Clocks;
 use tempora_core::internal::saving::{Fault, counter};
-use tempora_core::{Clocks, FrameId, Name};
 use tempora_state::{Animator, StateMachine};
 use tempora_tween::Registry;
 
+pub use crate::animator::AnimatedSprites;
 use crate::animator::{AnimatorSnapshot, SavedAnimators};
 use crate::particles::SavedEmitters;
 pub use crate::particles::{clone_settings, clone_without_particles};
-use crate::{
-    Animators, Emitters, LayerContent, Parallax, ParallaxLayer, Particles, Sheets, Sprite,
-};
+pub use crate::sheets::{FrameMap, SavedSheets, SavedTextures, take_sheets};
+use crate::{Animators, Emitters, Parallax, Particles};
 
 /// The engines of this crate.
 pub type SpriteEngines<'a> = (&'a Animators, &'a Particles, &'a Parallax);
@@ -67,6 +65,8 @@ pub struct LoadedSprites {
     pub animators: Vec<(Entity, Animator)>,
     /// The state machines.
     pub machines: Vec<(Entity, StateMachine)>,
+    /// What the animators show on their sprites.
+    pub animated: AnimatedSprites,
     /// The emitters.
     pub emitters: Vec<(Entity, Emitters)>,
 }
@@ -100,66 +100,10 @@ impl SavedSprites {
         let emitters = self.emitters.load(clocks, registry)?;
         let mut loaded = LoadedSprites { emitters, ..LoadedSprites::default() };
         loaded.engines = SpriteSnapshot {
-            animators: self.animators.load(
-                animators,
-                clocks,
-                &mut loaded.animators,
-                &mut loaded.machines,
-            )?,
+            animators: self.animators.load(animators, clocks, &mut loaded)?,
             emitters_added: counter(self.emitters_added)?,
             layers_added: counter(self.layers_added)?,
         };
         Ok(loaded)
-    }
-}
-
-/// The sheets that a world shows, and how their frames were numbered.
-///
-/// Frame numbers cannot be translated on loading, because tweens and the host's components hold
-/// them as plain integers. They can only be checked.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct SavedSheets(Vec<SavedSheet>);
-
-#[derive(Debug, Serialize, Deserialize)]
-struct SavedSheet {
-    name: Name,
-    first_frame: FrameId,
-    frames: u32,
-}
-
-impl SavedSheets {
-    /// Those of `sheets` that a sprite, an emitter or a layer of `world` has a frame of.
-    pub fn of(sheets: &Sheets, world: &World) -> Self {
-        let mut shown = BTreeSet::new();
-        shown.extend(world.query::<&Sprite>().iter().map(|sprite| sprite.frame));
-        for emitter in world.query::<&Emitters>().iter().flat_map(Emitters::iter) {
-            shown.extend(&emitter.def().frames);
-        }
-        for layer in &mut world.query::<&ParallaxLayer>() {
-            if let LayerContent::Texture(frame) = layer.def().content {
-                shown.insert(frame);
-            }
-        }
-        Self(Vec::from_iter(sheets.sheets().filter_map(|(_, sheet)| {
-            let (first_frame, frames) = (sheet.frame(0)?, sheet.len() as u32);
-            shown.range(first_frame..FrameId(first_frame.0 + frames)).next()?;
-            Some(SavedSheet { name: sheet.name().clone(), first_frame, frames })
-        })))
-    }
-
-    /// The name of the first sheet whose frames `sheets` numbers differently, if there is one.
-    ///
-    /// # Errors
-    /// If a sheet is not there at all.
-    pub fn first_moved(&self, sheets: &Sheets) -> Result<Option<&Name>, Fault> {
-        for SavedSheet { name, first_frame, frames } in &self.0 {
-            let is_in_place = sheets.sheet(sheets.id(name)?).is_some_and(|sheet| {
-                sheet.frame(0) == Some(*first_frame) && sheet.len() >= *frames as usize
-            });
-            if !is_in_place {
-                return Ok(Some(name));
-            }
-        }
-        Ok(None)
     }
 }

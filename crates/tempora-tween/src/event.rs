@@ -12,8 +12,9 @@ macro_rules! handle {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         ///
-        /// No handle is ever issued twice, so a stale one is harmless. Handles sort in the order
-        /// that they were issued.
+        /// A stale handle is harmless, since no later one equals it. Only going back, to a snapshot
+        /// or a saved game, issues the handles from after that moment again. Handles sort in the
+        /// order that they were issued.
         #[derive(Clone, Copy, Eq)]
         pub struct $name {
             /// The identity. The rest only says where to look.

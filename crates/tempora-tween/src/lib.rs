@@ -54,7 +54,9 @@ pub use tween::{Stagger, StaggerOrigin, Tween, TweenControl};
 /// What serves only Tempora's other crates, and what [`field!`] expands to. Not part of the API.
 #[doc(hidden)]
 pub mod internal {
+    pub use inventory::submit;
+
     pub use crate::engine::{TweenSnapshot, marker_of};
-    pub use crate::field::{Getters, Lens, component_of};
+    pub use crate::field::{DeclaredField, Getters, Lens, add_component, component_of};
     pub use crate::save::{SavedEase, SavedTweens};
 }

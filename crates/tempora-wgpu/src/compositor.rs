@@ -65,6 +65,9 @@ impl Compositor {
         for (buffers, list) in self.cameras.iter_mut().zip(lists) {
             self.renderer.prepare_on(buffers, list, sheets, executor)?;
         }
+        if self.cameras.is_empty() {
+            self.renderer.check_device()?;
+        }
         self.fit_multisampled(output.texture())?;
         checked(&self.renderer.device, || {
             self.renderer.queue.submit([self.record(output, background)]);

@@ -5,6 +5,8 @@ use std::task::{Context, Poll, Waker};
 
 use tempora_sprite::{ImageError, PixelRect, TextureId};
 
+use crate::descriptors::create_buffer;
+
 /// Why something could not be drawn.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -61,6 +63,15 @@ pub enum RenderError {
 }
 
 impl RenderError {
+    /// Whether the device is lost, so that nothing can be drawn until another is opened.
+    pub fn is_device_lost(&self) -> bool {
+        *self == Self::lost()
+    }
+
+    fn lost() -> Self {
+        Self::device("the device was lost")
+    }
+
     pub(crate) fn device(error: impl ToString) -> Self {
         Self::Device(error.to_string().trim_end().to_owned())
     }
@@ -84,4 +95,37 @@ pub(crate) fn checked<T>(
         }
     }
     first.map_or(Ok(value), |error| Err(RenderError::device(error)))
+}
+
+/// Tells whether a device has been lost.
+///
+/// wgpu keeps that error from every error scope, and reports it to one callback, which is the
+/// host's. But a lost device gives no staging memory, and says nothing of why.
+#[derive(Debug)]
+pub(crate) struct LossProbe(wgpu::Buffer);
+
+impl LossProbe {
+    const BYTES: wgpu::BufferSize = wgpu::BufferSize::new(wgpu::COPY_BUFFER_ALIGNMENT).unwrap();
+
+    pub(crate) fn new(device: &wgpu::Device) -> Self {
+        let bytes = Self::BYTES.get() as usize;
+        Self(create_buffer(device, "tempora probe", bytes, wgpu::BufferUsages::empty()))
+    }
+
+    pub(crate) fn check(
+        &self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+    ) -> Result<(), RenderError> {
+        let has_staging = checked(device, || {
+            let staging = queue.write_buffer_with(&self.0, 0, Self::BYTES);
+            staging.map(|mut staging| staging.slice(..).fill(0)).is_some()
+        })?;
+        if has_staging { Ok(()) } else { Err(RenderError::lost()) }
+    }
+}
+
+/// Fails if the device has been lost. To ask in every frame, keep a [`LossProbe`].
+pub(crate) fn check_device(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<(), RenderError> {
+    checked(device, || LossProbe::new(device))?.check(device, queue)
 }

@@ -1,5 +1,10 @@
 //! Opens a device, for programs that have none of their own.
 
+use std::fmt::Debug;
+
+use wgpu::InstanceDescriptor;
+use wgpu::rwh::HasDisplayHandle;
+
 use crate::RenderError;
 
 /// An adapter with its device and queue.
@@ -27,17 +32,41 @@ impl Gpu {
     /// # Errors
     /// [`RenderError::NoAdapter`] on a machine with no GPU driver, or if the driver refuses.
     pub fn open() -> Result<Self, RenderError> {
-        Self::request(instance()?, None)
+        Self::request(instance(InstanceDescriptor::new_without_display_handle_from_env())?, None)
     }
 
     /// Opens the best adapter that can present to `window`, and a surface on that window.
+    ///
+    /// OpenGL needs to know the display as well, which [`open_on`](Self::open_on) takes.
     ///
     /// # Errors
     /// As for [`open`](Self::open), and if no backend can draw on the window.
     pub fn open_for<'window>(
         window: impl Into<wgpu::SurfaceTarget<'window>>,
     ) -> Result<(Self, wgpu::Surface<'window>), RenderError> {
-        let instance = instance()?;
+        Self::open_with(InstanceDescriptor::new_without_display_handle_from_env(), window)
+    }
+
+    /// Like [`open_for`](Self::open_for), on the display that `window` belongs to. With winit, that
+    /// is the event loop's `owned_display_handle()`.
+    ///
+    /// # Errors
+    /// As for [`open_for`](Self::open_for).
+    pub fn open_on<'window>(
+        display: impl HasDisplayHandle + Debug + Send + Sync + 'static,
+        window: impl Into<wgpu::SurfaceTarget<'window>>,
+    ) -> Result<(Self, wgpu::Surface<'window>), RenderError> {
+        Self::open_with(
+            InstanceDescriptor::new_with_display_handle_from_env(Box::new(display)),
+            window,
+        )
+    }
+
+    fn open_with<'window>(
+        descriptor: InstanceDescriptor,
+        window: impl Into<wgpu::SurfaceTarget<'window>>,
+    ) -> Result<(Self, wgpu::Surface<'window>), RenderError> {
+        let instance = instance(descriptor)?;
         let surface = instance.create_surface(window).map_err(RenderError::device)?;
         Ok((Self::request(instance, Some(&surface))?, surface))
     }
@@ -65,10 +94,10 @@ impl Gpu {
     }
 }
 
-fn instance() -> Result<wgpu::Instance, RenderError> {
+fn instance(descriptor: InstanceDescriptor) -> Result<wgpu::Instance, RenderError> {
     // wgpu panics when it was built with no backend for this platform.
     if wgpu::Instance::enabled_backend_features().is_empty() {
         return Err(RenderError::NoAdapter);
     }
-    Ok(wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()))
+    Ok(wgpu::Instance::new(descriptor))
 }

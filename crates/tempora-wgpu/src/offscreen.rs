@@ -38,6 +38,7 @@ impl Offscreen {
         if width == 0 || height == 0 {
             return Err(ImageError::Size { width, height }.into());
         }
+        renderer.check_device()?;
         renderer.check_viewport(PixelRect::new(0, 0, width, height))?;
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
         let descriptor = flat_texture(

@@ -8,7 +8,7 @@ use wgpu::TextureFormat::{Bgra8Unorm, Rgba8Unorm};
 
 use crate::RenderError;
 use crate::descriptors::{create_buffer, is_flat};
-use crate::error::checked;
+use crate::error::{check_device, checked};
 
 /// Copies a texture with premultiplied alpha into an image, and blocks until that is done.
 ///
@@ -30,6 +30,7 @@ pub fn read_pixels(
     if !texture.usage().contains(wgpu::TextureUsages::COPY_SRC) {
         return Err(RenderError::UnusableTexture("have the usage COPY_SRC"));
     }
+    check_device(device, queue)?;
     let mut image = Image::filled(texture.width(), texture.height(), [0; 4])?;
     checked(device, || download(device, queue, texture, image.pixels_mut()))??;
     if order == Bgra8Unorm {

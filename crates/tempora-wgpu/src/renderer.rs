@@ -6,7 +6,7 @@ use tempora_schedule::{Executor, Serial};
 use tempora_sprite::{DrawList, PixelRect, Sheets, TextureId};
 
 use crate::buffers::{BoundCall, GpuBuffers};
-use crate::error::checked;
+use crate::error::{LossProbe, check_device, checked};
 use crate::pipelines::{Pipelines, Shader};
 use crate::textures::Textures;
 use crate::{Alpha, CameraBuffers, PassFormat, RenderError};
@@ -41,6 +41,7 @@ pub struct Renderer {
     /// Compiled when a camera first has a target.
     target_pipelines: Option<Pipelines>,
     textures: Textures,
+    probe: LossProbe,
 }
 
 impl Renderer {
@@ -48,13 +49,13 @@ impl Renderer {
     ///
     /// # Errors
     /// If the device cannot blend on that format, or does not have that sample count or depth
-    /// format.
+    /// format, or is lost.
     pub fn new(
         device: &wgpu::Device,
         queue: &wgpu::Queue,
         format: PassFormat,
     ) -> Result<Self, RenderError> {
-        checked(device, || {
+        let renderer = checked(device, || {
             let shader = Arc::new(Shader::new(device));
             let pipelines = shader.pipelines(device, format);
             Self {
@@ -65,8 +66,11 @@ impl Renderer {
                 pipelines,
                 textures: Textures::new(device, queue, &shader.texture_layout),
                 shader,
+                probe: LossProbe::new(device),
             }
-        })
+        });
+        // Whatever is made on a lost device is invalid, so its other errors mislead.
+        check_device(device, queue).and(renderer)
     }
 
     /// The format of the passes that it draws in.
@@ -82,8 +86,8 @@ impl Renderer {
     ///
     /// # Errors
     /// If a texture, the viewport or the number of quads is over the device's limits, the list was
-    /// made from other sheets, or the camera's target is not external. The buffers then draw
-    /// nothing.
+    /// made from other sheets, or the camera's target is not external, or the device is
+    /// [lost](RenderError::is_device_lost). The buffers then draw nothing.
     pub fn prepare(
         &mut self,
         buffers: &mut CameraBuffers,
@@ -123,6 +127,7 @@ impl Renderer {
         texture: &wgpu::Texture,
         alpha: Alpha,
     ) -> Result<(), RenderError> {
+        self.check_device()?;
         self.textures.lend(id, sheets, texture, alpha)
     }
 
@@ -137,6 +142,10 @@ impl Renderer {
     /// Lets go of the GPU's side of a texture. An image is uploaded again when it is next shown.
     pub fn release_texture(&mut self, id: TextureId) {
         self.textures.release(id);
+    }
+
+    pub(crate) fn check_device(&self) -> Result<(), RenderError> {
+        self.probe.check(&self.device, &self.queue)
     }
 
     pub(crate) fn check_viewport(&self, viewport: PixelRect) -> Result<(), RenderError> {
@@ -155,6 +164,7 @@ impl Renderer {
         sheets: &Sheets,
         executor: &dyn Executor,
     ) -> Result<(), RenderError> {
+        self.check_device()?;
         let camera = list.view().camera();
         self.check_viewport(camera.viewport)?;
         buffers.viewport = camera.viewport;

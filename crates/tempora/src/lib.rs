@@ -129,7 +129,7 @@ pub mod drawing {
     };
 }
 
-/// What a step reports, and the closures and futures that can wait for it.
+/// What a step reports, and the closures, futures and despawns that can wait for it.
 pub mod events {
     pub use tempora_sprite::AnimatorEvent;
     pub use tempora_state::AnimatorEventKind;
@@ -137,8 +137,10 @@ pub mod events {
         CancelReason, TimelineEvent, TimelineEventKind, TweenEvent, TweenEventKind,
     };
 
+    pub use crate::runtime::despawn::DespawnAfter;
     pub use crate::runtime::events::Event;
-    pub use crate::runtime::listeners::{Ending, EventSource, Finished, Finishes};
+    pub use crate::runtime::listeners::Finished;
+    pub use crate::runtime::source::{Ending, EventSource, Finishes};
 }
 
 /// Snapshots for rollback, and saved games.

@@ -1,6 +1,7 @@
 //! The parts of a step, to place among a host's own systems or to call by hand.
 //!
-//! Run each once a step, in the order listed in [`add_to`]. [`Animations::step`] does just that.
+//! Run each once a step, in the order listed in [`add_to`]. [`Animations::step`] does just that. If a
+//! system of the host's stops a step half way, the next step delivers the events that it left.
 //!
 //! ```
 //! use tempora::prelude::*;
@@ -27,7 +28,7 @@ use hecs::World;
 use tempora_core::{Time, TimeError};
 use tempora_schedule::{Executor, IntoSystem, Schedule};
 
-use crate::runtime::{Animations, cues, listeners};
+use crate::runtime::{Animations, cues, delivery};
 
 /// The length of the step to take: the resource that [`clocks`] reads.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,24 +56,46 @@ pub fn clocks(anim: &mut Animations, delta: &Delta) -> Result<(), TimeError> {
 
 /// Steps tweens and timelines.
 pub fn tweens(anim: &mut Animations, world: &mut World, executor: &dyn Executor) {
+    anim.failed_cues.clear();
+    finish_last_step(anim, world);
     anim.tweens.step(world, &anim.clocks, executor);
-    anim.listeners.note_endings(&anim.tweens, world);
+    anim.delivery.unread.cues = true;
+    anim.delivery.unread.tween_events = true;
+    anim.listeners.note_endings(&anim.tweens);
 }
 
 /// Carries out the timelines' cues, and steps clips and state machines.
 pub fn animators(anim: &mut Animations, world: &mut World, executor: &dyn Executor) {
     cues::apply(anim, world);
     anim.animators.step(world, &anim.clocks, executor);
+    anim.delivery.unread.markers = true;
+    anim.delivery.unread.animator_events = true;
 }
 
 /// Steps particles, with the bursts that markers set off, and parallax.
 pub fn effects(anim: &mut Animations, world: &mut World, executor: &dyn Executor) {
-    anim.particles.burst_on_markers(world, &anim.clocks, &anim.animators);
+    burst_on_markers(anim, world);
     anim.particles.step(world, &anim.clocks, executor);
     anim.parallax.step(world, &anim.clocks, executor);
 }
 
-/// Calls the closures of the step's events, in order, and resolves its futures.
+/// Calls the closures of the step's events, in order, resolves its futures, and despawns the
+/// entities whose [`DespawnAfter`](crate::DespawnAfter) is due.
 pub fn closures(anim: &mut Animations, world: &mut World) {
-    listeners::dispatch(anim, world);
+    delivery::deliver(anim, world);
+}
+
+/// Acts on the events of a step that was stopped half way, before this one overwrites them.
+fn finish_last_step(anim: &mut Animations, world: &mut World) {
+    cues::apply(anim, world);
+    burst_on_markers(anim, world);
+    if anim.delivery.unread.tween_events || anim.delivery.unread.animator_events {
+        delivery::collect(anim, world);
+    }
+}
+
+fn burst_on_markers(anim: &mut Animations, world: &mut World) {
+    if std::mem::take(&mut anim.delivery.unread.markers) {
+        anim.particles.burst_on_markers(world, &anim.clocks, &anim.animators);
+    }
 }

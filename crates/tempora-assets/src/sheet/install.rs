@@ -235,7 +235,7 @@ impl ImportedSheet {
 /// those names. Doing so again and again takes no more memory.
 ///
 /// Unlike [`install`](ImportedSheet::install), this can fail half way. It is for a caller that makes
-/// many changes to clones, and keeps those only if all succeed.
+/// many changes on trial, and keeps those only if all succeed.
 ///
 /// # Errors
 ///
@@ -246,8 +246,8 @@ pub fn install_as(
     clips: &mut Clips,
     name: &str,
 ) -> Result<SheetId, LoadError> {
-    let earlier = sheets.sheets().find(|(_, sheet)| *sheet.name() == name).map(|(id, sheet)| {
-        let pages = sheet.frames().filter_map(|frame| Some(sheets.frame(frame)?.texture));
+    let earlier = sheets.id(name).ok().map(|id| {
+        let pages = sheets[id].frames().filter_map(|frame| Some(sheets.frame(frame)?.texture));
         (id, Vec::from_iter(pages.collect::<BTreeSet<_>>()))
     });
     let installed = imported.drawable().and_then(|drawable| {

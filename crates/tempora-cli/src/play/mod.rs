@@ -19,6 +19,7 @@ use tempora::window::Options;
 use self::controls::Controls;
 use self::window::PlayWindow;
 use crate::input::InputArgs;
+use crate::output::spare_atlas_pages;
 use crate::values;
 
 /// The most that a window takes up at first, unless its size is given.
@@ -51,6 +52,9 @@ pub(crate) struct Args {
     /// Open no window, and save the last frame here.
     #[arg(short, long, value_name = "FILE.png")]
     out: Option<PathBuf>,
+    /// Replace a picture even if an atlas beside it takes its frames from it.
+    #[arg(short, long)]
+    force: bool,
     /// Open no window, and draw with the CPU even where there is a GPU.
     #[arg(long)]
     cpu: bool,
@@ -71,6 +75,11 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     options.headless = args.out.is_some() || args.cpu;
     if let Some(picture) = &args.out {
         window.files_read().allow_writing(picture)?;
+    }
+    // Whether a window will open is not known yet, so the picture that has no `--out` counts too.
+    window.files_read().spare(&options.picture_path())?;
+    if !args.force {
+        spare_atlas_pages([options.picture_path()], Some(&args.input.file))?;
     }
     let report = window.stage().run(options, |stage| Ok(window.frame(stage)?))?;
     if report.picture.is_some() {

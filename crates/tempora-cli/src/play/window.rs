@@ -76,10 +76,14 @@ impl<'a> PlayWindow<'a> {
         if is_due && self.reload() == Some(Update::Respawned) && !self.controls.is_paused() {
             moment = Time::ZERO;
         }
-        if moment < self.player.time() {
+        let is_rewound = moment < self.player.time();
+        if is_rewound {
             self.player.restart()?;
         }
-        self.player.step_to(moment)?;
+        // Even a step of zero lets each state machine take a transition, which a pause must not.
+        if is_due || is_rewound || moment != self.player.time() {
+            self.player.step_to(moment)?;
+        }
 
         let camera = self.lend_world(stage);
         stage.background = self.scene().view().background.0;

@@ -26,7 +26,7 @@ use self::plan::RenderPlan;
 use self::subject::Subject;
 use crate::input::InputArgs;
 use crate::messages::{UsageError, complain, warn_of};
-use crate::output::{FilesRead, Spool};
+use crate::output::{FilesRead, Spool, spare_atlas_pages};
 use crate::phrases::{counted, dimensions, seconds};
 use crate::values;
 
@@ -51,6 +51,9 @@ pub(crate) struct Args {
     /// Where to save it: NAME.png, NAME.gif, NAME.apng, or NAME-####.png for a sequence.
     #[arg(short, long, value_name = "FILE")]
     out: PathBuf,
+    /// Replace a picture even if an atlas beside it takes its frames from it.
+    #[arg(short, long)]
+    force: bool,
     /// What to write [default: by the name of --out].
     #[arg(long)]
     format: Option<OutputFormat>,
@@ -101,6 +104,9 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
 
     let files_read = FilesRead::of(&loader);
     destination.files(plan.frames).try_for_each(|file| files_read.allow_writing(&file))?;
+    if !args.force {
+        spare_atlas_pages(destination.files(plan.frames), Some(&args.input.file))?;
+    }
     let mut spool = Spool::near(&args.out)?;
     let mut frames = subject.frames(&plan)?.progress_with(progress_bar(plan.frames)?);
     for file in destination.files(plan.frames) {

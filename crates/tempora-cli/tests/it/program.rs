@@ -119,3 +119,45 @@ fn file_names_need_not_be_unicode() {
     stdout(run(&folder, "render --fps 2 --out").arg(film).arg(sheet));
     assert!(folder.path().join(film).exists());
 }
+
+#[test]
+fn no_command_replaces_what_it_reads_even_by_force() {
+    let folder = workshop();
+    let atlas = bytes(&folder, "lamp.png");
+    for command in
+        ["render", "play --cpu --frames 1", "swarm --entities 1 --frames 1 --cpu --sheet"]
+    {
+        let complaint =
+            failure(&mut run(&folder, &format!("{command} lamp.json --out ./lamp.png -f")), 1);
+        assert!(complaint.contains("one of the files being read"), "{complaint}");
+    }
+    // With no `--out`, this is the name that the picture gets.
+    std::fs::write(folder.path().join("tempora-swarm.png"), &atlas).unwrap();
+    failure(&mut run(&folder, "swarm --entities 1 --frames 1 --cpu --sheet tempora-swarm.png"), 1);
+    assert!(["lamp.png", "tempora-swarm.png"].iter().all(|file| bytes(&folder, file) == atlas));
+}
+
+#[test]
+fn the_page_of_an_atlas_that_was_not_read_is_replaced_only_by_force() {
+    for command in
+        ["render fly", "play fly --cpu --frames 1 --size 8", "swarm --entities 1 --frames 1 --cpu"]
+    {
+        let folder = workshop();
+        std::fs::rename(folder.path().join("lamp.json"), folder.path().join("atlas.json")).unwrap();
+        let atlas = bytes(&folder, "lamp.png");
+        let complaint = failure(&mut run(&folder, &format!("{command} --out lamp.png")), 1);
+        assert!(complaint.contains("atlas.json") && complaint.contains("--force"), "{complaint}");
+        assert_eq!(bytes(&folder, "lamp.png"), atlas);
+        stdout(&mut run(&folder, &format!("{command} --out lamp.png --force")));
+        assert_ne!(bytes(&folder, "lamp.png"), atlas);
+    }
+}
+
+#[test]
+fn an_earlier_picture_that_no_atlas_uses_is_replaced_without_asking() {
+    let folder = workshop();
+    for moment in ["0", "0.5"] {
+        stdout(&mut run(&folder, &format!("render slide.ron --at {moment} --out slide.png")));
+    }
+    assert_eq!(left_edge(&picture(&folder, "slide.png")), Some(30));
+}

@@ -1,16 +1,19 @@
 //! The host's time, and the scaled clocks that animations follow.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::speed::{Ratio, Speed};
-use crate::internal::saving::{Fault, require};
+use crate::internal::NameIndex;
+use crate::internal::saving::{Fault, ids, require};
 use crate::{Name, SpeedError, Time, TimeError, UnknownName};
 
 /// A set of animations that share a time scale and a pause. Made by [`Clocks::add_group`].
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
-pub struct Group(u16);
+pub struct Group(#[serde(with = "ids::group")] u16);
 
 impl Group {
     /// The group of everything that names no other. Its name is `default`.
@@ -41,12 +44,35 @@ impl Group {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "UnindexedClocks")]
 pub struct Clocks {
     host_before: Time,
     host_now: Time,
     speed: Speed,
     default: GroupClock,
     named: Vec<GroupClock>,
+    /// Shared, since every snapshot copies the clocks.
+    #[serde(skip)]
+    by_name: Arc<NameIndex>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Clocks")]
+struct UnindexedClocks {
+    host_before: Time,
+    host_now: Time,
+    speed: Speed,
+    default: GroupClock,
+    named: Vec<GroupClock>,
+}
+
+impl From<UnindexedClocks> for Clocks {
+    fn from(clocks: UnindexedClocks) -> Self {
+        let UnindexedClocks { host_before, host_now, speed, default, named } = clocks;
+        let names = std::iter::once(&default).chain(&named).map(|clock| &clock.name);
+        let by_name = Arc::new(names.take(1 << u16::BITS).enumerate().collect());
+        Self { host_before, host_now, speed, default, named, by_name }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,13 +110,13 @@ impl Clocks {
     /// Clocks at zero, with only the default group.
     pub fn new() -> Self {
         let default = GroupClock::new("default".into(), Time::ZERO);
-        Self {
+        Self::from(UnindexedClocks {
             host_before: Time::ZERO,
             host_now: Time::ZERO,
             speed: Speed::ONE,
             default,
             named: Vec::new(),
-        }
+        })
     }
 
     /// Moves host time on by `dt`, and every group's clock with it.
@@ -160,13 +186,14 @@ impl Clocks {
     ///
     /// There is room for 65,536 groups; further names give the default group.
     pub fn add_group(&mut self, name: &str) -> Group {
-        if let Some(group) = self.find(name) {
-            return group;
+        if let Some(index) = self.by_name.get(name) {
+            return Group(index as u16);
         }
         let Ok(index) = u16::try_from(self.named.len() + 1) else { return Group::DEFAULT };
         let mut clock = GroupClock::new(name.into(), self.default.now);
         // The new clock acts as if it had run through the last step, so times in that step convert.
         clock.last_step.start = clock.now - self.host_dt();
+        Arc::make_mut(&mut self.by_name).add(&clock.name, index.into());
         self.named.push(clock);
         Group(index)
     }
@@ -176,8 +203,7 @@ impl Clocks {
     /// # Errors
     /// If there is none.
     pub fn group(&self, name: &str) -> Result<Group, UnknownName> {
-        let names = || self.groups().map(|group| self.group_name(group));
-        self.find(name).ok_or_else(|| UnknownName::new("group", name, names()))
+        self.by_name.find("group", name).map(|index| Group(index as u16))
     }
 
     /// Every group, in the order added, starting with the default one.
@@ -235,10 +261,6 @@ impl Clocks {
         self.clock(group).paused
     }
 
-    fn find(&self, name: &str) -> Option<Group> {
-        self.groups().find(|&group| self.group_name(group) == name)
-    }
-
     #[inline]
     fn clock(&self, group: Group) -> &GroupClock {
         // The default group's index wraps out of range, and so goes the way of an unknown one.
@@ -262,11 +284,47 @@ impl Default for Clocks {
     }
 }
 
-/// Checks clocks that were read from a file.
+/// The `saved` clocks with their groups numbered as in `current`, and what became of each group.
+///
+/// Groups that only `saved` has come last. Those that only `current` has keep their speed and their
+/// pause, and start at the default group's time.
 ///
 /// # Errors
-/// If no series of steps could have led to them.
-pub fn check_saved_clocks(clocks: &Clocks) -> Result<(), Fault> {
+/// If no series of steps could have led to `saved`, or the two have too many groups together.
+pub fn load_clocks(saved: &Clocks, current: &Clocks) -> Result<(Clocks, Vec<Group>), Fault> {
+    check_saved(saved)?;
+    let mut clocks = Clocks::from(UnindexedClocks {
+        host_before: saved.host_before,
+        host_now: saved.host_now,
+        speed: saved.speed,
+        default: saved.default.clone(),
+        named: Vec::new(),
+    });
+    for &GroupClock { ref name, speed, paused, .. } in &current.named {
+        let group = clocks.add_group(name);
+        clocks.change(group, |clock| {
+            clock.speed = speed;
+            clock.paused = paused;
+        });
+    }
+    let mut groups = vec![Group::DEFAULT];
+    for saved in &saved.named {
+        let group = clocks.add_group(&saved.name);
+        require(group != Group::DEFAULT, "with this program's, there are too many groups")?;
+        clocks.change(group, |clock| clock.clone_from(saved));
+        groups.push(group);
+    }
+    Ok((clocks, groups))
+}
+
+/// Takes back all but the first `count` groups.
+pub fn truncate_groups(clocks: &mut Clocks, count: usize) {
+    clocks.named.truncate(count.saturating_sub(1));
+    let names = clocks.groups().map(|group| (group.index(), &clocks.clock(group).name));
+    clocks.by_name = Arc::new(names.collect());
+}
+
+fn check_saved(clocks: &Clocks) -> Result<(), Fault> {
     let is_span =
         |from: Time, to: Time| from.check_offset().is_ok() && from <= to && to.check().is_ok();
     let is_sound = |GroupClock { now, carry, last_step: step, .. }: &GroupClock| {
@@ -274,6 +332,9 @@ pub fn check_saved_clocks(clocks: &Clocks) -> Result<(), Fault> {
     };
     require(is_span(clocks.host_before, clocks.host_now), "the host's time is out of range")?;
     require(clocks.named.len() <= u16::MAX.into(), "there are too many groups")?;
+    let is_found = |group| clocks.group(clocks.group_name(group)) == Ok(group);
+    let are_named = clocks.default.name == "default" && clocks.groups().all(is_found);
+    require(are_named, "two groups have one name, or the default group has another")?;
     let mut groups = std::iter::once(&clocks.default).chain(&clocks.named);
     require(groups.all(is_sound), "a group's clock is out of range")
 }

@@ -88,11 +88,16 @@ impl Access {
             .or_else(|| first_among(&self.resources, ResourceUse::conflict))
     }
 
-    /// Something that the function can change, other than its own state.
-    pub(crate) fn first_write(&self) -> Option<TypeInfo> {
+    /// Its borrows of components, of resources and of the world.
+    pub(crate) fn borrows(&self) -> impl Iterator<Item = &Borrow> {
         let components = self.queries.iter().flat_map(QueryShape::borrows);
         let resources = self.resources.iter().map(|resource| &resource.borrow);
-        let written = components.chain(resources).chain(&self.world).find(|borrow| borrow.writes);
+        components.chain(resources).chain(&self.world)
+    }
+
+    /// Something that the function can change, other than its own state.
+    pub(crate) fn first_write(&self) -> Option<TypeInfo> {
+        let written = self.borrows().find(|borrow| borrow.writes);
         written.map(|borrow| borrow.ty).or(self.records_commands.then(TypeInfo::of::<World>))
     }
 

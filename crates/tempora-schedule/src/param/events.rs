@@ -146,11 +146,24 @@ impl<T: Resource> Param for EventReader<'_, T> {
 
     fn notify((slot, cursor): &mut Self::State, notice: &mut Notice<'_, '_>) {
         let (Notice::Starting(table) | Notice::Skipped(table)) = notice else { return };
+        let table = *table;
+        if matches!(notice, Notice::Starting(_)) {
+            count_run::<T>(*slot, table);
+        }
         let Ok(guard) = table.shared.read::<Events<T>>(*slot) else { return };
         let Some(events) = guard.get().downcast_ref::<Events<T>>() else { return };
         match notice {
             Notice::Skipped(_) => _ = events.read(cursor),
             _ => events.subscribe(cursor),
         }
+    }
+}
+
+/// A queue that is lent only for reading is left to its owner.
+fn count_run<T: Resource>(slot: usize, table: &ResourceTable<'_>) {
+    if let Ok(mut guard) = table.shared.write::<Events<T>>(slot)
+        && let Some(events) = guard.get_mut().downcast_mut::<Events<T>>()
+    {
+        events.count_run();
     }
 }

@@ -18,6 +18,7 @@ use hecs::{CommandBuffer, World};
 
 pub use events::{EventReader, EventWriter};
 pub use resource::{Pinned, PinnedMut};
+use state::CommandState;
 pub use state::{Commands, Local};
 
 use crate::access::Access;
@@ -164,6 +165,12 @@ macro_rules! opaque_debug {
 }
 
 opaque_debug!(CommandVisitor, CallContext, Commands);
+
+impl std::fmt::Debug for CommandState {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("CommandState").finish_non_exhaustive()
+    }
+}
 
 impl Param for &dyn Executor {
     type State = ();

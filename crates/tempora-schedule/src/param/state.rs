@@ -6,6 +6,7 @@ use hecs::CommandBuffer;
 
 use super::{CallContext, Notice, Param};
 use crate::access::Access;
+use crate::demand::{Demand, is_excessive};
 use crate::error::CallError;
 use crate::resources::{ResourceRegistry, ResourceTable};
 
@@ -68,52 +69,76 @@ impl<T: Default + Send + 'static> Param for Local<'_, T> {
 /// A system that fails has its commands discarded.
 ///
 /// Use [`queue`](CommandBuffer::queue) when the id of a new entity is needed.
-pub struct Commands<'a>(&'a mut CommandBuffer);
+pub struct Commands<'a>(&'a mut CommandState);
+
+/// A system's buffer. hecs does not say how much room that has, so its uses are counted instead.
+#[derive(Default)]
+pub struct CommandState {
+    buffer: CommandBuffer,
+    /// Since the buffer was last applied.
+    uses: usize,
+    /// The most uses in one run since the buffer was made.
+    room: usize,
+    demand: Demand,
+}
+
+impl CommandState {
+    /// Counts a run, and now and then gives back what a burst took. The buffer must be empty.
+    fn end_run(&mut self) {
+        self.room = self.room.max(self.uses);
+        self.demand.note(std::mem::take(&mut self.uses));
+        if self.demand.end_run(1).is_some_and(|needed| is_excessive(self.room, needed)) {
+            *self = Self::default();
+        }
+    }
+}
 
 impl Deref for Commands<'_> {
     type Target = CommandBuffer;
 
     #[inline]
     fn deref(&self) -> &CommandBuffer {
-        self.0
+        &self.0.buffer
     }
 }
 
 impl DerefMut for Commands<'_> {
     #[inline]
     fn deref_mut(&mut self) -> &mut CommandBuffer {
-        self.0
+        self.0.uses += 1;
+        &mut self.0.buffer
     }
 }
 
 impl Param for Commands<'_> {
-    type State = CommandBuffer;
+    type State = CommandState;
     type Cache = ();
     type Guard<'r> = ();
     type Item<'a> = Commands<'a>;
 
-    fn declare(_: &mut CommandBuffer, access: &mut Access, _: &mut ResourceRegistry) {
+    fn declare(_: &mut CommandState, access: &mut Access, _: &mut ResourceRegistry) {
         access.records_commands = true;
     }
 
     #[inline]
-    fn lock(_: &CommandBuffer, _: &ResourceTable<'_>) -> Result<(), CallError> {
+    fn lock(_: &CommandState, _: &ResourceTable<'_>) -> Result<(), CallError> {
         Ok(())
     }
 
     #[inline]
     fn fetch<'a>(
         (): &'a mut (),
-        buffer: &'a mut CommandBuffer,
+        state: &'a mut CommandState,
         _: Option<&'a mut ()>,
         _: &mut CallContext<'a>,
     ) -> Commands<'a> {
-        Commands(buffer)
+        Commands(state)
     }
 
-    fn notify(buffer: &mut CommandBuffer, notice: &mut Notice<'_, '_>) {
+    fn notify(state: &mut CommandState, notice: &mut Notice<'_, '_>) {
         if let Notice::Commands(visit) = notice {
-            visit.0(buffer);
+            visit.0(&mut state.buffer);
+            state.end_run();
         }
     }
 }

@@ -6,11 +6,14 @@
 
 mod explain;
 mod order;
+mod rivals;
 
+use std::collections::BTreeMap;
 use std::mem;
 use std::sync::Arc;
 
-use order::Precedence;
+use fixedbitset::FixedBitSet;
+use rivals::{Rivals, pop_last};
 
 use crate::error::BuildError;
 use crate::names::TypeInfo;
@@ -98,24 +101,28 @@ impl Plan {
         nodes.iter().try_for_each(Node::check)?;
         stages.iter().try_for_each(|stage| stage.conditions.check(&stage.name))?;
         let stated = order::stated_order(nodes)?;
+        let (stage_indices, stage_order) = order::stage_order(stages)?;
         let stage_of = |node: &Node| match &node.system.stage {
-            Some(name) => Stage::find(stages, name, Some(node.name())),
+            Some(name) => stage_indices
+                .get(name.as_str())
+                .copied()
+                .ok_or_else(|| Stage::unknown(stages, name, Some(node.name()))),
             None => Ok(node.open_stage),
         };
         let stage_of = nodes.iter().map(stage_of).collect::<Result<Vec<_>, _>>()?;
-        let stage_order = order::stage_order(stages)?;
+        let mut members = vec![Vec::new(); stages.len()];
+        stage_of.iter().enumerate().for_each(|(system, &stage)| members[stage].push(system));
 
         let mut plan = Self {
             stages: Vec::new(),
             event_readers: (0..nodes.len()).filter(|&n| nodes[n].access.reads_events).collect(),
             systems: nodes.iter().map(PlannedSystem::new).collect(),
         };
-        for (position, &stage) in stage_order.iter().enumerate() {
-            let members: Vec<_> = (0..nodes.len()).filter(|&n| stage_of[n] == stage).collect();
-            let is_later =
-                |&&first: &&usize| stage_order[position + 1..].contains(&stage_of[first]);
-            for &then in &members {
-                if let Some(&first) = stated[then].iter().find(is_later) {
+        let mut is_to_come = vec![true; stages.len()];
+        for stage in stage_order {
+            is_to_come[stage] = false;
+            for &then in &members[stage] {
+                if let Some(&first) = stated[then].iter().find(|&&it| is_to_come[stage_of[it]]) {
                     return Err(BuildError::AgainstStages {
                         first: nodes[first].name().to_owned(),
                         stage: stages[stage_of[first]].name.clone(),
@@ -123,7 +130,7 @@ impl Plan {
                     });
                 }
             }
-            let order = order::system_order(&members, nodes, &stated)?;
+            let order = order::system_order(&members[stage], nodes, &stated)?;
             let waves = plan.fill_waves(&order, nodes, &stated);
             plan.stages.push(StagePlan { stage, name: stages[stage].name.clone(), order, waves });
         }
@@ -132,44 +139,52 @@ impl Plan {
 
     /// Puts each system in the earliest wave that keeps the effect of `order`, noting its waits.
     fn fill_waves(&mut self, order: &[usize], nodes: &[Node], stated: &[Vec<usize>]) -> Vec<Wave> {
+        let position_of = BTreeMap::from_iter(order.iter().copied().zip(0..));
         let mut waves: Vec<Wave> = Vec::new();
-        let mut wave_of = vec![0; nodes.len()];
-        let mut precedence = Precedence::new(nodes.len());
+        // These go by position in `order`: each system's wave, and all that it waits for.
+        let (mut wave_at, mut ahead) = (Vec::new(), Vec::<FixedBitSet>::new());
+        let mut rivals = Rivals::new(order.len());
         // The systems whose commands are still to be applied.
         let mut recorded: Vec<usize> = Vec::new();
         // The first wave after the latest commands were applied, and a system that recorded them.
         let mut barrier: Option<(usize, usize)> = None;
 
-        for (position, &system) in order.iter().enumerate() {
+        for &system in order {
             let access = &nodes[system].access;
+            let mut follows = FixedBitSet::with_capacity(order.len());
+            follows.extend(stated[system].iter().filter_map(|on| position_of.get(on).copied()));
             // Waiting commands are applied first if this system was ordered after their recorder,
-            // or if either of the two has the whole world.
-            let must_see_commands_of = |&earlier: &usize| {
-                stated[system].contains(&earlier)
-                    || access.is_exclusive()
-                    || nodes[earlier].access.is_exclusive()
-            };
-            if let Some(cause) = recorded.iter().copied().find(must_see_commands_of) {
+            // or if either of the two has the whole world. An exclusive one waits alone.
+            let cause = recorded.first().and_then(|&oldest| {
+                if access.is_exclusive() || nodes[oldest].access.is_exclusive() {
+                    return Some(oldest);
+                }
+                let mut recorders = follows.intersection(&rivals.recorders);
+                recorders.find(|&on| on >= position_of[&oldest]).map(|on| order[on])
+            });
+            if let Some(cause) = cause {
                 barrier = Some((waves.len(), cause));
                 end_with_commands(&mut waves, mem::take(&mut recorded));
             }
 
             // Nearest first, so that a wait which another implies is seen to be settled already.
             let waits = &mut self.systems[system].waits;
-            for &on in order[..position].iter().rev() {
-                if precedence.holds(on, system) {
-                    continue;
-                }
+            let (mut open, mut settled) =
+                (rivals.of(access), FixedBitSet::with_capacity(order.len()));
+            open.union_with(&follows);
+            let mut wave = 0;
+            while let Some(position) = pop_last(&mut open) {
+                let on = order[position];
                 let conflict = access.conflict(&nodes[on].access).map(WaitReason::Conflict);
-                if let Some(reason) =
-                    conflict.or(stated[system].contains(&on).then_some(WaitReason::Stated))
-                {
-                    precedence.require(on, system);
+                if let Some(reason) = conflict.or(follows[position].then_some(WaitReason::Stated)) {
+                    settled.insert(position);
+                    settled.union_with(&ahead[position]);
+                    open.difference_with(&ahead[position]);
                     waits.push(Wait { on, reason });
+                    wave = wave.max(wave_at[position] + 1);
                 }
             }
             waits.reverse();
-            let mut wave = waits.iter().map(|wait| wave_of[wait.on] + 1).max().unwrap_or(0);
             if let Some((first_wave, on)) = barrier.filter(|&(first_wave, _)| first_wave > wave) {
                 waits.retain(|wait| wait.on != on);
                 waits.push(Wait { on, reason: WaitReason::Commands });
@@ -178,7 +193,9 @@ impl Plan {
 
             waves.resize_with(waves.len().max(wave + 1), Wave::default);
             waves[wave].systems.push(system);
-            wave_of[system] = wave;
+            wave_at.push(wave);
+            ahead.push(settled);
+            rivals.add(access);
             recorded.extend(access.records_commands.then_some(system));
         }
         end_with_commands(&mut waves, recorded);

@@ -1,36 +1,43 @@
 //! Settling the one order that a stage's systems appear to run in.
+//!
+//! Whatever concerns pairs of systems is a set of bits, so that it takes 64 pairs at a time.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
 
 use fixedbitset::FixedBitSet;
 
+use super::rivals::{Rivals, pop_last};
 use crate::error::BuildError;
-use crate::system::{Node, Stage};
+use crate::system::{LabelIndex, Node, Stage};
 
-/// Stage indices in the order that they run.
-pub(super) fn stage_order(stages: &[Stage]) -> Result<Vec<usize>, BuildError> {
-    let mut order = Vec::new();
+/// The index of each stage by name, and the indices in the order that they run.
+pub(super) fn stage_order(
+    stages: &[Stage],
+) -> Result<(BTreeMap<&str, usize>, Vec<usize>), BuildError> {
+    let (mut indices, mut order) = (BTreeMap::new(), Vec::new());
     for (index, stage) in stages.iter().enumerate() {
-        let earlier = &stages[..index];
-        if earlier.iter().any(|other| other.name == stage.name) {
+        if indices.insert(&*stage.name, index).is_some() {
             return Err(BuildError::DuplicateStage { name: stage.name.clone() });
         }
+        let earlier = &stages[..index];
         let next = stage.before.as_ref().map(|name| Stage::find(earlier, name, Some(&stage.name)));
-        let next = next.transpose()?;
-        let place = order.iter().position(|&other| Some(other) == next);
+        let place = next.transpose()?.and_then(|next| order.iter().position(|&it| it == next));
         order.insert(place.unwrap_or(order.len()), index);
     }
-    Ok(order)
+    Ok((indices, order))
 }
 
 /// For each system, those that `before` and `after` put directly ahead of it.
 pub(super) fn stated_order(nodes: &[Node]) -> Result<Vec<Vec<usize>>, BuildError> {
-    let systems = nodes.iter().map(|node| &node.system);
+    let labels = LabelIndex::new(nodes);
     let mut ahead = vec![Vec::new(); nodes.len()];
-    for (index, system) in systems.clone().enumerate() {
+    for (index, Node { system, .. }) in nodes.iter().enumerate() {
         for target in &system.after {
-            ahead[index].extend(target.find(systems.clone(), Some(system.name()))?);
+            ahead[index].extend(labels.find(target, system.name())?);
         }
         for target in &system.before {
-            for later in target.find(systems.clone(), Some(system.name()))? {
+            for &later in labels.find(target, system.name())? {
                 ahead[later].push(index);
             }
         }
@@ -44,25 +51,33 @@ pub(super) fn system_order(
     nodes: &[Node],
     stated: &[Vec<usize>],
 ) -> Result<Vec<usize>, BuildError> {
-    let mut precedence = Precedence::new(nodes.len());
-    for &then in members {
-        for &first in stated[then].iter().filter(|first| members.binary_search(first).is_ok()) {
-            if first == then || precedence.holds(then, first) {
-                return Err(cycle(first, then, nodes, stated, &precedence));
-            }
-            precedence.require(first, then);
+    let within_stage = |system: &usize| members.binary_search(system).ok();
+    let stated = members.iter().map(|&then| stated[then].iter().filter_map(within_stage).collect());
+    let mut precedence = Precedence::new(&Vec::from_iter(stated)).map_err(|cycle| {
+        let systems = cycle.into_iter().map(|member| nodes[members[member]].name().into());
+        BuildError::Cycle { systems: systems.collect() }
+    })?;
+    let mut rivals = Rivals::new(members.len());
+    for (then, &system) in members.iter().enumerate() {
+        let access = &nodes[system].access;
+        let mut open = rivals.of(access);
+        if access.records_commands {
+            open.union_with(&rivals.recorders);
         }
-    }
-    for (position, &then) in members.iter().enumerate() {
+        open.difference_with(&precedence.ahead[then]);
+        open.difference_with(&precedence.stated_behind[then]);
         // Nearest first, since that usually settles the pairs further back as well.
-        for &first in members[..position].iter().rev() {
-            let is_settled = precedence.holds(first, then) || precedence.holds(then, first);
-            if !is_settled && order_matters(&nodes[first], &nodes[then]) {
+        while let Some(first) = pop_last(&mut open) {
+            if !precedence.ahead[first][then]
+                && order_matters(&nodes[members[first]], &nodes[system])
+            {
                 precedence.require(first, then);
+                open.difference_with(&precedence.ahead[first]);
             }
         }
+        rivals.add(access);
     }
-    Ok(precedence.sort(members))
+    Ok(sort(&precedence.next).into_iter().map(|member| members[member]).collect())
 }
 
 /// Systems with commands may run together, but their order decides the ids of new entities.
@@ -71,60 +86,88 @@ fn order_matters(a: &Node, b: &Node) -> bool {
         || a.access.conflict(&b.access).is_some()
 }
 
-/// The cycle that putting `first` before `then` would close.
-fn cycle(
-    first: usize,
-    then: usize,
-    nodes: &[Node],
-    stated: &[Vec<usize>],
-    precedence: &Precedence,
-) -> BuildError {
-    let towards_then = |&system: &usize| {
-        let is_between = |ahead| ahead == then || precedence.holds(then, ahead);
-        let mut ahead = stated[system].iter().copied();
-        ahead.find(|&ahead| precedence.holds(ahead, system) && is_between(ahead))
-    };
-    let mut path: Vec<_> = std::iter::successors(Some(first), towards_then).collect();
-    path.reverse();
-    path.push(then);
-    BuildError::Cycle { systems: path.iter().map(|&index| nodes[index].name().into()).collect() }
-}
-
-/// A transitive "runs before" among systems.
-pub(super) struct Precedence {
-    /// For each system, all that run before it.
+/// A transitive "runs before" among the members of a stage.
+struct Precedence {
+    /// For each, those that have been put directly behind it.
+    next: Vec<Vec<usize>>,
+    /// For each, all that run before it.
     ahead: Vec<FixedBitSet>,
+    /// For each, all that run after it by `before` and `after` alone.
+    stated_behind: Vec<FixedBitSet>,
 }
 
 impl Precedence {
-    pub(super) fn new(systems: usize) -> Self {
-        Self { ahead: vec![FixedBitSet::with_capacity(systems); systems] }
+    /// From those that are `stated` to be directly ahead of each. The error is a cycle.
+    fn new(stated: &[Vec<usize>]) -> Result<Self, Vec<usize>> {
+        let mut next = vec![Vec::new(); stated.len()];
+        for (then, firsts) in stated.iter().enumerate() {
+            firsts.iter().for_each(|&first| next[first].push(then));
+        }
+        let order = sort(&next);
+        if order.len() < stated.len() {
+            return Err(cycle(stated, &order));
+        }
+        let ahead = reach(stated, order.iter().copied());
+        let stated_behind = reach(&next, order.iter().copied().rev());
+        Ok(Self { next, ahead, stated_behind })
     }
 
-    pub(super) fn holds(&self, first: usize, then: usize) -> bool {
-        self.ahead[then].contains(first)
-    }
-
-    pub(super) fn require(&mut self, first: usize, then: usize) {
+    fn require(&mut self, first: usize, then: usize) {
+        self.next[first].push(then);
         let mut gained = self.ahead[first].clone();
         gained.insert(first);
-        for (system, ahead) in self.ahead.iter_mut().enumerate() {
-            if system == then || ahead.contains(then) {
-                ahead.union_with(&gained);
+        let mut open = vec![then];
+        while let Some(member) = open.pop() {
+            if !self.ahead[member][first] {
+                self.ahead[member].union_with(&gained);
+                open.extend(&self.next[member]);
             }
         }
     }
+}
 
-    /// Repeatedly takes the earliest-added member that has nothing left ahead of it.
-    fn sort(&self, members: &[usize]) -> Vec<usize> {
-        let mut placed = FixedBitSet::with_capacity(self.ahead.len());
-        std::iter::from_fn(|| {
-            let is_ready =
-                |&system: &usize| !placed[system] && self.ahead[system].is_subset(&placed);
-            let next = members.iter().copied().find(is_ready)?;
-            placed.insert(next);
-            Some(next)
-        })
-        .collect()
+/// For each member, all that its `links` lead to. `order` has each after those that it links to.
+fn reach(links: &[Vec<usize>], order: impl Iterator<Item = usize>) -> Vec<FixedBitSet> {
+    let mut reached = vec![FixedBitSet::new(); links.len()];
+    for member in order {
+        let mut all = FixedBitSet::with_capacity(links.len());
+        for &linked in &links[member] {
+            all.union_with(&reached[linked]);
+            all.insert(linked);
+        }
+        reached[member] = all;
     }
+    reached
+}
+
+/// Repeatedly takes the earliest-added member that has nothing left ahead of it. That leaves out
+/// those that are in a cycle or behind one.
+fn sort(next: &[Vec<usize>]) -> Vec<usize> {
+    let mut waits = vec![0_usize; next.len()];
+    next.iter().flatten().for_each(|&then| waits[then] += 1);
+    let mut ready =
+        BinaryHeap::from_iter((0..next.len()).filter(|&it| waits[it] == 0).map(Reverse));
+    Vec::from_iter(std::iter::from_fn(|| {
+        let Reverse(member) = ready.pop()?;
+        for &then in &next[member] {
+            waits[then] -= 1;
+            ready.extend((waits[then] == 0).then_some(Reverse(then)));
+        }
+        Some(member)
+    }))
+}
+
+/// A cycle among the members that could not be `sorted`, from its latest-added one round to that.
+fn cycle(stated: &[Vec<usize>], sorted: &[usize]) -> Vec<usize> {
+    let mut is_stuck = vec![true; stated.len()];
+    sorted.iter().for_each(|&member| is_stuck[member] = false);
+    let back = |&member: &usize| stated[member].iter().copied().find(|&first| is_stuck[first]);
+    // Each has another ahead of it, so a walk of as many steps as there are members ends in a cycle.
+    let walk = std::iter::successors(is_stuck.iter().position(|&stuck| stuck), back);
+    let lap = walk.skip(stated.len()).take(stated.len());
+    let latest = lap.max().expect("some member is stuck");
+    let between = std::iter::successors(back(&latest), back).take_while(|&it| it != latest);
+    let mut cycle = Vec::from_iter([latest].into_iter().chain(between).chain([latest]));
+    cycle.reverse();
+    cycle
 }

@@ -102,7 +102,7 @@ impl Schedule {
     }
 
     fn find<M>(&self, label: impl Label<M>) -> Result<Vec<usize>, BuildError> {
-        label.target().find(self.nodes.iter().map(|node| &node.system), None)
+        label.target().find(&self.nodes)
     }
 
     /// Checks the schedule, and says what will run when and why.

@@ -1,8 +1,9 @@
 //! Referring to systems.
 
 use std::any::TypeId;
+use std::collections::BTreeMap;
 
-use super::{System, SystemFn};
+use super::{Node, System, SystemFn};
 use crate::error::BuildError;
 use crate::names::{self, TypeInfo};
 
@@ -10,6 +11,10 @@ use crate::names::{self, TypeInfo};
 ///
 /// A label stands for every system that it matches, so systems given one name form a group.
 /// `Marker` is always inferred. This trait is sealed.
+///
+/// A function is known by its type. All function pointers of one signature have the same type, as
+/// do boxed closures, so [name](super::IntoSystem::named) such systems. As a label, one is refused
+/// if several systems have its type.
 pub trait Label<Marker> {
     #[doc(hidden)]
     fn target(self) -> ErasedLabel;
@@ -17,7 +22,7 @@ pub trait Label<Marker> {
 
 impl Label<()> for &str {
     fn target(self) -> ErasedLabel {
-        ErasedLabel { name: self.to_owned(), function: None }
+        self.to_owned().target()
     }
 }
 
@@ -30,7 +35,7 @@ impl Label<()> for String {
 impl<F: SystemFn<M>, M> Label<(M,)> for F {
     fn target(self) -> ErasedLabel {
         let function = TypeInfo::of::<F>();
-        ErasedLabel { name: function.name(), function: Some(function.id) }
+        ErasedLabel { name: function.name(), function: Some(function) }
     }
 }
 
@@ -38,29 +43,79 @@ impl<F: SystemFn<M>, M> Label<(M,)> for F {
 #[derive(Debug)]
 pub struct ErasedLabel {
     name: String,
-    function: Option<TypeId>,
+    function: Option<TypeInfo>,
+}
+
+/// What a label matches.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Key<'a> {
+    Name(&'a str),
+    Function(TypeId),
+}
+
+impl Key<'_> {
+    fn all_of(system: &System) -> [Key<'_>; 2] {
+        [Key::Name(system.name()), Key::Function(system.function)]
+    }
 }
 
 impl ErasedLabel {
     /// The indices of the matching systems, of which there must be at least one.
-    pub(crate) fn find<'a>(
+    pub(crate) fn find(&self, nodes: &[Node]) -> Result<Vec<usize>, BuildError> {
+        let matches = |&index: &usize| Key::all_of(&nodes[index].system).contains(&self.key());
+        let found = Vec::from_iter((0..nodes.len()).filter(matches));
+        self.check(found.len(), nodes, None).map(|()| found)
+    }
+
+    fn key(&self) -> Key<'_> {
+        self.function.map_or(Key::Name(&self.name), |function| Key::Function(function.id))
+    }
+
+    fn check(
         &self,
-        systems: impl Iterator<Item = &'a System> + Clone,
+        matches: usize,
+        nodes: &[Node],
         wanted_by: Option<&str>,
-    ) -> Result<Vec<usize>, BuildError> {
-        let matches = |system: &System| match self.function {
-            Some(function) => system.function == function,
-            None => *system.name == self.name,
-        };
-        let found = systems.clone().enumerate().filter(|(_, system)| matches(system));
-        let found: Vec<_> = found.map(|(index, _)| index).collect();
-        if found.is_empty() {
-            return Err(BuildError::UnknownSystem {
-                name: self.name.clone(),
-                wanted_by: wanted_by.map(str::to_owned),
-                nearest: names::nearest(&self.name, systems.map(System::name)),
-            });
+    ) -> Result<(), BuildError> {
+        let (name, wanted_by) = (|| self.name.clone(), || wanted_by.map(str::to_owned));
+        match matches {
+            0 => Err(BuildError::UnknownSystem {
+                name: name(),
+                wanted_by: wanted_by(),
+                nearest: names::nearest(&self.name, nodes.iter().map(Node::name)),
+            }),
+            2.. if self.function.is_some_and(TypeInfo::is_indirect_function) => {
+                Err(BuildError::AmbiguousLabel { name: name(), wanted_by: wanted_by() })
+            }
+            _ => Ok(()),
         }
-        Ok(found)
+    }
+}
+
+/// The systems of a schedule by every label that they have, for finding many.
+pub(crate) struct LabelIndex<'a> {
+    nodes: &'a [Node],
+    systems: BTreeMap<Key<'a>, Vec<usize>>,
+}
+
+impl<'a> LabelIndex<'a> {
+    pub(crate) fn new(nodes: &'a [Node]) -> Self {
+        let mut systems = BTreeMap::<_, Vec<_>>::new();
+        for (index, node) in nodes.iter().enumerate() {
+            for key in Key::all_of(&node.system) {
+                systems.entry(key).or_default().push(index);
+            }
+        }
+        Self { nodes, systems }
+    }
+
+    /// As [`ErasedLabel::find`], for a label that the system `wanted_by` has.
+    pub(crate) fn find(
+        &self,
+        label: &'a ErasedLabel,
+        wanted_by: &str,
+    ) -> Result<&[usize], BuildError> {
+        let found = self.systems.get(&label.key()).map_or(&[][..], Vec::as_slice);
+        label.check(found.len(), self.nodes, Some(wanted_by)).map(|()| found)
     }
 }

@@ -20,8 +20,8 @@ pub(crate) use condition::Conditions;
 pub(crate) use function::{CallResult, Callable, Portable};
 use function::{Seal, for_any_thread, for_this_thread};
 pub use function::{SystemFn, SystemOutput};
-pub(crate) use label::ErasedLabel;
 pub use label::Label;
+pub(crate) use label::{ErasedLabel, LabelIndex};
 pub(crate) use node::Node;
 pub use stage::Stage;
 
@@ -130,7 +130,7 @@ pub trait IntoSystem<Marker>: Sized {
     }
 
     /// Names the system. By default a function has its own name without modules, such as `steer`
-    /// or `Tweens::step`, and a closure is named for its file and line.
+    /// or `Tweens::step`, and a closure or a function pointer is named for its file and line.
     #[track_caller]
     fn named(self, name: impl AsRef<str>) -> System {
         System { name: name.as_ref().into(), ..self.into_system() }

@@ -51,11 +51,17 @@ impl Stage {
         name: &str,
         wanted_by: Option<&str>,
     ) -> Result<usize, BuildError> {
-        stages.iter().position(|stage| stage.name == name).ok_or_else(|| BuildError::UnknownStage {
+        let found = stages.iter().position(|stage| stage.name == name);
+        found.ok_or_else(|| Self::unknown(stages, name, wanted_by))
+    }
+
+    /// The error for a `name` that none of `stages` has.
+    pub(crate) fn unknown(stages: &[Self], name: &str, wanted_by: Option<&str>) -> BuildError {
+        BuildError::UnknownStage {
             name: name.to_owned(),
             wanted_by: wanted_by.map(str::to_owned),
             nearest: names::nearest(name, stages.iter().map(|stage| &*stage.name)),
-        })
+        }
     }
 }
 

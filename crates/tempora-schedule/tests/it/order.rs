@@ -147,3 +147,37 @@ fn commands_apply_as_added_even_when_the_earlier_system_runs_later() {
     schedule.run(&mut world, &mut Resources::new(), &Serial).unwrap();
     assert!(world.query_mut::<&Position>().into_iter().eq(&[Position(1), Position(2)]));
 }
+
+#[test]
+fn a_function_pointer_that_several_systems_could_be_is_refused_as_a_label() {
+    let pointers: [fn(&mut Log); 2] = [|log| log.push("first"), |log| log.push("second")];
+    let mut schedule = Schedule::new();
+    schedule.add(pointers[0]).set_enabled(pointers[0], true).unwrap();
+    schedule.add(pointers[1].named("second"));
+    let refusal = schedule.set_enabled(pointers[0], false).unwrap_err().to_string();
+    assert!(refusal.contains("give each a name with `named`"), "{refusal}");
+    assert!(schedule.remove(pointers[1]).is_err());
+    assert!(schedule.plan().unwrap().order().next().unwrap().starts_with("function at order.rs:"));
+
+    schedule.set_enabled("second", false).unwrap();
+    assert_eq!(log_of(&mut schedule), ["first"]);
+    schedule.add(logs("third").before(pointers[0]));
+    assert!(matches!(schedule.plan(), Err(BuildError::AmbiguousLabel { .. })));
+
+    let boxed = || -> Box<dyn FnMut() + Send> { Box::new(|| {}) };
+    assert!(Schedule::new().add(boxed()).add(boxed()).set_enabled(boxed(), false).is_err());
+}
+
+#[test]
+fn five_thousand_systems_are_planned_whichever_way_they_are_chained() {
+    const COUNT: usize = 5000;
+    let names = Vec::from_iter((0..COUNT).map(|index| index.to_string()));
+    let (mut as_added, mut reversed) = (Schedule::new(), Schedule::new());
+    for (index, name) in names.iter().enumerate() {
+        as_added.add(logs("").named(name));
+        let system = logs("").named(name);
+        reversed.add(if index > 0 { system.before(&*names[index - 1]) } else { system });
+    }
+    assert!(as_added.plan().unwrap().order().eq(&names));
+    assert!(reversed.plan().unwrap().order().eq(names.iter().rev()));
+}

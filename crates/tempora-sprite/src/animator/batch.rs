@@ -2,6 +2,7 @@
 
 use hecs::World;
 use smallvec::SmallVec;
+use tempora_core::internal::Room;
 use tempora_core::{Group, Time};
 use tempora_schedule::{Executor, for_each_batch};
 
@@ -49,6 +50,15 @@ impl StepBuffers {
             for (entity, fade) in output.first_fades.drain(..) {
                 world.insert_one(entity, fade).expect("nothing is despawned during a step");
             }
+        }
+    }
+
+    /// Frees the buffers if together they have far more than `room` for events.
+    pub(super) fn trim(&mut self, room: Room) {
+        let capacity =
+            |output: &BatchResults| output.events.capacity() + output.first_fades.capacity();
+        if room.is_far_below(self.outputs.iter().map(capacity).sum()) {
+            self.outputs = Vec::new();
         }
     }
 }

@@ -25,7 +25,15 @@ pub(super) type ChangedResult = (Entity, Param<bool>, bool);
 
 impl ConditionFns {
     pub(super) fn register(&mut self, name: Name, function: ConditionFn, machines: &Machines) {
-        self.functions.insert(name, function);
+        // No machine can have named a function that is new.
+        if self.functions.insert(name, function).is_some() {
+            self.bind_all(machines);
+        }
+    }
+
+    /// Looks up the functions of every machine afresh.
+    pub(super) fn bind_all(&mut self, machines: &Machines) {
+        self.uses.clear();
         machines.iter().for_each(|(id, machine)| self.bind(id, machine));
     }
 
@@ -41,10 +49,11 @@ impl ConditionFns {
     }
 
     /// Calls every function for every entity that uses it, and only then stores the results, so
-    /// that the order of rows cannot matter. `changes` is working space.
-    pub(super) fn sample(&self, world: &mut World, changes: &mut Vec<ChangedResult>) {
+    /// that the order of rows cannot matter. `changes` is working space, and this returns how
+    /// much of it was needed.
+    pub(super) fn sample(&self, world: &mut World, changes: &mut Vec<ChangedResult>) -> usize {
         if self.uses.is_empty() {
-            return;
+            return 0;
         }
         for (entity, machine) in &mut world.query::<(Entity, &StateMachine)>() {
             for (function, param) in self.uses.get(&machine.machine()).into_iter().flatten() {
@@ -54,12 +63,14 @@ impl ConditionFns {
                 }
             }
         }
+        let count = changes.len();
         let mut machines = world.view_mut::<&mut StateMachine>();
         for (entity, param, result) in changes.drain(..) {
             if let Some(machine) = machines.get_mut(entity) {
                 machine.set(param, result).expect("the parameter was just read");
             }
         }
+        count
     }
 }
 

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use hecs::{Entity, Without, World};
-use tempora_core::internal::SharedSorter;
+use tempora_core::internal::{Demand, SharedSorter, Trial};
 use tempora_core::{Clocks, Name, Time};
 use tempora_schedule::{Executor, for_each_batch};
-use tempora_state::internal::{any_clip_replaced, any_machine_replaced};
+use tempora_state::internal::{Refit, SeenAssets};
 use tempora_state::{
     Animator, AnimatorError, ClipDef, ClipError, ClipId, Clips, Fade, MachineDef, MachineError,
     MachineId, Machines, StateMachine,
@@ -45,8 +45,10 @@ pub struct Animators {
     pub(super) clips: Arc<Clips>,
     pub(super) machines: Arc<Machines>,
     conditions: Arc<ConditionFns>,
-    /// The registries as the world's animators last saw them, if they have been edited since.
-    pub(super) fitted: Option<(Arc<Clips>, Arc<Machines>)>,
+    /// The clips and machines that the world's animators are fitted to.
+    pub(super) fitted: SeenAssets,
+    /// Whether the registries may differ from those.
+    pub(super) is_edited: bool,
     /// The host time of the last step.
     pub(super) stepped_to: Time,
     pub(super) events: Vec<AnimatorEvent>,
@@ -55,6 +57,7 @@ pub struct Animators {
     batches: StepBuffers,
     changes: Vec<ChangedResult>,
     sorter: SharedSorter<AnimatorEvent>,
+    demand: Demand,
 }
 
 impl Animators {
@@ -71,7 +74,7 @@ impl Animators {
     /// The clips, for adding and replacing. Animators that play a replaced clip keep their phase,
     /// and show it from the next step or [`control`](Self::control).
     pub fn clips_mut(&mut self) -> &mut Clips {
-        self.note_edit();
+        self.is_edited = true;
         Arc::make_mut(&mut self.clips)
     }
 
@@ -97,7 +100,7 @@ impl Animators {
     /// If it names something unknown, uses a parameter as the wrong kind, or has an unusable
     /// number.
     pub fn add_machine(&mut self, def: MachineDef) -> Result<MachineId, MachineError> {
-        self.note_edit();
+        self.is_edited = true;
         let id = Arc::make_mut(&mut self.machines).insert(def, &self.clips)?;
         if let Some(machine) = self.machines.get(id) {
             Arc::make_mut(&mut self.conditions).bind(id, machine);
@@ -126,7 +129,7 @@ impl Animators {
     pub fn step(&mut self, world: &mut World, clocks: &Clocks, executor: &dyn Executor) {
         repair_lone_components(world);
         self.refit(world, clocks);
-        self.conditions.sample(world, &mut self.changes);
+        self.demand.note(self.conditions.sample(world, &mut self.changes));
 
         self.events.clear();
         self.events.append(&mut self.pending);
@@ -140,6 +143,7 @@ impl Animators {
             |nanos, spans, sort| for_each_batch(executor, nanos, spans, sort),
         );
         self.stepped_to = clocks.host_now();
+        self.trim_buffers();
     }
 
     /// The events of the last step, and of the calls before it, by time and then by entity.
@@ -174,33 +178,75 @@ impl Animators {
         StepStart { is_behind: self.stepped_to != clocks.host_now() }
     }
 
-    /// Remembers the registries from before the first edit, for [`Self::refit`] to compare with.
-    fn note_edit(&mut self) {
-        self.fitted.get_or_insert_with(|| (self.clips.clone(), self.machines.clone()));
+    /// Gives back what a burst of events took.
+    fn trim_buffers(&mut self) {
+        self.demand.note(self.events.len());
+        let Some(room) = self.demand.end_step() else { return };
+        room.trim(&mut self.events);
+        room.trim(&mut self.pending);
+        room.trim(&mut self.changes);
+        self.batches.trim(room);
+        if room.is_far_below(self.sorter.capacity()) {
+            self.sorter = SharedSorter::default();
+        }
     }
 
     /// Fits the world's animators to clips and machines that have been replaced.
     fn refit(&mut self, world: &mut World, clocks: &Clocks) {
-        let Some((clips, machines)) = self.fitted.take() else { return };
-        if !any_clip_replaced(&self.clips, &clips)
-            && !any_machine_replaced(&self.machines, &machines)
-        {
+        if !self.is_edited {
             return;
         }
-        let context = AnimatorContext { clips: &self.clips, machines: &self.machines, clocks };
-        let start = self.step_start(clocks);
-        let host_time =
-            clocks.host_now() - if start.is_behind { clocks.host_dt() } else { Time::ZERO };
-        for (entity, row) in world.query_mut::<(Entity, RowQuery<'_>)>() {
-            let row = AnimatorRow::from(row);
-            let group = row.animator.group();
-            let record = |time, kind| self.pending.push(AnimatorEvent { time, entity, kind });
-            let mut recorder = EventRecorder::new(clocks, group, record);
-            recorder.call_time = Some(host_time);
-            row.drive(context, start.time(clocks, group), &mut recorder, |driver| {
-                driver.refit(&clips);
-            });
+        if let Some(refit) = self.due_refit() {
+            let mut pending = std::mem::take(&mut self.pending);
+            for (entity, row) in world.query_mut::<(Entity, RowQuery<'_>)>() {
+                self.refit_row(&refit, entity, row.into(), clocks, &mut pending);
+            }
+            self.pending = pending;
         }
+        self.fitted.catch_up(&self.clips, &self.machines);
+        self.is_edited = false;
+    }
+
+    /// What the next step or control has to fit the animators with, if anything.
+    pub(super) fn due_refit(&self) -> Option<Refit> {
+        self.fitted.refit_for(&self.clips, &self.machines)
+    }
+
+    pub(super) fn refit_row(
+        &self,
+        refit: &Refit,
+        entity: Entity,
+        row: AnimatorRow<'_>,
+        clocks: &Clocks,
+        events: &mut Vec<AnimatorEvent>,
+    ) {
+        let context = AnimatorContext { clips: &self.clips, machines: &self.machines, clocks };
+        let (start, group) = (self.step_start(clocks), row.animator.group());
+        let record = |time, kind| events.push(AnimatorEvent { time, entity, kind });
+        let mut recorder = EventRecorder::new(clocks, group, record);
+        let behind = if start.is_behind { clocks.host_dt() } else { Time::ZERO };
+        recorder.call_time = Some(clocks.host_now() - behind);
+        row.drive(context, start.time(clocks, group), &mut recorder, |driver| refit.apply(driver));
+    }
+}
+
+/// It covers the clips and the machines.
+#[doc(hidden)]
+impl Trial for Animators {
+    fn begin_trial(&mut self) {
+        Arc::make_mut(&mut self.clips).begin_trial();
+        Arc::make_mut(&mut self.machines).begin_trial();
+    }
+
+    fn keep_trial(&mut self) {
+        Arc::make_mut(&mut self.clips).keep_trial();
+        Arc::make_mut(&mut self.machines).keep_trial();
+    }
+
+    fn undo_trial(&mut self) {
+        self.clips_mut().undo_trial();
+        Arc::make_mut(&mut self.machines).undo_trial();
+        Arc::make_mut(&mut self.conditions).bind_all(&self.machines);
     }
 }
 

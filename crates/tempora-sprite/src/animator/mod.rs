@@ -28,4 +28,5 @@ pub use control::AnimatorControl;
 pub use engine::Animators;
 pub use event::AnimatorEvent;
 pub use id_or_name::IdOrName;
+pub use saved::AnimatedSprites;
 pub(crate) use saved::{AnimatorSnapshot, SavedAnimators};

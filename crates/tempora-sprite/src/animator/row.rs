@@ -1,9 +1,11 @@
 //! Driving one entity's animator and showing the result on its sprite.
 
 use tempora_core::{Clocks, Group, Time};
+use tempora_state::internal::pose_key;
 use tempora_state::{Animator, Clips, Driver, Fade, Machines, Parts, Pose, StateMachine};
 
 use super::event::{EventRecorder, Record};
+use crate::components::sprite::Posed;
 use crate::{CrossFade, Sprite};
 
 /// What every animator shares.
@@ -64,6 +66,9 @@ impl AnimatorRow<'_> {
         let mut first_fade = Fade::NONE;
         let has_fade = fade.is_some();
         let fade = fade.unwrap_or(&mut first_fade);
+        if let Some(sprite) = sprite.as_deref().filter(|sprite| is_replaced(sprite, animator)) {
+            end_lost_fade(sprite, animator, fade);
+        }
 
         let parts = Parts::new(animator, machine, fade);
         let result = act(&mut Driver::new(context.clips, context.machines, parts, start, recorder));
@@ -74,7 +79,7 @@ impl AnimatorRow<'_> {
             }
             if animator.is_enabled() {
                 if let Some(pose) = animator.pose(context.clips) {
-                    show(sprite, pose);
+                    show(sprite, pose, animator);
                 }
                 if has_fade || recorder.outgoing.is_some() {
                     show_weight(sprite, fade.weight(context.clocks.now(animator.group())));
@@ -86,9 +91,24 @@ impl AnimatorRow<'_> {
 }
 
 #[inline]
-pub(super) fn show(sprite: &mut Sprite, pose: Pose) {
+pub(super) fn show(sprite: &mut Sprite, pose: Pose, animator: &Animator) {
     sprite.frame = pose.frame;
     sprite.offset = pose.offset;
+    sprite.posed = Posed(pose_key(animator));
+}
+
+/// Whether `sprite` is another than the one that `animator` last showed its pose on.
+#[inline]
+pub(super) fn is_replaced(sprite: &Sprite, animator: &Animator) -> bool {
+    sprite.posed.0 != pose_key(animator)
+}
+
+/// Ends a fade whose outgoing frame went with the sprite that `sprite` has replaced.
+#[inline]
+pub(super) fn end_lost_fade(sprite: &Sprite, animator: &Animator, fade: &mut Fade) {
+    if animator.is_enabled() && !sprite.fade.is_running() {
+        *fade = Fade::NONE;
+    }
 }
 
 #[inline]

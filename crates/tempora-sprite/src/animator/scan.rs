@@ -4,6 +4,7 @@
 //!
 //! | Pass | Takes | Does |
 //! |---|---|---|
+//! | `pose_replaced_sprites` | Every row | Shows the frame on a sprite that the host has replaced |
 //! | `sift` | Every row | Compares its wake time with the clock |
 //! | `enter_quiet_frames` | Those that are due | Shows the next frame, if that raises no event |
 //! | `step_one` | Those that are left | Shows the next frame with its events |
@@ -23,7 +24,9 @@ use tempora_state::{Animator, Clips, Fade};
 use super::AnimatorEvent;
 use super::columns::AnimatorRows;
 use super::event::EventRecorder;
-use super::row::{AnimatorContext, AnimatorRow, StepStart, show, show_weight};
+use super::row::{
+    AnimatorContext, AnimatorRow, StepStart, end_lost_fade, is_replaced, show, show_weight,
+};
 use crate::Sprite;
 use crate::masks::{MASK_ROWS, mask_of};
 
@@ -65,6 +68,7 @@ impl StepInputs<'_> {
     ) {
         let mut eventful = SmallVec::<[_; CHUNK_ROWS]>::new();
         for mut rows in rows.chunks(CHUNK_ROWS) {
+            pose_replaced_sprites(&mut rows, self.context.clips);
             let left = self.sift(&mut rows, now);
             // Looking the entities up in a loop of their own lets those loads overlap.
             eventful.clear();
@@ -118,7 +122,9 @@ impl StepInputs<'_> {
             return self.drive(entity, row, output);
         }
         match (try_next_frame(row.animator, clips, now, &mut recorder), row) {
-            (Some(pose), AnimatorRow { sprite: Some(sprite), .. }) => show(sprite, pose),
+            (Some(pose), AnimatorRow { animator, sprite: Some(sprite), .. }) => {
+                show(sprite, pose, animator)
+            }
             (Some(_), _) => {}
             (None, row) => self.drive(entity, row, output),
         }
@@ -134,8 +140,11 @@ impl StepInputs<'_> {
         let start = self.start.time(clocks, group);
         let ((), first_fade) = row.drive(self.context, start, &mut recorder, |driver| {
             driver.advance_to(now);
-            driver.listener().call_time = Some(clocks.host_now());
-            driver.decide();
+            // The machine stays awake, and so decides once its group resumes.
+            if !clocks.is_paused(group) {
+                driver.listener().call_time = Some(clocks.host_now());
+                driver.decide();
+            }
         });
         output.first_fades.extend(first_fade.map(|fade| (entity, fade)));
     }
@@ -143,6 +152,22 @@ impl StepInputs<'_> {
     #[inline]
     fn now(&self, animator: &Animator) -> Time {
         self.nows[animator.group().index().min(self.nows.len() - 1)]
+    }
+}
+
+/// Shows each animator's pose on a sprite that is not the one that it last showed that on.
+#[inline(never)]
+fn pose_replaced_sprites(rows: &mut AnimatorRows<'_>, clips: &Clips) {
+    for (row, (sprite, animator)) in rows.sprites.iter_mut().zip(&*rows.animators).enumerate() {
+        if is_replaced(sprite, animator)
+            && animator.is_enabled()
+            && let Some(pose) = animator.pose(clips)
+        {
+            if let Some(fade) = rows.fades.get_mut(row) {
+                end_lost_fade(sprite, animator, fade);
+            }
+            show(sprite, pose, animator);
+        }
     }
 }
 
@@ -159,7 +184,7 @@ fn enter_quiet_frames(
     for row in SetBits::<MASK_ROWS>(due) {
         let animator = &mut animators[row];
         match (try_quiet_frame(animator, clips, now(animator)), sprites.get_mut(row)) {
-            (Some(pose), Some(sprite)) => show(sprite, pose),
+            (Some(pose), Some(sprite)) => show(sprite, pose, animator),
             (Some(_), None) => {}
             (None, _) => left |= 1 << row,
         }

@@ -4,6 +4,7 @@ use bytemuck::Zeroable;
 use glam::{Affine2, Mat2, Vec2};
 use serde::{Deserialize, Serialize};
 
+use super::pixel_grid::{PixelGrid, round_half_up};
 use super::transform::direction;
 use crate::{Instance, PixelRect, Rect, TextureId};
 
@@ -231,6 +232,12 @@ impl CameraView {
         along(self.right, self.half_size.x) & along(self.right.perp(), self.half_size.y)
     }
 
+    /// What sprites snap to, if the camera is pixel-perfect.
+    pub(crate) fn pixel_grid(&self) -> Option<PixelGrid> {
+        let half_viewport = self.camera.viewport.size().as_vec2() * 0.5;
+        self.camera.pixel_perfect.then_some(PixelGrid { zoom: self.zoom, half_viewport })
+    }
+
     /// The nearest point of the world that lies on a whole screen pixel, if the camera is upright.
     #[inline]
     pub(crate) fn snap(&self, point: Vec2) -> Vec2 {
@@ -242,10 +249,4 @@ impl CameraView {
 #[inline(always)]
 fn overlap(corner: f32, edge: f32, other_edge: f32, reach: f32) -> bool {
     (corner + (edge + other_edge) * 0.5).abs() < (edge.abs() + other_edge.abs()) * 0.5 + reach
-}
-
-/// Unlike `round`, this treats both sides of zero alike, so nothing jumps as it crosses an axis.
-#[inline]
-fn round_half_up(point: Vec2) -> Vec2 {
-    (point + 0.5).floor()
 }

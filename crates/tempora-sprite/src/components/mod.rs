@@ -8,5 +8,6 @@ pub(crate) mod camera;
 pub(crate) mod draw_number;
 pub(crate) mod fields;
 pub(crate) mod hierarchy;
+pub(crate) mod pixel_grid;
 pub(crate) mod sprite;
 pub(crate) mod transform;

@@ -31,6 +31,8 @@ pub struct Sprite {
     /// Shifts the picture, in the frame's own pixels: it flips and stretches with the picture.
     /// Animators write their frame's draw offset here.
     pub offset: Vec2,
+    #[serde(skip)]
+    pub(crate) posed: Posed,
     /// Multiplies the frame's colour and alpha; white by default. Clamped only when drawn.
     pub tint: Color,
     /// The size in pixels that the untrimmed frame is stretched to, before the transform's scale.
@@ -71,6 +73,7 @@ impl Sprite {
             size: Self::AUTO,
             pivot: Self::AUTO,
             offset: Vec2::ZERO,
+            posed: Posed::NEVER,
             depth: 0.0,
             fade: CrossFade::NONE,
             blend: Blend::Alpha,
@@ -115,6 +118,28 @@ impl Sprite {
     #[must_use]
     pub const fn with_flips(self, flip_x: bool, flip_y: bool) -> Self {
         Self { flip_x, flip_y, ..self }
+    }
+}
+
+/// The key of the pose that an animator last showed on a sprite. hecs does not say when a component
+/// is replaced, and a key that is not the animator's own is the sign of that.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Posed(pub(crate) u32);
+
+impl Posed {
+    const NEVER: Self = Self(u32::MAX);
+}
+
+impl Default for Posed {
+    fn default() -> Self {
+        Self::NEVER
+    }
+}
+
+/// Sprites that look alike are equal, whoever made them so.
+impl PartialEq for Posed {
+    fn eq(&self, _: &Self) -> bool {
+        true
     }
 }
 

@@ -7,7 +7,9 @@ use tempora_schedule::{Executor, for_each_batch};
 use super::control::LayerControl;
 use super::def::{LayerContent, LayerDef, LayerError};
 use super::layer::ParallaxLayer;
-use crate::{Rect, Sheets, tree_bounds, world_transform};
+use crate::components::hierarchy::ChildSearch;
+use crate::render::extract::tree_bounds_with;
+use crate::{Rect, Sheets, world_transform};
 
 /// Roughly what it costs to step one layer.
 const LAYER_NANOS: usize = 3;
@@ -49,6 +51,9 @@ impl Parallax {
 
     /// Makes `entity` a layer, in place of any that it was, and [measures](Self::measure) its tree.
     ///
+    /// That scans the world's [`Parent`](crate::Parent)s, so add many trees with
+    /// [`add_each`](Self::add_each).
+    ///
     /// # Errors
     /// If `def` fails [`LayerDef::check`], or the entity is dead.
     pub fn add<'a>(
@@ -59,13 +64,35 @@ impl Parallax {
         entity: Entity,
         def: LayerDef,
     ) -> Result<LayerControl<'a>, LayerError> {
-        def.check()?;
-        let is_tree = def.content == LayerContent::Tree;
-        let bounds = is_tree.then(|| own_bounds(world, sheets, entity)).flatten();
-        let layer = ParallaxLayer::new(def, self.added, bounds, clocks);
-        world.insert_one(entity, layer).map_err(|_| LayerError::NoEntity(entity))?;
-        self.added += 1;
+        self.add_each(world, clocks, sheets, [(entity, def)])?;
         self.control(world, clocks, entity)
+    }
+
+    /// [Adds](Self::add) many layers, in order, at a cost that is linear in the world and the trees.
+    ///
+    /// # Errors
+    /// If a description fails [`LayerDef::check`], or an entity is dead. None is added then.
+    pub fn add_each(
+        &mut self,
+        world: &mut World,
+        clocks: &Clocks,
+        sheets: &Sheets,
+        layers: impl IntoIterator<Item = (Entity, LayerDef)>,
+    ) -> Result<(), LayerError> {
+        let layers = Vec::from_iter(layers);
+        for &(entity, def) in &layers {
+            def.check()?;
+            world.entity(entity).map_err(|_| LayerError::NoEntity(entity))?;
+        }
+        let search = &mut ChildSearch::default();
+        for (entity, def) in layers {
+            let is_tree = def.content == LayerContent::Tree;
+            let bounds = is_tree.then(|| own_bounds(world, sheets, entity, search)).flatten();
+            let layer = ParallaxLayer::new(def, self.added, bounds, clocks);
+            world.insert_one(entity, layer).expect("it has just been found alive");
+            self.added += 1;
+        }
+        Ok(())
     }
 
     /// The controls of a layer.
@@ -92,9 +119,25 @@ impl Parallax {
         sheets: &Sheets,
         entity: Entity,
     ) -> Result<Option<Rect>, LayerError> {
-        let bounds = own_bounds(world, sheets, entity);
-        find(world, entity)?.bounds = bounds;
-        Ok(bounds)
+        self.measure_each(world, sheets, [entity]);
+        find(world, entity).map(|layer| layer.bounds)
+    }
+
+    /// [Measures](Self::measure) many layers again, at a cost that is linear in the world and the
+    /// trees. Entities that are no layers are passed over.
+    pub fn measure_each(
+        &mut self,
+        world: &mut World,
+        sheets: &Sheets,
+        layers: impl IntoIterator<Item = Entity>,
+    ) {
+        let search = &mut ChildSearch::default();
+        for entity in layers {
+            let bounds = own_bounds(world, sheets, entity, search);
+            if let Ok(layer) = find(world, entity) {
+                layer.bounds = bounds;
+            }
+        }
     }
 
     /// Brings every layer's drift up to the clocks' now.
@@ -108,9 +151,14 @@ impl Parallax {
 }
 
 /// The bounds of a tree, measured from its root's position so that they move with it.
-fn own_bounds(world: &World, sheets: &Sheets, root: Entity) -> Option<Rect> {
+fn own_bounds(
+    world: &World,
+    sheets: &Sheets,
+    root: Entity,
+    search: &mut ChildSearch,
+) -> Option<Rect> {
     let position = world_transform(world, root).ok()?.translation;
-    Some(tree_bounds(world, sheets, root)?.shifted(-position))
+    Some(tree_bounds_with(world, sheets, root, search)?.shifted(-position))
 }
 
 fn find(world: &mut World, entity: Entity) -> Result<&mut ParallaxLayer, LayerError> {

@@ -132,7 +132,11 @@ fn tree_shift(context: &ExtractContext<'_>, root: Entity, layer: &ParallaxLayer)
     let bounds = layer.bounds.filter(|_| layer.def.cull);
     let in_view =
         bounds.is_none_or(|bounds| context.view.is_visible(bounds.shifted(origin.as_vec2())));
-    in_view.then(|| (origin - position.as_dvec2()).as_vec2())
+    in_view.then(|| match context.view.pixel_grid() {
+        // The root is snapped before the shift is added.
+        Some(grid) => grid.position_at_corner(origin.as_vec2()) - grid.position(position),
+        None => (origin - position.as_dvec2()).as_vec2(),
+    })
 }
 
 /// The x and y axes of a layer whose entity is at `position`, with tiles of `size`.

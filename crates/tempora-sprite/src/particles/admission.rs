@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use serde::{Deserialize, Serialize};
+use tempora_core::internal::Demand;
 use tempora_core::{MAX_CYCLES_PER_STEP, Rng, Time};
 
 use super::def::{Between, EmitterDef};
@@ -50,6 +51,18 @@ pub(super) struct BirthScratch {
     /// The deaths still to come within the step, soonest first. Each frees a place.
     pub(super) deaths: BinaryHeap<Reverse<Time>>,
     pub(super) births: Vec<Birth>,
+    pub(super) demand: Demand,
+}
+
+impl BirthScratch {
+    /// Counts a step, and now and then gives back what a burst took.
+    pub(super) fn end_step(&mut self) {
+        let Some(room) = self.demand.end_step() else { return };
+        room.trim(&mut self.births);
+        if room.is_far_below(self.deaths.capacity()) {
+            self.deaths.shrink_to(2 * room.0);
+        }
+    }
 }
 
 /// Admits one emitter's births through one step, in order of time.

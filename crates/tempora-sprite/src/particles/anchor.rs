@@ -103,6 +103,6 @@ impl AnchorRows<'_> {
 
     #[inline(never)]
     fn below(&self, parent: Entity, local: Affine2) -> Option<Affine2> {
-        Some(locate(parent, self.links?, None).ok()?.of_child(local, 0)?.matrix)
+        Some(locate(parent, self.links?, None).ok()?.of_child(local, 0, None)?.matrix)
     }
 }

@@ -26,6 +26,8 @@ pub struct EmitterControl<'a> {
     anchor: EmitterAnchor,
     clocks: &'a Clocks,
     resources: StepResources<'a>,
+    /// As of the last change.
+    was_streaming: bool,
 }
 
 impl<'a> EmitterControl<'a> {
@@ -44,11 +46,12 @@ impl<'a> EmitterControl<'a> {
             emitter.advance(clocks, anchor.pose(emitter.def().flip_with_sprite), &mut resources);
         }
         emitter.simd = simd;
-        Self { emitter, anchor, clocks, resources }
+        let was_streaming = emitter.inner().is_streaming();
+        Self { emitter, anchor, clocks, resources, was_streaming }
     }
 
     /// Bears particles at the emitter's rate, and lifts a pause. If it was stopped, the first
-    /// comes one interval from now.
+    /// comes one interval from now. Either way, its trail starts where the entity is now.
     pub fn play(&mut self) {
         if !self.inner().playing {
             self.emitter.wake().stream = BirthStream::EMPTY;
@@ -143,6 +146,7 @@ impl<'a> EmitterControl<'a> {
     pub fn set_speed(&mut self, speed: f64) -> Result<(), EmitterError> {
         let now = self.group_now();
         self.emitter.wake().playhead.set_speed(now, Speed::new(speed)?);
+        self.sync_settings();
         Ok(())
     }
 
@@ -213,6 +217,11 @@ impl<'a> EmitterControl<'a> {
         let EmitterState { def, stream, playhead, playing, paused, .. } = self.emitter.wake();
         stream.set_rate(time, if *playing { def.rate } else { 0.0 });
         playhead.set_paused(now, *paused || !def.enabled);
+        // The next step's births would otherwise lie along a way on which it bore nothing.
+        let is_streaming = self.inner().is_streaming();
+        if !std::mem::replace(&mut self.was_streaming, is_streaming) && is_streaming {
+            self.emitter.move_to(self.pose());
+        }
     }
 
     /// Empties the emitter, and runs it from zero up to `time`.

@@ -276,7 +276,7 @@ impl Emitter {
 
     /// Returns whether the move is a jump. A teleport is used up by the first real move.
     #[inline(always)]
-    fn move_to(&mut self, arrival: Affine2) -> bool {
+    pub(super) fn move_to(&mut self, arrival: Affine2) -> bool {
         let jumped = self.jumps && self.pose() != arrival;
         self.jumps &= !jumped;
         self.set_pose(arrival);

@@ -190,6 +190,7 @@ impl Particles {
     /// Brings every emitter up to the clocks' now. Call it once entities are where this step
     /// leaves them: each emitter has come there in a straight line.
     pub fn step(&mut self, world: &mut World, clocks: &Clocks, executor: &dyn Executor) {
+        self.scratch.iter_mut().for_each(BirthScratch::end_step);
         let rows = world.query_mut::<&Emitters>().into_iter().len();
         if rows == 0 {
             return;

@@ -19,6 +19,8 @@ use super::stream::BirthStream;
 
 /// Roughly what it costs to run an emitter with no particles.
 const EMITTER_NANOS: usize = 100;
+/// An emitter keeps room for this many bursts in a step. Only a very long step has more.
+const KEPT_BURSTS: usize = 16;
 
 /// What an emitter borrows to move on in time.
 pub(super) struct StepResources<'a> {
@@ -111,6 +113,11 @@ impl EmitterState {
             + births.min(self.def.capacity.into()) as usize * BIRTH_NANOS
     }
 
+    /// Whether particles are born at its rate as its group's time passes.
+    pub(super) fn is_streaming(&self) -> bool {
+        self.playing && self.def.rate > 0.0 && self.playhead.is_moving()
+    }
+
     /// Whether it has particles, and shows them.
     pub(super) fn is_drawn(&self) -> bool {
         self.pool.live() > 0 && self.def.visible && self.def.enabled
@@ -132,11 +139,12 @@ impl EmitterState {
                 self.pool.retire(until, *simd, *executor);
                 self.pool.trim();
             }
-            return self.bursts.clear();
+            return self.clear_bursts();
         }
         // When particles die matters to the births only if the pool could fill.
         if attempts > self.def.capacity.saturating_sub(held).into() {
             self.pool.deaths_until(until, *simd, |time| scratch.deaths.push(Reverse(time)));
+            scratch.demand.note(scratch.deaths.len());
         }
         let (def, seed) = (&*self.def, self.seed());
         let mut admission =
@@ -155,9 +163,17 @@ impl EmitterState {
             spawn(def, &path, birth, birth.burst.map(|index| &bursts[index as usize].1))
         });
         self.pool.trim();
-        self.bursts.clear();
+        self.clear_bursts();
+        scratch.demand.note(scratch.births.len().max(scratch.deaths.len()));
         scratch.births.clear();
         scratch.deaths.clear();
+    }
+
+    fn clear_bursts(&mut self) {
+        self.bursts.clear();
+        if self.bursts.capacity() > KEPT_BURSTS {
+            self.bursts.shrink_to_fit();
+        }
     }
 
     /// How many particles the waiting bursts ask for.

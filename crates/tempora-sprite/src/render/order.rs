@@ -4,7 +4,7 @@ use hecs::{DynamicBundle, Entity, World};
 use serde::{Deserialize, Serialize};
 
 use crate::components::draw_number::DrawNumber;
-use crate::components::hierarchy::tree_members;
+use crate::components::hierarchy::{ChildSearch, tree_members};
 use crate::particles::top_particle_depth;
 use crate::{HierarchyError, Sprite};
 
@@ -134,7 +134,8 @@ impl DrawOrder {
 /// # Errors
 /// If the entity is dead.
 pub fn bring_to_front(world: &mut World, entity: Entity) -> Result<(), HierarchyError> {
-    let mut tree = Vec::from_iter(tree_members(world, [entity]).iter().map(|member| member.entity));
+    let members = tree_members(world, [entity], &mut ChildSearch::default());
+    let mut tree = Vec::from_iter(members.iter().map(|member| member.entity));
     if tree.is_empty() {
         return Err(HierarchyError::NoEntity(entity));
     }

@@ -11,6 +11,7 @@ mod geometry;
 mod image;
 mod mipmaps;
 mod registry;
+mod saved;
 mod sheet;
 mod texture;
 
@@ -20,6 +21,7 @@ pub use frame::{Frame, Rotation};
 pub(crate) use geometry::FrameGeometry;
 pub(crate) use image::pixel_count;
 pub use image::{Image, ImageError};
-pub use registry::Sheets;
+pub use registry::{Sheets, take_sheets};
+pub use saved::{FrameMap, SavedSheets, SavedTextures};
 pub use sheet::{Sheet, SheetId};
 pub use texture::{Filter, Texture, TextureId};

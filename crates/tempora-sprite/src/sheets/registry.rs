@@ -3,6 +3,7 @@
 use std::ops::{Index, Range};
 
 use glam::UVec2;
+use tempora_core::internal::{Journal, NameIndex, Trial};
 use tempora_core::{FrameId, Name, UnknownName};
 
 use super::def::CheckedSheet;
@@ -34,6 +35,15 @@ pub struct Sheets {
     frames: Vec<Option<Frame>>,
     /// By id, apart from `frames` so that drawing reads only what it needs.
     geometries: Vec<Option<FrameGeometry>>,
+    by_name: NameIndex,
+    journals: Journals,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Journals {
+    textures: Journal<Texture>,
+    sheets: Journal<Sheet>,
+    frames: Journal<Option<Frame>>,
 }
 
 impl Sheets {
@@ -42,8 +52,18 @@ impl Sheets {
 
     /// Holds no frames, and only the texture [`TextureId::FONT`].
     pub fn new() -> Self {
-        let textures = vec![Texture::new(font::atlas())];
-        Self { textures, sheets: Vec::new(), frames: Vec::new(), geometries: Vec::new() }
+        Self::with_textures(vec![Texture::new(font::atlas())])
+    }
+
+    fn with_textures(textures: Vec<Texture>) -> Self {
+        Self {
+            textures,
+            sheets: Vec::new(),
+            frames: Vec::new(),
+            geometries: Vec::new(),
+            by_name: NameIndex::default(),
+            journals: Journals::default(),
+        }
     }
 
     /// Adds a [`Texture`], or an [`Image`](crate::Image) as one.
@@ -82,6 +102,7 @@ impl Sheets {
         let checked = def.check(self)?;
         let ids = self.unused_ids(checked.frames.len())?;
         let sheet = self.store(&checked, vec![ids]);
+        self.by_name.add(sheet.name(), self.sheets.len());
         self.sheets.push(sheet);
         Ok(SheetId(self.sheets.len() - 1))
     }
@@ -98,16 +119,17 @@ impl Sheets {
         id: TextureId,
         texture: impl Into<Texture>,
     ) -> Result<(), SheetError> {
-        let slot = self.textures.get_mut(id.index()).ok_or(SheetError::UnknownTexture(id))?;
-        let old = std::mem::replace(slot, texture.into());
-        slot.revision = old.revision + 1;
-        if slot.size() != old.size() {
+        let old = self.texture(id).ok_or(SheetError::UnknownTexture(id))?;
+        let mut texture = texture.into();
+        texture.revision = old.revision + 1;
+        if texture.size() != old.size() {
             for (frame, geometry) in self.frames.iter().zip(&mut self.geometries) {
                 if let Some(frame) = frame.as_ref().filter(|frame| frame.texture == id) {
-                    *geometry = FrameGeometry::new(frame, slot.size());
+                    *geometry = FrameGeometry::new(frame, texture.size());
                 }
             }
         }
+        self.journals.textures.replace(&mut self.textures, id.index(), texture);
         Ok(())
     }
 
@@ -132,7 +154,12 @@ impl Sheets {
             // Room to spare, so that a sheet that gains frames one at a time seldom moves.
             _ => id_ranges.push(self.unused_ids(len.next_power_of_two())?),
         }
-        self.sheets[id.0] = self.store(&checked, id_ranges);
+        let sheet = self.store(&checked, id_ranges);
+        let is_renamed = sheet.name() != self[id].name();
+        self.journals.sheets.replace(&mut self.sheets, id.0, sheet);
+        if is_renamed {
+            self.index_names();
+        }
         Ok(())
     }
 
@@ -161,11 +188,7 @@ impl Sheets {
     /// # Errors
     /// If there is none. The error suggests the nearest name.
     pub fn id(&self, name: &str) -> Result<SheetId, UnknownName> {
-        let names = || self.sheets.iter().map(|sheet| sheet.name().as_str());
-        names()
-            .position(|known| known == name)
-            .map(SheetId)
-            .ok_or_else(|| UnknownName::new("sheet", name, names()))
+        self.by_name.find("sheet", name).map(SheetId)
     }
 
     /// The frame with this id, if there is one.
@@ -181,6 +204,14 @@ impl Sheets {
 
     pub(crate) fn texture_size(&self, id: TextureId) -> Result<UVec2, SheetError> {
         self.texture(id).map(Texture::size).ok_or(SheetError::UnknownTexture(id))
+    }
+
+    fn index_names(&mut self) {
+        self.by_name = self.sheets.iter().map(Sheet::name).enumerate().collect();
+    }
+
+    fn geometry_of(&self, frame: Option<&Frame>) -> Option<FrameGeometry> {
+        frame.and_then(|it| FrameGeometry::new(it, self.textures[it.texture.index()].size()))
     }
 
     /// The next `len` ids that no sheet has.
@@ -202,12 +233,38 @@ impl Sheets {
         self.geometries.resize(end, None);
         for (index, id) in id_ranges.iter().flat_map(|ids| ids.clone().enumerate()) {
             let frame = checked.frames.get(index);
-            self.geometries[id] = frame.and_then(|frame| {
-                FrameGeometry::new(frame, self.textures[frame.texture.index()].size())
-            });
-            self.frames[id] = frame.cloned();
+            self.geometries[id] = self.geometry_of(frame);
+            self.journals.frames.replace(&mut self.frames, id, frame.cloned());
         }
         Sheet::new(checked, id_ranges)
+    }
+}
+
+/// Moves the contents out of `sheets`, which lack even the font until they are put back.
+pub fn take_sheets(sheets: &mut Sheets) -> Sheets {
+    std::mem::replace(sheets, Sheets::with_textures(Vec::new()))
+}
+
+#[doc(hidden)]
+impl Trial for Sheets {
+    fn begin_trial(&mut self) {
+        self.journals = Journals {
+            textures: Journal::of(&self.textures),
+            sheets: Journal::of(&self.sheets),
+            frames: Journal::of(&self.frames),
+        };
+    }
+
+    fn keep_trial(&mut self) {
+        self.journals = Journals::default();
+    }
+
+    fn undo_trial(&mut self) {
+        self.journals.textures.undo(&mut self.textures);
+        self.journals.sheets.undo(&mut self.sheets);
+        self.journals.frames.undo(&mut self.frames);
+        self.geometries = self.frames.iter().map(|it| self.geometry_of(it.as_ref())).collect();
+        self.index_names();
     }
 }
 

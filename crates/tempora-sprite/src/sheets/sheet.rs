@@ -1,8 +1,8 @@
 //! A checked sheet, and finding its frames.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
+use tempora_core::internal::NameIndex;
 use tempora_core::{FrameId, Name, UnknownName};
 
 use super::def::CheckedSheet;
@@ -25,7 +25,7 @@ pub struct Sheet {
     len: usize,
     /// The index of each row's first cell, if the sheet is a grid.
     rows: Vec<usize>,
-    by_name: BTreeMap<Name, usize>,
+    by_name: NameIndex,
     /// Every range of ids that the sheet has been given, the current one last. A sheet that
     /// outgrows its range moves to a new one, and the old ids go on showing the same places in it.
     pub(super) id_ranges: Vec<Range<usize>>,
@@ -34,10 +34,7 @@ pub struct Sheet {
 impl Sheet {
     pub(super) fn new(checked: &CheckedSheet, id_ranges: Vec<Range<usize>>) -> Self {
         let named = checked.frames.iter().enumerate();
-        let mut by_name = BTreeMap::new();
-        for (index, name) in named.filter_map(|(index, frame)| Some((index, frame.name.clone()?))) {
-            by_name.entry(name).or_insert(index);
-        }
+        let by_name = named.filter_map(|(index, it)| Some((index, it.name.as_ref()?))).collect();
         Self {
             name: checked.name.clone(),
             len: checked.frames.len(),
@@ -88,7 +85,7 @@ impl Sheet {
     /// # Errors
     /// If there is none. The error suggests the nearest name.
     pub fn named(&self, name: &str) -> Result<FrameId, UnknownName> {
-        let found = self.by_name.get(name).and_then(|&index| self.frame(index));
-        found.ok_or_else(|| UnknownName::new("frame", name, self.by_name.keys().map(Name::as_str)))
+        let index = self.by_name.find("frame", name)?;
+        Ok(self.frame(index).expect("only its own frames have names"))
     }
 }

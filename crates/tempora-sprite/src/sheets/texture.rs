@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::UVec2;
 use serde::{Deserialize, Serialize};
+use tempora_core::internal::saving::ids;
 
 use super::image::{Image, ImageError, pixel_count};
 use super::mipmaps::mipmaps;
@@ -14,7 +15,7 @@ use super::mipmaps::mipmaps;
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable, Serialize, Deserialize,
 )]
 #[repr(transparent)]
-pub struct TextureId(pub(super) u16);
+pub struct TextureId(#[serde(with = "ids::texture")] pub(super) u16);
 
 impl TextureId {
     /// The glyphs of the built-in font, which every [`Sheets`](crate::Sheets) starts with.

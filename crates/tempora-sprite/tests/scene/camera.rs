@@ -2,7 +2,7 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use glam::{Vec2, vec2};
 use tempora_core::Rng;
-use tempora_sprite::{Camera, PixelRect, Rect, Sprite, Text, Transform};
+use tempora_sprite::{Camera, Parent, PixelRect, Rect, Sprite, Text, Transform};
 
 use crate::stage::{Stage, assert_near, counts};
 
@@ -104,5 +104,54 @@ fn a_degenerate_camera_sees_nothing() {
                 !stage.camera.is_visible(Rect { min: Vec2::NEG_INFINITY, max: Vec2::INFINITY })
             );
         }
+    }
+}
+
+/// The screen pixels of the quads' corners, as the camera draws them.
+fn corners(stage: &mut Stage) -> Vec<Vec2> {
+    let view = stage.camera.view().world_to_viewport();
+    let corners = stage.draw().iter().map(|quad| view.transform_point2(quad.origin));
+    corners
+        .inspect(|corner| assert!(corner.abs_diff_eq(corner.round(), 0.01)))
+        .map(Vec2::round)
+        .collect()
+}
+
+#[test]
+fn what_a_pixel_perfect_camera_follows_stands_still_with_its_children() {
+    for (side, viewport, zoom) in
+        [(16., 64, 1.), (15., 64, 1.), (15., 201, 3.), (16., 201, 3.), (15., 300, 5.)]
+    {
+        let mut stage = Stage::new();
+        let sprite = Sprite::new(stage.block).with_size(Vec2::splat(side));
+        let hero = stage.spawn(Transform::IDENTITY, sprite);
+        let arm = stage.spawn(Transform::at(vec2(3.3, -0.5)), sprite);
+        let sword = stage.spawn(Transform::at(vec2(1.25, 0.7)), sprite);
+        stage.world.insert_one(arm, Parent(hero)).unwrap();
+        stage.world.insert_one(sword, Parent(arm)).unwrap();
+        stage.camera = Camera::new(viewport, viewport).with_zoom(zoom).with_pixel_perfect(true);
+        let at_rest = corners(&mut stage);
+        assert_eq!(at_rest.len(), 3);
+        for step in -100..100 {
+            stage.camera.position = vec2(0.3125, 7.1) * step as f32;
+            stage.transform(hero).position = stage.camera.position;
+            assert_eq!(corners(&mut stage), at_rest, "{side} px, zoom {zoom}, step {step}");
+        }
+        for step in 0..40 {
+            stage.transform(arm).position = vec2(0.11, 0.05) * step as f32;
+            let corners = corners(&mut stage);
+            assert_eq!(corners[2] - corners[1], at_rest[2] - at_rest[1]);
+        }
+    }
+}
+
+#[test]
+fn an_edge_that_lies_on_a_whole_pixel_stays_there() {
+    for (side, viewport) in [(15., 64), (16., 64), (15., 65), (16., 65)] {
+        let mut stage = Stage::new();
+        let sprite = Sprite::new(stage.block).with_size(Vec2::splat(side));
+        stage.spawn(Transform::at(Vec2::splat(4. + side / 2.)), sprite);
+        stage.camera = Camera::top_left(viewport, viewport).with_pixel_perfect(true);
+        assert_eq!(corners(&mut stage), [Vec2::splat(4.)]);
     }
 }

@@ -7,6 +7,7 @@ use glam::Vec2;
 use tempora_core::{FrameId, Name, Plays, Time, ms};
 
 use super::{ClipDef, ClipDirection, ClipFault, ClipFrame, MarkerId};
+use crate::name_table::Asset;
 
 /// The longest frame or exit time. An hour at the slowest speed still fits a clock's range, so
 /// playing needs only 64-bit arithmetic.
@@ -164,10 +165,6 @@ impl Clip {
         self.showing(self.locate(position.clamp(Time::ZERO, last)).showing).pose
     }
 
-    pub(crate) fn is_same(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.def, &other.def)
-    }
-
     /// The length of `plays` plays: [`Time::NEVER`] if endless.
     #[inline]
     pub(crate) fn length(&self, plays: Plays) -> Time {
@@ -235,6 +232,16 @@ impl Clip {
         let showing = &self.showings[index];
         let end = position - within + showing.end;
         ShowingSpan { showing: index as u32, start: end - showing.duration, end }
+    }
+}
+
+impl Asset for Clip {
+    fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.def, &other.def)
+    }
+
+    fn is_like(&self, other: &Self) -> bool {
+        self.is_same(other) || self.def == other.def
     }
 }
 

@@ -1,10 +1,11 @@
 //! The handles of clips and markers.
 
 use serde::{Deserialize, Serialize};
+use tempora_core::internal::saving::ids;
 
 /// A clip in [`Clips`](crate::Clips). It stays valid when the clip is replaced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct ClipId(pub(super) u32);
+pub struct ClipId(#[serde(with = "ids::clip")] pub(crate) u32);
 
 impl ClipId {
     /// Held by an animator that has no clip. No registry gets this far.
@@ -15,4 +16,4 @@ impl ClipId {
 
 /// A marker's name in [`Clips`](crate::Clips). All clips share one id for one name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct MarkerId(pub(super) u32);
+pub struct MarkerId(#[serde(with = "ids::marker")] pub(crate) u32);

@@ -15,5 +15,5 @@ pub(crate) use checked::{LONGEST_WAIT, Showing};
 pub use def::{ClipDef, ClipDirection, ClipFrame};
 pub use error::{ClipError, ClipFault};
 pub use id::{ClipId, MarkerId};
-pub use registry::{Clips, any_clip_replaced};
+pub use registry::Clips;
 pub(crate) use saved::SavedClipId;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use tempora_core::internal::Trial;
 use tempora_core::{Name, UnknownName};
 
 use super::{Clip, ClipDef, ClipError, ClipFault, ClipId, MarkerId};
@@ -23,7 +24,7 @@ use crate::name_table::NameTable;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Clips {
-    clips: NameTable<Clip>,
+    pub(crate) clips: NameTable<Clip>,
     markers: NameTable<Name>,
 }
 
@@ -109,16 +110,33 @@ impl Clips {
     fn insert_checked(&mut self, def: ClipDef) -> ClipId {
         let name = def.name.clone();
         // Reloading a file offers every clip again, and most are as they were.
-        let unchanged = self.clips.get(self.clips.index_for(&name)).filter(|old| *old.def() == def);
-        let intern = |marker: &Name| MarkerId(self.markers.insert(marker, marker.clone()) as u32);
-        let clip = unchanged.cloned().unwrap_or_else(|| Clip::new(def, intern));
-        ClipId(self.clips.insert(&name, clip) as u32)
+        if let Some(index) = self.clips.reuse(&name, |old| *old.def() == def) {
+            return ClipId(index as u32);
+        }
+        let intern = |marker: &Name| {
+            let known = self.markers.reuse(marker, |_| true);
+            MarkerId(known.unwrap_or_else(|| self.markers.insert(marker, marker.clone())) as u32)
+        };
+        ClipId(self.clips.insert(&name, Clip::new(def, intern)) as u32)
     }
 }
 
-/// Whether any clip of `earlier`, a clone of `clips`, has been changed since.
-pub fn any_clip_replaced(clips: &Clips, earlier: &Clips) -> bool {
-    !clips.clips.keeps(&earlier.clips, Clip::is_same)
+#[doc(hidden)]
+impl Trial for Clips {
+    fn begin_trial(&mut self) {
+        self.clips.begin_trial();
+        self.markers.begin_trial();
+    }
+
+    fn keep_trial(&mut self) {
+        self.clips.keep_trial();
+        self.markers.keep_trial();
+    }
+
+    fn undo_trial(&mut self) {
+        self.clips.undo_trial();
+        self.markers.undo_trial();
+    }
 }
 
 fn check_set(defs: impl IntoIterator<Item = ClipDef>) -> Result<Vec<ClipDef>, ClipError> {

@@ -19,12 +19,15 @@ struct Advance {
 
 impl<L: Listener> Driver<'_, L> {
     /// Lets time pass until the clock shows `now`: enters frames and takes timed transitions, each
-    /// at its exact time. A time that has passed does nothing.
+    /// at its exact time, or first of all if it is due already. A time that has passed does nothing.
     ///
     /// Past [`MAX_CYCLES_PER_STEP`] cycles of a clip, or rounds of timed transitions, the rest
     /// become one event with a count.
     pub fn advance_to(&mut self, now: Time) {
         let until = now.clamp(self.now, Time::LIMIT);
+        if until > self.now {
+            self.take_overdue_exit();
+        }
         let mut advance = Advance { until, plays: 0, laps: LapFinder::default() };
         while self.animator.is_due(until) {
             self.now = self.animator.timer.wake;

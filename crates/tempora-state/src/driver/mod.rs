@@ -25,6 +25,7 @@ pub use options::PlayOptions;
 pub use saved::SavedAnimator;
 
 use crate::machine::State;
+use crate::name_table::Asset;
 use crate::playback::{Flags, Phase, SubTickTime};
 use crate::{
     Animator, AnimatorEventKind, Clip, ClipId, Clips, Fade, Listener, Machine, Machines,
@@ -123,6 +124,11 @@ impl<'a, L: Listener> Driver<'a, L> {
     ///
     /// `earlier` is the registry of clips as it was then. The phase is kept, and nothing fires.
     pub fn refit(&mut self, earlier: &Clips) {
+        self.refit_from(earlier.get(self.animator.clip));
+    }
+
+    /// Like [`Self::refit`], given the animator's clip as it was.
+    pub(crate) fn refit_from(&mut self, earlier: Option<&Clip>) {
         if self.began {
             return;
         }
@@ -131,7 +137,7 @@ impl<'a, L: Listener> Driver<'a, L> {
             id = running.state.clip(running.instance);
         }
         self.wake_machine();
-        if let Some(old) = earlier.get(self.animator.clip).or(self.clip()) {
+        if let Some(old) = earlier.or(self.clip()) {
             self.swap_clip(id, old);
         }
     }
@@ -146,6 +152,7 @@ impl<'a, L: Listener> Driver<'a, L> {
             running.instance.dirty = true;
             self.animator.clip = running.state.clip(running.instance);
             self.animator.flags.insert(Flags::STATE_CLIP);
+            self.animator.flags.set(Flags::SETTLING, self.animator.showing != 0);
         }
         let Some(clip) = self.clip() else { return self.lose_clip(self.animator.clip) };
         let span = clip.cycle().min(self.animator.length(clip));
@@ -252,7 +259,8 @@ impl<'a, L: Listener> Driver<'a, L> {
             *self.fade = Fade::new(self.now, fade);
             self.listener.fade_began(outgoing);
         }
-        self.animator.flags.remove(Flags::PAUSED | Flags::STOPPED | Flags::COMPLETE);
+        let ended = Flags::PAUSED | Flags::STOPPED | Flags::COMPLETE | Flags::SETTLING;
+        self.animator.flags.remove(ended);
         if self.is(Flags::DISABLED) {
             self.fade.hold(self.now);
         }
@@ -281,7 +289,7 @@ impl<'a, L: Listener> Driver<'a, L> {
             // Any time already spent waiting for an exit beyond the end still counts.
             let waited = (position.whole - self.animator.length(old)).max(Time::ZERO);
             self.animator.showing = clip.locate(length - Time::TICK).showing;
-            let end = if clip.is_same(old) { position } else { SubTickTime::at(length + waited) };
+            let end = if clip.is_like(old) { position } else { SubTickTime::at(length + waited) };
             self.settle(clip, end);
         } else {
             self.animator.flags.remove(Flags::COMPLETE);

@@ -12,13 +12,16 @@ use super::{Driver, RunningMachine};
 use crate::clip::SavedClipId;
 use crate::playback::{Flags, Phase, SubTickTime};
 use crate::{
-    Animator, AnimatorEventKind, Clips, Fade, Listener, Looping, Machines, Pose, StateMachine,
+    Animator, AnimatorEventKind, Clip, Clips, Fade, Listener, Looping, Machines, Pose, StateMachine,
 };
 
 /// An [`Animator`], with a name for its clip.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct SavedAnimator {
     clip: SavedClipId,
+    /// How long the clip's cycle was, so that a new version of it goes on at the same phase.
+    #[serde(default)]
+    cycle: Option<Time>,
     progress: Progress,
     speed: Speed,
     group: Group,
@@ -53,15 +56,17 @@ enum SavedFlag {
     MarkersOwed,
     FrameEvents,
     ChosenByState,
+    Settling,
 }
 
-const SAVED_FLAGS: [(SavedFlag, Flags); 6] = [
+const SAVED_FLAGS: [(SavedFlag, Flags); 7] = [
     (SavedFlag::Paused, Flags::PAUSED),
     (SavedFlag::Stopped, Flags::STOPPED),
     (SavedFlag::Disabled, Flags::DISABLED),
     (SavedFlag::MarkersOwed, Flags::MARKERS_OWED),
     (SavedFlag::FrameEvents, Flags::FRAME_EVENTS),
     (SavedFlag::ChosenByState, Flags::STATE_CLIP),
+    (SavedFlag::Settling, Flags::SETTLING),
 ];
 
 impl SavedAnimator {
@@ -83,6 +88,7 @@ impl SavedAnimator {
         let switches = SAVED_FLAGS.into_iter().filter(|&(_, flag)| flags.contains(flag));
         Self {
             clip: SavedClipId::of(animator.clip, clips),
+            cycle: clips.get(animator.clip).map(Clip::cycle),
             progress,
             speed: Speed::new(timer.speed()).unwrap_or_default(),
             group,
@@ -124,7 +130,8 @@ impl SavedAnimator {
                 position
             }
         };
-        require(position.is_possible(), OUT_OF_RANGE)?;
+        let has_cycle = self.cycle.is_none_or(|cycle| cycle > Time::ZERO);
+        require(position.is_possible() && has_cycle, OUT_OF_RANGE)?;
         animator.flags.remove(Flags::NOT_BEGUN);
 
         let machine = machine.and_then(|instance| {
@@ -137,10 +144,30 @@ impl SavedAnimator {
         let mut driver =
             Driver { clips, animator: &mut animator, machine, fade, listener, now, began: false };
         match driver.clip() {
-            Some(clip) => _ = driver.settle(clip, position),
+            Some(clip) => driver.resume_saved(clip, self.cycle.unwrap_or(clip.cycle()), position),
             None => driver.lose_clip(driver.animator.clip),
         }
         Ok(animator)
+    }
+}
+
+impl Driver<'_, IgnoreEvents> {
+    /// Goes on from `position`, which was saved when the cycle of `clip` lasted `cycle`.
+    fn resume_saved(&mut self, clip: &Clip, cycle: Time, position: SubTickTime) {
+        let length = self.animator.length(clip);
+        if !self.is(Flags::COMPLETE) {
+            self.settle(clip, position.stretched(cycle, clip.cycle()));
+        } else if cycle == clip.cycle() || length == Time::NEVER {
+            self.settle(clip, position);
+        } else {
+            self.jump(clip, length);
+        }
+        // A new version of the machine may give its state another clip.
+        let follows_state = self.is(Flags::STATE_CLIP) && !self.is(Flags::FROZEN);
+        let chosen = self.machine.as_ref().map(|running| running.state.clip(running.instance));
+        if follows_state && chosen != Some(self.animator.clip) {
+            self.wake_machine();
+        }
     }
 }
 

@@ -3,8 +3,8 @@
 //! | Exit | While the clip plays, it is tried | Once the clip is complete, also |
 //! |---|---|---|
 //! | None | At the end of a step | |
-//! | [`Exit::Finish`] | At the clip's end, or at the end of each play of an endless one | At the end of a step |
-//! | [`Exit::At`] | At that time, and again in each later cycle | At the end of a step, once that time is past |
+//! | [`Exit::Finish`] | At the clip's end, or at the end of each play of an endless one | At the start and end of a step |
+//! | [`Exit::At`] | At that time, and again in each later cycle | The same, once that time is past |
 //!
 //! The end of a step is [`Driver::decide`], which takes at most one transition, and looks only if
 //! something has changed. Timed transitions happen on their exact tick, any number to a step.
@@ -34,23 +34,52 @@ impl<'a, L: Listener> Driver<'a, L> {
     /// its clip again. Does nothing while the animator is paused, stopped or disabled.
     #[inline]
     pub fn decide(&mut self) {
-        let (frozen, complete) = (self.is(Flags::FROZEN), self.is(Flags::COMPLETE));
+        let frozen = self.is(Flags::FROZEN);
         let Some(running) = &mut self.machine else { return };
         if !std::mem::take(&mut running.instance.dirty) || frozen {
             return;
         }
-        let is_tried = |edge: &Edge| match edge.exit {
+        if let Some(edge) = self.first_open_edge() {
+            self.take(edge);
+        } else {
+            self.animator.flags.remove(Flags::SETTLING);
+            self.choose_clip();
+        }
+    }
+
+    /// Starts a step: takes a timed transition whose moment has passed, so that the next clip gets
+    /// all of the step. An ordinary one that comes before it still wins, at the step's end.
+    #[inline]
+    pub(super) fn take_overdue_exit(&mut self) {
+        let is_awake = self.machine.as_ref().is_some_and(|running| running.instance.dirty);
+        if is_awake
+            && self.is(Flags::COMPLETE)
+            && !self.is(Flags::FROZEN)
+            && let Some(edge) = self.first_open_edge().filter(|edge| edge.exit.is_some())
+        {
+            self.take(edge);
+        }
+    }
+
+    /// The first transition that holds, among the ordinary ones and those whose moment has passed.
+    #[inline]
+    fn first_open_edge(&self) -> Option<&'a Edge> {
+        let complete = self.is(Flags::COMPLETE);
+        self.machine.as_ref()?.first_edge(|edge| match edge.exit {
             None => true,
             Some(Exit::Finish) => complete,
             Some(Exit::At(time)) => complete && time <= self.animator.time(self.now),
-        };
-        match running.first_edge(is_tried) {
-            Some(edge) => {
-                edge.consume_triggers(running.instance);
-                self.enter_now(edge.to, edge_options(edge));
-            }
-            None => self.choose_clip(),
-        }
+        })
+    }
+
+    /// Takes a transition at the driver's time.
+    fn take(&mut self, edge: &Edge) {
+        let Some(running) = &mut self.machine else { return };
+        // A trigger is something that happens, such as a hit, and its clip must play from the start.
+        let is_settling = !edge.consume_triggers(running.instance) && self.is(Flags::SETTLING);
+        let keep_phase = edge.keep_phase || is_settling;
+        self.enter_now(edge.to, PlayOptions { fade: edge.fade, keep_phase, ..PlayOptions::new() });
+        self.animator.flags.set(Flags::SETTLING, is_settling);
     }
 
     /// Enters a state at once, even the current one, and plays its clip.
@@ -218,8 +247,4 @@ impl<'a> RunningMachine<'a> {
         let state: &'a State = self.state;
         self.machine.edges(state).find(|edge| is_tried(edge) && edge.holds(self.instance))
     }
-}
-
-fn edge_options(edge: &Edge) -> PlayOptions {
-    PlayOptions { fade: edge.fade, keep_phase: edge.keep_phase, ..PlayOptions::new() }
 }

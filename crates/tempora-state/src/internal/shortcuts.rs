@@ -24,6 +24,13 @@ pub const fn is_machine_due(machine: &StateMachine) -> bool {
     machine.dirty
 }
 
+/// A number that changes whenever an animator comes to another frame or clip. It is `u32::MAX` for
+/// one with no clip.
+#[inline]
+pub const fn pose_key(animator: &Animator) -> u32 {
+    animator.clip.0.rotate_left(16) ^ animator.showing
+}
+
 /// Brings a due animator up to `now`, if that only enters its next frame, with no event.
 ///
 /// Otherwise this changes nothing and returns `None`.

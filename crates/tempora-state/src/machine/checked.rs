@@ -1,6 +1,7 @@
 //! A state machine in the form that runs: every name resolved to a number.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use glam::Vec2;
 use tempora_core::{Name, Time, UnknownName};
@@ -9,8 +10,8 @@ use super::param::sealed::Bits;
 use super::{
     Compare, Exit, MachineDef, MachineId, Param, ParamKind, ParamType, StateId, StateMachine,
 };
-use crate::name_table::NameTable;
-use crate::{AnimatorError, ClipId};
+use crate::name_table::{Asset, NameTable};
+use crate::{AnimatorError, ClipId, Machines};
 
 /// A checked, immutable state machine, as held by [`Machines`](crate::Machines).
 #[derive(Clone, Debug)]
@@ -111,6 +112,35 @@ impl Machine {
     }
 }
 
+impl Asset for Arc<Machine> {
+    fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(self, other)
+    }
+
+    fn is_like(&self, other: &Self) -> bool {
+        // One definition can come to other clips, if it is added over another registry of them.
+        let mut states = self.states.iter().zip(other.states.iter());
+        self.is_same(other)
+            || self.def == other.def && states.all(|((_, a), (_, b))| a.choice == b.choice)
+    }
+}
+
+/// Whether `instance`, with its parameters as they are, may come to a transition that is taken at
+/// the end of a step. If not, the length of its steps cannot matter.
+pub fn awaits_end_of_step(instance: &StateMachine, machines: &Machines) -> bool {
+    let Some(machine) = machines.get(instance.machine()) else { return false };
+    let (mut frontier, mut reached) = (Vec::from_iter(instance.state()), BTreeSet::new());
+    while let Some(state) = frontier.pop().and_then(|id| machine.get(id)) {
+        for edge in machine.edges(state).filter(|edge| edge.holds(instance)) {
+            if edge.exit.is_none() {
+                return true;
+            }
+            frontier.extend(reached.insert(edge.to).then_some(edge.to));
+        }
+    }
+    instance.dirty
+}
+
 /// A checked [`StateDef`](crate::StateDef).
 #[derive(Clone, Debug)]
 pub(crate) struct State {
@@ -126,7 +156,7 @@ pub(crate) struct State {
 
 /// A checked [`ClipChoice`](crate::ClipChoice). Each `u16` is a parameter's index, and no list is
 /// empty.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum CheckedChoice {
     One(ClipId),
     /// In rising order of threshold.

@@ -16,14 +16,14 @@ mod registry;
 mod saved;
 mod transition;
 
-pub use checked::Machine;
 pub(crate) use checked::{Edge, State};
+pub use checked::{Machine, awaits_end_of_step};
 pub use def::{ClipChoice, MachineDef, ParamDef, StateDef};
 pub use error::{MachineError, MachineFault};
 pub use id::{MachineId, StateId};
 pub use instance::StateMachine;
 pub use param::{Param, ParamKind, ParamType, ParamValue, Trigger};
-pub use registry::{Machines, any_machine_replaced};
+pub use registry::Machines;
 pub use saved::SavedMachine;
 pub(crate) use saved::{SavedMachineId, SavedStateId};
 pub use transition::{Compare, Condition, Exit, Transition};

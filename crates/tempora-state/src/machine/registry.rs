@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use tempora_core::internal::Trial;
 use tempora_core::{Name, UnknownName};
 
 use super::build::{Scope, build};
 use super::{
     Machine, MachineDef, MachineError, MachineFault, MachineId, Param, ParamType, StateId,
 };
-use crate::name_table::NameTable;
+use crate::name_table::{Asset, NameTable};
 use crate::{AnimatorError, Clips};
 
 /// The registry of state machines.
@@ -18,7 +19,7 @@ use crate::{AnimatorError, Clips};
 /// machine can be replaced while it runs.
 #[derive(Clone, Debug, Default)]
 pub struct Machines {
-    machines: NameTable<Arc<Machine>>,
+    pub(crate) machines: NameTable<Arc<Machine>>,
     functions: BTreeSet<Name>,
 }
 
@@ -47,8 +48,11 @@ impl Machines {
         }
         let id = MachineId(index as u16);
         let scope = Scope { clips, functions: &self.functions, previous: self.get(id) };
-        let machine = build(id, def, &scope)?;
-        self.machines.insert(&name, Arc::new(machine));
+        let machine = Arc::new(build(id, def, &scope)?);
+        // Spawning a scene again offers its machines again, and a replacement wakes every animator.
+        if self.machines.reuse(&name, |old| old.is_like(&machine)).is_none() {
+            self.machines.insert(&name, machine);
+        }
         Ok(id)
     }
 
@@ -97,7 +101,18 @@ impl Machines {
     }
 }
 
-/// Whether any machine of `earlier`, a clone of `machines`, has been replaced since.
-pub fn any_machine_replaced(machines: &Machines, earlier: &Machines) -> bool {
-    !machines.machines.keeps(&earlier.machines, Arc::ptr_eq)
+/// Declared functions are no part of it.
+#[doc(hidden)]
+impl Trial for Machines {
+    fn begin_trial(&mut self) {
+        self.machines.begin_trial();
+    }
+
+    fn keep_trial(&mut self) {
+        self.machines.keep_trial();
+    }
+
+    fn undo_trial(&mut self) {
+        self.machines.undo_trial();
+    }
 }

@@ -75,6 +75,9 @@ bitflags::bitflags! {
         const PLAY_FOREVER = 1 << 12;
         /// The clip is the choice of the machine's state, and was not played by hand.
         const STATE_CLIP = 1 << 13;
+        /// It began at a phase, and its machine has yet to come to a state that it stays in for a
+        /// step. Transitions keep the phase until then.
+        const SETTLING = 1 << 14;
 
         const FROZEN = Self::PAUSED.bits() | Self::STOPPED.bits() | Self::DISABLED.bits();
     }
@@ -126,6 +129,8 @@ impl Animator {
     }
 
     /// Begins anywhere in the clip's cycle, so that a crowd does not march in step.
+    ///
+    /// Like any phase, it is kept through the transitions that a state machine takes at once.
     #[must_use]
     pub fn with_random_phase(self, rng: &mut Rng) -> Self {
         self.begin_at(Time::ZERO, Phase(rng.below(Phase::WHOLE.into()) as u32))

@@ -2,8 +2,8 @@
 
 use glam::vec2;
 use tempora_core::{FrameId, Plays, Time, ms, secs};
-use tempora_state::internal::any_clip_replaced;
-use tempora_state::{Clip, ClipDef, ClipDirection, ClipFault, ClipFrame, Clips};
+use tempora_state::internal::SeenAssets;
+use tempora_state::{Clip, ClipDef, ClipDirection, ClipFault, ClipFrame, Clips, Machines};
 
 fn strip(name: &str, frames: u32) -> ClipDef {
     ClipDef::new(name, (0..frames).map(FrameId)).fps(10.0)
@@ -85,11 +85,31 @@ fn an_unplayable_clip_is_refused_with_its_fault() {
     assert_eq!(error.to_string(), r#"clip "walk": it has no frames"#);
 }
 
+fn seen(clips: &Clips) -> SeenAssets {
+    let mut seen = SeenAssets::default();
+    seen.catch_up(clips, &Machines::new());
+    seen
+}
+
+fn any_clip_replaced(clips: &Clips, earlier: &SeenAssets) -> bool {
+    earlier.refit_for(clips, &Machines::new()).is_some()
+}
+
+#[test]
+fn a_registry_that_is_swapped_for_a_clone_with_other_additions_counts_as_replaced() {
+    let mut clips = Clips::new();
+    clips.insert(strip("idle", 1)).unwrap();
+    let mut clone = clips.clone();
+    clips.insert(strip("walk", 2)).unwrap();
+    clone.insert(strip("walk", 3)).unwrap();
+    assert!(any_clip_replaced(&clone, &seen(&clips)));
+}
+
 #[test]
 fn a_replaced_clip_keeps_its_id() {
     let mut clips = Clips::new();
     let walk = clips.insert(strip("walk", 2)).unwrap();
-    let earlier = clips.clone();
+    let earlier = seen(&clips);
 
     clips.insert_all([strip("idle", 1), strip("walk", 2)]).unwrap();
     assert!(!any_clip_replaced(&clips, &earlier));
@@ -114,7 +134,7 @@ fn replacing_all_hides_the_rest_but_keeps_their_ids() {
 fn a_set_with_one_bad_clip_changes_nothing() {
     let mut clips = Clips::new();
     clips.insert(strip("walk", 2)).unwrap();
-    let earlier = clips.clone();
+    let earlier = seen(&clips);
 
     assert_eq!(clips.replace_all([strip("walk", 3), strip("run", 0)]).unwrap_err().clip, "run");
     let twice = clips.insert_all([strip("walk", 3), strip("walk", 4)]);

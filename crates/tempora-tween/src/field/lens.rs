@@ -112,6 +112,7 @@ pub(crate) type Reader<'w> = Box<dyn Fn(&[u64], &mut [Option<Raw>]) + Sync + 'w>
 pub struct Lens<A: ?Sized> {
     pub(super) name: &'static str,
     pub(super) component: TypeId,
+    pub(super) value: TypeId,
     /// In bytes. Used only to tell which fields overlap.
     pub(super) offset: usize,
     pub(super) kind: ValueKind,
@@ -165,7 +166,8 @@ where
     /// Called by [`field!`](crate::field).
     pub const fn new(name: &'static str, offset: usize, get: G, get_mut: M) -> Self {
         let accessor = Getters { get, get_mut, types: PhantomData };
-        Self { name, component: TypeId::of::<C>(), offset, kind: V::KIND, accessor }
+        let (component, value) = (TypeId::of::<C>(), TypeId::of::<V>());
+        Self { name, component, value, offset, kind: V::KIND, accessor }
     }
 }
 

@@ -5,6 +5,7 @@
 //! the world among threads.
 
 mod columns;
+mod declared;
 mod lens;
 mod offset;
 mod registry;
@@ -16,12 +17,14 @@ use std::fmt;
 use std::marker::PhantomData;
 
 pub(crate) use columns::{CHUNK, ChunkSet, Columns, Liveness, entity, generation};
+pub use declared::DeclaredField;
 use hecs::{Component, Entity};
 pub(crate) use lens::{Access, Accessor, Delivery, PAGE_SIZE, PageValues, Reader};
 pub use lens::{Getters, Lens};
 pub(crate) use offset::{Offset, OffsetState, OffsetValue, Selection};
-pub use registry::Registry;
+pub use registry::{Registry, add_component};
 pub(crate) use table::{FieldId, FieldTable};
+use tempora_core::FrameId;
 pub(crate) use value::{Mask, Raw};
 pub use value::{Tweenable, ValueKind};
 
@@ -29,6 +32,9 @@ pub use value::{Tweenable, ValueKind};
 ///
 /// Its name is the component and the path, as in `Light.radius`. A third argument gives another,
 /// which keeps files working when the code is renamed. The result is a constant.
+///
+/// A saved game finds the fields of a registered component by itself, if the component is written
+/// here as a plain path: not as `Self`, nor with generic arguments, for which a type alias serves.
 ///
 /// ```
 /// use tempora_tween::{Field, field};
@@ -41,10 +47,7 @@ pub use value::{Tweenable, ValueKind};
 /// ```
 #[macro_export]
 macro_rules! field {
-    ($component:ty, $($path:tt).+ $(,)?) => {
-        $crate::field!($component, $($path).+, concat!(stringify!($component) $(, ".", stringify!($path))+))
-    };
-    ($component:ty, $($path:tt).+, $name:expr $(,)?) => {
+    (@plain $component:ty, $($path:tt).+, $name:expr) => {
         $crate::Field::__from_lens(const {
             &$crate::internal::Lens::new(
                 $name,
@@ -53,6 +56,47 @@ macro_rules! field {
                 |component: &mut $component| &mut component.$($path).+,
             )
         })
+    };
+    (@declared $component:ty, $($path:tt).+, $name:expr, $key:expr) => {{
+        const __FIELD: $crate::AnyField =
+            $crate::field!(@plain $component, $($path).+, $name).__erase();
+        $crate::internal::submit!($crate::internal::DeclaredField::new(__FIELD, $key));
+        $crate::Field::__typed_by(__FIELD, |component: &$component| component.$($path).+)
+    }};
+    (@name $component:ty, $($path:tt).+) => {
+        concat!(stringify!($component) $(, ".", stringify!($path))+)
+    };
+    (@join $first:tt $(. $rest:tt)*) => {
+        concat!(stringify!($first) $(, ".", stringify!($rest))*)
+    };
+    // A declaration is an item, and so can mention neither `Self` nor a generic parameter. Only a
+    // plain path is sure to be free of them.
+    (Self $(:: $item:ident)*, $($path:tt).+ $(,)?) => {
+        $crate::field!(Self $(:: $item)*, $($path).+, $crate::field!(@name Self $(:: $item)*, $($path).+))
+    };
+    (Self $(:: $item:ident)*, $($path:tt).+, $name:expr $(,)?) => {
+        $crate::field!(@plain Self $(:: $item)*, $($path).+, $name)
+    };
+    ($($component:ident)::+, $($path:tt).+ $(,)?) => {
+        $crate::field!(
+            @declared $($component)::+,
+            $($path).+,
+            $crate::field!(@name $($component)::+, $($path).+),
+            $crate::field!(@join $($path).+)
+        )
+    };
+    ($($component:ident)::+, $($path:tt).+, $name:literal $(,)?) => {
+        $crate::field!(@declared $($component)::+, $($path).+, $name, $name)
+    };
+    ($($component:ident)::+, $($path:tt).+, $name:expr $(,)?) => {{
+        let _ = $crate::field!($($component)::+, $($path).+);
+        $crate::field!(@plain $($component)::+, $($path).+, $name)
+    }};
+    ($component:ty, $($path:tt).+ $(,)?) => {
+        $crate::field!(@plain $component, $($path).+, $crate::field!(@name $component, $($path).+))
+    };
+    ($component:ty, $($path:tt).+, $name:expr $(,)?) => {
+        $crate::field!(@plain $component, $($path).+, $name)
     };
 }
 
@@ -73,6 +117,16 @@ impl<V: Tweenable> Field<V> {
         M: Fn(&mut C) -> &mut V + Send + Sync,
     {
         Self { any: AnyField(lens), value: PhantomData }
+    }
+
+    #[doc(hidden)]
+    pub const fn __erase(self) -> AnyField {
+        self.any
+    }
+
+    #[doc(hidden)]
+    pub const fn __typed_by<C>(any: AnyField, _: fn(&C) -> V) -> Self {
+        Self { any, value: PhantomData }
     }
 
     /// The name by which files refer to this field.
@@ -154,6 +208,11 @@ impl AnyField {
     #[inline]
     pub(crate) fn has_component_of(self, other: Self) -> bool {
         self.0.component == other.0.component
+    }
+
+    /// Whether its values are the ids of frames.
+    pub(crate) fn holds_frames(self) -> bool {
+        self.0.value == TypeId::of::<FrameId>()
     }
 
     /// All of this field's scalars.

@@ -1,16 +1,28 @@
 //! Fields and eases by name, for files.
 
+use std::any::TypeId;
 use std::collections::BTreeMap;
 
-use tempora_core::{Ease, EaseError, UnknownName};
+use tempora_core::{Ease, EaseError, Name, UnknownName};
 
-use super::AnyField;
+use super::{AnyField, DeclaredField};
 
-/// The fields and custom eases that files may name. Tweens written in Rust need no registering.
+/// The fields and custom eases that files may name.
+///
+/// A tween written in Rust plays without registering anything. To be saved, it needs its custom
+/// ease to be here, and its field too unless that is in a registered component.
 #[derive(Clone, Debug, Default)]
 pub struct Registry {
     fields: BTreeMap<&'static str, AnyField>,
     eases: BTreeMap<&'static str, Ease>,
+    /// The components that saved games hold, by the names that they have there.
+    components: BTreeMap<&'static str, TypeId>,
+}
+
+/// Lets saved games name the fields of a component, in place of any of the same type or name.
+pub fn add_component(registry: &mut Registry, component: TypeId, name: &'static str) {
+    registry.components.retain(|_, known| *known != component);
+    registry.components.insert(name, component);
 }
 
 impl Registry {
@@ -60,6 +72,46 @@ impl Registry {
                 }
                 malformed => malformed,
             }
+        })
+    }
+}
+
+/// Fields as saved games name them.
+impl Registry {
+    /// The name that `field` is registered under, or else one within its component, or else its own.
+    ///
+    /// One place can go by several names, and which of them the engine remembers is an accident.
+    pub(crate) fn saved_name(&self, field: AnyField) -> Name {
+        if let Some(registered) = self.fields().find(|&other| other == field) {
+            return registered.name().into();
+        }
+        let names = self.declared().filter(|&(_, other)| other == field).map(|(name, _)| name);
+        let is_clear = |name: &String| self.saved_field(name).is_ok_and(|found| found == field);
+        match names.filter(is_clear).min() {
+            Some(name) => name.into(),
+            // A load would write to the field that has this name.
+            None if self.saved_field(field.name()).is_ok_and(|other| other != field) => {
+                format!("{} (a second one)", field.name()).into()
+            }
+            None => field.name().into(),
+        }
+    }
+
+    /// The field that a saved game calls `name`.
+    pub(crate) fn saved_field(&self, name: &str) -> Result<AnyField, UnknownName> {
+        self.field(name).or_else(|unknown| {
+            // A field goes by its own name in the games that were saved while it was registered.
+            let is_meant =
+                |(full, field): &(String, AnyField)| full == name || field.name() == name;
+            let mut meant = self.declared().filter(is_meant).map(|(_, field)| field);
+            meant.next().filter(|&first| meant.all(|other| other == first)).ok_or(unknown)
+        })
+    }
+
+    /// The declared fields of the components, each with a name within its component.
+    fn declared(&self) -> impl Iterator<Item = (String, AnyField)> {
+        self.components.iter().flat_map(|(name, &component)| {
+            DeclaredField::of(component).map(move |it| (format!("{name}.{}", it.key), it.field))
         })
     }
 }

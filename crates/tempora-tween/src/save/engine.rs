@@ -34,11 +34,11 @@ pub struct SavedTweens {
     steps: u64,
     stepped_to: Time,
     paths: Vec<SavedPath>,
-    timelines: Vec<SavedTimeline>,
+    pub(super) timelines: Vec<SavedTimeline>,
     /// In order of serial, as are the players.
-    tweens: Vec<SavedTween>,
-    players: Vec<SavedPlayer>,
-    offsets: Vec<SavedOffset>,
+    pub(super) tweens: Vec<SavedTween>,
+    pub(super) players: Vec<SavedPlayer>,
+    pub(super) offsets: Vec<SavedOffset>,
     /// The chained tweens that start with the next step.
     held_over: Vec<u64>,
     events: Events,
@@ -47,13 +47,13 @@ pub struct SavedTweens {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-struct SavedOffset {
+pub(super) struct SavedOffset {
     /// The entity, the serial of the tween or timeline, and which of its fields.
     key: (Entity, u64, u32),
-    field: FieldName,
+    pub(super) field: FieldName,
     offset: SavedValue,
     /// The value beneath it, and the value that it left.
-    laid: Option<(SavedValue, SavedValue)>,
+    pub(super) laid: Option<(SavedValue, SavedValue)>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -260,7 +260,7 @@ impl Loader<'_> {
 
     fn add_offset(&mut self, saved: &SavedOffset) -> Result<(), Fault> {
         let (entity, serial, index) = saved.key;
-        let field = self.resolver.registry.field(&saved.field)?;
+        let field = self.resolver.field(&saved.field)?;
         let mut value =
             OffsetValue { offset: saved.offset.load(field.kind())?, ..OffsetValue::default() };
         if let Some((beneath, left)) = &saved.laid {

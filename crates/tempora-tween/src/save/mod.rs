@@ -2,16 +2,17 @@
 //!
 //! `engine` describes the whole, out of each `tween`, each `player` and its `timeline`, and each
 //! field's `motion`. Loading checks all that a running engine would have. The names of these types'
-//! fields and variants are the file format. This file has what they share: names, eases and values.
+//! fields and variants are the file format. `frames` finds the ids of frames among the values. This
+//! file has what they share: names, eases and values.
 
 mod engine;
+mod frames;
 mod handles;
 mod motion;
 mod player;
 mod timeline;
 mod tween;
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 pub use engine::SavedTweens;
@@ -19,20 +20,20 @@ pub(crate) use handles::Directory;
 use motion::SavedPath;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use tempora_core::Ease;
 use tempora_core::internal::saving::{Fault, Table, require};
+use tempora_core::{Ease, Name};
 
 use crate::error::TweenError;
 use crate::field::{AnyField, Raw, Registry, ValueKind};
 use crate::motion::Path;
 
 /// The name of a field.
-type FieldName = Cow<'static, str>;
+type FieldName = Name;
 
 /// What describing an engine's state needs along the way.
 struct Describer<'a> {
     registry: &'a Registry,
-    names: Vec<(AnyField, &'static str)>,
+    names: Vec<(AnyField, FieldName)>,
     paths: Table<SavedPath>,
 }
 
@@ -41,15 +42,13 @@ impl<'a> Describer<'a> {
         Self { registry, names: Vec::new(), paths: Table::default() }
     }
 
-    /// The name that `field` is registered under, or else its own. One place can go by several
-    /// names, and which of them the engine remembers is an accident.
     fn field(&mut self, field: AnyField) -> FieldName {
-        let known = self.names.iter().find(|(known, _)| *known == field).map(|&(_, name)| name);
-        Cow::Borrowed(known.unwrap_or_else(|| {
-            let name = self.registry.fields().find(|&other| other == field).unwrap_or(field).name();
-            self.names.push((field, name));
-            name
-        }))
+        if let Some((_, name)) = self.names.iter().find(|(known, _)| *known == field) {
+            return name.clone();
+        }
+        let name = self.registry.saved_name(field);
+        self.names.push((field, name.clone()));
+        name
     }
 }
 
@@ -57,6 +56,8 @@ impl<'a> Describer<'a> {
 struct Resolver<'a> {
     registry: &'a Registry,
     paths: Vec<Path>,
+    /// Finding a field within a component takes a search.
+    fields: BTreeMap<FieldName, AnyField>,
     /// Parsing an ease is slow beside the rest of loading a tween.
     eases: BTreeMap<SavedEase, Ease>,
 }
@@ -64,7 +65,16 @@ struct Resolver<'a> {
 impl<'a> Resolver<'a> {
     fn new(registry: &'a Registry, paths: &[SavedPath]) -> Result<Self, Fault> {
         let paths = paths.iter().map(SavedPath::load).collect::<Result<_, _>>()?;
-        Ok(Self { registry, paths, eases: BTreeMap::new() })
+        Ok(Self { registry, paths, fields: BTreeMap::new(), eases: BTreeMap::new() })
+    }
+
+    fn field(&mut self, name: &FieldName) -> Result<AnyField, Fault> {
+        if let Some(&field) = self.fields.get(name) {
+            return Ok(field);
+        }
+        let field = self.registry.saved_field(name)?;
+        self.fields.insert(name.clone(), field);
+        Ok(field)
     }
 
     fn ease(&mut self, saved: &SavedEase) -> Result<Ease, Fault> {

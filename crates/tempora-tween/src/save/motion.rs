@@ -14,14 +14,14 @@ use crate::motion::{
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct SavedFieldMotion {
-    field: FieldName,
-    motion: SavedMotion,
+    pub(super) field: FieldName,
+    pub(super) motion: SavedMotion,
     turn: Turn,
     color_space: ColorSpace,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-enum SavedMotion {
+pub(super) enum SavedMotion {
     To(SavedValue),
     From(SavedValue),
     FromTo(SavedValue, SavedValue),
@@ -35,8 +35,8 @@ enum SavedMotion {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-struct SavedKey {
-    value: SavedValue,
+pub(super) struct SavedKey {
+    pub(super) value: SavedValue,
     duration: Time,
     ease: SavedEase,
 }
@@ -88,7 +88,7 @@ impl SavedFieldMotion {
     }
 
     pub(super) fn load(&self, resolver: &mut Resolver<'_>) -> Result<FieldMotion, Fault> {
-        let field = resolver.registry.field(&self.field)?;
+        let field = resolver.field(&self.field)?;
         let kind = field.kind();
         let path = |index, wanted| {
             require(kind == wanted, "a path does not fit its field")?;

@@ -15,7 +15,7 @@ use crate::timeline::{Player, Readings, Shown};
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct SavedPlayer {
     pub(super) serial: u64,
-    timeline: u32,
+    pub(super) timeline: u32,
     slots: SmallVec<[Entity; 2]>,
     group: Group,
     playhead: Playhead,
@@ -24,7 +24,7 @@ pub(super) struct SavedPlayer {
     /// Part of the format, and of no effect: timelines write in order of serial either way.
     is_alone: bool,
     /// For each field of each target of each tween, in the order added.
-    found: Vec<Option<SavedValue>>,
+    pub(super) found: Vec<Option<SavedValue>>,
     /// How many of those, in order of start, the playhead has reached.
     reached: u32,
     has_shown: bool,

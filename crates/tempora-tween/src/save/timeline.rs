@@ -52,9 +52,9 @@ enum SavedChild {
 
 /// A tween, with the options that it can have in a timeline.
 #[derive(Debug, Serialize, Deserialize)]
-struct SavedChildTween {
-    targets: Vec<Target>,
-    parts: Vec<SavedFieldMotion>,
+pub(super) struct SavedChildTween {
+    pub(super) targets: Vec<Target>,
+    pub(super) parts: Vec<SavedFieldMotion>,
     duration: Option<Time>,
     ease: Option<SavedEase>,
     delay: Time,
@@ -65,7 +65,7 @@ struct SavedChildTween {
     yoyo: bool,
     same_curve: bool,
     accumulate: bool,
-    additive: bool,
+    pub(super) additive: bool,
 }
 
 impl SavedTimeline {
@@ -93,6 +93,14 @@ impl SavedTimeline {
                 self.add_children(def, describer);
             }
         }
+    }
+
+    /// Its tweens, in the order added.
+    pub(super) fn tweens_mut(&mut self) -> impl Iterator<Item = &mut SavedChildTween> {
+        self.items.iter_mut().filter_map(|item| match &mut item.child {
+            SavedChild::Tween(tween) => Some(tween),
+            _ => None,
+        })
     }
 
     /// How many fields of targets its tweens have in all.

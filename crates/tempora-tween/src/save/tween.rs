@@ -23,12 +23,12 @@ pub(super) struct SavedTween {
     pub(super) serial: u64,
     pub(super) target: Entity,
     group: Group,
-    fields: SmallVec<[SavedField; 1]>,
+    pub(super) fields: SmallVec<[SavedField; 1]>,
     ease: SavedEase,
     cycles: Cycles,
     same_curve: bool,
     accumulate: bool,
-    additive: bool,
+    pub(super) additive: bool,
     delay: Time,
     kept: bool,
     reports_updates: bool,
@@ -43,10 +43,10 @@ pub(super) struct SavedTween {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-struct SavedField {
-    part: SavedFieldMotion,
+pub(super) struct SavedField {
+    pub(super) part: SavedFieldMotion,
     /// What it found in the field, if that matters to it.
-    found: Option<SavedValue>,
+    pub(super) found: Option<SavedValue>,
     /// The scalars that it writes, one bit each.
     owned: Mask,
 }
@@ -181,7 +181,7 @@ impl SavedTween {
         let first = fields.first().ok_or_else(|| Fault::invalid("it has no fields"))?;
         let mut goal = None;
         if let Some((entity, name)) = &self.goal {
-            let field = resolver.registry.field(name)?;
+            let field = resolver.field(name)?;
             let can_follow = matches!(first.motion, Motion::To(_) | Motion::Spring(_));
             require(can_follow && field.kind() == first.mixer.kind, "its goal does not suit it")?;
             goal = Some(Box::new(Goal { entity: *entity, field }));

@@ -169,3 +169,33 @@ fn a_lost_device_is_an_error_and_its_buffers_serve_the_next() {
     renderer(PLAIN).prepare(&mut buffers, &list, &scene.sheets).unwrap();
     assert_eq!(buffers.draw_calls(), 1);
 }
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn a_lost_device_is_reported_by_every_call_and_the_hosts_callback_still_hears() {
+    let ((device, queue), (sender, heard)) =
+        (device_with(Limits::default()), std::sync::mpsc::channel());
+    device.set_device_lost_callback(move |reason, _| sender.send(reason).unwrap());
+    let new = || Renderer::new(&device, &queue, PLAIN);
+    let mut scene = carpet(2);
+    let (list, sheets) = (scene.extract(Camera::top_left(2, 2)), &scene.sheets);
+    let (mut renderer, mut buffers) = (new().unwrap(), CameraBuffers::new());
+    let (mut offscreen, spare) = (Offscreen::new(new().unwrap(), 2, 2).unwrap(), new().unwrap());
+    renderer.prepare(&mut buffers, &list, sheets).unwrap();
+    offscreen.render(Color::BLACK, [&list], sheets).unwrap();
+
+    device.destroy();
+    let errors = [
+        renderer.prepare(&mut buffers, &list, sheets).err(),
+        offscreen.render(Color::BLACK, [&list], sheets).err(),
+        offscreen.render(Color::BLACK, [], sheets).err(),
+        Offscreen::new(spare, 2, 2).err(),
+        new().err(),
+    ];
+    assert!(
+        errors.iter().all(|it| it.as_ref().is_some_and(RenderError::is_device_lost)),
+        "{errors:?}"
+    );
+    device.poll(tempora_wgpu::wgpu::PollType::wait_indefinitely()).unwrap();
+    assert!(heard.try_recv().is_ok());
+}

@@ -19,6 +19,7 @@ use tempora_tween::{
 };
 
 use super::cues::FailedCue;
+use super::delivery::Delivery;
 use super::events::{Event, merge};
 use super::listeners::Listeners;
 use crate::snapshot::Snapshots;
@@ -49,6 +50,7 @@ pub struct Animations {
     pub(crate) particles: Particles,
     pub(crate) parallax: Parallax,
     pub(crate) listeners: Listeners,
+    pub(crate) delivery: Delivery,
     pub(crate) failed_cues: Vec<FailedCue>,
     pub(crate) registry: Registry,
     pub(crate) snapshots: Snapshots,
@@ -68,6 +70,7 @@ impl Animations {
 
     /// Animations that run their batches on `executor`.
     pub fn with_executor(executor: Arc<dyn Executor>) -> Self {
+        let mut registry = built_in_fields();
         Self {
             clocks: Clocks::new(),
             tweens: Tweens::new(),
@@ -75,9 +78,10 @@ impl Animations {
             particles: Particles::new(),
             parallax: Parallax::new(),
             listeners: Listeners::default(),
+            delivery: Delivery::default(),
             failed_cues: Vec::new(),
-            registry: built_in_fields(),
-            snapshots: Snapshots::default(),
+            snapshots: Snapshots::new(&mut registry),
+            registry,
             executor,
         }
     }
@@ -368,6 +372,8 @@ impl Animations {
 
     /// Makes `entity` a parallax layer, in place of any that it was.
     ///
+    /// Measuring a tree scans the world's parents, so add many with [`add_layers`](Self::add_layers).
+    ///
     /// # Errors
     /// If `def` is not valid, or the entity is dead.
     pub fn add_layer<'a>(
@@ -378,6 +384,19 @@ impl Animations {
         def: LayerDef,
     ) -> Result<LayerControl<'a>, LayerError> {
         self.parallax.add(world, &self.clocks, sheets, entity, def)
+    }
+
+    /// Adds many layers, in order, at a cost that is linear in the world and their trees.
+    ///
+    /// # Errors
+    /// If a description is not valid, or an entity is dead. None is added then.
+    pub fn add_layers(
+        &mut self,
+        world: &mut World,
+        sheets: &Sheets,
+        layers: impl IntoIterator<Item = (Entity, LayerDef)>,
+    ) -> Result<(), LayerError> {
+        self.parallax.add_each(world, &self.clocks, sheets, layers)
     }
 
     /// The controls of a parallax layer.
@@ -403,6 +422,17 @@ impl Animations {
         entity: Entity,
     ) -> Result<(), LayerError> {
         self.parallax.measure(world, sheets, entity).map(drop)
+    }
+
+    /// Measures many layers again, at a cost that is linear in the world and their trees. Entities
+    /// that are no layers are passed over.
+    pub fn measure_layers(
+        &mut self,
+        world: &mut World,
+        sheets: &Sheets,
+        layers: impl IntoIterator<Item = Entity>,
+    ) {
+        self.parallax.measure_each(world, sheets, layers);
     }
 }
 

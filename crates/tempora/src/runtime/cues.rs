@@ -35,11 +35,13 @@ pub enum CueError {
     Emitter(#[from] EmitterError),
 }
 
-/// Carries out the cues of this step. Call it before stepping animators and emitters, which could
+/// Carries out the cues that are unread. Call it before stepping animators and emitters, which could
 /// otherwise have gone past a cue's time.
 pub(crate) fn apply(anim: &mut Animations, world: &mut World) {
-    let Animations { clocks, tweens, animators, particles, failed_cues, .. } = anim;
-    failed_cues.clear();
+    let Animations { clocks, tweens, animators, particles, failed_cues, delivery, .. } = anim;
+    if !std::mem::take(&mut delivery.unread.cues) {
+        return;
+    }
     for event in tweens.timeline_events() {
         let TimelineEventKind::Cue(entity, ref cue) = event.kind else { continue };
         let time = event.time;

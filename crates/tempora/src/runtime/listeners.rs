@@ -1,111 +1,31 @@
-//! Closures and futures: a serial layer over the list of events.
+//! The closures and futures that wait for events: attaching them, and dropping them in good time.
 
 use std::collections::BTreeMap;
+use std::ops::{Bound, ControlFlow};
 use std::pin::Pin;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, Weak};
 use std::task::{Context, Poll};
 
 use futures_channel::oneshot;
 use hecs::{Entity, World};
+use tempora_core::internal::Room;
 use tempora_core::{PlayState, Time};
-use tempora_sprite::AnimatorEvent;
-use tempora_tween::{
-    CancelReason, TimelineEvent, TimelineEventKind, TimelineId, TweenError, TweenEvent,
-    TweenEventKind, TweenId, Tweens,
-};
+use tempora_tween::{CancelReason, TweenError, Tweens};
 
-use self::sealed::{Sealed, Source};
 use super::Animations;
 use super::events::{Event, merge};
+use super::source::{Ending, EventSource, Finishes, Source};
 
-mod sealed {
-    use super::{Entity, Event, TimelineId, TweenId};
+/// A sweep takes at most this many steps to look at every source.
+const STEPS_PER_SWEEP: usize = 64;
+/// And it looks at no fewer sources than this in a step.
+const LEAST_SWEPT: usize = 16;
 
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-    pub enum Source {
-        Tween(TweenId),
-        Timeline(TimelineId),
-        Animator(Entity),
-    }
-
-    pub trait Sealed<E>: Copy {
-        fn source(self) -> Source;
-        fn narrow(event: &Event) -> Option<&E>;
-    }
-}
-
-/// Something with events: a [`TweenId`], a [`TimelineId`], or an [`Entity`] for its animator.
-pub trait EventSource: Sealed<Self::Event> {
-    /// The type of its events.
-    type Event;
-}
-
-macro_rules! event_sources {
-    ($($id:ty => $variant:ident($event:ty)),*) => {$(
-        impl EventSource for $id {
-            type Event = $event;
-        }
-
-        impl Sealed<$event> for $id {
-            fn source(self) -> Source {
-                Source::$variant(self)
-            }
-
-            fn narrow(event: &Event) -> Option<&$event> {
-                if let Event::$variant(event) = event { Some(event) } else { None }
-            }
-        }
-    )*};
-}
-
-event_sources!(TweenId => Tween(TweenEvent), TimelineId => Timeline(TimelineEvent), Entity => Animator(AnimatorEvent));
-
-impl Source {
-    fn of(event: &Event) -> Self {
-        match event {
-            Event::Tween(event) => Self::Tween(event.tween),
-            Event::Timeline(event) => Self::Timeline(event.timeline),
-            Event::Animator(event) => Self::Animator(event.entity),
-        }
-    }
-
-    fn lives(self, tweens: &Tweens, world: &World) -> bool {
-        match self {
-            Self::Tween(id) => tweens.contains(id),
-            Self::Timeline(id) => tweens.contains_timeline(id),
-            Self::Animator(entity) => world.satisfies::<&HasClosures>(entity),
-        }
-    }
-}
-
-/// Marks an entity that has closures. After `World::clear` another entity can have the same handle.
-struct HasClosures;
-
-/// How a tween or a timeline ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Ending {
-    /// It reached the end that it was heading for.
-    Completed,
-    /// It ended early.
-    Cancelled(CancelReason),
-}
-
-impl Ending {
-    fn of(event: &Event) -> Option<Self> {
-        match event {
-            Event::Tween(TweenEvent { kind: TweenEventKind::Completed, .. })
-            | Event::Timeline(TimelineEvent { kind: TimelineEventKind::Completed, .. }) => {
-                Some(Self::Completed)
-            }
-            Event::Tween(TweenEvent { kind: TweenEventKind::Cancelled(reason), .. })
-            | Event::Timeline(TimelineEvent {
-                kind: TimelineEventKind::Cancelled(reason), ..
-            }) => Some(Self::Cancelled(*reason)),
-            _ => None,
-        }
-    }
-}
+/// Marks an entity that has closures, which live for as long as any copy of this does. A snapshot
+/// holds one, so a rollback can undo a despawn. After `World::clear` another entity can have the
+/// same handle, but not the same mark.
+#[derive(Clone)]
+pub(crate) struct HasClosures(Arc<()>);
 
 /// Resolves, on any executor, in the step that reports the end of a tween or a timeline.
 ///
@@ -125,27 +45,61 @@ impl Future for Finished {
 }
 
 /// The lock is never taken. It lets `Animations` be `Sync` without asking that of closures.
-type Closure = Mutex<Box<dyn FnMut(&Event, &mut Animations, &mut World) + Send>>;
+pub(super) type Closure = Mutex<Box<ClosureFn>>;
+
+/// It breaks once it wants no more events.
+type ClosureFn = dyn FnMut(&Event, &mut Animations, &mut World) -> ControlFlow<()> + Send;
 
 /// The closures and futures of one source. Each has its number in the order attached.
 #[derive(Default)]
 struct Attached {
     closures: Vec<(u64, Closure)>,
     futures: Vec<(u64, oneshot::Sender<Ending>)>,
-    /// Set by [`Animations::off`], so that closures which are running then are not put back.
-    was_cleared: bool,
+    /// For an entity, that of its [`HasClosures`].
+    mark: Weak<()>,
+}
+
+impl Attached {
+    fn is_empty(&self) -> bool {
+        self.closures.is_empty() && self.futures.is_empty()
+    }
+
+    /// Whether `source`, which these belong to, can have no more events.
+    fn is_orphaned(&self, source: Source, tweens: &Tweens) -> bool {
+        match source {
+            Source::Tween(id) => !tweens.contains(id),
+            Source::Timeline(id) => !tweens.contains_timeline(id),
+            Source::Animator(_) => self.mark.strong_count() == 0,
+        }
+    }
+
+    /// Whether these belong to the entity that has this handle in `world`.
+    fn is_marked_on(&self, entity: Entity, world: &World) -> bool {
+        world.get::<&HasClosures>(entity).is_ok_and(|it| Arc::as_ptr(&it.0) == self.mark.as_ptr())
+    }
+
+    fn forget_dropped_futures(&mut self) {
+        self.futures.retain(|(_, future)| !future.is_canceled());
+    }
+}
+
+/// The source whose closures are out of [`Listeners`] while they run.
+#[derive(Clone, Copy)]
+struct Lent {
+    source: Source,
+    /// Those from this number on have been dropped meanwhile, and are not taken back.
+    dropped_from: u64,
 }
 
 /// Every closure and future.
 #[derive(Default)]
 pub(crate) struct Listeners {
     by_source: BTreeMap<Source, Attached>,
-    /// Sources that are gone. Their listeners are dropped once they have had this step's events.
+    /// Sources that are gone. Their listeners are dropped once they have had their last events.
     ended: Vec<Source>,
-    /// The length of `by_source` after the last search for sources that are gone.
-    len_when_swept: usize,
-    /// The events being delivered. It is kept for its memory.
-    queue: Vec<Event>,
+    /// The last source that the sweep under way has looked at, and how many it takes in a step.
+    sweep: Option<(Source, usize)>,
+    lent: Option<Lent>,
     next_number: u64,
 }
 
@@ -157,13 +111,105 @@ impl Listeners {
 
     /// Drops every closure and future that was attached after the first `count`.
     pub(crate) fn keep_first(&mut self, count: u64) {
-        self.by_source.retain(|_, Attached { closures, futures, .. }| {
-            closures.retain(|&(number, _)| number < count);
-            futures.retain(|&(number, _)| number < count);
-            !(closures.is_empty() && futures.is_empty())
+        let lent = self.lent.as_mut().map(|lent| {
+            lent.dropped_from = lent.dropped_from.min(count);
+            lent.source
         });
-        // Any source may have gone without an event, so the next step looks at them all.
-        self.len_when_swept = 0;
+        self.by_source.retain(|&source, attached| {
+            attached.closures.retain(|&(number, _)| number < count);
+            attached.futures.retain(|&(number, _)| number < count);
+            !attached.is_empty() || Some(source) == lent
+        });
+        self.ended.clear();
+    }
+
+    /// Call right after stepping `tweens`, when nothing that has ended still has events to come.
+    pub(crate) fn note_endings(&mut self, tweens: &Tweens) {
+        if self.by_source.is_empty() {
+            return;
+        }
+        let endings = merge(tweens.events(), tweens.timeline_events(), &[])
+            .filter(|event| Ending::of(event).is_some());
+        self.ended.extend(endings.map(|event| Source::of(&event)).filter(|source| {
+            self.by_source.get(source).is_some_and(|attached| attached.is_orphaned(*source, tweens))
+        }));
+        self.sweep(tweens);
+    }
+
+    /// Looks at the next few sources. Despawned entities, released tweens and dropped futures go
+    /// without an event, so nothing else finds them.
+    fn sweep(&mut self, tweens: &Tweens) {
+        let (after, count) = match self.sweep.take() {
+            Some((last, count)) => (Bound::Excluded(last), count),
+            None => (Bound::Unbounded, 0),
+        };
+        let count = count.max(self.by_source.len() / STEPS_PER_SWEEP + LEAST_SWEPT);
+        let mut unheard = Vec::new();
+        let sources = self.by_source.range_mut((after, Bound::Unbounded)).take(count);
+        for (looked_at, (&source, attached)) in (1..).zip(sources) {
+            attached.forget_dropped_futures();
+            if attached.is_orphaned(source, tweens) {
+                self.ended.push(source);
+            } else if attached.is_empty() {
+                unheard.push(source);
+            }
+            self.sweep = (looked_at == count).then_some((source, count));
+        }
+        unheard.into_iter().for_each(|source| self.remove_if_empty(source));
+    }
+
+    /// Drops the listeners of the sources that have ended. No event may be waiting for them.
+    pub(super) fn drop_ended(&mut self, tweens: &Tweens) {
+        for source in self.ended.drain(..) {
+            // An entity may have been given new closures since, under a handle that was reissued.
+            if self.by_source.get(&source).is_some_and(|it| it.is_orphaned(source, tweens)) {
+                self.by_source.remove(&source);
+            }
+        }
+    }
+
+    /// How many sources are waiting for [`Self::drop_ended`].
+    pub(super) fn ended_count(&self) -> usize {
+        self.ended.len()
+    }
+
+    pub(super) fn trim(&mut self, room: Room) {
+        room.trim(&mut self.ended);
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.by_source.is_empty()
+    }
+
+    pub(super) fn wants(&self, event: &Event) -> bool {
+        self.by_source.contains_key(&Source::of(event))
+    }
+
+    /// Resolves the futures that `event` ends, and hands out the closures that are to hear it.
+    /// They need all of the [`Animations`], so they leave it until [`Self::take_back`].
+    pub(super) fn lend(&mut self, event: &Event, world: &World) -> Option<Vec<(u64, Closure)>> {
+        let source = Source::of(event);
+        let attached = self.by_source.get_mut(&source)?;
+        if matches!(source, Source::Animator(entity) if !attached.is_marked_on(entity, world)) {
+            return None;
+        }
+        if let Some(ending) = Ending::of(event) {
+            // A future that was dropped has nobody to tell.
+            attached.futures.drain(..).for_each(|(_, future)| _ = future.send(ending));
+        }
+        self.lent = Some(Lent { source, dropped_from: u64::MAX });
+        Some(std::mem::take(&mut attached.closures))
+    }
+
+    /// Puts closures back, ahead of any that were attached while they ran.
+    pub(super) fn take_back(&mut self, mut closures: Vec<(u64, Closure)>) {
+        if let Some(Lent { source, dropped_from }) = self.lent.take()
+            && let Some(attached) = self.by_source.get_mut(&source)
+        {
+            closures.retain(|&(number, _)| number < dropped_from);
+            closures.append(&mut attached.closures);
+            attached.closures = closures;
+        }
     }
 
     fn attach(&mut self, source: Source) -> (u64, &mut Attached) {
@@ -172,65 +218,20 @@ impl Listeners {
         (number, self.by_source.entry(source).or_default())
     }
 
-    /// Call right after stepping `tweens`, when nothing that has ended still has events to come.
-    pub(crate) fn note_endings(&mut self, tweens: &Tweens, world: &World) {
-        let is_gone = |source: &Source| !source.lives(tweens, world);
-        if self.by_source.len() > 2 * self.len_when_swept {
-            // Despawned entities and released tweens go without an event, so only a sweep finds
-            // them. Sweeping when the map has doubled keeps the cost for each source constant.
-            self.ended.extend(self.by_source.keys().copied().filter(is_gone));
-            self.len_when_swept = self.by_source.len().saturating_sub(self.ended.len());
-        } else if !self.by_source.is_empty() {
-            let endings = merge(tweens.events(), tweens.timeline_events(), &[])
-                .filter(|event| Ending::of(event).is_some());
-            self.ended.extend(endings.map(|event| Source::of(&event)).filter(is_gone));
+    fn drop_closures(&mut self, source: Source) {
+        if let Some(lent) = self.lent.as_mut().filter(|lent| lent.source == source) {
+            lent.dropped_from = 0;
+        }
+        if let Some(attached) = self.by_source.get_mut(&source) {
+            attached.closures.clear();
         }
     }
-}
 
-/// Delivers the step's events, and then drops the listeners of sources that have ended.
-pub(crate) fn dispatch(anim: &mut Animations, world: &mut World) {
-    if anim.listeners.by_source.is_empty() {
-        return anim.listeners.ended.clear();
-    }
-    // The events are copied out, since a closure may change anything in `anim`.
-    let mut queue = std::mem::take(&mut anim.listeners.queue);
-    queue.extend(
-        anim.events().filter(|event| anim.listeners.by_source.contains_key(&Source::of(event))),
-    );
-    for event in queue.drain(..) {
-        deliver(&event, anim, world);
-    }
-    let Listeners { by_source, ended, .. } = &mut anim.listeners;
-    // An entity may have been given new closures since, under a handle that was reissued.
-    for source in ended.drain(..).filter(|source| !source.lives(&anim.tweens, world)) {
-        by_source.remove(&source);
-    }
-    anim.listeners.queue = queue;
-}
-
-fn deliver(event: &Event, anim: &mut Animations, world: &mut World) {
-    let source = Source::of(event);
-    let Some(attached) = anim.listeners.by_source.get_mut(&source) else { return };
-    if matches!(source, Source::Animator(_)) && !source.lives(&anim.tweens, world) {
-        return;
-    }
-    if let Some(ending) = Ending::of(event) {
-        // A future that was dropped has nobody to tell.
-        attached.futures.drain(..).for_each(|(_, future)| _ = future.send(ending));
-    }
-    // The closures need all of `anim`, so they leave it while they run. Meanwhile they may remove
-    // themselves with `off`, or attach more, which go after them.
-    attached.was_cleared = false;
-    let mut closures = std::mem::take(&mut attached.closures);
-    for (_, closure) in &mut closures {
-        closure.get_mut().unwrap_or_else(PoisonError::into_inner)(event, anim, world);
-    }
-    if let Some(attached) =
-        anim.listeners.by_source.get_mut(&source).filter(|attached| !attached.was_cleared)
-    {
-        closures.append(&mut attached.closures);
-        attached.closures = closures;
+    fn remove_if_empty(&mut self, source: Source) {
+        let is_lent = self.lent.is_some_and(|lent| lent.source == source);
+        if !is_lent && self.by_source.get(&source).is_some_and(Attached::is_empty) {
+            self.by_source.remove(&source);
+        }
     }
 }
 
@@ -240,6 +241,9 @@ impl Animations {
     ///
     /// The closure may start and stop anything; the events of that arrive with the next step. It is
     /// dropped once its source is gone. An entity gains a marker component, and a dead one is ignored.
+    ///
+    /// A closure that panics is dropped, and the panic goes on once the others have had their
+    /// events. If one steps, the events of that step follow those that are waiting.
     ///
     /// ```
     /// use tempora::prelude::*;
@@ -264,6 +268,7 @@ impl Animations {
     ) {
         let narrowing = move |event: &Event, anim: &mut Animations, world: &mut World| {
             S::narrow(event).into_iter().for_each(|event| closure(event, anim, world));
+            ControlFlow::Continue(())
         };
         self.listen(world, source.source(), Mutex::new(Box::new(narrowing)));
     }
@@ -277,20 +282,19 @@ impl Animations {
     ) {
         let mut closure = Some(closure);
         let once = move |event: &Event, anim: &mut Animations, world: &mut World| {
-            if let Some(closure) = closure.take_if(|_| Ending::of(event) == Some(Ending::Completed))
-            {
-                closure(event.time(), anim, world);
-            }
+            let completes = Ending::of(event) == Some(Ending::Completed);
+            let Some(closure) = closure.take_if(|_| completes) else {
+                return ControlFlow::Continue(());
+            };
+            closure(event.time(), anim, world);
+            ControlFlow::Break(())
         };
         self.listen(world, source.source(), Mutex::new(Box::new(once)));
     }
 
     /// Drops every closure of `source`. Its futures still resolve.
     pub fn off(&mut self, source: impl EventSource) {
-        if let Some(attached) = self.listeners.by_source.get_mut(&source.source()) {
-            attached.closures.clear();
-            attached.was_cleared = true;
-        }
+        self.listeners.drop_closures(source.source());
     }
 
     /// A future that resolves when a tween or a timeline next completes or is cancelled.
@@ -322,22 +326,19 @@ impl Animations {
     }
 
     fn listen(&mut self, world: &mut World, source: Source, closure: Closure) {
+        let listeners = &mut self.listeners;
         if let Source::Animator(entity) = source
-            && !source.lives(&self.tweens, world)
+            && !listeners.by_source.get(&source).is_some_and(|it| it.is_marked_on(entity, world))
         {
-            self.listeners.by_source.remove(&source);
-            if world.insert_one(entity, HasClosures).is_err() {
+            let mark = HasClosures(Arc::new(()));
+            let weak = Arc::downgrade(&mark.0);
+            if world.insert_one(entity, mark).is_err() {
                 return;
             }
+            listeners.drop_closures(source);
+            listeners.by_source.entry(source).or_default().mark = weak;
         }
-        let (number, attached) = self.listeners.attach(source);
+        let (number, attached) = listeners.attach(source);
         attached.closures.push((number, closure));
     }
 }
-
-/// Something that ends: a [`TweenId`] or a [`TimelineId`].
-pub trait Finishes: EventSource {}
-
-impl Finishes for TweenId {}
-
-impl Finishes for TimelineId {}

@@ -3,11 +3,15 @@
 use std::{fmt, mem};
 
 use hecs::World;
+use tempora_assets::{LoadError, LoadedScene};
 use tempora_core::Clocks;
+use tempora_core::internal::{Trial, truncate_groups};
+use tempora_sprite::internal::take_sheets;
 use tempora_sprite::{Animators, DrawOrder, Sheets};
 use tempora_state::{ClipFrame, ClipId};
 
-use super::error::Result;
+use super::SceneOptions;
+use super::plan::ScenePlan;
 use crate::Animations;
 
 /// The host's values that a scene goes into, borrowed for one call.
@@ -43,7 +47,7 @@ impl fmt::Debug for Host<'_> {
     }
 }
 
-/// Clones of the host's registries, which take a scene's assets until every check has passed.
+/// The registries that take a scene's assets while it is checked.
 pub(super) struct StagedAssets {
     pub(super) sheets: Sheets,
     pub(super) animators: Animators,
@@ -51,29 +55,77 @@ pub(super) struct StagedAssets {
 }
 
 impl StagedAssets {
+    /// Clones of the registries, for a check that changes nothing.
     pub(super) fn new(animations: &Animations, sheets: &Sheets) -> Self {
         let (animators, clocks) = (animations.animators.clone(), animations.clocks.clone());
         Self { sheets: sheets.clone(), animators, clocks }
-    }
-
-    /// Swaps these with the host's registries and runs `finish`. If that fails, swaps them back.
-    pub(super) fn commit<T>(
-        mut self,
-        host: &mut Host<'_>,
-        finish: impl FnOnce(&mut Host<'_>) -> Result<T>,
-    ) -> Result<T> {
-        self.swap(host);
-        finish(host).inspect_err(|_| self.swap(host))
     }
 
     /// The frames of a clip, before its direction is applied.
     pub(super) fn frames_of(&self, clip: ClipId) -> impl Iterator<Item = &ClipFrame> {
         self.animators.clips().get(clip).into_iter().flat_map(|clip| &clip.def().frames)
     }
+}
 
-    fn swap(&mut self, host: &mut Host<'_>) {
-        mem::swap(&mut self.sheets, host.sheets);
-        mem::swap(&mut self.animators, &mut host.animations.animators);
-        mem::swap(&mut self.clocks, &mut host.animations.clocks);
+/// Changes to the host's own registries, which are taken back unless they are [kept](Self::keep).
+pub(super) struct AssetTrial<'h, 'a> {
+    pub(super) host: &'h mut Host<'a>,
+    /// The registries, while they are out of the host to be planned with.
+    staged: Option<StagedAssets>,
+    group_count: usize,
+    is_kept: bool,
+}
+
+impl<'h, 'a> AssetTrial<'h, 'a> {
+    pub(super) fn begin(host: &'h mut Host<'a>) -> Self {
+        host.sheets.begin_trial();
+        host.animations.animators.begin_trial();
+        let group_count = host.animations.clocks.groups().len();
+        Self { host, staged: None, group_count, is_kept: false }
+    }
+
+    /// Checks a scene, and registers its assets.
+    pub(super) fn plan(
+        &mut self,
+        loaded: &LoadedScene,
+        options: &SceneOptions,
+    ) -> Result<ScenePlan, LoadError> {
+        let Host { animations, sheets, .. } = self.host;
+        let staged = self.staged.insert(StagedAssets {
+            sheets: take_sheets(sheets),
+            animators: mem::take(&mut animations.animators),
+            clocks: mem::take(&mut animations.clocks),
+        });
+        let plan = ScenePlan::new(loaded, options, &animations.registry, staged);
+        self.put_back();
+        plan
+    }
+
+    pub(super) fn keep(mut self) {
+        self.is_kept = true;
+    }
+
+    fn put_back(&mut self) {
+        if let Some(StagedAssets { sheets, animators, clocks }) = self.staged.take() {
+            *self.host.sheets = sheets;
+            self.host.animations.animators = animators;
+            self.host.animations.clocks = clocks;
+        }
+    }
+}
+
+impl Drop for AssetTrial<'_, '_> {
+    fn drop(&mut self) {
+        // They are still out if the host's code for one of its components has panicked.
+        self.put_back();
+        let Host { animations, sheets, .. } = self.host;
+        if self.is_kept {
+            sheets.keep_trial();
+            animations.animators.keep_trial();
+        } else {
+            sheets.undo_trial();
+            animations.animators.undo_trial();
+            truncate_groups(&mut animations.clocks, self.group_count);
+        }
     }
 }

@@ -24,9 +24,9 @@
 
 // A scene goes from files to entities in three stages, so that a bad one changes nothing:
 //
-// 1. `plan` resolves every name and checks every value. Sheets, clips and machines go into clones
-//    of the host's registries (`host`).
-// 2. The clones replace the host's own, and `spawn` carries the plan out.
+// 1. `plan` resolves every name and checks every value. Sheets, clips and machines go into the
+//    host's registries on trial (`host`), and are taken back if anything fails.
+// 2. `spawn` carries the plan out.
 // 3. On a reload, `refresh` compares two plans and writes the difference, if it can.
 //
 // `live` follows the files, and `player` is a scene with a world of its own, for the programs.
@@ -42,8 +42,8 @@ mod refresh;
 mod spawn;
 mod variation;
 
-use std::fmt;
 use std::path::Path;
+use std::{fmt, mem};
 
 use hecs::{Entity, World};
 use tempora_assets::document::ViewDoc;
@@ -54,7 +54,7 @@ use tempora_state::{ClipId, MachineId};
 use tempora_tween::{Timeline, TimelineId};
 
 pub use self::host::Host;
-use self::host::StagedAssets;
+use self::host::{AssetTrial, StagedAssets};
 pub use self::live::LiveScene;
 pub use self::options::SceneOptions;
 use self::plan::ScenePlan;
@@ -116,10 +116,10 @@ impl Scene {
         loaded: &LoadedScene,
         options: SceneOptions,
     ) -> Result<Self, LoadError> {
-        let mut staged = StagedAssets::new(host.animations, host.sheets);
-        let plan = ScenePlan::new(loaded, &options, &host.animations.registry, &mut staged)?;
-        let spawned = staged.commit(&mut host, |host| Spawned::new(host, &plan));
-        let spawned = spawned.map_err(|error| error.locate(loaded))?;
+        let mut trial = AssetTrial::begin(&mut host);
+        let plan = trial.plan(loaded, &options)?;
+        let spawned = Spawned::new(trial.host, &plan).map_err(|error| error.locate(loaded))?;
+        trial.keep();
         plan.settings.apply(&mut host, None);
         Ok(Self { loaded: loaded.clone(), options, plan, spawned })
     }
@@ -150,18 +150,19 @@ impl Scene {
         mut host: Host<'_>,
         loaded: &LoadedScene,
     ) -> Result<Update, LoadError> {
-        let mut staged = StagedAssets::new(host.animations, host.sheets);
-        let plan = ScenePlan::new(loaded, &self.options, &host.animations.registry, &mut staged)?;
-        let update = staged.commit(&mut host, |host| {
-            if self.spawned.is_in(host.world) && refresh::is_enough(&self.plan, &plan) {
-                refresh::apply(host, &self.spawned, &self.plan, &plan);
-                return Ok(Update::InPlace);
-            }
-            let new = Spawned::new(host, &plan)?;
-            std::mem::replace(&mut self.spawned, new).despawn(host.world, host.animations);
-            Ok(Update::Respawned)
-        });
-        let update = update.map_err(|error| error.locate(loaded))?;
+        let mut trial = AssetTrial::begin(&mut host);
+        let plan = trial.plan(loaded, &self.options)?;
+        let update = if self.spawned.is_in(trial.host.world)
+            && refresh::is_enough(&self.plan, &plan)
+        {
+            refresh::apply(trial.host, &self.spawned, &self.plan, &plan);
+            Update::InPlace
+        } else {
+            let new = Spawned::new(trial.host, &plan).map_err(|error| error.locate(loaded))?;
+            mem::replace(&mut self.spawned, new).despawn(trial.host.world, trial.host.animations);
+            Update::Respawned
+        };
+        trial.keep();
         plan.settings.apply(&mut host, Some(&self.plan.settings));
         self.loaded = loaded.clone();
         self.plan = plan;

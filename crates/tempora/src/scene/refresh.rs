@@ -38,11 +38,8 @@ pub(super) fn apply(host: &mut Host<'_>, spawned: &Spawned, old: &ScenePlan, new
     }
     // A layer is culled by the bounds of its sprites, whose frames may have changed size.
     let entries = new.entries.iter().zip(&spawned.entities);
-    for &layer in
-        entries.filter(|(entry, _)| entry.live.layer.is_some()).flat_map(|(_, copies)| copies)
-    {
-        _ = host.animations.measure_layer(host.world, host.sheets, layer);
-    }
+    let layers = entries.filter(|(entry, _)| entry.live.layer.is_some());
+    host.animations.measure_layers(host.world, host.sheets, layers.flat_map(|(_, it)| it).copied());
 }
 
 /// Sets each of these fields of `target` that differs between two versions.

@@ -89,6 +89,10 @@ impl Spawned {
         for (entry, entities) in plan.entries.iter().zip(&self.entities) {
             start_effects(host, entry, entities).at(entry.origin)?;
         }
+        let layers = plan.entries.iter().zip(&self.entities).flat_map(|(entry, entities)| {
+            entities.iter().map_while(|&entity| Some((entity, entry.live.layer?)))
+        });
+        host.animations.add_layers(host.world, host.sheets, layers)?;
         Ok(())
     }
 
@@ -123,9 +127,6 @@ fn start_effects(host: &mut Host<'_>, entry: &Entry, entities: &[Entity]) -> Res
         }
         for (name, def) in entry.emitters(copy) {
             host.animations.add_emitter(host.world, entity, name, def)?;
-        }
-        if let Some(layer) = entry.live.layer {
-            host.animations.add_layer(host.world, host.sheets, entity, layer)?;
         }
     }
     Ok(())

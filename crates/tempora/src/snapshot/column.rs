@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use hecs::{Component, Entity, With, World};
+use tempora_core::internal::Room;
 use tempora_sprite::Emitters;
 use tempora_sprite::internal::{clone_settings, clone_without_particles};
 
@@ -120,6 +121,7 @@ impl<T: Component, C: Copier<T>> AnyColumn for TypedColumn<T, C> {
             }
         }
         self.values.truncate(filled);
+        Room(filled).trim(&mut self.values);
     }
 
     fn restore(
@@ -132,7 +134,7 @@ impl<T: Component, C: Copier<T>> AnyColumn for TypedColumn<T, C> {
         let mut restored = 0;
         for (archetype, owners, values) in self.ranges(rows) {
             // Equal ids mean equal entities only once those have been restored.
-            let archetype = archetype.filter(|_| scope == Restore::World);
+            let archetype = archetype.filter(|_| scope != Restore::Animation);
             if archetype.is_some_and(|index| overwrite_whole::<T, C>(world, index, owners, values))
             {
                 restored += values.len();
@@ -155,7 +157,7 @@ impl<T: Component, C: Copier<T>> AnyColumn for TypedColumn<T, C> {
         gained.clear();
         gained.extend(world.query_mut::<With<Entity, &T>>().into_iter().filter(|&entity| {
             scratch.had_component.get(entity.id() as usize) != Some(&true)
-                && (scope == Restore::World || scratch.contains(entity))
+                && (scope != Restore::Animation || scratch.contains(entity))
         }));
         for &entity in &gained {
             world.remove_one::<T>(entity).expect("it was just listed");

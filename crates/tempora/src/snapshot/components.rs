@@ -6,14 +6,20 @@ use hecs::{Component, Entity, World};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempora_core::UnknownName;
-use tempora_core::internal::saving::{Fault, checksum, require};
+use tempora_core::internal::saving::{Fault, checksum, ids, require};
+use tempora_sprite::internal::{AnimatedSprites, FrameMap};
 use tempora_sprite::{Camera, Emitters, ParallaxLayer, Parent, Sprite, Transform};
 use tempora_state::{Animator, Fade, StateMachine};
+use tempora_tween::Registry;
+use tempora_tween::internal::add_component;
 
 use super::column::{AnyColumn, Copier, TypedColumn, Whole, WithoutParticles};
-use super::entities::{Entities, SavedEntities};
+use super::entities::Entities;
 use super::error::SaveError;
 use super::file::{Reader, Writer};
+use super::saved_entities::SavedEntities;
+use crate::DespawnAfter;
+use crate::runtime::listeners::HasClosures;
 
 type Loaded = Result<Box<dyn AnyColumn>, Fault>;
 
@@ -30,9 +36,11 @@ struct ComponentKind {
 /// The way between one type of component and serde.
 struct Codec {
     name: &'static str,
+    /// Whether a save reads it back, as it does with the host's own.
+    is_checked: bool,
     /// `None` if the world has none.
     checksum: fn(&World) -> Option<u64>,
-    write: fn(&World, &'static str, &mut Writer) -> Result<(), SaveError>,
+    write: fn(&World, &Codec, &mut Writer) -> Result<(), SaveError>,
     read: fn(&mut Reader<'_>, &mut LoadedEntities<'_>) -> Loaded,
 }
 
@@ -42,30 +50,37 @@ pub(super) struct ComponentKinds {
     with_particles: bool,
 }
 
-impl Default for ComponentKinds {
-    fn default() -> Self {
+impl ComponentKinds {
+    /// Tempora's own.
+    pub(super) fn new(registry: &mut Registry) -> Self {
         let mut components = Self { kinds: Vec::new(), with_particles: true };
-        components.add_saved::<Transform>("tempora::Transform");
-        components.add_saved::<Sprite>("tempora::Sprite");
-        components.add_saved::<Parent>("tempora::Parent");
-        components.add_saved::<Camera>("tempora::Camera");
-        components.add_saved::<Fade>("tempora::Fade");
-        components.add_saved::<ParallaxLayer>("tempora::ParallaxLayer");
+        components.add_saved::<Transform>("tempora::Transform", registry);
+        components.add_saved::<Sprite>("tempora::Sprite", registry);
+        components.add_saved::<Parent>("tempora::Parent", registry);
+        components.add_saved::<Camera>("tempora::Camera", registry);
+        components.add_saved::<Fade>("tempora::Fade", registry);
+        components.add_saved::<ParallaxLayer>("tempora::ParallaxLayer", registry);
+        components.add_saved::<DespawnAfter>("tempora::DespawnAfter", registry);
         components.add_unsaved::<Animator>();
         components.add_unsaved::<StateMachine>();
         components.add_unsaved::<Emitters>();
+        components.add_unsaved::<HasClosures>();
+        let codecs = components.kinds.iter_mut().filter_map(|kind| kind.codec.as_mut());
+        codecs.for_each(|codec| codec.is_checked = false);
         components
     }
-}
 
-impl ComponentKinds {
-    pub(super) fn add_saved<T>(&mut self, name: &'static str)
+    /// Also lets saved games name the fields of `T`, through `registry`.
+    pub(super) fn add_saved<T>(&mut self, name: &'static str, registry: &mut Registry)
     where
         T: Component + Clone + Serialize + DeserializeOwned,
     {
         self.kinds.retain(|kind| kind.name() != Some(name));
-        let codec = Codec { name, checksum: sum::<T>, write: write::<T>, read: read::<T> };
+        let is_sprite = TypeId::of::<T>() == TypeId::of::<Sprite>();
+        let read = if is_sprite { read_sprites } else { read::<T> };
+        let codec = Codec { name, is_checked: true, checksum: sum::<T>, write: write::<T>, read };
         self.add::<T, Whole>(Some(codec));
+        add_component(registry, TypeId::of::<T>(), name);
     }
 
     pub(super) fn add_unsaved<T: Component + Clone>(&mut self) {
@@ -108,7 +123,7 @@ impl ComponentKinds {
     }
 
     pub(super) fn write(&self, world: &World, writer: &mut Writer) -> Result<(), SaveError> {
-        self.codecs().try_for_each(|codec| (codec.write)(world, codec.name, writer))
+        self.codecs().try_for_each(|codec| (codec.write)(world, codec, writer))
     }
 
     /// Reads columns until the file ends. A saved kind that it lacks gets an empty one.
@@ -148,6 +163,8 @@ impl ComponentKind {
 pub(super) struct LoadedEntities<'a> {
     pub(super) saved: &'a SavedEntities,
     pub(super) entities: &'a mut Entities,
+    pub(super) animated: &'a AnimatedSprites,
+    pub(super) frames: &'a FrameMap,
 }
 
 impl LoadedEntities<'_> {
@@ -168,9 +185,9 @@ fn sum<T: Component + Serialize>(world: &World) -> Option<u64> {
     world.query::<(Entity, &T)>().iter().map(|row| checksum(&row)).reduce(u64::wrapping_add)
 }
 
-fn write<T: Component + Serialize>(
+fn write<T: Component + Serialize + DeserializeOwned>(
     world: &World,
-    name: &'static str,
+    &Codec { name, is_checked, .. }: &Codec,
     writer: &mut Writer,
 ) -> Result<(), SaveError> {
     let mut query = world.query::<(Entity, &T)>();
@@ -180,7 +197,12 @@ fn write<T: Component + Serialize>(
         return Ok(());
     }
     writer.write(name, name)?;
-    writer.write(name, &rows)
+    let mut written = writer.write_to_check(name, &rows)?;
+    if is_checked {
+        let within = |fault: Fault| fault.within(format_args!("component {name:?}"));
+        written.read::<Vec<(Entity, T)>>().map_err(within)?;
+    }
+    Ok(())
 }
 
 fn read<T: Component + Clone + DeserializeOwned>(
@@ -188,4 +210,13 @@ fn read<T: Component + Clone + DeserializeOwned>(
     owners: &mut LoadedEntities<'_>,
 ) -> Loaded {
     owners.column::<T>(reader.read()?)
+}
+
+/// Whether a sprite needs its saved frame at all depends on its animator.
+fn read_sprites(reader: &mut Reader<'_>, owners: &mut LoadedEntities<'_>) -> Loaded {
+    let mut rows: Vec<(Entity, Sprite)> = ids::untranslated(|| reader.read())?;
+    for (entity, sprite) in &mut rows {
+        owners.animated.fit(*entity, sprite, owners.frames)?;
+    }
+    owners.column(rows)
 }

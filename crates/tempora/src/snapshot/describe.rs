@@ -1,24 +1,26 @@
 //! The description of all animation state: hashing it, saving it and loading it.
 
+use std::rc::Rc;
+
 use hecs::World;
 use serde::{Deserialize, Serialize};
 use tempora_core::Clocks;
-use tempora_core::internal::check_saved_clocks;
-use tempora_core::internal::saving::{checksum, require};
+use tempora_core::internal::saving::ids::{self, IdKind};
+use tempora_core::internal::saving::{Fault, checksum, require};
 use tempora_sprite::Sheets;
-use tempora_sprite::internal::{SavedSheets, SavedSprites};
-use tempora_tween::internal::SavedTweens;
+use tempora_sprite::internal::{FrameMap, LoadedSprites, SavedSprites};
+use tempora_tween::internal::{SavedTweens, TweenSnapshot};
 
 use super::components::LoadedEntities;
-use super::entities::SavedEntities;
-use super::file::{Reader, Writer};
+use super::file::{Contents, Reader, Writer};
+use super::names::SavedNames;
+use super::saved_entities::SavedEntities;
 use super::{Restore, SaveError, Snapshot};
 use crate::Animations;
 
-/// Everything but the components that serialise themselves.
+/// Everything but the clocks, and the components that serialise themselves.
 #[derive(Serialize, Deserialize)]
 struct Description {
-    clocks: Clocks,
     entities: SavedEntities,
     tweens: SavedTweens,
     sprites: SavedSprites,
@@ -35,12 +37,13 @@ impl Animations {
     /// # Panics
     /// If a registered component is borrowed mutably.
     pub fn checksum(&self, world: &World) -> u64 {
-        checksum(&(self.describe(world), self.snapshots.components.checksums(world)))
+        checksum(&(&self.clocks, self.describe(world), self.snapshots.components.checksums(world)))
     }
 
     /// All animation state, the entities and their registered components, as the bytes of a file.
     ///
-    /// Clips, machines, sheets, fields and eases are named. The rest is described.
+    /// Frames, clips, machines, groups, fields and eases are named, in your components too, so that
+    /// the game opens in a later version of your program. The rest is described.
     ///
     /// ```
     /// use tempora::Restore;
@@ -53,7 +56,7 @@ impl Animations {
     /// let bytes = anim.save(&world, &sheets)?;
     ///
     /// let (mut world, mut anim) = (World::new(), Animations::new());
-    /// anim.load(&mut world, &sheets, &bytes, Restore::World)?;
+    /// anim.load(&mut world, &sheets, &bytes, Restore::Replace)?;
     /// anim.step(&mut world, secs(0.5))?;
     /// assert_eq!(world.get::<&Transform>(door)?.position.y, -40.0);
     /// assert_eq!(anim.tween(&mut world, opening)?.progress(), 0.5);
@@ -61,26 +64,37 @@ impl Animations {
     /// ```
     ///
     /// # Errors
-    /// If this program could not load it again: a field or a custom ease in use is not in the
-    /// [registry](Self::registry_mut), or a component does not read back what it writes.
+    /// If this program could not load it again: a custom ease in use is not in the
+    /// [registry](Self::registry_mut), a field in use is neither there nor in a
+    /// [registered component](Self::register_component), or a component does not read back what it
+    /// writes.
     ///
     /// # Panics
     /// If a registered component is borrowed mutably.
     pub fn save(&self, world: &World, sheets: &Sheets) -> Result<Vec<u8>, SaveError> {
-        let mut writer = Writer::new();
-        writer.write("the sheets", &SavedSheets::of(sheets, world))?;
-        writer.write("the animations", &self.describe(world))?;
-        self.snapshots.components.write(world, &mut writer)?;
-        let bytes = writer.finish();
+        let mut description = self.describe(world);
         // A player should hear of a bad save now, and not on coming back to it.
-        self.read(sheets, &bytes).map(|_| bytes)
+        self.lay_out(&description, &self.clocks)?;
+        let (mut head, mut body) = (Writer::default(), Writer::default());
+        let (written, used) = ids::noting(|| {
+            description.tweens.renumber_frames(&self.registry, &mut |frame, _| {
+                let [before, after] = FrameMap::neighbours(frame);
+                [before, frame, after].iter().for_each(|id| ids::note(IdKind::Frame, id.0));
+                Ok(frame)
+            })?;
+            body.write("the animations", &description)?;
+            self.snapshots.components.write(world, &mut body)
+        });
+        written?;
+        head.write("the names", &SavedNames::of(&used, self, sheets))?;
+        body.finish(head)
     }
 
     /// [Restores](Self::restore) a game from [`save`](Self::save), in this process or another.
     ///
     /// First add its sheets, clips and machines, and register its fields, eases and components.
-    /// Only the order of the sheets matters. Every closure is dropped, and every future resolves as
-    /// stopped. The groups become those of the saved game.
+    /// Their order does not matter, and the ids and groups that you hold keep their meaning. Every
+    /// closure is dropped, and every future resolves as stopped.
     ///
     /// # Errors
     /// If `bytes` are damaged, from a newer version, or need something that is missing. All of
@@ -99,7 +113,6 @@ impl Animations {
         let engines = (&self.animators, &self.particles, &self.parallax);
         let with_particles = self.snapshots.components.has_particles();
         Description {
-            clocks: self.clocks.clone(),
             entities: SavedEntities::of(world),
             tweens: SavedTweens::of(&self.tweens, world, &self.clocks, &self.registry),
             sprites: SavedSprites::of(engines, world, &self.clocks, with_particles),
@@ -107,29 +120,44 @@ impl Animations {
     }
 
     fn read(&self, sheets: &Sheets, bytes: &[u8]) -> Result<Snapshot, SaveError> {
-        let reader = &mut Reader::open(bytes)?;
-        if let Some(moved) = reader.read::<SavedSheets>()?.first_moved(sheets)? {
-            return Err(SaveError::SheetMoved(moved.clone()));
-        }
-        let Description { clocks, entities: saved, tweens, sprites } = reader.read()?;
-        check_saved_clocks(&clocks)?;
-        let mut entities = saved.load()?;
-        let tweens = tweens.load(
-            saved.issued(),
-            &|entity| saved.is_alive(entity),
-            &clocks,
-            &self.registry,
-        )?;
-        let has_live_marker = tweens.marker().is_none_or(|marker| saved.is_alive(marker));
-        require(has_live_marker, "the entity that holds the tweens is dead")?;
-        let sprites = sprites.load(&self.animators, &clocks, &self.registry)?;
+        let contents = Contents::of(bytes)?;
+        let reader = &mut contents.reader();
+        let (clocks, map) = SavedNames::read(reader, contents.version)?.load(self, sheets)?;
+        let map = Rc::new(map);
+        Ok(ids::translating(map.clone(), || self.read_body(reader, clocks, &map.frames))?)
+    }
 
-        let owners = &mut LoadedEntities { saved: &saved, entities: &mut entities };
+    fn read_body(
+        &self,
+        reader: &mut Reader<'_>,
+        clocks: Clocks,
+        frames: &FrameMap,
+    ) -> Result<Snapshot, Fault> {
+        let mut description: Description = reader.read()?;
+        let mut renumber = |frame, start| frames.goal(frame, start);
+        description.tweens.renumber_frames(&self.registry, &mut renumber)?;
+        let mut entities = description.entities.load()?;
+        let (tweens, sprites) = self.lay_out(&description, &clocks)?;
+
+        let (saved, animated) = (&description.entities, &sprites.animated);
+        let owners = &mut LoadedEntities { saved, entities: &mut entities, animated, frames };
         let mut columns = self.snapshots.components.read(reader, owners)?;
         columns.push(owners.column(sprites.animators)?);
         columns.push(owners.column(sprites.machines)?);
         columns.push(owners.column(sprites.emitters)?);
         let sprites = sprites.engines;
         Ok(Snapshot { clocks, entities, columns, tweens, sprites, ..Snapshot::default() })
+    }
+
+    /// Checks a description, and builds the engines' state from it.
+    fn lay_out(
+        &self,
+        Description { entities, tweens, sprites }: &Description,
+        clocks: &Clocks,
+    ) -> Result<(TweenSnapshot, LoadedSprites), Fault> {
+        let lives = |entity| entities.is_alive(entity);
+        let tweens = tweens.load(entities.issued(), &lives, clocks, &self.registry)?;
+        require(tweens.marker().is_none_or(lives), "the entity that holds the tweens is dead")?;
+        Ok((tweens, sprites.load(&self.animators, clocks, &self.registry)?))
     }
 }

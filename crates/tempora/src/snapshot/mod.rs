@@ -6,7 +6,8 @@
 //! goes, and only then restores that, which cannot fail.
 //!
 //! This file takes and restores snapshots, out of `entities` and one `column` for each of the
-//! registered `components`. `describe` makes and reads descriptions, and `file` is their container.
+//! registered `components`. `describe` makes and reads descriptions, `names` says what their ids stand
+//! for, and `file` is their container.
 
 mod column;
 mod components;
@@ -15,6 +16,8 @@ mod entities;
 mod error;
 mod event_id;
 mod file;
+mod names;
+mod saved_entities;
 
 use std::fmt;
 
@@ -29,6 +32,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempora_core::{Clocks, Time};
 use tempora_sprite::internal::SpriteSnapshot;
+use tempora_tween::Registry;
 use tempora_tween::internal::{TweenSnapshot, marker_of};
 
 use crate::{Animations, FailedCue};
@@ -94,10 +98,15 @@ impl fmt::Debug for Snapshot {
 }
 
 /// What an [`Animations`] keeps for snapshots.
-#[derive(Default)]
 pub(crate) struct Snapshots {
     components: ComponentKinds,
     scratch: RestoreScratch,
+}
+
+impl Snapshots {
+    pub(crate) fn new(registry: &mut Registry) -> Self {
+        Self { components: ComponentKinds::new(registry), scratch: RestoreScratch::default() }
+    }
 }
 
 /// Snapshots. Take and restore them between steps.
@@ -105,12 +114,13 @@ impl Animations {
     /// Includes a component of yours in snapshots, checksums and saved games.
     ///
     /// Files know it as `name`. This replaces any registration of the same type or name. It must
-    /// serialise the same way whenever it is equal, which a `HashMap` does not.
+    /// serialise the same way whenever it is equal, which a `HashMap` does not. Tweens of its
+    /// [fields](crate::field) are saved with no registering of their own.
     pub fn register_component<T>(&mut self, name: &'static str) -> &mut Self
     where
         T: Component + Clone + Serialize + DeserializeOwned,
     {
-        self.snapshots.components.add_saved::<T>(name);
+        self.snapshots.components.add_saved::<T>(name, &mut self.registry);
         self
     }
 
@@ -130,7 +140,8 @@ impl Animations {
 
     /// Overwrites `into` with all animation state, the entities and their registered components.
     ///
-    /// Clips, machines, timelines and other assets are referred to, not copied.
+    /// Clips, machines, timelines and other assets are referred to, not copied. hecs does not list
+    /// an entity that is only reserved, so [flush](World::flush) the world first to be sure of it.
     ///
     /// # Panics
     /// If a registered component is borrowed mutably.
@@ -151,6 +162,9 @@ impl Animations {
     /// attaches them again. Older ones stay, but one that has been dropped does not return.
     pub fn restore(&mut self, world: &mut World, from: &Snapshot, scope: Restore) {
         world.flush();
+        if scope == Restore::Replace {
+            *world = World::new();
+        }
         // The tween engine keeps its lanes on an entity of its own, its "marker".
         let (marker, saved_marker) = (marker_of(&self.tweens, world), from.tweens.marker());
         if let Some(marker) = marker.filter(|&marker| Some(marker) != saved_marker) {
@@ -161,6 +175,10 @@ impl Animations {
         let marker = match scope {
             Restore::World => {
                 from.entities.restore(world, scratch);
+                saved_marker
+            }
+            Restore::Replace => {
+                from.entities.rebuild(world);
                 saved_marker
             }
             Restore::Animation => {
@@ -174,11 +192,13 @@ impl Animations {
         for column in &from.columns {
             column.restore(world, from.entities.rows(), scope, scratch);
         }
+        scratch.trim_to(&from.entities);
 
         self.clocks.clone_from(&from.clocks);
         from.tweens.restore(&mut self.tweens, world, marker, &*self.executor);
         from.sprites.restore(&mut self.animators, &mut self.particles, &mut self.parallax);
         self.failed_cues.clone_from(&from.failed_cues);
         self.listeners.keep_first(from.listeners);
+        self.delivery.abandon();
     }
 }

@@ -40,7 +40,8 @@ impl Input {
         self.held.contains(&switch.into())
     }
 
-    /// Whether a key or button went down since the frame before. Auto-repeat does not count.
+    /// Whether a key or button went down since the frame before. Auto-repeat does not count, and
+    /// neither does a key that was down already when the window got the focus.
     pub fn pressed(&self, switch: impl Into<Switch>) -> bool {
         self.pressed.contains(&switch.into())
     }
@@ -102,11 +103,17 @@ impl Input {
 
     pub(super) fn handle(&mut self, event: &WindowEvent) {
         match *event {
-            WindowEvent::KeyboardInput { ref event, .. } => {
+            WindowEvent::KeyboardInput { ref event, is_synthetic, .. } => {
                 if let PhysicalKey::Code(code) = event.physical_key
                     && let Some(key) = Key::from_winit(code)
                 {
-                    self.set(key.into(), event.state);
+                    // A key that was down as the focus came was pressed for another window. X11
+                    // and Windows make a press up for it, and any system may go on repeating it.
+                    if event.state.is_pressed() && (is_synthetic || event.repeat) {
+                        insert(&mut self.held, key.into());
+                    } else {
+                        self.set(key.into(), event.state);
+                    }
                 }
             }
             WindowEvent::MouseInput { button, state, .. } => {

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use glam::UVec2;
 use tempora_wgpu::wgpu::{self, CurrentSurfaceTexture, PresentMode, TextureFormat};
 use tempora_wgpu::{Compositor, Gpu, PassFormat, RenderError, Renderer};
+use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
 use super::Stage;
@@ -15,6 +16,7 @@ const MAX_LOSSES: u32 = 120;
 
 /// Presents frames in a window.
 pub(super) struct Screen {
+    display: OwnedDisplayHandle,
     window: Arc<Window>,
     vsync: bool,
     adapter: String,
@@ -36,9 +38,14 @@ struct Swapchain {
 }
 
 impl Screen {
-    pub(super) fn open(window: Arc<Window>, vsync: bool) -> Result<Self, RenderError> {
-        let swapchain = Swapchain::open(&window, vsync)?;
+    pub(super) fn open(
+        display: OwnedDisplayHandle,
+        window: Arc<Window>,
+        vsync: bool,
+    ) -> Result<Self, RenderError> {
+        let swapchain = Swapchain::open(&display, &window, vsync)?;
         Ok(Self {
+            display,
             window,
             vsync,
             adapter: swapchain.gpu.adapter.get_info().name,
@@ -65,7 +72,7 @@ impl Screen {
         if size.min_element() == 0 {
             return Ok(None);
         }
-        let reopen = || Swapchain::open(&self.window, self.vsync);
+        let reopen = || Swapchain::open(&self.display, &self.window, self.vsync);
         let mut swapchain = match self.swapchain.take().map_or_else(reopen, Ok) {
             Ok(swapchain) => swapchain,
             Err(error) => return self.count_loss(error),
@@ -88,10 +95,18 @@ impl Screen {
         );
         let draw_time = start.elapsed();
         // If the device has failed, an error is not the scene's. The next frame opens a new device.
+        if let Some(error) = drawn.as_ref().err().filter(|error| error.is_device_lost()) {
+            _ = swapchain.failure.set(error.to_string());
+        }
         if swapchain.failure.get().is_some() {
             return Ok(None);
         }
         drawn?;
+        // On Wayland this makes the next redraw wait until the compositor wants a frame. Without
+        // it, presenting to a hidden window blocks the event loop.
+        if self.vsync {
+            self.window.pre_present_notify();
+        }
         swapchain.gpu.queue.present(frame);
         self.losses = 0;
         Ok(Some(draw_time))
@@ -109,8 +124,12 @@ impl Screen {
 }
 
 impl Swapchain {
-    fn open(window: &Arc<Window>, vsync: bool) -> Result<Self, RenderError> {
-        let (gpu, surface) = Gpu::open_for(Arc::clone(window))?;
+    fn open(
+        display: &OwnedDisplayHandle,
+        window: &Arc<Window>,
+        vsync: bool,
+    ) -> Result<Self, RenderError> {
+        let (gpu, surface) = Gpu::open_on(display.clone(), Arc::clone(window))?;
         let failure = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (Arc::clone(&failure), Arc::clone(&failure));
         gpu.device.on_uncaptured_error(Arc::new(move |error| _ = on_error.set(error.to_string())));

@@ -71,8 +71,12 @@ impl<'a, 'u> App<'a, 'u> {
             .with_visible(false);
         let window =
             Arc::new(event_loop.create_window(attributes).map_err(|error| error.to_string())?);
-        let screen = Screen::open(Arc::clone(&window), self.options.vsync)
-            .map_err(|_| "no GPU adapter can draw in one".to_owned())?;
+        let screen = Screen::open(
+            event_loop.owned_display_handle(),
+            Arc::clone(&window),
+            self.options.vsync,
+        )
+        .map_err(|_| "no GPU adapter can draw in one".to_owned())?;
         self.size = uvec2(window.inner_size().width, window.inner_size().height);
         self.stage.begin_run(self.options.size, Some(window.scale_factor() as f32));
         self.stage.resize(self.size);

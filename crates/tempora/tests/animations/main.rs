@@ -2,8 +2,12 @@
 
 mod closures;
 mod cues;
+mod despawning;
 mod fields;
 mod futures;
+mod interruptions;
+mod machines;
+mod memory;
 mod stepping;
 
 use tempora::prelude::*;

@@ -91,3 +91,51 @@ fn every_kind_of_animation_follows_its_group() {
     assert_eq!(world.get::<&Emitters>(hero).unwrap().get("smoke").unwrap().live_count(), 10);
     assert_eq!(anim.layer(&mut world, layer).unwrap().drifted().x, 3.0);
 }
+
+#[test]
+fn an_emitter_that_was_moved_while_it_bore_nothing_leaves_no_streak() {
+    type Change = fn(&mut tempora::EmitterControl<'_>);
+    let changes: [(Change, Change); 5] = [
+        (|it| it.stop(), |it| it.play()),
+        (|it| it.pause(), |it| it.resume()),
+        (|it| it.set_enabled(false), |it| it.set_enabled(true)),
+        (|it| it.set_speed(0.0).unwrap(), |it| it.set_speed(1.0).unwrap()),
+        (
+            |it| it.edit(|def| def.rate = 0.0).unwrap(),
+            |it| it.edit(|def| def.rate = 250.0).unwrap(),
+        ),
+    ];
+    for (halt, go) in changes {
+        let ((mut world, mut anim, puff), mut def) = (scene(), EmitterDef::new([FrameId(0)]));
+        def.rate = 250.0;
+        halt(&mut anim.add_emitter(&mut world, puff, "puff", def).unwrap());
+        anim.step(&mut world, ms(500)).unwrap();
+        world.get::<&mut Transform>(puff).unwrap().position.x = 1000.0;
+        go(&mut anim.emitter(&mut world, puff, "puff").unwrap());
+        anim.step(&mut world, ms(16)).unwrap();
+        let emitter = anim.emitter(&mut world, puff, "puff").unwrap();
+        assert_eq!(Vec::from_iter(emitter.particles().map(|it| it.position.x)), [1000.0; 4]);
+    }
+}
+
+#[test]
+fn layers_that_are_added_together_are_measured_as_they_are_one_by_one() {
+    let ((mut world, mut anim, _), mut sheets) = (scene(), Sheets::new());
+    let frame = sheets.add_image("dot", tempora::Image::filled(2, 2, [255; 4]).unwrap()).unwrap();
+    let mut roots = Vec::from_iter((0..40).map(|_| world.spawn((Transform::IDENTITY,))));
+    for (index, &root) in roots.iter().enumerate() {
+        world.spawn((Transform::at(vec2(index as f32, 0.0)), Sprite::new(frame), Parent(root)));
+    }
+    world.insert_one(roots[39], Parent(roots[38])).unwrap();
+    let layers =
+        |roots: &[Entity]| Vec::from_iter(roots.iter().map(|&it| (it, LayerDef::tree(0.5))));
+    anim.add_layers(&mut world, &sheets, layers(&roots)).unwrap();
+    for &root in &roots {
+        let bounds = anim.layer(&mut world, root).unwrap().bounds();
+        assert!(bounds.is_some() && bounds == tempora::tree_bounds(&world, &sheets, root));
+    }
+
+    roots = vec![world.spawn(()), Entity::DANGLING];
+    assert!(anim.add_layers(&mut world, &sheets, layers(&roots)).is_err());
+    assert!(anim.layer(&mut world, roots[0]).is_err());
+}

@@ -5,5 +5,6 @@ mod limits;
 mod mutation;
 mod reloading;
 mod samples;
+mod seeking;
 mod spawning;
 mod support;

@@ -248,3 +248,49 @@ fn a_sheet_becomes_a_gallery_of_looping_clips_with_labels() {
     assert_eq!(game.sheets.frame(label).unwrap().name.as_deref(), Some("idle"));
     assert!(game.picture(&scene).pixels().contains(&[255; 4]));
 }
+
+#[test]
+fn spawning_copies_none_of_what_the_host_has_registered() {
+    let allocated = |count: usize| {
+        let mut game = Game::default();
+        for name in (0..count).map(|index| format!("own {index}")) {
+            let image = tempora::Image::filled(1, 1, [0; 4]).unwrap();
+            let frame = game.sheets.add_image(&*name, image).unwrap();
+            game.anim.add_clip(ClipDef::new(&*name, [frame])).unwrap();
+            game.anim.clocks_mut().add_group(&name);
+        }
+        let body = r#"entities: [(animator: (clip: "walk"))]"#;
+        game.spawn(body);
+        allocation_counter::measure(|| drop(game.spawn(body))).bytes_total
+    };
+    let (few, many) = (allocated(10), allocated(1000));
+    assert!(many < few + 1000, "{few} and {many} bytes");
+}
+
+#[test]
+fn a_scene_that_is_refused_takes_back_all_that_it_added_or_replaced() {
+    let mut game = Game::default();
+    let good = game.spawn(
+        r##"clips: {"a": (frames: ["#0"])}, entities: [(name: "e", animator: (clip: "a"))]"##,
+    );
+    let state = |game: &Game| {
+        let Game { sheets, anim, world, .. } = game;
+        let clips = Vec::from_iter(anim.clips().iter().map(|(_, clip)| clip.def().clone()));
+        let counts =
+            (sheets.sheets().len(), sheets.textures().len(), anim.machines().iter().count());
+        (clips, counts, world.len(), game.shown(good.entity("e").unwrap()))
+    };
+    let before = state(&game);
+    let bad = r##"groups: {"slow": ()}, machines: {"m": (states: {"a": ()})},
+        clips: {"a": (frames: ["#1"]), "b": (frames: [(frame: "#1", markers: ["new"])])},
+        entities: [(sprite: (text: "x")), (animator: (clip: "absent"))]"##;
+    let files = crate::support::files()
+        .with("page.png", crate::support::page(9))
+        .with("scene.ron", crate::support::document(bad));
+    let loaded = tempora::assets::Loader::new(files).scene("scene.ron").unwrap();
+    let error = Scene::spawn(game.host(), &loaded, SceneOptions::new()).unwrap_err();
+    assert!(error.to_string().contains("absent"), "{error}");
+    game.step(Time::ZERO);
+    assert_eq!(state(&game), before);
+    assert!(game.anim.clocks().group("slow").is_err() && game.anim.clips().marker("new").is_err());
+}

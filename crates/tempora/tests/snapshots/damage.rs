@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 
 use ciborium::Value;
+use miniz_oxide::deflate::compress_to_vec;
+use miniz_oxide::inflate::decompress_to_vec;
 use tempora::SaveError;
 use tempora::prelude::*;
 
@@ -10,6 +12,17 @@ use crate::scene::Scene;
 
 /// The signature and the version.
 const HEADER: usize = 12;
+
+/// The header of a saved game, and then its items as they are before compression.
+fn unpack(bytes: &[u8]) -> Vec<u8> {
+    [&bytes[..HEADER], &decompress_to_vec(&bytes[HEADER..bytes.len() - 4]).unwrap()].concat()
+}
+
+/// The inverse of [`unpack`].
+fn pack(bytes: &[u8]) -> Vec<u8> {
+    let (header, items) = bytes.split_at(HEADER.min(bytes.len()));
+    seal([header, &compress_to_vec(items, 0)].concat())
+}
 
 fn seal(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
@@ -25,7 +38,8 @@ struct Document {
 
 impl Document {
     fn parse(bytes: &[u8]) -> Self {
-        let mut rest = &bytes[HEADER..bytes.len() - 4];
+        let bytes = unpack(bytes);
+        let mut rest = &bytes[HEADER..];
         let items = std::iter::from_fn(|| ciborium::from_reader(&mut rest).ok()).collect();
         Self { header: bytes[..HEADER].to_vec(), items: Value::Array(items) }
     }
@@ -35,7 +49,7 @@ impl Document {
         for item in self.items.as_array().into_iter().flatten() {
             ciborium::into_writer(item, &mut bytes).unwrap();
         }
-        seal(bytes)
+        pack(&bytes)
     }
 
     /// The route to every node, grouped by the names along it.
@@ -145,15 +159,18 @@ fn long_run_of_untruths_causes_no_panic_or_hang() {
 fn no_change_of_bytes_under_a_true_crc_causes_a_panic_or_a_hang() {
     let (mut scene, rng) = (Scene::after(1, 40), &mut Rng::new(1));
     let saved = scene.save();
-    let taken = (0..100).filter(|_| {
-        let mut bytes = saved[..saved.len() - 4].to_vec();
+    let unpacked = unpack(&saved);
+    let taken = (0..120).filter(|&round| {
+        let is_packed = round >= 100;
+        let mut bytes =
+            if is_packed { saved[..saved.len() - 4].to_vec() } else { unpacked.clone() };
         let place = rng.below(bytes.len() as u64) as usize;
         match rng.below(4) {
             0 => bytes.truncate(place),
             1 => bytes.insert(place, rng.next_u64() as u8),
             _ => bytes[place] ^= 1 << rng.below(8),
         }
-        is_taken(&mut scene, &seal(bytes))
+        is_taken(&mut scene, &if is_packed { seal(bytes) } else { pack(&bytes) })
     });
     assert!((1..100).contains(&taken.count()));
 }
@@ -173,8 +190,8 @@ fn a_file_that_is_cut_short_altered_foreign_or_newer_is_refused_and_changes_noth
     }
     assert_eq!(scene.load(b""), Err(SaveError::NotASave));
     assert_eq!(scene.load(b"\x89PNG\r\n\x1a\n and so on"), Err(SaveError::NotASave));
-    let newer = [&saved[..8], &2_u32.to_le_bytes(), b"anything at all"].concat();
-    assert!(matches!(scene.load(&newer), Err(SaveError::Newer { version: 2, supported: 1, .. })));
+    let newer = [&saved[..8], &3_u32.to_le_bytes(), b"anything at all"].concat();
+    assert!(matches!(scene.load(&newer), Err(SaveError::Newer { version: 3, supported: 2, .. })));
     assert_eq!(scene.checksum(), before);
 }
 
@@ -183,9 +200,9 @@ fn claims_of_vast_lengths_and_deep_nesting_are_refused() {
     let mut scene = Scene::new(0);
     let header = &scene.save()[..HEADER];
     let vast_list = [0x9B, 0x7F, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF];
-    let deep_unknown_field = [b"\x81\xA1\x61x".as_slice(), &[0x81; 100_000]].concat();
+    let deep_unknown_field = [b"\xA1\x61x".as_slice(), &[0x81; 100_000]].concat();
     for body in [&vast_list[..], &deep_unknown_field] {
-        let outcome = scene.load(&seal([header, body].concat()));
+        let outcome = scene.load(&pack(&[header, body].concat()));
         assert!(matches!(outcome, Err(SaveError::Invalid(_))), "{outcome:?}");
     }
 }

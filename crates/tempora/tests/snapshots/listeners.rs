@@ -65,3 +65,17 @@ fn a_load_drops_every_listener() {
     anim.step(&mut world, ms(200)).unwrap();
     assert_eq!((heard.try_recv().ok(), poll(&mut future)), (None, STOPPED));
 }
+
+#[test]
+fn an_entitys_closure_hears_again_once_a_rollback_has_undone_its_despawn() {
+    let ((mut world, mut anim, _), mut snapshot) = (sliding(), Snapshot::new());
+    let clip = anim.add_clip(ClipDef::new("loop", [FrameId(0)]).fps(1.0)).unwrap();
+    let (hero, (sender, heard)) = (world.spawn((Animator::new(clip),)), channel());
+    anim.on(&mut world, hero, move |event, _, _| sender.send(event.time).unwrap());
+    anim.snapshot(&world, &mut snapshot);
+    world.despawn(hero).unwrap();
+    (0..200).for_each(|_| anim.step(&mut world, ms(1)).unwrap());
+    anim.restore(&mut world, &snapshot, Restore::World);
+    anim.step(&mut world, secs(1.0)).unwrap();
+    assert_eq!(heard.try_iter().collect::<Vec<_>>(), [secs(1.0)]);
+}

@@ -7,3 +7,4 @@ mod rollback;
 mod saving;
 mod scene;
 mod soak;
+mod updates;

@@ -256,3 +256,62 @@ fn warm_snapshots_and_restores_allocate_nothing_for_each_entity() {
     let (few, many) = (allocations(10), allocations(500));
     assert!(many <= few && few <= 4, "{few} and {many} allocations");
 }
+
+#[test]
+fn after_any_churn_the_same_entities_live_and_the_same_handles_follow() {
+    let churn = |world: &mut World, rng: &mut Rng, most: u64| {
+        let mut living = Vec::from_iter(world.query_mut::<Entity>());
+        let share_of_spawns = rng.unit();
+        for _ in 0..rng.below(most) {
+            if living.is_empty() || rng.chance(share_of_spawns) {
+                living.push(world.spawn((rng.next_u64(),)));
+            } else {
+                world.despawn(living.swap_remove(rng.below(living.len() as u64) as usize)).unwrap();
+            }
+        }
+    };
+    let future = |world: &mut World| {
+        let living = BTreeSet::from_iter(world.query_mut::<Entity>());
+        (living, Vec::from_iter((0..1500).map(|_| world.spawn(()))))
+    };
+    for seed in 0..40 {
+        let ((mut world, mut anim), rng) = ((World::new(), Animations::new()), &mut Rng::new(seed));
+        let most = [20, 700][seed as usize % 2];
+        (0..3).for_each(|_| churn(&mut world, rng, most));
+        let (snapshot, mut twin) = (snapshot_of(&anim, &world), World::new());
+        let rng_again = &mut Rng::new(seed);
+        (0..3).for_each(|_| churn(&mut twin, rng_again, most));
+
+        (0..2).for_each(|_| churn(&mut world, rng, most));
+        let archetypes = world.archetypes().len();
+        anim.restore(&mut world, &snapshot, Restore::World);
+        assert_eq!(world.archetypes().len(), archetypes, "seed {seed} built a new world");
+        assert_eq!(future(&mut world), future(&mut twin), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_world_whose_host_has_lost_ids_is_restored_all_the_same() {
+    let (mut world, mut anim) = (World::new(), Animations::new());
+    let [first, kept, last] = [1_u8, 2, 3].map(|number| world.spawn((number,)));
+    let snapshot = snapshot_of(&anim, &world);
+    [first, last].into_iter().for_each(|entity| world.despawn(entity).unwrap());
+    world.set_freelist(&[]);
+    anim.restore(&mut world, &snapshot, Restore::World);
+    assert!(world.contains(first) && world.contains(last));
+    assert_eq!((*world.get::<&u8>(kept).unwrap(), world.len()), (2, 3));
+    assert_eq!(world.spawn(()).id(), 3);
+}
+
+#[test]
+fn entities_that_are_reserved_and_not_yet_flushed_live_after_a_restore() {
+    let (mut world, mut anim) = (World::new(), Animations::new());
+    let [low, _, high] = [(); 3].map(|()| world.spawn(()));
+    [low, high].into_iter().for_each(|entity| world.despawn(entity).unwrap());
+    let reserved = [(); 4].map(|()| world.reserve_entity());
+    let (snapshot, checksum) = (snapshot_of(&anim, &world), anim.checksum(&world));
+    let next = world.spawn(());
+    anim.restore(&mut world, &snapshot, Restore::World);
+    assert_eq!(anim.checksum(&world), checksum);
+    assert_eq!((reserved.map(|it| world.contains(it)), world.spawn(())), ([true; 4], next));
+}

@@ -92,6 +92,11 @@ fn a_window_draws_takes_input_is_resized_and_closes() {
                 stage.input.released(Key::Space) && !stage.input.held(Key::Space)
             }),
             ("windowmap", |_| screen_pixel(209, 159) == RED),
+            // Space has been down all along, which makes it held and never pressed.
+            ("windowfocus --sync", |stage| {
+                assert!(!stage.input.pressed(Key::Space));
+                stage.input.held(Key::Space)
+            }),
         ];
         assert_eq!(play(&mut stage, Options::new("Test").size(200, 100), cues), cues.len());
         assert_ne!(screen_pixel(209, 159), RED, "the window is still there");

@@ -4,6 +4,7 @@
 //! out it is a saved game, and hashed it is a checksum.
 
 mod checksum;
+pub mod ids;
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -11,7 +12,7 @@ use std::fmt::Display;
 pub use checksum::checksum;
 use serde::{Deserialize, Serialize};
 
-use crate::UnknownName;
+use crate::{Name, UnknownName};
 
 /// Why a description cannot become state again.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -22,6 +23,9 @@ pub enum Fault {
     /// No running program could have been in that state.
     #[error("{0}")]
     Invalid(String),
+    /// It holds a frame by a number alone, and this sheet shows that the numbering has changed.
+    #[error("the frames of sheet {0:?} have moved")]
+    SheetMoved(Name),
 }
 
 impl Fault {
@@ -35,7 +39,7 @@ impl Fault {
     pub fn within(self, place: impl Display) -> Self {
         match self {
             Self::Invalid(cause) => Self::Invalid(format!("{place}: {cause}")),
-            missing => missing,
+            other => other,
         }
     }
 }

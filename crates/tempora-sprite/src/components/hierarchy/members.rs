@@ -2,7 +2,7 @@
 //!
 //! Hosts insert and edit [`Parent`] by hand, and hecs reports neither, so an index that was kept could
 //! be stale. Most trees are shallow, and a quick scan of the links finds each of their levels. Deeper
-//! ones get an index that is made for the call, so that the cost stays linear.
+//! ones, and many at once, get an index that is made for the call, so that the cost stays linear.
 
 use hecs::{Entity, World};
 
@@ -13,6 +13,13 @@ use crate::row_entities::RowEntities;
 const SCANNED_LEVELS: usize = 16;
 /// The end of a chain of [`ChildLink`]s. No world has this many entities.
 const END: u32 = u32::MAX;
+
+/// What finding children has cost so far, in a world that has not changed since.
+#[derive(Default)]
+pub(crate) struct ChildSearch {
+    scans: usize,
+    index: Option<ChildIndex>,
+}
 
 /// An entity of a tree.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +33,7 @@ pub(crate) struct TreeMember {
 pub(crate) fn tree_members(
     world: &World,
     roots: impl IntoIterator<Item = Entity>,
+    search: &mut ChildSearch,
 ) -> Vec<TreeMember> {
     let mut roots: Vec<_> = roots.into_iter().filter(|&root| world.contains(root)).collect();
     if roots.is_empty() {
@@ -35,7 +43,7 @@ pub(crate) fn tree_members(
     roots.dedup();
     let mut members: Vec<_> =
         roots.iter().map(|&entity| TreeMember { entity, parent: None }).collect();
-    let (mut level, mut depth, mut index) = (0..members.len(), 0, None);
+    let mut level = 0..members.len();
     let mut children = Vec::new();
     while !level.is_empty() {
         let parents = level.clone().map(|index| (members[index].entity, index));
@@ -45,16 +53,16 @@ pub(crate) fn tree_members(
                 children.push(TreeMember { entity, parent: Some(parent) });
             }
         };
-        if depth < SCANNED_LEVELS {
+        if search.scans < SCANNED_LEVELS {
+            search.scans += 1;
             scan_for_children(world, parents.collect(), add);
         } else {
-            let index = index.get_or_insert_with(|| ChildIndex::new(world));
+            let index = search.index.get_or_insert_with(|| ChildIndex::new(world));
             parents.for_each(|(parent, at)| index.of(parent).for_each(|child| add(child, at)));
         }
         children.sort_unstable_by_key(|child| (child.parent, child.entity));
         level = members.len()..members.len() + children.len();
         members.append(&mut children);
-        depth += 1;
     }
     members
 }

@@ -11,7 +11,7 @@ use glam::Affine2;
 use hecs::{Entity, World};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::members::{TreeMember, tree_members};
+pub(crate) use self::members::{ChildSearch, TreeMember, tree_members};
 pub(crate) use self::places::{KnownPlaces, Link, LinkSource, Links, WorldPlace, locate};
 
 /// Makes an entity's [`Transform`](crate::Transform) relative to another entity's.
@@ -113,6 +113,6 @@ pub fn despawn_tree(world: &mut World, root: Entity) -> Result<usize, HierarchyE
 /// Despawns entities and all their descendants, and returns how many that was. Dead roots are
 /// ignored.
 pub fn despawn_trees(world: &mut World, roots: impl IntoIterator<Item = Entity>) -> usize {
-    let members = tree_members(world, roots);
+    let members = tree_members(world, roots, &mut ChildSearch::default());
     members.into_iter().filter(|member| world.despawn(member.entity).is_ok()).count()
 }

@@ -6,6 +6,7 @@ use prefetch_index::prefetch_index;
 
 use super::{HierarchyError, Parent};
 use crate::Transform;
+use crate::components::pixel_grid::PixelGrid;
 
 /// What [`locate`] needs to know of one entity.
 #[derive(Clone, Copy)]
@@ -28,6 +29,12 @@ impl Link {
 pub(crate) trait LinkSource {
     /// `None` for a dead entity.
     fn link(&self, entity: Entity) -> Option<Link>;
+
+    /// What each entity's place is snapped to, if anything.
+    #[inline(always)]
+    fn pixel_grid(&self) -> Option<PixelGrid> {
+        None
+    }
 }
 
 impl LinkSource for World {
@@ -77,15 +84,28 @@ pub(crate) struct WorldPlace {
 impl WorldPlace {
     /// The place of an entity that has no parent.
     #[inline(always)]
-    pub(crate) fn of_root(local: Affine2, layer: u32) -> Self {
+    pub(crate) fn of_root(mut local: Affine2, layer: u32, grid: Option<PixelGrid>) -> Self {
+        if let Some(grid) = grid {
+            local.translation = grid.position(local.translation);
+        }
         Self { matrix: local, ancestors: 0, layer }
     }
 
     /// The place of a child of this entity, or `None` if it would have too many ancestors.
     #[inline(always)]
-    pub(crate) fn of_child(&self, local: Affine2, layer: u32) -> Option<Self> {
+    pub(crate) fn of_child(
+        &self,
+        local: Affine2,
+        layer: u32,
+        grid: Option<PixelGrid>,
+    ) -> Option<Self> {
+        let mut matrix = self.matrix * local;
+        if let Some(grid) = grid {
+            let offset = grid.offset(self.matrix.transform_vector2(local.translation));
+            matrix.translation = self.matrix.translation + offset;
+        }
         (self.ancestors < Parent::MAX_DEPTH).then_some(Self {
-            matrix: self.matrix * local,
+            matrix,
             ancestors: self.ancestors + 1,
             layer: if layer == 0 { self.layer } else { layer },
         })
@@ -136,7 +156,7 @@ pub(crate) fn locate(
 ) -> Result<WorldPlace, HierarchyError> {
     let link = links.link(entity).ok_or(HierarchyError::NoEntity(entity))?;
     if link.parent.is_none() {
-        return Ok(WorldPlace::of_root(link.local, link.layer));
+        return Ok(WorldPlace::of_root(link.local, link.layer, links.pixel_grid()));
     }
     climb(entity, Parent::MAX_DEPTH, links, known)
         .map_err(|dead| dead.map_or(HierarchyError::TooDeep(entity), HierarchyError::NoEntity))
@@ -155,9 +175,11 @@ fn climb(
         return Ok(place);
     }
     let link = links.link(entity).ok_or(Some(entity))?;
-    let Some(parent) = link.parent else { return Ok(WorldPlace::of_root(link.local, link.layer)) };
+    let Some(parent) = link.parent else {
+        return Ok(WorldPlace::of_root(link.local, link.layer, links.pixel_grid()));
+    };
     let above = climb(parent, steps_left.checked_sub(1).ok_or(None)?, links, known.as_deref_mut())?;
-    let place = above.of_child(link.local, link.layer).ok_or(None)?;
+    let place = above.of_child(link.local, link.layer, links.pixel_grid()).ok_or(None)?;
     if let Some(known) = known {
         known.insert(entity, place);
     }

@@ -112,12 +112,7 @@ impl<'a> QuadBinner<'a> {
     /// Returns a bit for each lane that is to be drawn, and counts the others.
     #[inline(always)]
     fn cull(&mut self) -> u64 {
-        let (view, QuadColumns { instances, depths, .. }) = (self.view, &mut self.quads);
-        if view.camera().pixel_perfect {
-            for quad in &mut *instances {
-                quad.origin = view.snap(quad.origin);
-            }
-        }
+        let (view, QuadColumns { instances, depths, .. }) = (self.view, &self.quads);
         let held = first_lanes(self.len);
         let has_depth = lanes_where(depths, |depth| !depth.is_nan());
         let mut kept = held & has_depth & lanes_where(instances, |quad| view.bounds_overlap(quad));

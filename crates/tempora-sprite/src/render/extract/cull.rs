@@ -65,7 +65,12 @@ impl Culler {
             }
         }
         let binner = QuadBinner::new(context, order, layers, &mut self.workers[0]);
-        let placer = Placer::new(groups, links.as_ref(), &mut self.known_places[0]);
+        let placer = Placer::new(
+            groups,
+            context.view.pixel_grid(),
+            links.as_ref(),
+            &mut self.known_places[0],
+        );
         let mut reader = RowReader::new(context, placer, binner);
         for (archetype, run) in runs() {
             reader.read(archetype, run[0].archetype, run[0].row..run[0].row + run.len());
@@ -97,7 +102,11 @@ impl Culler {
         let workers = self.workers.iter_mut().zip(&mut self.known_places).enumerate().skip(1);
         for_each_batch(context.executor, rows * ROW_NANOS, workers, |(index, (worker, known))| {
             let binner = QuadBinner::new(context, order, layers, worker);
-            let mut reader = RowReader::new(context, Placer::new(groups, links, known), binner);
+            let mut reader = RowReader::new(
+                context,
+                Placer::new(groups, context.view.pixel_grid(), links, known),
+                binner,
+            );
             // A worker's share is a range of the rows of all these archetypes laid end to end.
             let mut skip = (index - 1) * share;
             let mut left = share;

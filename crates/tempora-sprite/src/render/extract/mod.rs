@@ -58,6 +58,7 @@ pub(crate) use self::memory::release_excess;
 use self::sort::{LayerOrder, Sorter};
 use self::stopwatch::Stopwatch;
 pub use self::tree_bounds::tree_bounds;
+pub(crate) use self::tree_bounds::tree_bounds_with;
 pub(crate) use super::list::TextureSummary;
 use crate::parallax::LayerSource;
 use crate::particles::ParticleSource;

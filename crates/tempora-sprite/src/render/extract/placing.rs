@@ -11,6 +11,7 @@ use tempora_core::math;
 use super::groups::QuadGroups;
 use super::lanes::{LANES, first_lanes, lanes_where};
 use crate::components::hierarchy::{KnownPlaces, Link, LinkSource, Links, WorldPlace, locate};
+use crate::components::pixel_grid::PixelGrid;
 use crate::{Parent, Transform};
 
 /// Sines are worked out for this many rows at a time, or skipped for them all.
@@ -108,6 +109,8 @@ impl NestedPlaces {
 /// Applies ancestors and layers to rows.
 pub(super) struct Placer<'a> {
     pub(super) groups: &'a QuadGroups,
+    /// `None` unless the camera is pixel-perfect.
+    pub(super) grid: Option<PixelGrid>,
     /// `None` if no sprite has a parent.
     links: Option<&'a Links<'a>>,
     known: &'a mut KnownPlaces,
@@ -117,11 +120,12 @@ impl<'a> Placer<'a> {
     /// Forgets what `known` holds, which was of the world as it was.
     pub(super) fn new(
         groups: &'a QuadGroups,
+        grid: Option<PixelGrid>,
         links: Option<&'a Links<'a>>,
         known: &'a mut KnownPlaces,
     ) -> Self {
         known.clear();
-        Self { groups, links, known }
+        Self { groups, grid, links, known }
     }
 
     /// Places up to [`LANES`] rows. `parents` is empty if they have none.
@@ -133,7 +137,7 @@ impl<'a> Placer<'a> {
         parents: &[Parent],
         places: &mut NestedPlaces,
     ) {
-        let turns = Turns::of(transforms, u64::MAX);
+        let (turns, grid) = (Turns::of(transforms, u64::MAX), self.grid);
         places.lost = 0;
         places.hidden = 0;
         let mut unplaced = first_lanes(ids.len());
@@ -145,7 +149,9 @@ impl<'a> Placer<'a> {
             }
             for (lane, (root, transform)) in roots.iter().zip(transforms).enumerate() {
                 if let Some(root) = root {
-                    places.matrices[lane] = root.matrix() * turns.matrix(lane, transform);
+                    let root = WorldPlace::of_root(root.matrix(), 0, grid);
+                    let place = root.of_child(turns.matrix(lane, transform), 0, grid);
+                    places.matrices[lane] = place.map_or(Affine2::NAN, |place| place.matrix);
                 }
             }
             unplaced &= lanes_where(&roots, Option::is_none);
@@ -155,8 +161,10 @@ impl<'a> Placer<'a> {
             places.matrices[lane] = Affine2::NAN;
             let (local, layer) = (turns.matrix(lane, transform), self.groups.layer_of(id));
             let place = match parents.get(lane) {
-                Some(parent) => self.locate(parent.0).and_then(|it| it.of_child(local, layer)),
-                None => Some(WorldPlace::of_root(local, layer)),
+                Some(parent) => {
+                    self.locate(parent.0).and_then(|it| it.of_child(local, layer, grid))
+                }
+                None => Some(WorldPlace::of_root(local, layer, grid)),
             };
             let Some(WorldPlace { mut matrix, layer, .. }) = place else {
                 places.lost |= 1 << lane;
@@ -174,7 +182,7 @@ impl<'a> Placer<'a> {
 
     #[inline(always)]
     fn locate(&mut self, entity: Entity) -> Option<WorldPlace> {
-        let source = LayeredLinks { links: self.links?, groups: self.groups };
+        let source = LayeredLinks { links: self.links?, groups: self.groups, grid: self.grid };
         locate(entity, &source, Some(self.known)).ok()
     }
 }
@@ -183,11 +191,17 @@ impl<'a> Placer<'a> {
 struct LayeredLinks<'a> {
     links: &'a Links<'a>,
     groups: &'a QuadGroups,
+    grid: Option<PixelGrid>,
 }
 
 impl LinkSource for LayeredLinks<'_> {
     #[inline(always)]
     fn link(&self, entity: Entity) -> Option<Link> {
         Some(Link { layer: self.groups.layer_of(entity.id()), ..self.links.link(entity)? })
+    }
+
+    #[inline(always)]
+    fn pixel_grid(&self) -> Option<PixelGrid> {
+        self.grid
     }
 }

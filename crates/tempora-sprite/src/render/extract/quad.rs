@@ -3,6 +3,7 @@
 use glam::{Affine2, Mat2, Vec2, Vec2Swizzles, Vec4};
 use tempora_core::{Color, FrameId};
 
+use crate::components::pixel_grid::PixelGrid;
 use crate::sheets::FrameGeometry;
 use crate::{Instance, Sheets, Sprite};
 
@@ -76,6 +77,15 @@ impl<'a> ShownFrame<'a> {
         let to_world = Affine2::from_mat2_translation(axes, to_world.translation);
         let untinted = self.geometry.shifted_instance(shift, &to_world, [0; 4], blend);
         UntintedQuad { untinted, tint: self.tint }
+    }
+
+    /// The [quad](Self::quad), with its corner on `grid` if there is one.
+    #[inline(always)]
+    pub(super) fn quad_on(&self, grid: Option<PixelGrid>, to_world: &Affine2) -> UntintedQuad {
+        let Some(grid) = grid else { return self.quad(to_world) };
+        let mut quad = self.quad(&Affine2::from_mat2(to_world.matrix2));
+        quad.untinted.origin = grid.corner(to_world.translation, quad.untinted.origin);
+        quad
     }
 
     #[inline(always)]

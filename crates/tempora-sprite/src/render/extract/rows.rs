@@ -20,6 +20,7 @@ use super::context::ExtractContext;
 use super::lanes::{LANES, first_lanes, lanes_where};
 use super::placing::{NestedPlaces, Placer, Pose, Turns};
 use super::quad::ShownFrame;
+use crate::components::pixel_grid::PixelGrid;
 use crate::{CameraView, Parent, Sheets, Sprite, Transform};
 
 /// Takes sprites from hecs's columns to a [`QuadBinner`].
@@ -183,6 +184,23 @@ impl<'a> RowReader<'a> {
         poses: &[P],
         matrix_of: impl Fn(usize, &P) -> Affine2,
     ) {
+        // Each arm inlines a loop of its own, so that only a pixel-perfect camera pays for snapping.
+        match self.placer.grid {
+            None => self.build_on(None, rows, lanes, layer, poses, matrix_of),
+            Some(grid) => self.build_on(Some(grid), rows, lanes, layer, poses, matrix_of),
+        }
+    }
+
+    #[inline(always)]
+    fn build_on<P>(
+        &mut self,
+        grid: Option<PixelGrid>,
+        rows: SpriteRows<'_>,
+        lanes: u64,
+        layer: usize,
+        poses: &[P],
+        matrix_of: impl Fn(usize, &P) -> Affine2,
+    ) {
         let len = rows.sprites.len();
         let (sheets, ids, poses) = (self.sheets, &rows.ids[..len], &poses[..len]);
         let mut unusual = 0_u64;
@@ -194,7 +212,12 @@ impl<'a> RowReader<'a> {
                 && let Some(frame) = ShownFrame::only(sprite, sheets)
             {
                 let to_world = matrix_of(lane, &poses[lane]);
-                pending.push(frame.quad(&to_world), sprite.depth, to_world.translation.y, number);
+                pending.push(
+                    frame.quad_on(grid, &to_world),
+                    sprite.depth,
+                    to_world.translation.y,
+                    number,
+                );
             } else {
                 unusual |= 1 << lane;
             }
@@ -217,7 +240,7 @@ impl<'a> RowReader<'a> {
         let Some(number) = self.number_of(rows, lane) else { return };
         let sprite = &rows.sprites[lane];
         for frame in ShownFrame::all(sprite, self.sheets) {
-            let Some(quad) = frame.map(|frame| frame.quad(to_world)) else {
+            let Some(quad) = frame.map(|frame| frame.quad_on(self.placer.grid, to_world)) else {
                 self.binner.worker.skipped += 1;
                 continue;
             };
@@ -275,7 +298,7 @@ impl RoughView {
         // A camera that sees nothing leaves everything to the exact test.
         let half_size = view.bounds().map_or(Vec2::INFINITY, |bounds| bounds.size() * 0.5);
         let rounding = (view.center().abs() + half_size) * Self::SLACK;
-        // Snapping moves a quad by less than one pixel of the screen.
+        // Snapping moves a quad by at most one pixel of the screen.
         Self { center: view.center(), half_size: half_size + rounding + view.zoom().recip() }
     }
 

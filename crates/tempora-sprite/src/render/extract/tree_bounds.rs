@@ -4,20 +4,30 @@ use hecs::{Entity, World};
 
 use super::quad::ShownFrame;
 use crate::components::hierarchy::{
-    LinkSource, Links, TreeMember, WorldPlace, locate, tree_members,
+    ChildSearch, LinkSource, Links, TreeMember, WorldPlace, locate, tree_members,
 };
 use crate::{Rect, Sheets, Sprite};
 
 /// The bounds in the world of the sprites on `root` and its descendants as they are drawn now, or
 /// `None` if none is drawn.
 pub fn tree_bounds(world: &World, sheets: &Sheets, root: Entity) -> Option<Rect> {
+    tree_bounds_with(world, sheets, root, &mut ChildSearch::default())
+}
+
+/// [`tree_bounds`], for one of many trees that share a `search`.
+pub(crate) fn tree_bounds_with(
+    world: &World,
+    sheets: &Sheets,
+    root: Entity,
+    search: &mut ChildSearch,
+) -> Option<Rect> {
     let (links, sprites) = (Links::new(world), world.view::<&Sprite>());
     let root_place = locate(root, &links, None).ok()?;
-    let members = tree_members(world, [root]);
+    let members = tree_members(world, [root], search);
     // Parents come before their children, so each place follows from one that is known.
     let mut places: Vec<Option<WorldPlace>> = Vec::with_capacity(members.len());
     for &TreeMember { entity, parent } in &members {
-        let below = |parent: usize| places[parent]?.of_child(links.link(entity)?.local, 0);
+        let below = |parent: usize| places[parent]?.of_child(links.link(entity)?.local, 0, None);
         places.push(parent.map_or(Some(root_place), below));
     }
     let placed = members.iter().zip(places);
