@@ -1,10 +1,7 @@
-//! PNG images.
+//! PNG and APNG images.
 
 #![no_main]
 
 use libfuzzer_sys::{Corpus, fuzz_target};
-use tempora_assets::Format;
 
-const FORMATS: &[Format] = &[Format::Images];
-
-fuzz_target!(|data: &[u8]| -> Corpus { tempora_fuzz::exercise(data, FORMATS) });
+fuzz_target!(|data: &[u8]| -> Corpus { tempora_fuzz::exercise_image(data, b"\x89PNG") });

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use libfuzzer_sys::Corpus;
 use tempora::hecs::World;
-use tempora::scene::{Host, Scene, SceneOptions, Update};
+use tempora::scene::{Diagnosis, Host, Scene, SceneOptions, Update};
 use tempora::{Animations, DrawOrder, ms};
 use tempora_assets::document::Document;
 use tempora_assets::{Format, Loader, MemoryFiles, encode_png};
@@ -60,12 +60,26 @@ pub fn exercise(data: &[u8], formats: &[Format]) -> Corpus {
     Corpus::Keep
 }
 
-/// Loads `data` as a RON scene, then saves, spawns, steps and reloads the result.
+/// As [`exercise`], for the one image format whose files start with `signature`.
+pub fn exercise_image(data: &[u8], signature: &[u8]) -> Corpus {
+    if !data.starts_with(signature) {
+        return Corpus::Reject;
+    }
+    exercise(data, &[Format::Images, Format::Animation])
+}
+
+/// Loads `data` as a RON scene, then diagnoses, saves, spawns, steps and reloads the result.
 pub fn play(data: &[u8]) -> Corpus {
     let (mut animations, options) = (Animations::new(), SceneOptions::new().gallery());
-    let checked = Loader::new(FILES.clone().with("scene.ron", data))
+    let mut loader = Loader::new(FILES.clone().with("scene.ron", data));
+    let checked = loader
         .scene("scene.ron")
         .and_then(|loaded| Ok((Scene::check(&loaded, &animations, &options)?, loaded)));
+    let found = Diagnosis::of_file(&mut loader, "scene.ron", &animations, &options);
+    assert_eq!(
+        (found.errors.is_empty(), found.summary.is_some()),
+        (checked.is_ok(), checked.is_ok())
+    );
     let (summary, loaded) = match checked {
         Ok((_, loaded)) if loaded.as_sheet().is_some() => return Corpus::Reject,
         Ok(checked) => checked,

@@ -146,17 +146,25 @@ impl LoadError {
 
 impl fmt::Display for LoadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(file) = self.file() {
-            let gap = if matches!(self.place(), Some(Place::Text { .. })) { "" } else { " " };
-            write!(f, "{}:{gap}", file.display())?;
-        }
-        match self.place() {
-            Some(Place::Text { line, column }) => write!(f, "{line}:{column}: ")?,
-            Some(Place::Byte(offset)) => write!(f, "byte {offset}: ")?,
-            Some(Place::Entry(entry)) => write!(f, "{entry}: ")?,
-            None => {}
-        }
+        write_location(f, self.file(), self.place())?;
         f.write_str(self.message())
+    }
+}
+
+fn write_location(
+    f: &mut fmt::Formatter<'_>,
+    file: Option<&Path>,
+    place: Option<&Place>,
+) -> fmt::Result {
+    if let Some(file) = file {
+        let gap = if matches!(place, Some(Place::Text { .. })) { "" } else { " " };
+        write!(f, "{}:{gap}", file.display())?;
+    }
+    match place {
+        Some(Place::Text { line, column }) => write!(f, "{line}:{column}: "),
+        Some(Place::Byte(offset)) => write!(f, "byte {offset}: "),
+        Some(Place::Entry(entry)) => write!(f, "{entry}: "),
+        None => Ok(()),
     }
 }
 
@@ -168,13 +176,16 @@ impl std::error::Error for LoadError {}
 pub struct Warning {
     /// The file concerned.
     pub file: PathBuf,
+    /// Where in that file, if it is about one value.
+    pub place: Option<Place>,
     /// What was found, and what was done about it.
     pub message: String,
 }
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.file.display(), self.message)
+        write_location(f, Some(&self.file), self.place.as_ref())?;
+        f.write_str(&self.message)
     }
 }
 

@@ -20,6 +20,7 @@
 
 #![forbid(unsafe_code)]
 
+mod decode;
 pub mod document;
 mod error;
 mod files;
@@ -52,8 +53,8 @@ pub mod internal {
     pub use crate::files::save::{PendingFile, save_atomically, save_or_stream};
     pub use crate::files::watch::WatchedLoader;
     pub use crate::import::esanim::{Esanim, EsanimWriter};
-    pub use crate::ron::FieldPath;
-    pub use crate::scene::error_in;
+    pub use crate::ron::{Damage, FieldPath};
+    pub use crate::scene::{damage_of, error_in, salvage_scene, warning_in};
     pub use crate::sheet::install::install_as;
     pub use crate::sheet::pixels::rows;
     pub use crate::sheet::report::direction_name;

@@ -32,3 +32,6 @@ pub const ENTITIES: usize = 1 << 24;
 
 /// Steps in all of a scene's timelines, counted once for each target and each place that names them.
 pub const TIMELINE_STEPS: usize = 1_000_000;
+
+/// Faults that one check reports, and its warnings of values that are surely mistakes.
+pub const FAULTS: usize = 100;

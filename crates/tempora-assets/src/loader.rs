@@ -8,7 +8,7 @@ use tempora_sprite::{Grid, Image};
 use crate::document::Document;
 use crate::files::{FileReader, Revisions};
 use crate::{
-    Disk, DocumentFile, FileSource, ImportedSheet, LoadError, LoadedScene, import, limits, png,
+    Disk, DocumentFile, FileSource, ImportedSheet, LoadError, LoadedScene, decode, import, limits,
 };
 
 /// Loads scenes, sheets and images from a [`FileSource`], and records which files that took.
@@ -42,7 +42,8 @@ impl<S: FileSource> Loader<S> {
     }
 
     /// Loads a sheet in any [`Format`](crate::Format), which is recognised by content. A folder
-    /// loads the PNG files in and below it, and a lone PNG is a sheet of one frame.
+    /// loads the images in and below it. A lone image is a sheet of one frame, or if it is animated,
+    /// of its frames and one clip.
     ///
     /// An image that cannot be found is only a [warning](ImportedSheet::warnings).
     ///
@@ -87,7 +88,7 @@ impl<S: FileSource> Loader<S> {
         import::document(self.files(), path.as_ref())
     }
 
-    /// Loads a PNG as a grid of frames. The clip `default` runs through the cells, and if there
+    /// Loads an image as a grid of frames. The clip `default` runs through the cells, and if there
     /// are several rows and columns, `row_0`, `row_1` and so on run through each row. Clips leave
     /// out the blank cells at their ends.
     ///
@@ -98,7 +99,7 @@ impl<S: FileSource> Loader<S> {
         import::grid(self.files(), path.as_ref(), grid)
     }
 
-    /// Loads PNG files as the frames of one sheet, in the order given. Numbered names make clips.
+    /// Loads images as the frames of one sheet, in the order given. Numbered names make clips.
     ///
     /// # Errors
     ///
@@ -111,15 +112,16 @@ impl<S: FileSource> Loader<S> {
         import::images(self.files(), &paths)
     }
 
-    /// Loads a PNG of any colour type and depth, as 8-bit RGBA.
+    /// Loads a PNG as 8-bit RGBA, or with the feature `image-formats` a JPEG, a GIF or a WebP. An
+    /// animation gives its first picture.
     ///
     /// # Errors
     ///
-    /// If the file is missing, unreadable, damaged, no PNG, or over one of the [`limits`].
+    /// If the file is missing, unreadable, damaged, in another format, or over one of the [`limits`].
     pub fn image(&mut self, path: impl AsRef<Path>) -> Result<Image, LoadError> {
         let path = path.as_ref();
         let bytes = self.files().read(path)?;
-        png::decode(&bytes, limits::PIXEL_BYTES).map_err(|error| error.in_file(path))
+        decode::still(&bytes, limits::PIXEL_BYTES).map_err(|error| error.in_file(path))
     }
 
     /// The paths that loads have depended on since the last call: files that were read, files
@@ -158,7 +160,7 @@ pub fn load_sheet(path: impl AsRef<Path>) -> Result<ImportedSheet, LoadError> {
     Loader::new(Disk).sheet(path)
 }
 
-/// Loads a PNG from disk.
+/// Loads an image from disk.
 ///
 /// # Errors
 ///

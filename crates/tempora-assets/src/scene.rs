@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use crate::document::{Document, SheetDoc};
 use crate::files::path;
-use crate::ron::FieldPath;
-use crate::{ImportedSheet, LoadError, LoadErrorKind, Warning, ron};
+use crate::ron::{Damage, FieldPath};
+use crate::{FileSource, ImportedSheet, LoadError, LoadErrorKind, Loader, Warning, import, ron};
 
 /// A document with everything that it refers to. Cloning shares all of it.
 ///
@@ -79,11 +79,14 @@ pub struct DocumentFile {
     /// `None` for a document that was made in memory.
     pub(crate) text: Option<Arc<str>>,
     pub(crate) sheets: Vec<Arc<ImportedSheet>>,
+    /// Nothing, unless it was loaded by [`salvage_scene`].
+    pub(crate) damage: Damage,
 }
 
 impl DocumentFile {
     pub(crate) fn new(path: &Path, document: Document) -> Self {
-        Self { path: path.to_owned(), document: Arc::new(document), text: None, sheets: Vec::new() }
+        let (path, document) = (path.to_owned(), Arc::new(document));
+        Self { path, document, text: None, sheets: Vec::new(), damage: Damage::default() }
     }
 
     /// The file, which the paths in it are relative to.
@@ -119,4 +122,24 @@ pub fn error_in(
     let is_whole_file = *at == FieldPath::default();
     let error = if is_whole_file { error } else { error.at(at.place(file.text.as_deref())) };
     error.in_file(&file.path)
+}
+
+/// A warning about one of a document's values.
+pub fn warning_in(file: &DocumentFile, at: &FieldPath, message: impl Display) -> Warning {
+    let place = Some(at.place(file.text.as_deref()));
+    Warning { file: file.path.clone(), place, message: message.to_string() }
+}
+
+/// Loads a scene for a check, reading on past its faults, which it returns too. If there are any,
+/// the scene has [gaps](damage_of) and must not be spawned. A sheet that failed has no frames.
+pub fn salvage_scene(
+    loader: &mut Loader<impl FileSource>,
+    path: &Path,
+) -> (Option<LoadedScene>, Vec<LoadError>) {
+    import::salvage_scene(loader.files(), path)
+}
+
+/// What [`salvage_scene`] had to leave out of a document.
+pub fn damage_of(file: &DocumentFile) -> &Damage {
+    &file.damage
 }

@@ -13,10 +13,10 @@ use crate::output::{FilesRead, cannot_write, folder_of};
 
 /// Convert a sheet of any format to RON, for editing by hand.
 ///
-/// The RON file refers to the sheet's images where they are. Pixels that are in no PNG, such as an
+/// The RON file refers to the sheet's images where they are. Pixels that are in no image, such as an
 /// .aseprite file's, are saved beside it as NAME.page0.png and so on.
 #[derive(clap::Args)]
-#[command(mut_arg("file", |file| file.help("A sprite sheet in any format, a PNG, or a folder of numbered PNGs")))]
+#[command(mut_arg("file", |file| file.help("A sprite sheet in any format, an image, or a folder of numbered images")))]
 pub(crate) struct Args {
     /// Where to save it [default: beside FILE, with the extension .ron].
     #[arg(short, long, value_name = "FILE.ron")]

@@ -10,7 +10,7 @@ use crate::values;
 
 #[derive(clap::Args)]
 pub(crate) struct InputArgs {
-    /// A RON file, a sprite sheet in any format, a PNG, or a folder of numbered PNGs.
+    /// A RON file, a sprite sheet in any format, an image, or a folder of numbered images.
     pub(crate) file: PathBuf,
     #[command(flatten)]
     pub(crate) grid: GridArgs,
@@ -24,7 +24,7 @@ impl InputArgs {
 
 #[derive(clap::Args)]
 pub(crate) struct GridArgs {
-    /// Cut a PNG into cells of this size.
+    /// Cut an image into cells of this size.
     #[arg(long, value_name = "WxH", value_parser = values::size, help_heading = Self::HEADING)]
     grid: Option<UVec2>,
     /// The pixels before the first column and row.
@@ -37,6 +37,10 @@ pub(crate) struct GridArgs {
 
 impl GridArgs {
     const HEADING: &str = "Grids";
+
+    pub(crate) fn is_given(&self) -> bool {
+        self.grid.is_some()
+    }
 
     /// Loads `file` as this grid, or by its content if no grid was asked for.
     pub(crate) fn load(&self, loader: &mut Loader, file: &Path) -> Result<LoadedScene, LoadError> {

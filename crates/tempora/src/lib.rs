@@ -33,6 +33,7 @@
 //! |---|---|
 //! | `rayon` | Batches on rayon's threads |
 //! | `assets` | Sprite sheet importers and scene files |
+//! | `image-formats` | JPEG, GIF and WebP for those, as well as PNG |
 //! | `wgpu` | The GPU renderer |
 //! | `window` | A ready window and loop, with `assets` and `wgpu` |
 

@@ -29,7 +29,7 @@ mod record;
 mod sheet;
 mod tween;
 pub(crate) mod value;
-mod vary;
+pub(crate) mod vary;
 
 use std::io;
 use std::path::Path;

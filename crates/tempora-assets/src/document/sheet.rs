@@ -47,7 +47,7 @@ record! {
 record! {
     /// An image that frames are cut from.
     pub struct PageDoc or just image {
-        /// A PNG, relative to the document.
+        /// Its file, relative to the document.
         image: String,
         /// How it is sampled.
         filter: Filter = Filter::Nearest,

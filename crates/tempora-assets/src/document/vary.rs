@@ -11,6 +11,8 @@ use tempora_core::Name;
 
 use super::record::{FieldIndex, Short};
 
+pub(crate) const HALF_A_RANGE: &str = "give both `min` and `max`, or else only `pick`";
+
 /// A value, or a seeded choice of one.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -122,7 +124,7 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for VaryVisitor<T> {
         match (min, max, pick) {
             (Some(min), Some(max), None) => Ok(Vary::Between(min, max)),
             (None, None, Some(values)) => Ok(Vary::Pick(values)),
-            _ => Err(de::Error::custom("give both `min` and `max`, or else only `pick`")),
+            _ => Err(de::Error::custom(HALF_A_RANGE)),
         }
     }
 }

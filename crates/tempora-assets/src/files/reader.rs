@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::FileSource;
 use super::path::{file_name, has_extension};
 use crate::error::{LoadError, LoadErrorKind, Result};
-use crate::{limits, text};
+use crate::{decode, limits, text};
 
 /// The most for one load. A sheet could otherwise name one large file under endless spellings.
 const MOST_BYTES_READ: u64 = 4 * limits::PIXEL_BYTES as u64;
@@ -34,7 +34,8 @@ impl<'a> FileReader<'a> {
 
     /// The whole of a file. Its name sets the size limit, because its content is not yet known.
     pub(crate) fn read(&mut self, path: &Path) -> Result<Vec<u8>> {
-        let (max_bytes, limit) = match has_extension(path, &["png", "ase", "aseprite"]) {
+        let is_image = has_extension(path, decode::EXTENSIONS);
+        let (max_bytes, limit) = match is_image || has_extension(path, &["ase", "aseprite"]) {
             true => (limits::PIXEL_BYTES, "1 GiB"),
             false => (limits::METADATA_BYTES, "64 MiB"),
         };
@@ -96,13 +97,13 @@ impl<'a> FileReader<'a> {
         is_folder
     }
 
-    /// The files with this extension in `root`, and in folders up to `depth` levels below it.
+    /// The files with these extensions in `root`, and in folders up to `depth` levels below it.
     /// Hidden entries are left out, and a folder that links lead back to is visited once.
     pub(crate) fn walk(
         &mut self,
         root: &Path,
         depth: usize,
-        extension: &str,
+        extensions: &[&str],
     ) -> Result<Vec<PathBuf>> {
         let (mut found, mut visited, mut seen) = (Vec::new(), HashSet::new(), 0);
         let mut folders = VecDeque::from([(root.to_owned(), 0)]);
@@ -118,7 +119,7 @@ impl<'a> FileReader<'a> {
                 );
             }
             for entry in entries.into_iter().filter(|entry| !file_name(entry).starts_with('.')) {
-                if has_extension(&entry, &[extension]) {
+                if has_extension(&entry, extensions) {
                     found.push(entry);
                 } else if level < depth {
                     folders.push_back((entry, level + 1));

@@ -9,12 +9,13 @@ use std::sync::Arc;
 use tempora_core::{Name, Time, UnknownName};
 use tempora_sprite::Image;
 
-use super::numbered;
+use super::numbered::{self, Numbering};
+use crate::decode::Pictures;
 use crate::error::{LoadError, LoadErrorKind, Result, malformed, quoted};
 use crate::files::{FileReader, path};
 use crate::{
     Format, ImportedClip, ImportedFrame, ImportedSheet, Slice, SliceKey, SliceRect, Warning,
-    limits, png, text,
+    decode, limits, ron, text,
 };
 
 /// The name of a clip that the file gives no name.
@@ -29,6 +30,10 @@ pub(super) struct SheetBuilder<'a> {
     pub(super) file: PathBuf,
     pub(super) sheet: ImportedSheet,
     pub(super) images: ImageCache,
+    /// How the sheet's names are numbered, should it declare no clips.
+    pub(super) numbering: Numbering,
+    /// The faults that were read past, in a load for a check. Any other load ends at the first.
+    pub(super) faults: Option<Vec<LoadError>>,
     /// The canonical paths of the RON files that led here.
     open_documents: Vec<PathBuf>,
     /// This and the next three are totals so far, for the limits.
@@ -55,6 +60,8 @@ impl<'a> SheetBuilder<'a> {
             file: file.to_owned(),
             sheet: ImportedSheet::empty(file),
             images: ImageCache::default(),
+            numbering: Numbering::Plain,
+            faults: None,
             open_documents: Vec::new(),
             text_bytes: 0,
             markers: 0,
@@ -71,6 +78,7 @@ impl<'a> SheetBuilder<'a> {
         read: impl FnOnce(&mut Self) -> Result<Format>,
     ) -> Result<ImportedSheet> {
         self.sheet = ImportedSheet::empty(file);
+        self.numbering = Numbering::Plain;
         self.within(file, |builder| read(builder).and_then(|format| builder.finish(format)))
     }
 
@@ -113,11 +121,41 @@ impl<'a> SheetBuilder<'a> {
         result
     }
 
+    /// In a load for a check, notes a fault and gives `None`, unless it is one too many or a limit.
+    pub(super) fn survive<T>(&mut self, result: Result<T>) -> Result<Option<T>> {
+        match (result, &mut self.faults) {
+            (Err(error), Some(faults))
+                if error.kind() != LoadErrorKind::Limit && faults.len() < limits::FAULTS =>
+            {
+                faults.push(error.in_file(&self.file));
+                Ok(None)
+            }
+            (result, _) => result.map(Some),
+        }
+    }
+
+    /// Adds items that do not depend on each other. A load for a check tries them all before it fails.
+    pub(super) fn add_each<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut add: impl FnMut(&mut Self, usize, T) -> Result<()>,
+    ) -> Result<()> {
+        let noted = self.faults.as_ref().map_or(0, Vec::len);
+        for (index, item) in items.into_iter().enumerate() {
+            let added = add(self, index, item);
+            self.survive(added)?;
+        }
+        let last = self.faults.as_mut().filter(|faults| faults.len() > noted).and_then(Vec::pop);
+        last.map_or(Ok(()), Err)
+    }
+
     pub(super) fn warn(&mut self, message: impl Display) {
         if self.sheet.warnings.len() < MOST_WARNINGS {
-            self.sheet
-                .warnings
-                .push(Warning { file: self.file.clone(), message: message.to_string() });
+            self.sheet.warnings.push(Warning {
+                file: self.file.clone(),
+                place: None,
+                message: message.to_string(),
+            });
         } else {
             self.warnings_left_out += 1;
         }
@@ -213,7 +251,7 @@ impl<'a> SheetBuilder<'a> {
             return Err(LoadError::malformed("there are no frames in it"));
         }
         if self.sheet.clips.is_empty() {
-            for sequence in numbered::sequences(&self.sheet.frames)
+            for sequence in numbered::sequences(&self.sheet.frames, self.numbering)
                 .iter()
                 .filter(|sequence| sequence.frames.len() > 1)
             {
@@ -226,7 +264,7 @@ impl<'a> SheetBuilder<'a> {
         self.rename_repeated_clips();
         if let left_out @ 1.. = std::mem::take(&mut self.warnings_left_out) {
             let message = format!("{left_out} more warnings are not shown");
-            self.sheet.warnings.push(Warning { file: self.file.clone(), message });
+            self.sheet.warnings.push(Warning { file: self.file.clone(), place: None, message });
         }
         Ok(std::mem::replace(&mut self.sheet, ImportedSheet::empty(&self.file)))
     }
@@ -260,6 +298,14 @@ impl SheetBuilder<'_> {
 
     /// The error for a path that leads nowhere, with the nearest name in its folder as a hint.
     pub(super) fn not_found(&mut self, written: &str) -> LoadError {
+        if written.contains(char::is_control) {
+            let message = format_args!(
+                "{} was not found: its backslash starts an escape; {}",
+                quoted(written),
+                ron::BACKSLASH_ADVICE
+            );
+            return LoadError::new(LoadErrorKind::NotFound, message);
+        }
         let wanted = self.beside(written);
         let siblings = self.files.list(path::folder(&wanted)).unwrap_or_default();
         let names = siblings.iter().map(|sibling| path::file_name(sibling));
@@ -287,12 +333,20 @@ pub(super) struct ImageCache {
 pub(super) type FoundImage = (PathBuf, Arc<Image>);
 
 impl ImageCache {
-    /// Decodes a PNG, if there is room for it.
+    /// Decodes an image, or an animation's first picture, if there is room for it.
     pub(super) fn decode(&mut self, file: &Path, bytes: &[u8]) -> Result<Arc<Image>> {
         let room = limits::PIXEL_BYTES - self.pixel_bytes;
-        let image = png::decode(bytes, room).map_err(|error| error.in_file(file))?;
+        let image = decode::still(bytes, room).map_err(|error| error.in_file(file))?;
         self.count_bytes(image.as_bytes().len())?;
         Ok(Arc::new(image))
+    }
+
+    /// Decodes every picture of an image, if there is room for them all.
+    pub(super) fn decode_all(&mut self, file: &Path, bytes: &[u8]) -> Result<Pictures> {
+        let room = limits::PIXEL_BYTES - self.pixel_bytes;
+        let all = decode::all(bytes, room).map_err(|error| error.in_file(file))?;
+        self.count_bytes(all.pictures.iter().map(|(image, _)| image.as_bytes().len()).sum())?;
+        Ok(all)
     }
 
     pub(super) fn count_bytes(&mut self, bytes: usize) -> Result<()> {

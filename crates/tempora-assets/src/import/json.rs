@@ -1,4 +1,5 @@
-//! JSON as exporters and people write it: with comments, trailing commas and numbers in quotes.
+//! JSON as exporters and people write it: with comments, trailing commas, numbers in quotes, and
+//! line breaks and tabs inside strings.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -13,8 +14,10 @@ use crate::{Place, limits};
 /// Text that is within the limits on depth and length, with comments and trailing commas blanked.
 pub(super) struct Json<'a> {
     text: &'a str,
-    /// As long as `text`, so that an offset in one is the same place in the other.
+    /// Has every byte of `text` in its place, but for the `escapes`.
     strict: Vec<u8>,
+    /// Where `text` has a line break or a tab inside a string. Each takes two bytes in `strict`.
+    escapes: Vec<usize>,
     pub(super) has_comments: bool,
 }
 
@@ -30,7 +33,7 @@ impl<'a> Json<'a> {
         // For each open bracket, the commas directly inside it.
         let mut commas = Vec::new();
         let mut last_comma = None;
-        let mut has_comments = false;
+        let (mut has_comments, mut escapes) = (false, Vec::new());
         let mut at = 0;
         while let Some(&byte) = strict.get(at) {
             let over =
@@ -42,7 +45,7 @@ impl<'a> Json<'a> {
                 continue;
             }
             match (byte, commas.last_mut()) {
-                (b'"', _) => at = closing_quote(&strict, at),
+                (b'"', _) => at = closing_quote(&strict, at, &mut escapes),
                 (b'{' | b'[', _) => {
                     commas.push(0);
                     if commas.len() > limits::NESTING {
@@ -68,13 +71,23 @@ impl<'a> Json<'a> {
             }
             at += 1;
         }
-        Ok(Self { text, strict, has_comments })
+        Ok(Self { text, strict: escaped(strict, &escapes), escapes, has_comments })
     }
 
     pub(super) fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         serde_json::from_slice(&self.strict).map_err(|error| {
-            let lines = self.text.split_inclusive('\n').take(error.line().saturating_sub(1));
-            let offset = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+            let lines = self.strict.split_inclusive(|&byte| byte == b'\n');
+            let before = lines.take(error.line().saturating_sub(1)).map(<[u8]>::len).sum::<usize>();
+            let in_strict = before + error.column().saturating_sub(1);
+            let added =
+                self.escapes.iter().enumerate().take_while(|&(nth, at)| at + nth < in_strict);
+            let offset = in_strict - added.count();
+            if error.is_syntax()
+                && let Some(quote) = self.unclosed_string_before(offset)
+            {
+                let message = "this string has no closing quote on its line";
+                return LoadError::malformed(message).at(Place::in_text(self.text, quote));
+            }
             let message = error.to_string();
             let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
             let message = if error.is_eof() {
@@ -86,6 +99,13 @@ impl<'a> Json<'a> {
             };
             LoadError::malformed(message).at(Place::in_text(self.text, offset))
         })
+    }
+
+    /// The start of a string that ends just before `offset`, if it ran on past the end of a line.
+    fn unclosed_string_before(&self, offset: usize) -> Option<usize> {
+        let inside = self.text[..self.text.floor_char_boundary(offset)].strip_suffix('"')?;
+        let start = inside.rfind('"')?;
+        inside[start..].contains('\n').then_some(start)
     }
 
     /// Tells the formats apart by the keys of their frames, since every other key is optional.
@@ -135,12 +155,31 @@ fn word_at(text: &str, offset: usize) -> &str {
     &rest[..end.map_or(rest.len(), |(end, _)| end)]
 }
 
-fn closing_quote(bytes: &[u8], opening: usize) -> usize {
+/// Finds the end of a string, and adds the places in it that need an escape to `escapes`.
+fn closing_quote(bytes: &[u8], opening: usize, escapes: &mut Vec<usize>) -> usize {
     let mut at = opening + 1;
     while let Some(&byte) = bytes.get(at).filter(|&&byte| byte != b'"') {
+        // Aseprite writes user data as it was typed.
+        if matches!(byte, b'\n' | b'\t') {
+            escapes.push(at);
+        }
         at += if byte == b'\\' { 2 } else { 1 };
     }
     at
+}
+
+fn escaped(bytes: Vec<u8>, escapes: &[usize]) -> Vec<u8> {
+    if escapes.is_empty() {
+        return bytes;
+    }
+    let (mut strict, mut copied) = (Vec::with_capacity(bytes.len() + escapes.len()), 0);
+    for &at in escapes {
+        strict.extend_from_slice(&bytes[copied..at]);
+        strict.extend_from_slice(if bytes[at] == b'\n' { br"\n" } else { br"\t" });
+        copied = at + 1;
+    }
+    strict.extend_from_slice(&bytes[copied..]);
+    strict
 }
 
 /// A finite number.
@@ -150,6 +189,10 @@ pub(super) struct Number(pub(super) f64);
 /// A whole number that is not negative.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Count(pub(super) u32);
+
+/// A whole number that 32 bits hold, but for its sign.
+#[derive(Clone, Copy)]
+pub(super) struct Integer(pub(super) i64);
 
 /// True or false, in any of the ways that [`numbers::parse_flag`] knows.
 #[derive(Clone, Copy, Default)]
@@ -191,6 +234,18 @@ impl Scalar for Count {
 
     fn from_number(number: f64) -> Option<Self> {
         (f64::from(number as u32) == number).then_some(Self(number as u32))
+    }
+}
+
+impl Scalar for Integer {
+    const EXPECTED: &'static str = "a whole number";
+
+    fn from_text(text: &str) -> Option<Self> {
+        Self::from_number(numbers::parse(text)?)
+    }
+
+    fn from_number(number: f64) -> Option<Self> {
+        Count::from_number(number.abs()).map(|_| Self(number as i64))
     }
 }
 
@@ -252,7 +307,7 @@ macro_rules! deserialize_as_scalar {
         }
     )*};
 }
-deserialize_as_scalar!(Number, Count, Flag, JsonName);
+deserialize_as_scalar!(Number, Count, Integer, Flag, JsonName);
 
 /// A list, or a map in document order with its repeated keys kept.
 pub(super) struct Entries<T>(pub(super) Vec<(Option<String>, T)>);

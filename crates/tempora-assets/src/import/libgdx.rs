@@ -12,9 +12,9 @@ use super::{numbered, numbers};
 use crate::error::{LoadError, Result, malformed, quoted};
 use crate::{Format, ImportedClip, ImportedFrame, Place, text};
 
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 13] = [
     "xy", "bounds", "size", "orig", "offset", "offsets", "rotate", "index", "split", "pad",
-    "filter", "pma",
+    "filter", "pma", "scale",
 ];
 
 pub(super) fn is_atlas(text: &str) -> bool {
@@ -30,12 +30,16 @@ pub(super) fn read(builder: &mut SheetBuilder<'_>, text: &str) -> Result<Format>
         let section = section?;
         let at_name = |error| section.name.locate(error);
         if !section.is_region() {
-            page = Some(add_page(builder, &section, is_only_page).map_err(at_name)?);
+            let [scale] = section.numbers("scale")?.unwrap_or([1.0]);
+            let density = numbers::density(scale).map_err(at_name)?;
+            page = Some((add_page(builder, &section, is_only_page).map_err(at_name)?, density));
             continue;
         }
         let no_page =
             || at_name(LoadError::malformed("a region comes before any page's image name"));
-        let frame = add_region(builder, &section, page.ok_or_else(no_page)?).map_err(at_name)?;
+        let (page, density) = page.ok_or_else(no_page)?;
+        let frame = add_region(builder, &section, page).map_err(at_name)?;
+        builder.sheet.frames[frame].density = density;
         if let Some([index]) = section.numbers("index")?.filter(|[index]| *index >= 0.0) {
             indexed.push((index as u64, frame));
         }
@@ -98,7 +102,7 @@ fn add_region(builder: &mut SheetBuilder<'_>, section: &Section<'_>, page: usize
             [left, bottom, width, height]
         }
     };
-    let (kept, untrimmed) = (frame.trimmed_size(), numbers::size(width, height)?);
+    let (kept, untrimmed) = (frame.trimmed_size(), numbers::untrimmed_size(width, height)?);
     frame.source_size = if untrimmed.max_element() > 0 { untrimmed } else { kept };
     let offset = numbers::offset(left, bottom)?;
     // The offset is from the bottom left, and ours is from the top left.
@@ -106,9 +110,13 @@ fn add_region(builder: &mut SheetBuilder<'_>, section: &Section<'_>, page: usize
 
     let size = frame.source_size;
     let index = builder.add_frame(frame)?;
-    for (key, suffix) in [("split", ""), ("pad", " pad")] {
-        if let Some([left, right, top, bottom]) = section.numbers(key)? {
-            // A padding of -1 means that the side has none.
+    let split = section.numbers::<4>("split")?;
+    // A side whose padding is -1 is padded by its border.
+    let or_split = |pad: [f64; 4]| {
+        std::array::from_fn(|side| split.filter(|_| pad[side] < 0.0).unwrap_or(pad)[side])
+    };
+    for (sides, suffix) in [(split, ""), (section.numbers("pad")?.map(or_split), " pad")] {
+        if let Some([left, right, top, bottom]) = sides {
             let borders = [left, top, right, bottom].map(|border| border.max(0.0));
             let center = numbers::inside_borders(size, borders)?;
             builder.add_nine_slice(format!("{name}{suffix}").into(), index, center);

@@ -2,8 +2,8 @@
 //!
 //! [`by_content`] recognises a file and calls its format's `read`, which adds pages, frames and clips
 //! to a [`SheetBuilder`]. The builder applies the limits and rules that all formats share, and gives
-//! an [`ImportedSheet`]. `json`, `numbers`, `numbered` and `pages` help the readers, and `scene`
-//! follows a RON document to its includes and sheets.
+//! an [`ImportedSheet`]. `json`, `numbers`, `numbered`, `pages` and `polygons` help the readers, and
+//! `scene` follows a RON document to its includes and sheets.
 //!
 //! To add a format, write its `read` (`sparrow` is the shortest), give it a [`Format`], and teach
 //! `by_content` to recognise it.
@@ -17,6 +17,7 @@ mod libgdx;
 mod numbered;
 mod numbers;
 mod pages;
+mod polygons;
 mod ron_sheet;
 mod scene;
 mod sparrow;
@@ -28,10 +29,10 @@ use tempora_sprite::Grid;
 
 use self::builder::SheetBuilder;
 use self::json::{Json, JsonFormat};
-pub(crate) use self::scene::{document, scene, scene_from};
+pub(crate) use self::scene::{document, salvage_scene, scene, scene_from};
 use crate::error::{LoadError, LoadErrorKind, Result};
 use crate::files::{FileReader, path};
-use crate::{Format, ImportedSheet, png, ron};
+use crate::{Format, ImportedSheet, decode, ron};
 
 /// Imports a file of any format, or a folder.
 pub(crate) fn sheet(files: FileReader<'_>, path: &Path) -> Result<ImportedSheet> {
@@ -69,13 +70,12 @@ pub(crate) fn images(files: FileReader<'_>, paths: &[PathBuf]) -> Result<Importe
 }
 
 fn by_content(builder: &mut SheetBuilder<'_>, bytes: &[u8]) -> Result<Format> {
-    if png::is_png(bytes) {
+    if decode::is_image(bytes) {
         return images::read_one(builder, bytes);
     }
     if aseprite::is_aseprite(bytes) {
         return aseprite::read(builder, bytes);
     }
-    png::refuse_other_formats(bytes)?;
 
     let text = builder.decode_text(bytes)?;
     match text.trim_start().as_bytes() {
@@ -95,7 +95,7 @@ fn by_content(builder: &mut SheetBuilder<'_>, bytes: &[u8]) -> Result<Format> {
         _ if libgdx::is_atlas(&text) => libgdx::read(builder, &text),
         _ => Err(LoadError::unsupported(
             "this is not a sprite sheet: expected Aseprite, TexturePacker, PixiJS or Phaser JSON, \
-             Sparrow XML, a libGDX atlas, an .aseprite or .esanim file, RON, a PNG or a folder",
+             Sparrow XML, a libGDX atlas, an .aseprite or .esanim file, RON, an image or a folder",
         )),
     }
 }

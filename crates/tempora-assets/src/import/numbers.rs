@@ -32,7 +32,29 @@ pub(super) fn size(width: f64, height: f64) -> Result<UVec2> {
     Ok(UVec2::new(length("a width", width)?, length("a height", height)?))
 }
 
+/// Whether a size is what some packers give a frame that has no pixels.
+pub(super) fn is_blank(width: f64, height: f64) -> bool {
+    width == -1.0 || height == -1.0
+}
+
+/// A frame's untrimmed size, which is 0 if it is [blank](is_blank).
+pub(super) fn untrimmed_size(width: f64, height: f64) -> Result<UVec2> {
+    if is_blank(width, height) { Ok(UVec2::ZERO) } else { size(width, height) }
+}
+
+/// The scale that a page was exported at, as its frames' density.
+pub(super) fn density(scale: f64) -> Result<f32> {
+    if !(1e-4..=1e4).contains(&scale) {
+        return Err(unexpected("scale", &format!("{scale:?}"), "a number from 0.0001 to 10000"));
+    }
+    Ok(scale as f32)
+}
+
+/// A frame's place on its page, which is empty if it is [blank](is_blank).
 pub(super) fn rect([x, y, width, height]: [f64; 4]) -> Result<PixelRect> {
+    if is_blank(width, height) {
+        return Ok(PixelRect::default());
+    }
     let (left, top) = (length("an x", x)?, length("a y", y)?);
     size(width, height)?;
     // The edges are rounded, not the size, so that fractions cannot add up to leave the page.

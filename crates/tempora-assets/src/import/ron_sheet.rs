@@ -12,7 +12,10 @@ use crate::document::frames::FrameRange;
 use crate::document::{SheetClipDoc, SheetDoc, SheetFrameDoc, SliceDoc};
 use crate::error::{LoadError, Result, malformed};
 use crate::ron::FieldPath;
-use crate::{Format, ImportedClip, ImportedFrame, Slice, SliceKey, SliceRect, limits, ron, text};
+use crate::{
+    Format, ImportedClip, ImportedFrame, ImportedSheet, Slice, SliceKey, SliceRect, limits, ron,
+    text,
+};
 
 /// Where a sheet is written.
 #[derive(Clone, Copy)]
@@ -77,9 +80,9 @@ pub(super) fn read(
         builder.sheet.pages.iter_mut().for_each(|page| page.filter = filter);
     }
     add_clips(builder, doc, location)?;
-    for (index, slice) in doc.slices.iter().enumerate() {
-        add_slice(builder, slice).map_err(location.locate("slices", Some(index)))?;
-    }
+    builder.add_each(&doc.slices, |builder, index, slice| {
+        add_slice(builder, slice).map_err(location.locate("slices", Some(index)))
+    })?;
     if doc.pack {
         builder.sheet.pack()?;
     }
@@ -112,15 +115,16 @@ fn spell_out(
     doc: &SheetDoc,
     location: SheetLocation<'_>,
 ) -> Result<Format> {
-    for (index, page) in doc.pages.iter().enumerate() {
+    builder.add_each(&doc.pages, |builder, index, page| {
         let found = builder.find_image(vec![builder.beside(&page.image)]);
         let found = found.and_then(|found| found.ok_or_else(|| builder.not_found(&page.image)));
         let found = found.map_err(location.locate("pages", Some(index)))?;
         builder.add_page(&page.image, Some(found), page.filter);
-    }
-    for (index, frame) in doc.frames.iter().enumerate() {
-        add_frame(builder, frame).map_err(location.locate("frames", Some(index)))?;
-    }
+        Ok(())
+    })?;
+    builder.add_each(&doc.frames, |builder, index, frame| {
+        add_frame(builder, frame).map_err(location.locate("frames", Some(index)))
+    })?;
     Ok(Format::Ron)
 }
 
@@ -169,8 +173,8 @@ fn add_clips(
     // Backwards, so that the first frame with a name keeps it.
     let frames = builder.sheet.frames.iter().enumerate().rev();
     let by_name = frames.map(|(index, frame)| (frame.name.clone(), index)).collect();
-    doc.clips.iter().enumerate().try_for_each(|(index, (name, clip))| {
-        let clip = clip_of(name, clip, &by_name, builder.sheet.frames.len());
+    builder.add_each(doc.clips.iter(), |builder, index, (name, clip)| {
+        let clip = clip_of(name, clip, &by_name, &builder.sheet);
         clip.and_then(|clip| builder.add_clip(clip)).map_err(location.locate("clips", Some(index)))
     })
 }
@@ -179,13 +183,16 @@ fn clip_of(
     name: &Name,
     doc: &SheetClipDoc,
     by_name: &HashMap<Name, usize>,
-    count: usize,
+    sheet: &ImportedSheet,
 ) -> Result<ImportedClip> {
     let mut frames = Vec::new();
     for frame in &doc.frames {
         match (FrameRange::split(frame), by_name.get(frame)) {
-            (Some(("", range)), _) => frames.extend(range.indices(count)?),
+            (Some(("", range)), _) => frames.extend(range.indices(sheet.frames.len())?),
             (_, Some(&index)) => frames.push(index),
+            _ if sheet.clips.iter().any(|clip| clip.name == *frame) => {
+                return Err(malformed!("{frame:?} is a clip, not a frame: list its frames"));
+            }
             _ => {
                 return Err(LoadError::malformed(UnknownName::new("frame", frame, by_name.keys())));
             }

@@ -9,15 +9,30 @@ use super::ron_sheet::{self, SheetLocation};
 use crate::document::Document;
 use crate::error::{LoadError, LoadErrorKind, Result};
 use crate::files::FileReader;
-use crate::ron::FieldPath;
-use crate::{DocumentFile, LoadedScene, Warning, limits, ron, text};
+use crate::ron::{FieldPath, Salvaged};
+use crate::{DocumentFile, ImportedSheet, LoadedScene, Warning, limits, ron, text};
 
 /// Loads a RON file as the scene that it describes, and any other as a scene of that one sheet.
 pub(crate) fn scene(files: FileReader<'_>, path: &Path) -> Result<LoadedScene> {
+    load(&mut SheetBuilder::new(files, path), path)
+}
+
+/// Loads what it can of a scene, and gives every fault that it met.
+pub(crate) fn salvage_scene(
+    files: FileReader<'_>,
+    path: &Path,
+) -> (Option<LoadedScene>, Vec<LoadError>) {
     let mut builder = SheetBuilder::new(files, path);
+    builder.faults = Some(Vec::new());
+    let loaded = load(&mut builder, path);
+    let mut faults = builder.faults.unwrap_or_default();
+    (loaded.map_err(|error| faults.push(error)).ok(), faults)
+}
+
+fn load(builder: &mut SheetBuilder<'_>, path: &Path) -> Result<LoadedScene> {
     let bytes = builder.files.read(path);
     if bytes.as_deref().is_ok_and(is_document) {
-        let root = parse(&mut builder, path, &bytes?)?;
+        let root = parse(builder, path, &bytes?)?;
         return gather(builder, root);
     }
     let sheet = builder.import(path, |builder| super::file_or_folder(builder, path, bytes))?;
@@ -30,7 +45,7 @@ pub(crate) fn scene_from(
     document: Document,
     path: &Path,
 ) -> Result<LoadedScene> {
-    gather(SheetBuilder::new(files, path), DocumentFile::new(path, document))
+    gather(&mut SheetBuilder::new(files, path), DocumentFile::new(path, document))
 }
 
 pub(crate) fn document(files: FileReader<'_>, path: &Path) -> Result<DocumentFile> {
@@ -41,7 +56,7 @@ pub(crate) fn document(files: FileReader<'_>, path: &Path) -> Result<DocumentFil
 
 fn is_document(bytes: &[u8]) -> bool {
     bytes.len() <= limits::METADATA_BYTES
-        && !crate::png::is_png(bytes)
+        && !crate::decode::is_image(bytes)
         && !super::aseprite::is_aseprite(bytes)
         && text::decode(bytes).is_ok_and(|text| ron::is_ron(&text.content))
 }
@@ -49,13 +64,24 @@ fn is_document(bytes: &[u8]) -> bool {
 fn parse(builder: &mut SheetBuilder<'_>, path: &Path, bytes: &[u8]) -> Result<DocumentFile> {
     builder.within(path, |builder| {
         let text: Arc<str> = text::composed(&builder.decode_text(bytes)?).into();
-        Ok(DocumentFile { text: Some(text.clone()), ..DocumentFile::new(path, ron::read(&text)?) })
+        let Some(noted) = &mut builder.faults else {
+            let file = DocumentFile::new(path, ron::read(&text)?);
+            return Ok(DocumentFile { text: Some(text), ..file });
+        };
+        let mut faults = Vec::new();
+        let salvaged = ron::salvage(&text, &mut faults);
+        let last = if salvaged.is_none() { faults.pop() } else { None };
+        noted.extend(faults.into_iter().map(|fault| fault.in_file(path)));
+        let Salvaged { document, text, damage } = salvaged
+            .ok_or_else(|| last.unwrap_or_else(|| LoadError::malformed("it cannot be read")))?;
+        let file = DocumentFile::new(path, document);
+        Ok(DocumentFile { text: Some(text.into()), damage, ..file })
     })
 }
 
-fn gather(mut builder: SheetBuilder<'_>, root: DocumentFile) -> Result<LoadedScene> {
+fn gather(builder: &mut SheetBuilder<'_>, root: DocumentFile) -> Result<LoadedScene> {
     let mut files = SceneFiles::default();
-    files.add(&mut builder, root)?;
+    files.add(builder, root)?;
     Ok(LoadedScene { files: files.files, warnings: files.warnings, is_sheet: false })
 }
 
@@ -84,13 +110,23 @@ impl SceneFiles {
         builder.within(&path, |builder| {
             builder.opening(&path, |builder| {
                 for (index, written) in document.include.iter().enumerate() {
-                    self.include(builder, written).map_err(locate("include", index))?;
+                    let included = self.include(builder, written).map_err(locate("include", index));
+                    file.damage.lacks_file |= builder.survive(included)?.is_none();
                 }
                 for (index, (_, doc)) in document.sheets.iter().enumerate() {
-                    let location = SheetLocation { text: text.as_deref(), index };
+                    let (location, item) =
+                        (SheetLocation { text: text.as_deref(), index }, ("sheets".into(), index));
+                    let sheet = (!file.damage.items.contains(&item)).then(|| {
+                        let sheet = builder
+                            .import(&path, |builder| ron_sheet::read(builder, doc, location))?;
+                        sheet.check_pages().map(|()| sheet)
+                    });
                     let sheet =
-                        builder.import(&path, |builder| ron_sheet::read(builder, doc, location))?;
-                    sheet.check_pages()?;
+                        builder.survive(sheet.transpose())?.flatten().unwrap_or_else(|| {
+                            file.damage.items.insert(item);
+                            file.damage.lacks_sheet = true;
+                            ImportedSheet::empty(&path)
+                        });
                     self.count(sheet.frames.len()).map_err(locate("sheets", index))?;
                     self.warnings.extend_from_slice(&sheet.warnings);
                     file.sheets.push(Arc::new(sheet));

@@ -8,6 +8,7 @@ use quick_xml::{Reader, XmlVersion};
 use tempora_sprite::{Filter, Rotation};
 
 use super::builder::SheetBuilder;
+use super::numbered::Numbering;
 use super::pages::AtlasPage;
 use super::{numbered, numbers};
 use crate::error::{LoadError, Result, malformed, quoted};
@@ -18,6 +19,7 @@ pub(super) fn read(builder: &mut SheetBuilder<'_>, text: &str) -> Result<Format>
     reader.config_mut().expand_empty_elements = true;
     let mut atlas = Atlas::default();
     let mut depth = 0;
+    builder.numbering = Numbering::Unknown;
     loop {
         let start = reader.buffer_position() as usize;
         let here = |error: LoadError| error.at(Place::in_text(text, start));
@@ -33,7 +35,11 @@ pub(super) fn read(builder: &mut SheetBuilder<'_>, text: &str) -> Result<Format>
             Event::Eof if depth > 0 => {
                 return Err(here(LoadError::malformed("the XML is cut short")));
             }
-            Event::Eof => return Ok(Format::Sparrow),
+            Event::Eof => return atlas.set_pivots(builder).map(|()| Format::Sparrow),
+            Event::Comment(comment) => {
+                let named = Numbering::of_tool(&String::from_utf8_lossy(&comment));
+                builder.numbering = named.unwrap_or(builder.numbering);
+            }
             _ => {}
         }
     }
@@ -42,8 +48,8 @@ pub(super) fn read(builder: &mut SheetBuilder<'_>, text: &str) -> Result<Format>
 #[derive(Default)]
 struct Atlas {
     page: usize,
-    /// The last pivot given in each clip, in pixels. Animate writes it on the first frame only.
-    pivots: HashMap<String, DVec2>,
+    /// The pivot that each frame gives, in pixels.
+    pivots: Vec<Option<DVec2>>,
 }
 
 impl Atlas {
@@ -86,35 +92,53 @@ impl Atlas {
         let required =
             |key| attributes.number(key)?.ok_or_else(|| malformed!("`{key}` is missing"));
         let name = text::name(attributes.text("name").unwrap_or_default());
-        let rect = [required("x")?, required("y")?, required("width")?, required("height")?];
+        // The first version of the format has `w` and `h`.
+        let side = |key, short| {
+            let is_short = attributes.text(key).is_none() && attributes.text(short).is_some();
+            required(if is_short { short } else { key })
+        };
+        let rect = [required("x")?, required("y")?, side("width", "w")?, side("height", "h")?];
         let mut frame = ImportedFrame::new(name, self.page, numbers::rect(rect)?);
         if attributes.flag("rotated")? {
             frame.rotation = Rotation::Clockwise;
         }
 
         let kept = frame.trimmed_size();
-        let untrimmed = numbers::size(or_zero("frameWidth")?, or_zero("frameHeight")?)?;
+        let untrimmed = numbers::untrimmed_size(or_zero("frameWidth")?, or_zero("frameHeight")?)?;
         frame.source_size = if untrimmed.min_element() > 0 { untrimmed } else { kept };
         let offset = -numbers::offset(or_zero("frameX")?, or_zero("frameY")?)?;
         frame.flip = BVec2::new(attributes.flag("flipX")?, attributes.flag("flipY")?);
         let mirrored = frame.source_size.as_ivec2() - kept.as_ivec2() - offset;
         frame.trim_offset = IVec2::select(frame.flip, mirrored, offset);
 
-        let (clip, number) = numbered::split(&frame.name);
-        let pivot = match (attributes.number("pivotX")?, attributes.number("pivotY")?) {
-            (None, None) => number.and_then(|_| self.pivots.get(clip).copied()),
+        self.pivots.push(match (attributes.number("pivotX")?, attributes.number("pivotY")?) {
+            (None, None) => None,
             (x, y) => Some(DVec2::new(x.unwrap_or(0.0), y.unwrap_or(0.0))),
-        };
-        if let Some(pixels) = pivot {
+        });
+        builder.add_frame(frame).map(drop)
+    }
+
+    /// Animate writes a pivot on a clip's first frame only, so each holds until the clip's next.
+    fn set_pivots(mut self, builder: &mut SheetBuilder<'_>) -> Result<()> {
+        let mut latest = HashMap::new();
+        let names = numbered::split_all(&builder.sheet.frames, builder.numbering);
+        for (pivot, (clip, number)) in self.pivots.iter_mut().zip(names) {
             if number.is_some() {
-                self.pivots.insert(clip.to_owned(), pixels);
-            }
-            if frame.source_size.min_element() > 0 {
-                let share = pixels / frame.source_size.as_dvec2();
-                frame.pivot = Some(numbers::pivot(share.x, share.y)?);
+                let latest = latest.entry(clip).or_insert(None);
+                *pivot = pivot.or(*latest);
+                *latest = *pivot;
             }
         }
-        builder.add_frame(frame).map(drop)
+        for (index, (frame, pivot)) in builder.sheet.frames.iter_mut().zip(self.pivots).enumerate()
+        {
+            if let Some(pixels) = pivot.filter(|_| frame.source_size.min_element() > 0) {
+                let share = pixels / frame.source_size.as_dvec2();
+                let at_frame =
+                    |error: LoadError| error.at(Place::entry("frame", index, &frame.name));
+                frame.pivot = Some(numbers::pivot(share.x, share.y).map_err(at_frame)?);
+            }
+        }
+        Ok(())
     }
 }
 

@@ -3,15 +3,19 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::path::PathBuf;
 
+use glam::DVec2;
 use serde::Deserialize;
+use serde_json::value::RawValue;
 use tempora_core::{Name, UnknownName, secs};
 use tempora_sprite::{Filter, PixelRect, Rotation};
 
 use super::aseprite::export::{self, ExportedLayer, ExportedSlice, ExportedTag};
 use super::builder::SheetBuilder;
-use super::json::{Entries, Flag, Json, JsonName, JsonRect, Number, Point};
+use super::json::{Count, Entries, Flag, Json, JsonName, JsonRect, Number, Point};
+use super::numbered::Numbering;
 use super::numbers;
 use super::pages::AtlasPage;
+use super::polygons::{self, Polygon};
 use crate::error::{LoadError, Result, quoted};
 use crate::files::path;
 use crate::{Format, ImportedClip, ImportedFrame, Place, text};
@@ -69,6 +73,24 @@ struct PackFrame {
     borders: Option<Box<Borders>>,
     /// Phaser's 9-slice, as its centre.
     scale9_borders: Option<Box<JsonRect>>,
+    /// A polygon's corners on the page, and its triangles. Other tools mean other things by these.
+    #[serde(rename = "verticesUV")]
+    vertices_uv: Option<Box<RawValue>>,
+    triangles: Option<Box<RawValue>>,
+}
+
+impl PackFrame {
+    /// The triangles that the frame was packed as, if they can be read.
+    fn triangles(&self) -> Option<Vec<[DVec2; 3]>> {
+        let corners: Vec<[Number; 2]> =
+            serde_json::from_str(self.vertices_uv.as_ref()?.get()).ok()?;
+        let triangles: Vec<[Count; 3]> =
+            serde_json::from_str(self.triangles.as_ref()?.get()).ok()?;
+        let corner = |Count(index)| corners.get(index as usize).map(|[x, y]| DVec2::new(x.0, y.0));
+        let triangles =
+            triangles.into_iter().map(|[a, b, c]| Some([corner(a)?, corner(b)?, corner(c)?]));
+        triangles.collect::<Option<Vec<_>>>().filter(|triangles| !triangles.is_empty())
+    }
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -104,6 +126,7 @@ struct Unresolved {
     /// Each related pack, as the file that names it and the name.
     packs: VecDeque<(PathBuf, String)>,
     animations: Vec<Animation>,
+    polygons: Vec<Polygon>,
 }
 
 pub(super) fn read(builder: &mut SheetBuilder<'_>, json: &Json<'_>) -> Result<Format> {
@@ -133,6 +156,7 @@ pub(super) fn read(builder: &mut SheetBuilder<'_>, json: &Json<'_>) -> Result<Fo
         builder.warn(format_args!("the related pack {} was not found", quoted(&name)));
     }
     add_animations(builder, unresolved.animations, has_every_pack)?;
+    polygons::cut_out(builder, &unresolved.polygons)?;
     Ok(format)
 }
 
@@ -143,6 +167,8 @@ fn read_pack(
 ) -> Result<Format> {
     let Pack { frames, textures, animations, meta } = pack;
     let meta = meta.unwrap_or_default();
+    let numbering = meta.app.as_ref().and_then(|app| Numbering::of_tool(&app.0));
+    builder.numbering = numbering.unwrap_or(builder.numbering);
     let from_aseprite = meta.frame_tags.is_some()
         || meta.app.is_some_and(|app| app.0.to_ascii_lowercase().contains("aseprite"))
         || frames.iter().flat_map(Entries::values).any(|frame| frame.duration.is_some());
@@ -162,7 +188,7 @@ fn read_pack(
     let pages = textures.unwrap_or_else(|| own.into_iter().collect());
     let (first, is_only_page) = (builder.sheet.frames.len(), pages.len() == 1);
     for page in pages {
-        add_page(builder, page, format, is_only_page)?;
+        add_page(builder, page, format, is_only_page, &mut unresolved.polygons)?;
     }
     if format == Format::AsepriteJson {
         let (tags, layers) = (meta.frame_tags.unwrap_or_default(), meta.layers.unwrap_or_default());
@@ -183,17 +209,15 @@ fn add_page(
     page: PackPage,
     format: Format,
     is_only_page: bool,
+    polygons: &mut Vec<Polygon>,
 ) -> Result<()> {
     builder.expect_frames(page.frames.0.len())?;
     let name = page.image.unwrap_or_default().0;
     let place = || Place::entry("page", builder.sheet.pages.len(), &name);
     let size = page.size.map(|size| numbers::size(size.w.0, size.h.0)).transpose();
     let size = size.map_err(|error| error.at(place()))?;
-    let scale = page.scale.map_or(1.0, |scale| scale.0);
-    if !(1e-4..=1e4).contains(&scale) {
-        let expected = "a number from 0.0001 to 10000";
-        return Err(numbers::unexpected("scale", &format!("{scale:?}"), expected).at(place()));
-    }
+    let density = numbers::density(page.scale.map_or(1.0, |scale| scale.0));
+    let density = density.map_err(|error| error.at(place()))?;
     let filter = if format == Format::AsepriteJson { Filter::Nearest } else { Filter::Linear };
     let index = builder.add_atlas_page(&AtlasPage {
         name: &name,
@@ -207,9 +231,19 @@ fn add_page(
         let name =
             text::name(&key.or(entry.filename.take().map(|name| name.0)).unwrap_or_default());
         let mut frame = ImportedFrame::new(name.clone(), index, PixelRect::default());
-        frame.density = scale as f32;
+        frame.density = density;
         add_frame(builder, frame, &entry, format)
             .map_err(|error| error.at(Place::entry("frame", position, &name)))?;
+        match entry.triangles() {
+            Some(triangles) => {
+                polygons.push(Polygon { frame: builder.sheet.frames.len() - 1, triangles })
+            }
+            None if entry.triangles.is_some() => builder.warn(format_args!(
+                "the polygon of {} cannot be read, so it may show its neighbours' pixels",
+                quoted(&name)
+            )),
+            None => {}
+        }
     }
     Ok(())
 }
@@ -225,8 +259,9 @@ fn add_frame(
     }
     frame.rect = numbers::turned_rect(entry.frame.numbers(), frame.rotation)?;
     // The kept size comes from `frame`, because Flash writes the untrimmed size here.
-    if let Some(kept) = entry.sprite_source_size {
-        let kept = numbers::slice_rect(kept.numbers())?;
+    let kept = entry.sprite_source_size.map(JsonRect::numbers);
+    if let Some(kept) = kept.filter(|&[_, _, width, height]| !numbers::is_blank(width, height)) {
+        let kept = numbers::slice_rect(kept)?;
         frame.trim_offset = kept.position;
         let extra = frame.rect.size().saturating_sub(kept.size);
         if format == Format::AsepriteJson && extra.x == extra.y && extra.x.is_multiple_of(2) {
@@ -236,7 +271,7 @@ fn add_frame(
         }
     }
     frame.source_size = match entry.source_size {
-        Some(size) => numbers::size(size.w.0, size.h.0)?,
+        Some(size) => numbers::untrimmed_size(size.w.0, size.h.0)?,
         None => frame.trimmed_size().saturating_add_signed(frame.trim_offset),
     };
     frame.pivot =

@@ -2,12 +2,15 @@
 //!
 //! Reading checks the version and size from the `tokens` alone, parses a `padded` copy, and has
 //! `messages` explain any error. `locate` finds a value's line for errors that come later. Writing
-//! passes the crate's compact text through `layout`, and reads it back to be sure.
+//! passes the crate's compact text through `layout`, and reads it back to be sure. `structure` finds
+//! a missing quote or bracket, and `salvage` reads on past faults for a check.
 
 mod layout;
 mod locate;
 mod messages;
 mod padded;
+mod salvage;
+mod structure;
 mod tokens;
 
 use ::ron::Options;
@@ -18,6 +21,10 @@ use serde::de::DeserializeOwned;
 pub(crate) use self::layout::one_line;
 pub use self::locate::FieldPath;
 use self::padded::PaddedText;
+pub use self::salvage::Damage;
+use self::salvage::Repair;
+pub(crate) use self::salvage::{Salvaged, salvage};
+pub(crate) use self::structure::BACKSLASH_ADVICE;
 use self::tokens::{TokenKind, tokens};
 use crate::document::{Document, Version};
 use crate::error::{LoadError, Result, malformed};
@@ -52,9 +59,11 @@ pub(crate) fn has_comments(text: &str) -> bool {
 }
 
 pub(crate) fn read(text: &str) -> Result<Document> {
-    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    check_version(text)?;
-    check_size(text)?;
+    try_read(text.strip_prefix('\u{feff}').unwrap_or(text)).map_err(|(error, _)| error)
+}
+
+fn try_read(text: &str) -> Result<Document, (LoadError, Repair)> {
+    check_version(text).and_then(|()| check_size(text)).map_err(|error| (error, Repair::None))?;
     let padded = PaddedText::new(text);
     options().from_str(padded.as_str()).map_err(|error| {
         messages::explain(text, &error, |position| {
@@ -65,7 +74,9 @@ pub(crate) fn read(text: &str) -> Result<Document> {
 
 pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
     check_size(text)?;
-    options().from_str(text).map_err(|error| messages::explain(text, &error, |at| offset(text, at)))
+    options()
+        .from_str(text)
+        .map_err(|error| messages::explain(text, &error, |at| offset(text, at)).0)
 }
 
 fn offset(text: &str, Position { line, col }: Position) -> usize {

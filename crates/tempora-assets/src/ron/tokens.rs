@@ -9,6 +9,8 @@ pub(super) enum TokenKind {
     /// A string, a number or a name.
     Atom,
     Comment,
+    /// From a `#` to the end of its line: a comment in other languages, and a mistake here.
+    HashComment,
     /// `#![enable(…)]`.
     Attribute,
 }
@@ -22,7 +24,16 @@ pub(super) struct Token<'a> {
 
 impl Token<'_> {
     pub(super) fn is_code(&self) -> bool {
-        !matches!(self.kind, TokenKind::Comment | TokenKind::Attribute)
+        !matches!(self.kind, TokenKind::Comment | TokenKind::HashComment | TokenKind::Attribute)
+    }
+
+    /// Whether it is a string that has escapes, and not a raw one.
+    pub(super) fn is_string(&self) -> bool {
+        self.text.starts_with('"')
+    }
+
+    pub(super) fn end(&self) -> usize {
+        self.offset + self.text.len()
     }
 }
 
@@ -38,7 +49,10 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> + Clone {
             [b':', ..] => (TokenKind::Colon, Some(1)),
             [b'/', b'/', ..] => (TokenKind::Comment, rest.find('\n')),
             [b'/', b'*', ..] => (TokenKind::Comment, block_comment(rest.as_bytes())),
-            [b'#', b'!', ..] => (TokenKind::Attribute, rest.find(']').map(|end| end + 1)),
+            [b'#', ..] if rest[1..].trim_start().starts_with('!') => {
+                (TokenKind::Attribute, rest.find(']').map(|end| end + 1))
+            }
+            [b'#', ..] if !is_color(rest) => (TokenKind::HashComment, rest.find('\n')),
             _ => (TokenKind::Atom, atom(rest)),
         };
         let offset = text.len() - rest.len();
@@ -46,6 +60,14 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> + Clone {
         rest = after;
         Some(Token { kind, text: token, offset })
     })
+}
+
+/// Whether `text` starts with a colour that has lost its quotes, such as `#f80,`.
+pub(super) fn is_color(text: &str) -> bool {
+    let Some(digits) = text.strip_prefix('#') else { return false };
+    let rest = digits.trim_start_matches(|c: char| c.is_ascii_hexdigit());
+    matches!(digits.len() - rest.len(), 3 | 4 | 6 | 8)
+        && rest.trim_start().starts_with([',', ')', ']'])
 }
 
 /// The length of the atom that `text` starts with, or `None` if it runs to the end.

@@ -89,8 +89,10 @@ impl ImportedSheet {
         if let Some((index, page)) =
             self.pages.iter().enumerate().find(|(_, page)| page.image.is_none())
         {
-            let error =
-                LoadError::new(LoadErrorKind::NotFound, "its image was not found, or is not a PNG");
+            let error = LoadError::new(
+                LoadErrorKind::NotFound,
+                "its image was not found, or cannot be decoded",
+            );
             return Err(at(error, Place::entry("page", index, &page.name)));
         }
         self.frames.iter().enumerate().try_for_each(|(index, frame)| {
@@ -143,6 +145,8 @@ pub enum Format {
     Images,
     /// A RON [document](crate::document) that spells out its one sheet.
     Ron,
+    /// An animated GIF, PNG or WebP.
+    Animation,
 }
 
 impl fmt::Display for Format {
@@ -159,6 +163,7 @@ impl fmt::Display for Format {
             Self::Grid => "grid",
             Self::Images => "images",
             Self::Ron => "ron",
+            Self::Animation => "animation",
         })
     }
 }

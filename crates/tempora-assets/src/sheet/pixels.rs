@@ -15,7 +15,7 @@ impl ImportedFrame {
     }
 
     /// What trimming left of the frame, upright. `None` if it is empty or lies outside `page`.
-    pub(super) fn kept_part(&self, page: &Image) -> Option<Image> {
+    pub(crate) fn kept_part(&self, page: &Image) -> Option<Image> {
         if !self.rect.fits_in(page.size()) {
             return None;
         }

@@ -117,6 +117,89 @@ fn a_z_index_moves_a_cel_past_that_many_layers() {
 }
 
 #[test]
+fn a_z_index_counts_a_composed_group_as_one_layer_and_stops_at_the_background() {
+    let on_top = |flags, z_index| {
+        let layers = [Layer::GROUP, Layer::CHILD, Layer::CHILD, Layer::PLAIN].map(Layer::chunk);
+        let cels =
+            [Cel::on(1).dot(RED), Cel::on(2).dot(GREEN), Cel { z_index, ..Cel::on(3) }.dot(BLUE)];
+        pixels(Sprite { flags, ..Sprite::new(1, 1) }, &[[&layers[..], &cels].concat()])[0]
+    };
+    assert_eq!([on_top(GROUPS_BLEND, 0), on_top(GROUPS_BLEND, -1)], [BLUE, GREEN]);
+    assert_eq!([on_top(0, 0), on_top(0, -1)], [BLUE, GREEN]);
+
+    let layers = [Layer { flags: 9, ..Layer::PLAIN }, Layer::PLAIN].map(Layer::chunk);
+    let cels = [Cel::on(0).dot(RED), Cel { z_index: -5, ..Cel::on(1) }.dot(BLUE)];
+    assert_eq!(color(&[layers, cels].concat()), BLUE);
+}
+
+#[test]
+fn in_greyscale_the_modes_that_work_on_colour_are_normal() {
+    for blend in 12..=15 {
+        let layers = [Layer::PLAIN, Layer { blend, ..Layer::PLAIN }].map(Layer::chunk);
+        let cels = [Cel::on(0).pixels(1, 1, &[40, 255]), Cel::on(1).pixels(1, 1, &[200, 255])];
+        let sprite = Sprite { depth: 16, ..Sprite::new(1, 1) };
+        assert_eq!(pixels(sprite, &[[layers, cels].concat()]), [[200, 200, 200, 255]]);
+    }
+}
+
+#[test]
+fn pixels_that_are_not_square_are_a_warning() {
+    let with_ratio = |ratio: [u8; 2]| {
+        let mut bytes = Sprite::new(1, 1).write(&[vec![]]);
+        bytes[34..36].copy_from_slice(&ratio);
+        load(bytes)
+    };
+    let expected =
+        "its pixels are 2:1, but are drawn square; a scale of (2, 1) restores their shape";
+    assert_eq!(warnings(&with_ratio([2, 1])), [expected]);
+    assert!(
+        [[1, 1], [0, 0], [0, 2]].into_iter().all(|ratio| with_ratio(ratio).warnings.is_empty())
+    );
+}
+
+#[test]
+fn a_tag_that_leaves_the_sprite_costs_only_itself() {
+    let odd = tags(&[("far", 1, 5, 0, 0), ("back", 1, 0, 0, 0), ("fine", 0, 0, 0, 0)]);
+    let sheet = load(Sprite::new(1, 1).write(&[vec![odd], vec![]]));
+    assert_eq!(clips(&sheet), [("far", vec![1]), ("fine", vec![0])]);
+    let expected = [
+        r#"the tag "back" runs from frame 1 to frame 0, so it was left out"#,
+        r#"the sprite holds 1 of the 5 frames of the tag "far""#,
+    ];
+    assert_eq!(warnings(&sheet), expected);
+}
+
+#[test]
+fn an_inner_tags_repeat_is_played_inside_its_outer_tag() {
+    const FORWARD: u8 = 0;
+    const REVERSE: u8 = 1;
+    const PING_PONG: u8 = 2;
+    let outer_of = |direction, inner: &[(&str, u16, u16, u8, u16)]| {
+        let mut frames = vec![Vec::new(); 6];
+        frames[0].push(tags(&[&[("outer", 0, 4, direction, 0)], inner].concat()));
+        load(Sprite::new(1, 1).write(&frames))
+    };
+    let frames = |direction, inner: &[_]| outer_of(direction, inner).clips[0].frames.clone();
+    assert_eq!(frames(FORWARD, &[("in", 1, 2, FORWARD, 3)]), [0, 1, 2, 1, 2, 1, 2, 3, 4]);
+    assert_eq!(frames(FORWARD, &[("in", 0, 1, REVERSE, 1)]), [1, 0, 2, 3, 4]);
+    assert_eq!(frames(FORWARD, &[("in", 2, 4, PING_PONG, 3)]), [0, 1, 2, 3, 4, 3, 2, 3, 4]);
+    // Played backwards, this is 4 3 2 1 2 3 0: the inner tag starts from the side that it is met on.
+    assert_eq!(frames(REVERSE, &[("in", 1, 3, PING_PONG, 2)]), [0, 3, 2, 1, 2, 3, 4]);
+    let nested = [("mid", 1, 3, FORWARD, 2), ("in", 1, 1, FORWARD, 2), ("end", 4, 4, FORWARD, 2)];
+    assert_eq!(frames(FORWARD, &nested), [0, 1, 1, 2, 3, 1, 1, 2, 3, 4, 4]);
+    assert_eq!(outer_of(FORWARD, &nested).clips[1].frames, [1, 1, 2, 3]);
+
+    // One with no repeat, one of the same frames, and one that sticks out are not inside it.
+    let apart = [("same", 0, 4, FORWARD, 2), ("loop", 1, 2, REVERSE, 0), ("out", 3, 5, FORWARD, 2)];
+    assert_eq!(frames(FORWARD, &apart), [0, 1, 2, 3, 4]);
+
+    let endless =
+        outer_of(FORWARD, &[("mid", 1, 3, FORWARD, 60_000), ("in", 1, 2, FORWARD, 60_000)]);
+    assert_eq!(endless.clips[0].frames, [0, 1, 2, 3, 4]);
+    assert!(warnings(&endless)[0].starts_with(r#"the tags inside "outer" repeat too often"#));
+}
+
+#[test]
 fn every_blend_mode_gives_its_colour() {
     let blended = |blend, back| {
         let top = Layer { blend, ..Layer::PLAIN };
@@ -249,10 +332,6 @@ fn damage_is_reported_with_its_place() {
     );
     assert!(message(&[layer, Cel::on(0).tiles(&[1])]).contains("has tiles but no tileset"));
     assert!(message(&[Layer::CHILD.chunk()]).contains("inside a group that does not exist"));
-    assert!(
-        message(&[tags(&[("far", 0, 1, 0, 0)])])
-            .contains(r#"tag 0 ("far"): it runs from frame 0 to frame 1"#)
-    );
 }
 
 #[test]

@@ -134,3 +134,96 @@ fn a_frame_of_no_duration_takes_its_clips_rate() {
     assert_eq!(sheet.frames[1].duration, None);
     assert_eq!(warnings(&sheet), ["frame 1 has a duration of 0, so its clip's rate applies"]);
 }
+
+#[test]
+fn a_new_sprite_begins_where_the_title_or_the_numbers_restart() {
+    let both = tags(&[("trot", 0, 2), ("flap", 0, 1)]);
+    let titled = ["fox 0", "fox 1", "fox 2", "owl 0", "owl 1"].map(|it| format!("{it}.aseprite"));
+    for names in [titled, ["0", "1", "2", "0", "1"].map(String::from)] {
+        let sheet = load(frames_named(&names, &both));
+        assert_eq!(clips(&sheet), [("trot", vec![0, 1, 2]), ("flap", vec![3, 4])]);
+        assert_eq!(sheet.warnings, []);
+    }
+}
+
+#[test]
+fn a_tag_that_either_sprite_could_have_is_a_warning_unless_its_name_tells() {
+    let names = ["fox 0.ase", "fox 1.ase", "owl 0.ase", "owl 1.ase"];
+    let doubt = r#"the tag "go" was given to the sprite of "fox 0.ase", but may belong to that of "owl 0.ase""#;
+    assert_eq!(warnings(&load(frames_named(&names, &tags(&[("go", 0, 1)])))), [doubt]);
+    let sheet = load(frames_named(&names, &tags(&[("owl-go", 0, 1)])));
+    assert_eq!((clips(&sheet), warnings(&sheet)), (vec![("owl-go", vec![2, 3])], vec![]));
+}
+
+#[test]
+fn one_tag_that_matches_no_name_costs_no_other_its_frames() {
+    let names = ["walk_0", "walk_1", "fly_0", "fly_1", "swim_0", "swim_1"];
+    let all = tags(&[("walk", 0, 1), ("gone", 2, 3), ("fly", 0, 1), ("swim", 0, 1)]);
+    let sheet = load(frames_named(&names, &all));
+    assert_eq!(clips(&sheet), [("walk", vec![0, 1]), ("fly", vec![2, 3]), ("swim", vec![4, 5])]);
+    assert_eq!(warnings(&sheet), [r#"the export holds 0 of the 2 frames of the tag "gone""#]);
+}
+
+#[test]
+fn a_title_that_is_a_tags_name_or_has_parentheses_is_still_a_title() {
+    let names =
+        ["hero 0", "hero 1", "hero 2", "hero 3", "hit 0", "hit 1"].map(|it| format!("{it}.ase"));
+    let sheet =
+        load(frames_named(&names, &tags(&[("idle", 0, 1), ("hit", 2, 3), ("burst", 0, 1)])));
+    assert_eq!(clips(&sheet), [("idle", vec![0, 1]), ("hit", vec![2, 3]), ("burst", vec![4, 5])]);
+
+    let names = ["(old) 0", "(old) 1", "(new) 0", "(new) 1"].map(|it| format!("bat {it}.ase"));
+    let sheet = load(frames_named(&names, &tags(&[("fly", 0, 1), ("fly", 0, 1)])));
+    assert_eq!(clips(&sheet), [("fly", vec![0, 1]), ("fly_2", vec![2, 3])]);
+}
+
+#[test]
+fn positions_are_used_in_silence_only_if_the_names_bear_them_out() {
+    let two = tags(&[("a", 0, 1), ("b", 2, 3)]);
+    for names in [
+        ["up", "down", "in", "out"],
+        ["x_0", "x_1", "y_0", "y_1"],
+        ["p001", "p002", "p003", "p004"],
+    ] {
+        let sheet = load(frames_named(&names, &two));
+        assert_eq!(
+            (clips(&sheet), warnings(&sheet)),
+            (vec![("a", vec![0, 1]), ("b", vec![2, 3])], vec![])
+        );
+    }
+    let sheet = load(frames_named(&["x_0", "y_0", "y_1", "z_0"], &two));
+    assert_eq!(clips(&sheet), [("a", vec![0, 1]), ("b", vec![2, 3])]);
+    let doubt = "the frames' names do not agree with the tags, which were placed by position";
+    assert_eq!(warnings(&sheet), [doubt]);
+}
+
+#[test]
+fn a_tag_that_ends_at_minus_one_shows_that_the_others_were_moved_up() {
+    let moved = r#""frameTags": [{"name": "gone", "from": 0, "to": -1}, {"name": "sit", "from": 0, "to": 1}]"#;
+    let names = ["fox 1.aseprite", "fox 2.aseprite"];
+    let sheet = load(frames_named(&names, &[moved, &step_on("body", 2)].join(",")));
+    assert_eq!(clips(&sheet), [("sit", vec![0, 1])]);
+    assert_eq!(markers(&sheet), ["", "step"]);
+    assert_eq!(
+        warnings(&sheet),
+        [r#"the tag "gone" runs from frame 0 to frame -1, so it was left out"#]
+    );
+}
+
+#[test]
+fn user_data_may_have_raw_line_breaks_and_later_errors_keep_their_places() {
+    let raw = edited(ASEPRITE, "step, dust", "step\r\n\tdust");
+    assert_eq!(markers(&load(raw.clone())), ["", "step+dust", ""]);
+    let error = refusal(edited(&raw, r#""opacity": 9"#, r#""opacity": x"#)).to_string();
+    assert_eq!(error, r#"pixi-0.json:14:35: expected value, near "x""#);
+    let error = refusal(edited(ASEPRITE, r#""scale": "1","#, r#""scale": "1,"#)).to_string();
+    assert_eq!(error, "pixi-0.json:9:100: this string has no closing quote on its line");
+}
+
+#[test]
+fn an_inner_tag_repeats_only_inside_a_tag_of_its_own_sprite() {
+    let meta = r#""frameTags": [{"name": "all", "from": 0, "to": 2}, {"name": "in", "from": 0, "to": 1, "repeat": "2"}]"#;
+    let first_clip = |names: &[&str]| load(frames_named(names, meta)).clips[0].frames.clone();
+    assert_eq!(first_clip(&["a 0.ase", "a 1.ase", "a 2.ase"]), [0, 1, 0, 1, 2]);
+    assert_eq!(first_clip(&["a 0.ase", "a 1.ase", "a 2.ase", "b 0.ase", "b 1.ase"]), [0, 1, 2]);
+}

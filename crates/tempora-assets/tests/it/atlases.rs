@@ -178,3 +178,85 @@ fn without_its_image_a_sheet_loads_with_a_warning_and_no_checksums() {
     assert_eq!(report["frames"][0]["crc32"], json!(null));
     assert_eq!(report["warnings"], json!([r#"a.json: the image "page.png" was not found"#]));
 }
+
+#[test]
+fn animates_four_digits_are_told_from_a_symbols_own() {
+    let names_of = |comment: &str, names: &[&str]| {
+        let frame = |name| format!(r#"<SubTexture name="{name}" x="0" y="0" w="1" h="1"/>"#);
+        let sheet =
+            load(sparrow(&(comment.to_owned() + &names.iter().map(frame).collect::<String>())));
+        sheet
+            .clips
+            .iter()
+            .map(|clip| format!("{}×{}", clip.name, clip.frames.len()))
+            .collect::<Vec<_>>()
+    };
+    let symbols = ["hit0000", "hit0001", "hit20000", "hit20001", "Symbol 10000", "Symbol 10001"];
+    assert_eq!(names_of("", &symbols), ["hit×2", "hit2×2", "Symbol 1×2"]);
+    for plain in
+        [["a00000", "a00001"], ["a09999", "a10000"], ["a10001", "a20001"], ["a9", "a10000"]]
+    {
+        assert_eq!(names_of("", &plain), ["a×2"]);
+    }
+    let edited = ["up10001", "up10002", "up20003", "up20004"];
+    assert_eq!(
+        names_of("<!-- Created with Adobe Animate version 21 -->", &edited),
+        ["up1×2", "up2×2"]
+    );
+
+    let json = |meta| load(frames_named(&symbols[..4], meta)).clips.len();
+    assert_eq!((json(r#""app": "Adobe Animate""#), json("")), (2, 1));
+}
+
+#[test]
+fn a_sparrow_pivot_stays_within_its_symbol() {
+    let sheet = load(sparrow(
+        r#"<SubTexture name="a10000" x="0" y="0" width="2" height="2" pivotX="1" pivotY="2"/>
+           <SubTexture name="a10001" x="0" y="0" width="2" height="2"/>
+           <SubTexture name="a20000" x="0" y="0" width="2" height="2"/>"#,
+    ));
+    let pivots: Vec<_> = sheet.frames.iter().map(|frame| frame.pivot).collect();
+    assert_eq!(pivots, [Some(vec2(0.5, 1.0)), Some(vec2(0.5, 1.0)), None]);
+}
+
+#[test]
+fn a_size_of_minus_one_is_a_blank_frame_in_every_format() {
+    let blank = r#"{"x": -1, "y": -1, "w": -1, "h": -1}"#;
+    let frame = format!(
+        r#"{{"frame": {blank}, "spriteSourceSize": {blank}, "sourceSize": {{"w": 2, "h": 1}}}}"#
+    );
+    let texts = [
+        format!(r#"{{"frames": [{frame}], "meta": {{"image": "page.png"}}}}"#),
+        sparrow(
+            r#"<SubTexture x="0" y="0" width="-1" height="-1" frameWidth="2" frameHeight="1"/>"#,
+        ),
+        "page.png\na\nbounds:0,0,-1,-1\noffsets:0,0,2,1".to_owned(),
+    ];
+    for text in texts {
+        assert_pictures(&load(text), &[picture(&[".."])]);
+    }
+}
+
+#[test]
+fn a_frame_packed_as_a_polygon_shows_only_what_is_in_its_triangles() {
+    let atlas = |triangles: &str| {
+        let corners = r#""verticesUV": [[0, 0], [3, 0], [0, 3], [3, 3]]"#;
+        let frame = format!(
+            r#"{{"frame": {{"x":0,"y":0,"w":3,"h":3}}, {corners}, "triangles": {triangles}}}"#
+        );
+        load(format!(r#"{{"frames": {{"a": {frame}}}, "meta": {{"image": "page.png"}}}}"#))
+    };
+    assert_pictures(&atlas("[[0, 1, 2]]"), &[picture(&["abc", "ef.", "i.."])]);
+    assert_pictures(&atlas("[[1, 2, 3]]"), &[picture(&["..c", ".fg", "ijk"])]);
+    assert_eq!(atlas("[[0, 1, 2], [1, 2, 3]]").pages.len(), 1);
+    let expected = r#"the polygon of "a" cannot be read, so it may show its neighbours' pixels"#;
+    assert_eq!(warnings(&atlas("[[0, 1, 9]]")), [expected]);
+}
+
+#[test]
+fn a_libgdx_page_has_a_scale_and_a_pad_of_minus_one_is_the_split() {
+    let sheet = load("page.png\nscale:0.5\na\nbounds:0,0,16,8\nsplit:6,5,3,3\npad:-1,-1,2,2");
+    assert_eq!(sheet.frames[0].density, 0.5);
+    let padded = SliceRect { position: ivec2(6, 2), size: uvec2(5, 4) };
+    assert_eq!(sheet.slices[1].keys[0].center, Some(padded));
+}

@@ -62,20 +62,8 @@ fn contradictions_in_json_name_the_entry() {
 }
 
 #[test]
-fn bad_tags_are_refused() {
+fn a_tag_of_an_unknown_direction_is_refused() {
     let tag = r#" tag 0 ("walk"):"#;
-    assert_refused(
-        ASEPRITE,
-        r#""to": 2"#,
-        r#""to": 3"#,
-        &format!("{tag} it runs from frame 0 to frame 3, but there are only 3 frames"),
-    );
-    assert_refused(
-        ASEPRITE,
-        r#""from": 0, "to": 2"#,
-        r#""from": 2, "to": 0"#,
-        &format!("{tag} it runs from frame 2 back to frame 0"),
-    );
     let directions = "expected forward, reverse, pingpong or pingpong_reverse";
     assert_refused(
         ASEPRITE,
@@ -137,7 +125,7 @@ fn what_is_no_sheet_is_called_so() {
         (br#"{"frames": []}"#, "there are no frames"),
         (b"<svg/>", r#"its root is "svg""#),
         (b"```json\n{}\n```", "Markdown code fence"),
-        (b"\xFF\xD8\xFF\xE0", "this is a JPEG image"),
+        (b"8BPS\0\x01", "this is a Photoshop image"),
         (b"\xFF\xFE\0\0{\0\0\0", "UTF-32"),
     ];
     for (content, cause) in cases {

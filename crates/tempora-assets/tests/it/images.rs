@@ -54,6 +54,23 @@ fn a_grid_has_a_clip_for_the_whole_and_for_each_row_without_their_blank_ends() {
 }
 
 #[test]
+fn a_grid_that_cuts_off_pictures_is_a_warning() {
+    let count = |rows: &[&str], grid| {
+        loader_of(&[picture(rows)]).grid("art/0.png", grid).unwrap().warnings.len()
+    };
+    let sheet =
+        loader_of(&[picture(&[".ab.c", ".ab.c"])]).grid("art/0.png", Grid::new(2, 2)).unwrap();
+    let expected = "cells of 2 × 2 cut off pictures in the last 1 px on the right of this image of \
+                    5 × 2; check the cell size, margin and spacing";
+    assert_eq!(warnings(&sheet), [expected]);
+    assert_eq!(count(&["ab", "cd", "ef"], Grid::new(2, 2)), 1);
+    // What is left over is clear, the backdrop, or a line between cells.
+    assert_eq!(count(&[".ab..", ".ab.."], Grid::new(2, 2)), 0);
+    assert_eq!(count(&["xabxx", "xabxx"], Grid::new(2, 2)), 0);
+    assert_eq!(count(&["ab|cd|", "ab|cd|"], Grid::new(2, 2).with_spacing(1)), 0);
+}
+
+#[test]
 fn a_grid_with_no_cells_or_no_pivot_is_refused() {
     let message =
         |grid| loader_of(&[page()]).grid("art/0.png", grid).unwrap_err().message().to_owned();

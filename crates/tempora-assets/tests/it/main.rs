@@ -3,12 +3,15 @@
 mod art;
 mod aseprite_document;
 mod aseprite_export;
+mod aseprite_exporter;
 mod aseprite_writer;
 mod atlases;
 mod documents;
 mod errors;
 mod esanim;
 mod files;
+#[cfg(feature = "image-formats")]
+mod image_formats;
 mod images;
 mod install;
 mod limits;

@@ -146,12 +146,11 @@ fn an_image_renamed_with_its_sheet_is_used_with_a_warning() {
 
 #[test]
 fn an_image_in_another_format_is_named_and_a_png_of_it_is_used() {
-    let files = files()
-        .with("a.json", edited(HASH, "page.png", "page.webp"))
-        .with("page.webp", "RIFF1234WEBP");
+    let files =
+        files().with("a.json", edited(HASH, "page.png", "page.pvr")).with("page.pvr", "PVR\x03");
     let sheet = Loader::new(files).sheet("a.json").unwrap();
     assert_pictures(&sheet, &atlas_frames());
-    assert_eq!(warnings(&sheet)[0], "page.webp: this is a WebP image; export it as PNG");
+    assert_eq!(warnings(&sheet)[0], "page.pvr: this is a PVR image; export it as PNG");
 }
 
 #[test]

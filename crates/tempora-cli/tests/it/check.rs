@@ -31,6 +31,17 @@ fn every_file_is_checked_and_each_fault_is_placed() {
 }
 
 #[test]
+fn all_of_a_files_faults_and_slips_are_reported_at_once() {
+    let folder = workshop();
+    let text = "(version: 1, entities: [\n(positon: (0, 0)),\n(animator: \"wlak\"),\n(sprite: (text: \"é\")),\n])";
+    write(&folder, "a.ron", text);
+    let complaints = failure(&mut run(&folder, "check a.ron"), 1);
+    for expected in ["error: a.ron:2:2: ", "error: a.ron:3:12: ", "warning: a.ron:4:17: "] {
+        assert!(complaints.contains(expected), "{expected}: {complaints}");
+    }
+}
+
+#[test]
 fn warnings_fail_only_a_strict_check() {
     let folder = workshop();
     write(&folder, "lamp.json", &LAMP.replace("lamp.png", "renamed.png"));

@@ -32,7 +32,7 @@ pub struct Asset {
 /// What a file is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AssetKind {
-    /// A PNG.
+    /// A picture, which may be animated.
     Image,
     /// An atlas or an Aseprite file.
     Sheet,
@@ -65,7 +65,7 @@ pub struct AssetPart {
 impl AssetKind {
     pub(super) fn by_extension(path: &Path) -> Option<Self> {
         match path.extension()?.to_ascii_lowercase().to_str()? {
-            "png" => Some(Self::Image),
+            "png" | "apng" | "jpg" | "jpeg" | "gif" | "webp" => Some(Self::Image),
             "json" | "xml" | "atlas" | "aseprite" | "ase" => Some(Self::Sheet),
             "txt" if paths::name_stem(path).ends_with(".atlas") => Some(Self::Sheet),
             "esanim" => Some(Self::Clip),

@@ -30,15 +30,19 @@
 // 3. On a reload, `refresh` compares two plans and writes the difference, if it can.
 //
 // `live` follows the files, and `player` is a scene with a world of its own, for the programs.
+// A `diagnosis` plans on past `faults`, and looks for `slips` too.
 
 mod cameras;
+mod diagnosis;
 mod error;
+mod faults;
 mod host;
 mod live;
 mod options;
 pub(crate) mod plan;
 pub(crate) mod player;
 mod refresh;
+mod slips;
 mod spawn;
 mod variation;
 
@@ -53,6 +57,7 @@ use tempora_sprite::Sheets;
 use tempora_state::{ClipId, MachineId};
 use tempora_tween::{Timeline, TimelineId};
 
+pub use self::diagnosis::Diagnosis;
 pub use self::host::Host;
 use self::host::{AssetTrial, StagedAssets};
 pub use self::live::LiveScene;
@@ -125,7 +130,7 @@ impl Scene {
     }
 
     /// Checks a scene without spawning it, so its size does not matter. `animations` lends the
-    /// host's fields, eases, conditions and groups.
+    /// host's fields, eases, conditions and groups. A [`Diagnosis`] has all its faults at once.
     ///
     /// # Errors
     /// As for [`spawn`](Self::spawn).

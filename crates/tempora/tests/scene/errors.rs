@@ -90,6 +90,48 @@ const CASES: &[(&str, &str)] = &[
         r#"timelines: {"a": (steps: [Timeline("b")]), "b": (steps: [^Timeline("a")])}"#,
         "inside itself",
     ),
+    (r#"sheets: {"b": ^"art\page.png"}"#, "a single backslash starts an escape; write `/`"),
+    (r#"sheets: {"b": ^"C:\users\page.png"}"#, "a single backslash starts an escape"),
+    (r#"sheets: {"b": ^"art\tiles.png"}"#, "its backslash starts an escape; write `/`"),
+    (r#"sheets: {"b": ^"art\", "c": "page.png"}"#, r#"does not end at `\"`"#),
+    (r#"entities: [] ^# it's (empty"#, "a comment starts with `//`, not `#`"),
+    (r#"view: (background: ^#ff8800)"#, r##"goes in double quotes: "#ff8800""##),
+    (r#"entities: [(name: ^"hero, animator: "walk")]"#, "no closing quote"),
+    (r#"entities: [(position: ^(1, 2, animator: "walk")]"#, "this `(` is not closed before"),
+    (r#"entities: [^(name: "a", (name: "b")]"#, "this `(` is not closed before the `]` on line 2"),
+    (r#"entities: ^[(name: "a"),"#, "this `[` is not closed before the `)` on line 3"),
+    (r#"view: ^(size: (1, 2), entities: []"#, "this `(` is not closed before"),
+    (r#"entities: [(name: "a")^)]"#, "this `)` has no `(` left to close"),
+    (r#"entities: [(sprite: (^opacity: 0.5))]"#, "it is the alpha of the tint"),
+    (r#"entities: [(^opacity: 0.5)]"#, "it is the alpha of the sprite's tint"),
+    (r#"entities: [(tweens: [(field: ^"opacity", to: 1)])]"#, r#"it is called "alpha""#),
+    (r#"entities: [(sprite: ^"walk")]"#, r#""walk" is a clip, not a frame"#),
+    (r#"entities: [(animator: ^"art")]"#, r#""art" is a sheet, not a clip"#),
+    (r#"entities: [(animator: (machine: ^"walk"))]"#, r#""walk" is a clip, not a machine"#),
+    (
+        r#"machines: {"m": (states: {"walk": ()})}, entities: [(animator: ^"m")]"#,
+        r#""m" is a machine, not a clip: an entity runs it with `animator: (machine: "m")`"#,
+    ),
+    (
+        r#"machines: {"m": (params: {"cheer": Bool}, states: {"walk": ()}, any_state: [(to: "walk", when: [^"!cheer"])])}"#,
+        r#"write "not cheer""#,
+    ),
+    (
+        r#"machines: {"m": (params: {"a": Number, "b": Bool}, states: {"walk": ()}, any_state: [(to: "walk", when: [^"a > 1 && b"])])}"#,
+        r#"`when: ["a > 1", "b"]`"#,
+    ),
+    (
+        r#"machines: {"m": (states: {"walk": ()}, any_state: [(to: "walk", when: [^"a || b"])])}"#,
+        "a transition of its own",
+    ),
+    (
+        r#"emitters: {"e": (clip: "walk", spin: ^(min: 90, max: -90))}"#,
+        "`min` is 90, which is above the `max` of -90",
+    ),
+    (
+        r#"emitters: {"e": (clip: "walk", lifetime: ^(min: "2s", max: "500ms"))}"#,
+        "`min` is 2s, which is above the `max` of 500ms",
+    ),
 ];
 
 #[test]

@@ -3,7 +3,7 @@
 use tempora::assets::Loader;
 use tempora::assets::document::Document;
 use tempora::prelude::*;
-use tempora::scene::{Scene, SceneOptions};
+use tempora::scene::{Diagnosis, Scene, SceneOptions};
 
 use crate::support::*;
 
@@ -24,9 +24,9 @@ const NUMBERS: [&str; 14] = [
     "NaN",
     "inf",
 ];
-const TOKENS: [&str; 18] = [
+const TOKENS: [&str; 19] = [
     "(", ")", "[", "]", "{", "}", "\"", "\\", ",", ":", "//", "/*", "r#\"", "'", "#![", "..", "é",
-    "Some(",
+    "Some(", "#",
 ];
 
 fn mutate(text: &mut Vec<u8>, rng: &mut Rng) {
@@ -73,6 +73,14 @@ fn a_damaged_scene_plays_or_is_refused_by_name() {
         let checked = loader
             .scene("scene.ron")
             .and_then(|loaded| Ok((Scene::check(&loaded, &game.anim, &options)?, loaded)));
+        // A diagnosis finds a fault exactly when loading or checking does.
+        let found = Diagnosis::of_file(&mut loader, "scene.ron", &game.anim, &options);
+        assert_eq!(
+            found.summary,
+            checked.as_ref().ok().map(|(summary, _)| *summary),
+            "round {round}"
+        );
+        assert_eq!(found.errors.is_empty(), checked.is_ok(), "round {round}");
         match checked {
             Ok((summary, loaded)) => {
                 let document = loaded.root().document();

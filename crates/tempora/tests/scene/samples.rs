@@ -36,6 +36,20 @@ fn every_sample_in_the_manual_plays() {
 }
 
 #[test]
+fn the_manuals_first_sky_starts_at_the_top_of_the_view() {
+    let manual = std::fs::read_to_string(asset("../docs/formats.md")).unwrap();
+    let mut samples = manual.split("```ron").skip(1).filter_map(|rest| rest.split("```").next());
+    let document = Document::from_ron(samples.find(|it| it.contains("layer:")).unwrap()).unwrap();
+    let loaded = Loader::new(Disk).scene_from(document, asset("sample.ron")).unwrap();
+    let mut game = Game::default();
+    let scene = Scene::spawn(game.host(), &loaded, SceneOptions::new()).unwrap();
+    let sky = tempora::assets::load_image(asset("parallax/sky.png")).unwrap();
+    let picture = game.picture(&scene);
+    let is_sky = |x: u32, y| picture.pixel(x, y) == sky.pixel(x % sky.width(), y);
+    assert!([0, 150].into_iter().all(|y| (0..640).any(|x| is_sky(x, y))));
+}
+
+#[test]
 fn every_scene_loads_what_it_saves() {
     let shipped = ["platformer.ron", "fireworks.ron"]
         .map(|name| std::fs::read_to_string(asset(name)).unwrap());

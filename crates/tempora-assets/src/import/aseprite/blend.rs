@@ -37,6 +37,14 @@ impl BlendMode {
         BY_CODE.get(usize::from(code)).copied()
     }
 
+    /// The mode in a greyscale sprite, where Aseprite draws those that work on colour as normal.
+    pub(super) fn in_gray(self) -> Self {
+        match self {
+            Self::Hue | Self::Saturation | Self::Color | Self::Luminosity => Self::Normal,
+            other => other,
+        }
+    }
+
     /// Lays `top` over `back`.
     pub(super) fn blend(self, back: [u8; 4], top: [u8; 4], opacity: u8) -> [u8; 4] {
         let cover = scale(top[3], opacity);

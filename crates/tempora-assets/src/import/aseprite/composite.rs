@@ -120,14 +120,14 @@ impl<'a> Flattener<'a> {
     ) -> Result<Image> {
         let layers = &self.file.layers;
         let group_of = |placed: &PlacedCel<'_>| layers[placed.cel.layer].groups.get(level).copied();
-        cels.sort_by_key(|placed| match group_of(placed) {
-            Some(group) => (group as i64, 0, group),
-            // A z-index moves a cel past that many layers, so it wins the tie with the last.
-            None => (
-                placed.cel.layer as i64 + i64::from(placed.cel.z_index),
-                placed.cel.z_index,
-                placed.cel.layer,
-            ),
+        cels.sort_by_key(|placed| {
+            let (layer, z_index) = match group_of(placed) {
+                Some(group) => (&layers[group], 0),
+                None => (&layers[placed.cel.layer], placed.cel.z_index),
+            };
+            // A z-index moves a cel past that many layers, so it wins the tie with the last. Nothing
+            // goes behind the background.
+            (!layer.background, layer.order as i64 + i64::from(z_index), z_index)
         });
 
         let mut canvas = Canvas::new(area)?;

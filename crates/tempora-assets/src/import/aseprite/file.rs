@@ -22,6 +22,8 @@ pub(super) enum ColorDepth {
 
 pub(super) struct AseFile<'a> {
     pub(super) size: UVec2,
+    /// The width and height of a pixel. With a 0 in it, pixels are square.
+    pub(super) pixel_ratio: [u8; 2],
     pub(super) depth: ColorDepth,
     pub(super) layers: Vec<AseLayer>,
     pub(super) frames: Vec<AseFrame<'a>>,
@@ -35,6 +37,9 @@ pub(super) struct AseLayer {
     /// Whether it and all the groups around it are shown.
     pub(super) visible: bool,
     pub(super) background: bool,
+    /// Its place among the layers that a z-index counts. A group that is drawn apart counts as one
+    /// layer, and its children count among themselves.
+    pub(super) order: usize,
     pub(super) opacity: u8,
     /// `None` for a mode from a later version of Aseprite.
     pub(super) blend: Option<BlendMode>,

@@ -2,7 +2,8 @@
 //!
 //! For a document, `parser` reads the chunks into a `file`, `composite` flattens each frame's layers,
 //! and the pictures are packed. For an export, `texture_packer` has read the frames already: `layout`
-//! works out which of the sprite's they are, and `export` adds the rest.
+//! works out which of the sprite's they are, and `export` adds the rest. Both make their clips
+//! through `tag` and `repeats`.
 //!
 //! Documents are parsed here, not by a crate. `aseprite-loader` 0.4 panics or overflows the stack
 //! on damaged user properties, misreads layer flags and refuses palettes of over 256 colours, and
@@ -15,6 +16,7 @@ pub(super) mod export;
 mod file;
 mod layout;
 mod parser;
+mod repeats;
 mod tag;
 
 use glam::IVec2;
@@ -23,6 +25,8 @@ use tempora_sprite::{Filter, PixelRect};
 
 use self::composite::Flattener;
 pub(super) use self::parser::is_aseprite;
+use self::repeats::InnerTags;
+use self::tag::{NumberedFrame, TagFrames, backwards_warning, between};
 use super::builder::{DEFAULT_CLIP, SheetBuilder};
 use crate::error::Result;
 use crate::files::path;
@@ -32,8 +36,13 @@ use crate::{Format, ImportedClip, ImportedFrame, text};
 pub(super) fn read(builder: &mut SheetBuilder<'_>, bytes: &[u8]) -> Result<Format> {
     let file = parser::parse(bytes)?;
     let count = file.frames.len();
-    for (index, tag) in file.tags.iter().enumerate() {
-        tag.check(index, count)?;
+    if let [width @ 1..=u8::MAX, height @ 1..=u8::MAX] = file.pixel_ratio
+        && width != height
+    {
+        builder.warn(format_args!(
+            "its pixels are {width}:{height}, but are drawn square; a scale of ({width}, {height}) \
+             restores their shape"
+        ));
     }
     let mut flattener = Flattener::new(&file)?;
     for warning in flattener.warnings() {
@@ -63,10 +72,18 @@ pub(super) fn read(builder: &mut SheetBuilder<'_>, bytes: &[u8]) -> Result<Forma
     }
     builder.sheet.pages = packer.finish(&mut builder.sheet.frames, &kept, Filter::Nearest)?;
 
-    for tag in &file.tags {
-        builder.add_clip(tag.clip(tag.from as usize..=tag.to as usize))?;
+    let (tags, backwards): (Vec<_>, _) = file.tags.iter().partition(|tag| tag.from <= tag.to);
+    for tag in backwards {
+        builder.warn(backwards_warning(&tag.name, tag.from.into(), tag.to.into()));
     }
-    if file.tags.is_empty() && count > 0 {
+    let frames = NumberedFrame::in_order(count);
+    let mut inner_tags = InnerTags::new(tags.iter().map(|&tag| (0, tag)));
+    for tag in tags {
+        let frames = between(&frames, tag.from, tag.to);
+        let frames = TagFrames { sprite: 0, layer: None, frames, holder: "the sprite" };
+        tag.add_clip(builder, &mut inner_tags, frames)?;
+    }
+    if builder.sheet.clips.is_empty() && count > 0 {
         builder.add_clip(ImportedClip::new(DEFAULT_CLIP, 0..count))?;
     }
     builder.sheet.slices = file.slices.clone();

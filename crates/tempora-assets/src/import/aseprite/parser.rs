@@ -77,10 +77,13 @@ pub(super) fn parse(bytes: &[u8]) -> Result<AseFile<'_>> {
     let flags = header.u32()?;
     let default_ms = header.u16()?;
     header.skip(8)?;
+    let transparent = header.u8()?;
+    header.skip(5)?;
+    let pixel_ratio = header.array()?;
     let depth = match bits {
         32 => ColorDepth::Rgba,
         16 => ColorDepth::Gray,
-        8 => ColorDepth::Indexed { transparent: header.u8()? },
+        8 => ColorDepth::Indexed { transparent },
         _ => {
             let message = format_args!("a colour depth of {bits} bits is not 8, 16 or 32");
             return Err(LoadError::malformed(message).at(at_depth));
@@ -90,6 +93,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<AseFile<'_>> {
     let mut parser = Parser {
         file: AseFile {
             size,
+            pixel_ratio,
             depth,
             layers: Vec::new(),
             frames: Vec::new(),
@@ -201,15 +205,23 @@ impl<'a> Parser<'a> {
         }
 
         let layers = &mut self.file.layers;
+        let order = match self.ancestors.get(level) {
+            _ if !self.groups_blend => layers.len(),
+            Some(&sibling) => layers[sibling].order + 1,
+            None => 0,
+        };
         self.ancestors.truncate(level);
+        let is_gray = matches!(self.file.depth, ColorDepth::Gray);
         let background = flags & BACKGROUND != 0;
         layers.push(AseLayer {
             name,
             visible: flags & (VISIBLE | REFERENCE) == VISIBLE
                 && self.ancestors.last().is_none_or(|&parent| layers[parent].visible),
             background,
+            order,
             opacity: if self.layers_have_opacity && !background { opacity } else { 255 },
-            blend: BlendMode::from_code(blend),
+            blend: BlendMode::from_code(blend)
+                .map(|mode| if is_gray { mode.in_gray() } else { mode }),
             tileset: (kind == TILEMAP).then(|| bytes.u32()).transpose()?,
             groups: if self.groups_blend { self.ancestors.clone() } else { Vec::new() },
         });

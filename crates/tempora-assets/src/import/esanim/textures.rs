@@ -58,7 +58,7 @@ impl TexturePages {
         while !self.by_uuid.contains_key(uuid) {
             let (folder, depth) = search_areas(builder).into_iter().nth(self.areas_searched)?;
             self.areas_searched += 1;
-            for file in builder.files.walk(&folder, depth, "meta").unwrap_or_default() {
+            for file in builder.files.walk(&folder, depth, &["meta"]).unwrap_or_default() {
                 let image = file.with_extension("");
                 if path::has_extension(&image, &["png"])
                     && self.metas_read.insert(builder.files.canonical(&file))

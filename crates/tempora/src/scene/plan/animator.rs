@@ -10,7 +10,7 @@ use tempora_state::{
 
 use super::scope::Scope;
 use super::values::{self, finite};
-use crate::scene::error::{ErrorContext, Result, SceneError, each, require};
+use crate::scene::error::{ErrorContext, Result, SceneError, all, each, require};
 use crate::scene::variation::{VariationSeed, Varied};
 
 #[derive(PartialEq)]
@@ -43,7 +43,12 @@ impl AnimatorPlan {
         let clip =
             doc.clip.as_ref().map(|clip| Varied::new(clip, |name| Ok(scope.assets.clip(name)?.id)));
         let machine = doc.machine.as_ref().map(|name| {
-            let id = *scope.machines.get(name).in_field("machine")?;
+            let misplaced = || scope.assets.misplaced(name, "machine");
+            let found = scope
+                .machines
+                .get(name)
+                .map_err(|error| SceneError::from(error).explained(misplaced));
+            let id = *found.in_field("machine")?;
             let machine =
                 scope.staged.animators.machines().get(id).expect("it has just been added");
             each("params", doc.params.iter(), |(name, value)| {
@@ -54,6 +59,12 @@ impl AnimatorPlan {
         let phase = |&phase: &f64| {
             require((0.0..=1.0).contains(&phase), "a phase is from 0 to 1").map(|()| phase)
         };
+        all! {
+            clip = clip.transpose().in_field("clip");
+            machine = machine.transpose();
+            speed = values::speed(&doc.speed).in_field("speed");
+            phase = Varied::new(&doc.phase, phase).in_field("phase");
+        }
         Ok(Self {
             template: Animator::default()
                 .with_group(group)
@@ -61,10 +72,10 @@ impl AnimatorPlan {
                 .with_enabled(doc.enabled),
             is_playing: doc.playing,
             reports_frames: doc.frame_events,
-            clip: clip.transpose().in_field("clip")?,
-            machine: machine.transpose()?,
-            speed: values::speed(&doc.speed).in_field("speed")?,
-            phase: Varied::new(&doc.phase, phase).in_field("phase")?,
+            clip,
+            machine,
+            speed,
+            phase,
         })
     }
 

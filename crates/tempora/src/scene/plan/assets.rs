@@ -1,11 +1,11 @@
 //! Registers a scene's sheets and clips, and finds them by the names that files use.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 
 use tempora_assets::document::ClipDoc;
 use tempora_assets::internal::{FrameRange, install_as};
-use tempora_assets::{ImportedSheet, LoadError, LoadedScene, limits};
+use tempora_assets::{Format, ImportedSheet, LoadedScene, limits};
 use tempora_core::{FrameId, Name, UnknownName};
 use tempora_state::{ClipDef, ClipFrame, ClipId};
 
@@ -13,6 +13,7 @@ use super::budget::Budget;
 use super::names::{NameTable, named_section};
 use super::values::finite;
 use crate::scene::error::{ErrorContext, Result, SceneError, each, require};
+use crate::scene::faults::{Faults, Planned};
 use crate::scene::host::StagedAssets;
 
 /// The ids of a scene's frames and clips.
@@ -26,6 +27,8 @@ pub(in crate::scene) struct SceneAssets {
     clips: Vec<SceneClip>,
     /// Indices in `clips`.
     clip_names: SheetNames<usize>,
+    /// For messages about a name in the wrong place.
+    machine_names: HashSet<Name>,
     /// The frame that was drawn for each text.
     pub(super) texts: HashMap<Name, FrameId>,
 }
@@ -62,6 +65,10 @@ impl<T: Copy> SheetNames<T> {
         }
     }
 
+    fn has(&self, name: &str) -> bool {
+        self.exact.contains_key(name) || self.short.contains_key(name)
+    }
+
     fn get(&self, name: &str) -> Result<T> {
         match (self.exact.get(name), self.short.get(name)) {
             (Some(&item), _) | (None, Some(&(item, _, None))) => Ok(item),
@@ -82,7 +89,9 @@ impl SceneAssets {
         loaded: &LoadedScene,
         prefix: String,
         staged: &mut StagedAssets,
-    ) -> std::result::Result<Self, LoadError> {
+        faults: &mut Faults<'_>,
+    ) -> Planned<Self> {
+        let machines = named_section(loaded, "machines", |doc| &doc.machines);
         let mut assets = Self {
             prefix,
             sheets: Vec::new(),
@@ -90,31 +99,41 @@ impl SceneAssets {
             frames: SheetNames::new("frame"),
             clips: Vec::new(),
             clip_names: SheetNames::new("clip"),
+            machine_names: machines.map(|(_, name, _)| name.clone()).collect(),
             texts: HashMap::new(),
         };
         let imported = loaded.files().iter().flat_map(|file| file.sheets());
         for ((origin, name, _), sheet) in
             named_section(loaded, "sheets", |doc| &doc.sheets).zip(imported)
         {
+            if faults.is_damaged(origin) {
+                continue;
+            }
             let locate = |error: SceneError| error.locate(loaded);
-            assets.add_sheet_name(name).at(origin).map_err(locate)?;
-            let registered = format!("{}{name}", assets.prefix);
-            let id =
-                install_as(sheet, &mut staged.sheets, staged.animators.clips_mut(), &registered)?;
-            let frames = staged.sheets[id].frames().collect();
-            assets.add_sheet_contents(name, sheet, frames, staged).at(origin).map_err(locate)?;
+            let added = assets.check_sheet_name(name).at(origin).map_err(locate).and_then(|()| {
+                let registered = format!("{}{name}", assets.prefix);
+                let id = install_as(
+                    sheet,
+                    &mut staged.sheets,
+                    staged.animators.clips_mut(),
+                    &registered,
+                )?;
+                let frames = staged.sheets[id].frames().collect();
+                assets.add_sheet_contents(name, sheet, frames, staged).at(origin).map_err(locate)
+            });
+            added.or_else(|error| faults.lose_sheet(error))?;
         }
         Ok(assets)
     }
 
-    fn add_sheet_name(&mut self, sheet: &Name) -> Result<()> {
+    fn check_sheet_name(&self, sheet: &Name) -> Result<()> {
         // A sheet's name is repeated in that of each of its frames and clips.
         const LONGEST: usize = 255;
         require(!sheet.contains(['/', '#']), "the name of a sheet cannot have `/` or `#` in it")?;
         if sheet.len() > LONGEST {
             return Err(SceneError::over_limit("the length of a sheet's name", LONGEST));
         }
-        self.sheet_names.insert(sheet, self.sheets.len())
+        self.sheet_names.check_new(sheet)
     }
 
     fn add_sheet_contents(
@@ -129,8 +148,11 @@ impl SceneAssets {
         {
             self.frames.add(name, &frame.name, id);
         }
-        if let [only] = frames[..] {
-            self.frames.exact.insert(name.clone(), only);
+        // An animated image is one picture to whoever does not play it.
+        if let Some(&first) = frames.first()
+            && (frames.len() == 1 || sheet.format == Format::Animation)
+        {
+            self.frames.exact.insert(name.clone(), first);
         }
         for clip in &sheet.clips {
             let registered = Name::from(format!("{}{name}/{}", self.prefix, clip.name));
@@ -138,6 +160,7 @@ impl SceneAssets {
             self.clips
                 .push(SceneClip { id: staged.animators.clips().id(&registered)?, registered });
         }
+        self.sheet_names.insert(name, self.sheets.len())?;
         self.sheets.push((name.clone(), frames));
         Ok(())
     }
@@ -146,11 +169,12 @@ impl SceneAssets {
         &mut self,
         loaded: &LoadedScene,
         staged: &mut StagedAssets,
-    ) -> Result<()> {
+        faults: &mut Faults<'_>,
+    ) -> Planned<()> {
         let mut budget =
             Budget::new("the number of frames and markers in clips", limits::CLIP_ENTRIES);
         for (origin, name, doc) in named_section(loaded, "clips", |doc| &doc.clips) {
-            self.add_clip(name, doc, staged, &mut budget).at(origin)?;
+            faults.keep(self.add_clip(name, doc, staged, &mut budget).at(origin))?;
         }
         Ok(())
     }
@@ -163,7 +187,7 @@ impl SceneAssets {
         budget: &mut Budget,
     ) -> Result<()> {
         require(!name.is_empty(), "a name cannot be empty")?;
-        let is_new = self.clip_names.exact.insert(name.clone(), self.clips.len()).is_none();
+        let is_new = !self.clip_names.exact.contains_key(name);
         require(is_new, format_args!("another clip is already called {name:?}"))?;
         let mut frames = Vec::new();
         each("frames", &doc.frames, |run| {
@@ -184,6 +208,7 @@ impl SceneAssets {
             .direction(doc.direction)
             .plays(doc.plays.0);
         let id = staged.animators.add_clip(def).map_err(|error| error.fault)?;
+        self.clip_names.exact.insert(name.clone(), self.clips.len());
         self.clips.push(SceneClip { id, registered });
         Ok(())
     }
@@ -191,15 +216,16 @@ impl SceneAssets {
     /// The frames that a name or a range stands for.
     pub(super) fn frames(&self, name: &str) -> Result<Vec<FrameId>> {
         let Some((sheet, range)) = FrameRange::split(name) else {
-            return Ok(vec![self.frames.get(name)?]);
+            let found = self.frames.get(name);
+            return Ok(vec![
+                found.map_err(|error| error.explained(|| self.misplaced(name, "frame")))?,
+            ]);
         };
         let index = match self.sheet_names.find(sheet) {
             Some(&index) => index,
             None if sheet.is_empty() && self.sheets.len() == 1 => 0,
             // Some exporters put a `#` in their frames' names.
-            None if self.frames.exact.contains_key(name)
-                || self.frames.short.contains_key(name) =>
-            {
+            None if self.frames.has(name) => {
                 return Ok(vec![self.frames.get(name)?]);
             }
             None => *self.sheet_names.get(sheet)?,
@@ -216,7 +242,24 @@ impl SceneAssets {
     }
 
     pub(in crate::scene) fn clip(&self, name: &str) -> Result<&SceneClip> {
-        Ok(&self.clips[self.clip_names.get(name)?])
+        let found = self.clip_names.get(name);
+        Ok(&self.clips[found.map_err(|error| error.explained(|| self.misplaced(name, "clip")))?])
+    }
+
+    /// What to say of a name that is no `wanted` kind of thing, if it is another kind.
+    pub(super) fn misplaced(&self, name: &str, wanted: &str) -> Option<String> {
+        let (kind, advice) = if self.machine_names.contains(name) {
+            ("machine", format!("an entity runs it with `animator: (machine: {name:?})`"))
+        } else if self.clip_names.has(name) {
+            let advice = format!("an entity plays it with `animator: {name:?}`");
+            ("clip", format!("{advice}, and an emitter or a state with `clip: {name:?}`"))
+        } else if self.frames.has(name) {
+            ("frame", format!("an entity shows it with `sprite: {name:?}`"))
+        } else {
+            self.sheet_names.find(name)?;
+            ("sheet", format!("name a {wanted} in it; its first frame is \"{name}#0\""))
+        };
+        Some(format!("{name:?} is a {kind}, not a {wanted}: {advice}"))
     }
 
     /// The sheets' clips, and then the documents'.

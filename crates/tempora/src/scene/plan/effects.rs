@@ -1,5 +1,6 @@
 //! Emitters and parallax layers.
 
+use std::fmt::Display;
 use std::sync::Arc;
 
 use tempora_assets::document::{BurstDoc, EmitterDoc, LayerDoc, ShapeDoc, Vary};
@@ -13,7 +14,8 @@ use tempora_tween::Registry;
 use super::assets::SceneAssets;
 use super::budget::Budget;
 use super::names::{NameTable, named_section};
-use crate::scene::error::{ErrorContext, Result, SceneError, each};
+use crate::scene::error::{ErrorContext, Result, SceneError, all, each, require};
+use crate::scene::faults::{Faults, Planned};
 use crate::scene::host::StagedAssets;
 
 pub(super) fn emitters(
@@ -21,13 +23,13 @@ pub(super) fn emitters(
     assets: &SceneAssets,
     registry: &Registry,
     staged: &StagedAssets,
-) -> Result<NameTable<Arc<EmitterDef>>> {
+    faults: &mut Faults<'_>,
+) -> Planned<NameTable<Arc<EmitterDef>>> {
     let mut emitters = NameTable::new("emitter");
     let mut budget = Budget::new("the number of frames in emitters", limits::CLIP_ENTRIES);
     for (origin, name, doc) in named_section(loaded, "emitters", |doc| &doc.emitters) {
-        let def = pictures(doc, assets, staged, &mut budget)
-            .and_then(|def| emitter(def, doc, registry, staged));
-        def.and_then(|def| emitters.insert(name, Arc::new(def))).at(origin)?;
+        let def = emitter(pictures(doc, assets, staged, &mut budget), doc, registry, staged);
+        faults.keep(def.and_then(|def| emitters.insert(name, Arc::new(def))).at(origin))?;
     }
     Ok(emitters)
 }
@@ -53,7 +55,7 @@ fn pictures(
 }
 
 fn emitter(
-    mut def: EmitterDef,
+    pictures: Result<EmitterDef>,
     doc: &EmitterDoc,
     registry: &Registry,
     staged: &StagedAssets,
@@ -61,6 +63,19 @@ fn emitter(
     let ease = |name: &Option<Name>| registry.ease(name.as_deref().unwrap_or("linear"));
     let radians =
         |degrees: Between<f32>| (degrees.min.to_radians()..=degrees.max.to_radians()).into();
+    all! {
+        def = pictures;
+        lifetime = range(&doc.lifetime).in_field("lifetime");
+        speed = range(&doc.speed).in_field("speed");
+        start_size = range(&doc.start_size).in_field("start_size");
+        end_size = doc.end_size.as_ref().map(range).transpose().in_field("end_size");
+        size_ease = ease(&doc.size_ease).in_field("size_ease");
+        rotation = range(&doc.rotation).in_field("rotation");
+        spin = range(&doc.spin).in_field("spin");
+        color_ease = ease(&doc.color_ease).in_field("color_ease");
+        on_marker = each("on_marker", &doc.on_marker, |burst| marker_burst(burst, staged));
+    }
+    let mut def = def;
     def.fps = doc.fps;
     def.capacity = doc.capacity;
     def.rate = doc.rate;
@@ -75,16 +90,16 @@ fn emitter(
     def.offset = doc.offset;
     def.direction = doc.direction.to_radians();
     def.spread = doc.spread.to_radians();
-    def.lifetime = range(&doc.lifetime).in_field("lifetime")?;
-    def.speed = range(&doc.speed).in_field("speed")?;
-    def.start_size = range(&doc.start_size).in_field("start_size")?;
-    def.end_size = doc.end_size.as_ref().map(range).transpose().in_field("end_size")?;
-    def.size_ease = ease(&doc.size_ease).in_field("size_ease")?;
-    def.rotation = radians(range(&doc.rotation).in_field("rotation")?);
-    def.spin = radians(range(&doc.spin).in_field("spin")?);
+    def.lifetime = lifetime;
+    def.speed = speed;
+    def.start_size = start_size;
+    def.end_size = end_size;
+    def.size_ease = size_ease;
+    def.rotation = radians(rotation);
+    def.spin = radians(spin);
     def.start_color = doc.start_color.0;
     def.end_color = doc.end_color.map(|color| color.0);
-    def.color_ease = ease(&doc.color_ease).in_field("color_ease")?;
+    def.color_ease = color_ease;
     def.acceleration = doc.acceleration;
     def.drag = doc.drag;
     def.space = doc.space;
@@ -96,14 +111,21 @@ fn emitter(
     def.autoplay = doc.autoplay;
     def.prewarm = doc.prewarm;
     def.seed = doc.seed;
-    def.on_marker = each("on_marker", &doc.on_marker, |burst| marker_burst(burst, staged))?;
+    def.on_marker = on_marker;
+    require(!def.frames.is_empty(), "an emitter needs `frames` or a `clip`").in_field("frames")?;
     if doc.capacity as usize > limits::ENTITIES {
         return Err(SceneError::over_limit("the capacity", limits::ENTITIES)).in_field("capacity");
     }
     match def.check() {
-        Err(error @ EmitterError::Field { field, .. }) => Err(error).in_field(field),
+        Err(EmitterError::Field { field, expected, .. }) => unusable(field, expected),
         checked => Ok(checked.map(|()| def)?),
     }
+}
+
+/// The error for a field, without the value as Rust would print it: in radians, or as `1.0..=2.0`.
+fn unusable<T>(field: &'static str, expected: &str) -> Result<T> {
+    let expected = expected.trim_start_matches("a rising range ");
+    Err(SceneError::new(format_args!("`{field}` must be {expected}"))).in_field(field)
 }
 
 fn marker_burst(doc: &BurstDoc, staged: &StagedAssets) -> Result<MarkerBurst> {
@@ -114,9 +136,12 @@ fn marker_burst(doc: &BurstDoc, staged: &StagedAssets) -> Result<MarkerBurst> {
     Ok(MarkerBurst::new(&doc.marker, burst))
 }
 
-fn range<T: Copy>(vary: &Vary<T>) -> Result<Between<T>> {
+fn range<T: Copy + PartialOrd + Display>(vary: &Vary<T>) -> Result<Between<T>> {
     match *vary {
         Vary::One(value) => Ok(value.into()),
+        Vary::Between(min, max) if min > max => Err(SceneError::new(format_args!(
+            "`min` is {min}, which is above the `max` of {max}: swap them"
+        ))),
         Vary::Between(min, max) => Ok(Between { min, max }),
         _ => Err(SceneError::new("an emitter takes one value or (min: …, max: …), and no list")),
     }
@@ -142,7 +167,7 @@ pub(super) fn layer(doc: &LayerDoc, group: Group, assets: &SceneAssets) -> Resul
     def.visible = doc.visible;
     def.group = group;
     match def.check() {
-        Err(error @ LayerError::Field { field, .. }) => Err(error).in_field(field),
+        Err(LayerError::Field { field, expected, .. }) => unusable(field, expected),
         checked => Ok(checked.map(|()| def)?),
     }
 }

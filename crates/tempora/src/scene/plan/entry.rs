@@ -13,7 +13,7 @@ use super::playback::PlaybackPlan;
 use super::props::LiveProps;
 use super::scope::Scope;
 use super::tween::TweenPlan;
-use crate::scene::error::{ErrorContext, Origin, Result, SceneError, each};
+use crate::scene::error::{ErrorContext, Origin, Result, SceneError, all, each};
 use crate::scene::options::AddComponent;
 use crate::scene::variation::VariationSeed;
 
@@ -59,18 +59,22 @@ impl Entry {
             (None, None) => scope.seed(origin).nth(origin.index),
         };
         let animator = doc.animator.as_ref().map(|doc| AnimatorPlan::new(doc, group, scope));
-        let animator = animator.transpose().in_field("animator")?;
-        let adders = each("components", doc.components.iter(), |(name, raw)| {
-            let known = &scope.options.components;
-            let read =
-                known.get(name).ok_or_else(|| UnknownName::new("component", name, known.keys()))?;
-            read(raw).map_err(|error| SceneError::new(error.message()))
-        })?;
-        let live = LiveProps::new(doc, animator.as_ref(), group, scope)?;
+        let animator = animator.transpose().in_field("animator");
+        let live =
+            LiveProps::new(doc, animator.as_ref().ok().and_then(Option::as_ref), group, scope);
+        all! {
+            animator = animator;
+            adders = each("components", doc.components.iter(), |(name, raw)| {
+                let known = &scope.options.components;
+                let unknown = || UnknownName::new("component", name, known.keys());
+                known.get(name).ok_or_else(unknown)?(raw).map_err(|error| SceneError::new(error.message()))
+            });
+            live = live;
+        }
         let fixed = FixedProps {
             name: doc.name.clone(),
             parent,
-            per_parent: doc.copies.count as usize,
+            per_parent: doc.copies.count.max(1) as usize,
             total,
             group,
             seed,

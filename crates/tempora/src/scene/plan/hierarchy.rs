@@ -7,7 +7,8 @@ use tempora_core::Group;
 use super::budget::Budget;
 use super::names::NameTable;
 use super::scope::Scope;
-use crate::scene::error::{ErrorContext, Origin, Result, SceneError, require};
+use crate::scene::error::{ErrorContext, Origin, Result, SceneError, all, require};
+use crate::scene::faults::{Faults, Planned};
 
 /// What an entry has from its ancestors.
 #[derive(Clone, Copy, Default)]
@@ -28,24 +29,36 @@ pub(super) struct Hierarchy {
 }
 
 impl Hierarchy {
-    pub(super) fn new(entities: &[(Origin, &EntityDoc)], scope: &Scope<'_>) -> Result<Self> {
+    pub(super) fn new(
+        entities: &[(Origin, &EntityDoc)],
+        scope: &Scope<'_>,
+        faults: &mut Faults<'_>,
+    ) -> Planned<Self> {
         let ancestries = vec![Ancestry::default(); entities.len()];
         let mut hierarchy = Self { names: NameTable::new("entity"), ancestries, order: Vec::new() };
         for (index, &(origin, doc)) in entities.iter().enumerate() {
             if let Some(name) = &doc.name {
-                hierarchy.names.insert(name, index).in_field("name").at(origin)?;
+                faults.keep(hierarchy.names.insert(name, index).in_field("name").at(origin))?;
             }
         }
         for (ancestry, &(origin, doc)) in hierarchy.ancestries.iter_mut().zip(entities) {
             let parent = doc.parent.as_ref().map(|parent| hierarchy.names.get(parent));
-            ancestry.parent = parent.transpose().in_field("parent").at(origin)?.copied();
+            ancestry.parent =
+                faults.keep(parent.transpose().in_field("parent").at(origin))?.flatten().copied();
         }
         let mut budget = Budget::new("the number of entities", limits::ENTITIES);
         for (index, &(origin, _)) in entities.iter().enumerate() {
-            let unplaced = hierarchy.unplaced_ancestors(index).in_field("parent").at(origin)?;
+            let unplaced = loop {
+                match faults
+                    .keep(hierarchy.unplaced_ancestors(index).in_field("parent").at(origin))?
+                {
+                    Some(unplaced) => break unplaced,
+                    None => hierarchy.break_circle(index),
+                }
+            };
             for index in unplaced.into_iter().rev() {
                 let (origin, doc) = entities[index];
-                hierarchy.place(index, doc, scope, &mut budget).at(origin)?;
+                faults.keep(hierarchy.place(index, doc, scope, &mut budget).at(origin))?;
             }
         }
         Ok(hierarchy)
@@ -65,7 +78,15 @@ impl Hierarchy {
         Ok(chain)
     }
 
-    /// Counts an entry whose parent has been placed, and puts it next in the order.
+    /// Takes away a parent in the circle that an entry's ancestors lead to.
+    fn break_circle(&mut self, index: usize) {
+        let upwards = std::iter::successors(Some(index), |&child| self.ancestries[child].parent);
+        let in_circle = upwards.take(limits::NESTING + 2).last().unwrap_or(index);
+        self.ancestries[in_circle].parent = None;
+    }
+
+    /// Counts an entry whose parent has been placed, and puts it next in the order. Short of a
+    /// limit, it is placed despite its faults.
     fn place(
         &mut self,
         index: usize,
@@ -75,19 +96,20 @@ impl Hierarchy {
     ) -> Result<()> {
         let parent = self.ancestries[index].parent.map(|parent| self.ancestries[parent]);
         let (count, parents) = (doc.copies.count as usize, parent.map_or(1, |parent| parent.total));
-        require(count > 0, "there must be at least one copy").in_field("copies")?;
         budget.spend(parents, count).in_field("copies")?;
         let ancestry = &mut self.ancestries[index];
-        ancestry.total = parents * count;
+        ancestry.total = parents * count.max(1);
         ancestry.ancestors = parent.map_or(0, |parent| parent.ancestors + 1);
         if ancestry.ancestors > limits::NESTING {
             return Err(too_deep()).in_field("parent");
         }
-        ancestry.group = match &doc.group {
-            Some(name) => scope.staged.clocks.group(name).in_field("group")?,
-            None => parent.map_or(Group::DEFAULT, |parent| parent.group),
-        };
+        ancestry.group = parent.map_or(Group::DEFAULT, |parent| parent.group);
         self.order.push(index);
+        all! {
+            _copies = require(count > 0, "there must be at least one copy").in_field("copies");
+            own = doc.group.as_ref().map(|name| scope.staged.clocks.group(name)).transpose().in_field("group");
+        }
+        ancestry.group = own.unwrap_or(ancestry.group);
         Ok(())
     }
 }

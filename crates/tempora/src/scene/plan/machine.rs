@@ -1,5 +1,7 @@
 //! Registers a scene's state machines.
 
+use std::collections::HashSet;
+
 use glam::Vec2;
 use tempora_assets::LoadedScene;
 use tempora_assets::document::{MachineDoc, StateDoc, TransitionDoc, Value};
@@ -11,20 +13,22 @@ use tempora_state::{
 
 use super::assets::SceneAssets;
 use super::names::{NameTable, named_section};
-use crate::scene::error::{ErrorContext, Result, SceneError, each, require};
+use crate::scene::error::{ErrorContext, Result, SceneError, all, each, require};
+use crate::scene::faults::{Faults, Planned};
 use crate::scene::host::StagedAssets;
 
 pub(super) fn install(
     loaded: &LoadedScene,
     assets: &SceneAssets,
     staged: &mut StagedAssets,
-) -> Result<NameTable<MachineId>> {
+    faults: &mut Faults<'_>,
+) -> Planned<NameTable<MachineId>> {
     let mut machines = NameTable::new("machine");
     for (origin, name, doc) in named_section(loaded, "machines", |doc| &doc.machines) {
-        let def = machine(format!("{}{name}", assets.prefix), doc, assets).at(origin)?;
-        let id =
-            staged.animators.add_machine(def).or_else(|error| locate(error, doc)).at(origin)?;
-        machines.insert(name, id).at(origin)?;
+        let added = machine(format!("{}{name}", assets.prefix), doc, assets)
+            .and_then(|def| staged.animators.add_machine(def).or_else(|error| locate(error, doc)))
+            .and_then(|id| machines.insert(name, id));
+        faults.keep(added.at(origin))?;
     }
     Ok(machines)
 }
@@ -35,17 +39,31 @@ fn machine(name: String, doc: &MachineDoc, assets: &SceneAssets) -> Result<Machi
     def.params = each("params", doc.params.iter(), |(name, &kind)| {
         params.insert(name, kind).map(|()| ParamDef::new(name, kind))
     })?;
-    if let Some(initial) = doc.initial.as_ref().filter(|&initial| doc.states.get(initial).is_none())
-    {
-        let states = doc.states.iter().map(|(name, _)| name);
-        return Err(UnknownName::new("state", initial, states)).in_field("initial");
+    let names: HashSet<_> = doc.states.iter().map(|(name, _)| name).collect();
+    let known_state = |name: &Name| match names.contains(name) {
+        true => Ok(name.clone()),
+        false => Err(SceneError::from(UnknownName::new("state", name, &names))),
+    };
+    let way_out = |doc: &TransitionDoc| {
+        all! {
+            _target = known_state(&doc.to);
+            transition = transition(doc, &params);
+        }
+        Ok(transition)
+    };
+    all! {
+        initial = doc.initial.as_ref().map(known_state).transpose().in_field("initial");
+        any_state = each("any_state", &doc.any_state, way_out);
+        states = each("states", doc.states.iter(), |(name, state)| {
+            all! {
+                transitions = each("transitions", &state.transitions, way_out);
+                clip = choice(name, state, &params, assets);
+            }
+            Ok((name, clip, transitions))
+        });
     }
-    def.initial = doc.initial.clone();
-    def.any_state = each("any_state", &doc.any_state, |doc| transition(doc, &params))?;
-    let states = each("states", doc.states.iter(), |(name, state)| {
-        let transitions = each("transitions", &state.transitions, |doc| transition(doc, &params))?;
-        Ok((name, choice(name, state, &params, assets)?, transitions))
-    })?;
+    def.initial = initial;
+    def.any_state = any_state;
     Ok(states
         .into_iter()
         .fold(def, |def, (name, clip, transitions)| def.state(name, clip, transitions)))
@@ -122,6 +140,7 @@ fn condition(text: &str, params: &NameTable<ParamKind>) -> Result<Condition> {
         ("<", Compare::Lt),
         ("=", Compare::Eq),
     ];
+    refuse_operators(text, params)?;
     if let Some(function) = text.strip_suffix("()") {
         return Ok(Condition::Function(function.trim().into()));
     }
@@ -132,6 +151,7 @@ fn condition(text: &str, params: &NameTable<ParamKind>) -> Result<Condition> {
         require(!param.ends_with('!'), advice)?;
         let not_a_number = |_| SceneError::new(format_args!("{:?} is not a number", value.trim()));
         let value = value.trim().parse().map_err(not_a_number)?;
+        params.get(param.trim())?;
         return Ok(Condition::Number { param: param.trim().into(), compare, value });
     }
     let negated = text.strip_prefix("not ").map(str::trim);
@@ -140,4 +160,30 @@ fn condition(text: &str, params: &NameTable<ParamKind>) -> Result<Condition> {
         (ParamKind::Trigger, None) => Condition::Trigger(param.into()),
         _ => Condition::Bool { param: param.into(), value: negated.is_none() },
     })
+}
+
+/// Says what to write in place of another language's `!`, `&&` and `||`.
+fn refuse_operators(text: &str, params: &NameTable<ParamKind>) -> Result<()> {
+    // A parameter may be called anything, and so may a function.
+    let subject = text.split(['<', '>', '=']).next().unwrap_or(text).trim();
+    let is_function = text.ends_with("()") && text.matches("()").count() == 1;
+    let has = |signs: [&str; 2]| text.contains(signs[0]) || !is_function && text.contains(signs[1]);
+    let value = text[subject.len()..].trim_start_matches([' ', '<', '>', '=']);
+    let is_sound =
+        |name| params.find(name).is_some() && (value.is_empty() || value.parse::<f32>().is_ok());
+    if is_sound(subject) || is_sound(subject.trim_start_matches("not ").trim()) {
+        Ok(())
+    } else if has(["&&", " and "]) {
+        let parts = text.split("&&").flat_map(|part| part.split(" and ")).map(str::trim);
+        let parts: Vec<_> = parts.collect();
+        Err(SceneError::new(format_args!(
+            "all of `when` must hold, so give each condition by itself: `when: {parts:?}`"
+        )))
+    } else if has(["||", " or "]) {
+        Err(SceneError::new("there is no \"or\": give each condition a transition of its own"))
+    } else if let Some(negated) = text.strip_prefix('!').filter(|_| !is_function) {
+        Err(SceneError::new(format_args!("there is no `!`: write \"not {}\"", negated.trim())))
+    } else {
+        Ok(())
+    }
 }

@@ -25,6 +25,7 @@ mod timeline;
 mod tween;
 mod values;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use tempora_assets::document::EntityDoc;
@@ -43,6 +44,7 @@ use self::settings::Settings;
 use self::targets::TargetCheck;
 use self::timeline::{TimelinePlan, TimelinePlans};
 use super::error::{ErrorContext, Origin, Result, each};
+use super::faults::{Faults, Planned, Stop};
 use super::host::StagedAssets;
 use super::options::SceneOptions;
 use super::variation::VariationSeed;
@@ -93,20 +95,23 @@ impl ScenePlan {
         registry: &Registry,
         staged: &mut StagedAssets,
     ) -> std::result::Result<Self, LoadError> {
-        let assets = SceneAssets::of_sheets(loaded, options.prefix_for(loaded), staged)?;
-        Self::with_assets(assets, loaded, options, registry, staged)
-            .map_err(|error| error.locate(loaded))
+        let mut faults = Faults::first_of(loaded);
+        Self::noting(&mut faults, loaded, options, registry, staged)
+            .map_err(|Stop| faults.found.remove(0))
     }
 
-    fn with_assets(
-        mut assets: SceneAssets,
+    /// Plans for as long as `faults` wants more. If it found any, the plan has gaps.
+    pub(super) fn noting(
+        faults: &mut Faults<'_>,
         loaded: &LoadedScene,
         options: &SceneOptions,
         registry: &Registry,
         staged: &mut StagedAssets,
-    ) -> Result<Self> {
-        assets.add_clips(loaded, staged)?;
-        let machines = machine::install(loaded, &assets, staged)?;
+    ) -> Planned<Self> {
+        let mut assets =
+            SceneAssets::of_sheets(loaded, options.prefix_for(loaded), staged, faults)?;
+        assets.add_clips(loaded, staged, faults)?;
+        let machines = machine::install(loaded, &assets, staged, faults)?;
 
         let root = loaded.files().len() - 1;
         let mut entities: Vec<_> = section(loaded, "entities", |doc| &doc.entities).collect();
@@ -118,9 +123,9 @@ impl ScenePlan {
         );
         let view = &gallery.as_ref().unwrap_or(loaded.root().document()).view;
 
-        let settings = Settings::new(loaded, view, staged)?;
-        assets.add_texts(loaded, &entities, staged)?;
-        let emitters = effects::emitters(loaded, &assets, registry, staged)?;
+        let settings = Settings::new(loaded, view, staged, faults)?;
+        faults.keep(assets.add_texts(loaded, &entities, staged))?.ok_or(Stop)?;
+        let emitters = effects::emitters(loaded, &assets, registry, staged, faults)?;
         let scope = Scope {
             loaded,
             options,
@@ -132,14 +137,21 @@ impl ScenePlan {
             emitters,
         };
 
-        let hierarchy = Hierarchy::new(&entities, &scope)?;
-        let entries = (0..entities.len()).map(|index| {
-            let (origin, doc) = entities[index];
-            Entry::new(doc, origin, hierarchy.ancestries[index], &scope).at(origin)
-        });
-        let mut targets = TargetCheck::new(entries.collect::<Result<_>>()?, hierarchy.names);
-        let timelines = TimelinePlans::new(&scope, &mut targets)?;
-        let playbacks = add_motion(&entities, &scope, &mut targets, &timelines)?;
+        let hierarchy = Hierarchy::new(&entities, &scope, faults)?;
+        let (mut entries, mut unsound) = (Vec::new(), HashSet::new());
+        for (&(origin, doc), &ancestry) in entities.iter().zip(&hierarchy.ancestries) {
+            let plan = |doc: &EntityDoc| Entry::new(doc, origin, ancestry, &scope).at(origin);
+            let entry = faults.keep(plan(doc))?;
+            if entry.is_none() || faults.is_damaged(origin) {
+                unsound.insert(entries.len());
+            }
+            // A blank one keeps its place, so that its tweens can still be checked.
+            let entry = entry.map_or_else(|| plan(&EntityDoc::default()), Ok);
+            entries.push(faults.keep(entry)?.ok_or(Stop)?);
+        }
+        let mut targets = TargetCheck::new(entries, hierarchy.names, unsound);
+        let timelines = TimelinePlans::new(&scope, &mut targets, faults)?;
+        let playbacks = add_motion(&entities, &scope, &mut targets, &timelines, faults)?;
 
         let summary = Summary {
             frames: assets.frame_count(),
@@ -147,7 +159,7 @@ impl ScenePlan {
             machines: machines.len(),
             timelines: timelines.names.len(),
             entities: targets.entries.iter().map(|entry| entry.fixed.total).sum(),
-            particles: count_particles(&targets.entries)?,
+            particles: faults.keep(count_particles(&targets.entries))?.ok_or(Stop)?,
         };
         Ok(Self {
             seed: VariationSeed(loaded.root().document().seed).named("play"),
@@ -172,24 +184,27 @@ fn add_motion(
     scope: &Scope<'_>,
     targets: &mut TargetCheck,
     timelines: &TimelinePlans,
-) -> Result<Vec<(Origin, PlaybackPlan)>> {
+    faults: &mut Faults<'_>,
+) -> Planned<Vec<(Origin, PlaybackPlan)>> {
     let mut budget =
         Budget::new("the number of tweens and timeline steps to start", limits::ENTITIES);
     let mut components = Budget::new("the number of components", limits::ENTITIES);
     for (index, &(origin, doc)) in entities.iter().enumerate() {
         let total = targets.entries[index].fixed.total;
-        components.spend(total, doc.components.0.len()).in_field("components").at(origin)?;
+        faults.keep(
+            components.spend(total, doc.components.0.len()).in_field("components").at(origin),
+        )?;
         let tweens = each("tweens", &doc.tweens, |tween| {
             let tween = targets.own_tween(index, tween, scope)?;
             budget.spend(total, tween.size()).map(|()| tween)
         });
-        let tweens = tweens.at(origin)?;
+        let tweens = faults.keep(tweens.at(origin))?.unwrap_or_default();
         let playbacks = each("play", &doc.play, |playback| {
             let playback = timelines.playback(playback, Some(index), scope, targets)?;
             budget.spend(total, timelines.size(&playback)).map(|()| playback)
         });
         let fixed = &mut targets.entries[index].fixed;
-        fixed.playbacks = playbacks.at(origin)?;
+        fixed.playbacks = faults.keep(playbacks.at(origin))?.unwrap_or_default();
         fixed.tweens = tweens;
     }
     let playbacks = section(scope.loaded, "play", |doc| &doc.play).map(|(origin, playback)| {
@@ -197,7 +212,7 @@ fn add_motion(
         budget.spend(1, timelines.size(&playback)).at(origin)?;
         Ok((origin, playback))
     });
-    playbacks.collect()
+    playbacks.filter_map(|playback| faults.keep(playback).transpose()).collect()
 }
 
 /// The most particles that can be alive at once.

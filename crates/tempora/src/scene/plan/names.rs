@@ -19,9 +19,16 @@ impl<T> NameTable<T> {
         Self { kind, items: HashMap::new() }
     }
 
+    /// Of two with one name, the first stays.
     pub(super) fn insert(&mut self, name: &Name, item: T) -> Result<()> {
+        self.check_new(name)?;
+        self.items.insert(name.clone(), item);
+        Ok(())
+    }
+
+    pub(super) fn check_new(&self, name: &Name) -> Result<()> {
         require(!name.is_empty(), "a name cannot be empty")?;
-        let is_new = self.items.insert(name.clone(), item).is_none();
+        let is_new = !self.items.contains_key(name);
         require(is_new, format_args!("another {} is already called {name:?}", self.kind))
     }
 

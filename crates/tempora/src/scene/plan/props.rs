@@ -7,12 +7,13 @@ use glam::{Vec2, uvec2};
 use tempora_assets::document::{CameraDoc, EntityDoc, Scale, SpriteDoc};
 use tempora_core::{Color, FrameId, Group, Name};
 use tempora_sprite::{Camera, EmitterDef, LayerDef, PixelRect, Sprite, Transform};
+use tempora_state::ClipId;
 
 use super::animator::AnimatorPlan;
 use super::effects;
 use super::scope::Scope;
 use super::values::finite;
-use crate::scene::error::{ErrorContext, Result, SceneError, each, require};
+use crate::scene::error::{ErrorContext, Result, SceneError, all, each, require};
 use crate::scene::variation::{Numbers, VariationSeed, Varied};
 
 /// No sheet has this frame, so it draws nothing.
@@ -55,22 +56,29 @@ impl LiveProps {
         scope: &Scope<'_>,
     ) -> Result<Self> {
         let plain = SpriteDoc::default();
-        let sprite = doc.sprite.as_ref().or(animator.map(|_| &plain));
-        let sprite = sprite
-            .map(|doc| Ok::<_, SceneError>((frame(doc, animator, scope)?, SpriteStyle::new(doc)?)));
+        let has_animator = doc.animator.is_some();
+        let sprite = doc.sprite.as_ref().or(has_animator.then_some(&plain)).map(|doc| {
+            let first_clip = animator.and_then(AnimatorPlan::first_clip);
+            all! {
+                frame = frame(doc, has_animator.then_some(first_clip), scope);
+                style = SpriteStyle::new(doc);
+            }
+            Ok((frame, style))
+        });
         let layer = doc.layer.as_ref().map(|layer| effects::layer(layer, group, scope.assets));
         let camera = doc.camera.as_ref().map(|doc| camera(doc, scope));
         let mut seen = HashSet::new();
-        Ok(Self {
-            transform: TransformPlan::new(doc)?,
-            sprite: sprite.transpose().in_field("sprite")?,
-            camera: camera.transpose().in_field("camera")?,
-            layer: layer.transpose().in_field("layer")?,
-            emitters: each("emitters", &doc.emitters, |name| {
+        all! {
+            transform = TransformPlan::new(doc);
+            sprite = sprite.transpose().in_field("sprite");
+            camera = camera.transpose().in_field("camera");
+            layer = layer.transpose().in_field("layer");
+            emitters = each("emitters", &doc.emitters, |name| {
                 require(seen.insert(name), "an entity can have each emitter only once")?;
                 Ok((name.clone(), scope.emitters.get(name)?.clone()))
-            })?,
-        })
+            });
+        }
+        Ok(Self { transform, sprite, camera, layer, emitters })
     }
 
     pub(super) fn sprite(&self, seed: VariationSeed) -> Option<Sprite> {
@@ -108,17 +116,16 @@ impl TransformPlan {
             Ok(Numbers { values, varies_as_one: matches!(scale, Scale::Uniform(_)) })
         };
         let columns = doc.copies.columns.unwrap_or(u32::MAX);
-        require(columns > 0, "there must be at least one column")
-            .in_field("columns")
-            .in_field("copies")?;
-        Ok(Self {
-            position: Varied::new(&doc.position, finite).in_field("position")?,
-            rotation: Varied::new(&doc.rotation, |degrees| finite(&degrees.to_radians()))
-                .in_field("rotation")?,
-            scale: Varied::new(&doc.scale, scale).in_field("scale")?,
-            spacing: finite(&doc.copies.spacing).in_field("spacing").in_field("copies")?,
-            columns,
-        })
+        let has_columns = require(columns > 0, "there must be at least one column");
+        let radians = |degrees: &f32| finite(&degrees.to_radians());
+        all! {
+            _columns = has_columns.in_field("columns").in_field("copies");
+            position = Varied::new(&doc.position, finite).in_field("position");
+            rotation = Varied::new(&doc.rotation, radians).in_field("rotation");
+            scale = Varied::new(&doc.scale, scale).in_field("scale");
+            spacing = finite(&doc.copies.spacing).in_field("spacing").in_field("copies");
+        }
+        Ok(Self { position, rotation, scale, spacing, columns })
     }
 
     /// The transform of the copy at `index` among those of one parent.
@@ -154,9 +161,10 @@ impl SpriteStyle {
     }
 }
 
+/// `animator` is there if the entity has one, and holds the clip that it starts with.
 fn frame(
     doc: &SpriteDoc,
-    animator: Option<&AnimatorPlan>,
+    animator: Option<Option<ClipId>>,
     scope: &Scope<'_>,
 ) -> Result<Varied<FrameId>> {
     match (&doc.frame, &doc.text, animator) {
@@ -167,8 +175,8 @@ fn frame(
             Varied::new(frame, |name| scope.assets.frame(name)).in_field("frame")
         }
         (None, Some(text), _) => Ok(Varied::One(scope.assets.texts[text])),
-        (None, None, Some(animator)) => {
-            let first = animator.first_clip().and_then(|clip| scope.staged.frames_of(clip).next());
+        (None, None, Some(clip)) => {
+            let first = clip.and_then(|clip| scope.staged.frames_of(clip).next());
             Ok(Varied::One(first.map_or(NO_FRAME, |first| first.frame)))
         }
         (None, None, None) => {

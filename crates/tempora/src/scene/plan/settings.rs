@@ -7,7 +7,8 @@ use tempora_core::internal::Speed;
 
 use super::names::{NameTable, named_section};
 use super::values::finite;
-use crate::scene::error::{ErrorContext, Result, SceneError, each, require};
+use crate::scene::error::{ErrorContext, Result, SceneError, all, each, require};
+use crate::scene::faults::{Faults, Planned};
 use crate::scene::host::{Host, StagedAssets};
 
 /// Clocks look their groups up one by one, and advance them all at every step.
@@ -23,15 +24,17 @@ impl Settings {
         loaded: &LoadedScene,
         view: &ViewDoc,
         staged: &mut StagedAssets,
-    ) -> Result<Self> {
-        check(view).in_field("view")?;
+        faults: &mut Faults<'_>,
+    ) -> Planned<Self> {
+        faults.keep(check(view).in_field("view"))?;
         let (mut names, mut groups) = (NameTable::new("group"), Vec::new());
         for (origin, name, doc) in named_section(loaded, "groups", |doc| &doc.groups) {
             if groups.len() == MOST_GROUPS {
-                return Err(SceneError::over_limit("the number of groups", MOST_GROUPS)).at(origin);
+                let over = SceneError::over_limit("the number of groups", MOST_GROUPS);
+                faults.keep::<()>(Err(over).at(origin))?;
             }
-            names.insert(name, ()).at(origin)?;
-            Speed::new(doc.speed).in_field("speed").at(origin)?;
+            faults.keep(names.insert(name, ()).at(origin))?;
+            faults.keep(Speed::new(doc.speed).in_field("speed").at(origin))?;
             groups.push((staged.clocks.add_group(name), doc.clone()));
         }
         Ok(Self { view: view.clone(), groups })
@@ -57,9 +60,11 @@ impl Settings {
 fn check(view: &ViewDoc) -> Result<()> {
     const MOST_DEPTHS: usize = 1024;
     let fits = view.size.min_element() > 0 && view.size.max_element() <= limits::SIDE;
-    require(fits, format_args!("each side must be from 1 to {}", limits::SIDE)).in_field("size")?;
-    finite(&view.background.0).in_field("background")?;
-    view.duration.unwrap_or_default().check().in_field("duration")?;
+    all! {
+        _size = require(fits, format_args!("each side must be from 1 to {}", limits::SIDE)).in_field("size");
+        _background = finite(&view.background.0).in_field("background");
+        _duration = view.duration.unwrap_or_default().check().in_field("duration");
+    }
     if view.sort_by_y.len() > MOST_DEPTHS {
         return Err(SceneError::over_limit("the number of depths", MOST_DEPTHS))
             .in_field("sort_by_y");

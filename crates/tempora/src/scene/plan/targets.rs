@@ -1,8 +1,8 @@
 //! Checks that entries have what the tweens and timelines aimed at them need.
 
 use std::any::TypeId;
-use std::collections::HashMap;
 use std::collections::hash_map::Entry::{Occupied, Vacant};
+use std::collections::{HashMap, HashSet};
 
 use hecs::{Entity, EntityBuilder};
 use tempora_assets::document::TweenDoc;
@@ -30,13 +30,19 @@ pub(super) enum TargetNeed {
 pub(super) struct TargetCheck {
     pub(super) entries: Vec<Entry>,
     pub(super) names: NameTable<usize>,
+    /// The entries that have faults, so that what they lack may only follow from those.
+    unsound: HashSet<usize>,
     /// The component types of each entry that has been asked about.
     components: HashMap<usize, Vec<TypeId>>,
 }
 
 impl TargetCheck {
-    pub(super) fn new(entries: Vec<Entry>, names: NameTable<usize>) -> Self {
-        Self { entries, names, components: HashMap::new() }
+    pub(super) fn new(
+        entries: Vec<Entry>,
+        names: NameTable<usize>,
+        unsound: HashSet<usize>,
+    ) -> Self {
+        Self { entries, names, unsound, components: HashMap::new() }
     }
 
     /// Checks that an entry can be the target of a step.
@@ -46,6 +52,9 @@ impl TargetCheck {
         need: &TargetNeed,
         scope: &Scope<'_>,
     ) -> Result<()> {
+        if self.unsound.contains(&index) {
+            return Ok(());
+        }
         let entry = &self.entries[index];
         let who =
             entry.fixed.name.as_ref().map_or("this entity".into(), |name| format!("{name:?}"));

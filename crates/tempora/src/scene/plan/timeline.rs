@@ -6,7 +6,7 @@ use std::sync::Arc;
 use hecs::Entity;
 use tempora_assets::document::{PlaybackDoc, Step, TimelineDoc};
 use tempora_assets::limits;
-use tempora_core::{Ease, Group, Name, Plays, Time, UnknownName};
+use tempora_core::{Group, Name, Plays, Time, UnknownName};
 use tempora_tween::{Anchor, At, Child, Slot, Target, Targets, Timeline, TimelineDef, Tween};
 
 use super::budget::Budget;
@@ -16,7 +16,8 @@ use super::scope::Scope;
 use super::targets::{TargetCheck, TargetNeed};
 use super::tween::TweenPlan;
 use super::values;
-use crate::scene::error::{ErrorContext, Origin, Result, SceneError, each, require};
+use crate::scene::error::{ErrorContext, Origin, Result, SceneError, all, each, require};
+use crate::scene::faults::{Faults, Planned};
 use crate::scene::variation::VariationSeed;
 
 /// A timeline, or a group within one.
@@ -76,6 +77,12 @@ impl Requirements {
 }
 
 impl TimelinePlan {
+    /// What stands in for a timeline that has faults.
+    fn blank() -> Arc<Self> {
+        let (steps, target, requirements) = Default::default();
+        Arc::new(Self { template: TimelineDef::new(), steps, target, requirements })
+    }
+
     /// Steps with no target are aimed at the first slot.
     pub(in crate::scene) fn build<'a>(
         &self,
@@ -125,11 +132,15 @@ pub(super) struct TimelinePlans {
 }
 
 impl TimelinePlans {
-    pub(super) fn new(scope: &Scope<'_>, targets: &mut TargetCheck) -> Result<Self> {
+    pub(super) fn new(
+        scope: &Scope<'_>,
+        targets: &mut TargetCheck,
+        faults: &mut Faults<'_>,
+    ) -> Planned<Self> {
         let docs: Vec<_> = named_section(scope.loaded, "timelines", |doc| &doc.timelines).collect();
         let mut names = NameTable::new("timeline");
         for (index, &(origin, name, _)) in docs.iter().enumerate() {
-            names.insert(name, index).at(origin)?;
+            faults.keep(names.insert(name, index).at(origin))?;
         }
         let mut planner = Planner {
             scope,
@@ -141,8 +152,12 @@ impl TimelinePlans {
             depth: 0,
             budget: Budget::new("the number of steps in all timelines", limits::TIMELINE_STEPS),
         };
-        let plans = (0..docs.len()).map(|index| Ok((docs[index].0, planner.named(index)?)));
-        Ok(Self { plans: plans.collect::<Result<_>>()?, names })
+        let plans = docs.iter().enumerate().map(|(index, &(origin, ..))| {
+            // One that has lost a `target` would ask the wrong things of whoever plays it.
+            let plan = faults.keep(planner.named(index))?.filter(|_| !faults.is_damaged(origin));
+            Ok((origin, plan.unwrap_or_else(TimelinePlan::blank)))
+        });
+        Ok(Self { plans: plans.collect::<Planned<_>>()?, names })
     }
 
     /// Plans an item of the `play` list of the entry `player`, or with `None` of the scene.
@@ -205,15 +220,23 @@ impl Planner<'_> {
         if let Some(plan) = &self.done[index] {
             return Ok(plan.clone());
         }
-        let (origin, name, doc) = self.docs[index];
+        let name = self.docs[index].1;
         let is_open = self.open.contains(&index);
         require(!is_open, format_args!("the timeline {name:?} would be inside itself"))?;
-        require(doc.at.is_none(), "only a step has a position").in_field("at").at(origin)?;
         self.open.push(index);
+        let plan = self.checked(index);
+        self.open.pop();
+        // Its faults are reported once, however often it is named.
+        self.done[index] = Some(plan.as_ref().map_or_else(|_| TimelinePlan::blank(), Arc::clone));
+        plan
+    }
+
+    fn checked(&mut self, index: usize) -> Result<Arc<TimelinePlan>> {
+        let (origin, name, doc) = self.docs[index];
+        require(doc.at.is_none(), "only a step has a position").in_field("at").at(origin)?;
         let seed = self.scope.seed(origin).named(name);
         let inherited = Inherited { target: None, labels: &mut HashSet::new(), seed };
         let plan = Arc::new(self.group(doc, TimelineDef::new(), inherited).at(origin)?);
-        self.open.pop();
 
         self.budget.spend(1, plan.requirements.size(1)).at(origin)?;
         // Building the timeline checks it. It gets as many made-up entities as there will be real
@@ -223,7 +246,7 @@ impl Planner<'_> {
         let entities =
             |entry: usize| &targets[..self.targets.entries[entry].fixed.total.min(targets.len())];
         plan.build(entities).at(origin)?;
-        Ok(self.done[index].insert(plan).clone())
+        Ok(plan)
     }
 
     fn group(
@@ -233,38 +256,40 @@ impl Planner<'_> {
         outer: Inherited<'_>,
     ) -> Result<TimelinePlan> {
         let too_deep = || SceneError::over_limit("the nesting of timelines", limits::NESTING);
-        self.depth += 1;
-        if self.depth > limits::NESTING {
+        if self.depth == limits::NESTING {
             return Err(too_deep());
         }
-        let target = self.target(doc.target.as_ref())?;
+        self.depth += 1;
+        let named = self.target(doc.target.as_ref());
+        let target = named.as_ref().ok().copied().flatten();
         let fixed_size = target.map_or(0, |entry| self.targets.entries[entry].fixed.total);
         let mut requirements = Requirements { fixed_size, ..Requirements::default() };
         let steps = each("steps", doc.steps.iter().enumerate(), |(index, step)| {
             let inherited = Inherited {
-                target: target.or(outer.target),
+                target: target.or(outer.target.filter(|_| doc.target.is_none())),
                 labels: outer.labels,
                 seed: outer.seed.nth(index),
             };
             let (step, own) = self.step(step, inherited)?;
             requirements.add(own);
             Ok(step)
-        })?;
+        });
         self.depth -= 1;
+        let ease = doc.default_ease.as_ref().map(|name| self.scope.registry.ease(name));
+        all! {
+            _target = named;
+            steps = steps;
+            repeat_delay = doc.repeat_delay.check().in_field("repeat_delay");
+            duration = doc.default_duration.map(Time::check).transpose().in_field("default_duration");
+            ease = ease.transpose().in_field("default_ease");
+        }
         if requirements.depth > limits::NESTING {
             return Err(too_deep());
         }
 
-        let mut template = template
-            .plays(doc.plays.0)
-            .repeat_delay(doc.repeat_delay.check().in_field("repeat_delay")?);
-        if let Some(duration) = doc.default_duration {
-            template = template.default_duration(duration.check().in_field("default_duration")?);
-        }
-        if let Some(name) = &doc.default_ease {
-            let ease: Ease = self.scope.registry.ease(name).in_field("default_ease")?;
-            template = template.default_ease(ease);
-        }
+        let template = template.plays(doc.plays.0).repeat_delay(repeat_delay);
+        let template = duration.into_iter().fold(template, TimelineDef::default_duration);
+        let template = ease.into_iter().fold(template, TimelineDef::default_ease);
         Ok(TimelinePlan {
             template: if doc.yoyo { template.yoyo() } else { template },
             steps,
@@ -283,10 +308,13 @@ impl Planner<'_> {
             Step::Sequence(doc) | Step::Together(doc) => (&doc.at, None),
             _ => (&None, None),
         };
-        let at = position(at.as_deref().unwrap_or_default(), inherited.labels).in_field("at")?;
-        let target = self.target(target)?;
-        let target_entry = target.or(inherited.target);
-        let (action, mut requirements) = self.action(step, inherited)?;
+        let outer_target = inherited.target;
+        all! {
+            at = position(at.as_deref().unwrap_or_default(), inherited.labels).in_field("at");
+            target = self.target(target);
+            action = self.action(step, inherited);
+        }
+        let (target_entry, (action, mut requirements)) = (target.or(outer_target), action);
         // A step with a known target is checked against it now, and asks nothing of the player.
         if let Some(entry) = target_entry {
             for need in std::mem::take(&mut requirements.needs) {

@@ -9,7 +9,7 @@ use tempora_tween::{
 
 use super::scope::Scope;
 use super::values::{self, FromNumbers};
-use crate::scene::error::{ErrorContext, Result, SceneError, each, require};
+use crate::scene::error::{ErrorContext, Result, SceneError, all, each, require};
 use crate::scene::variation::{Numbers, VariationSeed, Varied};
 
 /// A checked tween with no target. Each copy of an entry gets its own, with its own variation.
@@ -49,27 +49,29 @@ enum MotionPlan {
 
 impl TweenPlan {
     pub(super) fn new(doc: &TweenDoc, scope: &Scope<'_>) -> Result<Self> {
-        let field = scope.registry.field(&doc.field).in_field("field")?;
-        let motion = MotionPlan::new(doc, field, scope)?;
-        let has_one_duration = doc.duration.is_none()
-            || !matches!(motion, MotionPlan::Keys(_) | MotionPlan::Spring(..));
-        require(has_one_duration, "keyframes and springs set their own duration")
-            .in_field("duration")?;
-        let can_turn = doc.turn.is_none() || scope.options.is_angle(field);
-        require(can_turn, format_args!("the field {:?} is not an angle", doc.field))
-            .in_field("turn")?;
         let named_ease = |name: &Name| Ok(scope.registry.ease(name)?);
         let ease = doc.ease.as_ref().map(|ease| Varied::new(ease, named_ease));
+        all! {
+            change = field_and_motion(doc, scope);
+            duration = doc.duration.as_ref().map(values::time).transpose().in_field("duration");
+            ease = ease.transpose().in_field("ease");
+            delay = values::time(&doc.delay).in_field("delay");
+            offset = values::time(&doc.offset).in_field("offset");
+            repeat_delay = values::time(&doc.repeat_delay).in_field("repeat_delay");
+            speed = values::speed(&doc.speed).in_field("speed");
+            stagger = doc.stagger.as_ref().map(stagger).transpose().in_field("stagger");
+        }
+        let (field, motion) = change;
         Ok(Self {
             field,
             motion,
-            duration: doc.duration.as_ref().map(values::time).transpose().in_field("duration")?,
-            ease: ease.transpose().in_field("ease")?,
-            delay: values::time(&doc.delay).in_field("delay")?,
-            offset: values::time(&doc.offset).in_field("offset")?,
-            repeat_delay: values::time(&doc.repeat_delay).in_field("repeat_delay")?,
-            speed: values::speed(&doc.speed).in_field("speed")?,
-            stagger: doc.stagger.as_ref().map(stagger).transpose().in_field("stagger")?,
+            duration,
+            ease,
+            delay,
+            offset,
+            repeat_delay,
+            speed,
+            stagger,
             plays: doc.plays.0,
             frequency: doc.frequency,
             turn: match doc.turn {
@@ -181,6 +183,30 @@ impl TweenPlan {
                 .fold(Tween::along(target, *field, path, duration), Tween::facing),
         }
     }
+}
+
+fn field_and_motion(doc: &TweenDoc, scope: &Scope<'_>) -> Result<(AnyField, MotionPlan)> {
+    let explain = || {
+        let ours = match doc.field.as_str() {
+            "opacity" => "\"alpha\", and goes from 0 to 1",
+            "color" | "colour" => "\"tint\"",
+            "angle" => "\"rotation\"",
+            _ => return None,
+        };
+        Some(format!("there is no field {:?}; it is called {ours}", doc.field))
+    };
+    let field = scope.registry.field(&doc.field);
+    let field =
+        field.map_err(|error| SceneError::from(error).explained(explain)).in_field("field")?;
+    let motion = MotionPlan::new(doc, field, scope)?;
+    let has_one_duration =
+        doc.duration.is_none() || !matches!(motion, MotionPlan::Keys(_) | MotionPlan::Spring(..));
+    require(has_one_duration, "keyframes and springs set their own duration")
+        .in_field("duration")?;
+    let can_turn = doc.turn.is_none() || scope.options.is_angle(field);
+    require(can_turn, format_args!("the field {:?} is not an angle", doc.field))
+        .in_field("turn")?;
+    Ok((field, motion))
 }
 
 impl MotionPlan {

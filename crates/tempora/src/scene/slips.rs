@@ -1,0 +1,189 @@
+//! Values that can be used, but are surely not what was meant.
+
+use std::fmt::Display;
+
+use glam::Vec2;
+use tempora_assets::document::{
+    ColorDoc, Document, EntityDoc, SheetDoc, Step, TimelineDoc, TweenDoc, Value, Vary,
+};
+use tempora_assets::internal::{FieldPath, color_of, warning_in};
+use tempora_assets::{DocumentFile, LoadedScene, Warning, limits};
+use tempora_core::Color;
+
+/// A tween may aim past 1 to get there early. Nobody aims this far.
+const HIGHEST_CHANNEL: f32 = 2.0;
+
+/// A warning for each slip in a scene's documents.
+pub(super) fn find(loaded: &LoadedScene) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    for file in loaded.files() {
+        Search { file, steps: Vec::new(), warnings: &mut warnings }.document(file.document());
+    }
+    warnings
+}
+
+#[derive(Clone, Copy)]
+enum PathStep {
+    Field(&'static str),
+    Item(usize),
+}
+
+struct Search<'a> {
+    file: &'a DocumentFile,
+    /// From the top of the document to the value in hand.
+    steps: Vec<PathStep>,
+    warnings: &'a mut Vec<Warning>,
+}
+
+impl Search<'_> {
+    fn document(&mut self, doc: &Document) {
+        self.field("view", Some(&doc.view), |this, view| {
+            this.field("background", Some(&view.background), Self::color);
+        });
+        self.list("sheets", doc.sheets.iter().map(|(_, sheet)| sheet), Self::sheet);
+        self.list("emitters", doc.emitters.iter(), |this, (_, emitter)| {
+            this.field("start_color", Some(&emitter.start_color), Self::color);
+            this.field("end_color", emitter.end_color.as_ref(), Self::color);
+        });
+        self.list("timelines", doc.timelines.iter().map(|(_, timeline)| timeline), Self::timeline);
+        self.list("entities", &doc.entities, Self::entity);
+    }
+
+    fn sheet(&mut self, sheet: &SheetDoc) {
+        self.field("pivot", sheet.pivot, Self::pivot);
+        self.list("frames", &sheet.frames, |this, frame| {
+            this.field("pivot", frame.pivot, Self::pivot)
+        });
+    }
+
+    fn entity(&mut self, entity: &EntityDoc) {
+        self.field("sprite", entity.sprite.as_ref(), |this, sprite| {
+            this.field("text", sprite.text.as_deref(), Self::text);
+            this.varied("tint", Some(&sprite.tint), Self::color);
+            this.field("pivot", sprite.pivot, Self::pivot);
+        });
+        self.field("layer", entity.layer.as_ref(), |this, layer| {
+            this.field("tint", Some(&layer.tint), Self::color);
+        });
+        self.list("tweens", &entity.tweens, Self::tween);
+    }
+
+    fn timeline(&mut self, timeline: &TimelineDoc) {
+        self.list("steps", &timeline.steps, |this, step| match step {
+            Step::Tween(tween) => this.tween(tween),
+            Step::Sequence(group) | Step::Together(group) => this.timeline(group),
+            _ => {}
+        });
+    }
+
+    fn tween(&mut self, tween: &TweenDoc) {
+        let check = |this: &mut Self, value: &Value| match (tween.field.as_str(), value) {
+            ("alpha", &Value::Number(alpha)) => this.alpha(alpha as f32),
+            ("tint", _) => color_of(value).into_iter().for_each(|it| this.color(&ColorDoc(it))),
+            _ => {}
+        };
+        for (name, value) in [("from", &tween.from), ("to", &tween.to), ("by", &tween.by)] {
+            self.varied(name, value.as_ref(), check);
+        }
+        self.list("keyframes", &tween.keyframes, |this, key| {
+            this.varied("to", Some(&key.to), check)
+        });
+    }
+
+    fn color(&mut self, color: &ColorDoc) {
+        let [red, green, blue, alpha] = color.0.to_array();
+        if red.max(green).max(blue) > HIGHEST_CHANNEL {
+            let alpha = if alpha > 1.0 { alpha / 255.0 } else { alpha };
+            let meant = Color::rgba(red / 255.0, green / 255.0, blue / 255.0, alpha);
+            self.warn(format_args!(
+                "a colour's channels are from 0 to 1, not to 255: write \"{meant}\""
+            ));
+        } else {
+            self.alpha(alpha);
+        }
+    }
+
+    fn alpha(&mut self, alpha: f32) {
+        if alpha.abs() > HIGHEST_CHANNEL {
+            self.warn(format_args!("alpha is from 0 (clear) to 1 (solid), not {alpha}"));
+        }
+    }
+
+    fn pivot(&mut self, pivot: Vec2) {
+        // A pivot may lie outside its picture, to swing it round a point nearby.
+        let reach = pivot.abs().max_element();
+        if reach >= 8.0 || reach > 2.0 && pivot == pivot.round() {
+            let Vec2 { x, y } = pivot;
+            self.warn(format_args!(
+                "a pivot is from 0 to 1 of the picture's size, but ({x}, {y}) looks like pixels: \
+                 (0.5, 1) is the middle of the bottom edge"
+            ));
+        }
+    }
+
+    fn text(&mut self, text: &str) {
+        const MOST_SHOWN: usize = 20;
+        let mut lacking = String::new();
+        for character in text.chars().filter(|c| !c.is_ascii_graphic() && !c.is_whitespace()) {
+            if !lacking.contains(character) && lacking.chars().count() < MOST_SHOWN {
+                lacking.push(character);
+            }
+        }
+        if !lacking.is_empty() {
+            self.warn(format_args!(
+                "the font has only ASCII, so each of {lacking:?} shows as a box"
+            ));
+        }
+    }
+
+    fn warn(&mut self, message: impl Display) {
+        if self.warnings.len() < limits::FAULTS {
+            let path =
+                self.steps.iter().rev().fold(FieldPath::default(), |path, &step| match step {
+                    PathStep::Field(name) => path.in_field(name),
+                    PathStep::Item(index) => path.in_item(index),
+                });
+            self.warnings.push(warning_in(self.file, &path, message));
+        }
+    }
+
+    fn field<T>(&mut self, name: &'static str, value: Option<T>, check: impl FnOnce(&mut Self, T)) {
+        if let Some(value) = value {
+            self.steps.push(PathStep::Field(name));
+            check(self, value);
+            self.steps.pop();
+        }
+    }
+
+    fn list<T>(
+        &mut self,
+        name: &'static str,
+        items: impl IntoIterator<Item = T>,
+        check: impl Fn(&mut Self, T),
+    ) {
+        self.field(name, Some(items), |this, items| {
+            for (index, item) in items.into_iter().enumerate() {
+                this.steps.push(PathStep::Item(index));
+                check(this, item);
+                this.steps.pop();
+            }
+        });
+    }
+
+    fn varied<T>(
+        &mut self,
+        name: &'static str,
+        vary: Option<&Vary<T>>,
+        check: impl Fn(&mut Self, &T),
+    ) {
+        self.field(name, vary, |this, vary| match vary {
+            Vary::One(value) => check(this, value),
+            Vary::Between(min, max) => {
+                this.field("min", Some(min), &check);
+                this.field("max", Some(max), &check);
+            }
+            Vary::Pick(values) => this.list("pick", values, &check),
+            _ => {}
+        });
+    }
+}
