@@ -68,6 +68,13 @@ pub enum AnimatorEventKind {
         /// The id that it was given.
         machine: MachineId,
     },
+    /// Other events were left out of a step that had more than
+    /// [`MAX_EVENTS_PER_STEP`](tempora_core::MAX_EVENTS_PER_STEP).
+    #[non_exhaustive]
+    Omitted {
+        /// How many.
+        count: u64,
+    },
 }
 
 /// Receives what a [`Driver`](crate::Driver) reports.

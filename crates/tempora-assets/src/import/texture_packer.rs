@@ -236,7 +236,7 @@ fn add_page(
             .map_err(|error| error.at(Place::entry("frame", position, &name)))?;
         match entry.triangles() {
             Some(triangles) => {
-                polygons.push(Polygon { frame: builder.sheet.frames.len() - 1, triangles })
+                polygons.push(Polygon { frame: builder.sheet.frames.len() - 1, triangles });
             }
             None if entry.triangles.is_some() => builder.warn(format_args!(
                 "the polygon of {} cannot be read, so it may show its neighbours' pixels",

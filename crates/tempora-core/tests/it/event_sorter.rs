@@ -31,7 +31,12 @@ fn sorting_in_spans_equals_a_stable_sort() {
             &mut events,
             |&(time, tie, _)| (time, tie),
             threads,
-            |_, spans, sort| spans.rev().inspect(|_| shared += 1).for_each(sort),
+            |_, spans, sort| {
+                for span in spans.rev() {
+                    shared += 1;
+                    sort(span);
+                }
+            },
         );
         assert!(events == expected, "{threads} threads");
         assert_eq!(shared, threads.min(5));

@@ -1,8 +1,10 @@
 //! Sharing a step out in batches of rows, and joining what they produce.
 
+use std::sync::{Mutex, PoisonError};
+
 use hecs::World;
 use smallvec::SmallVec;
-use tempora_core::internal::Room;
+use tempora_core::internal::{EventLimit, Room};
 use tempora_core::{Group, Time};
 use tempora_schedule::{Executor, for_each_batch};
 
@@ -29,7 +31,7 @@ pub(super) struct StepBuffers {
 }
 
 impl StepBuffers {
-    /// Brings every animator up to the clocks, and appends their events in no particular order.
+    /// Brings every animator up to the clocks, and appends their events. Each entity's are in order.
     pub(super) fn run(
         &mut self,
         world: &mut World,
@@ -41,16 +43,24 @@ impl StepBuffers {
         let groups = context.clocks.groups().chain([Group::DEFAULT]);
         self.nows.clear();
         self.nows.extend(groups.map(|group| context.clocks.now(group)));
-        let step = StepInputs { context, nows: &self.nows, start };
+        let mut limit = EventLimit::default();
+        let shared = Mutex::new((&mut *events, &mut limit));
+        let relieve = &|own: &mut Vec<AnimatorEvent>| {
+            let (events, limit) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
+            events.append(own);
+            limit.enforce(events);
+        };
+        let step = StepInputs { context, nows: &self.nows, start, relieve };
 
         step_rows(world, step, executor, &mut self.outputs);
         for output in &mut self.outputs {
-            events.append(&mut output.events);
+            relieve(&mut output.events);
             // Adding a component moves rows, so it has to wait until every batch is done.
             for (entity, fade) in output.first_fades.drain(..) {
                 world.insert_one(entity, fade).expect("nothing is despawned during a step");
             }
         }
+        limit.finish(events);
     }
 
     /// Frees the buffers if together they have far more than `room` for events.

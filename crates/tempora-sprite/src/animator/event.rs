@@ -1,7 +1,9 @@
 //! Animators' events, and putting them in host time.
 
 use hecs::Entity;
+use tempora_core::internal::Countable;
 use tempora_core::{Clocks, Group, Time};
+use tempora_state::internal::count_events;
 use tempora_state::{AnimatorEventKind, Listener, Pose};
 
 /// Something that happened to an entity's animator.
@@ -14,6 +16,19 @@ pub struct AnimatorEvent {
     pub entity: Entity,
     /// What happened.
     pub kind: AnimatorEventKind,
+}
+
+#[doc(hidden)]
+impl Countable for AnimatorEvent {
+    fn owner(&self) -> u64 {
+        self.entity.to_bits().get()
+    }
+
+    fn count(left_out: &[Self], out: &mut Vec<Self>) {
+        let last = left_out[left_out.len() - 1];
+        let counts = count_events(left_out.iter().map(|event| event.kind));
+        out.extend(counts.map(|kind| Self { kind, ..last }));
+    }
 }
 
 /// Puts what one animator reports in host time, and hands it to `record`.

@@ -17,7 +17,7 @@
 use hecs::Entity;
 use smallvec::SmallVec;
 use tempora_core::Time;
-use tempora_core::internal::SetBits;
+use tempora_core::internal::{MOST_EVENTS_HELD, SetBits};
 use tempora_state::internal::{is_animator_due, is_machine_due, try_next_frame, try_quiet_frame};
 use tempora_state::{Animator, Clips, Fade};
 
@@ -40,6 +40,8 @@ pub(super) struct StepInputs<'a> {
     /// Each group's time, and last the default group's again, for groups that the clocks lack.
     pub(super) nows: &'a [Time],
     pub(super) start: StepStart,
+    /// Takes a batch's events off its hands, when a very long step makes them many.
+    pub(super) relieve: &'a (dyn Fn(&mut Vec<AnimatorEvent>) + Sync),
 }
 
 /// What one batch produces. Aligned, so that threads filling neighbours share no cache line.
@@ -123,7 +125,7 @@ impl StepInputs<'_> {
         }
         match (try_next_frame(row.animator, clips, now, &mut recorder), row) {
             (Some(pose), AnimatorRow { animator, sprite: Some(sprite), .. }) => {
-                show(sprite, pose, animator)
+                show(sprite, pose, animator);
             }
             (Some(_), _) => {}
             (None, row) => self.drive(entity, row, output),
@@ -147,6 +149,9 @@ impl StepInputs<'_> {
             }
         });
         output.first_fades.extend(first_fade.map(|fade| (entity, fade)));
+        if output.events.len() > MOST_EVENTS_HELD {
+            (self.relieve)(&mut output.events);
+        }
     }
 
     #[inline]

@@ -22,6 +22,7 @@ enum SavedKind {
     StatesSkipped { count: u64 },
     UnknownClip,
     UnknownMachine,
+    Omitted { count: u64 },
 }
 
 impl SavedEventKind {
@@ -43,6 +44,7 @@ impl SavedEventKind {
             Live::StatesSkipped { count } => SavedKind::StatesSkipped { count },
             Live::UnknownClip { .. } => SavedKind::UnknownClip,
             Live::UnknownMachine { .. } => SavedKind::UnknownMachine,
+            Live::Omitted { count } => SavedKind::Omitted { count },
         })
     }
 
@@ -65,6 +67,7 @@ impl SavedEventKind {
                 Live::StateChanged { from: from.load(machines)?, to: to.load(machines)? }
             }
             SavedKind::StatesSkipped { count } => Live::StatesSkipped { count },
+            SavedKind::Omitted { count } => Live::Omitted { count },
             SavedKind::UnknownClip => Live::UnknownClip { clip: ClipId::FOREIGN },
             SavedKind::UnknownMachine => {
                 Live::UnknownMachine { machine: SavedMachineId::Foreign.load(machines)? }

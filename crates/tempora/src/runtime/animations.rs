@@ -155,6 +155,24 @@ impl Animations {
         self.tweens.set_simd(simd);
         self.particles.set_simd(simd);
     }
+
+    /// Sets whether a cleared world cancels every tween and timeline, as it does by default.
+    ///
+    /// hecs cannot tell [`World::clear`] from a [`World::spawn_at`] that takes the id of Tempora's own
+    /// entity. So a host that chooses its ids turns this off, and calls [`leave`](Self::leave) before
+    /// it clears or drops the world.
+    pub fn set_cancel_on_clear(&mut self, cancels: bool) {
+        self.tweens.set_cancel_on_clear(cancels);
+    }
+
+    /// Stops every tween and timeline, drops every closure, and despawns Tempora's own entity.
+    ///
+    /// Futures resolve as stopped. Clips, machines and clocks stay, ready for any world.
+    pub fn leave(&mut self, world: &mut World) {
+        self.tweens.leave(world, &self.clocks);
+        self.listeners.keep_first(0);
+        self.delivery.abandon();
+    }
 }
 
 /// Tweens and timelines.

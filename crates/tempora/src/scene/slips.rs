@@ -52,7 +52,7 @@ impl Search<'_> {
     fn sheet(&mut self, sheet: &SheetDoc) {
         self.field("pivot", sheet.pivot, Self::pivot);
         self.list("frames", &sheet.frames, |this, frame| {
-            this.field("pivot", frame.pivot, Self::pivot)
+            this.field("pivot", frame.pivot, Self::pivot);
         });
     }
 
@@ -86,7 +86,7 @@ impl Search<'_> {
             self.varied(name, value.as_ref(), check);
         }
         self.list("keyframes", &tween.keyframes, |this, key| {
-            this.varied("to", Some(&key.to), check)
+            this.varied("to", Some(&key.to), check);
         });
     }
 

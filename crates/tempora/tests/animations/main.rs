@@ -6,9 +6,11 @@ mod despawning;
 mod fields;
 mod futures;
 mod interruptions;
+mod long_steps;
 mod machines;
 mod memory;
 mod stepping;
+mod worlds;
 
 use tempora::prelude::*;
 

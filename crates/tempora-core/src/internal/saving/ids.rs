@@ -127,7 +127,7 @@ pub fn translate(kind: IdKind, id: u32) -> u32 {
 macro_rules! id_fields {
     ($($module:ident: $kind:ident($number:ty),)*) => {$(
         #[doc = concat!("For `#[serde(with)]` on the number of a ", stringify!($module), ".")]
-        #[expect(missing_docs, clippy::missing_errors_doc, reason = "only serde calls them")]
+        #[expect(missing_docs, reason = "only serde calls them")]
         pub mod $module {
             use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
