@@ -1,7 +1,7 @@
 //! Every workload of `tempora bench`, with its plain loop and the floor.
 //!
 //! ```sh
-//! cargo bench -p tempora-benches -- mixed
+//! cargo bench -p tempora-benches --bench workloads -- mixed
 //! ```
 
 use std::time::Duration;

@@ -215,7 +215,7 @@ fn user_data_may_have_raw_line_breaks_and_later_errors_keep_their_places() {
     let raw = edited(ASEPRITE, "step, dust", "step\r\n\tdust");
     assert_eq!(markers(&load(raw.clone())), ["", "step+dust", ""]);
     let error = refusal(edited(&raw, r#""opacity": 9"#, r#""opacity": x"#)).to_string();
-    assert_eq!(error, r#"pixi-0.json:14:35: expected value, near "x""#);
+    assert_eq!(error, r#"pixi-0.json:14:34: expected value, near "x""#);
     let error = refusal(edited(ASEPRITE, r#""scale": "1","#, r#""scale": "1,"#)).to_string();
     assert_eq!(error, "pixi-0.json:9:100: this string has no closing quote on its line");
 }

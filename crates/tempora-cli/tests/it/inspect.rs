@@ -23,9 +23,9 @@ lamp.json: aseprite-json, 3 frames on 1 page, 2 clips
 page  image     size
 0     lamp.png  12x4
 
-clip   frames  length  direction  plays
-blink  0-2     0.6 s   forward    forever
-cool   1-2     0.5 s   reverse    2
+clip   frames     length  direction  plays
+blink  0 2 1-2 1  1.1 s   forward    forever
+cool   1-2        0.5 s   reverse    2
 
 frame  name   size  page  at   duration
 0      red    4x4   0     0,0  100 ms

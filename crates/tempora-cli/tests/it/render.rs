@@ -93,8 +93,9 @@ fn a_gif_holds_a_still_picture_however_long_it_lasts() {
     let folder = workshop();
     render(&folder, "lamp.json --clip blink -o a.gif --plays 3");
     let (pictures, delays, repeat) = watch_gif(&folder, "a.gif");
-    assert_eq!(pictures, [RED, GREEN, BLUE].map(|color| Image::filled(4, 4, color).unwrap()));
-    assert_eq!((delays, repeat), (vec![10, 20, 30], Repeat::Finite(2)));
+    let colors = [RED, BLUE, GREEN, BLUE, GREEN];
+    assert_eq!(pictures, colors.map(|color| Image::filled(4, 4, color).unwrap()));
+    assert_eq!((delays, repeat), (vec![10, 30, 20, 30, 20], Repeat::Finite(2)));
 
     render(&folder, "slide.ron -o a.gif --to 700s --fps 1 --plays 1");
     let (pictures, delays, _) = watch_gif(&folder, "a.gif");

@@ -1,7 +1,7 @@
 //! Conditions and states, through an entity's controls.
 
 use hecs::{Entity, World};
-use tempora_core::{Group, Plays, ms};
+use tempora_core::{Plays, ms};
 use tempora_state::{
     AnimatorError, ClipDef, MachineDef, PlayOptions, StateMachine, Transition, Trigger,
 };
@@ -69,10 +69,9 @@ fn a_function_is_asked_every_step_and_can_read_the_world() {
 }
 
 #[test]
-fn transitions_go_on_at_zero_speed_on_a_standing_clock_and_after_completion() {
+fn transitions_go_on_at_zero_speed_and_after_completion() {
     let mut stage = pair(to("B").when("flag"));
     stage.control().set_speed(0.0).unwrap();
-    stage.clocks.pause(Group::DEFAULT);
     stage.step(10);
     stage.control().set("flag", true).unwrap();
     assert_eq!(stage.step(10), ["20 A to B", "20 b0"]);

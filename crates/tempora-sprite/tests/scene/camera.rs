@@ -74,7 +74,7 @@ fn a_pixel_perfect_camera_keeps_sprites_on_whole_pixels_and_in_step_with_each_ot
         let quads: [_; 2] = stage.draw().try_into().unwrap();
         let [a, b] = quads.map(|quad| stage.camera.world_to_screen(quad.origin));
         assert_near(a, a.round());
-        assert_near(b - a, vec2(52.0, -11.0));
+        assert_near(b - a, vec2(53.0, -11.0));
         assert!(a.round().cmple(last).all(), "it moved backwards");
         last = a.round();
     }

@@ -38,7 +38,7 @@ fn texels(stage: &Stage, quad: &Instance) -> BTreeMap<[u8; 4], [i32; 2]> {
 
 #[test]
 fn the_components_and_the_instance_have_their_documented_sizes() {
-    assert_eq!((size_of::<Transform>(), size_of::<Sprite>(), size_of::<Instance>()), (20, 76, 40));
+    assert_eq!((size_of::<Transform>(), size_of::<Sprite>(), size_of::<Instance>()), (20, 80, 40));
     let offsets = [
         offset_of!(Instance, origin),
         offset_of!(Instance, x_axis),

@@ -57,9 +57,10 @@ enum SavedFlag {
     FrameEvents,
     ChosenByState,
     Settling,
+    Moved,
 }
 
-const SAVED_FLAGS: [(SavedFlag, Flags); 7] = [
+const SAVED_FLAGS: [(SavedFlag, Flags); 8] = [
     (SavedFlag::Paused, Flags::PAUSED),
     (SavedFlag::Stopped, Flags::STOPPED),
     (SavedFlag::Disabled, Flags::DISABLED),
@@ -67,6 +68,7 @@ const SAVED_FLAGS: [(SavedFlag, Flags); 7] = [
     (SavedFlag::FrameEvents, Flags::FRAME_EVENTS),
     (SavedFlag::ChosenByState, Flags::STATE_CLIP),
     (SavedFlag::Settling, Flags::SETTLING),
+    (SavedFlag::Moved, Flags::MOVED),
 ];
 
 impl SavedAnimator {
@@ -164,9 +166,8 @@ impl Driver<'_, IgnoreEvents> {
         }
         // A new version of the machine may give its state another clip.
         let follows_state = self.is(Flags::STATE_CLIP) && !self.is(Flags::FROZEN);
-        let chosen = self.machine.as_ref().map(|running| running.state.clip(running.instance));
-        if follows_state && chosen != Some(self.animator.clip) {
-            self.wake_machine();
+        if let Some(running) = self.machine.as_mut().filter(|_| follows_state) {
+            running.instance.dirty |= running.state.clip(running.instance) != self.animator.clip;
         }
     }
 }

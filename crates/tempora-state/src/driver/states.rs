@@ -3,7 +3,7 @@
 //! | Exit | While the clip plays, it is tried | Once the clip is complete, also |
 //! |---|---|---|
 //! | None | At the end of a step | |
-//! | [`Exit::Finish`] | At the clip's end, or at the end of each play of an endless one | At the start and end of a step |
+//! | [`Exit::Finish`] | At the clip's end, or at the end of each play of an endless one | At the end of a step, and at the start of one after a seek or a reload |
 //! | [`Exit::At`] | At that time, and again in each later cycle | The same, once that time is past |
 //!
 //! The end of a step is [`Driver::decide`], which takes at most one transition, and looks only if
@@ -35,6 +35,7 @@ impl<'a, L: Listener> Driver<'a, L> {
     #[inline]
     pub fn decide(&mut self) {
         let frozen = self.is(Flags::FROZEN);
+        self.animator.flags.remove(Flags::MOVED);
         let Some(running) = &mut self.machine else { return };
         if !std::mem::take(&mut running.instance.dirty) || frozen {
             return;
@@ -51,8 +52,7 @@ impl<'a, L: Listener> Driver<'a, L> {
     /// all of the step. An ordinary one that comes before it still wins, at the step's end.
     #[inline]
     pub(super) fn take_overdue_exit(&mut self) {
-        let is_awake = self.machine.as_ref().is_some_and(|running| running.instance.dirty);
-        if is_awake
+        if self.is(Flags::MOVED)
             && self.is(Flags::COMPLETE)
             && !self.is(Flags::FROZEN)
             && let Some(edge) = self.first_open_edge().filter(|edge| edge.exit.is_some())
@@ -188,6 +188,7 @@ impl<'a, L: Listener> Driver<'a, L> {
     pub(super) fn wake_machine(&mut self) {
         if let Some(running) = &mut self.machine {
             running.instance.dirty = true;
+            self.animator.flags.insert(Flags::MOVED);
         }
     }
 

@@ -78,6 +78,9 @@ bitflags::bitflags! {
         /// It began at a phase, and its machine has yet to come to a state that it stays in for a
         /// step. Transitions keep the phase until then.
         const SETTLING = 1 << 14;
+        /// The playhead or the machine has changed since the machine last decided, so an exit may be
+        /// overdue. A parameter does not set this: it counts only at the end of a step.
+        const MOVED = 1 << 15;
 
         const FROZEN = Self::PAUSED.bits() | Self::STOPPED.bits() | Self::DISABLED.bits();
     }

@@ -23,6 +23,7 @@ use tempora_core::{Clocks, Group, Simd};
 use crate::error::{TweenError, span};
 use crate::event::{CancelReason, TimelineEvent, TimelineId, TweenEvent, TweenId};
 use crate::field::{Raw, Tweenable, ValueKind};
+use crate::storage::Page;
 use crate::storage::{local_id_of, page_of};
 use crate::timeline::{
     Playback, Player, Readings, TimelineControl, add_player, edit_player, stop_player,
@@ -308,7 +309,9 @@ impl Tweens {
         }
         self.loss = None;
         if !is_marked {
-            self.marker = (!self.state.pages.is_empty()).then(|| WorldMarker::spawn(world));
+            // A rollback leaves empty pages behind, which must not make a difference.
+            let is_idle = self.state.pages.iter().all(Page::is_empty);
+            self.marker = (!is_idle).then(|| WorldMarker::spawn(world));
         }
         result
     }

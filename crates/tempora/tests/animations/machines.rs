@@ -38,10 +38,6 @@ fn a_timed_transition_that_is_due_already_is_taken_at_the_start_of_the_step() {
         anim.step(world, ms(900)).unwrap();
         anim.add_machine(machine([to_idle().on_finish()])).unwrap();
     };
-    let condition: Cause<'_> = &|world, anim, hero| {
-        anim.step(world, ms(900)).unwrap();
-        anim.animator(world, hero).unwrap().set("ready", true).unwrap();
-    };
     let by_hand: Cause<'_> = &|world, anim, hero| {
         let mut control = anim.animator(world, hero).unwrap();
         control.play_with("dead", PlayOptions::new().plays(1)).unwrap();
@@ -52,7 +48,6 @@ fn a_timed_transition_that_is_due_already_is_taken_at_the_start_of_the_step() {
         (to_idle().on_finish(), seek),
         (to_idle().at(ms(250)), seek),
         (waiting(), reload),
-        (waiting(), condition),
         (to_idle().on_finish(), by_hand),
     ]
     .into_iter()

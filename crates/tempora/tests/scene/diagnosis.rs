@@ -56,7 +56,7 @@ fn faults_of_syntax_of_files_and_of_names_are_all_reported_in_order() {
         play: [^"v"],"#,
     );
     assert_faults(
-        r#"sheets: {"b": ^"gone.png", "c": ^"art\page.png", "d": ^"lost.png"}, entities: [(copies: ^0)]"#,
+        r#"sheets: {"b": ^"gone.png", "c": ^^"art\page.png", "d": ^"lost.png"}, entities: [(copies: ^0)]"#,
     );
     assert_faults(
         r#"sheets: {"b": (file: "page.png", clips: {"c": ^(frames: ["x"]), "d": ^(frames: [])})}"#,

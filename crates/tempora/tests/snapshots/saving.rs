@@ -292,10 +292,3 @@ fn a_crowd_takes_under_a_hundred_bytes_a_member() {
     let each = scene.save().len() / 2000;
     assert!(each < 100, "{each} bytes");
 }
-
-#[test]
-fn zz_write() {
-    let mut scene = new_program();
-    scene.load(include_bytes!("frozen-1.save")).unwrap();
-    fs::write("tests/snapshots/frozen-2.save", scene.save()).unwrap();
-}

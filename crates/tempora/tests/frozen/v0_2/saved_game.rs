@@ -115,6 +115,5 @@ fn the_stored_game_opens_whole() -> Outcome {
 
 #[test]
 fn the_same_game_saved_now_opens_whole() -> Outcome {
-    std::fs::write("tests/frozen/v0_2/files/game.save", play()?)?; // ZZ
     check(&play()?)
 }

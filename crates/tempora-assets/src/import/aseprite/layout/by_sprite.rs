@@ -73,6 +73,13 @@ pub(super) fn deal(tags: &[Tag], chosen: &[usize], sprites: &[Run<'_>]) -> Resul
         dealing.is_spanned &= is_spanned;
         dealing.is_ordered &= !own_tags.windows(2).any(|pair| pair[1].cannot_follow(pair[0]));
 
+        let twin = sprites.get(sprite + 1).filter(|next| is_like(&run, next));
+        if let Some(twin) = twin.filter(|_| own.is_empty() && !chosen.is_empty()) {
+            dealing.layout.doubts.push(format!(
+                "the numbers start again at {}, which was taken for another sprite but may be a layer",
+                quoted(twin.name),
+            ));
+        }
         for at in own.clone() {
             let tag = costs.tags[at];
             // Tags that could go on in the sprite before are moved here only by a guess.
@@ -97,6 +104,11 @@ pub(super) fn deal(tags: &[Tag], chosen: &[usize], sprites: &[Run<'_>]) -> Resul
         dealing.layout.copies.extend(run.layers.into_iter().map(copy));
     }
     Ok(dealing)
+}
+
+/// Whether two runs could be layers of one sprite, whose names leave the layer out.
+fn is_like(run: &Run<'_>, other: &Run<'_>) -> bool {
+    run.numbers.len() > 1 && run.numbers == other.numbers && run.label.title == other.label.title
 }
 
 /// What `--tagname-format {title}-{tag}` leaves in the tags' names.
