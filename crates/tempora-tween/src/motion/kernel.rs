@@ -111,7 +111,7 @@ impl Program {
             Kernel::Line => mix::line(lanes, kind.width(), &t, params, value),
             Kernel::Color => mix::color(lanes, space, &t, params, value),
             Kernel::Rotation => mix::rotation(lanes, &t, params, value),
-            Kernel::Along => along(lanes, &t, tables, value),
+            Kernel::Along => along(&t, tables, value),
             Kernel::Facing => facing(lanes, &t, tables, value),
             _ => value[..kind.words()].copy_from_slice(&params[..kind.words()]),
         }
@@ -160,23 +160,26 @@ impl Program {
 }
 
 #[inline(always)]
-fn along<const N: usize>(lanes: InUse<N>, t: &[f32; N], tables: &[Table], value: &mut Value<N>) {
-    for (lane, table) in lanes.into_iter().zip(tables) {
-        if let Table::Path(path) = table {
-            let point = path.point(t[lane]);
-            value[0][lane] = point.x.to_bits();
-            value[1][lane] = point.y.to_bits();
-        }
+fn paths(tables: &[Table]) -> impl Iterator<Item = &Path> {
+    tables.iter().map_while(|table| if let Table::Path(path) = table { Some(path) } else { None })
+}
+
+#[inline(always)]
+fn along<const N: usize>(t: &[f32; N], tables: &[Table], value: &mut Value<N>) {
+    let places = Path::locate_each(|| paths(tables), t);
+    for (lane, path) in (0..N).zip(paths(tables)) {
+        let point = path.point_at(t[lane], places[lane]);
+        value[0][lane] = point.x.to_bits();
+        value[1][lane] = point.y.to_bits();
     }
 }
 
 #[inline(always)]
 fn facing<const N: usize>(lanes: InUse<N>, t: &[f32; N], tables: &[Table], value: &mut Value<N>) {
+    let places = Path::locate_each(|| paths(tables), t);
     let (mut x, mut y) = ([0.0; N], [0.0; N]);
-    for (lane, table) in lanes.into_iter().zip(tables) {
-        if let Table::Path(path) = table {
-            [x[lane], y[lane]] = path.tangent(t[lane]).to_array();
-        }
+    for (lane, path) in (0..N).zip(paths(tables)) {
+        [x[lane], y[lane]] = path.tangent_at(t[lane], places[lane]).to_array();
     }
     for lane in lanes {
         value[0][lane] = atan2(y[lane], x[lane]).to_bits();

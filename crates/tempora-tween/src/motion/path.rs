@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use glam::{DVec2, Vec2};
+use prefetch_index::prefetch_index;
 
-use super::math::{atan2, whole_part};
+use super::math::atan2;
 use crate::error::TweenError;
 
 /// How many chords measure one curve. Speed then varies by well under a percent.
@@ -40,6 +41,13 @@ pub(crate) struct Measured {
     milestones: Vec<u32>,
     /// The number of intervals between those: a power of two, so that scaling a share is exact.
     intervals: f32,
+}
+
+/// A point of a path, as one of its chords and the share of the way along that.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    chord: u32,
+    within: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -125,49 +133,45 @@ impl Path {
     }
 
     /// The point a share `t` of the length along. Beyond the ends, the path goes on straight.
-    #[inline(always)]
     pub fn point(&self, t: f32) -> Vec2 {
-        if !(t > 0.0 && t < 1.0) {
-            return self.point_outside(t);
-        }
-        let (curve, parameter) = self.locate(t);
-        let [a, b, c, d] = self.0.polynomials[curve];
-        (a + (b + (c + d * parameter) * parameter) * parameter).as_vec2()
+        self.point_at(t, self.locate(t))
     }
 
     /// The direction of travel a share `t` of the length along, in radians from the x axis.
     pub fn heading(&self, t: f32) -> f32 {
-        let tangent = self.tangent(t);
+        let tangent = self.tangent_at(t, self.locate(t));
         atan2(tangent.y, tangent.x)
     }
 
-    /// The direction of travel, of no particular length.
+    /// [`point`](Self::point), given the `place` of `t`.
     #[inline(always)]
-    pub(super) fn tangent(&self, t: f32) -> DVec2 {
-        if t > 0.0 && t < 1.0 {
-            let (curve, parameter) = self.locate(t);
-            let [_, b, c, d] = self.0.polynomials[curve];
-            if parameter < 1.0 {
-                return b + (c + c + d * (3.0 * parameter)) * parameter;
-            }
+    pub(super) fn point_at(&self, t: f32, place: Place) -> Vec2 {
+        if !(t > 0.0 && t < 1.0) {
+            return self.point_outside(t, place);
         }
-        self.tangent_at_end(t)
+        let (curve, parameter) = self.curve_at(place);
+        let [a, b, c, d] = self.0.polynomials[curve];
+        (a + (b + (c + d * parameter) * parameter) * parameter).as_vec2()
+    }
+
+    /// The direction of travel, of no particular length, given the `place` of `t`.
+    #[inline(always)]
+    pub(super) fn tangent_at(&self, t: f32, place: Place) -> DVec2 {
+        let (curve, parameter) = self.curve_at(place);
+        if !(t > 0.0 && t < 1.0 && parameter < 1.0) {
+            return self.0.curves[curve].tangent(parameter);
+        }
+        let [_, b, c, d] = self.0.polynomials[curve];
+        b + (c + c + d * (3.0 * parameter)) * parameter
     }
 
     /// The point at an end of the path, or beyond it.
     #[inline(never)]
-    fn point_outside(&self, t: f32) -> Vec2 {
+    fn point_outside(&self, t: f32, place: Place) -> Vec2 {
         let end = if t > 0.0 { self.0.curves.last().map(|last| last.0[3]) } else { None };
         let end = end.unwrap_or(self.0.curves[0].0[0]);
         let beyond = f64::from(t - t.clamp(0.0, 1.0)) * self.0.length;
-        (end + self.tangent_at_end(t).normalize_or_zero() * beyond).as_vec2()
-    }
-
-    /// The direction at the end of a curve, where its tangent may vanish.
-    #[inline(never)]
-    fn tangent_at_end(&self, t: f32) -> DVec2 {
-        let (curve, parameter) = self.locate(if t > 0.0 { t.min(1.0) } else { 0.0 });
-        self.0.curves[curve].tangent(parameter)
+        (end + self.tangent_at(t, place).normalize_or_zero() * beyond).as_vec2()
     }
 
     pub(crate) fn measure(curves: Vec<Cubic>, chords_per_curve: usize) -> Self {
@@ -205,19 +209,49 @@ impl Path {
         }))
     }
 
-    /// The curve that lies a `share` of the length along, from 0 to 1, and its parameter there.
+    fn locate(&self, t: f32) -> Place {
+        Self::locate_each(|| [self].into_iter(), &[t])[0]
+    }
+
+    /// The place of each of `t` on its own of `paths`, or at the nearer end.
+    ///
+    /// A lane's look-ups wait for each other, so each has a loop of its own, in which those of many
+    /// lanes overlap.
     #[inline(always)]
-    fn locate(&self, share: f32) -> (usize, f64) {
-        let Measured { chords_per_curve, chord_share, shares, milestones, intervals, .. } =
-            &*self.0;
-        let mut chord = milestones[whole_part((share * intervals).into()) as usize] as usize;
-        // The first step is as likely as not, so it is taken without a branch.
-        chord += usize::from(shares[chord + 1] < share);
-        while shares[chord + 1] < share {
-            chord += 1;
+    pub(super) fn locate_each<'a, const N: usize, I: Iterator<Item = &'a Self>>(
+        paths: impl Fn() -> I,
+        t: &[f32; N],
+    ) -> [Place; N] {
+        let wanted = t.map(|t| if t > 0.0 { t.min(1.0) } else { 0.0 });
+        let (mut chords, mut starts, mut ends) = ([0; N], [0.0; N], [0.0; N]);
+        for (lane, Self(path)) in (0..N).zip(paths()) {
+            chords[lane] = path.milestones[(wanted[lane] * path.intervals) as u32 as usize];
+            prefetch_index(&path.shares, chords[lane] as usize + 1);
         }
-        let (start, end) = (shares[chord], shares[chord + 1]);
-        let within = if end > start { (share - start) / (end - start) } else { 0.0 };
+        for (lane, Self(path)) in (0..N).zip(paths()) {
+            let (shares, mut chord) = (&path.shares[..], chords[lane] as usize);
+            // The first two steps are as likely as not, so they are taken without a branch.
+            chord += usize::from(shares[chord + 1] < wanted[lane]);
+            chord += usize::from(shares[chord + 1] < wanted[lane]);
+            while shares[chord + 1] < wanted[lane] {
+                chord += 1;
+            }
+            chords[lane] = chord as u32;
+            starts[lane] = shares[chord];
+            ends[lane] = shares[chord + 1];
+        }
+        std::array::from_fn(|lane| {
+            let (start, end) = (starts[lane], ends[lane]);
+            let within = if end > start { (wanted[lane] - start) / (end - start) } else { 0.0 };
+            Place { chord: chords[lane], within }
+        })
+    }
+
+    /// The curve that `place` is on, and its parameter there.
+    #[inline(always)]
+    fn curve_at(&self, Place { chord, within }: Place) -> (usize, f64) {
+        let Measured { chords_per_curve, chord_share, .. } = *self.0;
+        let chord = chord as usize;
         let parameter = ((chord & (chords_per_curve - 1)) as i32 as f32 + within) * chord_share;
         (chord >> chords_per_curve.trailing_zeros(), parameter.into())
     }
