@@ -30,6 +30,10 @@ pub struct Input {
     held: Vec<Switch>,
     pressed: Vec<Switch>,
     released: Vec<Switch>,
+    /// The keys that were found down as the focus came, in this frame.
+    found_down: Vec<Switch>,
+    /// Those that then had one real press. It was a tap just after the focus came, unless more follow.
+    maybe_tapped: Vec<Switch>,
     pointer: Option<Vec2>,
     wheel: Vec2,
 }
@@ -79,8 +83,7 @@ impl Input {
     /// Lets a key or button up, if it is down.
     pub fn release(&mut self, switch: impl Into<Switch>) {
         let switch = switch.into();
-        if let Some(index) = self.held.iter().position(|held| *held == switch) {
-            self.held.swap_remove(index);
+        if remove(&mut self.held, switch) {
             insert(&mut self.released, switch);
         }
     }
@@ -98,6 +101,7 @@ impl Input {
     pub(super) fn end_frame(&mut self) {
         self.pressed.clear();
         self.released.clear();
+        self.found_down.clear();
         self.wheel = Vec2::ZERO;
     }
 
@@ -107,12 +111,10 @@ impl Input {
                 if let PhysicalKey::Code(code) = event.physical_key
                     && let Some(key) = Key::from_winit(code)
                 {
-                    // A key that was down as the focus came was pressed for another window. X11
-                    // and Windows make a press up for it, and any system may go on repeating it.
-                    if event.state.is_pressed() && (is_synthetic || event.repeat) {
-                        insert(&mut self.held, key.into());
-                    } else {
-                        self.set(key.into(), event.state);
+                    match event.state {
+                        ElementState::Pressed if is_synthetic => self.find_down(key.into()),
+                        ElementState::Pressed if event.repeat => self.repeat(key.into()),
+                        state => self.set(key.into(), state),
                     }
                 }
             }
@@ -132,17 +134,46 @@ impl Input {
                 }
             }),
             // The releases will go to another window, which would leave these held for ever.
-            WindowEvent::Focused(false) => self.released.append(&mut self.held),
+            WindowEvent::Focused(false) => {
+                self.released.append(&mut self.held);
+                self.maybe_tapped.clear();
+            }
             _ => {}
         }
     }
 
+    /// X11 and Windows make a press up for a key that is down as the focus comes. It was most likely
+    /// pressed for another window.
+    fn find_down(&mut self, key: Switch) {
+        insert(&mut self.held, key);
+        insert(&mut self.found_down, key);
+    }
+
+    fn repeat(&mut self, key: Switch) {
+        insert(&mut self.held, key);
+        remove(&mut self.maybe_tapped, key);
+    }
+
     fn set(&mut self, switch: Switch, state: ElementState) {
         match state {
+            // winit cannot tell the first repeat that a window gets from a press.
+            ElementState::Pressed if remove(&mut self.found_down, switch) => {
+                insert(&mut self.maybe_tapped, switch);
+            }
             ElementState::Pressed => self.press(switch),
-            ElementState::Released => self.release(switch),
+            ElementState::Released => {
+                if remove(&mut self.maybe_tapped, switch) {
+                    insert(&mut self.pressed, switch);
+                }
+                self.release(switch);
+            }
         }
     }
+}
+
+/// Takes `switch` out of a set, and says whether it was there.
+fn remove(set: &mut Vec<Switch>, switch: Switch) -> bool {
+    set.iter().position(|&it| it == switch).map(|index| set.swap_remove(index)).is_some()
 }
 
 /// Adds `switch` to a set, and says whether it is new there.
