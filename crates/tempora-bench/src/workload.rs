@@ -93,6 +93,8 @@ workloads! {
     Shakes "shakes",
     /// An endless tween of its tint in Oklab.
     Colors "colors",
+    /// An endless tween of its tint's RGB alone.
+    Flashes "flashes",
     /// An endless tween of a quaternion in a component of the host's.
     Rotations "rotations",
     /// A one-shot tween of 0.25 to 0.75 s, each completion starting the next.
@@ -195,6 +197,7 @@ impl Workload {
             Self::FrameWide => frames::wide(anim, entities),
             Self::FrameStill => frames::still(anim, entities),
             Self::FrameTrees => frames::trees(anim, entities),
+            Self::Flashes => each(anim, entities, with_sprite, motions::flashes),
             Self::Horde => horde::animated(anim, entities),
             #[cfg(feature = "gpu")]
             Self::Gpu => crate::workloads::gpu::rendered(anim, entities),
@@ -259,6 +262,7 @@ impl Workload {
             | Self::FrameWide
             | Self::FrameStill
             | Self::FrameTrees
+            | Self::Flashes
             | Self::Horde
             | Self::Gpu => {
                 drop(world.spawn_batch((0..entities).map(|_| motions::with_sprite())));

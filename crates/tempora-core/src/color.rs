@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
 use crate::math::lerp;
@@ -10,7 +11,7 @@ use crate::math::lerp;
 /// An sRGB colour with straight alpha. Channels run from 0 to 1, and are clamped only when drawn.
 ///
 /// In text it is `#rgb`, `#rgba`, `#rrggbb` or `#rrggbbaa`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub struct Color {
     /// Red.

@@ -107,6 +107,11 @@ pub(crate) fn colors(index: usize, entity: Entity) -> Result<Tween> {
     Ok(motion.repeat(tint.color_space(ColorSpace::Oklab)))
 }
 
+pub(crate) fn flashes(index: usize, entity: Entity) -> Result<Tween> {
+    let motion = Motion::mixed(index);
+    Ok(motion.repeat(Tween::from(entity, Sprite::RGB, Vec3::X, motion.duration)))
+}
+
 pub(crate) fn rotations(index: usize, entity: Entity) -> Result<Tween> {
     let (motion, mut rng) = (Motion::mixed(index), rng(index));
     let [from, to] = [(); 2].map(|()| {

@@ -1,7 +1,8 @@
 //! The fields of Tempora's own components that tweens can write.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use tempora_core::{Color, FrameId};
+use tempora_tween::internal::Lens;
 use tempora_tween::{Field, Registry, field};
 
 use crate::{Camera, Sprite, Transform};
@@ -21,6 +22,7 @@ macro_rules! fields {
         pub fn built_in_fields() -> Registry {
             let mut registry = Registry::new();
             $($(registry.add_field($component::$constant);)*)*
+            registry.add_field(Sprite::RGB);
             registry
         }
     };
@@ -65,4 +67,25 @@ fields! {
         /// The camera's rotation, in radians clockwise.
         ROTATION: f32 = rotation as "camera_rotation";
     }
+}
+
+impl Sprite {
+    /// The tint's red, green and blue alone, so that a flash leaves a fade of
+    /// [`ALPHA`](Self::ALPHA) running. They mix in sRGB.
+    ///
+    /// Files call it `rgb`.
+    // `field!` reaches only what has a path, and three of a colour's four channels have none.
+    pub const RGB: Field<Vec3> = Field::__from_lens(
+        const {
+            &Lens::new(
+                "rgb",
+                std::mem::offset_of!(Sprite, tint),
+                |sprite: &Sprite| Vec3::from_slice(&sprite.tint.to_array()),
+                |sprite: &mut Sprite| {
+                    let channels = bytemuck::bytes_of_mut(&mut sprite.tint);
+                    bytemuck::from_bytes_mut(&mut channels[..size_of::<Vec3>()])
+                },
+            )
+        },
+    );
 }

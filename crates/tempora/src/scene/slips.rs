@@ -79,7 +79,9 @@ impl Search<'_> {
     fn tween(&mut self, tween: &TweenDoc) {
         let check = |this: &mut Self, value: &Value| match (tween.field.as_str(), value) {
             ("alpha", &Value::Number(alpha)) => this.alpha(alpha as f32),
-            ("tint", _) => color_of(value).into_iter().for_each(|it| this.color(&ColorDoc(it))),
+            ("tint" | "rgb", _) => {
+                color_of(value).into_iter().for_each(|it| this.color(&ColorDoc(it)));
+            }
             _ => {}
         };
         for (name, value) in [("from", &tween.from), ("to", &tween.to), ("by", &tween.by)] {

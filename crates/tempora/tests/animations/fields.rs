@@ -79,3 +79,15 @@ fn built_in_fields_are_registered_by_name() {
     assert_eq!(registry.field("scale_x").unwrap().typed(), Some(Transform::SCALE_X));
     assert_eq!(registry.field("positon").unwrap_err().nearest(), Some("position"));
 }
+
+#[test]
+fn a_flash_of_the_rgb_leaves_a_fade_running() {
+    let (mut world, mut anim, hero) = scene();
+    anim.start(&mut world, Tween::to(hero, Sprite::ALPHA, 0.0, ms(400))).unwrap();
+    anim.start(&mut world, Tween::from(hero, Sprite::RGB, tempora::glam::Vec3::X, ms(200)))
+        .unwrap();
+    for tint in [Color::rgba(1.0, 0.5, 0.5, 0.75), Color::rgba(1.0, 1.0, 1.0, 0.5)] {
+        crate::step_and_replay(&mut world, &mut anim, &Sheets::new(), ms(100));
+        assert_eq!(world.get::<&Sprite>(hero).unwrap().tint, tint);
+    }
+}

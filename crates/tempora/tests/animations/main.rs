@@ -13,6 +13,7 @@ mod stepping;
 mod worlds;
 
 use tempora::prelude::*;
+use tempora::{Restore, Snapshot};
 
 /// A world with one sprite at the origin.
 fn scene() -> (World, Animations, Entity) {
@@ -34,4 +35,23 @@ fn clip(name: &str, first: u32, marker: &str) -> ClipDef {
     let mut def = ClipDef::new(name, (first..first + 4).map(FrameId)).fps(10.0);
     def.frames[2].markers.push(marker.into());
     def
+}
+
+/// Steps by `dt` three times over: plainly, after a rollback and after a load. All must agree.
+#[track_caller]
+fn step_and_replay(world: &mut World, anim: &mut Animations, sheets: &Sheets, dt: Time) {
+    let (mut snapshot, before) = (Snapshot::new(), anim.checksum(world));
+    anim.snapshot(world, &mut snapshot);
+    let bytes = anim.save(world, sheets).unwrap();
+    anim.step(world, dt).unwrap();
+    let after = anim.checksum(world);
+
+    anim.restore(world, &snapshot, Restore::Replace);
+    anim.step(world, dt).unwrap();
+    assert_eq!(anim.checksum(world), after, "after a rollback");
+
+    anim.load(world, sheets, &bytes, Restore::Replace).unwrap();
+    assert_eq!(anim.checksum(world), before, "as loaded");
+    anim.step(world, dt).unwrap();
+    assert_eq!(anim.checksum(world), after, "after a load");
 }

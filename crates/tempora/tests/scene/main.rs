@@ -1,5 +1,6 @@
 //! Tests of scenes from RON files.
 
+mod characters;
 mod diagnosis;
 mod errors;
 mod limits;

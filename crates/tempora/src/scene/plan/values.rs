@@ -5,6 +5,7 @@ use tempora_assets::document::{Value, Vary};
 use tempora_assets::internal::color_of;
 use tempora_core::internal::Speed;
 use tempora_core::{Color, Time};
+use tempora_sprite::Sprite;
 use tempora_tween::{AnyField, Tweenable, ValueKind};
 
 use super::scope::Scope;
@@ -65,7 +66,9 @@ pub(super) fn of_field(
 }
 
 fn numbers(field: AnyField, value: &Value, scope: &Scope<'_>) -> Result<Numbers> {
+    let is_rgb = field == Sprite::RGB.into();
     let (width, expected) = match field.kind() {
+        _ if is_rgb => (3, r##"a colour with no alpha, such as "#ff8800""##),
         ValueKind::Vec2 => (2, "(x, y), or one number for both"),
         ValueKind::Vec3 => (3, "(x, y, z), or one number for all"),
         ValueKind::Vec4 => (4, "four numbers, or one for all"),
@@ -76,8 +79,9 @@ fn numbers(field: AnyField, value: &Value, scope: &Scope<'_>) -> Result<Numbers>
     };
     let wrong = || SceneError::new(format_args!("the field {:?} takes {expected}", field.name()));
     match (field.kind(), value) {
-        (ValueKind::Color, _) => {
-            let color = color_of(value).ok_or_else(wrong)?;
+        (kind, _) if kind == ValueKind::Color || is_rgb => {
+            let color =
+                color_of(value).filter(|color| !is_rgb || color.a == 1.0).ok_or_else(wrong)?;
             Ok(Numbers { values: Vec4::from(color.to_array()).as_dvec4(), varies_as_one: true })
         }
         (ValueKind::Integer, Value::Text(frame)) => {
