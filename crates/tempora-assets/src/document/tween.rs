@@ -44,6 +44,8 @@ record! {
         ease: Option<Vary<Name>> = None,
         /// How long it waits before it begins.
         delay: Vary<Time> = Vary::One(Time::ZERO),
+        /// Whether it shows its `from` while it waits.
+        hold_start: bool = false,
         /// How far in it begins. Not for use in a timeline.
         offset: Vary<Time> = Vary::One(Time::ZERO),
         /// Spreads the starts of an entry's copies over time.

@@ -163,6 +163,11 @@ impl FieldMotion {
         self.start.map_or(Ok(()), check)
     }
 
+    /// The value that a `from` or a `from_to` shows first.
+    pub(crate) fn given_start(&self) -> Option<Raw> {
+        if let Motion::From(from) = self.motion { Some(from) } else { self.start }
+    }
+
     /// Whether it cannot run at all from a value that is not finite.
     #[inline]
     pub(crate) fn needs_start(&self) -> bool {

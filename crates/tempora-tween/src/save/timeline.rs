@@ -4,7 +4,7 @@
 //! playing one can be added to. A player's start values also belong to one exact list of children.
 
 use serde::{Deserialize, Serialize};
-use tempora_core::internal::saving::{Fault, entry, require};
+use tempora_core::internal::saving::{Fault, entry, incidental_if_default, require};
 use tempora_core::{Name, Plays, Time};
 
 use super::motion::SavedFieldMotion;
@@ -66,6 +66,8 @@ pub(super) struct SavedChildTween {
     same_curve: bool,
     accumulate: bool,
     pub(super) additive: bool,
+    #[serde(default, serialize_with = "incidental_if_default")]
+    holds_start: bool,
 }
 
 impl SavedTimeline {
@@ -190,6 +192,7 @@ impl SavedChildTween {
             same_curve: options.same_curve,
             accumulate: options.accumulate,
             additive: options.additive,
+            holds_start: options.holds_start,
         }
     }
 
@@ -207,6 +210,7 @@ impl SavedChildTween {
             same_curve: self.same_curve,
             accumulate: self.accumulate,
             additive: self.additive,
+            holds_start: self.holds_start,
             ..TweenOptions::new(parts, self.duration)
         };
         Ok(Kind::Tween(Targets(self.targets.clone()), Box::new(options)))

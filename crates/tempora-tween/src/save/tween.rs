@@ -3,7 +3,7 @@
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use tempora_core::internal::saving::{Fault, require};
+use tempora_core::internal::saving::{Fault, incidental_if_default, require};
 use tempora_core::internal::{Cycles, Playhead};
 use tempora_core::{Clocks, Group, Time};
 
@@ -40,6 +40,8 @@ pub(super) struct SavedTween {
     /// The entity and field that its first field follows.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     goal: Option<(Entity, FieldName)>,
+    #[serde(default, serialize_with = "incidental_if_default")]
+    holds_start: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -118,6 +120,7 @@ impl SavedTween {
             additive: curve.additive,
             delay: state.delay,
             kept: state.is(Flags::KEPT),
+            holds_start: state.is(Flags::HOLDS_START),
             reports_updates: state.is(Flags::REPORTS_UPDATES),
             playhead: state.playhead.rebased(clocks.now(state.group)),
             progress,
@@ -200,6 +203,7 @@ impl SavedTween {
             same_curve: self.same_curve,
             accumulate: self.accumulate,
             additive: self.additive,
+            holds_start: self.holds_start,
             ..TweenOptions::new(fields, Some(length))
         })
     }

@@ -226,7 +226,7 @@ impl Channel {
     #[inline]
     pub(super) fn reads_by(&self, now: Time) -> bool {
         let next = self.plan().members.get(self.state.reached as usize);
-        let start = |tween: usize| self.timeline.0.tweens[tween].first_start;
+        let start = |tween: usize| self.timeline.0.tweens[tween].first_read();
         next.is_some_and(|member| start(member.tween) <= self.state.playhead.at(now))
     }
 
@@ -398,13 +398,13 @@ impl<'p> OpenChannel<'p, '_> {
     #[inline]
     fn next_to_read(&self, furthest: Time) -> Option<(usize, Time)> {
         let member = self.state.reached as usize;
-        let start = self.layout.tweens[self.plan.members.get(member)?.tween].first_start;
+        let start = self.layout.tweens[self.plan.members.get(member)?.tween].first_read();
         (start <= furthest).then_some((member, start))
     }
 
     /// Writes the values at the instant that `member` starts, for the scalars that move after `since`.
     fn pose_before(&mut self, member: usize, since: Time) {
-        let start = self.tween(member).first_start;
+        let start = self.tween(member).first_read();
         let (before, (interval, _)) = (
             &self.plan.members[member].forerunners,
             self.plan.interval(self.plan.interval_at(start)),
@@ -416,7 +416,7 @@ impl<'p> OpenChannel<'p, '_> {
         // From its start on, only members that have read count: it must find what the host left.
         let swept = TimeRange { first: start, last: start.max(self.state.shown.1) };
         let touched = (candidates.start..self.plan.members.len())
-            .take_while(|&other| self.tween(other).first_start <= swept.last)
+            .take_while(|&other| self.tween(other).first_read() <= swept.last)
             .filter(|&other| self.state.found[other].is_some())
             .filter(|&other| self.tween(other).reach.meets(swept))
             .fold(passed, |scalars, other| scalars | self.plan.members[other].scalars);
@@ -459,7 +459,7 @@ impl<'p> OpenChannel<'p, '_> {
             (self.tween(claim.member as usize), self.state.found[claim.member as usize]);
         let Some(found) = found.filter(|_| scalars != 0) else { return };
         let value = match claim.placement {
-            Placement::Ahead => found,
+            Placement::Ahead => tween.value_ahead(found),
             Placement::Behind | Placement::Within => {
                 tween.sampler(found, self.seed()).value(pose.point(tween))
             }

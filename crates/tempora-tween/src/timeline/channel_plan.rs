@@ -47,7 +47,7 @@ pub(super) struct Interval {
     start: Time,
     /// The members among which are those that decide the channel.
     pub(super) candidates: Range<usize>,
-    /// The scalars of the members that have begun and not ended.
+    /// The scalars of the members that have begun, or hold their starts, and have not ended.
     moving: Mask,
     /// The claim of a member that is in no repeating scope, and that decides the whole channel alone.
     pub(super) sole: Option<Claim>,
@@ -103,7 +103,7 @@ pub(super) fn plan_channels(layout: &Layout) -> Vec<ChannelPlan> {
     let tweens = &layout.tweens;
     let (offsets, mut by_start): (Vec<_>, Vec<_>) =
         (0..tweens.len()).partition(|&index| tweens[index].curve.additive);
-    by_start.sort_by_key(|&index| tweens[index].first_start);
+    by_start.sort_by_key(|&index| tweens[index].first_read());
     let mut by_place = Vec::from_iter(by_start.into_iter().zip(0..));
     by_place.sort_by_key(|&(index, _)| {
         (tweens[index].target, tweens[index].motion.field.nesting_order())
@@ -151,7 +151,7 @@ struct Contenders {
     claims: [BTreeSet<Claim>; 4],
     /// The members in a repeating scope that is under way. Their claims change as it repeats.
     repeating: BTreeSet<usize>,
-    /// For each scalar, how many members have begun and not ended.
+    /// For each scalar, how many members have begun, or hold their starts, and have not ended.
     moving: [usize; 4],
 }
 
@@ -181,6 +181,10 @@ impl Contenders {
         Interval { start, candidates, moving, sole }
     }
 
+    fn begin_moving(&mut self, scalars: Mask) {
+        SetBits::<4>(scalars.into()).for_each(|scalar| self.moving[scalar] += 1);
+    }
+
     fn add(&mut self, scalars: Mask, claim: Claim) {
         SetBits::<4>(scalars.into()).for_each(|scalar| _ = self.claims[scalar].insert(claim));
     }
@@ -198,8 +202,11 @@ fn cut_intervals(channel: &mut ChannelPlan, layout: &Layout) {
     }
     let (mut contenders, mut edges) = (Contenders::default(), Vec::new());
     for (index, member) in channel.members.iter().enumerate() {
-        let reach = layout.tweens[member.tween].reach;
+        let FieldTween { reach, held_start, .. } = layout.tweens[member.tween];
         contenders.add(member.scalars, channel.claim(index, Placement::Ahead));
+        if held_start.is_some() {
+            contenders.begin_moving(member.scalars);
+        }
         edges.extend([
             (reach.first, Edge::Start, index),
             (reach.last + Time::TICK, Edge::End, index),
@@ -221,7 +228,9 @@ fn cut_intervals(channel: &mut ChannelPlan, layout: &Layout) {
                 0 => contenders.add(scalars, within),
                 _ => _ = contenders.repeating.insert(index),
             }
-            SetBits::<4>(scalars.into()).for_each(|scalar| contenders.moving[scalar] += 1);
+            if tween.held_start.is_none() {
+                contenders.begin_moving(scalars);
+            }
         } else {
             contenders.remove(scalars, within);
             contenders.repeating.remove(&index);

@@ -10,6 +10,7 @@ use super::def::{Kind, TimelineDef};
 use super::layout::{FieldTween, Layout, LoopScope, Signal};
 use super::{Anchor, Target, Targets};
 use crate::error::{TimelineError, TweenError, span};
+use crate::field::AnyField;
 use crate::motion::Curve;
 use crate::time_range::TimeRange;
 use crate::tween::{Timing, TweenOptions, check_cycles};
@@ -39,6 +40,7 @@ pub(super) fn compile(def: TimelineDef) -> Result<Layout, TimelineError> {
     let length = layout.place_children(&def, site, &mut labels)?;
     layout.close_scope(scope, check_cycles(cycles_of(&def, length))?);
     layout.find_reaches();
+    layout.settle_held_starts();
     layout.find_targets();
     Ok(Layout { def, labels, channels: plan_channels(&layout), ..layout })
 }
@@ -212,6 +214,7 @@ impl Layout {
                 fills_scope,
                 first_start: start,
                 reach: TimeRange::between(start, start + curve.length),
+                held_start: motion.given_start().filter(|_| options.holds_start),
             }));
         }
         Ok((first, end))
@@ -254,6 +257,26 @@ impl Layout {
                 tween.first_start += scope.start;
                 tween.reach = scope.extent();
                 index = scope.parent;
+            }
+        }
+    }
+
+    /// Leaves a held start only to the first tween on its scalars. A later one waits under what the
+    /// earlier ones show.
+    fn settle_held_starts(&mut self) {
+        if self.tweens.iter().all(|tween| tween.held_start.is_none()) {
+            return;
+        }
+        let mut tweens = Vec::from_iter(self.tweens.iter_mut().filter(|it| !it.curve.additive));
+        tweens.sort_by_key(|tween| (tween.target, tween.first_start));
+        for on_target in tweens.chunk_by_mut(|a, b| a.target == b.target) {
+            let mut written: Vec<AnyField> = Vec::new();
+            for tween in on_target {
+                let field = tween.motion.field;
+                tween.held_start.take_if(|_| written.iter().any(|other| other.meets(field)));
+                if !written.contains(&field) {
+                    written.push(field);
+                }
             }
         }
     }

@@ -79,9 +79,23 @@ pub(crate) struct FieldTween {
     pub(super) first_start: Time,
     /// The range of the timeline's time outside which its value cannot change.
     pub(super) reach: TimeRange,
+    /// What it shows until the playhead reaches it, in place of what it found.
+    pub(super) held_start: Option<Raw>,
 }
 
 impl FieldTween {
+    /// When it reads its field, in the timeline's time. That must be before a held start covers it.
+    #[inline]
+    pub(super) fn first_read(&self) -> Time {
+        if self.held_start.is_some() { Time::ZERO } else { self.first_start }
+    }
+
+    /// What it shows while it is ahead of the playhead, having found `found` in its field.
+    #[inline]
+    pub(super) fn value_ahead(&self, found: Raw) -> Raw {
+        self.held_start.unwrap_or(found)
+    }
+
     /// One play of it, in its scope's time.
     #[inline]
     pub(super) fn extent(&self) -> TimeRange {

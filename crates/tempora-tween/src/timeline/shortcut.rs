@@ -88,8 +88,11 @@ pub(super) fn wake(page: &mut PageMut<'_>, slot: u32) -> Option<()> {
         }
         let touched = plan.moved_within(swept(state.shown, (play, local)));
         if touched != 0 {
-            let value =
-                if claim.placement == Placement::Ahead { found } else { sampler.value(point) };
+            let value = if claim.placement == Placement::Ahead {
+                tween.value_ahead(found)
+            } else {
+                sampler.value(point)
+            };
             field.write(&mut page.access, entities.get(state.local_id), value, touched);
         }
     }

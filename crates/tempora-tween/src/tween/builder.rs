@@ -295,6 +295,16 @@ impl<T> Tween<T> {
         self.with(|options| options.delay = delay)
     }
 
+    /// Shows the value that it runs from while it waits: out a delay or a stagger, in a chain, or
+    /// for its turn in each play of a timeline. It must have a [`from`](Self::from) or a
+    /// [`from_to`](Self::from_to), and not be additive.
+    ///
+    /// A `from` then runs to what the field held before the wait, and keeps that goal if it is
+    /// started again. In a timeline, only the first tween on a field holds it.
+    pub fn hold_start(self) -> Self {
+        self.with(|options| options.holds_start = true)
+    }
+
     /// Sets the total number of plays. Each leg of a yoyo is one.
     #[inline]
     pub fn plays(self, plays: impl Into<Plays>) -> Self {

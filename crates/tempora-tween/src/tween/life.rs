@@ -153,7 +153,7 @@ impl OpenTween<'_, '_> {
 
         let begin = playhead.reaches(*mark);
         if begin > self.now().time {
-            return;
+            return self.hold_start();
         }
         self.begin(if begin == time {
             // On a standing clock, a time to come is now.
@@ -161,6 +161,39 @@ impl OpenTween<'_, '_> {
         } else {
             Moment::within_step(clocks, group, begin)
         });
+    }
+
+    /// Shows the start values that it was given, if it is to show them while it waits.
+    pub(super) fn hold_start(&mut self) {
+        if !self.state.is(Flags::HOLDS_START) {
+            return;
+        }
+        // A tween that has ended earlier in this step must not write its last value after these.
+        let owners: SmallVec<[u32; 4]> = self
+            .page
+            .page
+            .owners(self.state.local_id)
+            .take_while(|_| self.page.in_step())
+            .collect();
+        for slot in owners {
+            edit(self.page, slot, |owner| owner.catch_up());
+        }
+        for index in 0..self.state.field_count() {
+            let held = self.state.field_mut(index);
+            let (field, access) = (self.page.fields[held.field], &mut self.page.access);
+            // The value that a `from` runs to is about to be covered, so it becomes a `from_to`.
+            if let Motion::From(from) = held.motion
+                && let Some(found) = field.read(access, self.target)
+                && field.kind().is_usable(found)
+            {
+                held.motion = Motion::To(found);
+                held.start = from;
+                held.start_is_given = true;
+            }
+            if held.start_is_given {
+                field.write(access, self.target, held.start, field.full());
+            }
+        }
     }
 
     /// Ends its delay. Its playhead is on its mark at `at`.

@@ -33,6 +33,7 @@ pub(crate) struct TweenOptions {
     pub(crate) same_curve: bool,
     pub(crate) accumulate: bool,
     pub(crate) additive: bool,
+    pub(crate) holds_start: bool,
     /// The first option that was used where it makes no sense.
     pub(crate) misuse: Option<&'static str>,
 }
@@ -75,6 +76,7 @@ impl TweenOptions {
         let is_flagged =
             self.kept | self.reports_updates | self.same_curve | self.accumulate | self.additive;
         !is_flagged
+            && !self.holds_start
             && self.misuse.is_none()
             && self.goal.is_none()
             && (self.delay, self.gap, self.speed) == (Time::ZERO, Time::ZERO, 1.0)
@@ -104,6 +106,7 @@ impl TweenOptions {
             same_curve: false,
             accumulate: false,
             additive: false,
+            holds_start: false,
             misuse: None,
         }
     }
@@ -127,6 +130,12 @@ impl TweenOptions {
         if follows && (self.plays != Plays::ONCE || self.additive) {
             return Err(TweenError::Unsuitable(
                 "a tween that follows cannot repeat or be additive",
+            ));
+        }
+        let has_start = |field: &FieldMotion| field.given_start().is_some();
+        if self.holds_start && (self.additive || !self.fields.iter().any(has_start)) {
+            return Err(TweenError::Unsuitable(
+                "only a tween that has a `from`, and is not additive, can hold its start",
             ));
         }
         let curve = Curve {

@@ -57,8 +57,9 @@ pub(crate) fn add_tween(
     let state = TweenState::new(serial, local_id, options, timing, &mut session.state.fields);
     session.page(page_of(target)).on_older_offsets(local_id, state.offset_serial(), |page| {
         let mut tween = OpenTween::add(page, state);
-        if then == Then::Start {
-            tween.launch(at);
+        match then {
+            Then::Start => tween.launch(at),
+            Then::LeaveIdle => tween.hold_start(),
         }
         let id = tween.id;
         tween.close();

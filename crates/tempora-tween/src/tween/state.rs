@@ -48,6 +48,7 @@ bitflags! {
         const FOLLOWS = 1 << 4;
         const KEPT = 1 << 5;
         const REPORTS_UPDATES = 1 << 6;
+        const HOLDS_START = 1 << 7;
     }
 }
 
@@ -162,6 +163,7 @@ impl TweenState {
         flags.set(Flags::ADDITIVE, curve.additive);
         flags.set(Flags::FOLLOWS, curve.follows);
         flags.set(Flags::KEPT, options.kept);
+        flags.set(Flags::HOLDS_START, options.holds_start);
         flags.set(Flags::REPORTS_UPDATES, options.reports_updates);
         let plays = cycles.plays.count().map_or(0, |count| count.try_into().unwrap_or(IN_EXTRAS));
         let ease = curve.ease.index().map_or(IN_EXTRAS, |index| index as u8);

@@ -5,6 +5,7 @@ mod cues;
 mod despawning;
 mod fields;
 mod futures;
+mod held_starts;
 mod interruptions;
 mod long_steps;
 mod machines;

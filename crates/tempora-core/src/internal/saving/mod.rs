@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 
 pub use checksum::checksum;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::{Name, UnknownName};
 
@@ -64,6 +64,19 @@ pub fn counter(count: u64) -> Result<u64, Fault> {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(rename = "TemporaIncidental")]
 pub struct Incidental<T>(pub T);
+
+/// For `#[serde(default, serialize_with)]` on a field that a description has gained, so that the
+/// checksums of games that do not use it stay as they were. Skipping the field would change them.
+///
+/// # Errors
+/// If `value` cannot be serialised.
+pub fn incidental_if_default<T, S>(value: &T, to: S) -> Result<S::Ok, S::Error>
+where
+    T: Default + PartialEq + Serialize,
+    S: Serializer,
+{
+    if *value == T::default() { Incidental(value).serialize(to) } else { value.serialize(to) }
+}
 
 /// The name by which the checksum knows an [`Incidental`].
 const INCIDENTAL: &str = "TemporaIncidental";

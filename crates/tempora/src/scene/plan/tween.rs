@@ -32,6 +32,7 @@ pub(in crate::scene) struct TweenPlan {
     same_curve: bool,
     accumulate: bool,
     additive: bool,
+    holds_start: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -85,6 +86,7 @@ impl TweenPlan {
             same_curve: doc.yoyo_same_curve,
             accumulate: doc.accumulate,
             additive: doc.additive,
+            holds_start: doc.hold_start,
         })
     }
 
@@ -147,6 +149,7 @@ impl TweenPlan {
         let tween = if self.yoyo { tween.yoyo() } else { tween };
         let tween = if self.same_curve { tween.yoyo_same_curve() } else { tween };
         let tween = if self.accumulate { tween.accumulate() } else { tween };
+        let tween = if self.holds_start { tween.hold_start() } else { tween };
         if self.additive { tween.additive() } else { tween }
     }
 
