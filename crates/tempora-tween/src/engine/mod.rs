@@ -26,7 +26,7 @@ use crate::field::{Raw, Tweenable, ValueKind};
 use crate::storage::Page;
 use crate::storage::{local_id_of, page_of};
 use crate::timeline::{
-    Playback, Player, Readings, TimelineControl, add_player, edit_player, stop_player,
+    Playback, Player, Readings, TimelineControl, add_player, drop_targets, edit_player, stop_player,
 };
 use crate::tween::{
     Chains, Then, Tween, TweenControl, TweenOptions, add_tween, aim_spring, probe, start_line,
@@ -190,6 +190,20 @@ impl Tweens {
             });
             session.stop_all(ids.collect());
         });
+    }
+
+    /// Stops every tween of `entities`, and takes them out of every timeline.
+    ///
+    /// A timeline that has no other living target is stopped. Any other plays on, and never again
+    /// writes to these or cues them. Each call looks at every playing timeline.
+    pub fn stop_all(&mut self, world: &mut World, clocks: &Clocks, entities: &[Entity]) {
+        if entities.is_empty() {
+            return;
+        }
+        let mut entities = entities.to_vec();
+        entities.sort_unstable();
+        entities.iter().for_each(|&entity| self.stop_entity(world, clocks, entity));
+        self.open(world, clocks, |session| drop_targets(session, &entities));
     }
 
     /// Stops every tween in `group`. This does not reach into timelines.

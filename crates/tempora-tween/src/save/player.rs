@@ -4,7 +4,7 @@ use hecs::Entity;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use tempora_core::internal::Playhead;
-use tempora_core::internal::saving::{Fault, Table, require};
+use tempora_core::internal::saving::{Fault, Table, incidental_if_default, require};
 use tempora_core::{Clocks, Group, PlayState, Time};
 
 use super::timeline::{SavedTimeline, Timelines};
@@ -35,6 +35,9 @@ pub(super) struct SavedPlayer {
     /// The host time of a start that has not been announced yet.
     unannounced: Option<Time>,
     progress: Progress,
+    /// The targets that it has let go of, in order.
+    #[serde(default, serialize_with = "incidental_if_default")]
+    dropped: Box<[Entity]>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -71,6 +74,7 @@ impl SavedPlayer {
             serial: player.id.serial,
             timeline: timelines.index_of(&*timeline.0, || SavedTimeline::of(timeline, describer)),
             slots: player.slots.clone(),
+            dropped: player.dropped.clone(),
             group: player.group,
             playhead: player.playhead.rebased(now),
             kept: player.kept,
@@ -103,6 +107,7 @@ impl SavedPlayer {
         };
         let is_within = (Time::ZERO..=layout.cycles().total()).contains(&self.position);
         require(is_within, "its position is out of range")?;
+        require(self.dropped.is_sorted(), "the targets that it has let go of are out of order")?;
         require(self.reached as usize <= layout.tweens.len(), "it has reached too many tweens")?;
         require(self.kept || ending.is_none(), "it has ended, and is not kept")?;
 
@@ -117,6 +122,7 @@ impl SavedPlayer {
             id: TimelineId::unplaced(self.serial),
             timeline: timeline.clone(),
             slots: self.slots.clone(),
+            dropped: self.dropped.clone(),
             channels: SmallVec::new(),
             group: self.group,
             playhead: self.playhead.rebased(now),

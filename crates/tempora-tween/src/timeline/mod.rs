@@ -31,7 +31,9 @@ pub(crate) use hand_over::{hand_over_before_waking, hand_over_to_now, is_contest
 use hecs::Entity;
 use layout::Layout;
 pub(crate) use player::Player;
-pub(crate) use playing::{add_player, edit_player, readings, schedule_channels, stop_player};
+pub(crate) use playing::{
+    add_player, drop_targets, edit_player, readings, schedule_channels, stop_player,
+};
 pub use position::{Anchor, At, IntoAt};
 pub(crate) use signals::Passed;
 use smallvec::SmallVec;

@@ -25,6 +25,8 @@ pub(crate) struct Player {
     pub(crate) id: TimelineId,
     pub(crate) timeline: Timeline,
     pub(crate) slots: SmallVec<[Entity; 2]>,
+    /// The targets that it has let go of, in order. They have no channels, and get no cues.
+    pub(crate) dropped: Box<[Entity]>,
     pub(crate) channels: SmallVec<[ChannelId; 4]>,
     pub(crate) group: Group,
     pub(crate) playhead: Playhead,
@@ -66,6 +68,7 @@ impl Player {
             id: TimelineId::unplaced(0),
             timeline,
             slots,
+            dropped: Box::default(),
             channels: SmallVec::new(),
             group,
             playhead,
@@ -80,7 +83,12 @@ impl Player {
     }
 
     pub(crate) fn targets(&self) -> impl Iterator<Item = Entity> {
-        self.layout().targets.iter().map(|target| target.resolve(&self.slots))
+        let all = self.layout().targets.iter().map(|target| target.resolve(&self.slots));
+        all.filter(|&target| !self.has_dropped(target))
+    }
+
+    pub(super) fn has_dropped(&self, target: Entity) -> bool {
+        self.dropped.binary_search(&target).is_ok()
     }
 
     pub(crate) fn state(&self) -> PlayState {
@@ -251,6 +259,9 @@ impl Player {
         let motion = Move { from, to, includes_from, repeats };
         let Output { passed, timeline_events, .. } = output;
         signals::collect(self.layout(), &self.slots, motion, passed);
+        if !self.dropped.is_empty() {
+            passed.retain(|it| !matches!(it.kind, TimelineEventKind::Cue(target, _) if self.has_dropped(target)));
+        }
         timeline_events.extend(passed.drain(..).map(|Passed { position, kind, .. }| {
             TimelineEvent { time: stamp(position), timeline: self.id, kind }
         }));

@@ -49,6 +49,25 @@ pub(crate) fn stop_player(session: &mut Session<'_>, id: TimelineId) {
     edit_player(session, id, |player, clocks, output| (player.stop(clocks, output), ()));
 }
 
+/// Takes `entities`, which are in order, out of every timeline. One that has no other living target
+/// is stopped instead.
+pub(crate) fn drop_targets(session: &mut Session<'_>, entities: &[Entity]) {
+    let is_leaving = |target: Entity| entities.binary_search(&target).is_ok();
+    let players = session.state.players().filter(|player| player.targets().any(is_leaving));
+    for id in Vec::from_iter(players.map(|player| player.id)) {
+        let Some(mut player) = take_player(session, id) else { continue };
+        if player.targets().any(|target| !is_leaving(target) && session.world.contains(target)) {
+            let leaving = player.targets().filter(|&target| is_leaving(target));
+            player.dropped = leaving.chain(player.dropped.iter().copied()).collect();
+            player.dropped.sort_unstable();
+            remove_dropped_channels(session, &player);
+        } else {
+            player.stop(session.clocks, &mut session.state.output);
+        }
+        put_player(session, player, None);
+    }
+}
+
 /// Has the player `id` go on with `timeline`, which is its own with more children at the end.
 pub(super) fn extend_player(
     session: &mut Session<'_>,
@@ -140,7 +159,7 @@ fn add_channels(
     layout.tweens.iter().for_each(|tween| _ = session.state.fields.add(tween.motion.field));
     for (index, plan) in layout.channels.iter().enumerate() {
         let target = plan.target.resolve(&player.slots);
-        if lives(session, target) {
+        if lives(session, target) && !player.has_dropped(target) {
             session.admit(target);
             let mut page = session.page(page_of(target));
             let channel = Channel::add(&mut page, player, index, local_id_of(target), readings);
@@ -151,4 +170,13 @@ fn add_channels(
 
 fn remove_channels(session: &mut Session<'_>, player: &mut Player) {
     player.channels.drain(..).for_each(|channel| session.remove_channel(player.id, channel));
+}
+
+fn remove_dropped_channels(session: &mut Session<'_>, player: &Player) {
+    for &id in &player.channels {
+        let channel = session.state.pages[id.page as usize].channel(player.id, id);
+        if channel.is_some_and(|it| player.has_dropped(it.plan().target.resolve(&player.slots))) {
+            session.remove_channel(player.id, id);
+        }
+    }
 }

@@ -7,8 +7,8 @@ use hecs::{Entity, World};
 use tempora_core::{Clocks, Group, Name, Simd, Time, TimeError};
 use tempora_schedule::Executor;
 use tempora_sprite::{
-    AnimatorControl, Animators, EmitterControl, EmitterDef, EmitterError, LayerControl, LayerDef,
-    LayerError, Parallax, Particles, Sheets, built_in_fields,
+    AnimatorControl, Animators, EmitterControl, EmitterDef, EmitterError, Emitters, LayerControl,
+    LayerDef, LayerError, Parallax, Particles, Sheets, built_in_fields,
 };
 use tempora_state::{
     AnimatorError, ClipDef, ClipError, ClipId, Clips, MachineDef, MachineError, MachineId, Machines,
@@ -165,6 +165,32 @@ impl Animations {
         self.tweens.set_cancel_on_clear(cancels);
     }
 
+    /// Stops all that animates `entities`, as a pool must before it uses them again.
+    ///
+    /// Their tweens, animators and emitters are stopped, and their layers paused. A timeline that
+    /// has no other living target is stopped. Any other plays on, and never again writes to these
+    /// or cues them. Values stay as they are, but for shakes and punches, which leave no trace.
+    ///
+    /// Each call looks at every playing timeline, so give it all of a frame's entities at once.
+    pub fn stop_all(&mut self, world: &mut World, entities: &[Entity]) {
+        self.tweens.stop_all(world, &self.clocks, entities);
+        for &entity in entities {
+            if let Ok(mut animator) = self.animator(world, entity) {
+                animator.stop();
+            }
+            if let Ok(mut layer) = self.layer(world, entity) {
+                layer.pause();
+            }
+            let emitters =
+                world.query_one_mut::<&Emitters>(entity).into_iter().flat_map(Emitters::iter);
+            for name in Vec::from_iter(emitters.map(|emitter| emitter.name().clone())) {
+                if let Ok(mut emitter) = self.emitter(world, entity, &name) {
+                    emitter.stop();
+                }
+            }
+        }
+    }
+
     /// Stops every tween and timeline, drops every closure, and despawns Tempora's own entity.
     ///
     /// Futures resolve as stopped. Clips, machines and clocks stay, ready for any world.
@@ -246,7 +272,7 @@ impl Animations {
         self.tweens.retarget_each(world, &self.clocks, goals)
     }
 
-    /// Stops every tween of `entity`. This does not reach into timelines.
+    /// Stops every tween of `entity`. [`stop_all`](Self::stop_all) reaches into timelines too.
     pub fn stop_entity(&mut self, world: &mut World, entity: Entity) {
         self.tweens.stop_entity(world, &self.clocks, entity);
     }

@@ -10,6 +10,7 @@ mod interruptions;
 mod long_steps;
 mod machines;
 mod memory;
+mod pooling;
 mod stepping;
 mod worlds;
 
