@@ -113,6 +113,8 @@ workloads! {
     Clips "clips",
     /// A machine of four states with markers, with 1% changing a parameter each step.
     Machines "machines",
+    /// As machines, with each of four clip sets on a quarter of them.
+    ClipSets "clip-sets",
     /// Per live particle: drag, spin, size and colour over life, through to instance data.
     Particles "particles",
     /// An emitter: nine in ten idle, the rest with about five particles; through to instance data.
@@ -198,6 +200,7 @@ impl Workload {
             Self::FrameStill => frames::still(anim, entities),
             Self::FrameTrees => frames::trees(anim, entities),
             Self::Flashes => each(anim, entities, with_sprite, motions::flashes),
+            Self::ClipSets => clips::clip_sets(anim, entities),
             Self::Horde => horde::animated(anim, entities),
             #[cfg(feature = "gpu")]
             Self::Gpu => crate::workloads::gpu::rendered(anim, entities),
@@ -263,6 +266,7 @@ impl Workload {
             | Self::FrameStill
             | Self::FrameTrees
             | Self::Flashes
+            | Self::ClipSets
             | Self::Horde
             | Self::Gpu => {
                 drop(world.spawn_batch((0..entities).map(|_| motions::with_sprite())));

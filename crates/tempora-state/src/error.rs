@@ -2,7 +2,7 @@
 
 use tempora_core::{Name, SpeedError, Time, TimeError, UnknownName};
 
-use crate::{ClipId, ParamKind};
+use crate::{ClipId, ClipSetId, ParamKind};
 
 /// A refused call on an animator or its state machine. Nothing has changed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -20,6 +20,9 @@ pub enum AnimatorError {
     /// The clip is from another registry.
     #[error("{0:?} is not in this registry")]
     UnknownClip(ClipId),
+    /// The clip set is from another registry.
+    #[error("{0:?} is not in this registry")]
+    UnknownClipSet(ClipSetId),
     /// The state is another machine's, or was removed when its machine was replaced.
     #[error("the state is not one of this machine's")]
     UnknownState,

@@ -44,7 +44,8 @@ mod playback;
 mod player;
 
 pub use clip::{
-    Clip, ClipDef, ClipDirection, ClipError, ClipFault, ClipFrame, ClipId, Clips, MarkerId, Pose,
+    Clip, ClipDef, ClipDirection, ClipError, ClipFault, ClipFrame, ClipId, ClipSet, ClipSetId,
+    Clips, MarkerId, Pose,
 };
 pub use driver::{Driver, Parts, PlayOptions};
 pub use error::AnimatorError;

@@ -3,7 +3,8 @@
 use tempora_core::{Time, TimeError};
 
 use crate::{
-    Animator, AnimatorEventKind, Clips, Driver, Fade, Listener, Machines, Parts, Pose, StateMachine,
+    Animator, AnimatorEventKind, ClipSetId, Clips, Driver, Fade, Listener, Machines, Parts, Pose,
+    StateMachine,
 };
 
 /// An [`Animator`] with its own clock, fade, events and optional [`StateMachine`].
@@ -27,6 +28,7 @@ pub struct Player {
     animator: Animator,
     machine: Option<StateMachine>,
     fade: Fade,
+    clip_set: Option<ClipSetId>,
     now: Time,
     pending: Reports,
     events: Vec<(Time, AnimatorEventKind)>,
@@ -60,6 +62,12 @@ impl Player {
         Self { animator, machine: Some(machine), ..Self::default() }
     }
 
+    /// Has its machine look clips up in `set` first.
+    #[must_use]
+    pub fn with_clip_set(self, set: ClipSetId) -> Self {
+        Self { clip_set: Some(set), ..self }
+    }
+
     /// Moves on by `dt`.
     ///
     /// # Errors
@@ -81,8 +89,8 @@ impl Player {
         clips: &'a Clips,
         machines: &'a Machines,
     ) -> Driver<'a, impl Listener> {
-        let Self { animator, machine, fade, now, pending, .. } = self;
-        let parts = Parts { animator, machine: machine.as_mut(), fade };
+        let Self { animator, machine, fade, clip_set, now, pending, .. } = self;
+        let parts = Parts { animator, machine: machine.as_mut(), fade, clip_set: *clip_set };
         Driver::new(clips, machines, parts, *now, pending)
     }
 

@@ -106,10 +106,10 @@ pub mod clips {
     pub use tempora_sprite::{AnimatorControl, Animators, CrossFade, IdOrName};
     pub use tempora_state::{
         Animator, AnimatorError, Clip, ClipChoice, ClipDef, ClipDirection, ClipError, ClipFault,
-        ClipFrame, ClipId, Clips, Compare, Condition, Exit, Fade, Looping, Machine, MachineDef,
-        MachineError, MachineFault, MachineId, Machines, MarkerId, Param, ParamDef, ParamKind,
-        ParamType, ParamValue, PlayOptions, Pose, StateDef, StateId, StateMachine, Transition,
-        Trigger,
+        ClipFrame, ClipId, ClipSet, ClipSetId, Clips, Compare, Condition, Exit, Fade, Looping,
+        Machine, MachineDef, MachineError, MachineFault, MachineId, Machines, MarkerId, Param,
+        ParamDef, ParamKind, ParamType, ParamValue, PlayOptions, Pose, StateDef, StateId,
+        StateMachine, Transition, Trigger,
     };
 }
 

@@ -42,6 +42,9 @@ record! {
         params: Named<ParamKind> = Named::new(),
         /// The state to begin in. The first by default.
         initial: Option<Name> = None,
+        /// The sheet in which its clips' names are looked up first. An entity with a `clip_set` of
+        /// its own plays that sheet's clips of the same names.
+        clip_set: Option<Name> = None,
         /// The states.
         states: Named<StateDoc>,
         /// Transitions out of every state, tried before the state's own.

@@ -96,6 +96,8 @@ record! {
         clip: Option<Vary<Name>> = None,
         /// The state machine that chooses its clips.
         machine: Option<Name> = None,
+        /// The sheet in which the names of its clips are looked up first.
+        clip_set: Option<Name> = None,
         /// The machine's parameters at the start. `true` sets a trigger.
         params: Named<Vary<Value>> = Named::new(),
         /// How fast it plays.

@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashSet};
 use glam::Vec2;
 use tempora_core::{FrameId, Name, UnknownName};
 use tempora_sprite::{Frame, Grid, SheetDef, SheetError, SheetId, Sheets, Texture, TextureId};
-use tempora_state::{ClipDef, ClipFrame, ClipId, Clips};
+use tempora_state::{ClipDef, ClipFrame, ClipId, ClipSet, ClipSetId, Clips};
 
 use super::{ImportedClip, ImportedFrame, ImportedPage, ImportedSheet};
 use crate::Place;
@@ -21,6 +21,7 @@ pub struct InstalledSheet {
     textures: Vec<TextureId>,
     frames: Vec<(Name, FrameId)>,
     clips: Vec<(Name, ClipId)>,
+    clip_set: ClipSetId,
     /// The clips that earlier versions had. They are still registered, and may come back.
     former_clips: Vec<ClipId>,
 }
@@ -54,6 +55,12 @@ impl InstalledSheet {
         find("clip", name, &self.clips)
     }
 
+    /// Its clips as a set, under the names in the file. Spawn this beside an animator or a state
+    /// machine, and those names mean this sheet's clips.
+    pub fn clip_set(&self) -> ClipSetId {
+        self.clip_set
+    }
+
     /// Every frame, in the file's order.
     pub fn frames(&self) -> impl ExactSizeIterator<Item = (&str, FrameId)> {
         self.frames.iter().map(|(name, id)| (name.as_str(), *id))
@@ -79,7 +86,8 @@ impl ImportedSheet {
     /// [packed](Self::pack) on the way.
     ///
     /// Each clip is registered as `prefix` followed by its name, so that `"hero/"` and `"bat/"`
-    /// can both have a `walk`. The prefix may be empty.
+    /// can both have a `walk`. The prefix may be empty. They also make up a
+    /// [clip set](InstalledSheet::clip_set) that has the sheet's name, with a number if that is taken.
     ///
     /// # Errors
     ///
@@ -124,6 +132,11 @@ impl ImportedSheet {
         clips.insert_all(defs.collect::<Result<Vec<_>>>()?).map_err(LoadError::malformed)
     }
 
+    /// Registers the clips, which have these `ids`, as the set `name`.
+    fn insert_clip_set(&self, clips: &mut Clips, name: &str, ids: &[ClipId]) -> ClipSetId {
+        clips.insert_set(name, self.clips.iter().map(|clip| &clip.name).zip(ids.iter().copied()))
+    }
+
     /// Installs this sheet, in place of `old` if there is one.
     fn register(
         &self,
@@ -145,6 +158,8 @@ impl ImportedSheet {
         // A copy, which shares its pixels, takes the changes until the last check has passed.
         let mut staged = sheets.clone();
         let name = format!("{prefix}{}", path::stem(&self.file));
+        let old_set = old.and_then(|old| clips.set(old.clip_set)).map(ClipSet::name);
+        let set_name = old_set.map_or_else(|| unused_set_name(clips, &name), str::to_owned);
         let earlier = old.map(|old| (old.sheet, old.textures.clone()));
         let (sheet, textures) = self.drawable()?.store(&mut staged, name, earlier)?;
         let frames: Vec<_> = staged[sheet].frames().collect();
@@ -156,6 +171,7 @@ impl ImportedSheet {
             old.into_iter().flat_map(InstalledSheet::every_clip).filter(|id| !current.contains(id));
         Ok(InstalledSheet {
             sheet,
+            clip_set: self.insert_clip_set(clips, &set_name, &ids),
             prefix,
             textures,
             frames: self.frames.iter().map(|frame| frame.name.clone()).zip(frames).collect(),
@@ -231,7 +247,7 @@ impl ImportedSheet {
     }
 }
 
-/// Adds the frames as the sheet `name`, and each clip as `name/clip`, in place of any that have
+/// Adds the sheet and the clip set `name`, and each clip as `name/clip`, in place of any that have
 /// those names. Doing so again and again takes no more memory.
 ///
 /// Unlike [`install`](ImportedSheet::install), this can fail half way. It is for a caller that makes
@@ -253,9 +269,21 @@ pub fn install_as(
     let installed = imported.drawable().and_then(|drawable| {
         let (sheet, _) = without_unused_pages(drawable).store(sheets, name.into(), earlier)?;
         let frames: Vec<_> = sheets[sheet].frames().collect();
-        imported.insert_clips(clips, &format!("{name}/"), &frames).map(|_| sheet)
+        let ids = imported.insert_clips(clips, &format!("{name}/"), &frames)?;
+        imported.insert_clip_set(clips, name, &ids);
+        Ok(sheet)
     });
     installed.map_err(|error| error.in_file(&imported.file))
+}
+
+/// `name`, or else `name 2` and so on: files in different folders can have one name.
+fn unused_set_name(clips: &Clips, name: &str) -> String {
+    let (mut unused, mut number) = (name.to_owned(), 1);
+    while clips.set_id(&unused).is_ok() {
+        number += 1;
+        unused = format!("{name} {number}");
+    }
+    unused
 }
 
 fn refused(error: SheetError) -> LoadError {

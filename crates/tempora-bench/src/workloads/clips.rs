@@ -44,7 +44,35 @@ struct Machines {
     rng: Rng,
 }
 
-pub(crate) fn machines(mut anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+pub(crate) fn machines(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    Ok(Box::new(runners(anim, count)?))
+}
+
+pub(crate) fn clip_sets(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    const SETS: u32 = 4;
+    let mut runners = runners(anim, count)?;
+    let Animated { world, anim } = &mut runners.scene;
+    let originals = Vec::from_iter(anim.clips().iter().map(|(_, clip)| clip.def().clone()));
+    let mut sets = Vec::new();
+    for set in 1..=SETS {
+        let mut clips = Vec::new();
+        for original in &originals {
+            let mut def = original.clone();
+            def.name = format!("{set}/{}", original.name).into();
+            def.frames
+                .iter_mut()
+                .for_each(|it| it.frame.0 += set * originals.len() as u32 * FRAMES);
+            clips.push((&original.name, anim.add_clip(def)?));
+        }
+        sets.push(anim.clips_mut().insert_set(set.to_string(), clips));
+    }
+    for (&entity, &set) in runners.entities.iter().zip(sets.iter().cycle()) {
+        world.insert_one(entity, set)?;
+    }
+    Ok(Box::new(runners))
+}
+
+fn runners(mut anim: Animations, count: usize) -> Result<Machines> {
     let clip = |name: &str, nth: u32, marked: &[u32]| {
         let frames = (0..FRAMES).map(|index| {
             let frame = ClipFrame::new(FrameId(nth * FRAMES + index));
@@ -77,7 +105,7 @@ pub(crate) fn machines(mut anim: Animations, count: usize) -> Result<Box<dyn Sce
     };
     let entities =
         scene.world.spawn_batch(animators(idle, count)?.into_iter().map(runner)).collect();
-    Ok(Box::new(Machines { scene, entities, speed, rng: Rng::new(6) }))
+    Ok(Machines { scene, entities, speed, rng: Rng::new(6) })
 }
 
 impl Scenario for Machines {

@@ -1,7 +1,7 @@
 //! An archetype's animators as plain slices.
 
-use hecs::{Archetype, ArchetypeColumnMut};
-use tempora_state::{Animator, Fade, StateMachine};
+use hecs::{Archetype, ArchetypeColumn, ArchetypeColumnMut};
+use tempora_state::{Animator, ClipSetId, Fade, StateMachine};
 
 use super::row::AnimatorRow;
 use crate::Sprite;
@@ -13,6 +13,7 @@ pub(super) struct AnimatorColumns<'w> {
     animators: ArchetypeColumnMut<'w, Animator>,
     machines: Option<ArchetypeColumnMut<'w, StateMachine>>,
     fades: Option<ArchetypeColumnMut<'w, Fade>>,
+    clip_sets: Option<ArchetypeColumn<'w, ClipSetId>>,
     sprites: Option<ArchetypeColumnMut<'w, Sprite>>,
 }
 
@@ -27,6 +28,7 @@ impl<'w> AnimatorColumns<'w> {
             animators: archetype.get::<&mut Animator>()?,
             machines: archetype.get::<&mut StateMachine>(),
             fades: archetype.get::<&mut Fade>(),
+            clip_sets: archetype.get::<&ClipSetId>(),
             sprites: archetype.get::<&mut Sprite>(),
         })
     }
@@ -37,6 +39,7 @@ impl<'w> AnimatorColumns<'w> {
             animators: &mut self.animators,
             machines: self.machines.as_deref_mut().unwrap_or_default(),
             fades: self.fades.as_deref_mut().unwrap_or_default(),
+            clip_sets: self.clip_sets.as_deref().unwrap_or_default(),
             sprites: self.sprites.as_deref_mut().unwrap_or_default(),
         }
     }
@@ -48,6 +51,7 @@ pub(super) struct AnimatorRows<'a> {
     pub(super) animators: &'a mut [Animator],
     pub(super) machines: &'a mut [StateMachine],
     pub(super) fades: &'a mut [Fade],
+    clip_sets: &'a [ClipSetId],
     pub(super) sprites: &'a mut [Sprite],
 }
 
@@ -61,6 +65,7 @@ impl AnimatorRows<'_> {
                 animators: self.animators.split_off_mut(..count).unwrap_or_default(),
                 machines: self.machines.split_off_mut(..count).unwrap_or_default(),
                 fades: self.fades.split_off_mut(..count).unwrap_or_default(),
+                clip_sets: self.clip_sets.split_off(..count).unwrap_or_default(),
                 sprites: self.sprites.split_off_mut(..count).unwrap_or_default(),
             })
         })
@@ -72,6 +77,7 @@ impl AnimatorRows<'_> {
             animator: &mut self.animators[row],
             machine: self.machines.get_mut(row),
             fade: self.fades.get_mut(row),
+            clip_set: self.clip_sets.get(row),
             sprite: self.sprites.get_mut(row),
         }
     }

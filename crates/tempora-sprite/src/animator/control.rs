@@ -5,8 +5,8 @@ use std::fmt;
 use hecs::{Entity, World};
 use tempora_core::{Group, PlayState, Time};
 use tempora_state::{
-    Animator, AnimatorError, ClipId, Driver, Looping, Param, ParamType, ParamValue, PlayOptions,
-    Pose, StateId, StateMachine, Trigger,
+    Animator, AnimatorError, ClipId, ClipSetId, Driver, Looping, Param, ParamType, ParamValue,
+    PlayOptions, Pose, StateId, StateMachine, Trigger,
 };
 
 use super::event::{EventRecorder, Record};
@@ -18,7 +18,8 @@ type Outcome = Result<(), AnimatorError>;
 /// The controls of one entity's animator, from [`Animators::control`](super::Animators::control).
 ///
 /// They take effect at once, the sprite included. Their events come with the next step. Clips,
-/// states and parameters are given by id or by name.
+/// states and parameters are given by id or by name. A clip's name is looked up first in the set
+/// whose [`ClipSetId`] the entity has.
 ///
 /// ```
 /// # use tempora_core::{Clocks, FrameId, ms};
@@ -168,6 +169,22 @@ impl AnimatorControl<'_> {
         self.act(|driver| driver.set_group(group, now));
     }
 
+    /// Gives the entity another clip set, and goes on in the clip of the same name, at the same phase.
+    ///
+    /// # Errors
+    /// If there is no such set.
+    pub fn set_clip_set<'k>(&mut self, set: impl Into<IdOrName<'k, ClipSetId>>) -> Outcome {
+        let set = set.into().resolve(|name| self.context.clips.set_id(name))?;
+        self.act(|driver| driver.set_clip_set(set))?;
+        self.world.insert_one(self.entity, set).expect(HAS_ANIMATOR);
+        Ok(())
+    }
+
+    /// The entity's clip set, if it has one.
+    pub fn clip_set(&self) -> Option<ClipSetId> {
+        self.world.get::<&ClipSetId>(self.entity).ok().map(|set| *set)
+    }
+
     /// A copy of the animator, which knows its clip and settings.
     pub fn animator(&self) -> Animator {
         *self.world.get::<&Animator>(self.entity).expect(HAS_ANIMATOR)
@@ -294,7 +311,7 @@ impl AnimatorControl<'_> {
 
     fn clip_id(&self, clip: IdOrName<'_, ClipId>) -> Result<ClipId, AnimatorError> {
         let clips = self.context.clips;
-        let id = clip.resolve(|name| clips.id(name))?;
+        let id = clip.resolve(|name| clips.id_in(self.clip_set(), name))?;
         clips.get(id).map(|_| id).ok_or(AnimatorError::UnknownClip(id))
     }
 

@@ -1,7 +1,7 @@
 //! Naming a clip, state or parameter by id or by name.
 
 use tempora_core::Name;
-use tempora_state::{ClipId, Param, StateId};
+use tempora_state::{ClipId, ClipSetId, Param, StateId};
 
 /// An id, or a name to look it up by. Ids are faster, so get one ahead for anything done often.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +41,12 @@ impl<'a, Id> From<&'a Name> for IdOrName<'a, Id> {
 
 impl From<ClipId> for IdOrName<'_, ClipId> {
     fn from(id: ClipId) -> Self {
+        Self::Id(id)
+    }
+}
+
+impl From<ClipSetId> for IdOrName<'_, ClipSetId> {
+    fn from(id: ClipSetId) -> Self {
         Self::Id(id)
     }
 }

@@ -2,7 +2,9 @@
 
 use tempora_core::{Clocks, Group, Time};
 use tempora_state::internal::pose_key;
-use tempora_state::{Animator, Clips, Driver, Fade, Machines, Parts, Pose, StateMachine};
+use tempora_state::{
+    Animator, ClipSetId, Clips, Driver, Fade, Machines, Parts, Pose, StateMachine,
+};
 
 use super::event::{EventRecorder, Record};
 use crate::components::sprite::Posed;
@@ -33,20 +35,26 @@ impl StepStart {
 }
 
 /// The query that gives a [`AnimatorRow`].
-pub(super) type RowQuery<'a> =
-    (&'a mut Animator, Option<&'a mut StateMachine>, Option<&'a mut Fade>, Option<&'a mut Sprite>);
+pub(super) type RowQuery<'a> = (
+    &'a mut Animator,
+    Option<&'a mut StateMachine>,
+    Option<&'a mut Fade>,
+    Option<&'a ClipSetId>,
+    Option<&'a mut Sprite>,
+);
 
 /// One entity's components.
 pub(super) struct AnimatorRow<'a> {
     pub(super) animator: &'a mut Animator,
     pub(super) machine: Option<&'a mut StateMachine>,
     pub(super) fade: Option<&'a mut Fade>,
+    pub(super) clip_set: Option<&'a ClipSetId>,
     pub(super) sprite: Option<&'a mut Sprite>,
 }
 
 impl<'a> From<RowQuery<'a>> for AnimatorRow<'a> {
-    fn from((animator, machine, fade, sprite): RowQuery<'a>) -> Self {
-        Self { animator, machine, fade, sprite }
+    fn from((animator, machine, fade, clip_set, sprite): RowQuery<'a>) -> Self {
+        Self { animator, machine, fade, clip_set, sprite }
     }
 }
 
@@ -62,7 +70,7 @@ impl AnimatorRow<'_> {
         recorder: &mut EventRecorder<'r, F>,
         act: impl FnOnce(&mut Driver<'_, EventRecorder<'r, F>>) -> R,
     ) -> (R, Option<Fade>) {
-        let Self { animator, machine, fade, sprite } = self;
+        let Self { animator, machine, fade, clip_set, sprite } = self;
         let mut first_fade = Fade::NONE;
         let has_fade = fade.is_some();
         let fade = fade.unwrap_or(&mut first_fade);
@@ -70,7 +78,7 @@ impl AnimatorRow<'_> {
             end_lost_fade(sprite, animator, fade);
         }
 
-        let parts = Parts::new(animator, machine, fade);
+        let parts = Parts::new(animator, machine, fade).with_clip_set(clip_set.copied());
         let result = act(&mut Driver::new(context.clips, context.machines, parts, start, recorder));
 
         if let Some(sprite) = sprite {

@@ -2,10 +2,10 @@
 
 use hecs::{Entity, Or, World};
 use serde::{Deserialize, Serialize};
-use tempora_core::internal::saving::Fault;
+use tempora_core::internal::saving::{Fault, incidental_if_default};
 use tempora_core::{Clocks, Time};
 use tempora_state::internal::{SavedAnimator, SavedEventKind, SavedMachine, SeenAssets, pose_key};
-use tempora_state::{Animator, Clips, Pose, StateMachine};
+use tempora_state::{Animator, ClipSetId, Clips, Pose, StateMachine};
 
 use super::row::{AnimatorRow, is_replaced};
 use super::{AnimatorEvent, Animators};
@@ -57,6 +57,9 @@ struct SavedRow {
     machine: Option<SavedMachine>,
     #[serde(default)]
     shows: Shows,
+    /// A copy of the component, since animators are loaded before components are read.
+    #[serde(default, serialize_with = "incidental_if_default")]
+    clip_set: Option<ClipSetId>,
 }
 
 /// What the sprite of an animator shows.
@@ -82,13 +85,19 @@ impl SavedAnimators {
     pub(crate) fn of(engine: &Animators, world: &World, clocks: &Clocks) -> Self {
         let (clips, machines) = (engine.clips(), engine.machines());
         let (refit, mut pending) = (engine.due_refit(), engine.pending.clone());
-        let mut query = world.query::<(Entity, Or<&Animator, &StateMachine>, Option<&Sprite>)>();
-        let mut rows = Vec::from_iter(query.iter().map(|(entity, parts, sprite)| {
+        type Driven<'a> = Or<&'a Animator, &'a StateMachine>;
+        let mut query = world.query::<(Entity, Driven<'_>, Option<&ClipSetId>, Option<&Sprite>)>();
+        let mut rows = Vec::from_iter(query.iter().map(|(entity, parts, clip_set, sprite)| {
             let (mut animator, mut machine) = (parts.left().copied(), parts.right().cloned());
             // A file cannot hold the clips that were replaced, so copies are fitted to the new ones.
             if let (Some(refit), Some(animator)) = (&refit, &mut animator) {
-                let row =
-                    AnimatorRow { animator, machine: machine.as_mut(), fade: None, sprite: None };
+                let row = AnimatorRow {
+                    animator,
+                    machine: machine.as_mut(),
+                    fade: None,
+                    clip_set,
+                    sprite: None,
+                };
                 engine.refit_row(refit, entity, row, clocks, &mut pending);
             }
             let posed = animator
@@ -106,6 +115,7 @@ impl SavedAnimators {
                 animator: animator.map(|animator| SavedAnimator::of(&animator, clips, clocks)),
                 machine: machine.map(|machine| SavedMachine::of(&machine, machines)),
                 shows,
+                clip_set: clip_set.copied(),
             }
         }));
         rows.sort_unstable_by_key(|row| row.entity);
@@ -131,13 +141,14 @@ impl SavedAnimators {
         loaded: &mut LoadedSprites,
     ) -> Result<AnimatorSnapshot, Fault> {
         let (clips, machines) = (engine.clips(), engine.machines());
-        for &SavedRow { entity, ref animator, ref machine, shows } in &self.rows {
+        for &SavedRow { entity, ref animator, ref machine, shows, clip_set } in &self.rows {
             let within = |fault: Fault| fault.within(format_args!("entity {entity:?}"));
             let machine = machine.as_ref().map(|machine| machine.load(machines));
             let mut machine = machine.transpose().map_err(within)?;
             if let Some(animator) = animator {
-                let animator =
-                    animator.load(machine.as_mut(), clips, machines, clocks).map_err(within)?;
+                let animator = animator
+                    .load(machine.as_mut(), clip_set, clips, machines, clocks)
+                    .map_err(within)?;
                 let posed = Posed(pose_key(&animator));
                 let sprite = pose_of(&animator, clips).map(|pose| AnimatedSprite {
                     entity,

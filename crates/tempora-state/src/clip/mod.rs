@@ -9,11 +9,13 @@ mod error;
 mod id;
 mod registry;
 mod saved;
+mod set;
 
 pub use checked::{Clip, Pose};
 pub(crate) use checked::{LONGEST_WAIT, Showing};
 pub use def::{ClipDef, ClipDirection, ClipFrame};
 pub use error::{ClipError, ClipFault};
-pub use id::{ClipId, MarkerId};
+pub use id::{ClipId, ClipSetId, MarkerId};
 pub use registry::Clips;
 pub(crate) use saved::SavedClipId;
+pub use set::ClipSet;

@@ -1,12 +1,13 @@
 //! The clips of a program, by name and by id.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use tempora_core::internal::Trial;
 use tempora_core::{Name, UnknownName};
 
-use super::{Clip, ClipDef, ClipError, ClipFault, ClipId, MarkerId};
-use crate::name_table::NameTable;
+use super::{Clip, ClipDef, ClipError, ClipFault, ClipId, ClipSet, ClipSetId, MarkerId};
+use crate::name_table::{Asset, NameTable};
 
 /// The registry of clips.
 ///
@@ -25,6 +26,7 @@ use crate::name_table::NameTable;
 #[derive(Clone, Debug, Default)]
 pub struct Clips {
     pub(crate) clips: NameTable<Clip>,
+    pub(crate) sets: NameTable<ClipSet>,
     markers: NameTable<Name>,
 }
 
@@ -94,6 +96,44 @@ impl Clips {
         self.clips.iter().map(|(index, clip)| (ClipId(index as u32), clip))
     }
 
+    /// Adds a set of clips under short names, or replaces the set of the same name and returns the
+    /// same id. Of two clips under one short name, the last counts.
+    pub fn insert_set(
+        &mut self,
+        name: impl Into<Name>,
+        clips: impl IntoIterator<Item = (impl Into<Name>, ClipId)>,
+    ) -> ClipSetId {
+        let name = name.into();
+        let clips = clips.into_iter().map(|(name, id)| (name.into(), id));
+        let set = ClipSet { name: name.clone(), clips: Arc::new(clips.collect()) };
+        let known = self.sets.reuse(&name, |old| old.is_like(&set));
+        ClipSetId(known.unwrap_or_else(|| self.sets.insert(&name, set)) as u32)
+    }
+
+    /// The id of the clip set called `name`.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn set_id(&self, name: &str) -> Result<ClipSetId, UnknownName> {
+        self.sets.find("clip set", name).map(|index| ClipSetId(index as u32))
+    }
+
+    /// The clip set with this id, or `None` for an id that this registry has not given out.
+    #[inline]
+    pub fn set(&self, id: ClipSetId) -> Option<&ClipSet> {
+        self.sets.get(id.0 as usize)
+    }
+
+    /// The clip that `set` calls `name`, or else the one that is registered under that name.
+    ///
+    /// # Errors
+    /// If there is neither.
+    pub fn id_in(&self, set: Option<ClipSetId>, name: &str) -> Result<ClipId, UnknownName> {
+        let Some(set) = set.and_then(|set| self.set(set)) else { return self.id(name) };
+        let unknown = || UnknownName::new("clip", name, set.clips.keys());
+        set.get(name).or_else(|| self.id(name).ok()).ok_or_else(unknown)
+    }
+
     /// The id of the marker called `name`.
     ///
     /// # Errors
@@ -125,16 +165,19 @@ impl Clips {
 impl Trial for Clips {
     fn begin_trial(&mut self) {
         self.clips.begin_trial();
+        self.sets.begin_trial();
         self.markers.begin_trial();
     }
 
     fn keep_trial(&mut self) {
         self.clips.keep_trial();
+        self.sets.keep_trial();
         self.markers.keep_trial();
     }
 
     fn undo_trial(&mut self) {
         self.clips.undo_trial();
+        self.sets.undo_trial();
         self.markers.undo_trial();
     }
 }

@@ -5,7 +5,7 @@ use tempora_core::{Group, Time};
 
 use super::{Driver, FrameEntry, PlayOptions};
 use crate::playback::{Flags, SubTickTime};
-use crate::{Animator, AnimatorError, ClipId, Fade, Listener, Looping};
+use crate::{Animator, AnimatorError, ClipId, ClipSetId, Fade, Listener, Looping};
 
 impl<L: Listener> Driver<'_, L> {
     /// Plays a clip from its first frame, or as `options` say.
@@ -22,7 +22,7 @@ impl<L: Listener> Driver<'_, L> {
             let by_state = self
                 .machine
                 .as_ref()
-                .is_some_and(|running| running.state.clip(running.instance) == clip);
+                .is_some_and(|running| running.state.clip(running.instance, self.clip_set) == clip);
             self.animator.flags.set(Flags::STATE_CLIP, by_state);
             self.start_now(clip, options);
         } else if options.restart {
@@ -95,6 +95,30 @@ impl<L: Listener> Driver<'_, L> {
     /// Turns the reporting of each frame on or off.
     pub fn set_frame_events(&mut self, wanted: bool) {
         self.animator.flags.set(Flags::FRAME_EVENTS, wanted);
+    }
+
+    /// Goes on in the clip of the same name in another set, at the same phase, and fires nothing.
+    /// Lend that set with the [`Parts`](crate::Parts) from now on.
+    ///
+    /// # Errors
+    /// If the set is from another registry.
+    pub fn set_clip_set(&mut self, id: ClipSetId) -> Result<(), AnimatorError> {
+        let set = self.clips.set(id).ok_or(AnimatorError::UnknownClipSet(id))?;
+        let earlier = self.clip_set.replace(set);
+        let Some(old) = self.clip() else { return Ok(()) };
+        let new = match self.machine.as_ref().filter(|_| self.is(Flags::STATE_CLIP)) {
+            Some(running) => Some(running.state.clip(running.instance, self.clip_set)),
+            None => {
+                let mut entries = earlier.iter().flat_map(|set| set.iter());
+                let entry = entries.find(|&(_, clip)| Some(clip) == self.animator.clip());
+                set.get(entry.map_or(old.name(), |(name, _)| name))
+            }
+        };
+        if let Some(new) = new {
+            self.swap_clip(new, old);
+            self.wake_machine();
+        }
+        Ok(())
     }
 
     /// Moves the animator, as it is, to the clock of `group`, which shows `now`.

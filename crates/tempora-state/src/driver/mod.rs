@@ -28,8 +28,8 @@ use crate::machine::State;
 use crate::name_table::Asset;
 use crate::playback::{Flags, Phase, SubTickTime};
 use crate::{
-    Animator, AnimatorEventKind, Clip, ClipId, Clips, Fade, Listener, Machine, Machines,
-    StateMachine,
+    Animator, AnimatorEventKind, Clip, ClipId, ClipSet, ClipSetId, Clips, Fade, Listener, Machine,
+    Machines, StateMachine,
 };
 
 /// Everything that one animator stores, borrowed from wherever the host keeps it.
@@ -42,6 +42,8 @@ pub struct Parts<'a> {
     pub machine: Option<&'a mut StateMachine>,
     /// The timing of its cross-fade.
     pub fade: &'a mut Fade,
+    /// The set in which its machine's clips are looked up first, if any.
+    pub clip_set: Option<ClipSetId>,
 }
 
 impl<'a> Parts<'a> {
@@ -51,7 +53,13 @@ impl<'a> Parts<'a> {
         machine: Option<&'a mut StateMachine>,
         fade: &'a mut Fade,
     ) -> Self {
-        Self { animator, machine, fade }
+        Self { animator, machine, fade, clip_set: None }
+    }
+
+    /// Sets the [`clip_set`](Self::clip_set).
+    #[must_use]
+    pub fn with_clip_set(self, clip_set: Option<ClipSetId>) -> Self {
+        Self { clip_set, ..self }
     }
 }
 
@@ -62,6 +70,7 @@ impl<'a> Parts<'a> {
 #[derive(Debug)]
 pub struct Driver<'a, L> {
     clips: &'a Clips,
+    clip_set: Option<&'a ClipSet>,
     animator: &'a mut Animator,
     machine: Option<RunningMachine<'a>>,
     fade: &'a mut Fade,
@@ -98,9 +107,11 @@ impl<'a, L: Listener> Driver<'a, L> {
         now: Time,
         listener: &'a mut L,
     ) -> Self {
-        let Parts { animator, machine, fade } = parts;
+        let Parts { animator, machine, fade, clip_set } = parts;
+        let clip_set = clip_set.and_then(|set| clips.set(set));
         let now = now.clamp(Time::ZERO, Time::LIMIT);
-        let mut driver = Self { clips, animator, machine: None, fade, listener, now, began: false };
+        let mut driver =
+            Self { clips, clip_set, animator, machine: None, fade, listener, now, began: false };
         if let Some(instance) = machine {
             driver.attach(machines, instance);
         }
@@ -134,7 +145,7 @@ impl<'a, L: Listener> Driver<'a, L> {
         }
         let mut id = self.animator.clip;
         if let Some(running) = self.machine.as_ref().filter(|_| self.is(Flags::STATE_CLIP)) {
-            id = running.state.clip(running.instance);
+            id = running.state.clip(running.instance, self.clip_set);
         }
         self.wake_machine();
         if let Some(old) = earlier.or(self.clip()) {
@@ -150,7 +161,7 @@ impl<'a, L: Listener> Driver<'a, L> {
         *self.fade = Fade::NONE;
         if let Some(running) = &mut self.machine {
             running.instance.dirty = true;
-            self.animator.clip = running.state.clip(running.instance);
+            self.animator.clip = running.state.clip(running.instance, self.clip_set);
             self.animator.flags.insert(Flags::STATE_CLIP);
             self.animator.flags.set(Flags::SETTLING, self.animator.showing != 0);
         }

@@ -12,7 +12,8 @@ use super::{Driver, RunningMachine};
 use crate::clip::SavedClipId;
 use crate::playback::{Flags, Phase, SubTickTime};
 use crate::{
-    Animator, AnimatorEventKind, Clip, Clips, Fade, Listener, Looping, Machines, Pose, StateMachine,
+    Animator, AnimatorEventKind, Clip, ClipSetId, Clips, Fade, Listener, Looping, Machines, Pose,
+    StateMachine,
 };
 
 /// An [`Animator`], with a name for its clip.
@@ -107,6 +108,7 @@ impl SavedAnimator {
     pub fn load(
         &self,
         machine: Option<&mut StateMachine>,
+        clip_set: Option<ClipSetId>,
         clips: &Clips,
         machines: &Machines,
         clocks: &Clocks,
@@ -141,10 +143,19 @@ impl SavedAnimator {
             Some(RunningMachine { machine, state: machine.get(instance.state()?)?, instance })
         });
         let now = clocks.now(self.group);
+        let clip_set = clip_set.and_then(|set| clips.set(set));
         let fade = &mut Fade::default();
         let listener = &mut IgnoreEvents;
-        let mut driver =
-            Driver { clips, animator: &mut animator, machine, fade, listener, now, began: false };
+        let mut driver = Driver {
+            clips,
+            clip_set,
+            animator: &mut animator,
+            machine,
+            fade,
+            listener,
+            now,
+            began: false,
+        };
         match driver.clip() {
             Some(clip) => driver.resume_saved(clip, self.cycle.unwrap_or(clip.cycle()), position),
             None => driver.lose_clip(driver.animator.clip),
@@ -167,7 +178,8 @@ impl Driver<'_, IgnoreEvents> {
         // A new version of the machine may give its state another clip.
         let follows_state = self.is(Flags::STATE_CLIP) && !self.is(Flags::FROZEN);
         if let Some(running) = self.machine.as_mut().filter(|_| follows_state) {
-            running.instance.dirty |= running.state.clip(running.instance) != self.animator.clip;
+            running.instance.dirty |=
+                running.state.clip(running.instance, self.clip_set) != self.animator.clip;
         }
     }
 }

@@ -220,7 +220,7 @@ impl<'a, L: Listener> Driver<'a, L> {
         let running = self.machine.as_mut()?;
         let from = std::mem::replace(&mut running.state, running.machine.get(to)?).id;
         running.instance.set_state(to);
-        let clip = running.state.clip(running.instance);
+        let clip = running.state.clip(running.instance, self.clip_set);
         self.animator.flags.insert(Flags::STATE_CLIP);
         self.report(AnimatorEventKind::StateChanged { from, to });
         Some(clip)
@@ -229,7 +229,7 @@ impl<'a, L: Listener> Driver<'a, L> {
     /// Follows the state's choice of clip, unless one was played by hand.
     fn choose_clip(&mut self) {
         let Some(running) = &self.machine else { return };
-        let chosen = running.state.clip(running.instance);
+        let chosen = running.state.clip(running.instance, self.clip_set);
         if chosen != self.animator.clip
             && self.is(Flags::STATE_CLIP)
             && let Some((old, new)) = self.clip().zip(self.clips.get(chosen))

@@ -8,7 +8,7 @@ use tempora_core::internal::saving::Fault;
 use tempora_core::internal::saving::ids::{IdKind, UsedIds};
 
 use crate::machine::SavedStateId;
-use crate::{ClipId, Clips, MachineId, Machines, MarkerId, StateId};
+use crate::{ClipId, ClipSetId, Clips, MachineId, Machines, MarkerId, StateId};
 
 /// What each id meant when a game was saved.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -17,6 +17,8 @@ pub struct SavedIds {
     markers: Vec<(u32, Name)>,
     machines: Vec<(u32, Name)>,
     states: Vec<(u32, SavedStateId)>,
+    #[serde(default)]
+    clip_sets: Vec<(u32, Name)>,
 }
 
 impl SavedIds {
@@ -29,6 +31,7 @@ impl SavedIds {
         let states = states.filter(|&(_, state)| machines.state_name(state).is_some());
         Self {
             clips: named(IdKind::Clip, &|id| Some(clips.get(ClipId(id))?.name().into())),
+            clip_sets: named(IdKind::ClipSet, &|id| Some(clips.set(ClipSetId(id))?.name().into())),
             markers: named(IdKind::Marker, &|id| Some(clips.marker_name(MarkerId(id))?.into())),
             machines: named(IdKind::Machine, &|id| {
                 Some(machines.get(MachineId(id as u16))?.name().into())
@@ -48,6 +51,7 @@ impl SavedIds {
             ids.extend(named.iter().map(|(id, name)| ((kind, *id), find(name))));
         };
         add(IdKind::Clip, &self.clips, &|name| Ok(clips.any_id(name)?.0));
+        add(IdKind::ClipSet, &self.clip_sets, &|name| Ok(clips.set_id(name)?.0));
         add(IdKind::Marker, &self.markers, &|name| Ok(clips.marker(name)?.0));
         add(IdKind::Machine, &self.machines, &|name| Ok(machines.id(name)?.0.into()));
         for (id, state) in &self.states {

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tempora_core::{Name, Time, UnknownName};
 
-use super::checked::{CheckedChoice, CheckedCondition, Input};
+use super::checked::{CheckedChoice, CheckedCondition, Input, NamedClip};
 use super::{
     ClipChoice, Condition, Edge, Exit, Machine, MachineDef, MachineError, MachineFault, MachineId,
     Param, ParamKind, State, StateId, StateMachine, Transition,
 };
 use crate::clip::LONGEST_WAIT;
 use crate::name_table::NameTable;
-use crate::{ClipId, Clips};
+use crate::{ClipSetId, Clips};
 
 /// What a definition's names can refer to, beyond itself.
 pub(super) struct Scope<'a> {
@@ -32,7 +32,9 @@ pub(super) fn build(
         transition,
         fault,
     };
-    let mut builder = Builder::new(id, scope);
+    let clip_set = def.clip_set.as_ref().map(|name| scope.clips.set_id(name)).transpose();
+    let clip_set = clip_set.map_err(|unknown| error(None, None, unknown.into()))?;
+    let mut builder = Builder::new(id, clip_set, scope);
     builder.declare_params(&def).map_err(|fault| error(None, None, fault))?;
     let mut states = scope.previous.map(|machine| machine.states.clone()).unwrap_or_default();
     builder.number_states(&def, &states).map_err(|(name, fault)| error(Some(name), None, fault))?;
@@ -65,6 +67,7 @@ pub(super) fn build(
 
 struct Builder<'a> {
     id: MachineId,
+    clip_set: Option<ClipSetId>,
     scope: &'a Scope<'a>,
     states: BTreeMap<Name, StateId>,
     layout: BTreeMap<Input, u16>,
@@ -73,10 +76,11 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn new(id: MachineId, scope: &'a Scope<'a>) -> Self {
+    fn new(id: MachineId, clip_set: Option<ClipSetId>, scope: &'a Scope<'a>) -> Self {
         let layout = scope.previous.map(|machine| machine.layout.clone()).unwrap_or_default();
         Self {
             id,
+            clip_set,
             scope,
             states: BTreeMap::new(),
             layout,
@@ -150,9 +154,13 @@ impl<'a> Builder<'a> {
         Ok(index)
     }
 
+    fn clip(&self, name: &Name) -> Result<NamedClip, MachineFault> {
+        Ok(NamedClip { name: name.clone(), default: self.scope.clips.id_in(self.clip_set, name)? })
+    }
+
     fn choice(&mut self, choice: &ClipChoice) -> Result<CheckedChoice, MachineFault> {
         match choice {
-            ClipChoice::One(clip) => Ok(CheckedChoice::One(self.scope.clips.id(clip)?)),
+            ClipChoice::One(clip) => Ok(CheckedChoice::One(self.clip(clip)?)),
             ClipChoice::ByNumber { param, clips } => {
                 let mut clips = self.keyed(clips, |threshold, _| finite(threshold, param))?;
                 clips.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -172,14 +180,11 @@ impl<'a> Builder<'a> {
         &self,
         clips: &[(K, Name)],
         check: impl Fn(K, &Name) -> Result<K, MachineFault>,
-    ) -> Result<Box<[(K, ClipId)]>, MachineFault> {
+    ) -> Result<Box<[(K, NamedClip)]>, MachineFault> {
         if clips.is_empty() {
             return Err(MachineFault::NoClips);
         }
-        clips
-            .iter()
-            .map(|(key, clip)| Ok((check(*key, clip)?, self.scope.clips.id(clip)?)))
-            .collect()
+        clips.iter().map(|(key, clip)| Ok((check(*key, clip)?, self.clip(clip)?))).collect()
     }
 
     fn edges(&mut self, transitions: &[Transition]) -> Result<Box<[Edge]>, (usize, MachineFault)> {

@@ -11,7 +11,7 @@ use super::{
     Compare, Exit, MachineDef, MachineId, Param, ParamKind, ParamType, StateId, StateMachine,
 };
 use crate::name_table::{Asset, NameTable};
-use crate::{AnimatorError, ClipId, Machines};
+use crate::{AnimatorError, ClipId, ClipSet, Machines};
 
 /// A checked, immutable state machine, as held by [`Machines`](crate::Machines).
 #[derive(Clone, Debug)]
@@ -98,6 +98,15 @@ impl Machine {
         names.filter(|name| !reached[self.states.index_for(name)]).collect()
     }
 
+    /// The clips that its states name and `set` lacks, in order of name.
+    ///
+    /// An entity with that set plays the machine's own for those. That suits a clip that all
+    /// characters share, and is otherwise a slip.
+    pub fn clips_missing_from(&self, set: &ClipSet) -> Vec<&str> {
+        let names = self.states.iter().flat_map(|(_, state)| state.choice.names());
+        Vec::from_iter(BTreeSet::from_iter(names.filter(|name| set.get(name).is_none())))
+    }
+
     /// A state of this version of this machine.
     #[inline]
     pub(crate) fn get(&self, id: StateId) -> Option<&State> {
@@ -158,31 +167,54 @@ pub(crate) struct State {
 /// empty.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum CheckedChoice {
-    One(ClipId),
+    One(NamedClip),
     /// In rising order of threshold.
-    ByNumber(u16, Box<[(f32, ClipId)]>),
+    ByNumber(u16, Box<[(f32, NamedClip)]>),
     /// With directions of length 1.
-    ByDirection(u16, Box<[(Vec2, ClipId)]>),
+    ByDirection(u16, Box<[(Vec2, NamedClip)]>),
+}
+
+/// A clip as a state names it.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct NamedClip {
+    pub(super) name: Name,
+    /// What the name means where no clip set says otherwise.
+    pub(super) default: ClipId,
+}
+
+impl CheckedChoice {
+    #[inline]
+    fn pick(&self, instance: &StateMachine) -> &NamedClip {
+        match self {
+            Self::One(clip) => clip,
+            Self::ByNumber(param, clips) => {
+                let number = f32::decode(instance.bits(*param));
+                let reached = clips.partition_point(|&(threshold, _)| threshold <= number);
+                &clips[reached.saturating_sub(1)].1
+            }
+            Self::ByDirection(param, clips) => {
+                let facing = Vec2::decode(instance.bits(*param));
+                let scored = clips.iter().map(|(direction, clip)| (direction.dot(facing), clip));
+                scored.fold((f32::MIN, &clips[0].1), |a, b| if b.0 > a.0 { b } else { a }).1
+            }
+        }
+    }
+
+    fn names(&self) -> Vec<&str> {
+        match self {
+            Self::One(clip) => vec![&clip.name],
+            Self::ByNumber(_, clips) => clips.iter().map(|(_, clip)| &*clip.name).collect(),
+            Self::ByDirection(_, clips) => clips.iter().map(|(_, clip)| &*clip.name).collect(),
+        }
+    }
 }
 
 impl State {
-    /// The clip that it plays for this instance.
+    /// The clip that it plays for this instance, whose entity has `set`.
     #[inline]
-    pub(crate) fn clip(&self, instance: &StateMachine) -> ClipId {
-        match &self.choice {
-            CheckedChoice::One(clip) => *clip,
-            CheckedChoice::ByNumber(param, clips) => {
-                let number = f32::decode(instance.bits(*param));
-                let reached = clips.partition_point(|&(threshold, _)| threshold <= number);
-                clips[reached.saturating_sub(1)].1
-            }
-            CheckedChoice::ByDirection(param, clips) => {
-                let facing = Vec2::decode(instance.bits(*param));
-                let scored = clips.iter().map(|&(direction, clip)| (direction.dot(facing), clip));
-                let nearer = |a: (f32, ClipId), b: (f32, ClipId)| if b.0 > a.0 { b } else { a };
-                scored.fold((f32::MIN, clips[0].1), nearer).1
-            }
-        }
+    pub(crate) fn clip(&self, instance: &StateMachine, set: Option<&ClipSet>) -> ClipId {
+        let clip = self.choice.pick(instance);
+        set.and_then(|set| set.get(&clip.name)).unwrap_or(clip.default)
     }
 }
 

@@ -34,13 +34,16 @@ pub struct MachineDef {
     pub any_state: Vec<Transition>,
     /// The state to begin in. `None` is the first.
     pub initial: Option<Name>,
+    /// The [clip set](crate::ClipSet) in which its clips' names are looked up first. Those clips
+    /// play for an entity that has no set of its own, or whose set lacks one.
+    pub clip_set: Option<Name>,
 }
 
 impl MachineDef {
     /// A machine with no parameters or states yet.
     pub fn new(name: impl Into<Name>) -> Self {
         let (params, states, any_state) = Default::default();
-        Self { name: name.into(), params, states, any_state, initial: None }
+        Self { name: name.into(), params, states, any_state, initial: None, clip_set: None }
     }
 
     /// Declares a bool parameter, which is false until set.
@@ -92,6 +95,13 @@ impl MachineDef {
     #[must_use]
     pub fn initial(mut self, state: impl Into<Name>) -> Self {
         self.initial = Some(state.into());
+        self
+    }
+
+    /// Sets the [`clip_set`](Self::clip_set).
+    #[must_use]
+    pub fn clip_set(mut self, set: impl Into<Name>) -> Self {
+        self.clip_set = Some(set.into());
         self
     }
 

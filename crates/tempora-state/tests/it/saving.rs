@@ -32,7 +32,8 @@ fn a_description_loads_by_name_where_the_ids_differ() {
     let machine = SavedMachine::of(saver.machine(), &saver.machines);
     let mut machine = machine.load(&loader.machines).unwrap();
     let animator = SavedAnimator::of(saver.player.animator(), &saver.clips, &clocks);
-    let animator = animator.load(Some(&mut machine), &loader.clips, &loader.machines, &clocks);
+    let animator =
+        animator.load(Some(&mut machine), None, &loader.clips, &loader.machines, &clocks);
     assert_eq!(animator.as_ref(), Ok(loader.player.animator()));
     assert_eq!(&machine, loader.machine());
 }
@@ -44,7 +45,7 @@ fn a_clip_or_machine_that_is_not_there_is_named_in_the_error() {
     let missing = |fault: Fault| fault.to_string();
 
     let animator = SavedAnimator::of(saver.player.animator(), &saver.clips, &clocks);
-    let animator = animator.load(None, &loader.clips, &loader.machines, &clocks);
+    let animator = animator.load(None, None, &loader.clips, &loader.machines, &clocks);
     assert_eq!(missing(animator.unwrap_err()), r#"there is no clip "a""#);
     let machine = SavedMachine::of(saver.machine(), &saver.machines).load(&loader.machines);
     assert_eq!(missing(machine.unwrap_err()), r#"there is no machine "m""#);

@@ -54,7 +54,7 @@ use tempora_assets::document::ViewDoc;
 use tempora_assets::{Disk, LoadError, LoadedScene, Loader};
 use tempora_core::{FrameId, UnknownName};
 use tempora_sprite::Sheets;
-use tempora_state::{ClipId, MachineId};
+use tempora_state::{ClipId, ClipSetId, MachineId};
 use tempora_tween::{Timeline, TimelineId};
 
 pub use self::diagnosis::Diagnosis;
@@ -247,6 +247,14 @@ impl Scene {
     /// If there is none, or the name is ambiguous.
     pub fn clip(&self, name: &str) -> Result<ClipId, LoadError> {
         self.plan.assets.clip(name).map(|clip| clip.id).map_err(|error| error.locate(&self.loaded))
+    }
+
+    /// A sheet's clips as a set, for entities of the host's.
+    ///
+    /// # Errors
+    /// If there is no such sheet.
+    pub fn clip_set(&self, sheet: &str) -> Result<ClipSetId, UnknownName> {
+        self.plan.assets.clip_set(sheet).map(|&(id, _)| id)
     }
 
     /// A state machine.

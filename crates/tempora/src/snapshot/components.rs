@@ -9,7 +9,7 @@ use tempora_core::UnknownName;
 use tempora_core::internal::saving::{Fault, checksum, ids, require};
 use tempora_sprite::internal::{AnimatedSprites, FrameMap};
 use tempora_sprite::{Camera, Emitters, ParallaxLayer, Parent, Sprite, Transform};
-use tempora_state::{Animator, Fade, StateMachine};
+use tempora_state::{Animator, ClipSetId, Fade, StateMachine};
 use tempora_tween::Registry;
 use tempora_tween::internal::add_component;
 
@@ -61,6 +61,7 @@ impl ComponentKinds {
         components.add_saved::<Fade>("tempora::Fade", registry);
         components.add_saved::<ParallaxLayer>("tempora::ParallaxLayer", registry);
         components.add_saved::<DespawnAfter>("tempora::DespawnAfter", registry);
+        components.add_saved::<ClipSetId>("tempora::ClipSetId", registry);
         components.add_unsaved::<Animator>();
         components.add_unsaved::<StateMachine>();
         components.add_unsaved::<Emitters>();

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use glam::{UVec2, Vec2, uvec2};
 use hecs::{Entity, World};
-use tempora_assets::{InstalledSheet, LoadError};
+use tempora_assets::internal::name_stem;
+use tempora_assets::{InstalledSheet, LoadError, LoadErrorKind};
 use tempora_core::{Color, Time};
 use tempora_sprite::{Camera, DrawList, DrawOrder, Image, PixelRect, Region, Sheets, Text};
 
@@ -89,13 +90,21 @@ impl Stage {
 
     /// Reads a sprite sheet in any format, and adds its frames and clips to the stage.
     ///
-    /// Where two sheets have clips of one name, give
-    /// [`install`](tempora_assets::ImportedSheet::install) a prefix instead.
+    /// If a clip's name is taken, all of the sheet's are registered after its file's name, as in
+    /// `bat/idle`. Its [`clip_set`](InstalledSheet::clip_set) has them by their own names either way.
     ///
     /// # Errors
-    /// If the sheet or one of its images is missing or broken, or a clip's name is taken.
+    /// If the sheet or one of its images is missing or broken.
     pub fn load_sheet(&mut self, path: impl AsRef<Path>) -> Result<InstalledSheet, LoadError> {
-        tempora_assets::load_sheet(path)?.install(&mut self.sheets, self.animations.clips_mut(), "")
+        let sheet = tempora_assets::load_sheet(path)?;
+        let (stem, mut prefix, mut tries) = (name_stem(&sheet.file), String::new(), 0);
+        loop {
+            match sheet.install(&mut self.sheets, self.animations.clips_mut(), &prefix) {
+                Err(error) if error.kind() == LoadErrorKind::NameTaken => tries += 1,
+                outcome => return outcome,
+            }
+            prefix = if tries == 1 { format!("{stem}/") } else { format!("{stem} {tries}/") };
+        }
     }
 
     /// Runs frames until the window is closed, the closure [quits](Self::quit) or fails, or the options'

@@ -1,5 +1,6 @@
 //! `Animations` as a whole: built-in fields, closures, futures, cues and the merged events.
 
+mod clip_sets;
 mod closures;
 mod cues;
 mod despawning;

@@ -30,3 +30,27 @@ fn a_tween_holds_its_start() {
     assert_eq!(game.get::<Transform>(hero).position.x, 8.0);
     assert_refused(&body.replace("from", "to"), "can hold its start");
 }
+
+#[test]
+fn a_machine_and_a_timeline_play_each_entitys_own_clips() {
+    let body = r##"
+        sheets: {"bat": (file: "page.png", grid: (cell: (4, 4)), clips: {"walk": (frames: ["#3"])})},
+        machines: {"enemy": (clip_set: "art", states: {"walk": ()})},
+        timelines: {"go": (steps: [Play("walk")])},
+        entities: [
+            (name: "knight", animator: (machine: "enemy")),
+            (name: "bat", animator: (machine: "enemy", clip_set: "bat")),
+            (name: "cued", animator: (clip_set: "bat"), play: ["go"]),
+        ]"##;
+    let mut game = Game::default();
+    let scene = game.spawn(body);
+    game.step(ms(100));
+    let cells = ["knight", "bat", "cued"].map(|name| game.shown(scene.entity(name).unwrap())[0]);
+    assert_eq!(cells, [1, 3, 3]);
+    assert_refused(
+        &body.replace(r#"{"walk": (frames"#, r#"{"fly": (frames"#),
+        "has no clip \"walk\"",
+    );
+    assert_refused(&body.replace(r#"(clip_set: "bat")"#, "()"), "several sheets have a clip");
+    assert_refused(&body.replace(r#"clip_set: "art""#, r#"clip_set: "atr""#), "no sheet \"atr\"");
+}

@@ -23,6 +23,7 @@ pub enum IdKind {
     Marker,
     Machine,
     State,
+    ClipSet,
 }
 
 /// The ids that a saved game holds.
@@ -152,6 +153,7 @@ id_fields! {
     texture: Texture(u16),
     group: Group(u16),
     clip: Clip(u32),
+    clip_set: ClipSet(u32),
     marker: Marker(u32),
     machine: Machine(u16),
 }

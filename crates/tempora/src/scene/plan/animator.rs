@@ -3,9 +3,10 @@
 use glam::Vec2;
 use hecs::EntityBuilder;
 use tempora_assets::document::{AnimatorDoc, Value, Vary};
-use tempora_core::{Group, UnknownName};
+use tempora_core::{Group, Name, UnknownName};
 use tempora_state::{
-    Animator, ClipId, Machine, MachineId, Param, ParamKind, StateMachine, Trigger,
+    Animator, ClipId, ClipSet, ClipSetId, Machine, MachineId, Param, ParamKind, StateMachine,
+    Trigger,
 };
 
 use super::scope::Scope;
@@ -20,6 +21,7 @@ pub(in crate::scene) struct AnimatorPlan {
     is_playing: bool,
     reports_frames: bool,
     clip: Option<Varied<ClipId>>,
+    pub(super) clip_set: Option<ClipSetId>,
     machine: Option<(MachineId, Vec<InitialParam>)>,
     speed: Varied<f64>,
     phase: Varied<f64>,
@@ -40,8 +42,13 @@ impl AnimatorPlan {
         require(has_one_source, "an animator has a `clip` or a `machine`, not both")?;
         require(doc.machine.is_some() || doc.params.0.is_empty(), "only a machine has parameters")
             .in_field("params")?;
-        let clip =
-            doc.clip.as_ref().map(|clip| Varied::new(clip, |name| Ok(scope.assets.clip(name)?.id)));
+        let set = doc.clip_set.as_ref().map(|sheet| scope.assets.clip_set(sheet)).transpose();
+        let (clip_set, set) = set.in_field("clip_set")?.map(|(id, set)| (*id, set)).unzip();
+        let find_clip = |name: &Name| match set.and_then(|set| set.get(name)) {
+            Some(id) => Ok(id),
+            None => Ok(scope.assets.clip(name)?.id),
+        };
+        let clip = doc.clip.as_ref().map(|clip| Varied::new(clip, find_clip));
         let machine = doc.machine.as_ref().map(|name| {
             let misplaced = || scope.assets.misplaced(name, "machine");
             let found = scope
@@ -51,6 +58,9 @@ impl AnimatorPlan {
             let id = *found.in_field("machine")?;
             let machine =
                 scope.staged.animators.machines().get(id).expect("it has just been added");
+            if let Some(set) = set {
+                check_clip_set(machine, set, scope).in_field("clip_set")?;
+            }
             each("params", doc.params.iter(), |(name, value)| {
                 InitialParam::new(machine, name, value)
             })
@@ -73,6 +83,7 @@ impl AnimatorPlan {
             is_playing: doc.playing,
             reports_frames: doc.frame_events,
             clip,
+            clip_set,
             machine,
             speed,
             phase,
@@ -104,6 +115,9 @@ impl AnimatorPlan {
         // The end of a cycle is the start of the next.
         let phase = self.phase.sample(seed, "phase").fract();
         entity.add(if phase > 0.0 { animator.with_phase(phase)? } else { animator });
+        if let Some(set) = self.clip_set {
+            entity.add(set);
+        }
         if let Some((id, params)) = &self.machine {
             let mut machine = StateMachine::new(*id);
             for (index, param) in params.iter().enumerate() {
@@ -112,6 +126,21 @@ impl AnimatorPlan {
             entity.add(machine);
         }
         Ok(())
+    }
+}
+
+/// Checks that an entity's `set` has all that `machine` takes from its own.
+fn check_clip_set(machine: &Machine, set: &ClipSet, scope: &Scope<'_>) -> Result<()> {
+    let clips = scope.staged.animators.clips();
+    let own = machine.def().clip_set.as_ref().and_then(|own| clips.set(clips.set_id(own).ok()?));
+    let own = own.ok_or_else(|| {
+        SceneError::new("the machine needs a `clip_set` too, which says whose clips it names")
+    })?;
+    match machine.clips_missing_from(set).into_iter().find(|name| own.get(name).is_some()) {
+        Some(name) => Err(SceneError::new(format_args!(
+            "this sheet has no clip {name:?}, which the machine plays"
+        ))),
+        None => Ok(()),
     }
 }
 

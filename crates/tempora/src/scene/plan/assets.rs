@@ -7,7 +7,7 @@ use tempora_assets::document::ClipDoc;
 use tempora_assets::internal::{FrameRange, install_as};
 use tempora_assets::{Format, ImportedSheet, LoadedScene, limits};
 use tempora_core::{FrameId, Name, UnknownName};
-use tempora_state::{ClipDef, ClipFrame, ClipId};
+use tempora_state::{ClipDef, ClipFrame, ClipId, ClipSet, ClipSetId};
 
 use super::budget::Budget;
 use super::names::{NameTable, named_section};
@@ -24,6 +24,8 @@ pub(in crate::scene) struct SceneAssets {
     pub(super) sheets: Vec<(Name, Vec<FrameId>)>,
     sheet_names: NameTable<usize>,
     frames: SheetNames<FrameId>,
+    /// Each sheet's clips.
+    clip_sets: NameTable<(ClipSetId, ClipSet)>,
     clips: Vec<SceneClip>,
     /// Indices in `clips`.
     clip_names: SheetNames<usize>,
@@ -97,6 +99,7 @@ impl SceneAssets {
             sheets: Vec::new(),
             sheet_names: NameTable::new("sheet"),
             frames: SheetNames::new("frame"),
+            clip_sets: NameTable::new("sheet"),
             clips: Vec::new(),
             clip_names: SheetNames::new("clip"),
             machine_names: machines.map(|(_, name, _)| name.clone()).collect(),
@@ -160,6 +163,10 @@ impl SceneAssets {
             self.clips
                 .push(SceneClip { id: staged.animators.clips().id(&registered)?, registered });
         }
+        let clips = staged.animators.clips();
+        let id = clips.set_id(&format!("{}{name}", self.prefix))?;
+        let set = clips.set(id).expect("it has just been found");
+        self.clip_sets.insert(name, (id, set.clone()))?;
         self.sheet_names.insert(name, self.sheets.len())?;
         self.sheets.push((name.clone(), frames));
         Ok(())
@@ -244,6 +251,19 @@ impl SceneAssets {
     pub(in crate::scene) fn clip(&self, name: &str) -> Result<&SceneClip> {
         let found = self.clip_names.get(name);
         Ok(&self.clips[found.map_err(|error| error.explained(|| self.misplaced(name, "clip")))?])
+    }
+
+    /// The clips of the sheet `name`.
+    pub(in crate::scene) fn clip_set(
+        &self,
+        name: &str,
+    ) -> std::result::Result<&(ClipSetId, ClipSet), UnknownName> {
+        self.clip_sets.get(name)
+    }
+
+    /// Whether several sheets have a clip `name`, so that only a clip set can say which is meant.
+    pub(super) fn is_ambiguous_clip(&self, name: &str) -> bool {
+        self.clip_names.has(name) && self.clip_names.get(name).is_err()
     }
 
     /// What to say of a name that is no `wanted` kind of thing, if it is another kind.

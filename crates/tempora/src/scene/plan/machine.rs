@@ -7,8 +7,8 @@ use tempora_assets::LoadedScene;
 use tempora_assets::document::{MachineDoc, StateDoc, TransitionDoc, Value};
 use tempora_core::{Name, UnknownName};
 use tempora_state::{
-    ClipChoice, Compare, Condition, MachineDef, MachineError, MachineId, ParamDef, ParamKind,
-    Transition,
+    ClipChoice, ClipSet, Compare, Condition, MachineDef, MachineError, MachineId, ParamDef,
+    ParamKind, Transition,
 };
 
 use super::assets::SceneAssets;
@@ -35,6 +35,9 @@ pub(super) fn install(
 
 fn machine(name: String, doc: &MachineDoc, assets: &SceneAssets) -> Result<MachineDef> {
     let mut def = MachineDef::new(name);
+    let set = doc.clip_set.as_ref().map(|sheet| assets.clip_set(sheet)).transpose();
+    let set = set.in_field("clip_set")?.map(|(_, set)| set);
+    def.clip_set = set.map(|set| set.name().into());
     let mut params = NameTable::new("parameter");
     def.params = each("params", doc.params.iter(), |(name, &kind)| {
         params.insert(name, kind).map(|()| ParamDef::new(name, kind))
@@ -57,7 +60,7 @@ fn machine(name: String, doc: &MachineDoc, assets: &SceneAssets) -> Result<Machi
         states = each("states", doc.states.iter(), |(name, state)| {
             all! {
                 transitions = each("transitions", &state.transitions, way_out);
-                clip = choice(name, state, &params, assets);
+                clip = choice(name, state, &params, set, assets);
             }
             Ok((name, clip, transitions))
         });
@@ -87,9 +90,14 @@ fn choice(
     name: &Name,
     doc: &StateDoc,
     params: &NameTable<ParamKind>,
+    set: Option<&ClipSet>,
     assets: &SceneAssets,
 ) -> Result<ClipChoice> {
-    let registered = |clip: &str| assets.clip(clip).map(|clip| clip.registered.clone());
+    // A name in the machine's set stays short, so that each entity's set can give it a meaning.
+    let registered = |clip: &Name| match set.and_then(|set| set.get(clip)) {
+        Some(_) => Ok(clip.clone()),
+        None => assets.clip(clip).map(|clip| clip.registered.clone()),
+    };
     let Some(by) = &doc.by else {
         require(doc.clips.is_empty(), "say which parameter chooses among these, with `by`")
             .in_field("clips")?;

@@ -23,6 +23,8 @@ pub(super) enum TargetNeed {
     /// By its registered name.
     Field(&'static str),
     Animator,
+    /// A clip of this name in its clip set.
+    Clip(Name),
     Emitter(Name),
 }
 
@@ -61,6 +63,13 @@ impl TargetCheck {
         match need {
             TargetNeed::Animator => {
                 require(entry.fixed.animator.is_some(), format_args!("{who} has no animator"))
+            }
+            TargetNeed::Clip(name) => {
+                let set = entry.fixed.animator.as_ref().and_then(|animator| animator.clip_set);
+                match set.and_then(|set| scope.staged.animators.clips().set(set)?.get(name)) {
+                    Some(_) => Ok(()),
+                    None => scope.assets.clip(name).map(drop),
+                }
             }
             TargetNeed::Emitter(name) => {
                 let has_it = entry.live.emitters.iter().any(|(known, _)| known == name);

@@ -351,6 +351,10 @@ impl Planner<'_> {
                 inherited.labels.insert(doc.name.clone());
                 plain(Child::label(&doc.name))
             }
+            Step::Play(doc) if self.scope.assets.is_ambiguous_clip(&doc.clip) => {
+                let needs = [TargetNeed::Animator, TargetNeed::Clip(doc.clip.clone())];
+                (StepAction::Play(doc.clip.clone()), Requirements::of_leaf(needs, 1))
+            }
             Step::Play(doc) => {
                 let clip = self.scope.assets.clip(&doc.clip).in_field("clip")?;
                 let needs = [TargetNeed::Animator];
