@@ -129,6 +129,8 @@ workloads! {
     FrameStill "frame-still",
     /// Per sprite: as frame, with two children each, spawned level by level.
     FrameTrees "frame-trees",
+    /// As clips, with every second entity in a socket of the one before.
+    Sockets "sockets",
     /// Per enemy: a game's whole frame, with machines, shadows, hit effects, deaths and pickups.
     Horde "horde",
     /// As frame, timing only the upload, submission and drawing of its list. Runs only when named.
@@ -201,6 +203,7 @@ impl Workload {
             Self::FrameTrees => frames::trees(anim, entities),
             Self::Flashes => each(anim, entities, with_sprite, motions::flashes),
             Self::ClipSets => clips::clip_sets(anim, entities),
+            Self::Sockets => clips::sockets(anim, entities),
             Self::Horde => horde::animated(anim, entities),
             #[cfg(feature = "gpu")]
             Self::Gpu => crate::workloads::gpu::rendered(anim, entities),
@@ -267,6 +270,7 @@ impl Workload {
             | Self::FrameTrees
             | Self::Flashes
             | Self::ClipSets
+            | Self::Sockets
             | Self::Horde
             | Self::Gpu => {
                 drop(world.spawn_batch((0..entities).map(|_| motions::with_sprite())));

@@ -21,8 +21,10 @@ pub use components::fields::built_in_fields;
 pub use components::hierarchy::{
     HierarchyError, Parent, despawn_tree, despawn_trees, set_parent, world_transform,
 };
+pub use components::socket::{Socket, follow_sockets};
 pub use components::sprite::{Blend, CrossFade, Sprite};
 pub use components::transform::Transform;
+pub use components::world_slice::{WorldSlice, world_slice};
 pub use parallax::{
     AxisPlacement, AxisView, LayerContent, LayerControl, LayerDef, LayerError, LayerSet, Parallax,
     ParallaxAxis, ParallaxLayer,
@@ -39,5 +41,5 @@ pub use render::order::{DrawOrder, bring_to_front};
 pub use render::text::Text;
 pub use sheets::{
     Filter, Frame, Grid, Image, ImageError, Rotation, Sheet, SheetDef, SheetError, SheetId, Sheets,
-    Texture, TextureId,
+    SliceDef, Texture, TextureId,
 };

@@ -96,8 +96,9 @@ pub mod sprites {
     pub use tempora_core::{Color, ColorSpace, FrameId, ParseColorError};
     pub use tempora_sprite::{
         Blend, Filter, Frame, Grid, HierarchyError, Image, ImageError, Parent, PixelRect, Rect,
-        Rotation, Sheet, SheetDef, SheetError, SheetId, Sheets, Sprite, Texture, TextureId,
-        Transform, despawn_tree, despawn_trees, set_parent, tree_bounds, world_transform,
+        Rotation, Sheet, SheetDef, SheetError, SheetId, Sheets, SliceDef, Socket, Sprite, Texture,
+        TextureId, Transform, WorldSlice, despawn_tree, despawn_trees, follow_sockets, set_parent,
+        tree_bounds, world_slice, world_transform,
     };
 }
 

@@ -15,6 +15,8 @@ record! {
         name: Option<Name> = None,
         /// The entry that it is placed relative to. Each copy of that gets its own children.
         parent: Option<Name> = None,
+        /// The slice of its parent's frames that it follows, in place of having a `position`.
+        socket: Option<Name> = None,
         /// How many there are, and how they are laid out.
         copies: CopiesDoc = CopiesDoc::ONE,
         /// In pixels, with y pointing down.

@@ -17,6 +17,8 @@ record! {
         grid: Option<GridDoc> = None,
         /// The pivot of every frame that gets none from `frames`, from 0 to 1.
         pivot: Option<Vec2> = None,
+        /// The slice whose pivot, or else whose centre, is the pivot of each frame that it is on.
+        pivot_slice: Option<Name> = None,
         /// The filter of every page.
         filter: Option<Filter> = None,
         /// Whether the frames are packed onto new pages when loaded, to save draw calls.

@@ -83,6 +83,9 @@ pub(super) fn read(
     builder.add_each(&doc.slices, |builder, index, slice| {
         add_slice(builder, slice).map_err(location.locate("slices", Some(index)))
     })?;
+    if let Some(slice) = &doc.pivot_slice {
+        take_pivots(&mut builder.sheet, slice).map_err(location.locate("pivot_slice", None))?;
+    }
     if doc.pack {
         builder.sheet.pack()?;
     }
@@ -154,6 +157,15 @@ fn add_frame(builder: &mut SheetBuilder<'_>, doc: &SheetFrameDoc) -> Result<()> 
     }
     let index = builder.add_frame(frame)?;
     builder.add_markers(index, &doc.markers)
+}
+
+fn take_pivots(sheet: &mut ImportedSheet, slice: &str) -> Result<()> {
+    sheet.set_pivots_from(slice).map_err(LoadError::malformed)?;
+    sheet
+        .frames
+        .iter()
+        .filter_map(|frame| frame.pivot)
+        .try_for_each(|it| checked_pivot(it).map(drop))
 }
 
 fn checked_pivot(pivot: Vec2) -> Result<Vec2> {

@@ -8,7 +8,7 @@ use tempora_core::{FrameId, Name, UnknownName};
 use tempora_sprite::{Frame, Grid, SheetDef, SheetError, SheetId, Sheets, Texture, TextureId};
 use tempora_state::{ClipDef, ClipFrame, ClipId, ClipSet, ClipSetId, Clips};
 
-use super::{ImportedClip, ImportedFrame, ImportedPage, ImportedSheet};
+use super::{ImportedClip, ImportedFrame, ImportedPage, ImportedSheet, Slice};
 use crate::Place;
 use crate::error::{LoadError, LoadErrorKind, Result, malformed, quoted};
 use crate::files::path;
@@ -82,7 +82,7 @@ fn find<Id: Copy>(kind: &'static str, name: &str, ids: &[(Name, Id)]) -> Result<
 }
 
 impl ImportedSheet {
-    /// Adds the pages and frames to `sheets` and the clips to `clips`. Loose images are
+    /// Adds the pages, frames and slices to `sheets` and the clips to `clips`. Loose images are
     /// [packed](Self::pack) on the way.
     ///
     /// Each clip is registered as `prefix` followed by its name, so that `"hero/"` and `"bat/"`
@@ -217,6 +217,7 @@ impl ImportedSheet {
                 self.frames.iter().map(|frame| frame.on(textures[frame.page])),
             ),
         };
+        let def = def.with_slices(self.slices.iter().flat_map(Slice::defs));
         let sheet = match old {
             Some(old) => sheets.replace_sheet(old, def).map(|()| old),
             None => sheets.add_sheet(def),

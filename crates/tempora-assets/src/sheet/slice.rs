@@ -1,7 +1,10 @@
 //! Named areas of frames, such as hit boxes and 9-slice borders.
 
-use glam::{IVec2, UVec2};
-use tempora_core::Name;
+use glam::{IVec2, UVec2, Vec2};
+use tempora_core::{Name, UnknownName};
+use tempora_sprite::{Rect, SliceDef};
+
+use super::ImportedSheet;
 
 /// A named area that may move from frame to frame.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,6 +51,48 @@ impl Slice {
     pub fn at(&self, frame: usize) -> Option<&SliceKey> {
         let begun = &self.keys[..self.keys.partition_point(|key| key.frame <= frame)];
         begun.last().filter(|key| key.bounds.size.min_element() > 0)
+    }
+
+    /// Each key that shows, on the frames that it holds for.
+    pub(super) fn defs(&self) -> impl Iterator<Item = SliceDef> {
+        let ends = self.keys.iter().skip(1).map(|next| next.frame).chain([usize::MAX]);
+        let shown = self.keys.iter().zip(ends).filter(|(key, _)| key.bounds.size.min_element() > 0);
+        shown.map(|(key, end)| {
+            let min = key.bounds.position.as_vec2();
+            let bounds = Rect { min, max: min + key.bounds.size.as_vec2() };
+            SliceDef::new(&self.name, key.frame..end, bounds).with_pivot(key.point())
+        })
+    }
+}
+
+impl ImportedSheet {
+    /// Makes the pivot of the first slice called `name`, or else its centre, the pivot of each frame
+    /// that it is on. Aseprite has no other way to give a frame one.
+    ///
+    /// # Errors
+    /// If there is no such slice.
+    pub fn set_pivots_from(&mut self, name: &str) -> Result<(), UnknownName> {
+        let unknown = || UnknownName::new("slice", name, self.slices.iter().map(|it| &it.name));
+        let slice = self.slices.iter().find(|slice| slice.name == name).ok_or_else(unknown)?;
+        for (index, frame) in self.frames.iter_mut().enumerate() {
+            let pivot = slice.at(index).map(|key| key.point() / frame.source_size.as_vec2());
+            frame.pivot = pivot.filter(|pivot| pivot.is_finite()).or(frame.pivot);
+        }
+        // Cells that still share one pivot can still be found by column and row.
+        if let (Some(grid), Some(pivot)) =
+            (&mut self.grid, self.frames.first().and_then(|it| it.pivot))
+        {
+            grid.pivot = pivot;
+        }
+        Ok(())
+    }
+}
+
+impl SliceKey {
+    /// Its pivot, or else its centre, in pixels of the untrimmed frame.
+    fn point(&self) -> Vec2 {
+        let SliceRect { position, size } = self.bounds;
+        position.as_vec2() + self.pivot.map_or(size.as_vec2() / 2.0, |pivot| pivot.as_vec2())
     }
 }
 

@@ -1,7 +1,7 @@
 //! The workloads of clips and state machines.
 
 use tempora::prelude::*;
-use tempora::{ClipFrame, ClipId, Param};
+use tempora::{ClipFrame, ClipId, Grid, Image, Param, SheetDef, SliceDef, Socket, follow_sockets};
 
 use super::Animated;
 use crate::motion::clip_phase;
@@ -126,5 +126,36 @@ impl Scenario for Machines {
 
     fn harness_bytes(&self) -> usize {
         size_of_val(&*self.entities)
+    }
+}
+
+struct Sockets {
+    scene: Animated,
+    sheets: Sheets,
+}
+
+pub(crate) fn sockets(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    let (mut scene, mut sheets) = (Animated::new(anim), Sheets::new());
+    let page = sheets.add_texture(Image::filled(FRAMES * 16, 16, [255; 4])?)?;
+    let hand = |at: usize| SliceDef::new("hand", at..at + 1, Rect::new(at as f32, 8.0, 2.0, 2.0));
+    let def = SheetDef::grid("cells", [page], Grid::new(16, 16));
+    sheets.add_sheet(def.with_slices((0..FRAMES as usize).map(hand)))?;
+    let (holders, socket) =
+        (spawn_looping(&mut scene, count.div_ceil(2), FrameId(0))?, Socket::new("hand"));
+    let weapon =
+        |&holder| (Transform::IDENTITY, Sprite::new(FrameId(0)), Parent(holder), socket.clone());
+    scene.world.spawn_batch(holders[..count / 2].iter().map(weapon));
+    Ok(Box::new(Sockets { scene, sheets }))
+}
+
+impl Scenario for Sockets {
+    fn step(&mut self) -> Result {
+        self.scene.step()?;
+        follow_sockets(&mut self.scene.world, &self.sheets);
+        Ok(())
+    }
+
+    fn world(&self) -> &World {
+        &self.scene.world
     }
 }

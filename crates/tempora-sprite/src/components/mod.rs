@@ -9,5 +9,7 @@ pub(crate) mod draw_number;
 pub(crate) mod fields;
 pub(crate) mod hierarchy;
 pub(crate) mod pixel_grid;
+pub(crate) mod socket;
 pub(crate) mod sprite;
 pub(crate) mod transform;
+pub(crate) mod world_slice;

@@ -1,10 +1,11 @@
 //! What an entity looks like.
 
-use glam::Vec2;
+use glam::{Affine2, Vec2};
 use serde::{Deserialize, Serialize};
 use tempora_core::{Color, FrameId};
 
 use super::draw_number::DrawNumber;
+use crate::Frame;
 
 /// A picture drawn at an entity's [`Transform`](crate::Transform), or at its parent's or the
 /// world's origin if it has none.
@@ -118,6 +119,21 @@ impl Sprite {
     #[must_use]
     pub const fn with_flips(self, flip_x: bool, flip_y: bool) -> Self {
         Self { flip_x, flip_y, ..self }
+    }
+
+    /// -1 on each axis that is flipped, and otherwise 1.
+    #[inline]
+    pub(crate) fn mirror(&self) -> Vec2 {
+        let sign = |flipped| if flipped { -1.0 } else { 1.0 };
+        Vec2::new(sign(self.flip_x), sign(self.flip_y))
+    }
+
+    /// The matrix from the texels of the untrimmed `frame` to the entity's space, before any flip.
+    pub(crate) fn placement_of(&self, frame: &Frame) -> Affine2 {
+        let or = |own: Vec2, fallback| Vec2::select(own.is_finite_mask(), own, fallback);
+        let corner = self.offset - or(self.pivot, frame.pivot) * frame.size();
+        let stretch = Vec2::select(self.size.is_finite_mask(), self.size / frame.size(), Vec2::ONE);
+        Affine2::from_translation(corner * stretch) * Affine2::from_scale(stretch / frame.density)
     }
 }
 

@@ -37,9 +37,7 @@ impl EmitterAnchor {
 
     #[inline]
     fn new(matrix: Affine2, sprite: Option<&Sprite>) -> Self {
-        let sign = |flipped| if flipped { -1.0 } else { 1.0 };
-        let mirror = sprite.map_or(Vec2::ONE, |s| Vec2::new(sign(s.flip_x), sign(s.flip_y)));
-        Self { matrix, mirror }
+        Self { matrix, mirror: sprite.map_or(Vec2::ONE, Sprite::mirror) }
     }
 }
 

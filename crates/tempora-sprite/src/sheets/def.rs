@@ -1,9 +1,11 @@
 //! Sheets as people and importers describe them.
 
+use std::sync::Arc;
+
 use glam::{UVec2, Vec2};
 use tempora_core::Name;
 
-use super::{Frame, SheetError, Sheets, TextureId};
+use super::{Frame, SheetError, Sheets, SliceDef, TextureId};
 use crate::PixelRect;
 
 /// Equal cells, numbered along the rows from the top left. Only whole cells count.
@@ -72,6 +74,7 @@ impl Grid {
 pub struct SheetDef {
     name: Name,
     layout: Layout,
+    slices: Vec<SliceDef>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -86,12 +89,18 @@ pub(super) struct CheckedSheet {
     pub(super) frames: Vec<Frame>,
     /// The index of each row's first cell, if the sheet is a grid.
     pub(super) rows: Vec<usize>,
+    /// In order of [`SliceDef::key`].
+    pub(super) slices: Arc<[SliceDef]>,
 }
 
 impl SheetDef {
     /// A sheet of rectangles, on any number of pages. Frames may share texels and names.
     pub fn frames(name: impl Into<Name>, frames: impl IntoIterator<Item = Frame>) -> Self {
-        Self { name: name.into(), layout: Layout::Frames(frames.into_iter().collect()) }
+        Self {
+            name: name.into(),
+            layout: Layout::Frames(frames.into_iter().collect()),
+            slices: Vec::new(),
+        }
     }
 
     /// A sheet of the cells of `grid`. The rows of each page follow those of the page before.
@@ -103,43 +112,57 @@ impl SheetDef {
         Self {
             name: name.into(),
             layout: Layout::Grid { pages: pages.into_iter().collect(), grid },
+            slices: Vec::new(),
         }
+    }
+
+    /// Adds named areas, for [`world_slice`](crate::world_slice) and [`Socket`](crate::Socket).
+    #[must_use]
+    pub fn with_slices(mut self, slices: impl IntoIterator<Item = SliceDef>) -> Self {
+        self.slices.extend(slices);
+        self
     }
 
     pub(super) fn check(self, sheets: &Sheets) -> Result<CheckedSheet, SheetError> {
-        let sheet = match self.layout {
-            Layout::Frames(frames) => CheckedSheet { name: self.name, frames, rows: Vec::new() },
-            Layout::Grid { pages, grid } => cut_grid(self.name, &pages, &grid, sheets)?,
+        let Self { name, layout, mut slices } = self;
+        let (frames, rows) = match layout {
+            Layout::Frames(frames) => (frames, Vec::new()),
+            Layout::Grid { pages, grid } => cut_grid(&name, &pages, &grid, sheets)?,
         };
-        check_count(&sheet.name, sheet.frames.len())?;
-        for (index, frame) in sheet.frames.iter().enumerate() {
-            check_frame(&sheet.name, index, frame, sheets)?;
+        check_count(&name, frames.len())?;
+        for (index, frame) in frames.iter().enumerate() {
+            check_frame(&name, index, frame, sheets)?;
         }
-        Ok(sheet)
+        if let Some(slice) = slices.iter().find(|slice| !slice.is_finite()) {
+            return Err(SheetError::InvalidSlice { sheet: name, slice: slice.name.clone() });
+        }
+        slices.sort_by(|a, b| a.key().cmp(&b.key()));
+        Ok(CheckedSheet { name, frames, rows, slices: slices.into() })
     }
 }
 
+/// Returns the cells, and the index of each row's first.
 fn cut_grid(
-    name: Name,
+    name: &Name,
     pages: &[TextureId],
     grid: &Grid,
     sheets: &Sheets,
-) -> Result<CheckedSheet, SheetError> {
+) -> Result<(Vec<Frame>, Vec<usize>), SheetError> {
     let (mut frames, mut rows) = (Vec::new(), Vec::new());
     for &page in pages {
         let page_size = sheets.texture_size(page)?;
         let count = grid.count(page_size);
         if count.min_element() == 0 {
-            return Err(SheetError::NoCells { sheet: name, cell: grid.cell, page_size });
+            return Err(SheetError::NoCells { sheet: name.clone(), cell: grid.cell, page_size });
         }
-        check_count(&name, frames.len() + count.element_product() as usize)?;
+        check_count(name, frames.len() + count.element_product() as usize)?;
         for row in 0..count.y {
             rows.push(frames.len());
             let cells = (0..count.x).filter_map(|column| grid.cell_rect(page_size, column, row));
             frames.extend(cells.map(|rect| Frame::new(page, rect).with_pivot(grid.pivot)));
         }
     }
-    Ok(CheckedSheet { name, frames, rows })
+    Ok((frames, rows))
 }
 
 fn check_count(sheet: &Name, frames: usize) -> Result<(), SheetError> {

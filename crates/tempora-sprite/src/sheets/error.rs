@@ -75,4 +75,13 @@ pub enum SheetError {
         /// What is wrong with it.
         reason: &'static str,
     },
+    /// A slice's bounds or pivot are NaN or infinite.
+    #[error("sheet `{sheet}`, slice `{slice}`: its bounds or its pivot are not finite")]
+    #[non_exhaustive]
+    InvalidSlice {
+        /// The sheet's name.
+        sheet: Name,
+        /// The slice's name.
+        slice: Name,
+    },
 }

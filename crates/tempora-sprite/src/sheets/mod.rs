@@ -13,6 +13,7 @@ mod mipmaps;
 mod registry;
 mod saved;
 mod sheet;
+mod slice;
 mod texture;
 
 pub use def::{Grid, SheetDef};
@@ -24,4 +25,5 @@ pub use image::{Image, ImageError};
 pub use registry::{Sheets, take_sheets};
 pub use saved::{FrameMap, SavedSheets, SavedTextures};
 pub use sheet::{Sheet, SheetId};
+pub use slice::SliceDef;
 pub use texture::{Filter, Texture, TextureId};

@@ -7,7 +7,9 @@ use tempora_core::internal::{Journal, NameIndex, Trial};
 use tempora_core::{FrameId, Name, UnknownName};
 
 use super::def::CheckedSheet;
-use super::{Frame, FrameGeometry, Sheet, SheetDef, SheetError, SheetId, Texture, TextureId};
+use super::{
+    Frame, FrameGeometry, Sheet, SheetDef, SheetError, SheetId, SliceDef, Texture, TextureId,
+};
 use crate::PixelRect;
 use crate::render::text::font;
 
@@ -35,6 +37,8 @@ pub struct Sheets {
     frames: Vec<Option<Frame>>,
     /// By id, apart from `frames` so that drawing reads only what it needs.
     geometries: Vec<Option<FrameGeometry>>,
+    /// By id, the index of the frame's sheet.
+    owners: Vec<u32>,
     by_name: NameIndex,
     journals: Journals,
 }
@@ -61,6 +65,7 @@ impl Sheets {
             sheets: Vec::new(),
             frames: Vec::new(),
             geometries: Vec::new(),
+            owners: Vec::new(),
             by_name: NameIndex::default(),
             journals: Journals::default(),
         }
@@ -101,7 +106,7 @@ impl Sheets {
     pub fn add_sheet(&mut self, def: SheetDef) -> Result<SheetId, SheetError> {
         let checked = def.check(self)?;
         let ids = self.unused_ids(checked.frames.len())?;
-        let sheet = self.store(&checked, vec![ids]);
+        let sheet = self.store(SheetId(self.sheets.len()), &checked, vec![ids]);
         self.by_name.add(sheet.name(), self.sheets.len());
         self.sheets.push(sheet);
         Ok(SheetId(self.sheets.len() - 1))
@@ -154,7 +159,7 @@ impl Sheets {
             // Room to spare, so that a sheet that gains frames one at a time seldom moves.
             _ => id_ranges.push(self.unused_ids(len.next_power_of_two())?),
         }
-        let sheet = self.store(&checked, id_ranges);
+        let sheet = self.store(id, &checked, id_ranges);
         let is_renamed = sheet.name() != self[id].name();
         self.journals.sheets.replace(&mut self.sheets, id.0, sheet);
         if is_renamed {
@@ -196,6 +201,12 @@ impl Sheets {
         self.frames.get(id.0 as usize)?.as_ref()
     }
 
+    /// The area called `name`, if this frame has one.
+    pub fn slice(&self, frame: FrameId, name: &str) -> Option<&SliceDef> {
+        self.frame(frame)?;
+        self.sheets[self.owners[frame.0 as usize] as usize].slice(frame, name)
+    }
+
     /// The geometry of a frame, or `None` if it is unknown or draws nothing.
     #[inline]
     pub(crate) fn geometry(&self, id: FrameId) -> Option<&FrameGeometry> {
@@ -227,13 +238,20 @@ impl Sheets {
     }
 
     /// Writes a sheet's frames under each of its ranges of ids.
-    fn store(&mut self, checked: &CheckedSheet, id_ranges: Vec<Range<usize>>) -> Sheet {
+    fn store(
+        &mut self,
+        sheet: SheetId,
+        checked: &CheckedSheet,
+        id_ranges: Vec<Range<usize>>,
+    ) -> Sheet {
         let end = id_ranges.iter().map(|ids| ids.end).fold(self.frames.len(), usize::max);
         self.frames.resize(end, None);
         self.geometries.resize(end, None);
+        self.owners.resize(end, 0);
         for (index, id) in id_ranges.iter().flat_map(|ids| ids.clone().enumerate()) {
             let frame = checked.frames.get(index);
             self.geometries[id] = self.geometry_of(frame);
+            self.owners[id] = sheet.0 as u32;
             self.journals.frames.replace(&mut self.frames, id, frame.cloned());
         }
         Sheet::new(checked, id_ranges)

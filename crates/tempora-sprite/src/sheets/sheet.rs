@@ -1,10 +1,12 @@
 //! A checked sheet, and finding its frames.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use tempora_core::internal::NameIndex;
 use tempora_core::{FrameId, Name, UnknownName};
 
+use super::SliceDef;
 use super::def::CheckedSheet;
 
 /// The handle of a [`Sheet`] in its [`Sheets`](crate::Sheets).
@@ -26,6 +28,7 @@ pub struct Sheet {
     /// The index of each row's first cell, if the sheet is a grid.
     rows: Vec<usize>,
     by_name: NameIndex,
+    slices: Arc<[SliceDef]>,
     /// Every range of ids that the sheet has been given, the current one last. A sheet that
     /// outgrows its range moves to a new one, and the old ids go on showing the same places in it.
     pub(super) id_ranges: Vec<Range<usize>>,
@@ -39,6 +42,7 @@ impl Sheet {
             name: checked.name.clone(),
             len: checked.frames.len(),
             rows: checked.rows.clone(),
+            slices: checked.slices.clone(),
             by_name,
             id_ranges,
         }
@@ -78,6 +82,19 @@ impl Sheet {
         let start = *self.rows.get(row)?;
         let end = self.rows.get(row + 1).map_or(self.len, |&next| next);
         self.frame((start..end).nth(column)?)
+    }
+
+    /// Its named areas, in order of name and then of first frame.
+    pub fn slices(&self) -> &[SliceDef] {
+        &self.slices
+    }
+
+    /// The area `name` of one of its frames. Of several, the one that begins last counts.
+    pub(super) fn slice(&self, frame: FrameId, name: &str) -> Option<&SliceDef> {
+        let id = frame.0 as usize;
+        let index = id - self.id_ranges.iter().find(|ids| ids.contains(&id))?.start;
+        let begun = &self.slices[..self.slices.partition_point(|it| it.key() <= (name, index))];
+        begun.iter().rev().take_while(|it| it.name == name).find(|it| it.frames.contains(&index))
     }
 
     /// The first frame with this name.

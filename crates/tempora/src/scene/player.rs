@@ -6,7 +6,7 @@ use glam::UVec2;
 use hecs::World;
 use tempora_assets::{LoadError, LoadedScene};
 use tempora_core::{Time, TimeError, ms, secs};
-use tempora_sprite::{Camera, DrawList, DrawOrder, Emitters, Sheets};
+use tempora_sprite::{Camera, DrawList, DrawOrder, Emitters, Sheets, follow_sockets};
 use tempora_state::StateMachine;
 use tempora_state::internal::awaits_end_of_step;
 
@@ -133,6 +133,7 @@ impl ScenePlayer {
 
     fn step(&mut self, to: Time) -> Result<(), TimeError> {
         self.animations.step(&mut self.world, to - self.time)?;
+        follow_sockets(&mut self.world, &self.sheets);
         self.time = to;
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Moves a playing scene to a new plan, without starting it again.
 
 use hecs::{Component, Entity, World};
-use tempora_sprite::{Camera, Sprite, Transform};
+use tempora_sprite::{Camera, Sprite, Transform, follow_sockets};
 
 use super::host::Host;
 use super::plan::{Entry, ScenePlan};
@@ -36,6 +36,7 @@ pub(super) fn apply(host: &mut Host<'_>, spawned: &Spawned, old: &ScenePlan, new
             }
         }
     }
+    follow_sockets(host.world, host.sheets);
     // A layer is culled by the bounds of its sprites, whose frames may have changed size.
     let entries = new.entries.iter().zip(&spawned.entities);
     let layers = entries.filter(|(entry, _)| entry.live.layer.is_some());

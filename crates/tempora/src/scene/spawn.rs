@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hecs::{Entity, EntityBuilder, World};
-use tempora_sprite::{Parent, despawn_trees};
+use tempora_sprite::{Parent, despawn_trees, follow_sockets};
 use tempora_tween::{Timeline, TimelineId};
 
 use super::error::{ErrorContext, Result, each};
@@ -85,6 +85,10 @@ impl Spawned {
         for (index, entry) in plan.entries.iter().enumerate() {
             self.start_motion(host, entry, index).at(entry.origin)?;
         }
+        for (entry, entities) in plan.entries.iter().zip(&self.entities) {
+            show_first_frames(host, entry, entities).at(entry.origin)?;
+        }
+        follow_sockets(host.world, host.sheets);
         // Effects come last: tweens' first values decide where emitters start and layers reach.
         for (entry, entities) in plan.entries.iter().zip(&self.entities) {
             start_effects(host, entry, entities).at(entry.origin)?;
@@ -119,12 +123,17 @@ impl Spawned {
     }
 }
 
+fn show_first_frames(host: &mut Host<'_>, entry: &Entry, entities: &[Entity]) -> Result<()> {
+    let Some(animator) = &entry.fixed.animator else { return Ok(()) };
+    for &entity in entities {
+        // Using a control makes the animator show its first frame, without waiting for a step.
+        host.animations.animator(host.world, entity)?.set_enabled(animator.is_enabled());
+    }
+    Ok(())
+}
+
 fn start_effects(host: &mut Host<'_>, entry: &Entry, entities: &[Entity]) -> Result<()> {
     for (copy, &entity) in entities.iter().enumerate() {
-        if let Some(animator) = &entry.fixed.animator {
-            // Using a control makes the animator show its first frame, without waiting for a step.
-            host.animations.animator(host.world, entity)?.set_enabled(animator.is_enabled());
-        }
         for (name, def) in entry.emitters(copy) {
             host.animations.add_emitter(host.world, entity, name, def)?;
         }

@@ -9,7 +9,9 @@ use hecs::{Entity, World};
 use tempora_assets::internal::name_stem;
 use tempora_assets::{InstalledSheet, LoadError, LoadErrorKind};
 use tempora_core::{Color, Time};
-use tempora_sprite::{Camera, DrawList, DrawOrder, Image, PixelRect, Region, Sheets, Text};
+use tempora_sprite::{
+    Camera, DrawList, DrawOrder, Image, PixelRect, Region, Sheets, Text, follow_sockets,
+};
 
 use super::overlay::Overlay;
 use super::stats::FrameMeter;
@@ -274,6 +276,7 @@ impl Stage {
                 .step(&mut self.world, self.dt)
                 .map_err(|error| RunError::Step(error.into()))?;
         }
+        follow_sockets(&mut self.world, &self.sheets);
         self.meter.frame.step_time = self.meter.lap();
         // The closure may have replaced the camera.
         self.fit_viewport();

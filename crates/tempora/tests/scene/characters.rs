@@ -54,3 +54,22 @@ fn a_machine_and_a_timeline_play_each_entitys_own_clips() {
     assert_refused(&body.replace(r#"(clip_set: "bat")"#, "()"), "several sheets have a clip");
     assert_refused(&body.replace(r#"clip_set: "art""#, r#"clip_set: "atr""#), "no sheet \"atr\"");
 }
+
+#[test]
+fn slices_give_pivots_and_sockets() {
+    let body = r#"
+        sheets: {"hero": (file: "page.png", grid: (cell: (4, 4)), pivot_slice: "feet", slices: [
+            (name: "feet", keys: [(bounds: (0, 2, 2, 2), pivot: (1, 2))]),
+            (name: "hand", keys: [(bounds: (0, 0, 1, 1)), (frame: 1, bounds: (2, 0, 2, 2))]),
+        ])},
+        entities: [(name: "hero", sprite: "hero#1"), (name: "sword", parent: "hero", socket: "hand")]"#;
+    let mut game = Game::default();
+    let sword = game.spawn(body).entity("sword").unwrap();
+    assert_eq!(game.get::<Transform>(sword).position, vec2(2.0, -3.0));
+    assert_refused(
+        &body.replace(r#"socket: "hand""#, r#"socket: "hnad""#),
+        "did you mean \"hand\"",
+    );
+    assert_refused(&body.replace(r#"slice: "feet""#, r#"slice: "foot""#), "no slice \"foot\"");
+    assert_refused(&body.replace(r#"parent: "hero","#, ""), "with a `parent`");
+}

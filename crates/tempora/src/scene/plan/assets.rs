@@ -31,6 +31,7 @@ pub(in crate::scene) struct SceneAssets {
     clip_names: SheetNames<usize>,
     /// For messages about a name in the wrong place.
     machine_names: HashSet<Name>,
+    slice_names: HashSet<Name>,
     /// The frame that was drawn for each text.
     pub(super) texts: HashMap<Name, FrameId>,
 }
@@ -103,6 +104,7 @@ impl SceneAssets {
             clips: Vec::new(),
             clip_names: SheetNames::new("clip"),
             machine_names: machines.map(|(_, name, _)| name.clone()).collect(),
+            slice_names: HashSet::new(),
             texts: HashMap::new(),
         };
         let imported = loaded.files().iter().flat_map(|file| file.sheets());
@@ -168,6 +170,7 @@ impl SceneAssets {
         let set = clips.set(id).expect("it has just been found");
         self.clip_sets.insert(name, (id, set.clone()))?;
         self.sheet_names.insert(name, self.sheets.len())?;
+        self.slice_names.extend(sheet.slices.iter().map(|slice| slice.name.clone()));
         self.sheets.push((name.clone(), frames));
         Ok(())
     }
@@ -251,6 +254,14 @@ impl SceneAssets {
     pub(in crate::scene) fn clip(&self, name: &str) -> Result<&SceneClip> {
         let found = self.clip_names.get(name);
         Ok(&self.clips[found.map_err(|error| error.explained(|| self.misplaced(name, "clip")))?])
+    }
+
+    /// Checks that some sheet has a slice `name`.
+    pub(super) fn check_slice(&self, name: &str) -> Result<()> {
+        match self.slice_names.contains(name) {
+            true => Ok(()),
+            false => Err(UnknownName::new("slice", name, &self.slice_names).into()),
+        }
     }
 
     /// The clips of the sheet `name`.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hecs::EntityBuilder;
 use tempora_assets::document::{EntityDoc, RawRon};
 use tempora_core::{Group, Name, UnknownName};
-use tempora_sprite::{EmitterDef, Sprite, Transform};
+use tempora_sprite::{EmitterDef, Socket, Sprite, Transform};
 
 use super::animator::AnimatorPlan;
 use super::hierarchy::Ancestry;
@@ -13,7 +13,7 @@ use super::playback::PlaybackPlan;
 use super::props::LiveProps;
 use super::scope::Scope;
 use super::tween::TweenPlan;
-use crate::scene::error::{ErrorContext, Origin, Result, SceneError, all, each};
+use crate::scene::error::{ErrorContext, Origin, Result, SceneError, all, each, require};
 use crate::scene::options::AddComponent;
 use crate::scene::variation::VariationSeed;
 
@@ -41,6 +41,7 @@ pub(in crate::scene) struct FixedProps {
     pub(in crate::scene) animator: Option<AnimatorPlan>,
     pub(in crate::scene) tweens: Vec<TweenPlan>,
     pub(in crate::scene) playbacks: Vec<PlaybackPlan>,
+    socket: Option<Socket>,
     components: Vec<(Name, RawRon)>,
 }
 
@@ -62,8 +63,13 @@ impl Entry {
         let animator = animator.transpose().in_field("animator");
         let live =
             LiveProps::new(doc, animator.as_ref().ok().and_then(Option::as_ref), group, scope);
+        let socket = doc.socket.as_ref().map(|slice| {
+            require(doc.parent.is_some(), "only an entity with a `parent` can be in a socket")?;
+            scope.assets.check_slice(slice).map(|()| Socket::new(slice))
+        });
         all! {
             animator = animator;
+            socket = socket.transpose().in_field("socket");
             adders = each("components", doc.components.iter(), |(name, raw)| {
                 let known = &scope.options.components;
                 let unknown = || UnknownName::new("component", name, known.keys());
@@ -81,6 +87,7 @@ impl Entry {
             animator,
             tweens: Vec::new(),
             playbacks: Vec::new(),
+            socket,
             components: doc.components.0.clone(),
         };
         Ok(Self { origin, fixed, live, is_tweened: false, adders })
@@ -101,6 +108,9 @@ impl Entry {
         }
         if let Some(animator) = &self.fixed.animator {
             animator.add_to(entity, self.fixed.seed.nth(copy)).in_field("animator")?;
+        }
+        if let Some(socket) = &self.fixed.socket {
+            entity.add(socket.clone());
         }
         self.adders.iter().for_each(|add| add(entity));
         Ok(())

@@ -1,0 +1,52 @@
+//! Children that follow a point of their parent's frames.
+
+use glam::Vec2;
+use hecs::World;
+use serde::{Deserialize, Serialize};
+use tempora_core::Name;
+
+use crate::{Parent, Sheets, Sprite, Transform};
+
+/// Keeps an entity on the pivot of a [slice](crate::SliceDef) of its [`Parent`]'s frame.
+///
+/// [`follow_sockets`] writes the position of its [`Transform`]. The rotation and the scale stay the
+/// entity's own. On a frame that has no such slice, it is at its parent's origin.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Socket {
+    slice: Name,
+}
+
+impl Socket {
+    /// Follows the slice with this name.
+    pub fn new(slice: impl Into<Name>) -> Self {
+        Self { slice: slice.into() }
+    }
+
+    /// The name of the slice that it follows.
+    pub fn slice(&self) -> &str {
+        &self.slice
+    }
+
+    /// Its place in the space of the entity that has `sprite`, before that sprite's flips.
+    fn point_on(&self, sprite: &Sprite, sheets: &Sheets) -> Option<Vec2> {
+        let pivot = sheets.slice(sprite.frame, &self.slice)?.pivot;
+        Some(sprite.placement_of(sheets.frame(sprite.frame)?).transform_point2(pivot))
+    }
+}
+
+/// Moves every entity that has a [`Socket`] to where its parent's frame has that now.
+///
+/// Call it after each step, as a stage does. The result depends only on the sprites as they are.
+pub fn follow_sockets(world: &mut World, sheets: &Sheets) {
+    // Making a view allocates, which a world with no sockets is spared.
+    if world.query_mut::<&Socket>().into_iter().len() == 0 {
+        return;
+    }
+    let sprites = world.view::<&Sprite>();
+    for (transform, socket, parent) in &mut world.query::<(&mut Transform, &Socket, &Parent)>() {
+        let point = sprites
+            .get(parent.0)
+            .and_then(|sprite| Some(socket.point_on(sprite, sheets)? * sprite.mirror()));
+        transform.position = point.unwrap_or(Vec2::ZERO);
+    }
+}
