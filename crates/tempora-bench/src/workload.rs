@@ -129,6 +129,8 @@ workloads! {
     FrameStill "frame-still",
     /// Per sprite: as frame, with two children each, spawned level by level.
     FrameTrees "frame-trees",
+    /// As frame-trees, with the children inheriting everything.
+    FrameInherit "frame-inherit",
     /// As clips, with every second entity in a socket of the one before.
     Sockets "sockets",
     /// Per enemy: a game's whole frame, with machines, shadows, hit effects, deaths and pickups.
@@ -204,6 +206,7 @@ impl Workload {
             Self::Flashes => each(anim, entities, with_sprite, motions::flashes),
             Self::ClipSets => clips::clip_sets(anim, entities),
             Self::Sockets => clips::sockets(anim, entities),
+            Self::FrameInherit => frames::inheriting(anim, entities),
             Self::Horde => horde::animated(anim, entities),
             #[cfg(feature = "gpu")]
             Self::Gpu => crate::workloads::gpu::rendered(anim, entities),
@@ -271,6 +274,7 @@ impl Workload {
             | Self::Flashes
             | Self::ClipSets
             | Self::Sockets
+            | Self::FrameInherit
             | Self::Horde
             | Self::Gpu => {
                 drop(world.spawn_batch((0..entities).map(|_| motions::with_sprite())));

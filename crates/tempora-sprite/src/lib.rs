@@ -19,7 +19,7 @@ pub use animator::{AnimatorControl, AnimatorEvent, Animators, IdOrName};
 pub use components::camera::{Camera, CameraView};
 pub use components::fields::built_in_fields;
 pub use components::hierarchy::{
-    HierarchyError, Parent, despawn_tree, despawn_trees, set_parent, world_transform,
+    HierarchyError, Inherit, Parent, despawn_tree, despawn_trees, set_parent, world_transform,
 };
 pub use components::socket::{Socket, follow_sockets};
 pub use components::sprite::{Blend, CrossFade, Sprite};

@@ -1,6 +1,7 @@
 //! Entities as files describe them.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use tempora_core::{Color, Name};
 use tempora_sprite::Blend;
 use tempora_state::Looping;
@@ -17,6 +18,8 @@ record! {
         parent: Option<Name> = None,
         /// The slice of its parent's frames that it follows, in place of having a `position`.
         socket: Option<Name> = None,
+        /// What it takes from its parent's sprite.
+        inherit: Vec<InheritDoc> = Vec::new(),
         /// How many there are, and how they are laid out.
         copies: CopiesDoc = CopiesDoc::ONE,
         /// In pixels, with y pointing down.
@@ -58,6 +61,24 @@ record! {
         /// Decides what varies. By default it comes from the entry's name, or else its index.
         seed: Option<u64> = None,
     }
+}
+
+/// Something that an entity takes from its parent. See [`Inherit`](tempora_sprite::Inherit).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum InheritDoc {
+    /// All of the others.
+    All,
+    /// The alpha.
+    Opacity,
+    /// The red, green and blue.
+    Tint,
+    /// Being hidden.
+    Visibility,
+    /// The flips.
+    Flip,
+    /// The place in the order of drawing.
+    Order,
 }
 
 impl CopiesDoc {

@@ -1,5 +1,7 @@
 //! The workloads that take a crowd of sprites through to instance data.
 
+use tempora::Inherit;
+use tempora::hecs::Component;
 use tempora::prelude::*;
 
 use super::drawing::Drawn;
@@ -52,13 +54,33 @@ pub(crate) fn still(anim: Animations, count: usize) -> Result<Box<dyn Scenario>>
 }
 
 pub(crate) fn trees(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    Ok(Box::new(with_children(anim, count)?))
+}
+
+pub(crate) fn inheriting(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    let mut drawn = with_children(anim, count)?;
+    add_beside::<Parent>(&mut drawn.scene.world, Inherit::ALL)?;
+    Ok(Box::new(drawn))
+}
+
+/// Gives `component` to every entity that has a `C`, and returns those.
+fn add_beside<C: Component>(
+    world: &mut World,
+    component: impl Component + Copy,
+) -> Result<Vec<Entity>> {
+    let entities = Vec::from_iter(world.query_mut::<Entity>().with::<&C>());
+    entities.iter().try_for_each(|&entity| world.insert_one(entity, component))?;
+    Ok(entities)
+}
+
+fn with_children(anim: Animations, count: usize) -> Result<Drawn> {
     let (mut drawn, first) = Drawn::new(anim)?;
     let roots = spawn_moving(&mut drawn.scene, count.div_ceil(3), first)?;
     let children = [vec2(-6.0, 4.0), vec2(6.0, -4.0)].into_iter().flat_map(|offset| {
         roots.iter().map(move |&root| (Transform::at(offset), Sprite::new(first), Parent(root)))
     });
     drawn.scene.world.spawn_batch(children.take(count - roots.len()));
-    Ok(Box::new(drawn))
+    Ok(drawn)
 }
 
 /// Spawns sprites that have both the loop of `clips` and the tween of `mixed`.

@@ -5,7 +5,7 @@ use hecs::World;
 use serde::{Deserialize, Serialize};
 use tempora_core::Name;
 
-use crate::{Parent, Sheets, Sprite, Transform};
+use crate::{Inherit, Parent, Sheets, Sprite, Transform};
 
 /// Keeps an entity on the pivot of a [slice](crate::SliceDef) of its [`Parent`]'s frame.
 ///
@@ -43,10 +43,14 @@ pub fn follow_sockets(world: &mut World, sheets: &Sheets) {
         return;
     }
     let sprites = world.view::<&Sprite>();
-    for (transform, socket, parent) in &mut world.query::<(&mut Transform, &Socket, &Parent)>() {
-        let point = sprites
-            .get(parent.0)
-            .and_then(|sprite| Some(socket.point_on(sprite, sheets)? * sprite.mirror()));
+    let mut attached = world.query::<(&mut Transform, &Socket, &Parent, Option<&Inherit>)>();
+    for (transform, socket, parent, inherit) in &mut attached {
+        let point = sprites.get(parent.0).and_then(|sprite| {
+            // An inherited flip mirrors the position along with the rest of the transform.
+            let mirror =
+                if inherit.is_some_and(|it| it.flip) { Vec2::ONE } else { sprite.mirror() };
+            Some(socket.point_on(sprite, sheets)? * mirror)
+        });
         transform.position = point.unwrap_or(Vec2::ZERO);
     }
 }

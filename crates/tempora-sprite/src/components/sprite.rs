@@ -56,7 +56,7 @@ pub struct Sprite {
     pub flip_x: bool,
     /// Mirrors top and bottom about the pivot.
     pub flip_y: bool,
-    /// Whether this sprite is drawn. It has no effect on the entity's children.
+    /// Whether this sprite is drawn. Children are hidden with it only if they [`Inherit`](crate::Inherit) that.
     pub visible: bool,
     #[serde(rename = "ticket")]
     pub(crate) draw_number: DrawNumber,

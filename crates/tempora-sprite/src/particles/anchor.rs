@@ -5,7 +5,7 @@ use hecs::{Archetype, ArchetypeColumn, Entity, World};
 
 use super::emitter::Emitters;
 use crate::components::hierarchy::{Links, locate};
-use crate::{Parent, Sprite, Transform, world_transform};
+use crate::{Inherit, Parent, Sprite, Transform, world_transform};
 
 /// The matrix of an entity that has no place, say for a dead parent. What it bears is never drawn.
 const NOWHERE: Affine2 = Affine2::NAN;
@@ -56,6 +56,7 @@ pub(super) fn links_of_emitters(world: &World) -> Option<Links<'_>> {
 pub(super) struct AnchorColumns<'w> {
     transforms: Option<ArchetypeColumn<'w, Transform>>,
     parents: Option<ArchetypeColumn<'w, Parent>>,
+    inherits: Option<ArchetypeColumn<'w, Inherit>>,
     sprites: Option<ArchetypeColumn<'w, Sprite>>,
 }
 
@@ -64,6 +65,7 @@ impl<'w> AnchorColumns<'w> {
         Self {
             transforms: archetype.get::<&Transform>(),
             parents: archetype.get::<&Parent>(),
+            inherits: archetype.get::<&Inherit>(),
             sprites: archetype.get::<&Sprite>(),
         }
     }
@@ -72,6 +74,7 @@ impl<'w> AnchorColumns<'w> {
         AnchorRows {
             transforms: self.transforms.as_deref().unwrap_or_default(),
             parents: self.parents.as_deref().unwrap_or_default(),
+            inherits: self.inherits.as_deref().unwrap_or_default(),
             sprites: self.sprites.as_deref().unwrap_or_default(),
             links,
         }
@@ -83,6 +86,7 @@ impl<'w> AnchorColumns<'w> {
 pub(super) struct AnchorRows<'a> {
     transforms: &'a [Transform],
     parents: &'a [Parent],
+    inherits: &'a [Inherit],
     sprites: &'a [Sprite],
     links: Option<&'a Links<'a>>,
 }
@@ -93,14 +97,17 @@ impl AnchorRows<'_> {
     pub(super) fn pose(&self, row: usize, flip_with_sprite: bool) -> Affine2 {
         let mut matrix = self.transforms.get(row).map_or(Affine2::IDENTITY, Transform::matrix);
         if let Some(parent) = self.parents.get(row) {
-            matrix = self.below(parent.0, matrix).unwrap_or(NOWHERE);
+            matrix = self.below(parent.0, row, matrix).unwrap_or(NOWHERE);
         }
         let sprite = self.sprites.get(row).filter(|_| flip_with_sprite);
         EmitterAnchor::new(matrix, sprite).pose(flip_with_sprite)
     }
 
     #[inline(never)]
-    fn below(&self, parent: Entity, local: Affine2) -> Option<Affine2> {
+    fn below(&self, parent: Entity, row: usize, mut local: Affine2) -> Option<Affine2> {
+        if let Some(inherit) = self.inherits.get(row) {
+            local = inherit.mirrored(local, self.links?.ancestors.as_ref()?.sprite(parent));
+        }
         Some(locate(parent, self.links?, None).ok()?.of_child(local, 0, None)?.matrix)
     }
 }

@@ -14,6 +14,7 @@ mod memory;
 mod pooling;
 mod slices;
 mod stepping;
+mod trees;
 mod worlds;
 
 use tempora::prelude::*;

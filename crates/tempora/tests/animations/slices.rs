@@ -4,8 +4,8 @@ use tempora::glam::{ivec2, uvec2};
 use tempora::prelude::*;
 use tempora::schedule::Serial;
 use tempora::{
-    DrawList, DrawOrder, Frame, Image, PixelRect, SheetDef, SliceDef, Socket, follow_sockets,
-    world_slice,
+    DrawList, DrawOrder, Frame, Image, Inherit, PixelRect, SheetDef, SliceDef, Socket,
+    follow_sockets, world_slice, world_transform,
 };
 
 use crate::step_and_replay;
@@ -66,9 +66,12 @@ fn a_socket_follows_the_frames_and_the_flip() {
     let swing = anim.add_clip(ClipDef::new("swing", (0..3).map(FrameId)).fps(10.0)).unwrap();
     let hero = world.spawn((Sprite::new(FrameId(0)).with_flips(true, false), Animator::new(swing)));
     let sword = world.spawn((Transform::IDENTITY, Parent(hero), Socket::new("hand")));
+    let shield =
+        world.spawn((Transform::IDENTITY, Parent(hero), Socket::new("hand"), Inherit::ALL));
     for expected in [vec2(-4.0, -4.0), Vec2::ZERO, vec2(-2.0, -1.5)] {
         step_and_replay(&mut world, &mut anim, &sheets, ms(100));
         follow_sockets(&mut world, &sheets);
-        assert_eq!(world.get::<&Transform>(sword).unwrap().position, expected);
+        let places = [sword, shield].map(|it| world_transform(&world, it).unwrap().translation);
+        assert_eq!(places, [expected; 2]);
     }
 }

@@ -1,5 +1,6 @@
 //! What characters are made of, as files write it.
 
+use tempora::Inherit;
 use tempora::prelude::*;
 
 use crate::support::*;
@@ -71,5 +72,15 @@ fn slices_give_pivots_and_sockets() {
         "did you mean \"hand\"",
     );
     assert_refused(&body.replace(r#"slice: "feet""#, r#"slice: "foot""#), "no slice \"foot\"");
+    assert_refused(&body.replace(r#"parent: "hero","#, ""), "with a `parent`");
+}
+
+#[test]
+fn a_child_inherits_what_it_lists() {
+    let body =
+        r#"entities: [(name: "hero"), (name: "hat", parent: "hero", inherit: [Flip, Order])]"#;
+    let mut game = Game::default();
+    let hat = game.spawn(body).entity("hat").unwrap();
+    assert_eq!(game.get::<Inherit>(hat), Inherit { flip: true, order: true, ..Inherit::NONE });
     assert_refused(&body.replace(r#"parent: "hero","#, ""), "with a `parent`");
 }

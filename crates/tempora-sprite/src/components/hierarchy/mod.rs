@@ -4,6 +4,7 @@
 //! up to the root, so it is never stale, a snapshot need not hold it, and an entity with no parent
 //! costs nothing.
 
+mod inherit;
 mod members;
 mod places;
 
@@ -11,13 +12,16 @@ use glam::Affine2;
 use hecs::{Entity, World};
 use serde::{Deserialize, Serialize};
 
+pub use self::inherit::Inherit;
+pub(crate) use self::inherit::{Ancestors, tinted};
 pub(crate) use self::members::{ChildSearch, TreeMember, tree_members};
 pub(crate) use self::places::{KnownPlaces, Link, LinkSource, Links, WorldPlace, locate};
 
 /// Makes an entity's [`Transform`](crate::Transform) relative to another entity's.
 ///
-/// Only the transform is inherited; an ancestor that has none counts as the identity. An entity is
-/// not drawn if it has a dead ancestor or over [`Parent::MAX_DEPTH`] of them, as in a cycle.
+/// An ancestor that has no transform counts as the identity, and nothing else passes down without
+/// [`Inherit`]. An entity is not drawn if it has a dead ancestor or over [`Parent::MAX_DEPTH`] of
+/// them, as in a cycle.
 ///
 /// ```
 /// use glam::vec2;

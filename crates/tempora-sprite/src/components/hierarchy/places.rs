@@ -4,9 +4,9 @@ use glam::Affine2;
 use hecs::{Entity, ViewBorrow, World};
 use prefetch_index::prefetch_index;
 
-use super::{HierarchyError, Parent};
-use crate::Transform;
+use super::{Ancestors, HierarchyError, Inherit, Parent};
 use crate::components::pixel_grid::PixelGrid;
+use crate::{Sprite, Transform};
 
 /// What [`locate`] needs to know of one entity.
 #[derive(Clone, Copy)]
@@ -40,23 +40,32 @@ pub(crate) trait LinkSource {
 impl LinkSource for World {
     fn link(&self, entity: Entity) -> Option<Link> {
         let entity = self.entity(entity).ok()?;
-        Some(Link::new(entity.get::<&Transform>().as_deref(), entity.get::<&Parent>().as_deref()))
+        let mut link =
+            Link::new(entity.get::<&Transform>().as_deref(), entity.get::<&Parent>().as_deref());
+        if let Some((parent, inherit)) = link.parent.zip(entity.get::<&Inherit>()) {
+            link.local = inherit.mirrored(link.local, self.get::<&Sprite>(parent).ok().as_deref());
+        }
+        Some(link)
     }
 }
 
 /// Reads many links without the locking that a [`World`] pays for each, and from any
 /// thread. It borrows every [`Transform`] and [`Parent`], shared, while it lives.
-pub(crate) struct Links<'w>(ViewBorrow<'w, (Option<&'static Transform>, Option<&'static Parent>)>);
+pub(crate) struct Links<'w> {
+    view: ViewBorrow<'w, (Option<&'static Transform>, Option<&'static Parent>)>,
+    /// `None` if nothing inherits. Otherwise every [`Sprite`] is borrowed too.
+    pub(crate) ancestors: Option<Ancestors<'w>>,
+}
 
 impl<'w> Links<'w> {
     pub(crate) fn new(world: &'w World) -> Self {
-        Self(world.view())
+        Self { view: world.view(), ancestors: Ancestors::of(world) }
     }
 
     /// The entity's transform, if it is alive and has one and no parent. Memory is asked for it.
     #[inline(always)]
     pub(crate) fn transform_of_root(&self, entity: Entity) -> Option<&Transform> {
-        let (Some(transform), None) = self.0.get(entity)? else { return None };
+        let (Some(transform), None) = self.view.get(entity)? else { return None };
         prefetch_index(std::slice::from_ref(transform), 0);
         Some(transform)
     }
@@ -65,8 +74,12 @@ impl<'w> Links<'w> {
 impl LinkSource for Links<'_> {
     #[inline(always)]
     fn link(&self, entity: Entity) -> Option<Link> {
-        let (transform, parent) = self.0.get(entity)?;
-        Some(Link::new(transform, parent))
+        let (transform, parent) = self.view.get(entity)?;
+        let mut link = Link::new(transform, parent);
+        if let Some(ancestors) = &self.ancestors {
+            link.local = ancestors.mirrored(entity, link.local);
+        }
+        Some(link)
     }
 }
 

@@ -11,7 +11,8 @@ use super::binner::QuadBinner;
 use super::bins::{MAX_WORKERS, UnnumberedSprite, WorkerBins};
 use super::context::ExtractContext;
 use super::groups::QuadGroups;
-use super::placing::Placer;
+use super::inheriting::{InheritingQuads, Side, inherits};
+use super::placing::{LayeredLinks, Placer};
 use super::rows::RowReader;
 use super::sort::LayerOrder;
 use crate::components::hierarchy::{KnownPlaces, Links};
@@ -25,11 +26,13 @@ const MIN_WORKER_ROWS: usize = 2048;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Culler {
     /// The first is for sprites that had no number. Each of the rest has an equal run of rows, and
-    /// has the same run next frame if the world is the same, whichever thread takes it.
+    /// has the same run next frame if the world is the same, whichever thread takes it. If any
+    /// sprites inherit, the first also has those behind their roots, and one more has the others.
     pub(super) workers: Vec<WorkerBins>,
-    /// One for each worker, so that none waits for another to place an ancestor.
+    /// One for each worker that reads rows, so that none waits for another to place an ancestor.
     known_places: Vec<KnownPlaces>,
     unnumbered: Vec<UnnumberedSprite>,
+    inheriting: InheritingQuads,
 }
 
 impl Culler {
@@ -43,12 +46,15 @@ impl Culler {
     ) {
         let world = context.world;
         let any_parent = with_sprites(world).any(|(_, archetype)| archetype.has::<Parent>());
-        let links = any_parent.then(|| Links::new(world));
+        let borrow_links = || any_parent.then(|| Links::new(world));
 
+        let mut links = borrow_links();
         self.read_numbered(context, order, groups, layers, links.as_ref());
+        // Numbering writes to sprites, which the links borrow if any entity inherits.
+        links.take_if(|links| links.ancestors.is_some() && !self.unnumbered.is_empty());
         if order.make_room(world, self.unnumbered.len()) {
             // Every number has changed, and the keys with them.
-            self.read_numbered(context, order, groups, layers, links.as_ref());
+            self.read_numbered(context, order, groups, layers, borrow_links().as_ref());
         }
 
         self.unnumbered.sort_unstable();
@@ -64,13 +70,15 @@ impl Culler {
                 run.iter().for_each(|new| sprites[new.row].draw_number = order.next_number(new.id));
             }
         }
-        let binner = QuadBinner::new(context, order, layers, &mut self.workers[0]);
-        let placer = Placer::new(
-            groups,
-            context.view.pixel_grid(),
-            links.as_ref(),
-            &mut self.known_places[0],
-        );
+        let (links, grid) = (links.or_else(borrow_links), context.view.pixel_grid());
+        self.inheriting
+            .collect(context, links.as_ref().map(|links| LayeredLinks { links, groups, grid }));
+        if let Some(last) = self.workers.get_mut(self.known_places.len()) {
+            self.inheriting.bin(Side::Front, &mut QuadBinner::new(context, order, layers, last));
+        }
+        let mut binner = QuadBinner::new(context, order, layers, &mut self.workers[0]);
+        self.inheriting.bin(Side::Behind, &mut binner);
+        let placer = Placer::new(groups, grid, links.as_ref(), &mut self.known_places[0]);
         let mut reader = RowReader::new(context, placer, binner);
         for (archetype, run) in runs() {
             reader.read(archetype, run[0].archetype, run[0].row..run[0].row + run.len());
@@ -94,9 +102,10 @@ impl Culler {
             0 | 1 => 1,
             threads => threads.saturating_mul(2),
         };
-        let count = wanted.min(rows / MIN_WORKER_ROWS).clamp(1, MAX_WORKERS);
+        let extra = usize::from(with_sprites(context.world).any(|(_, it)| inherits(it)));
+        let count = wanted.min(rows / MIN_WORKER_ROWS).clamp(1, MAX_WORKERS - extra);
         let share = rows.div_ceil(count);
-        self.workers.resize_with(1 + count, WorkerBins::default);
+        self.workers.resize_with(1 + count + extra, WorkerBins::default);
         self.known_places.resize_with(1 + count, KnownPlaces::default);
 
         let workers = self.workers.iter_mut().zip(&mut self.known_places).enumerate().skip(1);
@@ -123,7 +132,7 @@ impl Culler {
         });
 
         self.unnumbered.clear();
-        for worker in &self.workers[1..] {
+        for worker in &self.workers[1..=count] {
             order.note_number(worker.highest_number);
             self.unnumbered.extend_from_slice(&worker.unnumbered);
         }

@@ -188,10 +188,10 @@ impl<'a> Placer<'a> {
 }
 
 /// A world's links, with the layers that start at them.
-struct LayeredLinks<'a> {
-    links: &'a Links<'a>,
-    groups: &'a QuadGroups,
-    grid: Option<PixelGrid>,
+pub(super) struct LayeredLinks<'a> {
+    pub(super) links: &'a Links<'a>,
+    pub(super) groups: &'a QuadGroups,
+    pub(super) grid: Option<PixelGrid>,
 }
 
 impl LinkSource for LayeredLinks<'_> {

@@ -12,6 +12,7 @@ const FLIPS: [Vec4; 4] =
     [Vec4::ONE, Vec4::new(-1.0, -1.0, 1.0, 1.0), Vec4::new(1.0, 1.0, -1.0, -1.0), Vec4::NEG_ONE];
 
 /// An instance whose colour is still to be worked out, which is cheaper for many at once.
+#[derive(Clone, Copy, Debug)]
 pub(super) struct UntintedQuad {
     pub(super) untinted: Instance,
     pub(super) tint: Color,

@@ -17,6 +17,7 @@ use tempora_core::internal::SetBits;
 use super::binner::QuadBinner;
 use super::bins::UnnumberedSprite;
 use super::context::ExtractContext;
+use super::inheriting::inherits;
 use super::lanes::{LANES, first_lanes, lanes_where};
 use super::placing::{NestedPlaces, Placer, Pose, Turns};
 use super::quad::ShownFrame;
@@ -61,6 +62,7 @@ impl<'a> RowReader<'a> {
         let (transforms, parents) = (archetype.get::<&Transform>(), archetype.get::<&Parent>());
         // With no parents and no trees, a transform is already in the world, and in the scene.
         let is_flat = parents.is_none() && self.placer.groups.layer_count() == 1;
+        let is_inheriting = inherits(archetype);
         let mut places = NestedPlaces::NONE;
         for first in rows.clone().step_by(LANES) {
             let run = first..rows.end.min(first + LANES);
@@ -73,7 +75,10 @@ impl<'a> RowReader<'a> {
                     .as_deref()
                     .map_or(&IDENTITY[..run.len()], |column| &column[run.clone()]),
             };
-            if is_flat {
+            if is_inheriting {
+                // Their own pass draws them, once they and their roots all have numbers.
+                (0..run.len()).for_each(|lane| _ = self.number_of(rows, lane));
+            } else if is_flat {
                 self.read_flat(rows);
             } else {
                 self.read_nested(

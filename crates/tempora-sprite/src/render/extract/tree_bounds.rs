@@ -30,7 +30,8 @@ pub(crate) fn tree_bounds_with(
         let below = |parent: usize| places[parent]?.of_child(links.link(entity)?.local, 0, None);
         places.push(parent.map_or(Some(root_place), below));
     }
-    let placed = members.iter().zip(places);
+    let is_shown = |entity| links.ancestors.as_ref().is_none_or(|it| it.inherited(entity).visible);
+    let placed = members.iter().zip(places).filter(|(member, _)| is_shown(member.entity));
     placed
         .filter_map(|(member, place)| Some((sprites.get(member.entity)?, place?.matrix)))
         .flat_map(|(sprite, matrix)| {

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use hecs::EntityBuilder;
-use tempora_assets::document::{EntityDoc, RawRon};
+use tempora_assets::document::{EntityDoc, InheritDoc, RawRon};
 use tempora_core::{Group, Name, UnknownName};
-use tempora_sprite::{EmitterDef, Socket, Sprite, Transform};
+use tempora_sprite::{EmitterDef, Inherit, Socket, Sprite, Transform};
 
 use super::animator::AnimatorPlan;
 use super::hierarchy::Ancestry;
@@ -42,6 +42,7 @@ pub(in crate::scene) struct FixedProps {
     pub(in crate::scene) tweens: Vec<TweenPlan>,
     pub(in crate::scene) playbacks: Vec<PlaybackPlan>,
     socket: Option<Socket>,
+    inherit: Option<Inherit>,
     components: Vec<(Name, RawRon)>,
 }
 
@@ -70,6 +71,7 @@ impl Entry {
         all! {
             animator = animator;
             socket = socket.transpose().in_field("socket");
+            inherit = inherit(doc).in_field("inherit");
             adders = each("components", doc.components.iter(), |(name, raw)| {
                 let known = &scope.options.components;
                 let unknown = || UnknownName::new("component", name, known.keys());
@@ -88,6 +90,7 @@ impl Entry {
             tweens: Vec::new(),
             playbacks: Vec::new(),
             socket,
+            inherit,
             components: doc.components.0.clone(),
         };
         Ok(Self { origin, fixed, live, is_tweened: false, adders })
@@ -111,6 +114,9 @@ impl Entry {
         }
         if let Some(socket) = &self.fixed.socket {
             entity.add(socket.clone());
+        }
+        if let Some(inherit) = self.fixed.inherit {
+            entity.add(inherit);
         }
         self.adders.iter().for_each(|add| add(entity));
         Ok(())
@@ -136,4 +142,19 @@ impl Entry {
             (name, Arc::new(def))
         })
     }
+}
+
+fn inherit(doc: &EntityDoc) -> Result<Option<Inherit>> {
+    require(
+        doc.inherit.is_empty() || doc.parent.is_some(),
+        "only an entity with a `parent` can inherit",
+    )?;
+    let has = |part| doc.inherit.contains(&part) || doc.inherit.contains(&InheritDoc::All);
+    Ok((!doc.inherit.is_empty()).then(|| Inherit {
+        opacity: has(InheritDoc::Opacity),
+        tint: has(InheritDoc::Tint),
+        visibility: has(InheritDoc::Visibility),
+        flip: has(InheritDoc::Flip),
+        order: has(InheritDoc::Order),
+    }))
 }
