@@ -111,6 +111,8 @@ workloads! {
     Layered "layered",
     /// A loop of 8 frames at 12 fps, written to its sprite.
     Clips "clips",
+    /// As clips, running backwards.
+    Backwards "backwards",
     /// A machine of four states with markers, with 1% changing a parameter each step.
     Machines "machines",
     /// As machines, with each of four clip sets on a quarter of them.
@@ -129,6 +131,8 @@ workloads! {
     FrameStill "frame-still",
     /// Per sprite: as frame, with two children each, spawned level by level.
     FrameTrees "frame-trees",
+    /// As frame, halfway through a solid cross-fade.
+    FrameFades "frame-fades",
     /// As frame-trees, with the children inheriting everything.
     FrameInherit "frame-inherit",
     /// As clips, with every second entity in a socket of the one before.
@@ -207,6 +211,8 @@ impl Workload {
             Self::ClipSets => clips::clip_sets(anim, entities),
             Self::Sockets => clips::sockets(anim, entities),
             Self::FrameInherit => frames::inheriting(anim, entities),
+            Self::Backwards => clips::backwards(anim, entities),
+            Self::FrameFades => frames::fades(anim, entities),
             Self::Horde => horde::animated(anim, entities),
             #[cfg(feature = "gpu")]
             Self::Gpu => crate::workloads::gpu::rendered(anim, entities),
@@ -275,6 +281,8 @@ impl Workload {
             | Self::ClipSets
             | Self::Sockets
             | Self::FrameInherit
+            | Self::Backwards
+            | Self::FrameFades
             | Self::Horde
             | Self::Gpu => {
                 drop(world.spawn_batch((0..entities).map(|_| motions::with_sprite())));

@@ -22,7 +22,7 @@ pub use components::hierarchy::{
     HierarchyError, Inherit, Parent, despawn_tree, despawn_trees, set_parent, world_transform,
 };
 pub use components::socket::{Socket, follow_sockets};
-pub use components::sprite::{Blend, CrossFade, Sprite};
+pub use components::sprite::{Blend, CrossFade, SolidFade, Sprite};
 pub use components::transform::Transform;
 pub use components::world_slice::{WorldSlice, world_slice};
 pub use parallax::{

@@ -104,7 +104,7 @@ pub mod sprites {
 
 /// Clips of frames, the animators that play them, and the state machines that choose them.
 pub mod clips {
-    pub use tempora_sprite::{AnimatorControl, Animators, CrossFade, IdOrName};
+    pub use tempora_sprite::{AnimatorControl, Animators, CrossFade, IdOrName, SolidFade};
     pub use tempora_state::{
         Animator, AnimatorError, Clip, ClipChoice, ClipDef, ClipDirection, ClipError, ClipFault,
         ClipFrame, ClipId, ClipSet, ClipSetId, Clips, Compare, Condition, Exit, Fade, Looping,

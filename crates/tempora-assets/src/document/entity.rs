@@ -135,6 +135,8 @@ record! {
         enabled: bool = true,
         /// Whether it reports each frame that it enters.
         frame_events: bool = false,
+        /// Whether its cross-fades stay opaque.
+        solid_fade: bool = false,
     }
 }
 

@@ -37,6 +37,14 @@ pub(crate) fn clips(anim: Animations, count: usize) -> Result<Box<dyn Scenario>>
     Ok(Box::new(scene))
 }
 
+pub(crate) fn backwards(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    let mut scene = Animated::new(anim);
+    for entity in spawn_looping(&mut scene, count, FrameId(0))? {
+        scene.anim.animator(&mut scene.world, entity)?.reverse();
+    }
+    Ok(Box::new(scene))
+}
+
 struct Machines {
     scene: Animated,
     entities: Vec<Entity>,

@@ -1,8 +1,8 @@
 //! The workloads that take a crowd of sprites through to instance data.
 
-use tempora::Inherit;
 use tempora::hecs::Component;
 use tempora::prelude::*;
+use tempora::{Inherit, SolidFade};
 
 use super::drawing::Drawn;
 use super::{Animated, aged_world, clips, motions};
@@ -60,6 +60,14 @@ pub(crate) fn trees(anim: Animations, count: usize) -> Result<Box<dyn Scenario>>
 pub(crate) fn inheriting(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
     let mut drawn = with_children(anim, count)?;
     add_beside::<Parent>(&mut drawn.scene.world, Inherit::ALL)?;
+    Ok(Box::new(drawn))
+}
+
+pub(crate) fn fades(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    let mut drawn = moving(anim, count)?;
+    for entity in add_beside::<Sprite>(&mut drawn.scene.world, SolidFade)? {
+        drawn.scene.world.get::<&mut Sprite>(entity)?.fade.weight = 0.5;
+    }
     Ok(Box::new(drawn))
 }
 

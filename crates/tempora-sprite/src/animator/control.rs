@@ -56,7 +56,7 @@ impl AnimatorControl<'_> {
         self.play_with(clip, PlayOptions::new())
     }
 
-    /// Like [`play`](Self::play), with a restart, fade, kept phase or number of plays.
+    /// Like [`play`](Self::play), with a restart, fade, kept phase, number of plays or direction.
     ///
     /// # Errors
     /// If there is no such clip, or the options cannot be used.
@@ -104,7 +104,13 @@ impl AnimatorControl<'_> {
         })
     }
 
-    /// Plays the current clip from its first frame.
+    /// Runs the current clip backwards from where it is, until [`play`](Self::play) turns it round
+    /// again. See [`Driver::reverse`].
+    pub fn reverse(&mut self) {
+        self.act(|driver| driver.reverse());
+    }
+
+    /// Plays the current clip forwards from its first frame.
     pub fn restart(&mut self) {
         self.act(|driver| driver.restart());
     }

@@ -183,6 +183,14 @@ impl CrossFade {
     }
 }
 
+/// Keeps the [`CrossFade`]s of this entity's sprite opaque wherever both frames are.
+///
+/// The incoming frame appears over the whole outgoing one in the first half, and the outgoing one
+/// vanishes beneath it in the second. A sprite that is translucent, or that adds or multiplies, is
+/// stronger halfway, and is better without this.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct SolidFade;
+
 /// How a picture combines with what is behind it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -1,7 +1,7 @@
 //! A clip in the form that plays: its direction unrolled into one cycle of timed showings.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec2;
 use tempora_core::{FrameId, Name, Plays, Time, ms};
@@ -70,6 +70,8 @@ pub struct Clip {
     cycle: Time,
     /// For a ping-pong of several frames, where its first leg ends.
     turn: Option<Time>,
+    /// Made when it first runs backwards. Boxed, since most clips never do.
+    opposite: Arc<OnceLock<Box<Self>>>,
 }
 
 impl Clip {
@@ -93,7 +95,7 @@ impl Clip {
                 return Err(ClipFault::Offset { frame });
             }
         }
-        let cycle: Time = order(def).map(|index| duration_of(def, index)).sum();
+        let cycle: Time = order(def, is_reversed(def)).map(|index| duration_of(def, index)).sum();
         let items: usize = def.frames.iter().map(|frame| 1 + frame.markers.len()).sum();
         if cycle > LONGEST_CYCLE || items > MOST_ITEMS {
             return Err(ClipFault::TooLong);
@@ -102,18 +104,35 @@ impl Clip {
     }
 
     /// Builds a clip from a `def` that has passed [`check`](Self::check).
-    pub(super) fn new(def: ClipDef, mut intern: impl FnMut(&Name) -> MarkerId) -> Self {
-        let mut markers = Vec::new();
-        let mut marker_ranges = Vec::with_capacity(def.frames.len());
-        for frame in &def.frames {
-            let first = markers.len() as u32;
-            markers.extend(frame.markers.iter().map(&mut intern));
-            marker_ranges.push(first..markers.len() as u32);
-        }
+    pub(super) fn new(def: ClipDef, intern: impl FnMut(&Name) -> MarkerId) -> Self {
+        let markers = def.frames.iter().flat_map(|frame| &frame.markers).map(intern).collect();
+        let reversed = is_reversed(&def);
+        Self::unroll(Arc::new(def), markers, reversed)
+    }
 
+    /// The same frames, from the other end.
+    #[cold]
+    pub(crate) fn opposite(&self) -> &Self {
+        let unroll =
+            || Self::unroll(self.def.clone(), self.markers.clone(), !is_reversed(&self.def));
+        self.opposite.get_or_init(|| Box::new(unroll()))
+    }
+
+    /// Whether that many plays look the same backwards.
+    pub(crate) fn is_palindrome(&self, plays: Plays) -> bool {
+        self.turn.is_some() && plays.count().is_none_or(|count| count % 2 == 0)
+    }
+
+    /// `markers` are those of each frame in turn.
+    fn unroll(def: Arc<ClipDef>, markers: Arc<[MarkerId]>, reversed: bool) -> Self {
+        let marker_ranges = Vec::from_iter(def.frames.iter().scan(0, |end, frame| {
+            let first = *end;
+            *end += frame.markers.len() as u32;
+            Some(first..*end)
+        }));
         let (count, bounces) = (def.frames.len(), bounces(&def));
         let mut end = Time::ZERO;
-        let showings = order(&def).enumerate().map(|(showing, index)| {
+        let showings = order(&def, reversed).enumerate().map(|(showing, index)| {
             let ClipFrame { frame, offset, .. } = def.frames[index];
             let duration = duration_of(&def, index);
             let markers = marker_ranges[index].clone();
@@ -129,11 +148,12 @@ impl Clip {
         let turn = bounces.then(|| showings[count - 1].end);
         Self {
             showings,
-            markers: markers.into(),
+            markers,
             plays: def.plays,
-            def: Arc::new(def),
+            def,
             cycle: end,
             turn,
+            opposite: Arc::default(),
         }
     }
 
@@ -250,10 +270,13 @@ fn bounces(def: &ClipDef) -> bool {
         && def.frames.len() > 1
 }
 
+fn is_reversed(def: &ClipDef) -> bool {
+    matches!(def.direction, ClipDirection::Reverse | ClipDirection::PingPongReverse)
+}
+
 /// The frame indices of one cycle.
-fn order(def: &ClipDef) -> impl Iterator<Item = usize> + use<> {
+fn order(def: &ClipDef, reversed: bool) -> impl Iterator<Item = usize> + use<> {
     let last = def.frames.len() - 1;
-    let reversed = matches!(def.direction, ClipDirection::Reverse | ClipDirection::PingPongReverse);
     let way_back = if bounces(def) { 1..last } else { 0..0 };
     (0..=last).chain(way_back.rev()).map(move |index| if reversed { last - index } else { index })
 }

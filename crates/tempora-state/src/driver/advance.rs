@@ -33,7 +33,7 @@ impl<L: Listener> Driver<'_, L> {
             self.now = self.animator.timer.wake;
             match self.clip() {
                 Some(clip) => self.arrive(clip, &mut advance),
-                None => self.lose_clip(self.animator.clip),
+                None => self.lose_clip(self.animator.clip.id()),
             }
         }
         self.now = until;
@@ -54,7 +54,7 @@ impl<L: Listener> Driver<'_, L> {
         if completes {
             self.animator.flags.insert(Flags::COMPLETE);
             self.wake_machine();
-            self.report(AnimatorEventKind::Completed { clip: self.animator.clip });
+            self.report(AnimatorEventKind::Completed { clip: self.animator.clip.id() });
         }
 
         let finishes = completes || (ends_play && length == Time::NEVER);
@@ -68,7 +68,7 @@ impl<L: Listener> Driver<'_, L> {
         }
         if ends_play {
             let count = self.skip_cycles(clip, length, advance).saturating_add(1);
-            self.report(AnimatorEventKind::Looped { clip: self.animator.clip, count });
+            self.report(AnimatorEventKind::Looped { clip: self.animator.clip.id(), count });
         }
         self.animator.showing = next;
         self.announce(clip, FrameEntry::AtStart);

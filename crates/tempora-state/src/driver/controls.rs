@@ -11,33 +11,39 @@ impl<L: Listener> Driver<'_, L> {
     /// Plays a clip from its first frame, or as `options` say.
     ///
     /// Unless they ask for a restart, the current clip is resumed if paused or stopped, and
-    /// otherwise left be. A state machine stays in its state, and its transitions go on.
+    /// turned round if it runs the other way than they say. A state machine stays in its state, and
+    /// its transitions go on.
     ///
     /// # Errors
     /// If the clip is from another registry, or the options cannot be used.
     pub fn play(&mut self, clip: ClipId, options: PlayOptions) -> Result<(), AnimatorError> {
         let options = options.check()?;
         self.clips.get(clip).ok_or(AnimatorError::UnknownClip(clip))?;
-        if clip != self.animator.clip {
+        let turns = options.backwards != self.animator.is_reversed();
+        if clip != self.animator.clip.id() {
             let by_state = self
                 .machine
                 .as_ref()
                 .is_some_and(|running| running.state.clip(running.instance, self.clip_set) == clip);
             self.animator.flags.set(Flags::STATE_CLIP, by_state);
             self.start_now(clip, options);
-        } else if options.restart {
+        } else if options.restart || turns && self.is(Flags::STOPPED) {
             self.start_now(clip, PlayOptions { keep_phase: false, ..options });
         } else {
             if self.is(Flags::STOPPED) {
                 self.animator.override_plays(options.plays);
             }
             self.resume();
+            if turns {
+                self.turn_round();
+            }
         }
         Ok(())
     }
 
-    /// Plays the current clip from its first frame, as often as it was last asked to.
+    /// Plays the current clip forwards from its first frame, as often as it was last asked to.
     pub fn restart(&mut self) {
+        self.face_forwards();
         if let Some(clip) = self.clip() {
             self.animator.timer.place(self.now, SubTickTime::ZERO);
             self.start(self.animator.clip, clip, Time::ZERO, Time::ZERO);
@@ -62,6 +68,7 @@ impl<L: Listener> Driver<'_, L> {
     /// Rewinds to the first frame and holds there, ending any fade. That frame's markers fire when
     /// it plays again.
     pub fn stop(&mut self) {
+        self.face_forwards();
         if let Some(clip) = self.clip().filter(|_| !self.is(Flags::STOPPED)) {
             *self.fade = Fade::NONE;
             self.animator.flags.remove(Flags::PAUSED);
@@ -134,6 +141,7 @@ impl<L: Listener> Driver<'_, L> {
     pub(super) fn start_now(&mut self, id: ClipId, options: PlayOptions) {
         let Some(clip) = self.clips.get(id) else { return self.lose_clip(id) };
         self.animator.override_plays(options.plays);
+        let (id, clip) = self.animator.direct(id, clip, options.backwards);
         let kept = if options.keep_phase { self.same_phase(clip, self.position()) } else { None };
         // With its phase kept, a frame has had its markers in the old clip, unless they are owed.
         let may_fire = kept.is_none() || self.is(Flags::MARKERS_OWED);

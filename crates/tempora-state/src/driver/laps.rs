@@ -2,13 +2,14 @@
 
 use tempora_core::{MAX_CYCLES_PER_STEP, Time};
 
-use crate::{ClipId, StateId};
+use crate::StateId;
+use crate::playback::DirectedClip;
 
 /// Where a timed transition is taken. Within a step, this decides everything that follows.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Departure {
     pub(super) state: StateId,
-    pub(super) clip: ClipId,
+    pub(super) clip: DirectedClip,
     pub(super) position: Time,
 }
 

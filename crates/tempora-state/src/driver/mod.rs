@@ -9,12 +9,14 @@
 //! | [`advance`] | Letting time pass, from one wake to the next |
 //! | [`states`] | Taking transitions, with [`laps`] to get through endless rounds of them |
 //! | [`controls`] | Play, pause, stop and the settings |
+//! | [`reverse`] | Turning round within a clip |
 //! | [`seek`] | Jumping, in silence or firing markers |
 
 mod advance;
 mod controls;
 mod laps;
 mod options;
+mod reverse;
 mod saved;
 mod seek;
 mod states;
@@ -26,7 +28,7 @@ pub use saved::SavedAnimator;
 
 use crate::machine::State;
 use crate::name_table::Asset;
-use crate::playback::{Flags, Phase, SubTickTime};
+use crate::playback::{DirectedClip, Flags, Phase, SubTickTime};
 use crate::{
     Animator, AnimatorEventKind, Clip, ClipId, ClipSet, ClipSetId, Clips, Fade, Listener, Machine,
     Machines, StateMachine,
@@ -135,7 +137,7 @@ impl<'a, L: Listener> Driver<'a, L> {
     ///
     /// `earlier` is the registry of clips as it was then. The phase is kept, and nothing fires.
     pub fn refit(&mut self, earlier: &Clips) {
-        self.refit_from(earlier.get(self.animator.clip));
+        self.refit_from(earlier.get(self.animator.clip.id()));
     }
 
     /// Like [`Self::refit`], given the animator's clip as it was.
@@ -143,7 +145,7 @@ impl<'a, L: Listener> Driver<'a, L> {
         if self.began {
             return;
         }
-        let mut id = self.animator.clip;
+        let mut id = self.animator.clip.id();
         if let Some(running) = self.machine.as_ref().filter(|_| self.is(Flags::STATE_CLIP)) {
             id = running.state.clip(running.instance, self.clip_set);
         }
@@ -161,11 +163,12 @@ impl<'a, L: Listener> Driver<'a, L> {
         *self.fade = Fade::NONE;
         if let Some(running) = &mut self.machine {
             running.instance.dirty = true;
-            self.animator.clip = running.state.clip(running.instance, self.clip_set);
+            self.animator.clip =
+                DirectedClip::forwards(running.state.clip(running.instance, self.clip_set));
             self.animator.flags.insert(Flags::STATE_CLIP);
             self.animator.flags.set(Flags::SETTLING, self.animator.showing != 0);
         }
-        let Some(clip) = self.clip() else { return self.lose_clip(self.animator.clip) };
+        let Some(clip) = self.clip() else { return self.lose_clip(self.animator.clip.id()) };
         let span = clip.cycle().min(self.animator.length(clip));
         let position = self.animator.timer.goal + Phase(self.animator.showing).of(span);
         let entry = self.jump(clip, position);
@@ -178,7 +181,7 @@ impl<'a, L: Listener> Driver<'a, L> {
         if clip != ClipId::NONE {
             self.report(AnimatorEventKind::UnknownClip { clip });
         }
-        self.animator.clip = ClipId::NONE;
+        self.animator.clip = DirectedClip::NONE;
         *self.fade = Fade::NONE;
         self.animator.timer.place(self.now, SubTickTime::ZERO);
         self.animator.timer.hold();
@@ -186,7 +189,7 @@ impl<'a, L: Listener> Driver<'a, L> {
 
     #[inline]
     fn clip(&self) -> Option<&'a Clip> {
-        self.clips.get(self.animator.clip)
+        self.animator.clip.get(self.clips)
     }
 
     #[inline]
@@ -264,7 +267,7 @@ impl<'a, L: Listener> Driver<'a, L> {
     }
 
     /// Starts clip `id` with the timer's goal at `from`: its start, or where a kept phase puts it.
-    fn start(&mut self, id: ClipId, clip: &Clip, from: Time, fade: Time) -> FrameEntry {
+    fn start(&mut self, id: DirectedClip, clip: &Clip, from: Time, fade: Time) -> FrameEntry {
         *self.fade = Fade::NONE;
         if let Some(outgoing) = self.animator.pose(self.clips).filter(|_| fade > Time::ZERO) {
             *self.fade = Fade::new(self.now, fade);
@@ -293,6 +296,7 @@ impl<'a, L: Listener> Driver<'a, L> {
     /// Carries on in clip `id` as far through as it was in `old`, whether playing or not.
     fn swap_clip(&mut self, id: ClipId, old: &Clip) {
         let Some(clip) = self.clips.get(id) else { return };
+        let (id, clip) = self.animator.direct(id, clip, self.animator.is_reversed());
         let position = self.position();
         self.animator.clip = id;
         let length = self.animator.length(clip);

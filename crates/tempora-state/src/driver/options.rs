@@ -25,12 +25,14 @@ pub struct PlayOptions {
     pub keep_phase: bool,
     /// How often to play it this once, whatever the clip and the loop setting say.
     pub plays: Option<Plays>,
+    /// Whether it runs from its end to its start. The current clip turns round where it is.
+    pub backwards: bool,
 }
 
 impl PlayOptions {
     /// The default.
     pub const fn new() -> Self {
-        Self { restart: false, fade: Time::ZERO, keep_phase: false, plays: None }
+        Self { restart: false, fade: Time::ZERO, keep_phase: false, plays: None, backwards: false }
     }
 
     /// Starts the clip again even if it is the current one.
@@ -49,6 +51,12 @@ impl PlayOptions {
     #[must_use]
     pub const fn keep_phase(self) -> Self {
         Self { keep_phase: true, ..self }
+    }
+
+    /// Runs it backwards.
+    #[must_use]
+    pub const fn backwards(self) -> Self {
+        Self { backwards: true, ..self }
     }
 
     /// Sets how often to play it this once.

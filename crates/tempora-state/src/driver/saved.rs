@@ -59,6 +59,9 @@ enum SavedFlag {
     ChosenByState,
     Settling,
     Moved,
+    /// These two are kept with the clip.
+    Backwards,
+    Opposite,
 }
 
 const SAVED_FLAGS: [(SavedFlag, Flags); 8] = [
@@ -89,15 +92,22 @@ impl SavedAnimator {
             count => Some(Plays::Times(count)),
         };
         let switches = SAVED_FLAGS.into_iter().filter(|&(_, flag)| flags.contains(flag));
+        let direction = [
+            animator.clip.is_backwards().then_some(SavedFlag::Backwards),
+            animator.clip.is_opposite().then_some(SavedFlag::Opposite),
+        ];
         Self {
-            clip: SavedClipId::of(animator.clip, clips),
-            cycle: clips.get(animator.clip).map(Clip::cycle),
+            clip: SavedClipId::of(animator.clip.id(), clips),
+            cycle: clips.get(animator.clip.id()).map(Clip::cycle),
             progress,
             speed: Speed::new(timer.speed()).unwrap_or_default(),
             group,
             plays,
             looping: animator.looping(),
-            switches: switches.map(|(saved, _)| saved).collect(),
+            switches: switches
+                .map(|(saved, _)| saved)
+                .chain(direction.into_iter().flatten())
+                .collect(),
         }
     }
 
@@ -119,6 +129,11 @@ impl SavedAnimator {
         animator.set_looping(self.looping);
         for (saved, flag) in SAVED_FLAGS {
             animator.flags.set(flag, self.switches.contains(&saved));
+        }
+        if self.switches.contains(&SavedFlag::Opposite) {
+            animator.clip = animator.clip.opposite();
+        } else if self.switches.contains(&SavedFlag::Backwards) {
+            animator.clip = animator.clip.backwards();
         }
         let position = match self.progress {
             Progress::NotBegun { position, phase } => {
@@ -158,7 +173,7 @@ impl SavedAnimator {
         };
         match driver.clip() {
             Some(clip) => driver.resume_saved(clip, self.cycle.unwrap_or(clip.cycle()), position),
-            None => driver.lose_clip(driver.animator.clip),
+            None => driver.lose_clip(driver.animator.clip.id()),
         }
         Ok(animator)
     }
@@ -179,7 +194,7 @@ impl Driver<'_, IgnoreEvents> {
         let follows_state = self.is(Flags::STATE_CLIP) && !self.is(Flags::FROZEN);
         if let Some(running) = self.machine.as_mut().filter(|_| follows_state) {
             running.instance.dirty |=
-                running.state.clip(running.instance, self.clip_set) != self.animator.clip;
+                running.state.clip(running.instance, self.clip_set) != self.animator.clip.id();
         }
     }
 }

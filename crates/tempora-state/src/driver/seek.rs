@@ -68,7 +68,7 @@ impl<L: Listener> Driver<'_, L> {
             let cycles_left = (to - at).abs() / showings;
             if fired == MAX_CYCLES_PER_STEP as i64 * showings && cycles_left > 0 {
                 let count = cycles_left as u64 * clip.plays_per_cycle();
-                self.report(AnimatorEventKind::Looped { clip: self.animator.clip, count });
+                self.report(AnimatorEventKind::Looped { clip: self.animator.clip.id(), count });
                 at += stride * cycles_left * showings;
             } else {
                 at += stride;

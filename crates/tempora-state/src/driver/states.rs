@@ -14,7 +14,7 @@ use tempora_core::Time;
 use super::laps::{Departure, LapFinder};
 use super::{Driver, FrameEntry, PlayOptions, RunningMachine};
 use crate::machine::{Edge, State};
-use crate::playback::{Flags, SubTickTime};
+use crate::playback::{DirectedClip, Flags, SubTickTime};
 use crate::{
     AnimatorError, AnimatorEventKind, Clip, ClipId, Exit, Fade, Listener, Machines, StateId,
     StateMachine,
@@ -205,7 +205,12 @@ impl<'a, L: Listener> Driver<'a, L> {
         self.animator.override_plays(None);
         let position = SubTickTime::at(self.animator.timer.goal);
         let kept = if edge.keep_phase { self.same_phase(clip, position) } else { None };
-        let entry = self.start(id, clip, kept.unwrap_or(SubTickTime::ZERO).whole, edge.fade);
+        let entry = self.start(
+            DirectedClip::forwards(id),
+            clip,
+            kept.unwrap_or(SubTickTime::ZERO).whole,
+            edge.fade,
+        );
         let entry = match kept {
             None => FrameEntry::AtStart,
             // A frame that the old clip was about to enter has not had its markers yet.
@@ -230,13 +235,13 @@ impl<'a, L: Listener> Driver<'a, L> {
     fn choose_clip(&mut self) {
         let Some(running) = &self.machine else { return };
         let chosen = running.state.clip(running.instance, self.clip_set);
-        if chosen != self.animator.clip
+        if chosen != self.animator.clip.id()
             && self.is(Flags::STATE_CLIP)
-            && let Some((old, new)) = self.clip().zip(self.clips.get(chosen))
+            && let Some(old) = self.clip().filter(|_| self.clips.get(chosen).is_some())
         {
             *self.fade = Fade::NONE;
             self.swap_clip(chosen, old);
-            self.announce(new, FrameEntry::PartWay);
+            self.announce(self.clip().unwrap_or(old), FrameEntry::PartWay);
         }
     }
 }

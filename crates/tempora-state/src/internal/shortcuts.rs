@@ -28,7 +28,7 @@ pub const fn is_machine_due(machine: &StateMachine) -> bool {
 /// one with no clip.
 #[inline]
 pub const fn pose_key(animator: &Animator) -> u32 {
-    animator.clip.0.rotate_left(16) ^ animator.showing
+    animator.clip.forward_id().0.rotate_left(16) ^ animator.showing
 }
 
 /// Brings a due animator up to `now`, if that only enters its next frame, with no event.
@@ -39,7 +39,7 @@ pub fn try_quiet_frame(animator: &mut Animator, clips: &Clips, now: Time) -> Opt
     if animator.flags.intersects(IRREGULAR.union(Flags::FRAME_EVENTS)) {
         return None;
     }
-    let showing = clips.get(animator.clip)?.quiet_showing_after(animator.showing)?;
+    let showing = clips.get(animator.clip.forward_id())?.quiet_showing_after(animator.showing)?;
     animator.timer.aim_past(showing.duration, now).then_some(())?;
     animator.showing += 1;
     Some(showing.pose)
@@ -58,7 +58,7 @@ pub fn try_next_frame(
     if animator.flags.intersects(IRREGULAR) {
         return None;
     }
-    let clip = clips.get(animator.clip)?;
+    let clip = clips.get(animator.clip.forward_id())?;
     let (index, showing) = clip.after(animator.showing);
     let mut timer = animator.timer;
     timer.aim_past(showing.duration, now).then_some(())?;
@@ -69,7 +69,8 @@ pub fn try_next_frame(
         if goal >= end || animator.flags.contains(Flags::EXITS_ON_FINISH) {
             return None;
         }
-        listener.event(wake, AnimatorEventKind::Looped { clip: animator.clip, count: 1 });
+        listener
+            .event(wake, AnimatorEventKind::Looped { clip: animator.clip.forward_id(), count: 1 });
     }
     animator.report_frame(showing, wake, listener);
     animator.report_markers(clip, showing, wake, listener);

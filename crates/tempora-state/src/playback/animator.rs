@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tempora_core::internal::Speed;
 use tempora_core::{Group, PlayState, Plays, Rng, Time};
 
-use super::FrameTimer;
+use super::{DirectedClip, FrameTimer};
 use crate::clip::Showing;
 use crate::{AnimatorError, AnimatorEventKind, Clip, ClipId, Clips, Listener, Pose};
 
@@ -26,7 +26,7 @@ use crate::{AnimatorError, AnimatorEventKind, Clip, ClipId, Clips, Listener, Pos
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Animator {
     pub(crate) timer: FrameTimer,
-    pub(crate) clip: ClipId,
+    pub(crate) clip: DirectedClip,
     /// Which of the clip's [`Showing`]s is current. See [`Flags`] for before it has begun.
     pub(crate) showing: u32,
     /// The plays asked for by the last `play`, or zero.
@@ -103,6 +103,7 @@ impl Animator {
     /// Plays `clip` from its start, at normal speed, in the default group.
     pub const fn new(clip: ClipId) -> Self {
         let (timer, group) = (FrameTimer::DUE, Group::DEFAULT);
+        let clip = DirectedClip::forwards(clip);
         Self { timer, clip, showing: 0, plays: 0, group, flags: Flags::NOT_BEGUN }
     }
 
@@ -175,13 +176,18 @@ impl Animator {
     /// The current clip.
     #[inline]
     pub fn clip(&self) -> Option<ClipId> {
-        (self.clip != ClipId::NONE).then_some(self.clip)
+        (self.clip != DirectedClip::NONE).then_some(self.clip.id())
+    }
+
+    /// Whether its clip runs backwards. Its [`time`](Self::time) then counts from the clip's end.
+    pub const fn is_reversed(&self) -> bool {
+        self.clip.is_backwards()
     }
 
     /// What it shows, or `None` if it has no clip or has not begun.
     #[inline]
     pub fn pose(&self, clips: &Clips) -> Option<Pose> {
-        let clip = clips.get(self.clip).filter(|_| !self.flags.contains(Flags::NOT_BEGUN))?;
+        let clip = self.clip.get(clips).filter(|_| !self.flags.contains(Flags::NOT_BEGUN))?;
         Some(clip.showing(self.showing).pose)
     }
 
@@ -196,7 +202,7 @@ impl Animator {
     /// What it is doing.
     pub fn state(&self) -> PlayState {
         match self.flags {
-            _ if self.clip == ClipId::NONE => PlayState::Idle,
+            _ if self.clip == DirectedClip::NONE => PlayState::Idle,
             flags if flags.contains(Flags::STOPPED) => PlayState::Stopped,
             flags if flags.contains(Flags::PAUSED) => PlayState::Paused,
             flags if flags.contains(Flags::COMPLETE) => PlayState::Complete,
@@ -239,7 +245,7 @@ impl Animator {
     #[inline]
     pub(crate) fn report_frame(&self, showing: &Showing, time: Time, listener: &mut impl Listener) {
         if self.flags.contains(Flags::FRAME_EVENTS) {
-            let (clip, frame) = (self.clip, showing.pose.index);
+            let (clip, frame) = (self.clip.id(), showing.pose.index);
             listener.event(time, AnimatorEventKind::Frame { clip, frame });
         }
     }
@@ -253,7 +259,7 @@ impl Animator {
         listener: &mut impl Listener,
     ) {
         for &marker in clip.markers(showing) {
-            let (clip, frame) = (self.clip, showing.pose.index);
+            let (clip, frame) = (self.clip.id(), showing.pose.index);
             listener.event(time, AnimatorEventKind::Marker { marker, clip, frame });
         }
     }
@@ -261,13 +267,33 @@ impl Animator {
     /// How long `clip` lasts for this animator: [`Time::NEVER`] if endless.
     #[inline]
     pub(crate) fn length(&self, clip: &Clip) -> Time {
+        clip.length(self.plays_of(clip))
+    }
+
+    /// The clip `id`, which is `clip`, as this animator plays it in a direction.
+    pub(crate) fn direct<'c>(
+        &self,
+        id: ClipId,
+        clip: &'c Clip,
+        backwards: bool,
+    ) -> (DirectedClip, &'c Clip) {
+        let forwards = DirectedClip::forwards(id);
+        match backwards {
+            false => (forwards, clip),
+            true if clip.is_palindrome(self.plays_of(clip)) => (forwards.backwards(), clip),
+            true => (forwards.opposite(), clip.opposite()),
+        }
+    }
+
+    #[inline]
+    fn plays_of(&self, clip: &Clip) -> Plays {
         // The last `play` outranks the loop setting, which outranks the clip.
-        clip.length(match self.flags {
+        match self.flags {
             _ if self.plays > 0 => Plays::Times(self.plays),
             flags if flags.intersects(Flags::PLAY_FOREVER | Flags::LOOP_ALWAYS) => Plays::Forever,
             flags if flags.contains(Flags::LOOP_ONCE) => Plays::ONCE,
             _ => clip.plays(),
-        })
+        }
     }
 
     pub(crate) fn override_plays(&mut self, plays: Option<Plays>) {

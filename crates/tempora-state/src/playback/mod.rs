@@ -5,10 +5,12 @@
 //! changes both.
 
 mod animator;
+mod directed_clip;
 mod fade;
 mod timer;
 
 pub use animator::{Animator, Looping};
 pub(crate) use animator::{Flags, Phase};
+pub(crate) use directed_clip::DirectedClip;
 pub use fade::Fade;
 pub(crate) use timer::{FrameTimer, SubTickTime};

@@ -39,6 +39,14 @@ impl SubTickTime {
         Self::at(Time::from_ticks(cycles * new + within as i64))
     }
 
+    /// The way from here to `end`, which is not before it.
+    pub(crate) fn until(self, end: Time) -> Self {
+        match self.parts {
+            0 => Self::at(end - self.whole),
+            parts => Self { whole: end - self.whole - Time::TICK, parts: PARTS - parts },
+        }
+    }
+
     /// What is left after taking out every whole `span`.
     pub(crate) fn modulo(self, span: Time) -> Self {
         Self { whole: Time::from_ticks(self.whole.ticks() % span.ticks()), ..self }

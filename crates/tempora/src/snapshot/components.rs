@@ -8,7 +8,9 @@ use serde::de::DeserializeOwned;
 use tempora_core::UnknownName;
 use tempora_core::internal::saving::{Fault, checksum, ids, require};
 use tempora_sprite::internal::{AnimatedSprites, FrameMap};
-use tempora_sprite::{Camera, Emitters, Inherit, ParallaxLayer, Parent, Socket, Sprite, Transform};
+use tempora_sprite::{
+    Camera, Emitters, Inherit, ParallaxLayer, Parent, Socket, SolidFade, Sprite, Transform,
+};
 use tempora_state::{Animator, ClipSetId, Fade, StateMachine};
 use tempora_tween::Registry;
 use tempora_tween::internal::add_component;
@@ -64,6 +66,7 @@ impl ComponentKinds {
         components.add_saved::<ClipSetId>("tempora::ClipSetId", registry);
         components.add_saved::<Socket>("tempora::Socket", registry);
         components.add_saved::<Inherit>("tempora::Inherit", registry);
+        components.add_saved::<SolidFade>("tempora::SolidFade", registry);
         components.add_unsaved::<Animator>();
         components.add_unsaved::<StateMachine>();
         components.add_unsaved::<Emitters>();

@@ -12,6 +12,7 @@ mod long_steps;
 mod machines;
 mod memory;
 mod pooling;
+mod reversing;
 mod slices;
 mod stepping;
 mod trees;

@@ -84,3 +84,11 @@ fn a_child_inherits_what_it_lists() {
     assert_eq!(game.get::<Inherit>(hat), Inherit { flip: true, order: true, ..Inherit::NONE });
     assert_refused(&body.replace(r#"parent: "hero","#, ""), "with a `parent`");
 }
+
+#[test]
+fn an_animator_asks_for_solid_fades() {
+    let mut game = Game::default();
+    let scene =
+        game.spawn(r#"entities: [(name: "hero", animator: (clip: "walk", solid_fade: true))]"#);
+    assert!(game.world.satisfies::<&tempora::SolidFade>(scene.entity("hero").unwrap()));
+}

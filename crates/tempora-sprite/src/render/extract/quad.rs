@@ -5,7 +5,7 @@ use tempora_core::{Color, FrameId};
 
 use crate::components::pixel_grid::PixelGrid;
 use crate::sheets::FrameGeometry;
-use crate::{Instance, Sheets, Sprite};
+use crate::{Instance, Sheets, SolidFade, Sprite};
 
 /// What the elements of a matrix are multiplied by, for no flip, x, y and both.
 const FLIPS: [Vec4; 4] =
@@ -41,11 +41,13 @@ impl<'a> ShownFrame<'a> {
     /// sprite has none.
     pub(super) fn all(
         sprite: &'a Sprite,
+        solid: Option<SolidFade>,
         sheets: &'a Sheets,
     ) -> impl Iterator<Item = Option<Self>> {
         let Sprite { frame, offset, tint, fade, visible, .. } = *sprite;
         let weight = fade.weight.max(0.0);
-        let faded = |share: f32| tint.with_alpha(tint.a.clamp(0.0, 1.0) * share);
+        let gain = if solid.is_some() { 2.0 } else { 1.0 };
+        let faded = |share: f32| tint.with_alpha(tint.a.clamp(0.0, 1.0) * (share * gain).min(1.0));
         let outgoing = fade.is_running().then(|| (fade.frame, fade.offset, faded(1.0 - weight)));
         let own = (frame, offset, if fade.is_running() { faded(weight) } else { tint });
         let frames = outgoing.into_iter().chain([own]).filter(move |_| visible);

@@ -22,7 +22,7 @@ use super::lanes::{LANES, first_lanes, lanes_where};
 use super::placing::{NestedPlaces, Placer, Pose, Turns};
 use super::quad::ShownFrame;
 use crate::components::pixel_grid::PixelGrid;
-use crate::{CameraView, Parent, Sheets, Sprite, Transform};
+use crate::{CameraView, Parent, Sheets, SolidFade, Sprite, Transform};
 
 /// Takes sprites from hecs's columns to a [`QuadBinner`].
 pub(super) struct RowReader<'a> {
@@ -31,6 +31,8 @@ pub(super) struct RowReader<'a> {
     view: RoughView,
     placer: Placer<'a>,
     binner: QuadBinner<'a>,
+    /// That of the archetype being read.
+    solid_fade: Option<SolidFade>,
     /// The worker's count of culled quads when the last run of rows began.
     culled_before: usize,
 }
@@ -52,7 +54,15 @@ impl<'a> RowReader<'a> {
         binner: QuadBinner<'a>,
     ) -> Self {
         let ExtractContext { sheets, simd, view, .. } = *context;
-        Self { sheets, simd, view: RoughView::new(view), placer, binner, culled_before: 0 }
+        Self {
+            sheets,
+            simd,
+            view: RoughView::new(view),
+            placer,
+            binner,
+            solid_fade: None,
+            culled_before: 0,
+        }
     }
 
     /// Reads some rows of the world's archetype number `index`.
@@ -62,6 +72,7 @@ impl<'a> RowReader<'a> {
         let (transforms, parents) = (archetype.get::<&Transform>(), archetype.get::<&Parent>());
         // With no parents and no trees, a transform is already in the world, and in the scene.
         let is_flat = parents.is_none() && self.placer.groups.layer_count() == 1;
+        self.solid_fade = archetype.has::<SolidFade>().then_some(SolidFade);
         let is_inheriting = inherits(archetype);
         let mut places = NestedPlaces::NONE;
         for first in rows.clone().step_by(LANES) {
@@ -244,7 +255,7 @@ impl<'a> RowReader<'a> {
     ) {
         let Some(number) = self.number_of(rows, lane) else { return };
         let sprite = &rows.sprites[lane];
-        for frame in ShownFrame::all(sprite, self.sheets) {
+        for frame in ShownFrame::all(sprite, self.solid_fade, self.sheets) {
             let Some(quad) = frame.map(|frame| frame.quad_on(self.placer.grid, to_world)) else {
                 self.binner.worker.skipped += 1;
                 continue;

@@ -35,7 +35,9 @@ pub(crate) fn tree_bounds_with(
     placed
         .filter_map(|(member, place)| Some((sprites.get(member.entity)?, place?.matrix)))
         .flat_map(|(sprite, matrix)| {
-            ShownFrame::all(sprite, sheets).flatten().map(move |frame| frame.quad(&matrix).untinted)
+            ShownFrame::all(sprite, None, sheets)
+                .flatten()
+                .map(move |frame| frame.quad(&matrix).untinted)
         })
         .filter(|quad| quad.is_finite())
         .map(|quad| quad.bounds())

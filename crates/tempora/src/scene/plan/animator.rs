@@ -4,6 +4,7 @@ use glam::Vec2;
 use hecs::EntityBuilder;
 use tempora_assets::document::{AnimatorDoc, Value, Vary};
 use tempora_core::{Group, Name, UnknownName};
+use tempora_sprite::SolidFade;
 use tempora_state::{
     Animator, ClipId, ClipSet, ClipSetId, Machine, MachineId, Param, ParamKind, StateMachine,
     Trigger,
@@ -20,6 +21,7 @@ pub(in crate::scene) struct AnimatorPlan {
     template: Animator,
     is_playing: bool,
     reports_frames: bool,
+    fades_solid: bool,
     clip: Option<Varied<ClipId>>,
     pub(super) clip_set: Option<ClipSetId>,
     machine: Option<(MachineId, Vec<InitialParam>)>,
@@ -82,6 +84,7 @@ impl AnimatorPlan {
                 .with_enabled(doc.enabled),
             is_playing: doc.playing,
             reports_frames: doc.frame_events,
+            fades_solid: doc.solid_fade,
             clip,
             clip_set,
             machine,
@@ -115,6 +118,9 @@ impl AnimatorPlan {
         // The end of a cycle is the start of the next.
         let phase = self.phase.sample(seed, "phase").fract();
         entity.add(if phase > 0.0 { animator.with_phase(phase)? } else { animator });
+        if self.fades_solid {
+            entity.add(SolidFade);
+        }
         if let Some(set) = self.clip_set {
             entity.add(set);
         }
