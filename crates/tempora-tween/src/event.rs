@@ -6,7 +6,10 @@ use std::hash::{Hash, Hasher};
 
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
+use tempora_core::internal::saving::incidental_if_default;
 use tempora_core::{Clocks, Group, MAX_CYCLES_PER_STEP, Name, Time};
+
+use crate::timeline::{ClipCueOptions, CueValue};
 
 macro_rules! handle {
     ($(#[$doc:meta])* $name:ident) => {
@@ -163,6 +166,9 @@ pub enum Cue {
     PlayClip {
         /// The clip's name.
         clip: Name,
+        /// How to play it.
+        #[serde(default, serialize_with = "incidental_if_default")]
+        options: ClipCueOptions,
     },
     /// Burst particles.
     #[non_exhaustive]
@@ -171,6 +177,26 @@ pub enum Cue {
         emitter: Name,
         /// How many particles.
         count: u32,
+    },
+    /// Set a state machine's parameter.
+    #[non_exhaustive]
+    SetParam {
+        /// The parameter's name.
+        param: Name,
+        /// Its new value.
+        value: CueValue,
+    },
+    /// Fire a state machine's trigger.
+    #[non_exhaustive]
+    Trigger {
+        /// The trigger's name.
+        trigger: Name,
+    },
+    /// Put a state machine in a state.
+    #[non_exhaustive]
+    Enter {
+        /// The state's name.
+        state: Name,
     },
 }
 

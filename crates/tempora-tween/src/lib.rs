@@ -46,8 +46,8 @@ pub use event::{
 pub use field::{AnyField, Field, Registry, Tweenable, ValueKind};
 pub use motion::{Keyframe, Path, Spring, Turn};
 pub use timeline::{
-    Anchor, At, Child, IntoAt, Playback, Slot, Target, Targets, Timeline, TimelineControl,
-    TimelineDef,
+    Anchor, At, Child, ClipCueOptions, CueValue, IntoAt, Playback, Slot, Target, Targets, Timeline,
+    TimelineControl, TimelineDef,
 };
 pub use tween::{Stagger, StaggerOrigin, Tween, TweenControl};
 

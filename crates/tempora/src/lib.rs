@@ -84,8 +84,8 @@ pub mod tweens {
 /// Tweens, calls and cues laid out in time, to play, seek and reverse as one.
 pub mod timelines {
     pub use tempora_tween::{
-        Anchor, At, Child, Cue, IntoAt, Playback, Slot, Target, Targets, Timeline, TimelineControl,
-        TimelineDef, TimelineError, TimelineId,
+        Anchor, At, Child, ClipCueOptions, Cue, CueValue, IntoAt, Playback, Slot, Target, Targets,
+        Timeline, TimelineControl, TimelineDef, TimelineError, TimelineId,
     };
 
     pub use crate::runtime::cues::{CueError, FailedCue};

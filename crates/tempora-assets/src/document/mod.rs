@@ -46,8 +46,8 @@ pub use self::sheet::{
     GridDoc, PageDoc, SheetClipDoc, SheetDoc, SheetFrameDoc, SliceDoc, SliceKeyDoc,
 };
 pub use self::tween::{
-    BurstStep, KeyframeDoc, NameStep, OriginDoc, PathDoc, PlayStep, PlaybackDoc, SpringDoc,
-    StaggerDoc, Step, TimelineDoc, TurnDoc, TweenDoc, WaitStep,
+    BurstStep, EnterStep, KeyframeDoc, NameStep, OriginDoc, PathDoc, PlayStep, PlaybackDoc,
+    SetStep, SpringDoc, StaggerDoc, Step, TimelineDoc, TriggerStep, TurnDoc, TweenDoc, WaitStep,
 };
 pub use self::value::{ColorDoc, PlaysDoc, RawRon, Scale, Value};
 pub use self::vary::Vary;

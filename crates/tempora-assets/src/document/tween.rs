@@ -193,6 +193,12 @@ pub enum Step {
     Together(TimelineDoc),
     /// Another of the document's timelines, by name.
     Timeline(NameStep),
+    /// Sets a state machine's parameter.
+    Set(SetStep),
+    /// Fires a state machine's trigger.
+    Trigger(TriggerStep),
+    /// Puts a state machine in a state.
+    Enter(EnterStep),
 }
 
 record! {
@@ -224,6 +230,10 @@ record! {
         target: Option<Name> = None,
         /// The clip to play.
         clip: Name,
+        /// Whether it runs from its end to its start.
+        backwards: bool = false,
+        /// Whether a state machine plays its own clip again once this one completes.
+        then_resume: bool = false,
     }
 }
 
@@ -254,5 +264,43 @@ record! {
         group: Option<Name> = None,
         /// Whether it begins paused.
         paused: bool = false,
+    }
+}
+
+record! {
+    /// A [`Step::Set`].
+    pub struct SetStep {
+        /// Its position.
+        at: Option<Name> = None,
+        /// The entry that has the state machine.
+        target: Option<Name> = None,
+        /// The parameter's name.
+        param: Name,
+        /// A bool, a number or a direction.
+        value: Value,
+    }
+}
+
+record! {
+    /// A [`Step::Trigger`].
+    pub struct TriggerStep or just param {
+        /// Its position.
+        at: Option<Name> = None,
+        /// The entry that has the state machine.
+        target: Option<Name> = None,
+        /// The trigger's name.
+        param: Name,
+    }
+}
+
+record! {
+    /// A [`Step::Enter`].
+    pub struct EnterStep or just state {
+        /// Its position.
+        at: Option<Name> = None,
+        /// The entry that has the state machine.
+        target: Option<Name> = None,
+        /// The state's name.
+        state: Name,
     }
 }

@@ -108,6 +108,9 @@ pub(super) fn target(step: &mut Step) -> Option<&mut Name> {
         Step::Tween(tween) => tween.target.as_mut(),
         Step::Play(play) => play.target.as_mut(),
         Step::Burst(burst) => burst.target.as_mut(),
+        Step::Set(set) => set.target.as_mut(),
+        Step::Trigger(trigger) => trigger.target.as_mut(),
+        Step::Enter(enter) => enter.target.as_mut(),
         Step::Sequence(group) | Step::Together(group) => group.target.as_mut(),
         _ => None,
     }

@@ -87,21 +87,7 @@ impl AnimatorControl<'_> {
         time: Time,
     ) -> Outcome {
         let (clip, options) = (self.clip_id(clip.into())?, options.check()?);
-        let (clocks, is_behind) = (self.context.clocks, self.start.is_behind);
-        if time.check()? > clocks.host_now() {
-            return Err(AnimatorError::NotYet { time, now: clocks.host_now() });
-        }
-        let step_start = clocks.host_now() - clocks.host_dt();
-        let time = time.max(step_start);
-        let group = self.animator().group();
-        self.drive(if is_behind { step_start } else { time }, |driver| {
-            catch_up(driver, clocks.group_time(group, time), time);
-            let outcome = driver.play(clip, options);
-            if !is_behind {
-                catch_up(driver, clocks.now(group), clocks.host_now());
-            }
-            outcome
-        })
+        self.act_at(time, |driver| driver.play(clip, options))
     }
 
     /// Runs the current clip backwards from where it is, until [`play`](Self::play) turns it round
@@ -273,6 +259,47 @@ impl AnimatorControl<'_> {
         self.act(|driver| driver.enter(state, options))
     }
 
+    /// Like [`set`](Self::set), as of a host time as for [`play_at`](Self::play_at). The machine
+    /// tries its transitions at that time, and not only at the end of the step.
+    ///
+    /// # Errors
+    /// As for `set`, or if `time` is NaN, negative or to come.
+    pub fn set_at<'k, T: ParamValue>(
+        &mut self,
+        param: impl Into<IdOrName<'k, Param<T>>>,
+        value: T,
+        time: Time,
+    ) -> Outcome {
+        self.with_param_at(param.into(), time, |machine, param| machine.set(param, value))
+    }
+
+    /// Like [`set_at`](Self::set_at), for a trigger.
+    ///
+    /// # Errors
+    /// As for [`trigger`](Self::trigger), or if `time` is NaN, negative or to come.
+    pub fn trigger_at<'k>(
+        &mut self,
+        trigger: impl Into<IdOrName<'k, Param<Trigger>>>,
+        time: Time,
+    ) -> Outcome {
+        self.with_param_at(trigger.into(), time, StateMachine::trigger)
+    }
+
+    /// Like [`enter_with`](Self::enter_with), as of a host time as for [`play_at`](Self::play_at).
+    ///
+    /// # Errors
+    /// As for `enter_with`, or if `time` is NaN, negative or to come.
+    pub fn enter_at<'k>(
+        &mut self,
+        state: impl Into<IdOrName<'k, StateId>>,
+        options: PlayOptions,
+        time: Time,
+    ) -> Outcome {
+        let (machines, machine) = (self.context.machines, self.machine()?.machine());
+        let state = state.into().resolve(|name| machines.state(machine, name))?;
+        self.act_at(time, |driver| driver.enter(state, options))
+    }
+
     /// The state that the machine is in, or `None` if there is no machine or it has not begun.
     pub fn machine_state(&self) -> Option<StateId> {
         self.world.get::<&StateMachine>(self.entity).ok()?.state()
@@ -290,6 +317,48 @@ impl AnimatorControl<'_> {
         self.drive(clocks.host_now(), |driver| {
             catch_up(driver, clocks.now(driver.animator().group()), clocks.host_now());
             act(driver)
+        })
+    }
+
+    /// Does something as of a host time. See [`play_at`](Self::play_at).
+    fn act_at(
+        &mut self,
+        time: Time,
+        act: impl FnOnce(&mut EntityDriver<'_, '_>) -> Outcome,
+    ) -> Outcome {
+        let (clocks, is_behind) = (self.context.clocks, self.start.is_behind);
+        if time.check()? > clocks.host_now() {
+            return Err(AnimatorError::NotYet { time, now: clocks.host_now() });
+        }
+        let step_start = clocks.host_now() - clocks.host_dt();
+        let time = time.max(step_start);
+        let group = self.animator().group();
+        self.drive(if is_behind { step_start } else { time }, |driver| {
+            catch_up(driver, clocks.group_time(group, time), time);
+            let outcome = act(driver);
+            if !is_behind {
+                catch_up(driver, clocks.now(group), clocks.host_now());
+            }
+            outcome
+        })
+    }
+
+    /// Changes a parameter as of a host time, and has the machine try its transitions then.
+    fn with_param_at<T: ParamType>(
+        &mut self,
+        param: IdOrName<'_, Param<T>>,
+        time: Time,
+        change: impl FnOnce(&mut StateMachine, Param<T>) -> Outcome,
+    ) -> Outcome {
+        let (machines, machine) = (self.context.machines, self.machine()?.machine());
+        let param = param.resolve(|name| machines.param(machine, name))?;
+        let is_paused = self.context.clocks.is_paused(self.animator().group());
+        self.act_at(time, |driver| {
+            change(driver.machine_mut().ok_or(AnimatorError::NoMachine)?, param)?;
+            if !is_paused {
+                driver.decide();
+            }
+            Ok(())
         })
     }
 

@@ -62,6 +62,9 @@ impl<L: Listener> Driver<'_, L> {
         if self.try_timed_exit(clip, arrival, advance.until, &mut advance.laps) {
             return;
         }
+        if completes && self.resume_at_goal() {
+            return;
+        }
         if completes || !ends_frame {
             self.relocate(clip);
             return;

@@ -27,8 +27,10 @@ impl<L: Listener> Driver<'_, L> {
                 .is_some_and(|running| running.state.clip(running.instance, self.clip_set) == clip);
             self.animator.flags.set(Flags::STATE_CLIP, by_state);
             self.start_now(clip, options);
+            self.resume_machine_after(options);
         } else if options.restart || turns && self.is(Flags::STOPPED) {
             self.start_now(clip, PlayOptions { keep_phase: false, ..options });
+            self.resume_machine_after(options);
         } else {
             if self.is(Flags::STOPPED) {
                 self.animator.override_plays(options.plays);
@@ -149,6 +151,14 @@ impl<L: Listener> Driver<'_, L> {
         self.animator.timer.place(self.now, from);
         let entry = self.start(id, clip, from.whole, options.fade);
         self.announce(clip, if may_fire { entry } else { FrameEntry::PartWay });
+    }
+
+    /// Notes whether the clip that has just been played by hand hands back to the machine.
+    fn resume_machine_after(&mut self, options: PlayOptions) {
+        let resumes = options.then_resume && !self.is(Flags::STATE_CLIP);
+        if let Some(running) = &mut self.machine {
+            running.instance.resumes = resumes;
+        }
     }
 
     /// Changes a setting that bears on how the timer moves.

@@ -128,6 +128,11 @@ impl<'a, L: Listener> Driver<'a, L> {
         self.animator
     }
 
+    /// The state machine, for setting its parameters.
+    pub fn machine_mut(&mut self) -> Option<&mut StateMachine> {
+        self.machine.as_mut().map(|running| &mut *running.instance)
+    }
+
     /// The listener.
     pub fn listener(&mut self) -> &mut L {
         self.listener

@@ -27,12 +27,22 @@ pub struct PlayOptions {
     pub plays: Option<Plays>,
     /// Whether it runs from its end to its start. The current clip turns round where it is.
     pub backwards: bool,
+    /// Whether a state machine starts its state's clip again at the instant that this one completes,
+    /// unless it takes a transition then. Entering a state ignores this.
+    pub then_resume: bool,
 }
 
 impl PlayOptions {
     /// The default.
     pub const fn new() -> Self {
-        Self { restart: false, fade: Time::ZERO, keep_phase: false, plays: None, backwards: false }
+        Self {
+            restart: false,
+            fade: Time::ZERO,
+            keep_phase: false,
+            plays: None,
+            backwards: false,
+            then_resume: false,
+        }
     }
 
     /// Starts the clip again even if it is the current one.
@@ -51,6 +61,12 @@ impl PlayOptions {
     #[must_use]
     pub const fn keep_phase(self) -> Self {
         Self { keep_phase: true, ..self }
+    }
+
+    /// Hands back to the state machine when it completes.
+    #[must_use]
+    pub const fn then_resume(self) -> Self {
+        Self { then_resume: true, ..self }
     }
 
     /// Runs it backwards.

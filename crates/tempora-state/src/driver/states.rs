@@ -42,6 +42,9 @@ impl<'a, L: Listener> Driver<'a, L> {
         }
         if let Some(edge) = self.first_open_edge() {
             self.take(edge);
+        } else if let Some(id) = self.take_resumption() {
+            // A seek or a turn has completed the clip, with no instant of a step to resume at.
+            self.start_now(id, PlayOptions::new());
         } else {
             self.animator.flags.remove(Flags::SETTLING);
             self.choose_clip();
@@ -218,6 +221,25 @@ impl<'a, L: Listener> Driver<'a, L> {
             Some(_) => FrameEntry::PartWay,
         };
         self.announce(clip, entry);
+    }
+
+    /// Starts the state's clip again if the one that has just completed hands back, and says if so.
+    pub(super) fn resume_at_goal(&mut self) -> bool {
+        let resumed = self.take_resumption().and_then(|id| Some((id, self.clips.get(id)?)));
+        let Some((id, clip)) = resumed else { return false };
+        self.animator.override_plays(None);
+        self.start(DirectedClip::forwards(id), clip, Time::ZERO, Time::ZERO);
+        self.announce(clip, FrameEntry::AtStart);
+        true
+    }
+
+    /// The state's clip, once, if the current one is complete and hands back to it.
+    fn take_resumption(&mut self) -> Option<ClipId> {
+        let is_complete = self.is(Flags::COMPLETE);
+        let running = self.machine.as_mut().filter(|it| is_complete && it.instance.resumes)?;
+        running.instance.resumes = false;
+        self.animator.flags.insert(Flags::STATE_CLIP);
+        Some(running.state.clip(running.instance, self.clip_set))
     }
 
     /// Records and reports the change, and returns the clip that the new state chooses.

@@ -34,6 +34,8 @@ pub struct StateMachine {
     state: u16,
     /// Whether anything that transitions depend on has changed since they were last tried.
     pub(crate) dirty: bool,
+    /// Whether its state's clip takes over again when one that was played by hand completes.
+    pub(crate) resumes: bool,
 }
 
 impl StateMachine {
@@ -41,7 +43,13 @@ impl StateMachine {
 
     /// A copy of `machine` with nothing set. It enters the initial state when first driven.
     pub const fn new(machine: MachineId) -> Self {
-        Self { values: ParamStore::UNSET, machine, state: Self::NOT_BEGUN, dirty: true }
+        Self {
+            values: ParamStore::UNSET,
+            machine,
+            state: Self::NOT_BEGUN,
+            dirty: true,
+            resumes: false,
+        }
     }
 
     /// The machine that this is a copy of.
@@ -108,6 +116,7 @@ impl StateMachine {
 
     pub(crate) fn set_state(&mut self, state: StateId) {
         self.state = state.index;
+        self.resumes = false;
         self.dirty = true;
     }
 

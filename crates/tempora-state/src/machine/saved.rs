@@ -1,7 +1,7 @@
 //! The description of one entity's state machine, with everything by name.
 
 use serde::{Deserialize, Serialize};
-use tempora_core::internal::saving::{Fault, require};
+use tempora_core::internal::saving::{Fault, incidental_if_default, require};
 use tempora_core::{Name, UnknownName};
 
 use super::checked::Input;
@@ -61,6 +61,8 @@ pub struct SavedMachine {
     values: Vec<(Name, SavedValue)>,
     /// Whether its transitions are tried in the next step.
     is_due: bool,
+    #[serde(default, serialize_with = "incidental_if_default")]
+    resumes: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -81,6 +83,7 @@ impl SavedMachine {
             state: instance.state().and_then(|state| state_name(state, machines)),
             values: machine.map_or_else(Vec::new, |machine| values_of(instance, machine)),
             is_due: instance.dirty,
+            resumes: instance.resumes,
         }
     }
 
@@ -117,6 +120,7 @@ impl SavedMachine {
             instance.set_bits(*index, bits);
         }
         instance.dirty = self.is_due;
+        instance.resumes = self.resumes;
         Ok(instance)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tempora_core::{Ease, Name, Plays, Time};
 
 use super::position::{At, IntoAt};
-use super::{Target, Targets, Timeline, compile};
+use super::{ClipCueOptions, CueValue, Target, Targets, Timeline, compile};
 use crate::error::{TimelineError, TweenError};
 use crate::event::Cue;
 use crate::tween::{Tween, TweenOptions};
@@ -42,7 +42,36 @@ impl Child {
 
     /// Plays a clip on the target's animator, from this exact time. It fires as a call does.
     pub fn play_clip(target: impl Into<Target>, clip: impl Into<Name>) -> Self {
-        Self(Kind::Cue(target.into(), Cue::PlayClip { clip: clip.into() }))
+        Self::play_clip_with(target, clip, ClipCueOptions::new())
+    }
+
+    /// Like [`play_clip`](Self::play_clip), backwards or handing back to a state machine.
+    pub fn play_clip_with(
+        target: impl Into<Target>,
+        clip: impl Into<Name>,
+        options: ClipCueOptions,
+    ) -> Self {
+        Self(Kind::Cue(target.into(), Cue::PlayClip { clip: clip.into(), options }))
+    }
+
+    /// Sets a parameter of the target's state machine, which tries its transitions at this exact
+    /// time. It fires as a call does.
+    pub fn set_param(
+        target: impl Into<Target>,
+        param: impl Into<Name>,
+        value: impl Into<CueValue>,
+    ) -> Self {
+        Self(Kind::Cue(target.into(), Cue::SetParam { param: param.into(), value: value.into() }))
+    }
+
+    /// Like [`set_param`](Self::set_param), for a trigger.
+    pub fn trigger(target: impl Into<Target>, trigger: impl Into<Name>) -> Self {
+        Self(Kind::Cue(target.into(), Cue::Trigger { trigger: trigger.into() }))
+    }
+
+    /// Puts the target's state machine in a state, from this exact time. It fires as a call does.
+    pub fn enter(target: impl Into<Target>, state: impl Into<Name>) -> Self {
+        Self(Kind::Cue(target.into(), Cue::Enter { state: state.into() }))
     }
 
     /// Bursts particles from one of the target's emitters, at this exact time. It fires as a call does.

@@ -110,7 +110,7 @@ impl Animations {
         merge(self.tweens.events(), self.tweens.timeline_events(), self.animators.events())
     }
 
-    /// The timeline cues of the last step that named a clip or an emitter that is not there.
+    /// The timeline cues of the last step that could not be carried out, as for an unknown name.
     pub fn failed_cues(&self) -> &[FailedCue] {
         &self.failed_cues
     }

@@ -2,9 +2,9 @@
 
 use hecs::{Entity, World};
 use tempora_core::Time;
-use tempora_sprite::EmitterError;
+use tempora_sprite::{AnimatorControl, EmitterError};
 use tempora_state::{AnimatorError, PlayOptions};
-use tempora_tween::{Cue, TimelineEventKind, TimelineId};
+use tempora_tween::{Cue, CueValue, TimelineEventKind, TimelineId};
 
 use super::Animations;
 
@@ -27,7 +27,7 @@ pub struct FailedCue {
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum CueError {
-    /// The clip could not be played.
+    /// The animator or its state machine refused.
     #[error(transparent)]
     Animator(#[from] AnimatorError),
     /// The burst could not be made.
@@ -47,16 +47,13 @@ pub(crate) fn apply(anim: &mut Animations, world: &mut World) {
         let time = event.time;
         let outcome = match cue {
             _ if !world.contains(entity) => Ok(()),
-            Cue::PlayClip { clip, .. } => animators
-                .control(world, clocks, entity)
-                .and_then(|mut animator| {
-                    animator.play_at(clip, PlayOptions::new().restart(), time).map(drop)
-                })
-                .map_err(CueError::from),
             Cue::Burst { emitter, count, .. } => particles
                 .burst_at(world, clocks, entity, emitter, time, *count)
                 .map_err(CueError::from),
-            _ => Ok(()),
+            _ => animators
+                .control(world, clocks, entity)
+                .and_then(|animator| cue_animator(animator, cue, time))
+                .map_err(CueError::from),
         };
         failed_cues.extend(outcome.err().map(|cause| FailedCue {
             time,
@@ -64,5 +61,29 @@ pub(crate) fn apply(anim: &mut Animations, world: &mut World) {
             entity,
             cause,
         }));
+    }
+}
+
+fn cue_animator(
+    mut animator: AnimatorControl<'_>,
+    cue: &Cue,
+    time: Time,
+) -> Result<(), AnimatorError> {
+    match *cue {
+        Cue::PlayClip { ref clip, options, .. } => {
+            let mut play = PlayOptions::new().restart();
+            play.backwards = options.backwards;
+            play.then_resume = options.then_resume;
+            animator.play_at(clip, play, time)
+        }
+        Cue::SetParam { ref param, value, .. } => match value {
+            CueValue::Bool(value) => animator.set_at(param, value, time),
+            CueValue::Number(value) => animator.set_at(param, value, time),
+            CueValue::Direction(value) => animator.set_at(param, value, time),
+            _ => Ok(()),
+        },
+        Cue::Trigger { ref trigger, .. } => animator.trigger_at(trigger, time),
+        Cue::Enter { ref state, .. } => animator.enter_at(state, PlayOptions::new(), time),
+        _ => Ok(()),
     }
 }

@@ -1,7 +1,7 @@
 use tempora::prelude::*;
-use tempora::{Burst, Emitters, MarkerBurst};
+use tempora::{Burst, ClipCueOptions, Emitters, MarkerBurst};
 
-use crate::{clip, frame_of, scene};
+use crate::{clip, frame_of, scene, step_and_replay};
 
 /// The frame, the markers' times and the particles' ages after 700 ms, in steps of `step`.
 fn after_cues(step: i64) -> (u32, Vec<Time>, Vec<Time>) {
@@ -62,4 +62,42 @@ fn a_cue_that_cannot_be_carried_out_is_reported_and_a_dead_target_is_skipped() {
     let [failure] = anim.failed_cues() else { panic!("{:?}", anim.failed_cues()) };
     assert_eq!(failure.entity, hero);
     assert!(failure.to_string().contains("did you mean \"walk\""), "{failure}");
+}
+
+#[test]
+fn cues_steer_a_machine_at_their_exact_times_whatever_the_step() {
+    for step in [2000, 250, 40] {
+        let (mut world, mut anim, hero) = scene();
+        anim.add_clip(clip("idle", 0, "mark")).unwrap();
+        anim.add_clip(clip("walk", 10, "mark")).unwrap();
+        anim.add_clip(clip("wave", 20, "mark").plays(Plays::ONCE)).unwrap();
+        let def = MachineDef::new("hero")
+            .number("speed")
+            .trigger("halt")
+            .state("idle", "idle", [Transition::to("walk").when_gt("speed", 1.0)])
+            .state("walk", "walk", [Transition::to("idle").when_triggered("halt")]);
+        world.insert_one(hero, StateMachine::new(anim.add_machine(def).unwrap())).unwrap();
+        let wave = ClipCueOptions::new().backwards().then_resume();
+        let cutscene = TimelineDef::new()
+            .at(ms(110), Child::set_param(hero, "speed", 2.0))
+            .at(ms(120), Child::set_param(hero, "speed", 0.0))
+            .at(ms(430), Child::trigger(hero, "halt"))
+            .at(ms(670), Child::play_clip_with(hero, "wave", wave))
+            .at(ms(1610), Child::enter(hero, "walk"));
+        anim.start_timeline(&mut world, cutscene.build().unwrap()).unwrap();
+
+        let mut markers = Vec::new();
+        for _ in 0..2000 / step {
+            step_and_replay(&mut world, &mut anim, &Sheets::new(), ms(step));
+            assert!(anim.failed_cues().is_empty());
+            let events = anim.animators().events().iter();
+            markers.extend(
+                events
+                    .filter(|it| matches!(it.kind, AnimatorEventKind::Marker { .. }))
+                    .map(|it| it.time),
+            );
+        }
+        assert_eq!(markers, [310, 630, 770, 1270, 1810].map(ms), "steps of {step} ms");
+        assert_eq!(frame_of(&world, hero), 13);
+    }
 }

@@ -92,3 +92,26 @@ fn an_animator_asks_for_solid_fades() {
         game.spawn(r#"entities: [(name: "hero", animator: (clip: "walk", solid_fade: true))]"#);
     assert!(game.world.satisfies::<&tempora::SolidFade>(scene.entity("hero").unwrap()));
 }
+
+#[test]
+fn steps_steer_a_machine() {
+    let body = r#"
+        clips: {"rest": (frames: ["art#3"]), "nod": (frames: ["art#1-2"], fps: 10, plays: 1)},
+        machines: {"brain": (params: {"pace": Number, "go": Trigger}, states: {
+            "rest": (transitions: [(to: "walk", when: ["go", "pace > 1"])]), "walk": (),
+        })},
+        timelines: {"show": (steps: [
+            Set(param: "pace", value: 2), Trigger("go"), Wait("100ms"),
+            Enter("rest"), Play(clip: "nod", backwards: true, then_resume: true),
+        ])},
+        entities: [(name: "hero", animator: (machine: "brain"), play: ["show"])]"#;
+    let mut game = Game::default();
+    let hero = game.spawn(body).entity("hero").unwrap();
+    for (step, cell) in [(50, 0), (100, 2), (100, 1), (100, 3)] {
+        game.step(ms(step));
+        assert_eq!(game.shown(hero)[0], cell);
+    }
+    assert_refused(&body.replace("value: 2", "value: true"), "is a number, not a bool");
+    assert_refused(&body.replace(r#"Enter("rest")"#, r#"Enter("rset")"#), "did you mean \"rest\"");
+    assert_refused(&body.replace(r#"(machine: "brain")"#, "()"), "has no state machine");
+}

@@ -39,7 +39,7 @@ pub enum StepKind {
     Tween,
     /// It has steps of its own.
     Group,
-    /// It plays a clip, bursts particles or raises an event.
+    /// It plays a clip, steers a machine, bursts particles or raises an event.
     Cue,
     /// It waits, or names a time.
     Mark,
@@ -131,6 +131,9 @@ fn target(step: &Step) -> Option<&Name> {
         Step::Tween(tween) => tween.target.as_ref(),
         Step::Play(play) => play.target.as_ref(),
         Step::Burst(burst) => burst.target.as_ref(),
+        Step::Set(set) => set.target.as_ref(),
+        Step::Trigger(trigger) => trigger.target.as_ref(),
+        Step::Enter(enter) => enter.target.as_ref(),
         Step::Sequence(group) | Step::Together(group) => group.target.as_ref(),
         _ => None,
     }
@@ -144,6 +147,9 @@ fn describe(step: &Step) -> (StepKind, String) {
         Step::Tween(it) => (StepKind::Tween, it.field.to_string()),
         Step::Play(it) => (StepKind::Cue, format!("play {}", it.clip)),
         Step::Burst(it) => (StepKind::Cue, format!("burst {}", it.emitter)),
+        Step::Set(it) => (StepKind::Cue, format!("set {}", it.param)),
+        Step::Trigger(it) => (StepKind::Cue, format!("trigger {}", it.param)),
+        Step::Enter(it) => (StepKind::Cue, format!("enter {}", it.state)),
         Step::Call(it) => (StepKind::Cue, format!("call {}", it.name)),
         Step::Label(it) => (StepKind::Mark, it.name.to_string()),
         Step::Sequence(group) => (StepKind::Group, inside(group, ", ")),

@@ -93,6 +93,10 @@ impl AnimatorPlan {
         })
     }
 
+    pub(super) fn machine(&self) -> Option<MachineId> {
+        self.machine.as_ref().map(|&(id, _)| id)
+    }
+
     pub(super) fn first_clip(&self) -> Option<ClipId> {
         self.clip.as_ref().map(Varied::first)
     }

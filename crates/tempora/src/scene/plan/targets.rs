@@ -6,7 +6,8 @@ use std::collections::{HashMap, HashSet};
 
 use hecs::{Entity, EntityBuilder};
 use tempora_assets::document::TweenDoc;
-use tempora_core::{Name, Time};
+use tempora_core::{Name, Time, UnknownName};
+use tempora_state::ParamKind;
 use tempora_tween::TweenError;
 use tempora_tween::internal::component_of;
 
@@ -25,6 +26,8 @@ pub(super) enum TargetNeed {
     Animator,
     /// A clip of this name in its clip set.
     Clip(Name),
+    Param(Name, ParamKind),
+    State(Name),
     Emitter(Name),
 }
 
@@ -60,7 +63,23 @@ impl TargetCheck {
         let entry = &self.entries[index];
         let who =
             entry.fixed.name.as_ref().map_or("this entity".into(), |name| format!("{name:?}"));
+        let machine = || {
+            let id = entry.fixed.animator.as_ref().and_then(|animator| animator.machine());
+            let machine = id.and_then(|id| scope.staged.animators.machines().get(id));
+            machine.ok_or_else(|| SceneError::new(format_args!("{who} has no state machine")))
+        };
         match need {
+            TargetNeed::Param(name, wanted) => {
+                let params = &machine()?.def().params;
+                let unknown =
+                    || UnknownName::new("parameter", name, params.iter().map(|it| &it.name));
+                let kind = params.iter().find(|it| it.name == *name).ok_or_else(unknown)?.kind;
+                require(
+                    kind == *wanted,
+                    format_args!("parameter {name:?} is a {kind}, not a {wanted}"),
+                )
+            }
+            TargetNeed::State(name) => Ok(machine()?.state(name).map(drop)?),
             TargetNeed::Animator => {
                 require(entry.fixed.animator.is_some(), format_args!("{who} has no animator"))
             }

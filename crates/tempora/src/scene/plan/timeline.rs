@@ -3,11 +3,16 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
+use glam::Vec2;
 use hecs::Entity;
-use tempora_assets::document::{PlaybackDoc, Step, TimelineDoc};
+use tempora_assets::document::{PlayStep, PlaybackDoc, Step, TimelineDoc, Value};
 use tempora_assets::limits;
 use tempora_core::{Group, Name, Plays, Time, UnknownName};
-use tempora_tween::{Anchor, At, Child, Slot, Target, Targets, Timeline, TimelineDef, Tween};
+use tempora_state::ParamKind;
+use tempora_tween::{
+    Anchor, At, Child, ClipCueOptions, CueValue, Slot, Target, Targets, Timeline, TimelineDef,
+    Tween,
+};
 
 use super::budget::Budget;
 use super::names::{NameTable, named_section};
@@ -43,7 +48,10 @@ enum StepAction {
     /// The same for any target.
     Plain(Child),
     Tween(Box<TweenPlan>, VariationSeed),
-    Play(Name),
+    Play(Name, ClipCueOptions),
+    Set(Name, CueValue),
+    Trigger(Name),
+    Enter(Name),
     Burst(Name, u32),
     Group(Arc<TimelinePlan>),
 }
@@ -114,7 +122,14 @@ impl TimelinePlan {
                     let tween = plan.on(Targets::from(targets), *seed, Time::ZERO);
                     plan.stagger.into_iter().fold(tween, Tween::stagger).into()
                 }
-                StepAction::Play(clip) => on_each(&|target| Child::play_clip(target, clip)),
+                StepAction::Play(clip, options) => {
+                    on_each(&|target| Child::play_clip_with(target, clip, *options))
+                }
+                StepAction::Set(param, value) => {
+                    on_each(&|target| Child::set_param(target, param, *value))
+                }
+                StepAction::Trigger(param) => on_each(&|target| Child::trigger(target, param)),
+                StepAction::Enter(state) => on_each(&|target| Child::enter(target, state)),
                 StepAction::Burst(emitter, count) => {
                     on_each(&|target| Child::burst(target, emitter, *count))
                 }
@@ -303,6 +318,9 @@ impl Planner<'_> {
             Step::Tween(doc) => (&doc.at, doc.target.as_ref()),
             Step::Play(doc) => (&doc.at, doc.target.as_ref()),
             Step::Burst(doc) => (&doc.at, doc.target.as_ref()),
+            Step::Set(doc) => (&doc.at, doc.target.as_ref()),
+            Step::Trigger(doc) => (&doc.at, doc.target.as_ref()),
+            Step::Enter(doc) => (&doc.at, doc.target.as_ref()),
             Step::Wait(doc) => (&doc.at, None),
             Step::Call(doc) | Step::Label(doc) | Step::Timeline(doc) => (&doc.at, None),
             Step::Sequence(doc) | Step::Together(doc) => (&doc.at, None),
@@ -353,12 +371,31 @@ impl Planner<'_> {
             }
             Step::Play(doc) if self.scope.assets.is_ambiguous_clip(&doc.clip) => {
                 let needs = [TargetNeed::Animator, TargetNeed::Clip(doc.clip.clone())];
-                (StepAction::Play(doc.clip.clone()), Requirements::of_leaf(needs, 1))
+                (
+                    StepAction::Play(doc.clip.clone(), clip_options(doc)),
+                    Requirements::of_leaf(needs, 1),
+                )
             }
             Step::Play(doc) => {
                 let clip = self.scope.assets.clip(&doc.clip).in_field("clip")?;
                 let needs = [TargetNeed::Animator];
-                (StepAction::Play(clip.registered.clone()), Requirements::of_leaf(needs, 1))
+                (
+                    StepAction::Play(clip.registered.clone(), clip_options(doc)),
+                    Requirements::of_leaf(needs, 1),
+                )
+            }
+            Step::Set(doc) => {
+                let (value, kind) = cue_value(&doc.value).in_field("value")?;
+                let needs = [TargetNeed::Param(doc.param.clone(), kind)];
+                (StepAction::Set(doc.param.clone(), value), Requirements::of_leaf(needs, 1))
+            }
+            Step::Trigger(doc) => {
+                let needs = [TargetNeed::Param(doc.param.clone(), ParamKind::Trigger)];
+                (StepAction::Trigger(doc.param.clone()), Requirements::of_leaf(needs, 1))
+            }
+            Step::Enter(doc) => {
+                let needs = [TargetNeed::State(doc.state.clone())];
+                (StepAction::Enter(doc.state.clone()), Requirements::of_leaf(needs, 1))
             }
             Step::Burst(doc) => {
                 self.scope.emitters.get(&doc.emitter).in_field("emitter")?;
@@ -384,6 +421,25 @@ impl Planner<'_> {
     fn target(&self, name: Option<&Name>) -> Result<Option<usize>> {
         name.map(|name| self.targets.names.get(name).copied()).transpose().in_field("target")
     }
+}
+
+fn clip_options(doc: &PlayStep) -> ClipCueOptions {
+    let mut options = ClipCueOptions::new();
+    options.backwards = doc.backwards;
+    options.then_resume = doc.then_resume;
+    options
+}
+
+/// A parameter's value, and the kind of parameter that takes it.
+fn cue_value(value: &Value) -> Result<(CueValue, ParamKind)> {
+    Ok(match value {
+        Value::Bool(flag) => ((*flag).into(), ParamKind::Bool),
+        Value::Number(number) => (values::finite(&(*number as f32))?.into(), ParamKind::Number),
+        Value::Vector(way) if way.len() == 2 => {
+            (values::finite(&Vec2::from_slice(way))?.into(), ParamKind::Direction)
+        }
+        _ => return Err(SceneError::new("a parameter takes true, false, a number or (x, y)")),
+    })
 }
 
 /// Parses an `at`, more strictly than code has to: a label must be set, and a time name its unit.
