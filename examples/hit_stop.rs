@@ -5,6 +5,7 @@
 
 use std::f32::consts::TAU;
 
+use tempora::VisualOffset;
 use tempora::prelude::*;
 use tempora::window::{BoxError, Key, Stage};
 use tempora_examples::palette::{CARD, GOLD, PAPER, RED};
@@ -22,6 +23,7 @@ fn main() -> Result<(), BoxError> {
     let mut stage = Stage::new();
     let art = Art::install(&mut stage)?;
     add_meadow(&mut stage, &art)?;
+    stage.world.insert_one(stage.main_camera, VisualOffset::NONE)?;
     let Stage { world, animations: anim, .. } = &mut stage;
     let ui = anim.clocks_mut().add_group("ui");
 
@@ -32,7 +34,7 @@ fn main() -> Result<(), BoxError> {
             .state("attack", "attack", [Transition::to("idle").on_finish()]),
     )?;
     let standing = |x| Transform::at(vec2(x, GROUND)).with_scale(Vec2::splat(3.));
-    let bush = world.spawn((standing(70.), art.sprite("bush")?));
+    let bush = world.spawn((standing(70.), art.sprite("bush")?, VisualOffset::NONE));
     let rabbit = world.spawn((standing(-50.), art.sprite("idle")?, StateMachine::new(fighter)));
     anim.add_emitter(world, rabbit, "sparks", sparks(&art)?)?;
 
@@ -58,11 +60,11 @@ fn main() -> Result<(), BoxError> {
                 Tween::to(impact, field!(Impact, score), score, ms(700))
                     .and_from_to(field!(Impact, text_scale), 4., 3.)
                     .ease(Ease::CubicOut),
-                Tween::shake(*main_camera, Camera::POSITION, vec2(6., 0.), ms(350)),
+                Tween::shake(*main_camera, VisualOffset::POSITION, vec2(6., 0.), ms(350)),
             ] {
                 anim.start(world, tween.group(ui).begin_at(time))?;
             }
-            anim.start(world, Tween::punch(bush, Transform::SCALE, vec2(-1., 1.5), ms(600)))?;
+            anim.start(world, Tween::punch(bush, VisualOffset::SCALE, vec2(-0.33, 0.5), ms(600)))?;
         }
 
         let Impact { game_speed, score, text_scale } = *world.get::<&Impact>(impact)?;

@@ -131,6 +131,8 @@ workloads! {
     FrameStill "frame-still",
     /// Per sprite: as frame, with two children each, spawned level by level.
     FrameTrees "frame-trees",
+    /// As frame-trees, with the visual offset of each root shaking.
+    FrameOffsets "frame-offsets",
     /// As frame, halfway through a solid cross-fade.
     FrameFades "frame-fades",
     /// As frame-trees, with the children inheriting everything.
@@ -213,6 +215,7 @@ impl Workload {
             Self::FrameInherit => frames::inheriting(anim, entities),
             Self::Backwards => clips::backwards(anim, entities),
             Self::FrameFades => frames::fades(anim, entities),
+            Self::FrameOffsets => frames::offsets(anim, entities),
             Self::Horde => horde::animated(anim, entities),
             #[cfg(feature = "gpu")]
             Self::Gpu => crate::workloads::gpu::rendered(anim, entities),
@@ -283,6 +286,7 @@ impl Workload {
             | Self::FrameInherit
             | Self::Backwards
             | Self::FrameFades
+            | Self::FrameOffsets
             | Self::Horde
             | Self::Gpu => {
                 drop(world.spawn_batch((0..entities).map(|_| motions::with_sprite())));

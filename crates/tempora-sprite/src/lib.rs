@@ -24,6 +24,7 @@ pub use components::hierarchy::{
 pub use components::socket::{Socket, follow_sockets};
 pub use components::sprite::{Blend, CrossFade, SolidFade, Sprite};
 pub use components::transform::Transform;
+pub use components::visual_offset::VisualOffset;
 pub use components::world_slice::{WorldSlice, world_slice};
 pub use parallax::{
     AxisPlacement, AxisView, LayerContent, LayerControl, LayerDef, LayerError, LayerSet, Parallax,

@@ -97,8 +97,8 @@ pub mod sprites {
     pub use tempora_sprite::{
         Blend, Filter, Frame, Grid, HierarchyError, Image, ImageError, Inherit, Parent, PixelRect,
         Rect, Rotation, Sheet, SheetDef, SheetError, SheetId, Sheets, SliceDef, Socket, Sprite,
-        Texture, TextureId, Transform, WorldSlice, despawn_tree, despawn_trees, follow_sockets,
-        set_parent, tree_bounds, world_slice, world_transform,
+        Texture, TextureId, Transform, VisualOffset, WorldSlice, despawn_tree, despawn_trees,
+        follow_sockets, set_parent, tree_bounds, world_slice, world_transform,
     };
 }
 

@@ -2,7 +2,7 @@
 
 use tempora::hecs::Component;
 use tempora::prelude::*;
-use tempora::{Inherit, SolidFade};
+use tempora::{Inherit, SolidFade, VisualOffset};
 
 use super::drawing::Drawn;
 use super::{Animated, aged_world, clips, motions};
@@ -68,6 +68,15 @@ pub(crate) fn fades(anim: Animations, count: usize) -> Result<Box<dyn Scenario>>
     for entity in add_beside::<Sprite>(&mut drawn.scene.world, SolidFade)? {
         drawn.scene.world.get::<&mut Sprite>(entity)?.fade.weight = 0.5;
     }
+    Ok(Box::new(drawn))
+}
+
+pub(crate) fn offsets(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    let mut drawn = with_children(anim, count)?;
+    let Animated { world, anim } = &mut drawn.scene;
+    let roots = add_beside::<Animator>(world, VisualOffset::NONE)?;
+    let shake = Tween::shake(roots, VisualOffset::POSITION, vec2(8.0, 6.0), secs(1.0));
+    anim.start_each(world, shake.forever())?;
     Ok(Box::new(drawn))
 }
 

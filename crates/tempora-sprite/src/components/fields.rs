@@ -5,7 +5,7 @@ use tempora_core::{Color, FrameId};
 use tempora_tween::internal::Lens;
 use tempora_tween::{Field, Registry, field};
 
-use crate::{Camera, Sprite, Transform};
+use crate::{Camera, Sprite, Transform, VisualOffset};
 
 macro_rules! fields {
     ($($component:ident { $($(#[$doc:meta])* $constant:ident: $value:ty = $($path:ident).+ as $name:literal;)* })*) => {
@@ -18,7 +18,7 @@ macro_rules! fields {
             )*}
         )*
 
-        /// A registry that holds every field of [`Transform`], [`Sprite`] and [`Camera`].
+        /// A registry that holds every field of this crate's components.
         pub fn built_in_fields() -> Registry {
             let mut registry = Registry::new();
             $($(registry.add_field($component::$constant);)*)*
@@ -58,6 +58,14 @@ fields! {
         /// The frame. A tween shows its last value only on completion, so aim one past a loop's
         /// end.
         FRAME: FrameId = frame as "frame";
+    }
+    VisualOffset {
+        /// The shift, in pixels.
+        POSITION: Vec2 = position as "visual_position";
+        /// The turn, in radians clockwise.
+        ROTATION: f32 = rotation as "visual_rotation";
+        /// The factor on both axes.
+        SCALE: Vec2 = scale as "visual_scale";
     }
     Camera {
         /// The point of the world at the centre of the view.

@@ -12,4 +12,5 @@ pub(crate) mod pixel_grid;
 pub(crate) mod socket;
 pub(crate) mod sprite;
 pub(crate) mod transform;
+pub(crate) mod visual_offset;
 pub(crate) mod world_slice;

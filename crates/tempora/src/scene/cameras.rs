@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec2};
 use hecs::World;
-use tempora_sprite::{Camera, PixelRect, world_transform};
+use tempora_sprite::{Camera, PixelRect, VisualOffset, world_transform};
 
 use super::Scene;
 
@@ -20,7 +20,8 @@ impl Scene {
         let placed = entities.filter_map(|&entity| {
             let camera = *world.get::<&Camera>(entity).ok()?;
             let place = world_transform(world, entity).ok()?;
-            Some(camera.with_position(place.translation + camera.position))
+            let camera = camera.with_position(place.translation + camera.position);
+            Some(world.get::<&VisualOffset>(entity).map_or(camera, |it| it.apply_to_camera(camera)))
         });
         let mut cameras: Vec<_> = placed.collect();
         if cameras.is_empty() {

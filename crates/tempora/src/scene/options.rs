@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use tempora_assets::document::RawRon;
 use tempora_assets::{LoadError, LoadedScene};
 use tempora_core::Name;
-use tempora_sprite::{Camera, Transform};
+use tempora_sprite::{Camera, Transform, VisualOffset};
 use tempora_tween::AnyField;
 
 /// Gives an entity a clone of one value.
@@ -75,7 +75,8 @@ impl SceneOptions {
     }
 
     pub(super) fn is_angle(&self, field: AnyField) -> bool {
-        [Transform::ROTATION.into(), Camera::ROTATION.into()].contains(&field)
+        [Transform::ROTATION.into(), Camera::ROTATION.into(), VisualOffset::ROTATION.into()]
+            .contains(&field)
             || self.angles.contains(&field)
     }
 }

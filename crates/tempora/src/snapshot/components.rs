@@ -10,6 +10,7 @@ use tempora_core::internal::saving::{Fault, checksum, ids, require};
 use tempora_sprite::internal::{AnimatedSprites, FrameMap};
 use tempora_sprite::{
     Camera, Emitters, Inherit, ParallaxLayer, Parent, Socket, SolidFade, Sprite, Transform,
+    VisualOffset,
 };
 use tempora_state::{Animator, ClipSetId, Fade, StateMachine};
 use tempora_tween::Registry;
@@ -67,6 +68,7 @@ impl ComponentKinds {
         components.add_saved::<Socket>("tempora::Socket", registry);
         components.add_saved::<Inherit>("tempora::Inherit", registry);
         components.add_saved::<SolidFade>("tempora::SolidFade", registry);
+        components.add_saved::<VisualOffset>("tempora::VisualOffset", registry);
         components.add_unsaved::<Animator>();
         components.add_unsaved::<StateMachine>();
         components.add_unsaved::<Emitters>();

@@ -10,7 +10,8 @@ use tempora_assets::internal::name_stem;
 use tempora_assets::{InstalledSheet, LoadError, LoadErrorKind};
 use tempora_core::{Color, Time};
 use tempora_sprite::{
-    Camera, DrawList, DrawOrder, Image, PixelRect, Region, Sheets, Text, follow_sockets,
+    Camera, DrawList, DrawOrder, Image, PixelRect, Region, Sheets, Text, VisualOffset,
+    follow_sockets,
 };
 
 use super::overlay::Overlay;
@@ -324,7 +325,11 @@ impl Stage {
     fn cameras(&self) -> impl Iterator<Item = (Entity, Camera)> {
         let others = self.other_cameras.iter().filter(|entity| **entity != self.main_camera);
         let entities = std::iter::once(&self.main_camera).chain(others);
-        entities.filter_map(|&entity| Some((entity, *self.world.get::<&Camera>(entity).ok()?)))
+        entities.filter_map(|&entity| {
+            let camera = *self.world.get::<&Camera>(entity).ok()?;
+            let offset = self.world.get::<&VisualOffset>(entity);
+            Some((entity, offset.map_or(camera, |offset| offset.apply_to_camera(camera))))
+        })
     }
 
     fn fit_viewport(&mut self) {

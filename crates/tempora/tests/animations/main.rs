@@ -16,6 +16,7 @@ mod reversing;
 mod slices;
 mod stepping;
 mod trees;
+mod visual_offsets;
 mod worlds;
 
 use tempora::prelude::*;

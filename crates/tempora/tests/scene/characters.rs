@@ -115,3 +115,13 @@ fn steps_steer_a_machine() {
     assert_refused(&body.replace(r#"Enter("rest")"#, r#"Enter("rset")"#), "did you mean \"rest\"");
     assert_refused(&body.replace(r#"(machine: "brain")"#, "()"), "has no state machine");
 }
+
+#[test]
+fn a_visual_field_brings_its_component_and_moves_a_camera() {
+    let mut game = Game::default();
+    let scene = game.spawn(
+        r#"entities: [(camera: (), tweens: [(field: "visual_position", to: 8, duration: "1s")])]"#,
+    );
+    game.step(ms(500));
+    assert_eq!(scene.cameras(&game.world, scene.view().size)[0].position, vec2(4.0, 4.0));
+}

@@ -6,7 +6,7 @@ use prefetch_index::prefetch_index;
 
 use super::{Ancestors, HierarchyError, Inherit, Parent};
 use crate::components::pixel_grid::PixelGrid;
-use crate::{Sprite, Transform};
+use crate::{Sprite, Transform, VisualOffset};
 
 /// What [`locate`] needs to know of one entity.
 #[derive(Clone, Copy)]
@@ -55,19 +55,34 @@ pub(crate) struct Links<'w> {
     view: ViewBorrow<'w, (Option<&'static Transform>, Option<&'static Parent>)>,
     /// `None` if nothing inherits. Otherwise every [`Sprite`] is borrowed too.
     pub(crate) ancestors: Option<Ancestors<'w>>,
+    /// `None` unless they are for drawing, and some transform has an offset.
+    offsets: Option<ViewBorrow<'w, &'static VisualOffset>>,
 }
 
 impl<'w> Links<'w> {
     pub(crate) fn new(world: &'w World) -> Self {
-        Self { view: world.view(), ancestors: Ancestors::of(world) }
+        Self { view: world.view(), ancestors: Ancestors::of(world), offsets: None }
     }
 
-    /// The entity's transform, if it is alive and has one and no parent. Memory is asked for it.
+    /// Links that have each [`VisualOffset`] applied.
+    pub(crate) fn for_drawing(world: &'w World) -> Self {
+        let mut archetypes = world.archetypes().filter(|archetype| !archetype.is_empty());
+        let is_used = archetypes.any(|it| it.has::<VisualOffset>() && it.has::<Transform>());
+        Self { offsets: is_used.then(|| world.view()), ..Self::new(world) }
+    }
+
+    #[inline(always)]
+    fn offset(&self, entity: Entity) -> Option<&VisualOffset> {
+        self.offsets.as_ref()?.get(entity)
+    }
+
+    /// The entity's transform, if it is alive and has one, and no parent or offset. Memory is asked
+    /// for it.
     #[inline(always)]
     pub(crate) fn transform_of_root(&self, entity: Entity) -> Option<&Transform> {
         let (Some(transform), None) = self.view.get(entity)? else { return None };
         prefetch_index(std::slice::from_ref(transform), 0);
-        Some(transform)
+        self.offset(entity).is_none().then_some(transform)
     }
 }
 
@@ -75,7 +90,8 @@ impl LinkSource for Links<'_> {
     #[inline(always)]
     fn link(&self, entity: Entity) -> Option<Link> {
         let (transform, parent) = self.view.get(entity)?;
-        let mut link = Link::new(transform, parent);
+        let shifted = self.offset(entity).zip(transform).map(|(offset, it)| offset.apply_to(it));
+        let mut link = Link::new(shifted.as_ref().or(transform), parent);
         if let Some(ancestors) = &self.ancestors {
             link.local = ancestors.mirrored(entity, link.local);
         }

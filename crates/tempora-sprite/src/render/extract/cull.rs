@@ -46,7 +46,7 @@ impl Culler {
     ) {
         let world = context.world;
         let any_parent = with_sprites(world).any(|(_, archetype)| archetype.has::<Parent>());
-        let borrow_links = || any_parent.then(|| Links::new(world));
+        let borrow_links = || any_parent.then(|| Links::for_drawing(world));
 
         let mut links = borrow_links();
         self.read_numbered(context, order, groups, layers, links.as_ref());

@@ -22,7 +22,7 @@ use super::lanes::{LANES, first_lanes, lanes_where};
 use super::placing::{NestedPlaces, Placer, Pose, Turns};
 use super::quad::ShownFrame;
 use crate::components::pixel_grid::PixelGrid;
-use crate::{CameraView, Parent, Sheets, SolidFade, Sprite, Transform};
+use crate::{CameraView, Parent, Sheets, SolidFade, Sprite, Transform, VisualOffset};
 
 /// Takes sprites from hecs's columns to a [`QuadBinner`].
 pub(super) struct RowReader<'a> {
@@ -74,10 +74,12 @@ impl<'a> RowReader<'a> {
         let is_flat = parents.is_none() && self.placer.groups.layer_count() == 1;
         self.solid_fade = archetype.has::<SolidFade>().then_some(SolidFade);
         let is_inheriting = inherits(archetype);
+        let offsets = archetype.get::<&VisualOffset>().filter(|_| transforms.is_some());
+        let mut shifted = IDENTITY;
         let mut places = NestedPlaces::NONE;
         for first in rows.clone().step_by(LANES) {
             let run = first..rows.end.min(first + LANES);
-            let rows = SpriteRows {
+            let mut rows = SpriteRows {
                 archetype: index,
                 first,
                 ids: &archetype.ids()[run.clone()],
@@ -86,6 +88,12 @@ impl<'a> RowReader<'a> {
                     .as_deref()
                     .map_or(&IDENTITY[..run.len()], |column| &column[run.clone()]),
             };
+            if let Some(offsets) = &offsets {
+                for (lane, offset) in offsets[run.clone()].iter().enumerate() {
+                    shifted[lane] = offset.apply_to(&rows.transforms[lane]);
+                }
+                rows.transforms = &shifted[..run.len()];
+            }
             if is_inheriting {
                 // Their own pass draws them, once they and their roots all have numbers.
                 (0..run.len()).for_each(|lane| _ = self.number_of(rows, lane));

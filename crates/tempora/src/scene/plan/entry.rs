@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hecs::EntityBuilder;
 use tempora_assets::document::{EntityDoc, InheritDoc, RawRon};
 use tempora_core::{Group, Name, UnknownName};
-use tempora_sprite::{EmitterDef, Inherit, Socket, Sprite, Transform};
+use tempora_sprite::{EmitterDef, Inherit, Socket, Sprite, Transform, VisualOffset};
 
 use super::animator::AnimatorPlan;
 use super::hierarchy::Ancestry;
@@ -43,6 +43,8 @@ pub(in crate::scene) struct FixedProps {
     pub(in crate::scene) playbacks: Vec<PlaybackPlan>,
     socket: Option<Socket>,
     inherit: Option<Inherit>,
+    /// Whether a tween or a timeline writes a field of [`VisualOffset`], which brings one.
+    pub(super) has_visual_offset: bool,
     components: Vec<(Name, RawRon)>,
 }
 
@@ -91,6 +93,7 @@ impl Entry {
             playbacks: Vec::new(),
             socket,
             inherit,
+            has_visual_offset: false,
             components: doc.components.0.clone(),
         };
         Ok(Self { origin, fixed, live, is_tweened: false, adders })
@@ -117,6 +120,9 @@ impl Entry {
         }
         if let Some(inherit) = self.fixed.inherit {
             entity.add(inherit);
+        }
+        if self.fixed.has_visual_offset {
+            entity.add(VisualOffset::NONE);
         }
         self.adders.iter().for_each(|add| add(entity));
         Ok(())

@@ -7,6 +7,7 @@ use std::collections::{HashMap, HashSet};
 use hecs::{Entity, EntityBuilder};
 use tempora_assets::document::TweenDoc;
 use tempora_core::{Name, Time, UnknownName};
+use tempora_sprite::VisualOffset;
 use tempora_state::ParamKind;
 use tempora_tween::TweenError;
 use tempora_tween::internal::component_of;
@@ -96,6 +97,10 @@ impl TargetCheck {
             }
             TargetNeed::Field(name) => {
                 let component = component_of(scope.registry.field(name)?);
+                if component == TypeId::of::<VisualOffset>() {
+                    self.entries[index].fixed.has_visual_offset = true;
+                    return Ok(());
+                }
                 self.entries[index].is_tweened = true;
                 let has_it = self.components_of(index)?.contains(&component);
                 require(has_it, format_args!("{who} has no component with the field {name:?}"))
