@@ -133,6 +133,8 @@ workloads! {
     FrameTrees "frame-trees",
     /// As frame-trees, with the visual offset of each root shaking.
     FrameOffsets "frame-offsets",
+    /// As frame, with a flash, an outline and a dissolve on every sprite.
+    FrameEffects "frame-effects",
     /// As frame, halfway through a solid cross-fade.
     FrameFades "frame-fades",
     /// As frame-trees, with the children inheriting everything.
@@ -216,6 +218,7 @@ impl Workload {
             Self::Backwards => clips::backwards(anim, entities),
             Self::FrameFades => frames::fades(anim, entities),
             Self::FrameOffsets => frames::offsets(anim, entities),
+            Self::FrameEffects => frames::effects(anim, entities),
             Self::Horde => horde::animated(anim, entities),
             #[cfg(feature = "gpu")]
             Self::Gpu => crate::workloads::gpu::rendered(anim, entities),
@@ -287,6 +290,7 @@ impl Workload {
             | Self::Backwards
             | Self::FrameFades
             | Self::FrameOffsets
+            | Self::FrameEffects
             | Self::Horde
             | Self::Gpu => {
                 drop(world.spawn_batch((0..entities).map(|_| motions::with_sprite())));

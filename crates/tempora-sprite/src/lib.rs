@@ -17,6 +17,7 @@ mod sheets;
 
 pub use animator::{AnimatorControl, AnimatorEvent, Animators, IdOrName};
 pub use components::camera::{Camera, CameraView};
+pub use components::effects::{Dissolve, Flash, Outline};
 pub use components::fields::built_in_fields;
 pub use components::hierarchy::{
     HierarchyError, Inherit, Parent, despawn_tree, despawn_trees, set_parent, world_transform,

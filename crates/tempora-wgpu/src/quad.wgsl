@@ -6,6 +6,10 @@ override LINEAR_OUTPUT: bool;
 // `Instance::flags`.
 const ADD = 1u;
 const SCREEN = 4u;
+const SILHOUETTE = 8u;
+const OUTLINE_SHIFT = 4u;
+const OUTLINE_MASK = 31u;
+const DISSOLVE_SHIFT = 9u;
 
 // How a texture is read: the low bits of its word in `slots`.
 const FLAG_BITS = 8u;
@@ -63,8 +67,8 @@ struct Fragment {
     // The region's first texel, and its size.
     @location(1) @interpolate(flat, either) region: vec4i,
     @location(2) @interpolate(flat, either) tint: vec4f,
-    // 0 for a quad that adds, and otherwise 1.
-    @location(3) @interpolate(flat, either) covers: f32,
+    // `Instance::flags`.
+    @location(3) @interpolate(flat, either) flags: u32,
     // The binding of the texture, and the flags for reading it.
     @location(4) @interpolate(flat, either) slot: u32,
     @location(5) @interpolate(flat, either) sampling: u32,
@@ -99,9 +103,11 @@ fn vertex(@builtin(vertex_index) index: u32, quad: Instance) -> Fragment {
 
     let across = axes * quad.x_axis;
     let down = axes * quad.y_axis;
+    let margin = f32(margin_of(flags));
+    let texels = vec2f(quad.region.zw) + 2.0 * margin;
     var detail = 0.0;
     if (sampling & MIPMAPPED) != 0u {
-        detail = detail_of(vec4i(quad.region), vec2f(length(across), length(down)));
+        detail = detail_of(vec4i(quad.region), texels / vec2f(length(across), length(down)));
     }
     var along = corner;
     if (sampling & SMOOTH) == 0u {
@@ -113,19 +119,18 @@ fn vertex(@builtin(vertex_index) index: u32, quad: Instance) -> Fragment {
 
     return Fragment(
         vec4f((pixel / camera.viewport - 0.5) * vec2f(2.0, -2.0), 0.0, 1.0),
-        along * vec2f(quad.region.zw),
+        along * texels - margin,
         vec4i(quad.region),
         vec4f(quad.color.rgb * quad.color.a, quad.color.a),
-        f32((flags & ADD) == 0u),
+        flags,
         slot,
         sampling,
         detail,
     );
 }
 
-// `Fragment::detail` for a region that is drawn with sides of these lengths.
-fn detail_of(region: vec4i, sides: vec2f) -> f32 {
-    let shrink = vec2f(region.zw) / sides;
+// `Fragment::detail` for a region that is drawn with this many texels to a pixel along each side.
+fn detail_of(region: vec4i, shrink: vec2f) -> f32 {
     var texels_per_pixel = max(shrink.x, shrink.y);
     var level = 0u;
     loop {
@@ -159,12 +164,67 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
             color = mix(color, mix_four(in, u32(in.detail) + 1u), fract(in.detail));
         }
     }
+    if in.flags >= SILHOUETTE {
+        color = apply_effects(in, color);
+    }
     color *= in.tint;
     if LINEAR_OUTPUT {
         let scale = coverage(color);
         color = vec4f(decode(color.rgb / scale) * scale, color.a);
     }
-    return vec4f(color.rgb, color.a * in.covers);
+    return vec4f(color.rgb, color.a * f32((in.flags & ADD) == 0u));
+}
+
+// What the silhouette, outline and dissolve flags make of a sample. `Instance` states the rules.
+fn apply_effects(in: Fragment, color: vec4f) -> vec4f {
+    let texel = vec2i(floor(in.texel));
+    if dissolve_rank(texel) < (in.flags >> DISSOLVE_SHIFT) {
+        return vec4f();
+    }
+    if margin_of(in.flags) > 0 {
+        let own = select(0.0, color.a, all(texel >= vec2i()) && all(texel < in.region.zw));
+        return vec4f(max(dilated(in, texel) - own, 0.0) / max(1.0 - own, 1.0 / 255.0));
+    }
+    return select(color, color.aaaa, (in.flags & SILHOUETTE) != 0u);
+}
+
+// When a texel dissolves, from 0 to 127.
+fn dissolve_rank(texel: vec2i) -> u32 {
+    let hash = (u32(texel.x) * 0x9e3779b1u) ^ (u32(texel.y) * 0x85ebca77u);
+    return ((hash ^ (hash >> 15u)) * 0x2c1b3c6du) >> 25u;
+}
+
+// In texels.
+fn outline_width(flags: u32) -> f32 {
+    return f32((flags >> OUTLINE_SHIFT) & OUTLINE_MASK) / 4.0;
+}
+
+// How many texels a quad reaches beyond its region on each side, to hold an outline.
+fn margin_of(flags: u32) -> i32 {
+    let width = outline_width(flags);
+    return select(0, i32(ceil(width + 0.5)), width > 0.0);
+}
+
+// The fragment's alpha, once the shape has grown by the outline's width.
+fn dilated(in: Fragment, texel: vec2i) -> f32 {
+    let first = max(texel - margin_of(in.flags), vec2i());
+    let last = min(texel + margin_of(in.flags), in.region.zw - 1);
+    var near = 0.0;
+    for (var y = first.y; y <= last.y; y++) {
+        for (var x = first.x; x <= last.x; x++) {
+            let apart = abs(vec2i(x, y) - texel);
+            var gap = f32(max(apart.x, apart.y));
+            if (in.sampling & SMOOTH) != 0u {
+                gap = distance(vec2f(vec2i(x, y)) + 0.5, in.texel);
+            }
+            let weight = min(outline_width(in.flags) + 1.0 - gap, 1.0);
+            // A texel that could not raise the result is not read.
+            if weight > near {
+                near = max(near, weight * load(in.slot, 0, in.region.xy + vec2i(x, y)).a);
+            }
+        }
+    }
+    return near;
 }
 
 // Filters one level. A sampler would mix straight alpha, which leaves dark fringes.

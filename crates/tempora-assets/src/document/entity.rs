@@ -109,6 +109,32 @@ record! {
         flip_y: Vary<bool> = Vary::One(false),
         /// Whether it is drawn.
         visible: bool = true,
+        /// Mixes it towards one colour.
+        flash: Option<FlashDoc> = None,
+        /// A line round its shape.
+        outline: Option<OutlineDoc> = None,
+        /// The share of its texels that are gone, from 0 to 1.
+        dissolve: Option<f32> = None,
+    }
+}
+
+record! {
+    /// See [`Flash`](tempora_sprite::Flash).
+    pub struct FlashDoc {
+        /// The colour to mix towards.
+        color: ColorDoc = ColorDoc(Color::WHITE),
+        /// From 0, the sprite as it is, to 1, its silhouette.
+        amount: f32 = 0.0,
+    }
+}
+
+record! {
+    /// See [`Outline`](tempora_sprite::Outline).
+    pub struct OutlineDoc {
+        /// The line's colour.
+        color: ColorDoc = ColorDoc(Color::WHITE),
+        /// In texels of the frame.
+        width: f32 = 1.0,
     }
 }
 

@@ -39,7 +39,9 @@ use tempora_core::{Color, Name, Time};
 
 pub use self::clip::{ClipDoc, ClipFrameDoc, MachineDoc, StateDoc, TransitionDoc};
 pub use self::effects::{BurstDoc, EmitterDoc, LayerDoc, ShapeDoc};
-pub use self::entity::{AnimatorDoc, CameraDoc, CopiesDoc, EntityDoc, InheritDoc, SpriteDoc};
+pub use self::entity::{
+    AnimatorDoc, CameraDoc, CopiesDoc, EntityDoc, FlashDoc, InheritDoc, OutlineDoc, SpriteDoc,
+};
 pub use self::named::Named;
 use self::record::record;
 pub use self::sheet::{

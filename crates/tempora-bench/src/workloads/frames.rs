@@ -2,7 +2,7 @@
 
 use tempora::hecs::Component;
 use tempora::prelude::*;
-use tempora::{Inherit, SolidFade, VisualOffset};
+use tempora::{Dissolve, Flash, Inherit, Outline, SolidFade, VisualOffset};
 
 use super::drawing::Drawn;
 use super::{Animated, aged_world, clips, motions};
@@ -77,6 +77,15 @@ pub(crate) fn offsets(anim: Animations, count: usize) -> Result<Box<dyn Scenario
     let roots = add_beside::<Animator>(world, VisualOffset::NONE)?;
     let shake = Tween::shake(roots, VisualOffset::POSITION, vec2(8.0, 6.0), secs(1.0));
     anim.start_each(world, shake.forever())?;
+    Ok(Box::new(drawn))
+}
+
+pub(crate) fn effects(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    let mut drawn = moving(anim, count)?;
+    let world = &mut drawn.scene.world;
+    add_beside::<Sprite>(world, Flash::new(Color::WHITE, 0.5))?;
+    add_beside::<Sprite>(world, Outline::new(Color::BLACK, 1.0))?;
+    add_beside::<Sprite>(world, Dissolve::new(0.25))?;
     Ok(Box::new(drawn))
 }
 

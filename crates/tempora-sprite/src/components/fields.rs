@@ -5,7 +5,7 @@ use tempora_core::{Color, FrameId};
 use tempora_tween::internal::Lens;
 use tempora_tween::{Field, Registry, field};
 
-use crate::{Camera, Sprite, Transform, VisualOffset};
+use crate::{Camera, Dissolve, Flash, Outline, Sprite, Transform, VisualOffset};
 
 macro_rules! fields {
     ($($component:ident { $($(#[$doc:meta])* $constant:ident: $value:ty = $($path:ident).+ as $name:literal;)* })*) => {
@@ -66,6 +66,22 @@ fields! {
         ROTATION: f32 = rotation as "visual_rotation";
         /// The factor on both axes.
         SCALE: Vec2 = scale as "visual_scale";
+    }
+    Flash {
+        /// How far the sprite has gone towards the colour, from 0 to 1.
+        AMOUNT: f32 = amount as "flash_amount";
+        /// The colour.
+        COLOR: Color = color as "flash_color";
+    }
+    Outline {
+        /// The width, in texels.
+        WIDTH: f32 = width as "outline_width";
+        /// The colour.
+        COLOR: Color = color as "outline_color";
+    }
+    Dissolve {
+        /// The share of the texels that are gone, from 0 to 1.
+        AMOUNT: f32 = amount as "dissolve_amount";
     }
     Camera {
         /// The point of the world at the centre of the view.

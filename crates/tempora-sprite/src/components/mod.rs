@@ -6,6 +6,7 @@
 
 pub(crate) mod camera;
 pub(crate) mod draw_number;
+pub(crate) mod effects;
 pub(crate) mod fields;
 pub(crate) mod hierarchy;
 pub(crate) mod pixel_grid;

@@ -3,7 +3,8 @@
 use glam::vec2;
 use tempora_core::{Color, Rng};
 use tempora_sprite::{
-    Blend, Camera, Filter, Grid, Image, SheetDef, Sprite, Text, Texture, Transform,
+    Blend, Camera, Dissolve, Filter, Flash, Grid, Image, Outline, SheetDef, Sprite, Text, Texture,
+    Transform,
 };
 
 use crate::support::*;
@@ -68,5 +69,29 @@ fn turned_tinted_and_blended_sprites_differ_only_by_rounding() {
         // A pixel's centre can be within a rounding error of the line between two texels.
         let apart = distances.iter().filter(|distance| **distance > 3).count();
         assert!(apart < distances.len() / 500, "{apart} pixels differ with {filter:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn flashes_outlines_and_dissolves_differ_only_by_rounding() {
+    for filter in [Filter::Nearest, Filter::Linear, Filter::Mipmapped] {
+        let mut scene = crowd(3, filter, |rng, sprite, transform| {
+            sprite.tint.a = rng.between(0.5, 1.5);
+            sprite.blend = *rng.pick(&[Blend::Alpha, Blend::Add, Blend::Multiply]).unwrap();
+            transform.rotation = rng.between(0., 6.3);
+            transform.scale *= rng.between(0.4, 3.);
+        });
+        let mut rng = Rng::new(4);
+        for entity in Vec::from_iter(scene.world.query_mut::<hecs::Entity>()) {
+            let color = Color::rgb(rng.unit(), rng.unit(), rng.unit());
+            let flash = Flash::new(color, rng.between(-0.5, 1.2));
+            let outline = Outline::new(color, rng.between(-2., 4.));
+            let dissolve = Dissolve::new(rng.between(-1., 1.));
+            scene.world.insert(entity, (flash, outline, dissolve)).unwrap();
+        }
+        let distances = distances(&mut scene, Camera::new(SIDE, SIDE).with_zoom(1.3));
+        let apart = distances.iter().filter(|distance| **distance > 4).count();
+        assert!(apart < distances.len() / 200, "{apart} pixels differ with {filter:?}");
     }
 }

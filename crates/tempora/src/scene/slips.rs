@@ -61,6 +61,12 @@ impl Search<'_> {
             this.field("text", sprite.text.as_deref(), Self::text);
             this.varied("tint", Some(&sprite.tint), Self::color);
             this.field("pivot", sprite.pivot, Self::pivot);
+            this.field("flash", sprite.flash.as_ref(), |this, flash| {
+                this.field("color", Some(&flash.color), Self::color);
+            });
+            this.field("outline", sprite.outline.as_ref(), |this, outline| {
+                this.field("color", Some(&outline.color), Self::color);
+            });
         });
         self.field("layer", entity.layer.as_ref(), |this, layer| {
             this.field("tint", Some(&layer.tint), Self::color);
@@ -79,7 +85,7 @@ impl Search<'_> {
     fn tween(&mut self, tween: &TweenDoc) {
         let check = |this: &mut Self, value: &Value| match (tween.field.as_str(), value) {
             ("alpha", &Value::Number(alpha)) => this.alpha(alpha as f32),
-            ("tint" | "rgb", _) => {
+            ("tint" | "rgb" | "flash_color" | "outline_color", _) => {
                 color_of(value).into_iter().for_each(|it| this.color(&ColorDoc(it)));
             }
             _ => {}

@@ -9,8 +9,8 @@ use tempora_core::UnknownName;
 use tempora_core::internal::saving::{Fault, checksum, ids, require};
 use tempora_sprite::internal::{AnimatedSprites, FrameMap};
 use tempora_sprite::{
-    Camera, Emitters, Inherit, ParallaxLayer, Parent, Socket, SolidFade, Sprite, Transform,
-    VisualOffset,
+    Camera, Dissolve, Emitters, Flash, Inherit, Outline, ParallaxLayer, Parent, Socket, SolidFade,
+    Sprite, Transform, VisualOffset,
 };
 use tempora_state::{Animator, ClipSetId, Fade, StateMachine};
 use tempora_tween::Registry;
@@ -69,6 +69,9 @@ impl ComponentKinds {
         components.add_saved::<Inherit>("tempora::Inherit", registry);
         components.add_saved::<SolidFade>("tempora::SolidFade", registry);
         components.add_saved::<VisualOffset>("tempora::VisualOffset", registry);
+        components.add_saved::<Flash>("tempora::Flash", registry);
+        components.add_saved::<Outline>("tempora::Outline", registry);
+        components.add_saved::<Dissolve>("tempora::Dissolve", registry);
         components.add_unsaved::<Animator>();
         components.add_unsaved::<StateMachine>();
         components.add_unsaved::<Emitters>();

@@ -14,6 +14,7 @@ mod memory;
 mod pooling;
 mod reversing;
 mod slices;
+mod sprite_effects;
 mod stepping;
 mod trees;
 mod visual_offsets;

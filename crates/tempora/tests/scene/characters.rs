@@ -1,7 +1,7 @@
 //! What characters are made of, as files write it.
 
-use tempora::Inherit;
 use tempora::prelude::*;
+use tempora::{Dissolve, Flash, Inherit, Outline};
 
 use crate::support::*;
 
@@ -124,4 +124,21 @@ fn a_visual_field_brings_its_component_and_moves_a_camera() {
     );
     game.step(ms(500));
     assert_eq!(scene.cameras(&game.world, scene.view().size)[0].position, vec2(4.0, 4.0));
+}
+
+#[test]
+fn effects_come_from_the_sprite_or_with_a_tween() {
+    let body = r##"entities: [(name: "hero",
+        sprite: (frame: "art#0", flash: (color: "#000"), outline: (width: 2)),
+        tweens: [
+            (field: "flash_amount", to: 1, duration: "1s"),
+            (field: "dissolve_amount", to: 1, duration: "2s"),
+        ])]"##;
+    let mut game = Game::default();
+    let hero = game.spawn(body).entity("hero").unwrap();
+    game.step(ms(500));
+    assert_eq!(game.get::<Flash>(hero), Flash::new(Color::BLACK, 0.5));
+    assert_eq!(game.get::<Outline>(hero), Outline::new(Color::WHITE, 2.0));
+    assert_eq!(game.get::<Dissolve>(hero), Dissolve::new(0.25));
+    assert_refused(&body.replace("width: 2", "width: 9"), "from 0 to 7.75, not 9");
 }

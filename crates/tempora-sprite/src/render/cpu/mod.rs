@@ -6,6 +6,7 @@
 //! them, from the mipmaps that [`detail`] picks.
 
 mod detail;
+mod effects;
 mod paint;
 mod quad;
 

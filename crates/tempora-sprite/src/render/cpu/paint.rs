@@ -1,9 +1,10 @@
 //! Samples a texture and blends it onto a row of pixels.
 
-use glam::{DMat2, DVec2, I64Vec2, Vec4};
+use glam::{DMat2, DVec2, I64Vec2, IVec2, Vec4};
 use tempora_core::Color;
 
 use super::detail::{Detail, whole_texels};
+use super::effects::Effects;
 use super::quad::{SUBPIXELS, ScreenQuad};
 use crate::{Blend, Filter, Image, Instance, PixelRect};
 
@@ -50,6 +51,7 @@ pub(super) struct SpanPainter<'a> {
     blend: Blend,
     /// Whether an opaque texel simply replaces what is behind it.
     copies_opaque: bool,
+    effects: Option<Effects>,
 }
 
 impl<'a> Sampler<'a> {
@@ -58,7 +60,15 @@ impl<'a> Sampler<'a> {
     pub(super) fn painter(self, instance: &Instance, quad: &ScreenQuad) -> Option<SpanPainter<'a>> {
         let region = instance.source();
         let [origin, right, _, below] = quad.corners;
-        let edges = DMat2::from_cols(right - origin, below - origin);
+        let effects = Effects::of(instance, self.filter);
+        let (mut origin, mut edges) = (origin, DMat2::from_cols(right - origin, below - origin));
+        if let Some(Effects { margin: margin @ 1.., .. }) = effects {
+            // An outline's quad is larger than its region, which texels are counted from.
+            let size = region.size().as_dvec2();
+            let grown = size + 2.0 * f64::from(margin);
+            origin += edges * (f64::from(margin) / grown);
+            edges *= DMat2::from_diagonal(size / grown);
+        }
         let to_unit = edges.try_inverse()?;
         if region.is_empty() || !region.fits_in(self.image.size()) {
             return None;
@@ -77,6 +87,7 @@ impl<'a> Sampler<'a> {
             tint: premultiply(unpack(instance.color)) / 255.0,
             blend: instance.blend(),
             copies_opaque: instance.blend() == Blend::Alpha && instance.color == [u8::MAX; 4],
+            effects,
         })
     }
 
@@ -112,6 +123,9 @@ impl SpanPainter<'_> {
         let step = self.to_texels.x_axis.as_i64vec2();
         let places =
             std::iter::successors(Some(start.as_i64vec2()), |at| Some(at.wrapping_add(step)));
+        if let Some(effects) = &self.effects {
+            return self.paint_effects(effects, span, places);
+        }
         match self.sampler.filter {
             Filter::Nearest => {
                 for (pixel, at) in span.iter_mut().zip(places) {
@@ -124,13 +138,39 @@ impl SpanPainter<'_> {
             }
             Filter::Linear | Filter::Mipmapped => {
                 for (pixel, at) in span.iter_mut().zip(places) {
-                    let mut sample = self.mix_four(&self.region, at);
-                    if let Some((coarser, share)) = &self.coarser {
-                        sample = mix(sample, self.mix_four(coarser, at), *share);
-                    }
-                    self.blend(pixel, sample);
+                    self.blend(pixel, self.filtered(at));
                 }
             }
+        }
+    }
+
+    #[inline(never)]
+    fn paint_effects(
+        &self,
+        effects: &Effects,
+        span: &mut [Pixel],
+        places: impl Iterator<Item = I64Vec2>,
+    ) {
+        let unshrunk = self.sampler.texels(effects.region, 0);
+        let alpha_of = |texel: IVec2| f32::from(unshrunk.get(texel.as_i64vec2())[3]);
+        for (pixel, at) in span.iter_mut().zip(places) {
+            let texel = at >> FRACTION_BITS;
+            let sample = match self.sampler.filter {
+                Filter::Nearest => self.color(self.region.get(texel)),
+                Filter::Linear | Filter::Mipmapped => self.filtered(at),
+            };
+            let fraction = at.as_uvec2().as_vec2() / ONE_TEXEL as f32;
+            self.blend(pixel, effects.apply(sample, texel.as_ivec2(), fraction, alpha_of));
+        }
+    }
+
+    /// The smooth sample at a place, premultiplied, from 0 to 255.
+    #[inline(always)]
+    fn filtered(&self, at: I64Vec2) -> Vec4 {
+        let sample = self.mix_four(&self.region, at);
+        match &self.coarser {
+            Some((coarser, share)) => mix(sample, self.mix_four(coarser, at), *share),
+            None => sample,
         }
     }
 

@@ -12,12 +12,13 @@ use super::binner::QuadBinner;
 use super::context::ExtractContext;
 use super::key::SortKey;
 use super::placing::LayeredLinks;
-use super::quad::{ShownFrame, UntintedQuad};
+use super::quad::UntintedQuad;
 use super::release_excess;
+use super::style::{Style, StyleColumns};
 use crate::components::hierarchy::{Ancestors, LinkSource, locate, tinted};
 use crate::render::order::ordinal;
 use crate::row_entities::RowEntities;
-use crate::{Inherit, Parent, SolidFade, Sprite};
+use crate::{Inherit, Parent, Sprite};
 
 /// The unit of parallel work.
 const BATCH_ROWS: usize = 2048;
@@ -80,30 +81,27 @@ impl InheritingQuads {
             return;
         };
         let runs = || {
-            let archetypes =
-                RowEntities::by_archetype(context.world).filter(|(it, _)| inherits(it));
-            archetypes.flat_map(|(archetype, entities)| {
-                let len = archetype.len() as usize;
-                let solid_fade = archetype.has::<SolidFade>().then_some(SolidFade);
-                let rows = move |first| first..len.min(first + BATCH_ROWS);
-                (0..len).step_by(BATCH_ROWS).map(move |first| (entities, solid_fade, rows(first)))
-            })
+            let archetypes = RowEntities::by_archetype(context.world).enumerate();
+            archetypes.filter(|(_, (it, _))| inherits(it)).flat_map(
+                |(index, (archetype, entities))| {
+                    let len = archetype.len() as usize;
+                    let rows = move |first| first..len.min(first + BATCH_ROWS);
+                    (0..len).step_by(BATCH_ROWS).map(move |first| (index, entities, rows(first)))
+                },
+            )
         };
         self.batches.resize_with(runs().count(), Batch::default);
         let nanos = runs().map(|(.., rows)| rows.len() * ROW_NANOS).sum();
         let reader = TreeReader { context, links, ancestors };
         let batches = Vec::from_iter(runs()).into_iter().zip(&mut self.batches);
-        for_each_batch(
-            context.executor,
-            nanos,
-            batches,
-            |((entities, solid_fade, rows), batch)| {
-                batch.quads.clear();
-                batch.culled = 0;
-                batch.skipped = 0;
-                rows.for_each(|row| reader.read(entities.entity(row), solid_fade, batch));
-            },
-        );
+        for_each_batch(context.executor, nanos, batches, |((index, entities, rows), batch)| {
+            batch.quads.clear();
+            batch.culled = 0;
+            batch.skipped = 0;
+            let archetype = context.world.archetypes().nth(index);
+            let styles = StyleColumns::borrow(archetype.expect("the world is borrowed"));
+            rows.for_each(|row| reader.read(entities.entity(row), styles.row(row), batch));
+        });
 
         self.order.clear();
         for (batch, number) in self.batches.iter().zip(0..) {
@@ -142,7 +140,7 @@ struct TreeReader<'a> {
 }
 
 impl TreeReader<'_> {
-    fn read(&self, entity: Entity, solid_fade: Option<SolidFade>, batch: &mut Batch) {
+    fn read(&self, entity: Entity, style: Style<'_>, batch: &mut Batch) {
         let Some(own) = self.ancestors.sprite(entity).filter(|it| it.visible) else { return };
         let Some(mut place) = locate(entity, self.links, None).ok().filter(|_| !own.depth.is_nan())
         else {
@@ -161,8 +159,8 @@ impl TreeReader<'_> {
         let lead = self.ancestors.sprite(inherited.lead).unwrap_or(own);
         let y = self.sorting_y(inherited.root).unwrap_or(place.matrix.translation.y);
         let sprite = own.with_tint(tinted(own.tint, inherited.tint));
-        for frame in ShownFrame::all(&sprite, solid_fade, self.context.sheets) {
-            match frame.map(|frame| frame.quad_on(self.links.grid, &place.matrix)) {
+        style.for_each_quad(&sprite, self.context.sheets, self.links.grid, &place.matrix, |quad| {
+            match quad {
                 Some(quad) if self.context.view.bounds_overlap(&quad.untinted) => {
                     batch.quads.push(TreeQuad {
                         quad,
@@ -177,7 +175,7 @@ impl TreeReader<'_> {
                 Some(quad) if quad.untinted.is_finite() => batch.culled += 1,
                 _ => batch.skipped += 1,
             }
-        }
+        });
     }
 
     /// The y that the key of a sprite on `root` has, to the bit.

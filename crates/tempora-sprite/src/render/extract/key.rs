@@ -4,7 +4,7 @@ use crate::render::order::ordinal;
 
 /// Sorts by depth, then by y where that is asked for, then by creation.
 ///
-/// Only the quads of one cross-fade, or of one tree that is [sorted as one](super::inheriting), have
+/// Only the quads of one sprite, or of one tree that is [sorted as one](super::inheriting), have
 /// equal keys. They are binned in the right order, so hecs's row order has no say.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 // Padding would make a third more bytes to write and read again.

@@ -3,9 +3,9 @@
 //! 1. [`groups`]: particles and parallax say what they will draw, and where in the order.
 //! 2. [`cull`]: one pass over the sprites leaves a finished instance and a [key] for each quad in
 //!    view, already in its bucket. [`rows`] reads hecs's columns and rejects what is far away,
-//!    [`placing`] applies parents, [`quad`] makes each sprite's quads, and the [`binner`] culls them
-//!    exactly and files the rest. Sprites that are [`inheriting`] take another way there. Nothing
-//!    later reads a sprite.
+//!    [`placing`] applies parents, [`quad`] and [`style`] make each sprite's quads, and the
+//!    [`binner`] culls them exactly and files the rest. Sprites that are [`inheriting`] take another
+//!    way there. Nothing later reads a sprite.
 //! 3. [`sort`]: each bucket's keys are sorted, unless they are the same as last time.
 //! 4. [`fill`]: instances are copied to their places in the list, unless they are there already, and
 //!    groups are written to theirs.
@@ -47,6 +47,7 @@ mod radix;
 mod rows;
 mod sort;
 mod stopwatch;
+mod style;
 mod tree_bounds;
 
 use std::ops::Range;

@@ -21,8 +21,9 @@ use super::inheriting::inherits;
 use super::lanes::{LANES, first_lanes, lanes_where};
 use super::placing::{NestedPlaces, Placer, Pose, Turns};
 use super::quad::ShownFrame;
+use super::style::StyleColumns;
 use crate::components::pixel_grid::PixelGrid;
-use crate::{CameraView, Parent, Sheets, SolidFade, Sprite, Transform, VisualOffset};
+use crate::{CameraView, Parent, Sheets, Sprite, Transform, VisualOffset};
 
 /// Takes sprites from hecs's columns to a [`QuadBinner`].
 pub(super) struct RowReader<'a> {
@@ -31,8 +32,6 @@ pub(super) struct RowReader<'a> {
     view: RoughView,
     placer: Placer<'a>,
     binner: QuadBinner<'a>,
-    /// That of the archetype being read.
-    solid_fade: Option<SolidFade>,
     /// The worker's count of culled quads when the last run of rows began.
     culled_before: usize,
 }
@@ -45,6 +44,10 @@ struct SpriteRows<'a> {
     ids: &'a [u32],
     sprites: &'a [Sprite],
     transforms: &'a [Transform],
+    /// Those of the whole archetype.
+    styles: &'a StyleColumns<'a>,
+    /// The lanes whose style shows.
+    styled: u64,
 }
 
 impl<'a> RowReader<'a> {
@@ -54,15 +57,7 @@ impl<'a> RowReader<'a> {
         binner: QuadBinner<'a>,
     ) -> Self {
         let ExtractContext { sheets, simd, view, .. } = *context;
-        Self {
-            sheets,
-            simd,
-            view: RoughView::new(view),
-            placer,
-            binner,
-            solid_fade: None,
-            culled_before: 0,
-        }
+        Self { sheets, simd, view: RoughView::new(view), placer, binner, culled_before: 0 }
     }
 
     /// Reads some rows of the world's archetype number `index`.
@@ -72,7 +67,7 @@ impl<'a> RowReader<'a> {
         let (transforms, parents) = (archetype.get::<&Transform>(), archetype.get::<&Parent>());
         // With no parents and no trees, a transform is already in the world, and in the scene.
         let is_flat = parents.is_none() && self.placer.groups.layer_count() == 1;
-        self.solid_fade = archetype.has::<SolidFade>().then_some(SolidFade);
+        let styles = StyleColumns::borrow(archetype);
         let is_inheriting = inherits(archetype);
         let offsets = archetype.get::<&VisualOffset>().filter(|_| transforms.is_some());
         let mut shifted = IDENTITY;
@@ -87,6 +82,8 @@ impl<'a> RowReader<'a> {
                 transforms: transforms
                     .as_deref()
                     .map_or(&IDENTITY[..run.len()], |column| &column[run.clone()]),
+                styles: &styles,
+                styled: styles.styled_lanes(run.clone()),
             };
             if let Some(offsets) = &offsets {
                 for (lane, offset) in offsets[run.clone()].iter().enumerate() {
@@ -179,7 +176,9 @@ impl<'a> RowReader<'a> {
                     *radius = view.gap_to(pose.position()) / pose.most_stretch();
                 }
                 let (mut distant, mut highest_number) = (0_u64, worker.highest_number);
-                for lane in SetBits::<LANES>(lanes_where(&radii, |&radius| radius > 0.0)) {
+                // A style can reach beyond its frame's radius.
+                let outside = lanes_where(&radii, |&radius| radius > 0.0) & !rows.styled;
+                for lane in SetBits::<LANES>(outside) {
                     let sprite = rows.sprite(lane);
                     // Whatever might count as skipped, or as two quads, is left to the exact test.
                     if let Some(number) = sprite.draw_number.held_by(ids[lane])
@@ -227,10 +226,10 @@ impl<'a> RowReader<'a> {
     ) {
         let len = rows.sprites.len();
         let (sheets, ids, poses) = (self.sheets, &rows.ids[..len], &poses[..len]);
-        let mut unusual = 0_u64;
+        let mut unusual = lanes & rows.styled;
         // This loop makes no calls, each of which would cost it its registers.
         let mut pending = self.binner.make_room(layer, lanes.count_ones() as usize);
-        for lane in SetBits::<LANES>(lanes) {
+        for lane in SetBits::<LANES>(lanes & !rows.styled) {
             let sprite = rows.sprite(lane);
             if let Some(number) = sprite.draw_number.held_by(ids[lane])
                 && let Some(frame) = ShownFrame::only(sprite, sheets)
@@ -252,7 +251,7 @@ impl<'a> RowReader<'a> {
         }
     }
 
-    /// As [`Self::build`], for a sprite that is new, hidden or fading, or cannot be drawn.
+    /// As [`Self::build`], for a sprite that is new, hidden, fading or styled, or cannot be drawn.
     #[inline(never)]
     fn build_unusual(
         &mut self,
@@ -263,18 +262,12 @@ impl<'a> RowReader<'a> {
     ) {
         let Some(number) = self.number_of(rows, lane) else { return };
         let sprite = &rows.sprites[lane];
-        for frame in ShownFrame::all(sprite, self.solid_fade, self.sheets) {
-            let Some(quad) = frame.map(|frame| frame.quad_on(self.placer.grid, to_world)) else {
-                self.binner.worker.skipped += 1;
-                continue;
-            };
-            self.binner.make_room(layer, 1).push(
-                quad,
-                sprite.depth,
-                to_world.translation.y,
-                number,
-            );
-        }
+        let (style, binner) = (rows.styles.row(rows.first + lane), &mut self.binner);
+        let y = to_world.translation.y;
+        style.for_each_quad(sprite, self.sheets, self.placer.grid, to_world, |quad| match quad {
+            Some(quad) => binner.make_room(layer, 1).push(quad, sprite.depth, y, number),
+            None => binner.worker.skipped += 1,
+        });
     }
 
     /// The draw number of a row. A sprite that has none yet is listed, to be read again later.

@@ -32,6 +32,10 @@ use crate::{Blend, PixelRect, Rect, TextureId};
 ///    `source + destination * (1 - source alpha)`, then serves alpha and additive quads alike.
 /// 5. With [`MULTIPLY`](Self::MULTIPLY), the colour is instead
 ///    `source * destination + destination * (1 - source alpha)`, and the destination keeps its alpha.
+///
+/// Only the quads of a [`Flash`](crate::Flash), an [`Outline`](crate::Outline) or a
+/// [`Dissolve`](crate::Dissolve) have [`SILHOUETTE`](Self::SILHOUETTE), [`OUTLINE`](Self::OUTLINE)
+/// or [`DISSOLVE`](Self::DISSOLVE). A renderer for a game that uses none can ignore those flags.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Instance {
@@ -47,7 +51,7 @@ pub struct Instance {
     pub color: [u8; 4],
     /// The texture, which is also that of the quad's [`Batch`](crate::Batch).
     pub texture: TextureId,
-    /// A union of [`ADD`](Self::ADD) or [`MULTIPLY`](Self::MULTIPLY), and [`SCREEN`](Self::SCREEN).
+    /// A union of [`ADD`](Self::ADD) or [`MULTIPLY`](Self::MULTIPLY), and the other flags below.
     pub flags: u16,
 }
 
@@ -58,6 +62,23 @@ impl Instance {
     pub const MULTIPLY: u16 = 2;
     /// The quad is in pixels from the top left of the viewport, not in the world.
     pub const SCREEN: u16 = 4;
+    /// The sample's red, green and blue are replaced by its alpha, before `color` multiplies it.
+    pub const SILHOUETTE: u16 = 8;
+    /// The bits that hold the width of an outline, in quarters of a texel.
+    ///
+    /// If they are not 0, the quad reaches `ceil(width + 0.5)` texels beyond its region on each
+    /// side, where the sample is 0. Let `near` be the greatest
+    /// `alpha * min(width + 1 - distance, 1)` of the region's texels. Every channel of the sample
+    /// then becomes `max(near - its alpha, 0) / max(1 - its alpha, 1 / 255)`.
+    ///
+    /// The distance is to a texel's centre. With the nearest filter it is in whole texels, along
+    /// the axis on which that is greater.
+    pub const OUTLINE: u16 = 0x1f << 4;
+    /// The bits that hold the share of the texels that are left out, in 128ths.
+    ///
+    /// The texel `(x, y)` from the region's corner is left out if they are above the top 7 bits of
+    /// `(h ^ h >> 15) * 0x2c1b3c6d`, where `h` is `x * 0x9e3779b1 ^ y * 0x85ebca77` in 32 bits.
+    pub const DISSOLVE: u16 = 0x7f << 9;
 
     /// Where the region's top left, top right, bottom right and bottom left corners are drawn.
     pub fn corners(&self) -> [Vec2; 4] {
@@ -86,6 +107,27 @@ impl Instance {
             flags if flags & Self::MULTIPLY != 0 => Blend::Multiply,
             flags if flags & Self::ADD != 0 => Blend::Add,
             _ => Blend::Alpha,
+        }
+    }
+
+    /// The number in the bits of `mask`, which is [`Self::OUTLINE`] or [`Self::DISSOLVE`].
+    #[inline]
+    pub(crate) fn bits(&self, mask: u16) -> u16 {
+        (self.flags & mask) >> mask.trailing_zeros()
+    }
+
+    /// The quad with `number`, which must fit, in the bits of `mask`.
+    #[inline]
+    pub(crate) fn with_bits(self, mask: u16, number: u16) -> Self {
+        Self { flags: self.flags | number << mask.trailing_zeros(), ..self }
+    }
+
+    /// How many texels the quad reaches beyond its region on each side, to hold an outline.
+    #[inline]
+    pub(crate) fn margin(&self) -> u16 {
+        match self.bits(Self::OUTLINE) {
+            0 => 0,
+            quarters => (quarters + 2).div_ceil(4),
         }
     }
 

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use hecs::EntityBuilder;
 use tempora_assets::document::{EntityDoc, InheritDoc, RawRon};
 use tempora_core::{Group, Name, UnknownName};
-use tempora_sprite::{EmitterDef, Inherit, Socket, Sprite, Transform, VisualOffset};
+use tempora_sprite::{EmitterDef, Inherit, Socket, Sprite, Transform};
 
 use super::animator::AnimatorPlan;
 use super::hierarchy::Ancestry;
+use super::looks::Looks;
 use super::playback::PlaybackPlan;
 use super::props::LiveProps;
 use super::scope::Scope;
@@ -43,8 +44,7 @@ pub(in crate::scene) struct FixedProps {
     pub(in crate::scene) playbacks: Vec<PlaybackPlan>,
     socket: Option<Socket>,
     inherit: Option<Inherit>,
-    /// Whether a tween or a timeline writes a field of [`VisualOffset`], which brings one.
-    pub(super) has_visual_offset: bool,
+    pub(super) looks: Looks,
     components: Vec<(Name, RawRon)>,
 }
 
@@ -74,6 +74,7 @@ impl Entry {
             animator = animator;
             socket = socket.transpose().in_field("socket");
             inherit = inherit(doc).in_field("inherit");
+            looks = doc.sprite.as_ref().map_or(Ok(Looks::default()), Looks::new).in_field("sprite");
             adders = each("components", doc.components.iter(), |(name, raw)| {
                 let known = &scope.options.components;
                 let unknown = || UnknownName::new("component", name, known.keys());
@@ -93,7 +94,7 @@ impl Entry {
             playbacks: Vec::new(),
             socket,
             inherit,
-            has_visual_offset: false,
+            looks,
             components: doc.components.0.clone(),
         };
         Ok(Self { origin, fixed, live, is_tweened: false, adders })
@@ -121,9 +122,7 @@ impl Entry {
         if let Some(inherit) = self.fixed.inherit {
             entity.add(inherit);
         }
-        if self.fixed.has_visual_offset {
-            entity.add(VisualOffset::NONE);
-        }
+        self.fixed.looks.add_to(entity);
         self.adders.iter().for_each(|add| add(entity));
         Ok(())
     }

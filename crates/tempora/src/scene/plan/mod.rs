@@ -13,6 +13,7 @@ mod effects;
 mod entry;
 pub(crate) mod gallery;
 mod hierarchy;
+mod looks;
 mod machine;
 mod names;
 mod playback;

@@ -7,7 +7,6 @@ use std::collections::{HashMap, HashSet};
 use hecs::{Entity, EntityBuilder};
 use tempora_assets::document::TweenDoc;
 use tempora_core::{Name, Time, UnknownName};
-use tempora_sprite::VisualOffset;
 use tempora_state::ParamKind;
 use tempora_tween::TweenError;
 use tempora_tween::internal::component_of;
@@ -97,8 +96,7 @@ impl TargetCheck {
             }
             TargetNeed::Field(name) => {
                 let component = component_of(scope.registry.field(name)?);
-                if component == TypeId::of::<VisualOffset>() {
-                    self.entries[index].fixed.has_visual_offset = true;
+                if self.entries[index].fixed.looks.bring(component) {
                     return Ok(());
                 }
                 self.entries[index].is_tweened = true;

@@ -1,0 +1,135 @@
+//! The optional components that change a sprite's quads.
+
+use std::ops::Range;
+
+use glam::Affine2;
+use hecs::{Archetype, ArchetypeColumn};
+
+use super::quad::{ShownFrame, UntintedQuad};
+use crate::components::effects::saturate;
+use crate::components::pixel_grid::PixelGrid;
+use crate::{Blend, Dissolve, Flash, Instance, Outline, Sheets, SolidFade, Sprite};
+
+/// Those that one entity has.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Style<'a> {
+    pub(super) solid_fade: Option<SolidFade>,
+    pub(super) flash: Option<&'a Flash>,
+    pub(super) outline: Option<&'a Outline>,
+    pub(super) dissolve: Option<&'a Dissolve>,
+}
+
+impl Style<'_> {
+    /// Gives `emit` each quad of a sprite, back to front, and `None` for each frame that cannot be
+    /// drawn.
+    pub(super) fn for_each_quad(
+        self,
+        sprite: &Sprite,
+        sheets: &Sheets,
+        grid: Option<PixelGrid>,
+        to_world: &Affine2,
+        mut emit: impl FnMut(Option<UntintedQuad>),
+    ) {
+        let level = self.dissolve.map_or(0, Dissolve::level);
+        if level == Dissolve::LEVELS {
+            return;
+        }
+        let frames = || ShownFrame::all(sprite, self.solid_fade, sheets);
+        let dissolved = |quad: UntintedQuad| UntintedQuad {
+            untinted: quad.untinted.with_bits(Instance::DISSOLVE, level),
+            ..quad
+        };
+        // Both outlines of a cross-fade come first, so that neither lies over the other's frame.
+        if let Some(outline) = self.outline.filter(|it| it.quarters() > 0) {
+            for frame in frames().flatten() {
+                emit(Some(dissolved(outline_of(frame.quad_on(grid, to_world), outline))));
+            }
+        }
+        for frame in frames() {
+            let Some(frame) = frame else {
+                emit(None);
+                continue;
+            };
+            let quad = dissolved(frame.quad_on(grid, to_world));
+            match self.flash.filter(|it| it.share() > 0.0) {
+                Some(flash) => flashed(quad, flash).into_iter().map(Some).for_each(&mut emit),
+                None => emit(Some(quad)),
+            }
+        }
+    }
+
+    /// Whether a sprite that is not fading is drawn as it would be with no style.
+    #[inline]
+    fn is_plain(self) -> bool {
+        self.flash.is_none_or(|it| it.share() == 0.0)
+            && self.outline.is_none_or(|it| it.quarters() == 0)
+            && self.dissolve.is_none_or(|it| it.level() == 0)
+    }
+}
+
+/// The styles of one archetype's rows.
+pub(super) struct StyleColumns<'w> {
+    solid_fade: Option<SolidFade>,
+    flashes: Option<ArchetypeColumn<'w, Flash>>,
+    outlines: Option<ArchetypeColumn<'w, Outline>>,
+    dissolves: Option<ArchetypeColumn<'w, Dissolve>>,
+}
+
+impl<'w> StyleColumns<'w> {
+    pub(super) fn borrow(archetype: &'w Archetype) -> Self {
+        Self {
+            solid_fade: archetype.has::<SolidFade>().then_some(SolidFade),
+            flashes: archetype.get::<&Flash>(),
+            outlines: archetype.get::<&Outline>(),
+            dissolves: archetype.get::<&Dissolve>(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn row(&self, row: usize) -> Style<'_> {
+        Style {
+            solid_fade: self.solid_fade,
+            flash: self.flashes.as_ref().map(|column| &column[row]),
+            outline: self.outlines.as_ref().map(|column| &column[row]),
+            dissolve: self.dissolves.as_ref().map(|column| &column[row]),
+        }
+    }
+
+    /// A bit for each of up to 64 `rows` whose style shows. The rest are drawn as plain sprites, so
+    /// a crowd can keep its flashes between hits.
+    #[inline]
+    pub(super) fn styled_lanes(&self, rows: Range<usize>) -> u64 {
+        if self.flashes.is_none() && self.outlines.is_none() && self.dissolves.is_none() {
+            return 0;
+        }
+        rows.rev().fold(0, |lanes, row| lanes << 1 | u64::from(!self.row(row).is_plain()))
+    }
+}
+
+/// The quad of the line round `quad`.
+fn outline_of(quad: UntintedQuad, outline: &Outline) -> UntintedQuad {
+    let mut grown = quad.untinted.with_bits(Instance::OUTLINE, outline.quarters());
+    let margin = f32::from(grown.margin()) / grown.source().size().as_vec2();
+    grown.origin -= grown.x_axis * margin.x + grown.y_axis * margin.y;
+    grown.x_axis *= 1.0 + 2.0 * margin.x;
+    grown.y_axis *= 1.0 + 2.0 * margin.y;
+    let alpha = saturate(outline.color.a) * saturate(quad.tint.a);
+    UntintedQuad { untinted: grown, tint: outline.color.with_alpha(alpha) }
+}
+
+/// `quad`, and its silhouette above it. Together they hide as much as `quad` would alone, so a
+/// sprite that is fading out does not grow solid again when it is hit.
+fn flashed(quad: UntintedQuad, flash: &Flash) -> [UntintedQuad; 2] {
+    let UntintedQuad { untinted, tint } = quad;
+    let above = saturate(tint.a) * flash.share();
+    let mut below = saturate(tint.a) - above;
+    if untinted.blend() == Blend::Alpha && above < 1.0 {
+        // The silhouette lets only this much of it through.
+        below /= 1.0 - above;
+    }
+    let silhouette = Instance { flags: untinted.flags | Instance::SILHOUETTE, ..untinted };
+    [
+        UntintedQuad { untinted, tint: tint.with_alpha(below) },
+        UntintedQuad { untinted: silhouette, tint: flash.color.with_alpha(above) },
+    ]
+}

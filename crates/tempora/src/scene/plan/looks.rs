@@ -1,0 +1,76 @@
+//! The optional components that change how an entry is drawn.
+
+use std::any::TypeId;
+
+use hecs::EntityBuilder;
+use tempora_assets::document::{FlashDoc, OutlineDoc, SpriteDoc};
+use tempora_sprite::{Dissolve, Flash, Outline, VisualOffset};
+
+use super::values::finite;
+use crate::scene::error::{ErrorContext, Result, all, require};
+
+/// Those that an entry has, because its sprite asks for them or a tween writes to them.
+#[derive(Default, PartialEq)]
+pub(super) struct Looks {
+    visual_offset: Option<VisualOffset>,
+    flash: Option<Flash>,
+    outline: Option<Outline>,
+    dissolve: Option<Dissolve>,
+}
+
+impl Looks {
+    pub(super) fn new(doc: &SpriteDoc) -> Result<Self> {
+        let dissolve = doc.dissolve.map(|amount| up_to(1.0, amount).map(Dissolve::new));
+        all! {
+            flash = doc.flash.as_ref().map(flash).transpose().in_field("flash");
+            outline = doc.outline.as_ref().map(outline).transpose().in_field("outline");
+            dissolve = dissolve.transpose().in_field("dissolve");
+        }
+        Ok(Self { visual_offset: None, flash, outline, dissolve })
+    }
+
+    /// Makes sure of a `component` that a tween writes to, and says whether it is one of these.
+    pub(super) fn bring(&mut self, component: TypeId) -> bool {
+        fn bring<T: 'static>(component: TypeId, slot: &mut Option<T>, at_rest: T) -> bool {
+            let is_wanted = component == TypeId::of::<T>();
+            if is_wanted {
+                slot.get_or_insert(at_rest);
+            }
+            is_wanted
+        }
+        bring(component, &mut self.visual_offset, VisualOffset::NONE)
+            || bring(component, &mut self.flash, Flash::NONE)
+            || bring(component, &mut self.outline, Outline::NONE)
+            || bring(component, &mut self.dissolve, Dissolve::NONE)
+    }
+
+    pub(super) fn add_to(&self, entity: &mut EntityBuilder) {
+        if let Some(visual_offset) = self.visual_offset {
+            entity.add(visual_offset);
+        }
+        if let Some(flash) = self.flash {
+            entity.add(flash);
+        }
+        if let Some(outline) = self.outline {
+            entity.add(outline);
+        }
+        if let Some(dissolve) = self.dissolve {
+            entity.add(dissolve);
+        }
+    }
+}
+
+fn flash(doc: &FlashDoc) -> Result<Flash> {
+    let color = finite(&doc.color.0).in_field("color")?;
+    Ok(Flash::new(color, up_to(1.0, doc.amount).in_field("amount")?))
+}
+
+fn outline(doc: &OutlineDoc) -> Result<Outline> {
+    let color = finite(&doc.color.0).in_field("color")?;
+    Ok(Outline::new(color, up_to(Outline::MAX_WIDTH, doc.width).in_field("width")?))
+}
+
+fn up_to(most: f32, value: f32) -> Result<f32> {
+    let fits = (0.0..=most).contains(&value);
+    require(fits, format_args!("this must be from 0 to {most}, not {value}")).map(|()| value)
+}
