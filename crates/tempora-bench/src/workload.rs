@@ -119,6 +119,12 @@ workloads! {
     ClipSets "clip-sets",
     /// Per live particle: drag, spin, size and colour over life, through to instance data.
     Particles "particles",
+    /// As particles, with a colour gradient and a size curve of four stops each.
+    Gradients "gradients",
+    /// As particles, joined into ribbons.
+    Ribbons "ribbons",
+    /// Per live particle: tinted one-shot bursts of ten, through to instance data.
+    Bursts "bursts",
     /// An emitter: nine in ten idle, the rest with about five particles; through to instance data.
     Emitters "emitters",
     /// As mixed and clips, then culling, sorting by y and filling instances.
@@ -205,6 +211,9 @@ impl Workload {
             Self::Clips => clips::clips(anim, entities),
             Self::Machines => clips::machines(anim, entities),
             Self::Particles => drawing::particles(anim, entities),
+            Self::Gradients => drawing::gradients(anim, entities),
+            Self::Ribbons => drawing::ribbons(anim, entities),
+            Self::Bursts => drawing::bursts(anim, entities),
             Self::Emitters => drawing::emitters(anim, entities),
             Self::Frame => frames::frame(anim, entities),
             Self::FrameAged => frames::aged(anim, entities),
@@ -269,7 +278,7 @@ impl Workload {
     pub(crate) fn bare_world(self, entities: usize) -> World {
         let mut world = World::new();
         match self {
-            Self::Particles => {}
+            Self::Particles | Self::Gradients | Self::Ribbons | Self::Bursts => {}
             Self::Shuffled => {
                 drop(Shuffler::spawn(&mut world, entities, |_| (Transform::IDENTITY,)));
             }

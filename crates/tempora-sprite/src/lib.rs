@@ -33,7 +33,7 @@ pub use parallax::{
 };
 pub use particles::{
     Between, Burst, Emitter, EmitterControl, EmitterDef, EmitterError, EmitterShape, Emitters,
-    MarkerBurst, Particle, ParticleSpace, Particles,
+    MarkerBurst, Particle, ParticleSpace, Particles, detach_emitters,
 };
 pub use rect::{PixelRect, Rect};
 pub use render::cpu::{CpuRenderError, CpuRenderer};

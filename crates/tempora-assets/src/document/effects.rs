@@ -39,6 +39,8 @@ record! {
         end_size: Option<Vary<f32>> = None,
         /// How the size goes from start to end. Linear by default.
         size_ease: Option<Name> = None,
+        /// Multiplies the size: shares of life, each with its factor.
+        size_curve: Vec<(f32, f32)> = Vec::new(),
         /// The angle at birth, in degrees.
         rotation: Vary<f32> = Vary::One(0.0),
         /// Degrees a second.
@@ -49,6 +51,8 @@ record! {
         end_color: Option<ColorDoc> = None,
         /// How the tint goes from start to end. Linear by default.
         color_ease: Option<Name> = None,
+        /// Multiplies the tint: shares of life, each with its colour.
+        color_gradient: Vec<(f32, ColorDoc)> = Vec::new(),
         /// Pixels a second squared.
         acceleration: Vec2 = Vec2::ZERO,
         /// How fast velocity decays, per second.
@@ -63,6 +67,10 @@ record! {
         blend: Blend = Blend::Alpha,
         /// Whether it is drawn.
         visible: bool = true,
+        /// Whether the particles are joined into a band.
+        ribbon: bool = false,
+        /// Whether the particles finish after their entity dies.
+        linger: bool = false,
         /// Whether it runs at all.
         enabled: bool = true,
         /// Whether it bears particles at its rate from the start.

@@ -80,11 +80,79 @@ fn sparks(frame: FrameId, live: usize) -> EmitterDef {
 }
 
 pub(crate) fn particles(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    streams(anim, count, |_| {})
+}
+
+pub(crate) fn gradients(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    streams(anim, count, |def| {
+        def.size_curve = vec![(0.0, 0.0), (0.1, 1.5), (0.6, 1.0), (1.0, 0.0)];
+        let colors = [0xffffff, 0xffc040, 0xc02000, 0x202020].map(Color::hex);
+        def.color_gradient = [0.0, 0.2, 0.6, 1.0].into_iter().zip(colors).collect();
+    })
+}
+
+pub(crate) fn ribbons(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    streams(anim, count, |def| def.ribbon = true)
+}
+
+pub(crate) fn bursts(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    let (drawn, first) = Drawn::new(anim)?;
+    let def = Arc::new(sparks(first, Bursts::PARTICLES));
+    Ok(Box::new(Bursts { drawn, def, live: count, owed: 0, rng: Rng::new(11) }))
+}
+
+/// Sets off as many bursts each second as keep about `live` particles alive.
+struct Bursts {
+    drawn: Drawn,
+    def: Arc<EmitterDef>,
+    live: usize,
+    /// Particles still to bear, in sixtieths.
+    owed: usize,
+    rng: Rng,
+}
+
+impl Bursts {
+    const PARTICLES: usize = 10;
+}
+
+impl Scenario for Bursts {
+    fn step(&mut self) -> Result {
+        let Animated { world, anim } = &mut self.drawn.scene;
+        self.owed += self.live;
+        while let Some(rest) = self.owed.checked_sub(60 * Self::PARTICLES) {
+            self.owed = rest;
+            let burst = Burst::new(Self::PARTICLES as u32).at(crate::motion::point(&mut self.rng));
+            anim.spawn_burst(
+                world,
+                self.def.clone(),
+                burst,
+                Color::rgb(1.0, self.rng.unit(), 0.0),
+            )?;
+        }
+        self.drawn.step()
+    }
+
+    fn world(&self) -> &World {
+        self.drawn.world()
+    }
+
+    fn drawing(&self) -> Option<(&DrawList, &Sheets)> {
+        self.drawn.drawing()
+    }
+
+    fn checksum(&self) -> u32 {
+        self.drawn.checksum()
+    }
+}
+
+/// Emitters of sparks, with `vary` applied, that keep about `count` particles alive between them.
+fn streams(anim: Animations, count: usize, vary: fn(&mut EmitterDef)) -> Result<Box<dyn Scenario>> {
     let (mut drawn, first) = Drawn::new(anim)?;
     for (index, made) in (0..count).step_by(PARTICLES_PER_EMITTER).enumerate() {
         let live = (count - made).min(PARTICLES_PER_EMITTER);
         let mut def = sparks(first, live);
         (def.capacity, def.prewarm) = ((live + live / 4 + 16) as u32, secs(2.0));
+        vary(&mut def);
         let entity = drawn.scene.world.spawn((Transform::at(Motion::mixed(index).from),));
         drawn.scene.anim.add_emitter(&mut drawn.scene.world, entity, "sparks", def)?;
     }

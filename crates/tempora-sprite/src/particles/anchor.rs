@@ -26,6 +26,11 @@ impl EmitterAnchor {
         )
     }
 
+    /// The anchor of an upright entity that has no sprite.
+    pub(super) fn at(position: Vec2) -> Self {
+        Self::new(Affine2::from_translation(position), None)
+    }
+
     /// The matrix from an emitter's space to the world.
     #[inline]
     pub(super) fn pose(&self, flip_with_sprite: bool) -> Affine2 {

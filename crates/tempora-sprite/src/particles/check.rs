@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use hecs::Entity;
-use tempora_core::{Name, SpeedError, Time, TimeError, UnknownName, secs};
+use tempora_core::{Color, Name, SpeedError, Time, TimeError, UnknownName, secs};
 
 use super::def::{Between, Burst, EmitterDef, EmitterShape};
 
@@ -83,7 +83,7 @@ impl EmitterDef {
         }
         let end_color = self.end_color.unwrap_or_default();
         for (field, color) in [("start_color", self.start_color), ("end_color", end_color)] {
-            check_field(field, color, color.to_array().into_iter().all(f32::is_finite), FINITE)?;
+            check_field(field, color, is_color(color), FINITE)?;
         }
         let motions = [("speed", self.speed), ("rotation", self.rotation), ("spin", self.spin)];
         for (field, Between { min, max }) in motions {
@@ -97,6 +97,9 @@ impl EmitterDef {
             let valid = 0.0 <= min && min <= max && max <= LARGEST;
             check_field(field, min..=max, valid, "a rising range from 0 to 1e9")?;
         }
+        let is_factor = |factor: f32| (0.0..=LARGEST).contains(&factor);
+        check_stops("size_curve", &self.size_curve, is_factor, "made of factors from 0 to 1e9")?;
+        check_stops("color_gradient", &self.color_gradient, is_color, FINITE)?;
         self.on_marker.iter().try_for_each(|binding| binding.burst.check())
     }
 }
@@ -115,6 +118,26 @@ const LENGTH: &str = "finite and not negative";
 
 fn is_length(value: f32) -> bool {
     value.is_finite() && value >= 0.0
+}
+
+fn is_color(color: Color) -> bool {
+    color.to_array().into_iter().all(f32::is_finite)
+}
+
+fn check_stops<T: Copy + Debug>(
+    field: &'static str,
+    stops: &[(f32, T)],
+    is_valid: impl Fn(T) -> bool,
+    expected: &'static str,
+) -> Result<(), EmitterError> {
+    check_field(field, stops.len(), stops.len() <= EmitterDef::MAX_STOPS, "at most 32 stops")?;
+    let shares = [0.0].into_iter().chain(stops.iter().map(|&(share, _)| share)).chain([1.0]);
+    check_field(field, stops, shares.is_sorted(), "in order, at shares of life from 0 to 1")?;
+    check_field(field, stops, stops.iter().all(|&(_, value)| is_valid(value)), expected)
+}
+
+pub(super) fn check_tint(tint: Color) -> Result<(), EmitterError> {
+    check_field("tint", tint, is_color(tint), FINITE)
 }
 
 fn check_field(

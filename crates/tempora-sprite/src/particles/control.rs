@@ -55,6 +55,7 @@ impl<'a> EmitterControl<'a> {
     pub fn play(&mut self) {
         if !self.inner().playing {
             self.emitter.wake().stream = BirthStream::EMPTY;
+            self.emitter.wake().cut_ribbon();
         }
         self.emitter.wake().playing = true;
         self.emitter.wake().paused = false;
@@ -220,6 +221,9 @@ impl<'a> EmitterControl<'a> {
         // The next step's births would otherwise lie along a way on which it bore nothing.
         let is_streaming = self.inner().is_streaming();
         if !std::mem::replace(&mut self.was_streaming, is_streaming) && is_streaming {
+            if self.emitter.pose() != self.pose() {
+                self.emitter.wake().cut_ribbon();
+            }
             self.emitter.move_to(self.pose());
         }
     }
@@ -230,6 +234,7 @@ impl<'a> EmitterControl<'a> {
         self.emitter.wake().stream = BirthStream::EMPTY;
         self.emitter.wake().tally = BirthCounts::default();
         self.sync_settings();
+        self.emitter.wake().cuts.clear();
         self.skip_to(time);
     }
 

@@ -11,6 +11,7 @@ use super::block::LaneSet;
 use super::bounds::BirthBounds;
 use super::def::EmitterDef;
 use super::evaluate::{PAIR_LANES, Sample, drawn_size};
+use super::stops::greatest_size_factor;
 use crate::CameraView;
 
 /// No built-in ease takes a size further than this above the greater of its ends.
@@ -60,6 +61,7 @@ impl ViewportTest {
         let spread = axes * positions.size() * 0.5 + (magnitude + apart) * ROUNDING;
         // Nothing bounds an ease that is not built in.
         let size = if def.size_ease.index().is_some() { bounds.size * OVERSHOOT } else { f32::MAX };
+        let size = size * greatest_size_factor(def);
 
         if (apart + spread).cmplt(self.half_size).all() {
             Coverage::All

@@ -58,6 +58,9 @@ pub struct EmitterDef {
     pub end_size: Option<Between<f32>>,
     /// How the size goes from start to end.
     pub size_ease: Ease,
+    /// Multiplies the size. Each stop is a share of life, after `size_ease`, and the factor there.
+    /// Shares run from 0 to 1 and never fall. Empty by default.
+    pub size_curve: Vec<(f32, f32)>,
     /// The angle at birth. 0 by default.
     pub rotation: Between<f32>,
     /// Radians a second. 0 by default.
@@ -68,6 +71,9 @@ pub struct EmitterDef {
     pub end_color: Option<Color>,
     /// How the tint goes from start to end.
     pub color_ease: Ease,
+    /// Multiplies the tint. Each stop is a share of life, after `color_ease`, and the colour there.
+    /// Shares run from 0 to 1 and never fall. Empty by default.
+    pub color_gradient: Vec<(f32, Color)>,
     /// Pixels a second squared, along the axes of `space`.
     pub acceleration: Vec2,
     /// How fast velocity decays: after *t* seconds, *e*<sup>−drag × *t*</sup> of it is left.
@@ -80,6 +86,11 @@ pub struct EmitterDef {
     pub depth: f32,
     /// How the particles are blended.
     pub blend: Blend,
+    /// Whether the particles are joined into a band, as wide as their sizes. Off by default.
+    pub ribbon: bool,
+    /// Whether its particles [finish](crate::detach_emitters) after their entity dies. Off by
+    /// default.
+    pub linger: bool,
     /// A hidden emitter runs as usual, and is not drawn. Visible by default.
     pub visible: bool,
     /// A disabled emitter stands still, ignores bursts and is not drawn. Enabled by default.
@@ -99,6 +110,8 @@ pub struct EmitterDef {
 impl EmitterDef {
     /// The largest `capacity`.
     pub const MAX_CAPACITY: u32 = 1 << 24;
+    /// The most stops in a `size_curve` or a `color_gradient`.
+    pub const MAX_STOPS: usize = 32;
 
     /// An emitter of `frames`, with every other field at its default.
     pub fn new(frames: impl IntoIterator<Item = FrameId>) -> Self {
@@ -116,17 +129,21 @@ impl EmitterDef {
             start_size: 8.0.into(),
             end_size: None,
             size_ease: Ease::Linear,
+            size_curve: Vec::new(),
             rotation: 0.0.into(),
             spin: 0.0.into(),
             start_color: Color::WHITE,
             end_color: None,
             color_ease: Ease::Linear,
+            color_gradient: Vec::new(),
             acceleration: Vec2::ZERO,
             drag: 0.0,
             space: ParticleSpace::World,
             flip_with_sprite: false,
             depth: 0.0,
             blend: Blend::default(),
+            ribbon: false,
+            linger: false,
             visible: true,
             enabled: true,
             autoplay: true,

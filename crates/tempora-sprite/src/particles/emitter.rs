@@ -270,6 +270,9 @@ impl Emitter {
         // From nowhere, there is no path to follow.
         let jumped = self.move_to(arrival) || !departure.is_finite();
         let state = self.wake();
+        if jumped {
+            state.cut_ribbon();
+        }
         let until = state.time_at(clocks.now(state.def.group));
         state.run(until, if jumped { arrival } else { departure }, arrival, resources);
     }

@@ -5,18 +5,20 @@ use std::sync::{Arc, Mutex, PoisonError};
 use hecs::{Entity, World};
 use prefetch_index::prefetch_index;
 use smallvec::SmallVec;
-use tempora_core::{Clocks, Name, Simd, Time, UnknownName};
+use tempora_core::{Clocks, Color, Name, Rng, Simd, Time, UnknownName};
 use tempora_schedule::{Executor, for_each_batch};
 use tempora_state::AnimatorEventKind;
 
 use super::admission::BirthScratch;
 use super::anchor::{AnchorColumns, AnchorRows, EmitterAnchor, links_of_emitters, with_emitters};
-use super::check::EmitterError;
+use super::check::{EmitterError, check_tint};
 use super::control::EmitterControl;
 use super::def::{Burst, EmitterDef};
 use super::emitter::{Emitter, Emitters};
+use super::lingering::{despawn_finished, spawn_lingering};
 use super::state::{EmitterState, StepResources};
 use crate::Animators;
+use crate::components::hierarchy::tinted;
 
 /// Emitters differ in cost, so each thread gets several batches to even that out.
 const BATCHES_PER_THREAD: usize = 8;
@@ -111,6 +113,42 @@ impl Particles {
         Ok(control)
     }
 
+    /// Bears one burst of `def`'s particles now, multiplied by `tint`, with no entity of the host's.
+    ///
+    /// The burst's position is in the world, and the description's `offset` is from there. Its
+    /// `rate` and `prewarm` are not used.
+    ///
+    /// # Errors
+    /// If `def` fails [`EmitterDef::check`], or the burst or the tint is not finite.
+    pub fn spawn_burst(
+        &mut self,
+        world: &mut World,
+        clocks: &Clocks,
+        def: impl Into<Arc<EmitterDef>>,
+        burst: impl Into<Burst>,
+        tint: Color,
+    ) -> Result<(), EmitterError> {
+        let (mut def, mut burst) = (def.into(), burst.into());
+        def.check()?;
+        burst.check()?;
+        check_tint(tint)?;
+        if tint != Color::WHITE {
+            let def = Arc::make_mut(&mut def);
+            def.start_color = tinted(def.start_color, tint);
+            def.end_color = def.end_color.map(|color| tinted(color, tint));
+        }
+        self.added += 1;
+        let mut state =
+            EmitterState::new(Entity::DANGLING, "burst".into(), def, self.added, clocks);
+        // Which entity it will get depends on the steps in which earlier bursts were despawned.
+        state.default_seed = Rng::new(self.added).next_u64();
+        let anchor = EmitterAnchor::at(burst.position.take().unwrap_or_default());
+        let mut emitter = Emitter::new(state, anchor.pose(false));
+        self.control_of(&mut emitter, anchor, clocks).burst(burst)?;
+        spawn_lingering(world, emitter);
+        Ok(())
+    }
+
     /// The controls of one of an entity's emitters.
     ///
     /// # Errors
@@ -189,7 +227,15 @@ impl Particles {
 
     /// Brings every emitter up to the clocks' now. Call it once entities are where this step
     /// leaves them: each emitter has come there in a straight line.
+    ///
+    /// It also despawns the entities that held [finished bursts](Self::spawn_burst) and
+    /// [detached emitters](crate::detach_emitters).
     pub fn step(&mut self, world: &mut World, clocks: &Clocks, executor: &dyn Executor) {
+        self.step_emitters(world, clocks, executor);
+        despawn_finished(world);
+    }
+
+    fn step_emitters(&mut self, world: &mut World, clocks: &Clocks, executor: &dyn Executor) {
         self.scratch.iter_mut().for_each(BirthScratch::end_step);
         let rows = world.query_mut::<&Emitters>().into_iter().len();
         if rows == 0 {

@@ -13,6 +13,7 @@ use tempora_core::{Color, Ease, FrameId, Simd, Time};
 use super::block::{LANES, LaneSet, Lanes, ParticleBlock};
 use super::check::LARGEST;
 use super::def::EmitterDef;
+use super::stops::{color_factors, size_factors};
 
 /// The lanes of a [`Sample`]: two blocks, which fill the widest vectors.
 pub(super) const PAIR_LANES: usize = 2 * LANES;
@@ -162,8 +163,20 @@ impl Evaluator<'_> {
                 for sample in &mut *samples {
                     (sample.x, sample.y) = travel(&sample.age, def.drag);
                 }
+                // The curve goes by the eased shares, which finishing overwrites.
+                let mut factors: Option<[PairLanes; STRIP_PAIRS]> = None;
+                if !def.size_curve.is_empty() {
+                    for (factors, sample) in
+                        factors.insert(Zeroable::zeroed()).iter_mut().zip(&*samples)
+                    {
+                        *factors = size_factors(def, &sample.size);
+                    }
+                }
                 for (index, timed) in blocks.iter().enumerate() {
                     samples[index / 2].finish(index % 2, timed.block, def.acceleration);
+                }
+                for (factors, sample) in factors.iter().flatten().zip(samples) {
+                    sample.size.iter_mut().zip(factors).for_each(|(size, factor)| *size *= factor);
                 }
                 alive
             },
@@ -177,13 +190,16 @@ impl Evaluator<'_> {
         let [alive, ..] = self.sample(&[timed], std::slice::from_mut(&mut sample));
         let frames = frame_indices(def, timed);
         let (from, to) = colors(def);
+        let factors = color_factors(def, &sample.fade);
         alive.into_iter().map(move |lane| Particle {
             position: Vec2::new(sample.x[lane], sample.y[lane]),
             age: now - Time::from_ticks(block.birth[lane]),
             lifetime: Time::from_ticks(block.death[lane] - block.birth[lane]),
             size: sample.size[lane],
             rotation: sample.turns[lane] * TAU,
-            color: Color::from_array([0, 1, 2, 3].map(|c| lerp(from[c], to[c], sample.fade[lane]))),
+            color: Color::from_array(
+                [0, 1, 2, 3].map(|c| lerp(from[c], to[c], sample.fade[lane]) * factors[c][lane]),
+            ),
             frame: def.frames[frames[lane] as usize],
         })
     }

@@ -11,7 +11,8 @@
 //! Nothing moves until it is looked at. At extraction, [`source`] shares the emitters out among the
 //! threads. Each finds those of its particles that are [`visible`], first by each chunk's [`bounds`]
 //! and then one by one ([`cull`]). [`evaluate`] works out their state from their age, a *strip* of
-//! blocks from any number of pools at a time, and [`quads`] writes their instances.
+//! blocks from any number of pools at a time, and [`quads`] writes their instances. A
+//! [`ribbon`] joins its particles instead.
 
 mod admission;
 mod anchor;
@@ -26,13 +27,16 @@ mod def;
 mod emitter;
 mod engine;
 mod evaluate;
+mod lingering;
 mod pool;
 mod quads;
+mod ribbon;
 mod saved;
 mod snapshot;
 mod source;
 mod spawn;
 mod state;
+mod stops;
 mod stream;
 mod visible;
 
@@ -42,6 +46,7 @@ pub use def::{Between, Burst, EmitterDef, EmitterShape, MarkerBurst, ParticleSpa
 pub use emitter::{Emitter, Emitters};
 pub use engine::Particles;
 pub use evaluate::Particle;
+pub use lingering::{Lingering, detach_emitters};
 pub(crate) use saved::SavedEmitters;
 pub use snapshot::{clone_settings, clone_without_particles};
 pub(crate) use source::{ParticleSource, top_particle_depth};

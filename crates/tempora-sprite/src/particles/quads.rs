@@ -12,6 +12,7 @@ use super::evaluate::{
     Evaluator, PAIR_LANES, PairLanes, STRIP_BLOCKS, STRIP_PAIRS, Sample, StripLanes, TimedBlock,
     colors, drawn_size, frame_indices, half_of,
 };
+use super::stops::color_factors;
 use crate::render::extract::TextureSummary;
 use crate::{Instance, Sheets};
 
@@ -104,12 +105,18 @@ impl QuadStyle {
         }
     }
 
+    /// `factor` multiplies each channel of each lane. A constant 1 compiles to nothing.
     #[inline(always)]
-    fn tint(&mut self, sample: &Sample, from: [f32; 4], to: [f32; 4]) {
+    fn tint(
+        &mut self,
+        sample: &Sample,
+        (from, to): ([f32; 4], [f32; 4]),
+        factor: impl Fn(usize, usize) -> f32,
+    ) {
         for lane in 0..PAIR_LANES {
             let level = |channel: usize| {
                 let value = from[channel] + (to[channel] - from[channel]) * sample.fade[lane];
-                u32::from(Instance::level_of(value)) << (8 * channel)
+                u32::from(Instance::level_of(value * factor(channel, lane))) << (8 * channel)
             };
             self.color[lane] = level(0) | level(1) | level(2) | level(3);
         }
@@ -202,14 +209,20 @@ impl<'a> QuadWriter<'a> {
                 if chosen == [LaneSet::EMPTY; STRIP_PAIRS] {
                     return ahead.take(STRIP_BLOCKS).for_each(ParticleBlock::prefetch);
                 }
-                let (from, to) = colors(def);
+                let ends = colors(def);
                 for (style, sample) in styles.iter_mut().zip(&*samples) {
                     // Here there is arithmetic to get on with while memory answers.
                     ahead.next().inspect(|block| block.prefetch());
                     ahead.next().inspect(|block| block.prefetch());
                     style.turn(sample);
                     // In a loop of its own, this is vectorised across samples, with slow gathers.
-                    style.tint(sample, from, to);
+                    style.tint(sample, ends, |_, _| 1.0);
+                }
+                if !def.color_gradient.is_empty() {
+                    for (style, sample) in styles.iter_mut().zip(&*samples) {
+                        let factors = color_factors(def, &sample.fade);
+                        style.tint(sample, ends, |channel, lane| factors[channel][lane]);
+                    }
                 }
                 if pictures.len() > 1 {
                     for (index, &timed) in blocks.iter().enumerate() {

@@ -9,7 +9,7 @@ use glam::{Affine2, Vec2};
 use hecs::{Entity, World};
 use serde::{Deserialize, Serialize};
 use tempora_core::internal::Playhead;
-use tempora_core::internal::saving::{Fault, Table, entry, require};
+use tempora_core::internal::saving::{Fault, Table, entry, incidental_if_default, require};
 use tempora_core::{Clocks, Color, FrameId, Group, Name, Time};
 use tempora_schedule::Serial;
 use tempora_tween::Registry;
@@ -78,6 +78,8 @@ struct SavedEmitter {
     wait: i64,
     tally: BirthCounts,
     bursts: Vec<(Time, Burst)>,
+    #[serde(default, serialize_with = "incidental_if_default")]
+    cuts: Vec<Time>,
     pose: Affine2,
     jumps: bool,
     sequence: u64,
@@ -104,6 +106,7 @@ impl SavedEmitter {
             wait: state.stream.wait(time),
             tally: BirthCounts { dropped, ..state.tally },
             bursts: state.bursts.to_vec(),
+            cuts: state.cuts.clone(),
             pose: emitter.pose(),
             jumps: emitter.jumps,
             sequence: state.sequence,
@@ -143,6 +146,7 @@ impl SavedEmitter {
             tally: self.tally,
             pool,
             bursts: self.bursts.iter().copied().collect(),
+            cuts: self.cuts.clone(),
             sequence: self.sequence,
             default_seed: self.default_seed,
         };
@@ -154,10 +158,10 @@ impl SavedEmitter {
 
 /// Declares [`SavedDef`] as an [`EmitterDef`] with its eases as text.
 macro_rules! saved_def {
-    ($($field:ident: $type:ty,)*) => {
+    ($($(#[$attribute:meta])* $field:ident: $type:ty,)*) => {
         #[derive(Debug, Serialize, Deserialize)]
         struct SavedDef {
-            $($field: $type,)*
+            $($(#[$attribute])* $field: $type,)*
             size_ease: SavedEase,
             color_ease: SavedEase,
         }
@@ -211,4 +215,12 @@ saved_def! {
     seed: Option<u64>,
     group: Group,
     on_marker: Vec<MarkerBurst>,
+    #[serde(default, serialize_with = "incidental_if_default")]
+    size_curve: Vec<(f32, f32)>,
+    #[serde(default, serialize_with = "incidental_if_default")]
+    color_gradient: Vec<(f32, Color)>,
+    #[serde(default, serialize_with = "incidental_if_default")]
+    ribbon: bool,
+    #[serde(default, serialize_with = "incidental_if_default")]
+    linger: bool,
 }

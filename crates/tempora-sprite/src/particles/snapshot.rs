@@ -22,7 +22,8 @@ pub fn clone_settings(Emitters(target): &mut Emitters, source: &Emitters) {
     for (index, new) in source.iter().enumerate() {
         let from = new.inner();
         let (name, def, bursts) = (from.name.clone(), from.def.clone(), from.bursts.clone());
-        let mut state = EmitterState { name, def, bursts, pool: Pool::default(), ..*from };
+        let cuts = from.cuts.clone();
+        let mut state = EmitterState { name, def, bursts, cuts, pool: Pool::default(), ..*from };
         if let Some(old) = target.get_mut(index).filter(|old| sequence(old) == from.sequence) {
             let kept = old.wake();
             std::mem::swap(&mut state.pool, &mut kept.pool);

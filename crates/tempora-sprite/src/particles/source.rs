@@ -73,7 +73,8 @@ impl QuadSource for ParticleSource {
     ) -> TextureSummary {
         let (run, quads) = unpack_id(group);
         let textures = self.runs[run].fill(context, quads, first, out);
-        if context.view.camera().pixel_perfect {
+        // Snapping the quads of a ribbon one by one would open cracks between them.
+        if context.view.camera().pixel_perfect && !matches!(quads, ChunkQuads::Ribbon { .. }) {
             for quad in out {
                 quad.origin = context.view.snap(quad.origin);
             }
@@ -82,22 +83,24 @@ impl QuadSource for ParticleSource {
     }
 }
 
-/// The run's index, above a bit for quads that are written early, above their index.
+/// The run's index, above two bits for where the quads come from, above their index.
 fn pack_id(run: u64, quads: ChunkQuads) -> QuadGroupId {
-    let (is_early, index) = match quads {
+    let (kind, index) = match quads {
         ChunkQuads::Early { start } => (1, start),
         ChunkQuads::Late { candidate } => (0, candidate),
+        ChunkQuads::Ribbon { start } => (2, start),
     };
-    QuadGroupId((run << 1 | is_early) << u32::BITS | u64::from(index))
+    QuadGroupId((run << 2 | kind) << u32::BITS | u64::from(index))
 }
 
 fn unpack_id(QuadGroupId(id): QuadGroupId) -> (usize, ChunkQuads) {
     let (high, index) = ((id >> u32::BITS) as usize, id as u32);
-    let quads = match high & 1 {
+    let quads = match high & 3 {
+        2 => ChunkQuads::Ribbon { start: index },
         1 => ChunkQuads::Early { start: index },
         _ => ChunkQuads::Late { candidate: index },
     };
-    (high >> 1, quads)
+    (high >> 2, quads)
 }
 
 /// The highest depth of any emitter, or minus infinity.

@@ -45,6 +45,9 @@ pub(super) struct EmitterState {
     pub(super) pool: Pool,
     /// Bursts of the step to come, by the emitter's own time.
     pub(super) bursts: SmallVec<[(Time, Burst); 1]>,
+    /// When its ribbon was cut, in order. A particle born by one of these is not joined to one born
+    /// after it.
+    pub(super) cuts: Vec<Time>,
     /// Its place in the order added.
     pub(super) sequence: u64,
     /// Made from the entity and the name, for a description that has no seed.
@@ -70,6 +73,7 @@ impl EmitterState {
             tally: BirthCounts::default(),
             pool: Pool::default(),
             bursts: SmallVec::new(),
+            cuts: Vec::new(),
             sequence,
             name,
             def,
@@ -86,8 +90,13 @@ impl EmitterState {
         self.def.seed.unwrap_or(self.default_seed)
     }
 
-    /// The time on the group's clock of the next birth or death, if no burst is asked for.
+    /// The time on the group's clock of the next birth or death, if no burst is asked for. For
+    /// a ribbon it is always past.
     pub(super) fn next_change(&self) -> Time {
+        // A sleeping emitter uses a teleport up without reading its state, so it could not cut.
+        if self.def.ribbon {
+            return Time::ZERO;
+        }
         match self.stream.next_birth().min(self.pool.first_death()) {
             Time::NEVER => Time::NEVER,
             time => self.playhead.reaches(time),
@@ -116,6 +125,15 @@ impl EmitterState {
     /// Whether particles are born at its rate as its group's time passes.
     pub(super) fn is_streaming(&self) -> bool {
         self.playing && self.def.rate > 0.0 && self.playhead.is_moving()
+    }
+
+    /// Parts the particles so far from those to come, if it is a ribbon.
+    pub(super) fn cut_ribbon(&mut self) {
+        if self.def.ribbon {
+            let now = self.pool.now();
+            self.cuts.retain(|&cut| now - self.def.lifetime.max < cut && cut < now);
+            self.cuts.push(now);
+        }
     }
 
     /// Whether it has particles, and shows them.

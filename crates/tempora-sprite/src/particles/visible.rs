@@ -22,6 +22,7 @@ use super::def::ParticleSpace;
 use super::emitter::{Emitter, Emitters};
 use super::evaluate::STRIP_BLOCKS;
 use super::quads::TimedBlocks;
+use super::ribbon::ribbon_quads;
 use crate::Instance;
 use crate::components::hierarchy::Links;
 use crate::masks::{MASK_ROWS, mask_of};
@@ -53,6 +54,8 @@ pub(super) enum ChunkQuads {
     Early { start: u32 },
     /// They are still to be written, for the [`CandidateChunk`] at this index.
     Late { candidate: u32 },
+    /// [`VisibleParticles::ribbon_quads`], from `start` on.
+    Ribbon { start: u32 },
 }
 
 /// Where a chunk is in its archetype.
@@ -97,6 +100,9 @@ pub(super) struct VisibleParticles {
     candidates: Vec<CandidateChunk>,
     early: Vec<EarlyChunk>,
     early_quads: Vec<Instance>,
+    /// Each ribbon's place, and its part of `ribbon_quads`.
+    ribbons: Vec<(OrderPlace, Range<usize>)>,
+    ribbon_quads: Vec<Instance>,
     culled: usize,
     skipped: usize,
 }
@@ -107,6 +113,8 @@ impl VisibleParticles {
         self.appearances.clear();
         self.candidates.clear();
         self.early.clear();
+        self.ribbons.clear();
+        self.ribbon_quads.clear();
         self.culled = 0;
         self.skipped = 0;
         let (archetype, column) = self.rows.borrow(context.world);
@@ -141,6 +149,8 @@ impl VisibleParticles {
             waiting.clear();
         }
         self.write_early(context, &column);
+        release_excess(&mut self.ribbons);
+        release_excess(&mut self.ribbon_quads);
     }
 
     /// Pushes a group for each chunk, named by `id_of`.
@@ -159,6 +169,13 @@ impl VisibleParticles {
             };
             groups.count_culled(live - seen);
             groups.push(id_of(quads), candidate.place, seen);
+        }
+        for (place, quads) in &self.ribbons {
+            groups.push(
+                id_of(ChunkQuads::Ribbon { start: quads.start as u32 }),
+                *place,
+                quads.len(),
+            );
         }
     }
 
@@ -180,14 +197,8 @@ impl VisibleParticles {
         out: &mut [Instance],
     ) -> TextureSummary {
         match quads {
-            ChunkQuads::Early { start } => {
-                let written = &self.early_quads[start as usize + first..][..out.len()];
-                out.copy_from_slice(written);
-                written
-                    .iter()
-                    .map(TextureSummary::of)
-                    .fold(TextureSummary::NONE, TextureSummary::union)
-            }
+            ChunkQuads::Early { start } => copy(&self.early_quads[start as usize + first..], out),
+            ChunkQuads::Ribbon { start } => copy(&self.ribbon_quads[start as usize + first..], out),
             ChunkQuads::Late { candidate } => {
                 self.write_late(context, &self.candidates[candidate as usize], first, out)
             }
@@ -220,6 +231,9 @@ impl VisibleParticles {
             sequence: state.sequence,
             entity_id,
         };
+        if def.ribbon {
+            return self.write_ribbon(context, emitter, to_world, place);
+        }
         for (contents, chunk) in state.pool.chunks().iter().zip(0..) {
             let (live, is_small) =
                 (contents.live() as u32, contents.blocks().len() <= SMALL_BLOCKS);
@@ -246,6 +260,24 @@ impl VisibleParticles {
                 early_quads: None,
             });
         }
+    }
+
+    /// Writes those of a ribbon's quads that are in view. One can cross it with both ends outside,
+    /// so the bounds of its particles are no help.
+    #[inline(never)]
+    fn write_ribbon(
+        &mut self,
+        context: &ExtractContext<'_>,
+        emitter: &Emitter,
+        to_world: Option<Affine2>,
+        place: OrderPlace,
+    ) {
+        let start = self.ribbon_quads.len();
+        ribbon_quads(emitter, context.sheets, to_world, |quad| match context.view.sees(&quad) {
+            true => self.ribbon_quads.push(quad),
+            false => self.culled += 1,
+        });
+        self.ribbons.push((place, start..self.ribbon_quads.len()));
     }
 
     /// Writes the quads that are in view, of the chunks that were listed.
@@ -303,6 +335,14 @@ impl VisibleParticles {
         writer.write_all(&[address.blocks(&column)], |_, _| {});
         self.appearances.get(appearance).textures
     }
+}
+
+/// Fills `out` with the first of `written`, and returns what they show.
+#[inline]
+fn copy(written: &[Instance], out: &mut [Instance]) -> TextureSummary {
+    let written = &written[..out.len()];
+    out.copy_from_slice(written);
+    written.iter().map(TextureSummary::of).fold(TextureSummary::NONE, TextureSummary::union)
 }
 
 /// How many of the first `chunks` make a batch, and how many particles they have.

@@ -4,11 +4,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use hecs::{Entity, World};
-use tempora_core::{Clocks, Group, Name, Simd, Time, TimeError};
+use tempora_core::{Clocks, Color, Group, Name, Simd, Time, TimeError};
 use tempora_schedule::Executor;
 use tempora_sprite::{
-    AnimatorControl, Animators, EmitterControl, EmitterDef, EmitterError, Emitters, LayerControl,
-    LayerDef, LayerError, Parallax, Particles, Sheets, built_in_fields,
+    AnimatorControl, Animators, Burst, EmitterControl, EmitterDef, EmitterError, Emitters,
+    LayerControl, LayerDef, LayerError, Parallax, Particles, Sheets, built_in_fields,
 };
 use tempora_state::{
     AnimatorError, ClipDef, ClipError, ClipId, Clips, MachineDef, MachineError, MachineId, Machines,
@@ -386,6 +386,22 @@ impl Animations {
         def: impl Into<Arc<EmitterDef>>,
     ) -> Result<EmitterControl<'a>, EmitterError> {
         self.particles.add(world, &self.clocks, entity, name, def)
+    }
+
+    /// Bears one burst of `def`'s particles now, multiplied by `tint`, with no entity of the host's.
+    ///
+    /// The burst's position is in the world. See [`Particles::spawn_burst`].
+    ///
+    /// # Errors
+    /// If `def` is not valid, or the burst or the tint is not finite.
+    pub fn spawn_burst(
+        &mut self,
+        world: &mut World,
+        def: impl Into<Arc<EmitterDef>>,
+        burst: impl Into<Burst>,
+        tint: Color,
+    ) -> Result<(), EmitterError> {
+        self.particles.spawn_burst(world, &self.clocks, def, burst, tint)
     }
 
     /// The controls of one of an entity's emitters.

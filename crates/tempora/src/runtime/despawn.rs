@@ -3,7 +3,7 @@
 use hecs::{Entity, World};
 use serde::{Deserialize, Serialize};
 use tempora_core::internal::Room;
-use tempora_sprite::{AnimatorEvent, despawn_trees};
+use tempora_sprite::{AnimatorEvent, despawn_trees, detach_emitters};
 use tempora_state::{AnimatorEventKind, ClipId};
 use tempora_tween::{TimelineId, TweenId};
 
@@ -137,7 +137,10 @@ impl DueDespawns {
         let roots = self.due.iter().filter(|(_, due)| due.descendants);
         despawn_trees(world, roots.map(|&(entity, _)| entity));
         // Those that have gone with a tree are dead by now.
-        self.due.drain(..).for_each(|(entity, _)| _ = world.despawn(entity));
+        for (entity, _) in self.due.drain(..) {
+            detach_emitters(world, entity);
+            _ = world.despawn(entity);
+        }
     }
 
     pub(super) fn clear(&mut self) {

@@ -44,6 +44,7 @@ impl Search<'_> {
         self.list("emitters", doc.emitters.iter(), |this, (_, emitter)| {
             this.field("start_color", Some(&emitter.start_color), Self::color);
             this.field("end_color", emitter.end_color.as_ref(), Self::color);
+            this.list("color_gradient", &emitter.color_gradient, |this, (_, it)| this.color(it));
         });
         self.list("timelines", doc.timelines.iter().map(|(_, timeline)| timeline), Self::timeline);
         self.list("entities", &doc.entities, Self::entity);

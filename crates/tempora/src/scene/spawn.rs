@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use hecs::{Entity, EntityBuilder, World};
-use tempora_sprite::{Parent, despawn_trees, follow_sockets};
+use tempora_sprite::{Emitters, Parent, despawn_trees, follow_sockets};
 use tempora_tween::{Timeline, TimelineId};
 
 use super::error::{ErrorContext, Result, each};
@@ -58,6 +58,10 @@ impl Spawned {
             }
         }
         if self.is_in(world) {
+            // A scene that is reloaded or sought must not keep the lingering particles of the last.
+            for &entity in self.entities.iter().flatten() {
+                _ = world.remove_one::<Emitters>(entity);
+            }
             despawn_trees(world, self.entities.into_iter().flatten().chain([self.marker.0]));
         }
     }

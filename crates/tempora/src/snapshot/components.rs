@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempora_core::UnknownName;
 use tempora_core::internal::saving::{Fault, checksum, ids, require};
-use tempora_sprite::internal::{AnimatedSprites, FrameMap};
+use tempora_sprite::internal::{AnimatedSprites, FrameMap, Lingering};
 use tempora_sprite::{
     Camera, Dissolve, Emitters, Flash, Inherit, Outline, ParallaxLayer, Parent, Socket, SolidFade,
     Sprite, Transform, VisualOffset,
@@ -72,6 +72,7 @@ impl ComponentKinds {
         components.add_saved::<Flash>("tempora::Flash", registry);
         components.add_saved::<Outline>("tempora::Outline", registry);
         components.add_saved::<Dissolve>("tempora::Dissolve", registry);
+        components.add_saved::<Lingering>("tempora::Lingering", registry);
         components.add_unsaved::<Animator>();
         components.add_unsaved::<StateMachine>();
         components.add_unsaved::<Emitters>();

@@ -142,3 +142,19 @@ fn effects_come_from_the_sprite_or_with_a_tween() {
     assert_eq!(game.get::<Dissolve>(hero), Dissolve::new(0.25));
     assert_refused(&body.replace("width: 2", "width: 9"), "from 0 to 7.75, not 9");
 }
+
+#[test]
+fn an_emitter_takes_stops_and_can_be_a_lingering_ribbon() {
+    let body = r##"emitters: {"trail": (frames: ["art#0"], rate: 10, ribbon: true, linger: true,
+            size_curve: [(0, 1), (1, 0)], color_gradient: [(0, "#fff"), (0.5, "#000")])},
+        entities: [(name: "hero", emitters: ["trail"])]"##;
+    let mut game = Game::default();
+    let hero = game.spawn(body).entity("hero").unwrap();
+    game.step(ms(350));
+    let emitters = game.world.get::<&tempora::Emitters>(hero).unwrap();
+    let trail = emitters.get("trail").unwrap();
+    let oldest = trail.particles().next().unwrap();
+    assert_eq!((oldest.size, oldest.color), (6.0, Color::rgb(0.5, 0.5, 0.5)));
+    assert!(trail.def().ribbon && trail.def().linger);
+    assert_refused(&body.replace("(0.5,", "(50,"), "`color_gradient` must be in order");
+}

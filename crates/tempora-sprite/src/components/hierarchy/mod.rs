@@ -16,6 +16,7 @@ pub use self::inherit::Inherit;
 pub(crate) use self::inherit::{Ancestors, tinted};
 pub(crate) use self::members::{ChildSearch, TreeMember, tree_members};
 pub(crate) use self::places::{KnownPlaces, Link, LinkSource, Links, WorldPlace, locate};
+use crate::detach_emitters;
 
 /// Makes an entity's [`Transform`](crate::Transform) relative to another entity's.
 ///
@@ -115,8 +116,9 @@ pub fn despawn_tree(world: &mut World, root: Entity) -> Result<usize, HierarchyE
 }
 
 /// Despawns entities and all their descendants, and returns how many that was. Dead roots are
-/// ignored.
+/// ignored. Particles that [`linger`](crate::EmitterDef::linger) are left to finish.
 pub fn despawn_trees(world: &mut World, roots: impl IntoIterator<Item = Entity>) -> usize {
     let members = tree_members(world, roots, &mut ChildSearch::default());
+    members.iter().for_each(|member| detach_emitters(world, member.entity));
     members.into_iter().filter(|member| world.despawn(member.entity).is_ok()).count()
 }

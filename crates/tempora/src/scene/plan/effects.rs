@@ -100,6 +100,11 @@ fn emitter(
     def.start_color = doc.start_color.0;
     def.end_color = doc.end_color.map(|color| color.0);
     def.color_ease = color_ease;
+    def.size_curve = doc.size_curve.clone();
+    def.color_gradient =
+        doc.color_gradient.iter().map(|&(share, color)| (share, color.0)).collect();
+    def.ribbon = doc.ribbon;
+    def.linger = doc.linger;
     def.acceleration = doc.acceleration;
     def.drag = doc.drag;
     def.space = doc.space;
