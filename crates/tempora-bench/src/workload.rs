@@ -141,6 +141,8 @@ workloads! {
     FrameOffsets "frame-offsets",
     /// As frame, with a flash, an outline and a dissolve on every sprite.
     FrameEffects "frame-effects",
+    /// As frame, with every sprite a nine-slice panel.
+    FramePanels "frame-panels",
     /// As frame, halfway through a solid cross-fade.
     FrameFades "frame-fades",
     /// As frame-trees, with the children inheriting everything.
@@ -228,6 +230,7 @@ impl Workload {
             Self::FrameFades => frames::fades(anim, entities),
             Self::FrameOffsets => frames::offsets(anim, entities),
             Self::FrameEffects => frames::effects(anim, entities),
+            Self::FramePanels => frames::panels(anim, entities),
             Self::Horde => horde::animated(anim, entities),
             #[cfg(feature = "gpu")]
             Self::Gpu => crate::workloads::gpu::rendered(anim, entities),
@@ -299,6 +302,7 @@ impl Workload {
             | Self::Backwards
             | Self::FrameFades
             | Self::FrameOffsets
+            | Self::FramePanels
             | Self::FrameEffects
             | Self::Horde
             | Self::Gpu => {

@@ -22,6 +22,7 @@ pub use components::fields::built_in_fields;
 pub use components::hierarchy::{
     HierarchyError, Inherit, Parent, despawn_tree, despawn_trees, set_parent, world_transform,
 };
+pub use components::nine_slice::NineSlice;
 pub use components::socket::{Socket, follow_sockets};
 pub use components::sprite::{Blend, CrossFade, SolidFade, Sprite};
 pub use components::transform::Transform;

@@ -96,10 +96,10 @@ pub mod sprites {
     pub use tempora_core::{Color, ColorSpace, FrameId, ParseColorError};
     pub use tempora_sprite::{
         Blend, Dissolve, Filter, Flash, Frame, Grid, HierarchyError, Image, ImageError, Inherit,
-        Outline, Parent, PixelRect, Rect, Rotation, Sheet, SheetDef, SheetError, SheetId, Sheets,
-        SliceDef, Socket, Sprite, Texture, TextureId, Transform, VisualOffset, WorldSlice,
-        despawn_tree, despawn_trees, follow_sockets, set_parent, tree_bounds, world_slice,
-        world_transform,
+        NineSlice, Outline, Parent, PixelRect, Rect, Rotation, Sheet, SheetDef, SheetError,
+        SheetId, Sheets, SliceDef, Socket, Sprite, Texture, TextureId, Transform, VisualOffset,
+        WorldSlice, despawn_tree, despawn_trees, follow_sockets, set_parent, tree_bounds,
+        world_slice, world_transform,
     };
 }
 

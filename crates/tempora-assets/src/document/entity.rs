@@ -109,6 +109,8 @@ record! {
         flip_y: Vary<bool> = Vary::One(false),
         /// Whether it is drawn.
         visible: bool = true,
+        /// The slice of its frame to draw, with only the centre stretched.
+        nine_slice: Option<Name> = None,
         /// Mixes it towards one colour.
         flash: Option<FlashDoc> = None,
         /// A line round its shape.

@@ -58,9 +58,11 @@ impl Slice {
         let ends = self.keys.iter().skip(1).map(|next| next.frame).chain([usize::MAX]);
         let shown = self.keys.iter().zip(ends).filter(|(key, _)| key.bounds.size.min_element() > 0);
         shown.map(|(key, end)| {
-            let min = key.bounds.position.as_vec2();
-            let bounds = Rect { min, max: min + key.bounds.size.as_vec2() };
-            SliceDef::new(&self.name, key.frame..end, bounds).with_pivot(key.point())
+            let bounds = key.bounds.to_rect(Vec2::ZERO);
+            let center = key.center.map_or(bounds, |center| center.to_rect(bounds.min));
+            SliceDef::new(&self.name, key.frame..end, bounds)
+                .with_pivot(key.point())
+                .with_center(center)
         })
     }
 }
@@ -85,6 +87,13 @@ impl ImportedSheet {
             grid.pivot = pivot;
         }
         Ok(())
+    }
+}
+
+impl SliceRect {
+    fn to_rect(self, origin: Vec2) -> Rect {
+        let min = origin + self.position.as_vec2();
+        Rect { min, max: min + self.size.as_vec2() }
     }
 }
 

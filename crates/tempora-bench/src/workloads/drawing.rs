@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use tempora::prelude::*;
-use tempora::{DrawList, DrawOrder, Grid, Image, SheetDef};
+use tempora::{DrawList, DrawOrder, Grid, Image, Rect, SheetDef, SliceDef};
 
 use super::{Animated, clips};
 use crate::motion::AREA;
@@ -29,7 +29,11 @@ impl Drawn {
     pub(super) fn new(anim: Animations) -> Result<(Self, FrameId)> {
         let mut sheets = Sheets::new();
         let texture = sheets.add_texture(Image::filled(clips::FRAMES * CELL, CELL, [255; 4])?)?;
-        let sheet = sheets.add_sheet(SheetDef::grid("cells", [texture], Grid::new(CELL, CELL)))?;
+        let cell = Rect::new(0.0, 0.0, CELL as f32, CELL as f32);
+        let panel = SliceDef::new("panel", 0..usize::MAX, cell)
+            .with_center(Rect::around(cell.center(), cell.size() / 2.0));
+        let cells = SheetDef::grid("cells", [texture], Grid::new(CELL, CELL));
+        let sheet = sheets.add_sheet(cells.with_slices([panel]))?;
         let first =
             sheets.sheet(sheet).and_then(|sheet| sheet.frame(0)).ok_or("the sheet is empty")?;
         // Wide enough that even an elastic overshoot stays in view.

@@ -2,7 +2,7 @@
 
 use tempora::hecs::Component;
 use tempora::prelude::*;
-use tempora::{Dissolve, Flash, Inherit, Outline, SolidFade, VisualOffset};
+use tempora::{Dissolve, Flash, Inherit, NineSlice, Outline, SolidFade, VisualOffset};
 
 use super::drawing::Drawn;
 use super::{Animated, aged_world, clips, motions};
@@ -89,13 +89,19 @@ pub(crate) fn effects(anim: Animations, count: usize) -> Result<Box<dyn Scenario
     Ok(Box::new(drawn))
 }
 
+pub(crate) fn panels(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    let mut drawn = moving(anim, count)?;
+    add_beside::<Sprite>(&mut drawn.scene.world, NineSlice::new("panel"))?;
+    Ok(Box::new(drawn))
+}
+
 /// Gives `component` to every entity that has a `C`, and returns those.
 fn add_beside<C: Component>(
     world: &mut World,
-    component: impl Component + Copy,
+    component: impl Component + Clone,
 ) -> Result<Vec<Entity>> {
     let entities = Vec::from_iter(world.query_mut::<Entity>().with::<&C>());
-    entities.iter().try_for_each(|&entity| world.insert_one(entity, component))?;
+    entities.iter().try_for_each(|&entity| world.insert_one(entity, component.clone()))?;
     Ok(entities)
 }
 

@@ -9,6 +9,7 @@ pub(crate) mod draw_number;
 pub(crate) mod effects;
 pub(crate) mod fields;
 pub(crate) mod hierarchy;
+pub(crate) mod nine_slice;
 pub(crate) mod pixel_grid;
 pub(crate) mod socket;
 pub(crate) mod sprite;

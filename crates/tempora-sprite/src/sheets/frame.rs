@@ -1,6 +1,6 @@
 //! One picture of a sheet, as an atlas describes it.
 
-use glam::{IVec2, UVec2, Vec2};
+use glam::{IVec2, UVec2, Vec2, Vec2Swizzles, uvec2};
 use serde::{Deserialize, Serialize};
 use tempora_core::Name;
 
@@ -114,6 +114,29 @@ impl Frame {
             Rotation::Clockwise | Rotation::Anticlockwise => {
                 UVec2::new(self.rect.height, self.rect.width)
             }
+        }
+    }
+
+    /// The texels from `min` up to `max` of the upright, untrimmed picture, as a frame whose top left
+    /// corner and pivot are at `min`. It is empty if they have all been trimmed away.
+    pub(crate) fn part(&self, min: IVec2, max: IVec2) -> Self {
+        let kept = self.trimmed_size();
+        let within_kept =
+            |at: IVec2| at.saturating_sub(self.trim_offset).max(IVec2::ZERO).as_uvec2().min(kept);
+        let (start, end) = (within_kept(min), within_kept(max.max(min)));
+        let (corner, size) = match self.rotation {
+            Rotation::None => (start, end - start),
+            Rotation::Clockwise => (uvec2(kept.y - end.y, start.x), (end - start).yx()),
+            Rotation::Anticlockwise => (uvec2(start.y, kept.x - end.x), (end - start).yx()),
+        };
+        let corner = self.rect.position() + corner;
+        Self {
+            name: None,
+            rect: PixelRect::new(corner.x, corner.y, size.x, size.y),
+            trim_offset: self.trim_offset.saturating_sub(min).max(IVec2::ZERO),
+            source_size: max.saturating_sub(min).max(IVec2::ZERO).as_uvec2(),
+            pivot: Vec2::ZERO,
+            ..*self
         }
     }
 

@@ -20,12 +20,15 @@ pub struct SliceDef {
     pub bounds: Rect,
     /// Where a [`Socket`](crate::Socket) attaches, in the same texels. The centre by default.
     pub pivot: Vec2,
+    /// The part that a [`NineSlice`](crate::NineSlice) stretches, in the same texels. All of it by
+    /// default.
+    pub center: Rect,
 }
 
 impl SliceDef {
     /// An area whose pivot is its centre.
     pub fn new(name: impl Into<Name>, frames: Range<usize>, bounds: Rect) -> Self {
-        Self { name: name.into(), frames, bounds, pivot: bounds.center() }
+        Self { name: name.into(), frames, bounds, pivot: bounds.center(), center: bounds }
     }
 
     /// Sets the [`pivot`](Self::pivot).
@@ -34,8 +37,14 @@ impl SliceDef {
         Self { pivot, ..self }
     }
 
+    /// Sets the [`center`](Self::center).
+    #[must_use]
+    pub fn with_center(self, center: Rect) -> Self {
+        Self { center, ..self }
+    }
+
     pub(super) fn is_finite(&self) -> bool {
-        self.bounds.size().is_finite() && self.pivot.is_finite()
+        self.bounds.size().is_finite() && self.center.size().is_finite() && self.pivot.is_finite()
     }
 
     /// What a sheet sorts its slices by.

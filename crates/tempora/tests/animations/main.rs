@@ -11,6 +11,7 @@ mod interruptions;
 mod long_steps;
 mod machines;
 mod memory;
+mod nine_slices;
 mod particles;
 mod pooling;
 mod reversing;

@@ -1,7 +1,7 @@
 //! What characters are made of, as files write it.
 
 use tempora::prelude::*;
-use tempora::{Dissolve, Flash, Inherit, Outline};
+use tempora::{Dissolve, Flash, Inherit, NineSlice, Outline, Rect};
 
 use crate::support::*;
 
@@ -157,4 +157,20 @@ fn an_emitter_takes_stops_and_can_be_a_lingering_ribbon() {
     assert_eq!((oldest.size, oldest.color), (6.0, Color::rgb(0.5, 0.5, 0.5)));
     assert!(trail.def().ribbon && trail.def().linger);
     assert_refused(&body.replace("(0.5,", "(50,"), "`color_gradient` must be in order");
+}
+
+#[test]
+fn a_panel_stretches_the_centre_that_its_sheet_gives() {
+    let body = r#"
+        sheets: {"ui": (file: "page.png", grid: (cell: (4, 4)), slices: [
+            (name: "box", keys: [(bounds: (1, 0, 3, 4), center: (1, 1, 1, 2))]),
+        ])},
+        entities: [(name: "menu", sprite: (frame: "ui#0", size: (30, 20), nine_slice: "box"))]"#;
+    let mut game = Game::default();
+    let menu = game.spawn(body).entity("menu").unwrap();
+    let frame = game.get::<Sprite>(menu).frame;
+    assert_eq!(game.sheets.slice(frame, "box").unwrap().center, Rect::new(2.0, 1.0, 1.0, 2.0));
+    assert_eq!(game.world.get::<&NineSlice>(menu).unwrap().slice, "box");
+    assert_refused(&body.replace(r#"slice: "box""#, r#"slice: "bix""#), "did you mean \"box\"");
+    assert_refused(&body.replace("size:", "outline: (), size:"), "cannot have both");
 }

@@ -41,6 +41,7 @@ mod inheriting;
 mod key;
 mod lanes;
 mod memory;
+mod nine_slice;
 mod placing;
 mod quad;
 mod radix;

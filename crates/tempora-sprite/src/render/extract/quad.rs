@@ -21,10 +21,11 @@ pub(super) struct UntintedQuad {
 /// One frame as a sprite shows it, which makes one quad.
 #[derive(Clone, Copy)]
 pub(super) struct ShownFrame<'a> {
-    sprite: &'a Sprite,
+    pub(super) sprite: &'a Sprite,
+    pub(super) id: FrameId,
     geometry: &'a FrameGeometry,
-    offset: Vec2,
-    tint: Color,
+    pub(super) offset: Vec2,
+    pub(super) tint: Color,
 }
 
 impl<'a> ShownFrame<'a> {
@@ -99,7 +100,7 @@ impl<'a> ShownFrame<'a> {
         tint: Color,
         sheets: &'a Sheets,
     ) -> Option<Self> {
-        Some(Self { sprite, geometry: sheets.geometry(frame)?, offset, tint })
+        Some(Self { sprite, id: frame, geometry: sheets.geometry(frame)?, offset, tint })
     }
 
     /// The stretch of the frame that the sprite's own size makes, and the shift that its own pivot

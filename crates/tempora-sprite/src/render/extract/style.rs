@@ -5,10 +5,11 @@ use std::ops::Range;
 use glam::Affine2;
 use hecs::{Archetype, ArchetypeColumn};
 
+use super::nine_slice::nine_quads;
 use super::quad::{ShownFrame, UntintedQuad};
 use crate::components::effects::saturate;
 use crate::components::pixel_grid::PixelGrid;
-use crate::{Blend, Dissolve, Flash, Instance, Outline, Sheets, SolidFade, Sprite};
+use crate::{Blend, Dissolve, Flash, Instance, NineSlice, Outline, Sheets, SolidFade, Sprite};
 
 /// Those that one entity has.
 #[derive(Clone, Copy, Default)]
@@ -17,6 +18,7 @@ pub(super) struct Style<'a> {
     pub(super) flash: Option<&'a Flash>,
     pub(super) outline: Option<&'a Outline>,
     pub(super) dissolve: Option<&'a Dissolve>,
+    pub(super) nine_slice: Option<&'a NineSlice>,
 }
 
 impl Style<'_> {
@@ -40,7 +42,10 @@ impl Style<'_> {
             ..quad
         };
         // Both outlines of a cross-fade come first, so that neither lies over the other's frame.
-        if let Some(outline) = self.outline.filter(|it| it.quarters() > 0) {
+        // A panel has none, since that of each piece would stretch with it.
+        if let Some(outline) =
+            self.outline.filter(|it| it.quarters() > 0 && self.nine_slice.is_none())
+        {
             for frame in frames().flatten() {
                 emit(Some(dissolved(outline_of(frame.quad_on(grid, to_world), outline))));
             }
@@ -50,10 +55,18 @@ impl Style<'_> {
                 emit(None);
                 continue;
             };
-            let quad = dissolved(frame.quad_on(grid, to_world));
-            match self.flash.filter(|it| it.share() > 0.0) {
-                Some(flash) => flashed(quad, flash).into_iter().map(Some).for_each(&mut emit),
-                None => emit(Some(quad)),
+            let mut paint = |quad| match self.flash.filter(|it| it.share() > 0.0) {
+                Some(flash) => {
+                    flashed(dissolved(quad), flash).into_iter().map(Some).for_each(&mut emit)
+                }
+                None => emit(Some(dissolved(quad))),
+            };
+            if let Some(slice) = self.nine_slice.and_then(|it| it.slice_of(frame.id, sheets))
+                && let Some(whole) = sheets.frame(frame.id)
+            {
+                nine_quads(frame, whole, slice, grid, to_world).for_each(paint);
+            } else {
+                paint(frame.quad_on(grid, to_world));
             }
         }
     }
@@ -64,6 +77,7 @@ impl Style<'_> {
         self.flash.is_none_or(|it| it.share() == 0.0)
             && self.outline.is_none_or(|it| it.quarters() == 0)
             && self.dissolve.is_none_or(|it| it.level() == 0)
+            && self.nine_slice.is_none()
     }
 }
 
@@ -73,6 +87,7 @@ pub(super) struct StyleColumns<'w> {
     flashes: Option<ArchetypeColumn<'w, Flash>>,
     outlines: Option<ArchetypeColumn<'w, Outline>>,
     dissolves: Option<ArchetypeColumn<'w, Dissolve>>,
+    nine_slices: Option<ArchetypeColumn<'w, NineSlice>>,
 }
 
 impl<'w> StyleColumns<'w> {
@@ -82,6 +97,7 @@ impl<'w> StyleColumns<'w> {
             flashes: archetype.get::<&Flash>(),
             outlines: archetype.get::<&Outline>(),
             dissolves: archetype.get::<&Dissolve>(),
+            nine_slices: archetype.get::<&NineSlice>(),
         }
     }
 
@@ -92,6 +108,7 @@ impl<'w> StyleColumns<'w> {
             flash: self.flashes.as_ref().map(|column| &column[row]),
             outline: self.outlines.as_ref().map(|column| &column[row]),
             dissolve: self.dissolves.as_ref().map(|column| &column[row]),
+            nine_slice: self.nine_slices.as_ref().map(|column| &column[row]),
         }
     }
 
@@ -99,7 +116,11 @@ impl<'w> StyleColumns<'w> {
     /// a crowd can keep its flashes between hits.
     #[inline]
     pub(super) fn styled_lanes(&self, rows: Range<usize>) -> u64 {
-        if self.flashes.is_none() && self.outlines.is_none() && self.dissolves.is_none() {
+        if self.flashes.is_none()
+            && self.outlines.is_none()
+            && self.dissolves.is_none()
+            && self.nine_slices.is_none()
+        {
             return 0;
         }
         rows.rev().fold(0, |lanes, row| lanes << 1 | u64::from(!self.row(row).is_plain()))

@@ -70,11 +70,12 @@ impl Entry {
             require(doc.parent.is_some(), "only an entity with a `parent` can be in a socket")?;
             scope.assets.check_slice(slice).map(|()| Socket::new(slice))
         });
+        let looks = doc.sprite.as_ref().map(|sprite| Looks::new(sprite, scope.assets));
         all! {
             animator = animator;
             socket = socket.transpose().in_field("socket");
             inherit = inherit(doc).in_field("inherit");
-            looks = doc.sprite.as_ref().map_or(Ok(Looks::default()), Looks::new).in_field("sprite");
+            looks = looks.transpose().map(Option::unwrap_or_default).in_field("sprite");
             adders = each("components", doc.components.iter(), |(name, raw)| {
                 let known = &scope.options.components;
                 let unknown = || UnknownName::new("component", name, known.keys());

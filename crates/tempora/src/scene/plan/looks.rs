@@ -4,8 +4,9 @@ use std::any::TypeId;
 
 use hecs::EntityBuilder;
 use tempora_assets::document::{FlashDoc, OutlineDoc, SpriteDoc};
-use tempora_sprite::{Dissolve, Flash, Outline, VisualOffset};
+use tempora_sprite::{Dissolve, Flash, NineSlice, Outline, VisualOffset};
 
+use super::assets::SceneAssets;
 use super::values::finite;
 use crate::scene::error::{ErrorContext, Result, all, require};
 
@@ -16,17 +17,23 @@ pub(super) struct Looks {
     flash: Option<Flash>,
     outline: Option<Outline>,
     dissolve: Option<Dissolve>,
+    nine_slice: Option<NineSlice>,
 }
 
 impl Looks {
-    pub(super) fn new(doc: &SpriteDoc) -> Result<Self> {
+    pub(super) fn new(doc: &SpriteDoc, assets: &SceneAssets) -> Result<Self> {
         let dissolve = doc.dissolve.map(|amount| up_to(1.0, amount).map(Dissolve::new));
+        let nine_slice = doc.nine_slice.as_ref().map(|name| {
+            require(doc.outline.is_none(), "a sprite cannot have both this and an `outline`")?;
+            assets.check_slice(name).map(|()| NineSlice::new(name))
+        });
         all! {
+            nine_slice = nine_slice.transpose().in_field("nine_slice");
             flash = doc.flash.as_ref().map(flash).transpose().in_field("flash");
             outline = doc.outline.as_ref().map(outline).transpose().in_field("outline");
             dissolve = dissolve.transpose().in_field("dissolve");
         }
-        Ok(Self { visual_offset: None, flash, outline, dissolve })
+        Ok(Self { visual_offset: None, flash, outline, dissolve, nine_slice })
     }
 
     /// Makes sure of a `component` that a tween writes to, and says whether it is one of these.
@@ -56,6 +63,9 @@ impl Looks {
         }
         if let Some(dissolve) = self.dissolve {
             entity.add(dissolve);
+        }
+        if let Some(nine_slice) = &self.nine_slice {
+            entity.add(nine_slice.clone());
         }
     }
 }
