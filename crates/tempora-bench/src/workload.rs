@@ -143,6 +143,8 @@ workloads! {
     FrameEffects "frame-effects",
     /// As frame, with every sprite a nine-slice panel.
     FramePanels "frame-panels",
+    /// As frame, recorded before the step and drawn halfway through it.
+    FrameSmooth "frame-smooth",
     /// As frame, halfway through a solid cross-fade.
     FrameFades "frame-fades",
     /// As frame-trees, with the children inheriting everything.
@@ -231,6 +233,7 @@ impl Workload {
             Self::FrameOffsets => frames::offsets(anim, entities),
             Self::FrameEffects => frames::effects(anim, entities),
             Self::FramePanels => frames::panels(anim, entities),
+            Self::FrameSmooth => frames::smooth(anim, entities),
             Self::Horde => horde::animated(anim, entities),
             #[cfg(feature = "gpu")]
             Self::Gpu => crate::workloads::gpu::rendered(anim, entities),
@@ -302,6 +305,7 @@ impl Workload {
             | Self::Backwards
             | Self::FrameFades
             | Self::FrameOffsets
+            | Self::FrameSmooth
             | Self::FramePanels
             | Self::FrameEffects
             | Self::Horde

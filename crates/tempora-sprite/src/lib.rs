@@ -7,6 +7,7 @@ mod animator;
 mod components;
 #[doc(hidden)]
 pub mod internal;
+mod interpolation;
 mod masks;
 mod parallax;
 mod particles;
@@ -28,6 +29,7 @@ pub use components::sprite::{Blend, CrossFade, SolidFade, Sprite};
 pub use components::transform::Transform;
 pub use components::visual_offset::VisualOffset;
 pub use components::world_slice::{WorldSlice, world_slice};
+pub use interpolation::{Interpolated, Interpolator};
 pub use parallax::{
     AxisPlacement, AxisView, LayerContent, LayerControl, LayerDef, LayerError, LayerSet, Parallax,
     ParallaxAxis, ParallaxLayer,

@@ -128,7 +128,7 @@ pub mod effects {
 pub mod drawing {
     pub use tempora_sprite::{
         Batch, Camera, CameraView, CpuRenderError, CpuRenderer, DrawCall, DrawList, DrawOrder,
-        DrawStats, Instance, Region, Text, bring_to_front,
+        DrawStats, Instance, Interpolated, Interpolator, Region, Text, bring_to_front,
     };
 }
 

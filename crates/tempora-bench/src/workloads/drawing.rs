@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use tempora::prelude::*;
-use tempora::{DrawList, DrawOrder, Grid, Image, Rect, SheetDef, SliceDef};
+use tempora::{DrawList, DrawOrder, Grid, Image, Interpolator, Rect, SheetDef, SliceDef};
 
 use super::{Animated, clips};
 use crate::motion::AREA;
@@ -22,6 +22,8 @@ pub(super) struct Drawn {
     pub(super) camera: Camera,
     /// A step fails if it culls more quads than this, since it would do less than it claims.
     pub(super) most_culled: usize,
+    /// With one, each frame is drawn halfway through its step.
+    pub(super) interpolator: Option<Interpolator>,
 }
 
 impl Drawn {
@@ -42,16 +44,25 @@ impl Drawn {
         let mut order = DrawOrder::new();
         order.sort_all_by_y(true);
         let (scene, list) = (Animated::new(anim), DrawList::new());
-        Ok((Self { scene, sheets, order, list, camera, most_culled: 0 }, first))
+        Ok((Self { scene, sheets, order, list, camera, most_culled: 0, interpolator: None }, first))
     }
 }
 
 impl Scenario for Drawn {
     fn step(&mut self) -> Result {
+        if let Some(interpolator) = &mut self.interpolator {
+            interpolator.record(&mut self.scene.world);
+        }
         self.scene.step()?;
         let Animated { world, anim } = &mut self.scene;
         self.list.set_simd(anim.simd());
-        self.list.extract(world, &mut self.order, &self.sheets, &self.camera, anim.executor());
+        let mut extract = |world: &mut World| {
+            self.list.extract(world, &mut self.order, &self.sheets, &self.camera, anim.executor());
+        };
+        match &mut self.interpolator {
+            Some(interpolator) => extract(&mut interpolator.interpolate(world, 0.5)),
+            None => extract(world),
+        }
         match self.list.stats().quads_culled {
             culled if culled <= self.most_culled => Ok(()),
             culled => Err(format!("{culled} quads are out of view").into()),

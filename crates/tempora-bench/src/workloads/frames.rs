@@ -2,7 +2,9 @@
 
 use tempora::hecs::Component;
 use tempora::prelude::*;
-use tempora::{Dissolve, Flash, Inherit, NineSlice, Outline, SolidFade, VisualOffset};
+use tempora::{
+    Dissolve, Flash, Inherit, Interpolator, NineSlice, Outline, SolidFade, VisualOffset,
+};
 
 use super::drawing::Drawn;
 use super::{Animated, aged_world, clips, motions};
@@ -92,6 +94,12 @@ pub(crate) fn effects(anim: Animations, count: usize) -> Result<Box<dyn Scenario
 pub(crate) fn panels(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
     let mut drawn = moving(anim, count)?;
     add_beside::<Sprite>(&mut drawn.scene.world, NineSlice::new("panel"))?;
+    Ok(Box::new(drawn))
+}
+
+pub(crate) fn smooth(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    let mut drawn = moving(anim, count)?;
+    drawn.interpolator = Some(Interpolator::new());
     Ok(Box::new(drawn))
 }
 

@@ -9,6 +9,7 @@ mod axis;
 mod control;
 mod def;
 mod engine;
+mod interpolation;
 mod layer;
 mod source;
 
@@ -16,5 +17,6 @@ pub use axis::{AxisPlacement, AxisView, ParallaxAxis};
 pub use control::LayerControl;
 pub use def::{LayerContent, LayerDef, LayerError, LayerSet};
 pub use engine::Parallax;
+pub(crate) use interpolation::LayerTrack;
 pub use layer::ParallaxLayer;
 pub(crate) use source::LayerSource;

@@ -27,6 +27,7 @@ mod def;
 mod emitter;
 mod engine;
 mod evaluate;
+mod interpolation;
 mod lingering;
 mod pool;
 mod quads;
@@ -46,6 +47,7 @@ pub use def::{Between, Burst, EmitterDef, EmitterShape, MarkerBurst, ParticleSpa
 pub use emitter::{Emitter, Emitters};
 pub use engine::Particles;
 pub use evaluate::Particle;
+pub(crate) use interpolation::EmitterTrack;
 pub use lingering::{Lingering, detach_emitters};
 pub(crate) use saved::SavedEmitters;
 pub use snapshot::{clone_settings, clone_without_particles};

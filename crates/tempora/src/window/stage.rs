@@ -10,8 +10,8 @@ use tempora_assets::internal::name_stem;
 use tempora_assets::{InstalledSheet, LoadError, LoadErrorKind};
 use tempora_core::{Color, Time};
 use tempora_sprite::{
-    Camera, DrawList, DrawOrder, Image, PixelRect, Region, Sheets, Text, VisualOffset,
-    follow_sockets,
+    Camera, DrawList, DrawOrder, Image, Interpolator, PixelRect, Region, Sheets, Text,
+    VisualOffset, follow_sockets,
 };
 
 use super::overlay::Overlay;
@@ -56,6 +56,11 @@ pub struct Stage {
     /// How far the animations are about to be stepped: the time since the frame before, up to a
     /// quarter of a second, or 1/60 s when headless. The closure may change it, to pause or to step.
     pub dt: Time,
+    /// For a closure that takes fixed steps of its own, and records before each.
+    pub interpolator: Interpolator,
+    /// How far from the interpolator's last record towards the present the frame is drawn. At 1,
+    /// the default, it is not used.
+    pub alpha: f32,
     size: UVec2,
     scale_factor: f32,
     headless: bool,
@@ -81,6 +86,8 @@ impl Stage {
             background: Color::hex(0x1b1e2b),
             input: Input::default(),
             dt: FIXED_STEP,
+            interpolator: Interpolator::new(),
+            alpha: 1.0,
             size,
             scale_factor: 1.0,
             headless: true,
@@ -287,17 +294,19 @@ impl Stage {
     /// Whether the lists draw on a target that no camera will draw on in the coming frame.
     pub(super) fn abandons_a_target(&self) -> bool {
         let mut targets = self.lists.iter().filter_map(|list| list.view().camera().target);
-        targets.any(|target| self.cameras().all(|(_, camera)| camera.target != Some(target)))
+        let cameras = || cameras(&self.world, self.main_camera, &self.other_cameras);
+        targets.any(|target| cameras().all(|(_, camera)| camera.target != Some(target)))
     }
 
     /// Fills a list for each camera.
     pub(super) fn extract(&mut self) {
-        let cameras: Vec<_> = self.cameras().collect();
+        let mut world = self.interpolator.interpolate(&mut self.world, self.alpha);
+        let cameras: Vec<_> = cameras(&world, self.main_camera, &self.other_cameras).collect();
         self.lists.resize_with(cameras.len(), DrawList::new);
         for ((entity, camera), list) in cameras.into_iter().zip(&mut self.lists) {
             let executor = self.animations.executor();
             list.set_simd(self.animations.simd());
-            list.extract(&mut self.world, &mut self.order, &self.sheets, &camera, executor);
+            list.extract(&mut world, &mut self.order, &self.sheets, &camera, executor);
             self.overlay.draw(entity, entity == self.main_camera, list, &self.sheets);
             self.meter.frame.add_camera(&list.stats());
         }
@@ -322,16 +331,6 @@ impl Stage {
         Report { frames, stats, picture: None, adapter: None, no_window: None, advice: None }
     }
 
-    fn cameras(&self) -> impl Iterator<Item = (Entity, Camera)> {
-        let others = self.other_cameras.iter().filter(|entity| **entity != self.main_camera);
-        let entities = std::iter::once(&self.main_camera).chain(others);
-        entities.filter_map(|&entity| {
-            let camera = *self.world.get::<&Camera>(entity).ok()?;
-            let offset = self.world.get::<&VisualOffset>(entity);
-            Some((entity, offset.map_or(camera, |offset| offset.apply_to_camera(camera))))
-        })
-    }
-
     fn fit_viewport(&mut self) {
         let (fill, size) = (self.fill_window, self.size);
         let camera = self.camera();
@@ -339,6 +338,20 @@ impl Stage {
             camera.viewport = PixelRect::of_size(size);
         }
     }
+}
+
+/// The cameras to draw with, in order.
+fn cameras(
+    world: &World,
+    main: Entity,
+    others: &[Entity],
+) -> impl Iterator<Item = (Entity, Camera)> {
+    let others = others.iter().copied().filter(move |&entity| entity != main);
+    std::iter::once(main).chain(others).filter_map(|entity| {
+        let camera = *world.get::<&Camera>(entity).ok()?;
+        let offset = world.get::<&VisualOffset>(entity);
+        Some((entity, offset.map_or(camera, |offset| offset.apply_to_camera(camera))))
+    })
 }
 
 impl Default for Stage {

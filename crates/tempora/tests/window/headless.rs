@@ -208,3 +208,19 @@ fn presses_releases_and_the_wheel_last_for_one_frame() {
     });
     assert_eq!(seen, [[true; 4], [false; 4]]);
 }
+
+#[test]
+fn a_stage_draws_between_the_steps_that_its_closure_records() {
+    let row_after = |distance: f32, alpha: f32| {
+        let (mut stage, square) = stage_with_square(2);
+        let (_, row) = run(&mut stage, 1, |stage| {
+            stage.interpolator.record(&mut stage.world);
+            stage.world.get::<&mut Transform>(square).unwrap().position.x += distance;
+            stage.camera().position.x -= distance;
+            stage.alpha = alpha;
+        });
+        row
+    };
+    assert_eq!(row_after(4.0, 0.25), row_after(1.0, 1.0));
+    assert_ne!(row_after(4.0, 0.25), row_after(0.0, 1.0));
+}
