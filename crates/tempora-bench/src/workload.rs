@@ -145,6 +145,10 @@ workloads! {
     FramePanels "frame-panels",
     /// As frame, recorded before the step and drawn halfway through it.
     FrameSmooth "frame-smooth",
+    /// As frame, with a camera mask on every sprite that leaves half of them out.
+    FrameMasks "frame-masks",
+    /// As frame, with every sprite in screen space.
+    FrameScreen "frame-screen",
     /// As frame, halfway through a solid cross-fade.
     FrameFades "frame-fades",
     /// As frame-trees, with the children inheriting everything.
@@ -234,6 +238,8 @@ impl Workload {
             Self::FrameEffects => frames::effects(anim, entities),
             Self::FramePanels => frames::panels(anim, entities),
             Self::FrameSmooth => frames::smooth(anim, entities),
+            Self::FrameMasks => frames::masks(anim, entities),
+            Self::FrameScreen => frames::on_screen(anim, entities),
             Self::Horde => horde::animated(anim, entities),
             #[cfg(feature = "gpu")]
             Self::Gpu => crate::workloads::gpu::rendered(anim, entities),
@@ -305,6 +311,8 @@ impl Workload {
             | Self::Backwards
             | Self::FrameFades
             | Self::FrameOffsets
+            | Self::FrameMasks
+            | Self::FrameScreen
             | Self::FrameSmooth
             | Self::FramePanels
             | Self::FrameEffects

@@ -17,6 +17,7 @@ mod row_entities;
 mod sheets;
 
 pub use animator::{AnimatorControl, AnimatorEvent, Animators, IdOrName};
+pub use components::audience::{CameraMask, ScreenSpace};
 pub use components::camera::{Camera, CameraView};
 pub use components::effects::{Dissolve, Flash, Outline};
 pub use components::fields::built_in_fields;

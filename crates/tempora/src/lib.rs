@@ -127,8 +127,9 @@ pub mod effects {
 /// Cameras, the draw lists that gather what they see, and the CPU renderer.
 pub mod drawing {
     pub use tempora_sprite::{
-        Batch, Camera, CameraView, CpuRenderError, CpuRenderer, DrawCall, DrawList, DrawOrder,
-        DrawStats, Instance, Interpolated, Interpolator, Region, Text, bring_to_front,
+        Batch, Camera, CameraMask, CameraView, CpuRenderError, CpuRenderer, DrawCall, DrawList,
+        DrawOrder, DrawStats, Instance, Interpolated, Interpolator, Region, ScreenSpace, Text,
+        bring_to_front,
     };
 }
 

@@ -30,6 +30,10 @@ record! {
         scale: Vary<Scale> = Vary::One(Scale::Uniform(1.0)),
         /// The clock that all of it follows. Its parent's by default.
         group: Option<Name> = None,
+        /// The channels, from 0 to 31, of the cameras that draw it. Its parent's by default.
+        mask: Option<Vec<u32>> = None,
+        /// Whether it and its descendants are placed in the view, and not in the world.
+        screen_space: bool = false,
         /// Its picture.
         sprite: Option<SpriteDoc> = None,
         /// What plays clips on its sprite. It gets a plain sprite if it has none.
@@ -179,5 +183,7 @@ record! {
         viewport: Option<[u32; 4]> = None,
         /// Whether it keeps texels square and still.
         pixel_perfect: bool = false,
+        /// The channels that it draws, from 0 to 31.
+        mask: Vec<u32> = vec![0],
     }
 }

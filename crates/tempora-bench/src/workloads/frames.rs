@@ -3,7 +3,8 @@
 use tempora::hecs::Component;
 use tempora::prelude::*;
 use tempora::{
-    Dissolve, Flash, Inherit, Interpolator, NineSlice, Outline, SolidFade, VisualOffset,
+    CameraMask, Dissolve, Flash, Inherit, Interpolator, NineSlice, Outline, ScreenSpace, SolidFade,
+    VisualOffset,
 };
 
 use super::drawing::Drawn;
@@ -100,6 +101,23 @@ pub(crate) fn panels(anim: Animations, count: usize) -> Result<Box<dyn Scenario>
 pub(crate) fn smooth(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
     let mut drawn = moving(anim, count)?;
     drawn.interpolator = Some(Interpolator::new());
+    Ok(Box::new(drawn))
+}
+
+pub(crate) fn masks(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    let mut drawn = moving(anim, count)?;
+    let world = &mut drawn.scene.world;
+    for entity in add_beside::<Sprite>(world, CameraMask::DEFAULT)?.into_iter().step_by(2) {
+        *world.get::<&mut CameraMask>(entity)? = CameraMask(0b10);
+    }
+    Ok(Box::new(drawn))
+}
+
+pub(crate) fn on_screen(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    let mut drawn = moving(anim, count)?;
+    add_beside::<Sprite>(&mut drawn.scene.world, ScreenSpace)?;
+    // The viewport is the area itself, which an ease that overshoots can leave.
+    drawn.most_culled = count;
     Ok(Box::new(drawn))
 }
 

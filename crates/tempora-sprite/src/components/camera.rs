@@ -2,11 +2,12 @@
 
 use bytemuck::Zeroable;
 use glam::{Affine2, Mat2, Vec2};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
+use tempora_core::internal::saving::{Incidental, incidental_if_default};
 
 use super::pixel_grid::{PixelGrid, round_half_up};
 use super::transform::direction;
-use crate::{Instance, PixelRect, Rect, TextureId};
+use crate::{CameraMask, Instance, PixelRect, Rect, TextureId};
 
 /// A window on the world. It can be a component, so that tweens can move it.
 ///
@@ -39,6 +40,21 @@ pub struct Camera {
     /// The [external](crate::Texture::external) texture that is drawn on, if not the host's
     /// surface. Quads that show this very texture are left out of the camera's draw calls.
     pub target: Option<TextureId>,
+    /// It draws the entities whose masks share a channel with this.
+    #[serde(default, serialize_with = "incidental_if_default")]
+    pub mask: CameraMask,
+    /// Screen pixels per pixel of an entity in [`ScreenSpace`](crate::ScreenSpace). 1 by default.
+    #[serde(default = "one", serialize_with = "incidental_if_one")]
+    pub screen_scale: f32,
+}
+
+fn one() -> f32 {
+    1.0
+}
+
+/// Keeps the checksums of games that leave the scale alone as they were before it existed.
+fn incidental_if_one<S: Serializer>(scale: &f32, to: S) -> Result<S::Ok, S::Error> {
+    if *scale == 1.0 { Incidental(scale).serialize(to) } else { scale.serialize(to) }
 }
 
 impl Camera {
@@ -51,6 +67,8 @@ impl Camera {
             viewport: PixelRect::new(0, 0, width, height),
             pixel_perfect: false,
             target: None,
+            mask: CameraMask::DEFAULT,
+            screen_scale: 1.0,
         }
     }
 
@@ -93,6 +111,18 @@ impl Camera {
     #[must_use]
     pub const fn with_target(self, target: TextureId) -> Self {
         Self { target: Some(target), ..self }
+    }
+
+    /// Sets the [`mask`](Self::mask).
+    #[must_use]
+    pub const fn with_mask(self, mask: CameraMask) -> Self {
+        Self { mask, ..self }
+    }
+
+    /// Sets the [`screen_scale`](Self::screen_scale).
+    #[must_use]
+    pub const fn with_screen_scale(self, screen_scale: f32) -> Self {
+        Self { screen_scale, ..self }
     }
 
     /// Where a point of the world is on the screen.

@@ -4,6 +4,7 @@
 //! a sprite's frame, and [extraction](crate::render::extract) reads them. The components of
 //! animators, emitters and parallax layers live with their engines.
 
+pub(crate) mod audience;
 pub(crate) mod camera;
 pub(crate) mod draw_number;
 pub(crate) mod effects;

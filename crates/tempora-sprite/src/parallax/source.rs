@@ -8,10 +8,10 @@ use super::axis::{AxisPlacement, AxisView, ParallaxAxis};
 use super::def::{LayerContent, LayerSet};
 use super::layer::ParallaxLayer;
 use crate::render::extract::{
-    ExtractContext, OrderPlace, QuadGroupId, QuadGroups, QuadSource, TextureSummary, Tier,
+    ExtractContext, OrderPlace, QuadGroupId, QuadGroups, QuadSource, Space, TextureSummary, Tier,
 };
 use crate::sheets::FrameGeometry;
-use crate::{Instance, world_transform};
+use crate::{CameraMask, Instance, ScreenSpace, world_transform};
 
 /// A layer that needs more tiles than this to cover the view is skipped.
 const MAX_TILES: usize = 1 << 20;
@@ -21,7 +21,14 @@ pub(crate) struct LayerSource;
 
 impl QuadSource for LayerSource {
     fn collect(&self, context: &ExtractContext<'_>, groups: &mut QuadGroups) {
-        for (entity, layer) in &mut context.world.query::<(Entity, &ParallaxLayer)>() {
+        let mut layers =
+            context
+                .world
+                .query::<(Entity, &ParallaxLayer, Option<&CameraMask>, Option<&ScreenSpace>)>();
+        for (entity, layer, mask, screen_space) in &mut layers {
+            if Space::of(screen_space) != context.space {
+                continue;
+            }
             let tier = match layer.def.set {
                 LayerSet::Behind => Tier::Behind,
                 LayerSet::InFront => Tier::InFront,
@@ -37,7 +44,7 @@ impl QuadSource for LayerSource {
                 LayerContent::Tree => {
                     groups.push_tree(entity, place, tree_shift(context, entity, layer));
                 }
-                LayerContent::Texture(_) if !layer.def.visible => {}
+                LayerContent::Texture(_) if !layer.def.visible || !context.admits(mask) => {}
                 LayerContent::Texture(_) if context.view.bounds().is_none() => {
                     groups.count_culled(1);
                 }

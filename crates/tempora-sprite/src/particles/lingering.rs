@@ -4,13 +4,13 @@
 //! other.
 
 use glam::{Affine2, vec2};
-use hecs::{Entity, World};
+use hecs::{Component, Entity, World};
 use serde::{Deserialize, Serialize};
 use smallvec::smallvec;
 use tempora_core::Time;
 
 use super::emitter::{Emitter, Emitters};
-use crate::Transform;
+use crate::{CameraMask, ScreenSpace, Transform};
 
 /// Marks an entity that exists only for the particles of its one emitter.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -35,14 +35,22 @@ pub fn detach_emitters(world: &mut World, entity: Entity) {
         let (time, state) = (emitter.time(), emitter.wake());
         state.playing = false;
         state.stream.set_rate(time, 0.0);
-        spawn_lingering(world, emitter);
+        let lingering = spawn_lingering(world, emitter);
+        copy::<CameraMask>(world, entity, lingering);
+        copy::<ScreenSpace>(world, entity, lingering);
+    }
+}
+
+fn copy<C: Component + Copy>(world: &mut World, from: Entity, to: Entity) {
+    if let Ok(&component) = world.query_one_mut::<&C>(from) {
+        _ = world.insert_one(to, component);
     }
 }
 
 /// Gives a stopped emitter an entity where it is, for as long as a particle can live.
-pub(super) fn spawn_lingering(world: &mut World, emitter: Emitter) {
+pub(super) fn spawn_lingering(world: &mut World, emitter: Emitter) -> Entity {
     let until = (emitter.time() + emitter.def().lifetime.max).min(Time::LIMIT);
-    world.spawn((unsheared(emitter.pose()), Emitters(smallvec![emitter]), Lingering { until }));
+    world.spawn((unsheared(emitter.pose()), Emitters(smallvec![emitter]), Lingering { until }))
 }
 
 /// Despawns the lingering entities whose time is up.

@@ -30,7 +30,7 @@ impl ParticleSource {
     pub(crate) fn cull(&mut self, context: &ExtractContext<'_>) {
         let (world, mut rows) = (context.world, 0);
         self.in_use = 0;
-        for (index, archetype) in with_emitters(world) {
+        for (index, archetype) in with_emitters(world).filter(|(_, it)| context.may_draw(it)) {
             let len = archetype.len() as usize;
             for start in (0..len).step_by(RUN_ROWS) {
                 if self.runs.len() == self.in_use {

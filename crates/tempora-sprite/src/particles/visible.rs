@@ -23,12 +23,12 @@ use super::emitter::{Emitter, Emitters};
 use super::evaluate::STRIP_BLOCKS;
 use super::quads::TimedBlocks;
 use super::ribbon::ribbon_quads;
-use crate::Instance;
 use crate::components::hierarchy::Links;
 use crate::masks::{MASK_ROWS, mask_of};
 use crate::render::extract::{
     ExtractContext, OrderPlace, QuadGroupId, QuadGroups, TextureSummary, Tier, release_excess,
 };
+use crate::{CameraMask, Instance};
 
 /// Roughly what it costs to cull one particle and write its quad.
 const PARTICLE_NANOS: usize = 8;
@@ -120,6 +120,7 @@ impl VisibleParticles {
         let (archetype, column) = self.rows.borrow(context.world);
         let (range, anchors) = (self.rows.range.clone(), AnchorColumns::borrow(archetype));
         let anchors = anchors.rows(links);
+        let camera_masks = archetype.get::<&CameraMask>();
         let mut masks = column[range.clone()].chunks(MASK_ROWS).zip(range.step_by(MASK_ROWS));
         let mut waiting = SmallVec::<[_; LOOK_AHEAD + MASK_ROWS]>::new();
         loop {
@@ -142,6 +143,9 @@ impl VisibleParticles {
             }
             for &(emitter, address) in waiting.iter().filter(|(it, _)| it.inner().is_drawn()) {
                 let (def, row) = (emitter.def(), address.row as usize);
+                if camera_masks.as_ref().is_some_and(|masks| !context.admits(Some(&masks[row]))) {
+                    continue;
+                }
                 let is_local = def.space == ParticleSpace::Local;
                 let to_world = is_local.then(|| anchors.pose(row, def.flip_with_sprite));
                 self.cull_by_bounds(context, address, archetype.ids()[row], emitter, to_world);

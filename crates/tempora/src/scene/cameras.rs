@@ -34,12 +34,16 @@ impl Scene {
         }
         let margin = ((surface.as_vec2() - view.as_vec2() * scale) / 2.0).floor();
         let on_surface = |point: Vec2| (margin + point * scale).round().as_uvec2().min(surface);
+        let has_screen_space = self.plan.entries.iter().any(|entry| entry.fixed.is_on_screen);
         for camera in &mut cameras {
             let corner = camera.viewport.position().as_vec2();
             let min = on_surface(corner);
             let size = on_surface(corner + camera.viewport.size().as_vec2()) - min;
             camera.viewport = PixelRect::new(min.x, min.y, size.x, size.y);
             camera.zoom *= scale;
+            if has_screen_space {
+                camera.screen_scale *= scale;
+            }
             // Rounding the zoom would crop the view, or show more than it.
             camera.pixel_perfect &= scale >= 1.0;
         }

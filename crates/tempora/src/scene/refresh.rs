@@ -68,7 +68,7 @@ fn update_entity(host: &mut Host<'_>, entity: Entity, copy: usize, old: &Entry, 
     });
     let cameras = old.live.camera.zip(new.live.camera);
     edit(host.world, entity, cameras, |target: &mut Camera, old, new| {
-        patch!(target, old, new: zoom, rotation, viewport, pixel_perfect);
+        patch!(target, old, new: zoom, rotation, viewport, pixel_perfect, mask);
     });
     if let Some(def) = new.live.layer.filter(|_| old.live.layer != new.live.layer) {
         _ = host.animations.layer(host.world, entity).and_then(|mut layer| layer.set_def(def));

@@ -194,6 +194,14 @@ impl Stage {
         Some(camera.screen_to_world(self.input.pointer()?))
     }
 
+    /// The entity of the top sprite that the last frame showed at a point of the window, such as
+    /// the [pointer](Input::pointer). See [`DrawList::pick`].
+    pub fn pick(&self, point: Vec2) -> Option<Entity> {
+        let mut shown =
+            self.lists.iter().rev().filter(|list| list.view().camera().target.is_none());
+        shown.find_map(|list| list.pick(&self.world, &self.sheets, point))
+    }
+
     /// Draws text in this frame, above what the main camera sees.
     pub fn draw_text(&mut self, text: &Text<'_>) {
         self.overlay.text(None, text);

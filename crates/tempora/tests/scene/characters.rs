@@ -1,7 +1,7 @@
 //! What characters are made of, as files write it.
 
 use tempora::prelude::*;
-use tempora::{Dissolve, Flash, Inherit, NineSlice, Outline, Rect};
+use tempora::{CameraMask, Dissolve, Flash, Inherit, NineSlice, Outline, Rect, ScreenSpace};
 
 use crate::support::*;
 
@@ -173,4 +173,18 @@ fn a_panel_stretches_the_centre_that_its_sheet_gives() {
     assert_eq!(game.world.get::<&NineSlice>(menu).unwrap().slice, "box");
     assert_refused(&body.replace(r#"slice: "box""#, r#"slice: "bix""#), "did you mean \"box\"");
     assert_refused(&body.replace("size:", "outline: (), size:"), "cannot have both");
+}
+
+#[test]
+fn masks_and_screen_space_pass_down_and_scale_with_the_view() {
+    let body = r#"entities: [(camera: (mask: [0, 2])),
+        (name: "hud", screen_space: true, mask: [2]), (name: "heart", parent: "hud")]"#;
+    let mut game = Game::default();
+    let scene = game.spawn(body);
+    let heart = scene.entity("heart").unwrap();
+    assert_eq!(game.get::<CameraMask>(heart), CameraMask(0b100));
+    assert!(game.world.satisfies::<&ScreenSpace>(heart));
+    let camera = scene.cameras(&game.world, scene.view().size * 3)[0];
+    assert_eq!((camera.mask, camera.screen_scale), (CameraMask(0b101), 3.0));
+    assert_refused(&body.replace("[2]", "[32]"), "from 0 to 31, not 32");
 }

@@ -224,3 +224,12 @@ fn a_stage_draws_between_the_steps_that_its_closure_records() {
     assert_eq!(row_after(4.0, 0.25), row_after(1.0, 1.0));
     assert_ne!(row_after(4.0, 0.25), row_after(0.0, 1.0));
 }
+
+#[test]
+fn a_stage_picks_from_the_frame_that_it_last_drew() {
+    let (mut stage, square) = stage_with_square(2);
+    let (_, row) = run(&mut stage, 1, |_| {});
+    let picked = |x: u8| stage.pick(vec2(f32::from(x) + 0.5, 0.5)) == Some(square);
+    assert!(row.contains('R'));
+    assert_eq!(String::from_iter((0..8).map(|x| if picked(x) { 'R' } else { '.' })), row);
+}

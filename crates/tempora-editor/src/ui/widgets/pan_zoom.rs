@@ -119,6 +119,9 @@ impl ViewMapping {
     /// The camera that shows the same on a surface of this many pixels.
     pub(crate) fn camera(self, surface: UVec2) -> Camera {
         let zoom = self.zoom * surface.x as f32 / self.area.width().max(1.0);
-        Camera::new(surface.x, surface.y).with_position(self.center).with_zoom(zoom)
+        Camera::new(surface.x, surface.y)
+            .with_position(self.center)
+            .with_zoom(zoom)
+            .with_mask(tempora::CameraMask::ALL)
     }
 }

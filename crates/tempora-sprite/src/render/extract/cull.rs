@@ -4,7 +4,7 @@
 //! their timing deciding the order. So workers only list such sprites. They are then numbered in
 //! order of entity, and read on one thread.
 
-use hecs::{Archetype, World};
+use hecs::Archetype;
 use tempora_schedule::for_each_batch;
 
 use super::binner::QuadBinner;
@@ -45,7 +45,7 @@ impl Culler {
         layers: &[LayerOrder],
     ) {
         let world = context.world;
-        let any_parent = with_sprites(world).any(|(_, archetype)| archetype.has::<Parent>());
+        let any_parent = with_sprites(context).any(|(_, archetype)| archetype.has::<Parent>());
         let borrow_links = || any_parent.then(|| Links::for_drawing(world));
 
         let mut links = borrow_links();
@@ -96,13 +96,13 @@ impl Culler {
         links: Option<&Links<'_>>,
     ) {
         let rows: usize =
-            with_sprites(context.world).map(|(_, archetype)| archetype.len() as usize).sum();
+            with_sprites(context).map(|(_, archetype)| archetype.len() as usize).sum();
         // More workers than threads, so that a thread that starts late holds the others up less.
         let wanted = match context.executor.threads() {
             0 | 1 => 1,
             threads => threads.saturating_mul(2),
         };
-        let extra = usize::from(with_sprites(context.world).any(|(_, it)| inherits(it)));
+        let extra = usize::from(with_sprites(context).any(|(_, it)| inherits(it)));
         let count = wanted.min(rows / MIN_WORKER_ROWS).clamp(1, MAX_WORKERS - extra);
         let share = rows.div_ceil(count);
         self.workers.resize_with(1 + count + extra, WorkerBins::default);
@@ -119,7 +119,7 @@ impl Culler {
             // A worker's share is a range of the rows of all these archetypes laid end to end.
             let mut skip = (index - 1) * share;
             let mut left = share;
-            for (index, archetype) in with_sprites(context.world) {
+            for (index, archetype) in with_sprites(context) {
                 let start = skip.min(archetype.len() as usize);
                 let len = left.min(archetype.len() as usize - start);
                 if len > 0 {
@@ -139,8 +139,8 @@ impl Culler {
     }
 }
 
-/// The archetypes that hold any sprite, with their indices.
-fn with_sprites(world: &World) -> impl Iterator<Item = (usize, &Archetype)> {
-    let archetypes = world.archetypes().enumerate();
-    archetypes.filter(|(_, archetype)| !archetype.is_empty() && archetype.has::<Sprite>())
+/// The archetypes that hold any sprite that may be drawn, with their indices.
+fn with_sprites<'a>(context: &ExtractContext<'a>) -> impl Iterator<Item = (usize, &'a Archetype)> {
+    let archetypes = context.world.archetypes().enumerate();
+    archetypes.filter(|(_, it)| !it.is_empty() && it.has::<Sprite>() && context.may_draw(it))
 }

@@ -18,7 +18,7 @@ use super::style::{Style, StyleColumns};
 use crate::components::hierarchy::{Ancestors, LinkSource, locate, tinted};
 use crate::render::order::ordinal;
 use crate::row_entities::RowEntities;
-use crate::{Inherit, Parent, Sprite};
+use crate::{CameraMask, Inherit, Parent, Sprite};
 
 /// The unit of parallel work.
 const BATCH_ROWS: usize = 2048;
@@ -82,7 +82,7 @@ impl InheritingQuads {
         };
         let runs = || {
             let archetypes = RowEntities::by_archetype(context.world).enumerate();
-            archetypes.filter(|(_, (it, _))| inherits(it)).flat_map(
+            archetypes.filter(|(_, (it, _))| inherits(it) && context.may_draw(it)).flat_map(
                 |(index, (archetype, entities))| {
                     let len = archetype.len() as usize;
                     let rows = move |first| first..len.min(first + BATCH_ROWS);
@@ -99,7 +99,9 @@ impl InheritingQuads {
             batch.culled = 0;
             batch.skipped = 0;
             let archetype = context.world.archetypes().nth(index);
-            let styles = StyleColumns::borrow(archetype.expect("the world is borrowed"));
+            let archetype = archetype.expect("the world is borrowed");
+            let (styles, masks) = (StyleColumns::borrow(archetype), archetype.get::<&CameraMask>());
+            let rows = rows.filter(|&row| context.admits(masks.as_ref().map(|it| &it[row])));
             rows.for_each(|row| reader.read(entities.entity(row), styles.row(row), batch));
         });
 

@@ -42,6 +42,7 @@ mod key;
 mod lanes;
 mod memory;
 mod nine_slice;
+mod pick;
 mod placing;
 mod quad;
 mod radix;
@@ -53,8 +54,10 @@ mod tree_bounds;
 
 use std::ops::Range;
 
+use glam::Vec2;
+
 use self::bins::WorkerBins;
-pub(crate) use self::context::ExtractContext;
+pub(crate) use self::context::{ExtractContext, Space};
 use self::cull::Culler;
 use self::fill::Filler;
 pub(crate) use self::groups::{OrderPlace, QuadGroupId, QuadGroups, QuadSource, Tier};
@@ -66,7 +69,7 @@ pub(crate) use self::tree_bounds::tree_bounds_with;
 pub(crate) use super::list::TextureSummary;
 use crate::parallax::LayerSource;
 use crate::particles::ParticleSource;
-use crate::{DrawCall, DrawOrder, DrawStats, Instance};
+use crate::{DrawCall, DrawOrder, DrawStats, Instance, Sheets};
 
 /// The buffers of extraction, and the order that it found last time.
 #[derive(Clone, Debug, Default)]
@@ -119,6 +122,11 @@ impl Extractor {
         self.filler.fill(context, sources, workers, &self.layers, instances);
         stats.fill_time = stopwatch.lap();
         stats
+    }
+
+    /// The draw number of the top sprite of the last run that shows at `point`.
+    pub(crate) fn pick(&self, sheets: &Sheets, point: Vec2) -> Option<u32> {
+        pick::top_number(&self.groups, &self.culler.workers, sheets, point)
     }
 
     /// Takes note that the instances of the last run are gone.

@@ -23,13 +23,15 @@ use super::placing::{NestedPlaces, Placer, Pose, Turns};
 use super::quad::ShownFrame;
 use super::style::StyleColumns;
 use crate::components::pixel_grid::PixelGrid;
-use crate::{CameraView, Parent, Sheets, Sprite, Transform, VisualOffset};
+use crate::masks::mask_of;
+use crate::{CameraMask, CameraView, Parent, Sheets, Sprite, Transform, VisualOffset};
 
 /// Takes sprites from hecs's columns to a [`QuadBinner`].
 pub(super) struct RowReader<'a> {
     sheets: &'a Sheets,
     simd: Simd,
     view: RoughView,
+    mask: CameraMask,
     placer: Placer<'a>,
     binner: QuadBinner<'a>,
     /// The worker's count of culled quads when the last run of rows began.
@@ -46,8 +48,10 @@ struct SpriteRows<'a> {
     transforms: &'a [Transform],
     /// Those of the whole archetype.
     styles: &'a StyleColumns<'a>,
-    /// The lanes whose style shows.
-    styled: u64,
+    /// The lanes that the camera's mask leaves out.
+    masked: u64,
+    /// Those, and the lanes whose style shows. The fast loops pass over them.
+    special: u64,
 }
 
 impl<'a> RowReader<'a> {
@@ -57,7 +61,15 @@ impl<'a> RowReader<'a> {
         binner: QuadBinner<'a>,
     ) -> Self {
         let ExtractContext { sheets, simd, view, .. } = *context;
-        Self { sheets, simd, view: RoughView::new(view), placer, binner, culled_before: 0 }
+        Self {
+            sheets,
+            simd,
+            view: RoughView::new(view),
+            mask: view.camera().mask,
+            placer,
+            binner,
+            culled_before: 0,
+        }
     }
 
     /// Reads some rows of the world's archetype number `index`.
@@ -68,12 +80,16 @@ impl<'a> RowReader<'a> {
         // With no parents and no trees, a transform is already in the world, and in the scene.
         let is_flat = parents.is_none() && self.placer.groups.layer_count() == 1;
         let styles = StyleColumns::borrow(archetype);
+        let masks = archetype.get::<&CameraMask>();
         let is_inheriting = inherits(archetype);
         let offsets = archetype.get::<&VisualOffset>().filter(|_| transforms.is_some());
         let mut shifted = IDENTITY;
         let mut places = NestedPlaces::NONE;
         for first in rows.clone().step_by(LANES) {
             let run = first..rows.end.min(first + LANES);
+            let masked = masks
+                .as_ref()
+                .map_or(0, |masks| mask_of(&masks[run.clone()], |it| !it.intersects(self.mask)));
             let mut rows = SpriteRows {
                 archetype: index,
                 first,
@@ -83,7 +99,8 @@ impl<'a> RowReader<'a> {
                     .as_deref()
                     .map_or(&IDENTITY[..run.len()], |column| &column[run.clone()]),
                 styles: &styles,
-                styled: styles.styled_lanes(run.clone()),
+                masked,
+                special: masked | styles.styled_lanes(run.clone()),
             };
             if let Some(offsets) = &offsets {
                 for (lane, offset) in offsets[run.clone()].iter().enumerate() {
@@ -176,8 +193,8 @@ impl<'a> RowReader<'a> {
                     *radius = view.gap_to(pose.position()) / pose.most_stretch();
                 }
                 let (mut distant, mut highest_number) = (0_u64, worker.highest_number);
-                // A style can reach beyond its frame's radius.
-                let outside = lanes_where(&radii, |&radius| radius > 0.0) & !rows.styled;
+                // A style can reach beyond its frame's radius, and what is masked is not counted.
+                let outside = lanes_where(&radii, |&radius| radius > 0.0) & !rows.special;
                 for lane in SetBits::<LANES>(outside) {
                     let sprite = rows.sprite(lane);
                     // Whatever might count as skipped, or as two quads, is left to the exact test.
@@ -226,10 +243,10 @@ impl<'a> RowReader<'a> {
     ) {
         let len = rows.sprites.len();
         let (sheets, ids, poses) = (self.sheets, &rows.ids[..len], &poses[..len]);
-        let mut unusual = lanes & rows.styled;
+        let mut unusual = lanes & rows.special;
         // This loop makes no calls, each of which would cost it its registers.
         let mut pending = self.binner.make_room(layer, lanes.count_ones() as usize);
-        for lane in SetBits::<LANES>(lanes & !rows.styled) {
+        for lane in SetBits::<LANES>(lanes & !rows.special) {
             let sprite = rows.sprite(lane);
             if let Some(number) = sprite.draw_number.held_by(ids[lane])
                 && let Some(frame) = ShownFrame::only(sprite, sheets)
@@ -251,7 +268,7 @@ impl<'a> RowReader<'a> {
         }
     }
 
-    /// As [`Self::build`], for a sprite that is new, hidden, fading or styled, or cannot be drawn.
+    /// As [`Self::build`], for a sprite that is new, hidden, fading, styled or masked, or cannot be drawn.
     #[inline(never)]
     fn build_unusual(
         &mut self,
@@ -261,6 +278,9 @@ impl<'a> RowReader<'a> {
         to_world: &Affine2,
     ) {
         let Some(number) = self.number_of(rows, lane) else { return };
+        if rows.masked >> lane & 1 != 0 {
+            return;
+        }
         let sprite = &rows.sprites[lane];
         let (style, binner) = (rows.styles.row(rows.first + lane), &mut self.binner);
         let y = to_world.translation.y;

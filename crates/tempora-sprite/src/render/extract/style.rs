@@ -57,7 +57,7 @@ impl Style<'_> {
             };
             let mut paint = |quad| match self.flash.filter(|it| it.share() > 0.0) {
                 Some(flash) => {
-                    flashed(dissolved(quad), flash).into_iter().map(Some).for_each(&mut emit)
+                    flashed(dissolved(quad), flash).into_iter().map(Some).for_each(&mut emit);
                 }
                 None => emit(Some(dissolved(quad))),
             };

@@ -2,15 +2,18 @@
 
 use std::fmt;
 
-use hecs::World;
+use glam::Vec2;
+use hecs::{Entity, World};
 use tempora_core::Simd;
 use tempora_schedule::Executor;
 
 use super::batch::LazyBatches;
 use super::call::DrawCalls;
-use crate::render::extract::{ExtractContext, Extractor};
+use super::screen::ScreenPass;
+use crate::render::extract::{ExtractContext, Extractor, Space};
 use crate::{
-    Batch, Camera, CameraView, DrawCall, DrawOrder, DrawStats, Instance, Rect, Region, Sheets, Text,
+    Batch, Camera, CameraView, DrawCall, DrawOrder, DrawStats, Instance, Rect, Region, ScreenSpace,
+    Sheets, Sprite, Text,
 };
 
 /// The quads that one camera sees, back to front, with no reference to any GPU.
@@ -46,6 +49,10 @@ pub struct DrawList {
     stats: DrawStats,
     simd: Simd,
     extractor: Extractor,
+    /// Whether the contents began with what `extractor` last found.
+    is_extracted: bool,
+    /// `None` unless the contents have entities in screen space.
+    screen: Option<Box<ScreenPass>>,
 }
 
 impl DrawList {
@@ -59,6 +66,8 @@ impl DrawList {
             stats: DrawStats::default(),
             simd: Simd::detect(),
             extractor: Extractor::default(),
+            is_extracted: false,
+            screen: None,
         }
     }
 
@@ -74,12 +83,15 @@ impl DrawList {
         self.view = camera.view();
         self.instances.clear();
         self.extractor.forget_instances();
+        self.is_extracted = false;
+        self.screen = None;
         self.calls.reset(camera.target);
         self.batches.forget();
         self.stats = DrawStats::default();
     }
 
-    /// Replaces the contents with the sprites, particles and parallax layers that `camera` sees.
+    /// Replaces the contents with the sprites, particles and parallax layers that `camera` sees,
+    /// and above them those in [`ScreenSpace`].
     ///
     /// The result does not depend on the executor or on the order of hecs's rows. The only change
     /// to the world is that sprites seen for the first time get their place in `order`. What cannot
@@ -93,7 +105,10 @@ impl DrawList {
         executor: &dyn Executor,
     ) {
         self.view = camera.view();
-        let context = ExtractContext { world, sheets, view: &self.view, executor, simd: self.simd };
+        self.is_extracted = true;
+        let (view, simd) = (self.view, self.simd);
+        let context =
+            ExtractContext { world, sheets, view: &view, executor, simd, space: Space::World };
         self.stats = self.extractor.run(&context, order, &mut self.instances);
         self.batches.forget();
         self.calls.reset(camera.target);
@@ -102,6 +117,31 @@ impl DrawList {
             self.stats.quads_drawn += range.len() - left_out;
             self.stats.quads_skipped += left_out;
         }
+        self.extract_screen(&context, order);
+    }
+
+    /// The entity of the top sprite that the last extraction put at a point of the screen.
+    ///
+    /// Clear texels, outlines, particles and tiled layers are looked through, and texels that have
+    /// dissolved are not. A tree that is sorted as one is picked as the sprite that it is sorted by.
+    /// This reads every quad in view and every sprite.
+    pub fn pick(&self, world: &World, sheets: &Sheets, point: Vec2) -> Option<Entity> {
+        let camera = self.view.camera();
+        let within = point - camera.viewport.position().as_vec2();
+        let is_inside = within.cmpge(Vec2::ZERO) & within.cmplt(camera.viewport.size().as_vec2());
+        if !self.is_extracted || !is_inside.all() {
+            return None;
+        }
+        let (space, number) = match self.screen.as_ref().and_then(|it| it.pick(sheets, within)) {
+            Some(number) => (Space::Screen, number),
+            None => (Space::World, self.extractor.pick(sheets, camera.screen_to_world(point))?),
+        };
+        let mut sprites = world.query::<(Entity, &Sprite, Option<&ScreenSpace>)>();
+        let found = sprites.iter().find(|&(entity, sprite, screen_space)| {
+            sprite.draw_number.held_by(entity.id()) == Some(number)
+                && Space::of(screen_space) == space
+        });
+        found.map(|(entity, ..)| entity)
     }
 
     /// Draws part of a texture above everything in the list so far.
@@ -149,6 +189,22 @@ impl DrawList {
     /// The counts and times since the list was last begun or extracted.
     pub fn stats(&self) -> DrawStats {
         DrawStats { draw_calls: self.calls.list.len(), ..self.stats }
+    }
+
+    /// Adds the entities in screen space, if the world has any.
+    fn extract_screen(&mut self, context: &ExtractContext<'_>, order: &mut DrawOrder) {
+        let screen = self.screen.take();
+        if context.world.archetypes().any(|it| !it.is_empty() && Space::Screen.holds(it)) {
+            let mut screen = screen.unwrap_or_default();
+            let (found, stats) = (screen.run(context, order), &mut self.stats);
+            stats.quads_culled = stats.quads_culled.saturating_add(found.quads_culled);
+            stats.quads_skipped = stats.quads_skipped.saturating_add(found.quads_skipped);
+            stats.cull_time += found.cull_time;
+            stats.sort_time += found.sort_time;
+            stats.fill_time += found.fill_time;
+            screen.quads().for_each(|quad| self.push(quad));
+            self.screen = Some(screen);
+        }
     }
 
     fn push(&mut self, mut quad: Instance) {

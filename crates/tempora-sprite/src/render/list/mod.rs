@@ -8,6 +8,7 @@ mod call;
 mod draw_list;
 mod instance;
 mod region;
+mod screen;
 mod stats;
 mod texture_summary;
 

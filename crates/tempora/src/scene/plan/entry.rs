@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hecs::EntityBuilder;
 use tempora_assets::document::{EntityDoc, InheritDoc, RawRon};
 use tempora_core::{Group, Name, UnknownName};
-use tempora_sprite::{EmitterDef, Inherit, Socket, Sprite, Transform};
+use tempora_sprite::{CameraMask, EmitterDef, Inherit, ScreenSpace, Socket, Sprite, Transform};
 
 use super::animator::AnimatorPlan;
 use super::hierarchy::Ancestry;
@@ -44,6 +44,8 @@ pub(in crate::scene) struct FixedProps {
     pub(in crate::scene) playbacks: Vec<PlaybackPlan>,
     socket: Option<Socket>,
     inherit: Option<Inherit>,
+    mask: Option<CameraMask>,
+    pub(in crate::scene) is_on_screen: bool,
     pub(super) looks: Looks,
     components: Vec<(Name, RawRon)>,
 }
@@ -56,7 +58,7 @@ impl Entry {
         ancestry: Ancestry,
         scope: &Scope<'_>,
     ) -> Result<Self> {
-        let Ancestry { parent, total, group, .. } = ancestry;
+        let Ancestry { parent, total, group, mask, is_on_screen, .. } = ancestry;
         let seed = match (doc.copies.seed, &doc.name) {
             (Some(seed), _) => VariationSeed(seed),
             (None, Some(name)) => scope.seed(origin).named(name),
@@ -95,6 +97,8 @@ impl Entry {
             playbacks: Vec::new(),
             socket,
             inherit,
+            mask,
+            is_on_screen,
             looks,
             components: doc.components.0.clone(),
         };
@@ -122,6 +126,12 @@ impl Entry {
         }
         if let Some(inherit) = self.fixed.inherit {
             entity.add(inherit);
+        }
+        if let Some(mask) = self.fixed.mask {
+            entity.add(mask);
+        }
+        if self.fixed.is_on_screen {
+            entity.add(ScreenSpace);
         }
         self.fixed.looks.add_to(entity);
         self.adders.iter().for_each(|add| add(entity));

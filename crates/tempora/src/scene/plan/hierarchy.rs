@@ -3,10 +3,12 @@
 use tempora_assets::document::EntityDoc;
 use tempora_assets::limits;
 use tempora_core::Group;
+use tempora_sprite::CameraMask;
 
 use super::budget::Budget;
 use super::names::NameTable;
 use super::scope::Scope;
+use super::values;
 use crate::scene::error::{ErrorContext, Origin, Result, SceneError, all, require};
 use crate::scene::faults::{Faults, Planned};
 
@@ -17,6 +19,8 @@ pub(super) struct Ancestry {
     /// Its entities, over all the copies of its parent. Zero until it has been placed.
     pub(super) total: usize,
     pub(super) group: Group,
+    pub(super) mask: Option<CameraMask>,
+    pub(super) is_on_screen: bool,
     ancestors: usize,
 }
 
@@ -104,11 +108,14 @@ impl Hierarchy {
             return Err(too_deep()).in_field("parent");
         }
         ancestry.group = parent.map_or(Group::DEFAULT, |parent| parent.group);
+        ancestry.is_on_screen = doc.screen_space || parent.is_some_and(|it| it.is_on_screen);
         self.order.push(index);
         all! {
             _copies = require(count > 0, "there must be at least one copy").in_field("copies");
             own = doc.group.as_ref().map(|name| scope.staged.clocks.group(name)).transpose().in_field("group");
+            mask = doc.mask.as_deref().map(values::mask).transpose().in_field("mask");
         }
+        ancestry.mask = mask.or(parent.and_then(|parent| parent.mask));
         ancestry.group = own.unwrap_or(ancestry.group);
         Ok(())
     }

@@ -12,7 +12,7 @@ use tempora_state::ClipId;
 use super::animator::AnimatorPlan;
 use super::effects;
 use super::scope::Scope;
-use super::values::finite;
+use super::values::{finite, mask};
 use crate::scene::error::{ErrorContext, Result, SceneError, all, each, require};
 use crate::scene::variation::{Numbers, VariationSeed, Varied};
 
@@ -196,6 +196,7 @@ fn camera(doc: &CameraDoc, scope: &Scope<'_>) -> Result<Camera> {
     require(doc.zoom.is_finite() && doc.zoom > 0.0, "the zoom must be above 0").in_field("zoom")?;
     Ok(Camera::new(view.x, view.y)
         .with_viewport(viewport)
+        .with_mask(mask(&doc.mask).in_field("mask")?)
         .with_zoom(doc.zoom)
         .with_rotation(finite(&doc.rotation.to_radians()).in_field("rotation")?)
         .with_pixel_perfect(doc.pixel_perfect))

@@ -5,7 +5,7 @@ use tempora_assets::document::{Value, Vary};
 use tempora_assets::internal::color_of;
 use tempora_core::internal::Speed;
 use tempora_core::{Color, Time};
-use tempora_sprite::Sprite;
+use tempora_sprite::{CameraMask, Sprite};
 use tempora_tween::{AnyField, Tweenable, ValueKind};
 
 use super::scope::Scope;
@@ -38,6 +38,13 @@ impl Finite for Color {
 pub(super) fn finite<T: Finite>(&value: &T) -> Result<T> {
     require(value.is_finite(), "this must be finite, and within the range of 32-bit floats")?;
     Ok(value)
+}
+
+pub(super) fn mask(channels: &[u32]) -> Result<CameraMask> {
+    channels.iter().try_fold(CameraMask(0), |CameraMask(bits), &channel| {
+        require(channel < u32::BITS, format_args!("a channel is from 0 to 31, not {channel}"))?;
+        Ok(CameraMask(bits | 1 << channel))
+    })
 }
 
 pub(super) fn time(vary: &Vary<Time>) -> Result<Varied<Time>> {

@@ -1,0 +1,48 @@
+//! The entities in screen space, which have an extraction to themselves.
+//!
+//! It looks through a camera whose world is the viewport. So they are placed, sorted and culled as
+//! any others are, and the world's own extraction has nothing more to do for each sprite.
+
+use glam::Vec2;
+
+use crate::render::extract::{ExtractContext, Extractor, Space};
+use crate::{Camera, DrawOrder, DrawStats, Instance, Sheets};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct ScreenPass {
+    extractor: Extractor,
+    /// Before `scale`.
+    quads: Vec<Instance>,
+    scale: f32,
+}
+
+impl ScreenPass {
+    /// Extracts for the camera of `context`.
+    pub(super) fn run(&mut self, context: &ExtractContext<'_>, order: &mut DrawOrder) -> DrawStats {
+        let Camera { viewport, mask, screen_scale, .. } = *context.view.camera();
+        self.scale = screen_scale;
+        let view = Camera::new(viewport.width, viewport.height)
+            .with_position(viewport.size().as_vec2() * 0.5 / screen_scale)
+            .with_zoom(screen_scale)
+            .with_mask(mask)
+            .view();
+        let context = ExtractContext { view: &view, space: Space::Screen, ..*context };
+        self.extractor.run(&context, order, &mut self.quads)
+    }
+
+    /// What the last run found, back to front, in pixels of the viewport.
+    pub(super) fn quads(&self) -> impl Iterator<Item = Instance> {
+        self.quads.iter().map(|quad| Instance {
+            origin: quad.origin * self.scale,
+            x_axis: quad.x_axis * self.scale,
+            y_axis: quad.y_axis * self.scale,
+            flags: quad.flags | Instance::SCREEN,
+            ..*quad
+        })
+    }
+
+    /// The draw number of the top sprite at a point of the viewport.
+    pub(super) fn pick(&self, sheets: &Sheets, point: Vec2) -> Option<u32> {
+        self.extractor.pick(sheets, point / self.scale)
+    }
+}
