@@ -121,3 +121,17 @@ fn a_ribbon_reaches_its_entity_and_is_cut_by_a_jump() {
         assert_eq!(spans(&mut world), [[10.0, 20.0], [104.0, 110.0]]);
     }
 }
+
+#[test]
+fn a_ribbon_leaves_no_gap_on_the_outside_of_a_bend() {
+    let (mut world, mut anim, mut def) = (World::new(), Animations::new(), dots());
+    let comet = world.spawn((Transform::at(vec2(-20.0, 0.0)),));
+    def.ribbon = true;
+    anim.add_emitter(&mut world, comet, "tail", def).unwrap();
+    for corner in [vec2(-10.0, 0.0), Vec2::ZERO, vec2(0.0, 10.0)] {
+        world.insert_one(comet, Transform::at(corner)).unwrap();
+        anim.step(&mut world, ms(100)).unwrap();
+    }
+    let picture = crate::sprite_effects::picture(&mut world, &dot(), 8);
+    assert_eq!(picture.pixels(), [[255; 4]; 64]);
+}
