@@ -62,6 +62,17 @@ pub enum BuildError {
         /// A known name that is spelt much the same.
         nearest: Option<String>,
     },
+    /// A system is in a set that was never added.
+    #[error("no set is called `{name}`{}", hints(.wanted_by, .nearest))]
+    #[non_exhaustive]
+    UnknownSet {
+        /// The name.
+        name: String,
+        /// The system that refers to it.
+        wanted_by: Option<String>,
+        /// A known name that is spelt much the same.
+        nearest: Option<String>,
+    },
     /// Two stages have one name.
     #[error("the stage `{name}` was added twice")]
     #[non_exhaustive]
@@ -82,7 +93,7 @@ pub enum BuildError {
     #[error("a condition of `{system}` can change `{written}`, but conditions may only read")]
     #[non_exhaustive]
     ConditionWrites {
-        /// The system or stage that has the condition.
+        /// The system, stage or set that has the condition.
         system: String,
         /// The component or resource type, or `World` for commands.
         written: String,
@@ -140,7 +151,7 @@ pub enum RunError {
 }
 
 impl RunError {
-    /// The name of the system that stopped the run, or of the stage whose condition did.
+    /// The name of the system that stopped the run, or of the stage or set whose condition did.
     pub fn system(&self) -> Option<&str> {
         match self {
             Self::Build(_) => None,
@@ -162,6 +173,8 @@ pub(crate) enum Cause {
     Panicked(Box<dyn Any + Send>),
     Missing(TypeInfo),
     ReadOnly(TypeInfo),
+    /// The error of a set's condition or of a nested system, which has its own name.
+    Named(RunError),
 }
 
 impl CallError {
@@ -179,6 +192,7 @@ impl CallError {
             Cause::Panicked(payload) => RunError::Panicked { system, message: message(&*payload) },
             Cause::Missing(ty) => RunError::MissingResource { system, resource: ty.name() },
             Cause::ReadOnly(ty) => RunError::ReadOnlyResource { system, resource: ty.name() },
+            Cause::Named(error) => error,
         }
     }
 }

@@ -90,4 +90,7 @@ pub use query::{Columns, Query, QueryIter, View};
 pub use rayon;
 pub use resources::{Loans, Resource, Resources};
 pub use schedule::Schedule;
-pub use system::{Condition, IntoSystem, Label, Stage, System, SystemFn, SystemOutput, pinned};
+pub use system::{
+    Chain, Condition, IntoSystem, Label, RunCount, Set, Stage, System, SystemFn, SystemOutput,
+    if_present, pinned,
+};

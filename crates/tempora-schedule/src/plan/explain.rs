@@ -36,7 +36,9 @@ impl Plan {
             write!(f, "{lead} {} ({})", self.systems[wait.on].name, wait.reason)?;
             lead = ",";
         }
-        writeln!(f)
+        writeln!(f)?;
+        let nested = system.nested.as_ref().map(Plan::to_string).unwrap_or_default();
+        nested.lines().try_for_each(|line| writeln!(f, "      {line}"))
     }
 }
 
@@ -71,7 +73,10 @@ impl Graph<'_> {
             }
             writeln!(f, " }}")?;
         }
-        for &system in &stage.order {
+        for &end in stage.ends.iter().filter(|&&end| !self.0.systems[end].waits.is_empty()) {
+            writeln!(f, "    s{end} [label={}, shape=oval];", quoted(&self.0.systems[end]))?;
+        }
+        for &system in stage.order.iter().chain(&stage.ends) {
             for wait in &self.0.systems[system].waits {
                 writeln!(f, "    s{} -> s{system} [label={}];", wait.on, quoted(wait.reason))?;
             }
@@ -87,6 +92,7 @@ fn quoted(text: impl Display) -> String {
 impl Display for PlannedSystem {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
+            Self { name, nested: Some(_), .. } => write!(f, "{name} [schedule]"),
             Self { name, exclusive: true, .. } => write!(f, "{name} [exclusive]"),
             Self { name, pinned: true, .. } => write!(f, "{name} [pinned]"),
             Self { name, .. } => f.write_str(name),

@@ -1,12 +1,13 @@
 //! Working out, once, what runs when.
 //!
-//! For each stage, [`order`] settles the one order that its systems must appear to run in. Each
-//! system then goes in the earliest wave that follows all that it has to wait for, so the waves
-//! give the same result as that order. [`explain`] prints them.
+//! From what the host has [`stated`], [`order`] settles the one order that each stage's systems must
+//! appear to run in. Each system then goes in the earliest wave that follows all that it has to wait
+//! for, so the waves give the same result as that order. [`explain`] prints them.
 
 mod explain;
 mod order;
 mod rivals;
+mod stated;
 
 use std::collections::BTreeMap;
 use std::mem;
@@ -14,10 +15,12 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 use rivals::{Rivals, pop_last};
+use stated::Stated;
 
+use crate::access::Access;
 use crate::error::BuildError;
 use crate::names::TypeInfo;
-use crate::system::{Node, Stage};
+use crate::system::{Node, Sets, Stage};
 
 /// What a [`Schedule`](crate::Schedule) runs when, and why.
 ///
@@ -51,7 +54,7 @@ pub struct Plan {
     pub(crate) stages: Vec<StagePlan>,
     /// The systems that read events.
     pub(crate) event_readers: Vec<usize>,
-    /// In the order added, which is what every system index counts in.
+    /// In the order added, which is what every system index counts in. The ends of sets follow.
     systems: Vec<PlannedSystem>,
 }
 
@@ -63,6 +66,10 @@ pub(crate) struct StagePlan {
     /// One system after another in this order would give the same result as the waves.
     pub(crate) order: Vec<usize>,
     pub(crate) waves: Vec<Wave>,
+    /// The sets that have members in this stage, and none in a later one.
+    pub(crate) last_of_sets: Vec<usize>,
+    /// The [ends of sets](stated) that are ordered among its systems.
+    ends: Vec<usize>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -73,12 +80,13 @@ pub(crate) struct Wave {
     pub(crate) then_commands_of: Vec<usize>,
 }
 
-/// What a plan says of one system when it is printed.
-#[derive(Clone, Debug)]
+/// What a plan says of one system, or of the end of a set, when it is printed.
+#[derive(Clone, Debug, Default)]
 struct PlannedSystem {
     name: Arc<str>,
     exclusive: bool,
     pinned: bool,
+    nested: Option<Plan>,
     /// Only the waits that no other wait implies.
     waits: Vec<Wait>,
 }
@@ -97,10 +105,21 @@ enum WaitReason {
 }
 
 impl Plan {
-    pub(crate) fn new(nodes: &[Node], stages: &[Stage]) -> Result<Self, BuildError> {
+    pub(crate) fn new(
+        nodes: &mut [Node],
+        stages: &[Stage],
+        sets: &Sets,
+    ) -> Result<Self, BuildError> {
         nodes.iter().try_for_each(Node::check)?;
         stages.iter().try_for_each(|stage| stage.conditions.check(&stage.name))?;
-        let stated = order::stated_order(nodes)?;
+        sets.all.iter().try_for_each(|set| set.conditions.check(&set.name))?;
+        nodes.iter_mut().try_for_each(|node| node.join_sets(sets))?;
+        let mut systems =
+            nodes.iter_mut().map(PlannedSystem::new).collect::<Result<Vec<_>, _>>()?;
+        let stated = Stated::new(nodes, sets)?;
+        let ends = (nodes.len()..stated.ahead.len()).map(|end| stated.name(end).into());
+        systems.extend(ends.map(|name| PlannedSystem { name, ..PlannedSystem::default() }));
+
         let (stage_indices, stage_order) = order::stage_order(stages)?;
         let stage_of = |node: &Node| match &node.system.stage {
             Some(name) => stage_indices
@@ -110,81 +129,100 @@ impl Plan {
             None => Ok(node.open_stage),
         };
         let stage_of = nodes.iter().map(stage_of).collect::<Result<Vec<_>, _>>()?;
-        let mut members = vec![Vec::new(); stages.len()];
-        stage_of.iter().enumerate().for_each(|(system, &stage)| members[stage].push(system));
+        let members = stated.by_stage(&stage_of, stages, &stage_order)?;
 
         let mut plan = Self {
             stages: Vec::new(),
             event_readers: (0..nodes.len()).filter(|&n| nodes[n].access.reads_events).collect(),
-            systems: nodes.iter().map(PlannedSystem::new).collect(),
+            systems,
         };
-        let mut is_to_come = vec![true; stages.len()];
         for stage in stage_order {
-            is_to_come[stage] = false;
-            for &then in &members[stage] {
-                if let Some(&first) = stated[then].iter().find(|&&it| is_to_come[stage_of[it]]) {
-                    return Err(BuildError::AgainstStages {
-                        first: nodes[first].name().to_owned(),
-                        stage: stages[stage_of[first]].name.clone(),
-                        then: nodes[then].name().to_owned(),
-                    });
-                }
-            }
-            let order = order::system_order(&members[stage], nodes, &stated)?;
-            let waves = plan.fill_waves(&order, nodes, &stated);
-            plan.stages.push(StagePlan { stage, name: stages[stage].name.clone(), order, waves });
+            let order = order::system_order(&members[stage], &stated)?;
+            let waves = plan.fill_waves(&order, &stated);
+            let (order, ends) = order.into_iter().partition(|&vertex| vertex < nodes.len());
+            let name = stages[stage].name.clone();
+            plan.stages.push(StagePlan {
+                stage,
+                name,
+                order,
+                waves,
+                last_of_sets: Vec::new(),
+                ends,
+            });
+        }
+        let mut seen = FixedBitSet::with_capacity(sets.all.len());
+        for stage in plan.stages.iter_mut().rev() {
+            let sets = stage.order.iter().flat_map(|&system| &nodes[system].sets);
+            stage.last_of_sets.extend(sets.filter(|&&set| !seen.put(set)));
         }
         Ok(plan)
     }
 
     /// Puts each system in the earliest wave that keeps the effect of `order`, noting its waits.
-    fn fill_waves(&mut self, order: &[usize], nodes: &[Node], stated: &[Vec<usize>]) -> Vec<Wave> {
+    fn fill_waves(&mut self, order: &[usize], stated: &Stated<'_>) -> Vec<Wave> {
+        let nodes = stated.nodes;
         let position_of = BTreeMap::from_iter(order.iter().copied().zip(0..));
         let mut waves: Vec<Wave> = Vec::new();
-        // These go by position in `order`: each system's wave, and all that it waits for.
-        let (mut wave_at, mut ahead) = (Vec::new(), Vec::<FixedBitSet>::new());
+        // These go by position in `order`: the first wave after each, all that it waits for, and
+        // the position of the recorder whose commands are seen by a system that follows it.
+        let (mut wave_after, mut ahead) = (Vec::new(), Vec::<FixedBitSet>::new());
+        let mut recorder_at: Vec<Option<usize>> = Vec::new();
         let mut rivals = Rivals::new(order.len());
         // The systems whose commands are still to be applied.
         let mut recorded: Vec<usize> = Vec::new();
         // The first wave after the latest commands were applied, and a system that recorded them.
         let mut barrier: Option<(usize, usize)> = None;
 
-        for &system in order {
-            let access = &nodes[system].access;
+        for (position, &vertex) in order.iter().enumerate() {
+            // The end of a set has no access, and waits only for what is stated.
+            let access_of = |vertex: usize| nodes.get(vertex).map(|node| &node.access);
+            let access = access_of(vertex);
             let mut follows = FixedBitSet::with_capacity(order.len());
-            follows.extend(stated[system].iter().filter_map(|on| position_of.get(on).copied()));
+            follows
+                .extend(stated.ahead[vertex].iter().filter_map(|on| position_of.get(on).copied()));
+
+            // Nearest first, so that a wait which another implies is seen to be settled already.
+            let waits = &mut self.systems[vertex].waits;
+            let mut settled = FixedBitSet::with_capacity(order.len());
+            let mut open = access.map(|access| rivals.of(access)).unwrap_or_default();
+            open.union_with(&follows);
+            let mut wave = 0;
+            while let Some(earlier) = pop_last(&mut open) {
+                let on = order[earlier];
+                let conflict = access.zip(access_of(on)).and_then(|(a, b)| a.conflict(b));
+                // An end with no system ahead of it is nothing to wait for.
+                let is_stated = follows[earlier] && wave_after[earlier] > 0;
+                let stated = is_stated.then_some(WaitReason::Stated);
+                if let Some(reason) = conflict.map(WaitReason::Conflict).or(stated) {
+                    settled.insert(earlier);
+                    settled.union_with(&ahead[earlier]);
+                    open.difference_with(&ahead[earlier]);
+                    waits.push(Wait { on, reason });
+                    wave = wave.max(wave_after[earlier]);
+                }
+            }
+            waits.reverse();
+            ahead.push(settled);
+
+            let mut recorders = follows.ones().filter_map(|on| recorder_at[on]);
+            let Some(access) = access else {
+                recorder_at.push(recorders.max());
+                wave_after.push(wave);
+                rivals.add(&Access::default());
+                continue;
+            };
             // Waiting commands are applied first if this system was ordered after their recorder,
             // or if either of the two has the whole world. An exclusive one waits alone.
             let cause = recorded.first().and_then(|&oldest| {
                 if access.is_exclusive() || nodes[oldest].access.is_exclusive() {
                     return Some(oldest);
                 }
-                let mut recorders = follows.intersection(&rivals.recorders);
                 recorders.find(|&on| on >= position_of[&oldest]).map(|on| order[on])
             });
             if let Some(cause) = cause {
                 barrier = Some((waves.len(), cause));
                 end_with_commands(&mut waves, mem::take(&mut recorded));
             }
-
-            // Nearest first, so that a wait which another implies is seen to be settled already.
-            let waits = &mut self.systems[system].waits;
-            let (mut open, mut settled) =
-                (rivals.of(access), FixedBitSet::with_capacity(order.len()));
-            open.union_with(&follows);
-            let mut wave = 0;
-            while let Some(position) = pop_last(&mut open) {
-                let on = order[position];
-                let conflict = access.conflict(&nodes[on].access).map(WaitReason::Conflict);
-                if let Some(reason) = conflict.or(follows[position].then_some(WaitReason::Stated)) {
-                    settled.insert(position);
-                    settled.union_with(&ahead[position]);
-                    open.difference_with(&ahead[position]);
-                    waits.push(Wait { on, reason });
-                    wave = wave.max(wave_at[position] + 1);
-                }
-            }
-            waits.reverse();
             if let Some((first_wave, on)) = barrier.filter(|&(first_wave, _)| first_wave > wave) {
                 waits.retain(|wait| wait.on != on);
                 waits.push(Wait { on, reason: WaitReason::Commands });
@@ -192,15 +230,20 @@ impl Plan {
             }
 
             waves.resize_with(waves.len().max(wave + 1), Wave::default);
-            waves[wave].systems.push(system);
-            wave_at.push(wave);
-            ahead.push(settled);
+            waves[wave].systems.push(vertex);
+            wave_after.push(wave + 1);
+            recorder_at.push(access.records_commands.then_some(position));
             rivals.add(access);
-            recorded.extend(access.records_commands.then_some(system));
+            recorded.extend(access.records_commands.then_some(vertex));
         }
         end_with_commands(&mut waves, recorded);
         waves.iter_mut().for_each(|wave| wave.systems.sort_unstable());
         waves
+    }
+
+    /// Every stage in running order, or `only` one.
+    pub(crate) fn chosen_stages(&self, only: Option<usize>) -> impl Iterator<Item = &StagePlan> {
+        self.stages.iter().filter(move |plan| only.is_none_or(|only| plan.stage == only))
     }
 
     /// The names of the systems that may run together, wave by wave through all stages.
@@ -225,12 +268,14 @@ fn end_with_commands(waves: &mut [Wave], recorded: Vec<usize>) {
 }
 
 impl PlannedSystem {
-    fn new(node: &Node) -> Self {
-        Self {
+    fn new(node: &mut Node) -> Result<Self, BuildError> {
+        let nested = node.system.nested.as_mut().map(|nested| nested.plan().cloned());
+        Ok(Self {
             name: Arc::clone(&node.system.name),
             exclusive: node.access.is_exclusive(),
             pinned: node.pinned,
+            nested: nested.transpose()?,
             waits: Vec::new(),
-        }
+        })
     }
 }

@@ -8,8 +8,9 @@ use std::collections::{BTreeMap, BinaryHeap};
 use fixedbitset::FixedBitSet;
 
 use super::rivals::{Rivals, pop_last};
+use super::stated::Stated;
 use crate::error::BuildError;
-use crate::system::{LabelIndex, Node, Stage};
+use crate::system::{Node, Stage};
 
 /// The index of each stage by name, and the indices in the order that they run.
 pub(super) fn stage_order(
@@ -28,37 +29,23 @@ pub(super) fn stage_order(
     Ok((indices, order))
 }
 
-/// For each system, those that `before` and `after` put directly ahead of it.
-pub(super) fn stated_order(nodes: &[Node]) -> Result<Vec<Vec<usize>>, BuildError> {
-    let labels = LabelIndex::new(nodes);
-    let mut ahead = vec![Vec::new(); nodes.len()];
-    for (index, Node { system, .. }) in nodes.iter().enumerate() {
-        for target in &system.after {
-            ahead[index].extend(labels.find(target, system.name())?);
-        }
-        for target in &system.before {
-            for &later in labels.find(target, system.name())? {
-                ahead[later].push(index);
-            }
-        }
-    }
-    Ok(ahead)
-}
-
-/// Orders the `members` of a stage: as stated, and otherwise as added wherever it could matter.
+/// Orders the `members` of a stage, which are its systems and then the ends of sets: as stated,
+/// and otherwise as added wherever it could matter.
 pub(super) fn system_order(
     members: &[usize],
-    nodes: &[Node],
-    stated: &[Vec<usize>],
+    stated: &Stated<'_>,
 ) -> Result<Vec<usize>, BuildError> {
-    let within_stage = |system: &usize| members.binary_search(system).ok();
-    let stated = members.iter().map(|&then| stated[then].iter().filter_map(within_stage).collect());
-    let mut precedence = Precedence::new(&Vec::from_iter(stated)).map_err(|cycle| {
-        let systems = cycle.into_iter().map(|member| nodes[members[member]].name().into());
+    let nodes = stated.nodes;
+    let systems = &members[..members.partition_point(|&vertex| vertex < nodes.len())];
+    let within_stage = |vertex: &usize| members.binary_search(vertex).ok();
+    let ahead =
+        members.iter().map(|&it| stated.ahead[it].iter().filter_map(within_stage).collect());
+    let mut precedence = Precedence::new(&Vec::from_iter(ahead)).map_err(|cycle| {
+        let systems = cycle.into_iter().map(|member| stated.name(members[member]));
         BuildError::Cycle { systems: systems.collect() }
     })?;
     let mut rivals = Rivals::new(members.len());
-    for (then, &system) in members.iter().enumerate() {
+    for (then, &system) in systems.iter().enumerate() {
         let access = &nodes[system].access;
         let mut open = rivals.of(access);
         if access.records_commands {
@@ -77,7 +64,7 @@ pub(super) fn system_order(
         }
         rivals.add(access);
     }
-    Ok(sort(&precedence.next).into_iter().map(|member| members[member]).collect())
+    Ok(sort(&precedence.next, systems.len()).into_iter().map(|member| members[member]).collect())
 }
 
 /// Systems with commands may run together, but their order decides the ids of new entities.
@@ -103,7 +90,7 @@ impl Precedence {
         for (then, firsts) in stated.iter().enumerate() {
             firsts.iter().for_each(|&first| next[first].push(then));
         }
-        let order = sort(&next);
+        let order = sort(&next, next.len());
         if order.len() < stated.len() {
             return Err(cycle(stated, &order));
         }
@@ -142,16 +129,19 @@ fn reach(links: &[Vec<usize>], order: impl Iterator<Item = usize>) -> Vec<FixedB
 
 /// Repeatedly takes the earliest-added member that has nothing left ahead of it. That leaves out
 /// those that are in a cycle or behind one.
-fn sort(next: &[Vec<usize>]) -> Vec<usize> {
+///
+/// Members from `systems` on are ends of sets. They go as soon as they can, or they would hold back
+/// the systems that follow them.
+fn sort(next: &[Vec<usize>], systems: usize) -> Vec<usize> {
+    let key = |member| Reverse((member < systems, member));
     let mut waits = vec![0_usize; next.len()];
     next.iter().flatten().for_each(|&then| waits[then] += 1);
-    let mut ready =
-        BinaryHeap::from_iter((0..next.len()).filter(|&it| waits[it] == 0).map(Reverse));
+    let mut ready = BinaryHeap::from_iter((0..next.len()).filter(|&it| waits[it] == 0).map(key));
     Vec::from_iter(std::iter::from_fn(|| {
-        let Reverse(member) = ready.pop()?;
+        let Reverse((_, member)) = ready.pop()?;
         for &then in &next[member] {
             waits[then] -= 1;
-            ready.extend((waits[then] == 0).then_some(Reverse(then)));
+            ready.extend((waits[then] == 0).then_some(key(then)));
         }
         Some(member)
     }))

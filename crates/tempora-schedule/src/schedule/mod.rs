@@ -1,21 +1,24 @@
 //! The list of systems, and the calls that change and run it.
 //!
 //! Any change drops the [plan](crate::plan). The next run makes another, binds the host's resources
-//! to their slots, and hands each stage to [`run`].
+//! to their slots, and hands the [`systems`] to [`run`]. [`compose`] joins schedules.
 
+mod compose;
 mod run;
+mod systems;
 
 use hecs::World;
 
 use run::StageRunner;
+pub(crate) use systems::Systems;
 
 use crate::error::{BuildError, RunError};
 use crate::executor::Executor;
 use crate::param::{Notice, RunContext};
-use crate::plan::{Plan, StagePlan};
+use crate::plan::Plan;
 use crate::profile::Profile;
-use crate::resources::{Loans, ResourceRegistry, ResourceTable};
-use crate::system::{IntoSystem, Label, Node, Stage};
+use crate::resources::{Loans, ResourceRegistry};
+use crate::system::{Chain, IntoSystem, Label, Node, Seal, Set, Stage};
 
 /// The stage of systems that are added before any stage is.
 const FIRST_STAGE: &str = "main";
@@ -30,10 +33,10 @@ const FIRST_STAGE: &str = "main";
 /// [pinned](crate::pinned) systems, so it stays on the thread that made it.
 #[derive(Debug, Default)]
 pub struct Schedule {
-    nodes: Vec<Node>,
-    stages: Vec<Stage>,
+    systems: Systems,
+    /// The stage that systems join, unless they name another.
+    open_stage: Option<usize>,
     registry: ResourceRegistry,
-    plan: Option<Plan>,
     profile: Option<Profile>,
     systems_ever_added: usize,
 }
@@ -51,24 +54,67 @@ impl Schedule {
     #[track_caller]
     pub fn add<M>(&mut self, system: impl IntoSystem<M>) -> &mut Self {
         let system = system.into_system();
-        let joins_open_stage = system.stage.as_ref().is_none_or(|stage| stage == FIRST_STAGE);
-        if self.stages.is_empty() && joins_open_stage {
-            self.add_stage(FIRST_STAGE);
-        }
-        let (id, open_stage) = (self.systems_ever_added, self.stages.len().saturating_sub(1));
-        self.nodes.push(Node::new(system, id, open_stage, &mut self.registry));
-        self.systems_ever_added += 1;
-        self.plan = None;
+        let open_stage = match system.stage.as_deref() {
+            None | Some(FIRST_STAGE) => self.open_stage(),
+            Some(_) => self.open_stage.unwrap_or_default(),
+        };
+        self.push_node(Node::new(system, open_stage));
+        self
+    }
+
+    /// Adds systems that each run [`after`](IntoSystem::after) the one before. Removing one leaves
+    /// the rest in order.
+    ///
+    /// ```
+    /// # fn aim() {} fn fire() {} fn reload() {}
+    /// let mut schedule = tempora_schedule::Schedule::new();
+    /// schedule.add_chain((aim, fire, reload));
+    /// assert!(schedule.plan()?.waves().eq([["aim"], ["fire"], ["reload"]]));
+    /// # Ok::<(), tempora_schedule::BuildError>(())
+    /// ```
+    #[track_caller]
+    pub fn add_chain<M>(&mut self, chain: impl Chain<M>) -> &mut Self {
+        let (first, mut systems) = (self.systems.nodes.len(), Vec::new());
+        chain.append_to(&mut systems, Seal);
+        systems.into_iter().for_each(|system| _ = self.add(system));
+        self.systems.nodes[first..]
+            .iter_mut()
+            .skip(1)
+            .for_each(|node| node.follows_previous = true);
         self
     }
 
     /// Adds a stage, which the systems added next will join.
     pub fn add_stage(&mut self, stage: impl Into<Stage>) -> &mut Self {
-        let mut stage = stage.into();
-        stage.conditions.declare(&mut self.registry);
-        self.stages.push(stage);
-        self.plan = None;
+        self.open_stage = Some(self.push_stage(stage.into()));
         self
+    }
+
+    /// Adds a set. If one has its name already, that gains its order and conditions.
+    pub fn add_set(&mut self, set: impl Into<Set>) -> &mut Self {
+        self.systems.sets.add(set.into(), &mut self.registry);
+        self.systems.plan = None;
+        self
+    }
+
+    /// The index of the open stage, which is a new `main` if none is open.
+    fn open_stage(&mut self) -> usize {
+        let main = || Stage { is_implicit: true, ..Stage::new(FIRST_STAGE) };
+        let index = self.open_stage.unwrap_or_else(|| self.push_stage(main()));
+        *self.open_stage.insert(index)
+    }
+
+    fn push_stage(&mut self, mut stage: Stage) -> usize {
+        stage.conditions.declare(&mut self.registry);
+        self.systems.stages.push(stage);
+        self.systems.plan = None;
+        self.systems.stages.len() - 1
+    }
+
+    fn push_node(&mut self, mut node: Node) {
+        node.declare(&mut self.registry, &mut self.systems_ever_added);
+        self.systems.nodes.push(node);
+        self.systems.plan = None;
     }
 
     /// Removes the systems that `label` matches, with their state.
@@ -78,9 +124,12 @@ impl Schedule {
     /// If it matches none.
     pub fn remove<M>(&mut self, label: impl Label<M>) -> Result<(), BuildError> {
         for index in self.find(label)?.into_iter().rev() {
-            self.nodes.remove(index);
+            let removed = self.systems.nodes.remove(index);
+            if let Some(next) = self.systems.nodes.get_mut(index) {
+                next.follows_previous &= removed.follows_previous;
+            }
         }
-        self.plan = None;
+        self.systems.plan = None;
         Ok(())
     }
 
@@ -96,13 +145,13 @@ impl Schedule {
         enabled: bool,
     ) -> Result<(), BuildError> {
         for index in self.find(label)? {
-            self.nodes[index].enabled = enabled;
+            self.systems.nodes[index].enabled = enabled;
         }
         Ok(())
     }
 
     fn find<M>(&self, label: impl Label<M>) -> Result<Vec<usize>, BuildError> {
-        label.target().find(&self.nodes)
+        label.target().find(&self.systems.nodes, &self.systems.sets)
     }
 
     /// Checks the schedule, and says what will run when and why.
@@ -111,18 +160,7 @@ impl Schedule {
     ///
     /// On a cycle, an unknown name, or a system that conflicts with itself.
     pub fn plan(&mut self) -> Result<&Plan, BuildError> {
-        Self::planned(&mut self.plan, &self.nodes, &self.stages)
-    }
-
-    fn planned<'p>(
-        plan: &'p mut Option<Plan>,
-        nodes: &[Node],
-        stages: &[Stage],
-    ) -> Result<&'p Plan, BuildError> {
-        match plan {
-            Some(plan) => Ok(plan),
-            None => Ok(plan.insert(Plan::new(nodes, stages)?)),
-        }
+        self.systems.plan()
     }
 
     /// Does what a run starts with, and calls no system: plans, inserts missing event queues and
@@ -134,9 +172,9 @@ impl Schedule {
     ///
     /// As for [`plan`](Self::plan).
     pub fn prepare<'r>(&mut self, resources: impl Into<Loans<'r>>) -> Result<(), BuildError> {
-        let plan = Self::planned(&mut self.plan, &self.nodes, &self.stages)?;
+        self.plan()?;
         let bound = self.registry.bind(resources.into());
-        subscribe_readers(plan, &mut self.nodes, &mut self.stages, &bound.table());
+        self.systems.notify_readers(&mut Notice::Starting(&bound.table()));
         Ok(())
     }
 
@@ -170,7 +208,7 @@ impl Schedule {
         resources: impl Into<Loans<'r>>,
         executor: &dyn Executor,
     ) -> Result<(), RunError> {
-        let stage = Stage::find(&self.stages, stage, None)?;
+        let stage = Stage::find(&self.systems.stages, stage, None)?;
         self.run_some(Some(stage), world, resources.into(), executor)
     }
 
@@ -181,28 +219,23 @@ impl Schedule {
         loans: Loans<'_>,
         executor: &dyn Executor,
     ) -> Result<(), RunError> {
-        let Self { nodes, stages, registry, plan, profile, .. } = self;
-        let plan = Self::planned(plan, nodes, stages)?;
-        let chosen =
-            || plan.stages.iter().filter(|plan| only.is_none_or(|only| plan.stage == only));
-        let bound = registry.bind(loans);
+        self.plan()?;
+        let bound = self.registry.bind(loans);
         let table = bound.table();
-        if !table.is_complete(registry) {
-            // Something is missing. That is an error now only for a system that is sure to be
-            // called.
-            let is_certain = |plan: &&StagePlan| stages[plan.stage].conditions.is_empty();
-            let mut certain = chosen().filter(is_certain).flat_map(|plan| &plan.order);
-            certain.try_for_each(|&index| nodes[index].check_resources(&table))?;
+        let lacks_resources = !table.is_complete(&self.registry);
+        if lacks_resources {
+            self.systems.check_resources(only, &table)?;
         }
-        subscribe_readers(plan, nodes, stages, &table);
-        let can_fork = executor.threads() > 1;
-        let mut run = StageRunner {
+        // Readers join before any system runs, so that a new one misses nothing that another reads.
+        self.systems.notify_readers(&mut Notice::Starting(&table));
+        let mut runner = StageRunner {
             world,
             host: RunContext { table, executor },
-            can_fork,
-            profile: profile.as_mut(),
+            can_fork: executor.threads() > 1,
+            lacks_resources,
+            profile: self.profile.as_mut(),
         };
-        chosen().try_for_each(|plan| run.stage(&mut stages[plan.stage], plan, nodes))
+        runner.stages(&mut self.systems, only)
     }
 
     /// Times every system from now on, in place of any earlier profile. Until this is called, a
@@ -220,16 +253,4 @@ impl Schedule {
     pub fn take_profile(&mut self) -> Option<Profile> {
         self.profile.take()
     }
-}
-
-/// Readers join before any system runs, so that a new one misses nothing that another has read.
-fn subscribe_readers(
-    plan: &Plan,
-    nodes: &mut [Node],
-    stages: &mut [Stage],
-    table: &ResourceTable<'_>,
-) {
-    let starting = &mut Notice::Starting(table);
-    plan.event_readers.iter().for_each(|&index| nodes[index].notify_readers(starting));
-    stages.iter_mut().for_each(|stage| stage.conditions.notify(starting));
 }

@@ -8,28 +8,48 @@ use std::sync::Mutex;
 
 use hecs::World;
 
-use crate::error::{CallError, RunError};
+use super::Systems;
+use crate::error::{CallError, Cause, RunError};
 use crate::executor::{lock, threads_worth};
 use crate::param::{Notice, RunContext, WorldRef};
 use crate::plan::StagePlan;
 use crate::profile::{CallSpan, Profile};
 use crate::resources::{ResourceTable, Slots};
-use crate::system::{CallResult, Node, Portable, Stage};
+use crate::system::{CallResult, Node, Portable, Set, Stage};
 
 /// What the host has lent to one run.
 pub(super) struct StageRunner<'a, 'r> {
     pub(super) world: &'a mut World,
     pub(super) host: RunContext<'a, 'r>,
     pub(super) can_fork: bool,
+    /// Whether some declared resource is missing, or read-only where it is written.
+    pub(super) lacks_resources: bool,
     pub(super) profile: Option<&'a mut Profile>,
 }
 
 impl StageRunner<'_, '_> {
-    pub(super) fn stage(
+    /// Runs every stage of a schedule that has been planned, or `only` one.
+    pub(super) fn stages(
+        &mut self,
+        systems: &mut Systems,
+        only: Option<usize>,
+    ) -> Result<(), RunError> {
+        let Systems { nodes, stages, sets, plan } = systems;
+        let sets = &mut sets.all;
+        sets.iter_mut().for_each(Set::start_run);
+        for plan in plan.iter().flat_map(|plan| plan.chosen_stages(only)) {
+            self.stage(&mut stages[plan.stage], plan, nodes, sets)?;
+            plan.last_of_sets.iter().for_each(|&set| sets[set].end_turn(&self.host));
+        }
+        Ok(())
+    }
+
+    fn stage(
         &mut self,
         stage: &mut Stage,
         plan: &StagePlan,
         nodes: &mut [Node],
+        sets: &mut [Set],
     ) -> Result<(), RunError> {
         let is_due = stage.conditions.hold(self.world, &self.host);
         if !is_due.map_err(|fault| fault.in_system(&stage.name))? {
@@ -41,9 +61,9 @@ impl StageRunner<'_, '_> {
         let mut failure = FirstFailure::default();
         for wave in &plan.waves {
             if self.can_fork && self.threads_for(&wave.systems, nodes) > 1 {
-                self.run_forked(&wave.systems, nodes, &mut failure);
+                self.run_forked(&wave.systems, nodes, sets, &mut failure);
             } else {
-                self.run_inline(&wave.systems, nodes, &mut failure);
+                self.run_inline(&wave.systems, nodes, sets, &mut failure);
             }
             // After a failure no later wave comes to apply what the other systems have recorded.
             let recorded = if failure.0.is_some() { &plan.order } else { &wave.then_commands_of };
@@ -70,12 +90,18 @@ impl StageRunner<'_, '_> {
         threads_worth(self.host.executor, others).min(systems.len())
     }
 
-    fn run_inline(&mut self, systems: &[usize], nodes: &mut [Node], failure: &mut FirstFailure) {
+    fn run_inline(
+        &mut self,
+        systems: &[usize],
+        nodes: &mut [Node],
+        sets: &mut [Set],
+        failure: &mut FirstFailure,
+    ) {
         for &index in systems {
             let node = &mut nodes[index];
-            let outcome = match node.is_due(self.world, &self.host) {
+            let outcome = match node.is_due(sets, self.world, &self.host) {
                 Ok(true) => self.call(node),
-                not_due => not_due,
+                not_due => not_due.map(drop),
             };
             if let Err(fault) = outcome {
                 failure.note(index, node.fail(fault));
@@ -84,22 +110,39 @@ impl StageRunner<'_, '_> {
     }
 
     #[inline]
-    fn call(&mut self, node: &mut Node) -> CallResult {
+    fn call(&mut self, node: &mut Node) -> Result<(), CallError> {
         let (system, world) = (&mut node.system, WorldRef::Unique(self.world));
-        let Some(profile) = &mut self.profile else {
-            return system.callable.call(world, &self.host, system.nanos_per_row);
-        };
-        let (outcome, span) =
-            profile.time(|| system.callable.call(world, &self.host, system.nanos_per_row));
-        profile.record(node.id, &node.system.name, span);
-        outcome
+        let call = || system.callable.call(world, &self.host, system.nanos_per_row);
+        let runs = match &mut self.profile {
+            None => call(),
+            Some(profile) => {
+                let (outcome, span) = profile.time(call);
+                profile.record(node.id, &system.name, span);
+                outcome
+            }
+        }?;
+        let Some(nested) = &mut system.nested else { return Ok(()) };
+        self.repeat(nested, runs).map_err(|error| CallError::new(Cause::Named(error)))
     }
 
-    fn run_forked(&mut self, systems: &[usize], nodes: &mut [Node], failure: &mut FirstFailure) {
+    fn repeat(&mut self, nested: &mut Systems, runs: u32) -> Result<(), RunError> {
+        if self.lacks_resources && runs > 0 {
+            nested.check_resources(None, &self.host.table)?;
+        }
+        (0..runs).try_for_each(|_| self.stages(nested, None))
+    }
+
+    fn run_forked(
+        &mut self,
+        systems: &[usize],
+        nodes: &mut [Node],
+        sets: &mut [Set],
+        failure: &mut FirstFailure,
+    ) {
         // Nothing in a wave writes what a condition in it reads, so they can all be called first.
         let mut due = Vec::with_capacity(systems.len());
         for &index in systems {
-            match nodes[index].is_due(self.world, &self.host) {
+            match nodes[index].is_due(sets, self.world, &self.host) {
                 Ok(is_due) => due.extend(is_due.then_some(index)),
                 Err(fault) => failure.note(index, nodes[index].fail(fault)),
             }

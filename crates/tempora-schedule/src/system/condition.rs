@@ -3,9 +3,9 @@
 use hecs::World;
 
 use super::DEFAULT_NANOS_PER_ROW;
-use super::function::{CallResult, Callable, SystemFn, for_this_thread};
+use super::function::{Callable, SystemFn, for_this_thread};
 use crate::access::Access;
-use crate::error::BuildError;
+use crate::error::{BuildError, CallError};
 use crate::param::{Notice, RunContext, WorldRef};
 use crate::resources::ResourceRegistry;
 
@@ -17,7 +17,7 @@ pub trait Condition<Marker>: SystemFn<Marker, Output = bool> {}
 
 impl<F: SystemFn<M, Output = bool>, M> Condition<M> for F {}
 
-/// The conditions of one system or stage, which must all hold.
+/// The conditions of one system, stage or set, which must all hold.
 #[derive(Default)]
 pub(crate) struct Conditions {
     functions: Vec<Box<dyn Callable>>,
@@ -34,12 +34,17 @@ impl Conditions {
         self.functions.is_empty()
     }
 
-    /// Returns what the conditions touch between them.
-    pub(crate) fn declare(&mut self, registry: &mut ResourceRegistry) -> Access {
+    pub(crate) fn append(&mut self, other: Self) {
+        self.functions.extend(other.functions);
+    }
+
+    pub(crate) fn declare(&mut self, registry: &mut ResourceRegistry) {
         self.accesses = self.functions.iter_mut().map(|f| f.declare(registry)).collect();
-        let mut all = Access::default();
-        self.accesses.iter().for_each(|access| all.extend(access));
-        all
+    }
+
+    /// Adds what the conditions touch to `access`.
+    pub(crate) fn add_to(&self, access: &mut Access) {
+        self.accesses.iter().for_each(|own| access.extend(own));
     }
 
     pub(crate) fn check(&self, owner: &str) -> Result<(), BuildError> {
@@ -55,9 +60,13 @@ impl Conditions {
 
     /// Calls the conditions in order, up to the first that is false.
     #[inline]
-    pub(crate) fn hold(&mut self, world: &mut World, host: &RunContext<'_, '_>) -> CallResult {
+    pub(crate) fn hold(
+        &mut self,
+        world: &mut World,
+        host: &RunContext<'_, '_>,
+    ) -> Result<bool, CallError> {
         for function in &mut self.functions {
-            if !function.call(WorldRef::Unique(world), host, DEFAULT_NANOS_PER_ROW)? {
+            if function.call(WorldRef::Unique(world), host, DEFAULT_NANOS_PER_ROW)? == 0 {
                 return Ok(false);
             }
         }

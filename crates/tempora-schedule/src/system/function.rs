@@ -68,34 +68,50 @@ pub trait SystemOutput: IntoCallResult {}
 impl SystemOutput for () {}
 impl<E: Into<Box<dyn Error + Send + Sync>>> SystemOutput for Result<(), E> {}
 
-/// The result of a system or a condition. Only a condition is ever false.
+/// What the count of a [repeated](crate::Schedule::repeated) schedule may return: `u32`, or a
+/// `Result<u32, E>` with an error as for [`SystemOutput`]. This trait is sealed.
+#[diagnostic::on_unimplemented(message = "a count is `u32` or `Result<u32, E>`, not `{Self}`")]
+pub trait RunCount: IntoCallResult {}
+
+impl RunCount for u32 {}
+impl<E: Into<Box<dyn Error + Send + Sync>>> RunCount for Result<u32, E> {}
+
+/// The result of a system, a condition or a count.
 pub trait IntoCallResult {
-    fn into_call_result(self) -> Result<bool, CallError>;
+    fn into_call_result(self) -> Result<u32, CallError>;
 }
 
 impl IntoCallResult for () {
     #[inline]
-    fn into_call_result(self) -> Result<bool, CallError> {
-        Ok(true)
+    fn into_call_result(self) -> Result<u32, CallError> {
+        Ok(0)
     }
 }
 
 impl IntoCallResult for bool {
     #[inline]
-    fn into_call_result(self) -> Result<bool, CallError> {
+    fn into_call_result(self) -> Result<u32, CallError> {
+        Ok(self.into())
+    }
+}
+
+impl IntoCallResult for u32 {
+    #[inline]
+    fn into_call_result(self) -> Result<u32, CallError> {
         Ok(self)
     }
 }
 
-impl<E: Into<Box<dyn Error + Send + Sync>>> IntoCallResult for Result<(), E> {
+impl<T: IntoCallResult, E: Into<Box<dyn Error + Send + Sync>>> IntoCallResult for Result<T, E> {
     #[inline]
-    fn into_call_result(self) -> Result<bool, CallError> {
-        self.map(|()| true).map_err(|error| CallError::new(Cause::Failed(error.into())))
+    fn into_call_result(self) -> Result<u32, CallError> {
+        self.map_err(|error| CallError::new(Cause::Failed(error.into())))?.into_call_result()
     }
 }
 
-/// Whether a condition holds, or why a call failed. A system that succeeds gives `true`.
-pub(crate) type CallResult = Result<bool, CallError>;
+/// How many runs a function asks for, or why it failed. A condition that holds asks for one, and a
+/// system for none.
+pub(crate) type CallResult = Result<u32, CallError>;
 
 /// A system or condition with its types erased.
 pub(crate) trait Callable {

@@ -3,13 +3,14 @@
 use std::any::TypeId;
 use std::collections::BTreeMap;
 
-use super::{Node, System, SystemFn};
+use super::{Node, Sets, System, SystemFn};
 use crate::error::BuildError;
 use crate::names::{self, TypeInfo};
 
 /// Picks out systems: by name, as a string, or by the function itself.
 ///
-/// A label stands for every system that it matches, so systems given one name form a group.
+/// A label stands for every system that it matches, so systems given one name form a group. The
+/// name of a [`Set`](crate::Set) matches its members.
 /// `Marker` is always inferred. This trait is sealed.
 ///
 /// A function is known by its type. All function pointers of one signature have the same type, as
@@ -28,15 +29,34 @@ impl Label<()> for &str {
 
 impl Label<()> for String {
     fn target(self) -> ErasedLabel {
-        ErasedLabel { name: self, function: None }
+        ErasedLabel { name: self, function: None, is_optional: false }
     }
 }
 
 impl<F: SystemFn<M>, M> Label<(M,)> for F {
     fn target(self) -> ErasedLabel {
         let function = TypeInfo::of::<F>();
-        ErasedLabel { name: function.name(), function: Some(function) }
+        ErasedLabel { name: function.name(), function: Some(function), is_optional: false }
     }
+}
+
+impl Label<()> for ErasedLabel {
+    fn target(self) -> ErasedLabel {
+        self
+    }
+}
+
+/// Like `label`, but it is no error if nothing matches: for a system of a plug-in that may be absent.
+///
+/// ```
+/// use tempora_schedule::{IntoSystem, Schedule, if_present};
+///
+/// # fn draw() {}
+/// Schedule::new().add(draw.after(if_present("physics"))).plan()?;
+/// # Ok::<(), tempora_schedule::BuildError>(())
+/// ```
+pub fn if_present<M>(label: impl Label<M>) -> impl Label<()> {
+    ErasedLabel { is_optional: true, ..label.target() }
 }
 
 /// A label with its type erased.
@@ -44,6 +64,7 @@ impl<F: SystemFn<M>, M> Label<(M,)> for F {
 pub struct ErasedLabel {
     name: String,
     function: Option<TypeInfo>,
+    is_optional: bool,
 }
 
 /// What a label matches.
@@ -60,11 +81,20 @@ impl Key<'_> {
 }
 
 impl ErasedLabel {
-    /// The indices of the matching systems, of which there must be at least one.
-    pub(crate) fn find(&self, nodes: &[Node]) -> Result<Vec<usize>, BuildError> {
-        let matches = |&index: &usize| Key::all_of(&nodes[index].system).contains(&self.key());
+    /// The indices of the matching systems, the members of a set included.
+    pub(crate) fn find(&self, nodes: &[Node], sets: &Sets) -> Result<Vec<usize>, BuildError> {
+        let matches = |&index: &usize| {
+            let system = &nodes[index].system;
+            Key::all_of(system).contains(&self.key())
+                || system.sets.iter().any(|set| Key::Name(set) == self.key())
+        };
         let found = Vec::from_iter((0..nodes.len()).filter(matches));
-        self.check(found.len(), nodes, None).map(|()| found)
+        self.check(found.len(), nodes, sets, None).map(|()| found)
+    }
+
+    /// The index of the set that this names.
+    fn set(&self, sets: &Sets) -> Option<usize> {
+        sets.index_of(&self.name).filter(|_| self.function.is_none())
     }
 
     fn key(&self) -> Key<'_> {
@@ -75,14 +105,18 @@ impl ErasedLabel {
         &self,
         matches: usize,
         nodes: &[Node],
+        sets: &Sets,
         wanted_by: Option<&str>,
     ) -> Result<(), BuildError> {
         let (name, wanted_by) = (|| self.name.clone(), || wanted_by.map(str::to_owned));
         match matches {
-            0 => Err(BuildError::UnknownSystem {
+            0 if !self.is_optional && self.set(sets).is_none() => Err(BuildError::UnknownSystem {
                 name: name(),
                 wanted_by: wanted_by(),
-                nearest: names::nearest(&self.name, nodes.iter().map(Node::name)),
+                nearest: names::nearest(
+                    &self.name,
+                    nodes.iter().map(Node::name).chain(sets.names()),
+                ),
             }),
             2.. if self.function.is_some_and(TypeInfo::is_indirect_function) => {
                 Err(BuildError::AmbiguousLabel { name: name(), wanted_by: wanted_by() })
@@ -95,27 +129,29 @@ impl ErasedLabel {
 /// The systems of a schedule by every label that they have, for finding many.
 pub(crate) struct LabelIndex<'a> {
     nodes: &'a [Node],
+    sets: &'a Sets,
     systems: BTreeMap<Key<'a>, Vec<usize>>,
 }
 
 impl<'a> LabelIndex<'a> {
-    pub(crate) fn new(nodes: &'a [Node]) -> Self {
+    pub(crate) fn new(nodes: &'a [Node], sets: &'a Sets) -> Self {
         let mut systems = BTreeMap::<_, Vec<_>>::new();
         for (index, node) in nodes.iter().enumerate() {
             for key in Key::all_of(&node.system) {
                 systems.entry(key).or_default().push(index);
             }
         }
-        Self { nodes, systems }
+        Self { nodes, sets, systems }
     }
 
-    /// As [`ErasedLabel::find`], for a label that the system `wanted_by` has.
+    /// The systems and the set that match a label of the system or set `wanted_by`.
     pub(crate) fn find(
         &self,
         label: &'a ErasedLabel,
         wanted_by: &str,
-    ) -> Result<&[usize], BuildError> {
+    ) -> Result<(&[usize], Option<usize>), BuildError> {
         let found = self.systems.get(&label.key()).map_or(&[][..], Vec::as_slice);
-        label.check(found.len(), self.nodes, Some(wanted_by)).map(|()| found)
+        label.check(found.len(), self.nodes, self.sets, Some(wanted_by))?;
+        Ok((found, label.set(self.sets)))
     }
 }

@@ -1,13 +1,15 @@
 //! Describing a system: its function, name, place and cost.
 //!
 //! [`function`] erases a function's types, and a [`System`] adds what the host says of it: a
-//! [`label`] to run before or after, a [`condition`], a [`stage`]. In a schedule it becomes a
-//! [`node`], which also knows what it touches.
+//! [`label`] to run before or after, a [`condition`], a [`stage`], a [`set`]. In a schedule it
+//! becomes a [`node`], which also knows what it touches.
 
+mod chain;
 mod condition;
 mod function;
 mod label;
 mod node;
+mod set;
 mod stage;
 
 use std::any::TypeId;
@@ -15,17 +17,21 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use chain::Chain;
 pub use condition::Condition;
 pub(crate) use condition::Conditions;
-pub(crate) use function::{CallResult, Callable, Portable};
-use function::{Seal, for_any_thread, for_this_thread};
-pub use function::{SystemFn, SystemOutput};
-pub use label::Label;
+pub(crate) use function::{CallResult, Callable, Portable, Seal};
+pub use function::{RunCount, SystemFn, SystemOutput};
+use function::{for_any_thread, for_this_thread};
 pub(crate) use label::{ErasedLabel, LabelIndex};
+pub use label::{Label, if_present};
 pub(crate) use node::Node;
+pub use set::Set;
+pub(crate) use set::Sets;
 pub use stage::Stage;
 
 use crate::names::TypeInfo;
+use crate::schedule::Systems;
 
 /// About what a few loads, sums and stores take.
 const DEFAULT_NANOS_PER_ROW: usize = 4;
@@ -35,10 +41,13 @@ const DEFAULT_NANOS_PER_ROW: usize = 4;
 #[must_use = "add it to a schedule"]
 pub struct System {
     pub(crate) callable: Box<dyn Callable>,
+    /// A schedule to run as many times as `callable` returns.
+    pub(crate) nested: Option<Box<Systems>>,
     pub(crate) conditions: Conditions,
     pub(crate) name: Arc<str>,
     function: TypeId,
     pub(crate) stage: Option<String>,
+    pub(crate) sets: Vec<String>,
     pub(crate) before: Vec<ErasedLabel>,
     pub(crate) after: Vec<ErasedLabel>,
     pub(crate) nanos: usize,
@@ -50,15 +59,26 @@ impl System {
     fn new(function: TypeInfo, callable: Box<dyn Callable>) -> Self {
         Self {
             callable,
+            nested: None,
             conditions: Conditions::default(),
             name: function.function_name().into(),
             function: function.id,
             stage: None,
+            sets: Vec::new(),
             before: Vec::new(),
             after: Vec::new(),
             nanos: 0,
             nanos_per_row: DEFAULT_NANOS_PER_ROW,
         }
+    }
+
+    /// A system that runs `systems` as many times as `count` returns.
+    pub(crate) fn repeating<F, M: 'static>(systems: Systems, count: F) -> Self
+    where
+        F: SystemFn<M, Output: RunCount> + Send,
+    {
+        let system = Self::new(TypeInfo::of::<F>(), for_any_thread(count));
+        Self { nested: Some(Box::new(systems)), ..system }
     }
 
     /// The name in labels, plans, errors and profiles.
@@ -156,6 +176,14 @@ pub trait IntoSystem<Marker>: Sized {
     #[track_caller]
     fn in_stage(self, stage: impl Into<String>) -> System {
         System { stage: Some(stage.into()), ..self.into_system() }
+    }
+
+    /// Joins the named [`Set`], and so takes on its order and conditions. A system may be in several.
+    #[track_caller]
+    fn in_set(self, set: impl Into<String>) -> System {
+        let mut system = self.into_system();
+        system.sets.push(set.into());
+        system
     }
 
     /// Runs only when `condition` holds. Several conditions are tried in order until one fails.

@@ -2,8 +2,8 @@
 
 use hecs::{Archetype, CommandBuffer, World};
 
-use super::{CallResult, System};
-use crate::access::Access;
+use super::{Set, Sets, System};
+use crate::access::{Access, Borrow};
 use crate::error::{BuildError, CallError, RunError, catch};
 use crate::names::TypeInfo;
 use crate::param::{CommandVisitor, Notice, RunContext};
@@ -16,7 +16,13 @@ pub(crate) struct Node {
     pub(crate) id: usize,
     /// The stage that was open when the system was added.
     pub(crate) open_stage: usize,
-    /// What the system and its conditions touch.
+    /// Whether it is chained to the system that was added just before it.
+    pub(crate) follows_previous: bool,
+    /// The indices of its sets, as of the latest plan.
+    pub(crate) sets: Vec<usize>,
+    /// What the system and its own conditions touch.
+    own_access: Access,
+    /// That, and what the conditions of its sets touch, as of the latest plan.
     pub(crate) access: Access,
     /// A type that the system's own parameters cannot all borrow, kept for the plan to report.
     self_conflict: Option<TypeInfo>,
@@ -26,19 +32,52 @@ pub(crate) struct Node {
 }
 
 impl Node {
-    pub(crate) fn new(
-        mut system: System,
-        id: usize,
-        open_stage: usize,
-        registry: &mut ResourceRegistry,
-    ) -> Self {
+    /// A node that has yet to be [declared](Self::declare).
+    pub(crate) fn new(system: System, open_stage: usize) -> Self {
+        Self {
+            system,
+            id: 0,
+            open_stage,
+            follows_previous: false,
+            sets: Vec::new(),
+            own_access: Access::default(),
+            access: Access::default(),
+            self_conflict: None,
+            pinned: false,
+            enabled: true,
+            rows: RowCounter::default(),
+        }
+    }
+
+    /// Takes an id and resource slots from the schedule that will run it, in place of any earlier.
+    pub(crate) fn declare(&mut self, registry: &mut ResourceRegistry, next_id: &mut usize) {
+        self.id = *next_id;
+        *next_id += 1;
+        let system = &mut self.system;
         let mut access = system.callable.declare(registry);
-        let self_conflict = access.self_conflict();
-        let pinned = system.callable.portable().is_none() || access.has_pinned_resource();
+        self.self_conflict = access.self_conflict();
+        self.pinned = system.callable.portable().is_none() || access.has_pinned_resource();
         let queries = access.queries.iter().filter_map(|query| query.walks).collect();
-        access.extend(&system.conditions.declare(registry));
-        let rows = RowCounter { queries, ..RowCounter::default() };
-        Self { system, id, open_stage, access, self_conflict, pinned, enabled: true, rows }
+        self.rows = RowCounter { queries, ..RowCounter::default() };
+        system.conditions.declare(registry);
+        system.conditions.add_to(&mut access);
+        if let Some(nested) = &mut system.nested {
+            nested.declare(registry, next_id);
+            // Being exclusive covers all that the nested systems borrow.
+            access.world.push(Borrow::write::<World>());
+            access.reads_events = true;
+        }
+        self.own_access = access;
+    }
+
+    /// Finds its sets. Any member may be the one to call a set's conditions, so each borrows what
+    /// they do.
+    pub(crate) fn join_sets(&mut self, sets: &Sets) -> Result<(), BuildError> {
+        let found = self.system.sets.iter().map(|name| sets.find(name, self.system.name()));
+        self.sets = found.collect::<Result<_, _>>()?;
+        self.access.clone_from(&self.own_access);
+        self.sets.iter().for_each(|&set| sets.all[set].conditions.add_to(&mut self.access));
+        Ok(())
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -54,8 +93,13 @@ impl Node {
     }
 
     /// Fails if the system is sure to be called and its resources are not there.
-    pub(crate) fn check_resources(&self, table: &ResourceTable<'_>) -> Result<(), RunError> {
-        if !self.enabled || !self.system.conditions.is_empty() {
+    pub(crate) fn check_resources(
+        &self,
+        sets: &[Set],
+        table: &ResourceTable<'_>,
+    ) -> Result<(), RunError> {
+        let mut shared = self.sets.iter().map(|&set| &sets[set].conditions);
+        if !self.enabled || !self.system.conditions.is_empty() || shared.any(|it| !it.is_empty()) {
             return Ok(());
         }
         let checked = self.access.resources.iter().try_for_each(|resource| table.check(resource));
@@ -71,8 +115,17 @@ impl Node {
 
     /// Whether the system is to be called now. If not, its turn is over.
     #[inline]
-    pub(crate) fn is_due(&mut self, world: &mut World, host: &RunContext<'_, '_>) -> CallResult {
-        let is_due = self.enabled && self.system.conditions.hold(world, host)?;
+    pub(crate) fn is_due(
+        &mut self,
+        sets: &mut [Set],
+        world: &mut World,
+        host: &RunContext<'_, '_>,
+    ) -> Result<bool, CallError> {
+        let mut is_due = self.enabled;
+        for &set in &self.sets {
+            is_due = is_due && sets[set].is_due(world, host)?;
+        }
+        is_due = is_due && self.system.conditions.hold(world, host)?;
         if !is_due {
             self.notify_readers(&mut Notice::Skipped(&host.table));
         }
@@ -83,6 +136,9 @@ impl Node {
         if self.access.reads_events {
             self.system.callable.notify(notice);
             self.system.conditions.notify(notice);
+            if let Some(nested) = &mut self.system.nested {
+                nested.notify_readers(notice);
+            }
         }
     }
 

@@ -26,12 +26,19 @@ pub struct Stage {
     pub(crate) name: String,
     pub(crate) before: Option<String>,
     pub(crate) conditions: Conditions,
+    /// Whether this is the `main` that a schedule adds for systems that come before any stage.
+    pub(crate) is_implicit: bool,
 }
 
 impl Stage {
     /// A stage that always runs, after those added so far.
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), before: None, conditions: Conditions::default() }
+        Self {
+            name: name.into(),
+            before: None,
+            conditions: Conditions::default(),
+            is_implicit: false,
+        }
     }
 
     /// Goes just in front of a stage that was added earlier.
@@ -43,6 +50,13 @@ impl Stage {
     pub fn run_if<M: 'static>(mut self, condition: impl Condition<M>) -> Self {
         self.conditions.push(condition);
         self
+    }
+
+    /// Whether an appended stage is this one, and asks for nothing that this one lacks.
+    pub(crate) fn can_absorb(&self, other: &Self) -> bool {
+        self.name == other.name
+            && other.conditions.is_empty()
+            && (other.before.is_none() || other.before == self.before)
     }
 
     /// The index of the stage called `name`.

@@ -1,6 +1,7 @@
 //! Tests of the public API.
 
 mod batches;
+mod compose;
 mod events;
 mod executors;
 mod failures;

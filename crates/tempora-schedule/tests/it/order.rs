@@ -3,11 +3,7 @@ use tempora_schedule::{
     BuildError, Commands, IntoSystem, Local, Query, Resources, Schedule, Serial, Stage,
 };
 
-use crate::support::{Log, Position, log_of, logs};
-
-fn complaint(schedule: &mut Schedule) -> String {
-    schedule.plan().unwrap_err().to_string()
-}
+use crate::support::{Log, Position, complaint, log_of, logs};
 
 #[test]
 fn before_and_after_move_only_what_they_must() {

@@ -32,6 +32,11 @@ pub(crate) fn log_of(schedule: &mut Schedule) -> Log {
     log
 }
 
+/// Why the schedule has no plan.
+pub(crate) fn complaint(schedule: &mut Schedule) -> String {
+    schedule.plan().unwrap_err().to_string()
+}
+
 /// Starts a thread for every task, as the simplest host would.
 pub(crate) struct ScopedThreads(pub(crate) usize);
 
