@@ -5,7 +5,7 @@ use std::error::Error;
 
 use crate::names::TypeInfo;
 
-/// Why a schedule has no valid plan. Nothing has run.
+/// Why a schedule has no valid plan, or cannot be sent. Nothing has run.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BuildError {
@@ -97,6 +97,20 @@ pub enum BuildError {
         system: String,
         /// The component or resource type, or `World` for commands.
         written: String,
+    },
+    /// A schedule with a [pinned](crate::pinned) system was to be sent.
+    #[error("`{system}` is pinned, so its schedule cannot move to another thread")]
+    #[non_exhaustive]
+    SystemNotSend {
+        /// The system's name.
+        system: String,
+    },
+    /// A schedule with a condition that is not known to be `Send` was to be sent.
+    #[error("`{system}` has a condition that may not be `Send`; add it with `run_if_send`")]
+    #[non_exhaustive]
+    ConditionNotSend {
+        /// The system or stage that has the condition.
+        system: String,
     },
 }
 

@@ -89,7 +89,7 @@ pub use query::{Columns, Query, QueryIter, View};
 #[cfg(feature = "rayon")]
 pub use rayon;
 pub use resources::{Loans, Resource, Resources};
-pub use schedule::Schedule;
+pub use schedule::{Schedule, SendSchedule};
 pub use system::{
     Chain, Condition, IntoSystem, Label, RunCount, Set, Stage, System, SystemFn, SystemOutput,
     if_present, pinned,

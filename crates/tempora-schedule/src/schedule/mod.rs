@@ -1,15 +1,19 @@
 //! The list of systems, and the calls that change and run it.
 //!
 //! Any change drops the [plan](crate::plan). The next run makes another, binds the host's resources
-//! to their slots, and hands the [`systems`] to [`run`]. [`compose`] joins schedules.
+//! to their slots, and hands the [`systems`] to [`run`]. [`compose`] joins schedules, and
+//! [`send`] moves one between threads.
 
 mod compose;
 mod run;
+mod send;
 mod systems;
 
 use hecs::World;
 
 use run::StageRunner;
+pub use send::SendSchedule;
+pub(crate) use send::{Packed, pack_all};
 pub(crate) use systems::Systems;
 
 use crate::error::{BuildError, RunError};
@@ -30,7 +34,8 @@ const FIRST_STAGE: &str = "main";
 /// rest may run in any order or at once, which makes no difference to the world or the resources.
 ///
 /// A schedule can be changed between runs; it is planned again at the next one. It may hold
-/// [pinned](crate::pinned) systems, so it stays on the thread that made it.
+/// [pinned](crate::pinned) systems, so it leaves its thread only through
+/// [`into_send`](Self::into_send).
 #[derive(Debug, Default)]
 pub struct Schedule {
     systems: Systems,

@@ -3,11 +3,12 @@
 use hecs::World;
 
 use super::DEFAULT_NANOS_PER_ROW;
-use super::function::{Callable, SystemFn, for_this_thread};
+use super::function::{Callable, SystemFn, for_any_thread, for_this_thread};
 use crate::access::Access;
 use crate::error::{BuildError, CallError};
 use crate::param::{Notice, RunContext, WorldRef};
 use crate::resources::ResourceRegistry;
+use crate::schedule::{Packed, pack_all};
 
 /// A function that returns `bool`, with [parameters](crate::Param) that only read.
 ///
@@ -28,6 +29,16 @@ pub(crate) struct Conditions {
 impl Conditions {
     pub(crate) fn push<M: 'static>(&mut self, condition: impl Condition<M>) {
         self.functions.push(for_this_thread(condition));
+    }
+
+    pub(crate) fn push_send<M: 'static>(&mut self, condition: impl Condition<M> + Send) {
+        self.functions.push(for_any_thread(condition));
+    }
+
+    pub(crate) fn pack(self, owner: &str) -> Result<Packed<Self>, BuildError> {
+        let not_send = || BuildError::ConditionNotSend { system: owner.to_owned() };
+        let functions = pack_all(self.functions, |function| function.pack().ok_or_else(not_send))?;
+        Ok(Box::new(move || Self { functions: functions(), ..self }))
     }
 
     pub(crate) fn is_empty(&self) -> bool {

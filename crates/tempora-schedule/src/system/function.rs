@@ -8,6 +8,7 @@ use crate::access::Access;
 use crate::error::{CallError, Cause, catch};
 use crate::param::{CallContext, Notice, Param, RunContext, WorldRef};
 use crate::resources::ResourceRegistry;
+use crate::schedule::Packed;
 
 /// A function or closure with up to 15 [parameters](Param).
 ///
@@ -128,6 +129,9 @@ pub(crate) trait Callable {
     /// The part that can be called on another thread, unless the function is pinned.
     fn portable(&mut self) -> Option<&mut (dyn Portable + Send)>;
 
+    /// The same part, to move to another thread for good.
+    fn pack(self: Box<Self>) -> Option<Packed<Box<dyn Callable>>>;
+
     fn notify(&mut self, notice: &mut Notice<'_, '_>);
 }
 
@@ -180,19 +184,29 @@ impl<F: SystemFn<M, Output: IntoCallResult>, M> Portable for Body<F, M> {
 }
 
 /// Remembers that a body is `Send`, where the bound itself is out of sight.
-type AsPortable<B> = fn(&mut B) -> &mut (dyn Portable + Send);
+struct IsSend<B> {
+    borrow: fn(&mut B) -> &mut (dyn Portable + Send),
+    pack: fn(B) -> Packed<Box<dyn Callable>>,
+}
 
 /// A body with the caches that stay on the schedule's thread.
 struct Function<F: SystemFn<M>, M> {
     body: Body<F, M>,
     cache: <F::Params as Param>::Cache,
-    as_portable: Option<AsPortable<Body<F, M>>>,
+    is_send: Option<IsSend<Body<F, M>>>,
 }
 
 impl<F: SystemFn<M, Output: IntoCallResult>, M: 'static> Function<F, M> {
-    fn boxed(function: F, as_portable: Option<AsPortable<Body<F, M>>>) -> Box<dyn Callable> {
-        let body = Body { function, state: Default::default() };
-        Box::new(Self { body, cache: Default::default(), as_portable })
+    fn boxed(body: Body<F, M>, is_send: Option<IsSend<Body<F, M>>>) -> Box<dyn Callable> {
+        Box::new(Self { body, cache: Default::default(), is_send })
+    }
+
+    fn boxed_send(body: Body<F, M>) -> Box<dyn Callable>
+    where
+        F: Send,
+    {
+        let pack = |body| -> Packed<_> { Box::new(|| Self::boxed_send(body)) };
+        Self::boxed(body, Some(IsSend { borrow: |body| body, pack }))
     }
 }
 
@@ -200,14 +214,14 @@ pub(crate) fn for_any_thread<F, M: 'static>(function: F) -> Box<dyn Callable>
 where
     F: SystemFn<M, Output: IntoCallResult> + Send,
 {
-    Function::boxed(function, Some(|body| body))
+    Function::boxed_send(Body { function, state: Default::default() })
 }
 
 pub(crate) fn for_this_thread<F, M: 'static>(function: F) -> Box<dyn Callable>
 where
     F: SystemFn<M, Output: IntoCallResult>,
 {
-    Function::boxed(function, None)
+    Function::boxed(Body { function, state: Default::default() }, None)
 }
 
 impl<F: SystemFn<M, Output: IntoCallResult>, M> Callable for Function<F, M> {
@@ -227,7 +241,11 @@ impl<F: SystemFn<M, Output: IntoCallResult>, M> Callable for Function<F, M> {
     }
 
     fn portable(&mut self) -> Option<&mut (dyn Portable + Send)> {
-        self.as_portable.map(|as_portable| as_portable(&mut self.body))
+        self.is_send.as_ref().map(|is_send| (is_send.borrow)(&mut self.body))
+    }
+
+    fn pack(self: Box<Self>) -> Option<Packed<Box<dyn Callable>>> {
+        Some((self.is_send?.pack)(self.body))
     }
 
     fn notify(&mut self, notice: &mut Notice<'_, '_>) {

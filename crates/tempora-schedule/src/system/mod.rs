@@ -30,8 +30,9 @@ pub use set::Set;
 pub(crate) use set::Sets;
 pub use stage::Stage;
 
+use crate::error::BuildError;
 use crate::names::TypeInfo;
-use crate::schedule::Systems;
+use crate::schedule::{Packed, Systems};
 
 /// About what a few loads, sums and stores take.
 const DEFAULT_NANOS_PER_ROW: usize = 4;
@@ -79,6 +80,19 @@ impl System {
     {
         let system = Self::new(TypeInfo::of::<F>(), for_any_thread(count));
         Self { nested: Some(Box::new(systems)), ..system }
+    }
+
+    fn pack(self) -> Result<Packed<Self>, BuildError> {
+        let not_send = || BuildError::SystemNotSend { system: self.name.to_string() };
+        let callable = self.callable.pack().ok_or_else(not_send)?;
+        let conditions = self.conditions.pack(&self.name)?;
+        let nested = self.nested.map(|nested| nested.pack()).transpose()?;
+        Ok(Box::new(move || Self {
+            callable: callable(),
+            conditions: conditions(),
+            nested: nested.map(|unpack| Box::new(unpack())),
+            ..self
+        }))
     }
 
     /// The name in labels, plans, errors and profiles.
@@ -191,6 +205,14 @@ pub trait IntoSystem<Marker>: Sized {
     fn run_if<M: 'static>(self, condition: impl Condition<M>) -> System {
         let mut system = self.into_system();
         system.conditions.push(condition);
+        system
+    }
+
+    /// Like [`run_if`](Self::run_if), and lets the schedule be [sent](crate::Schedule::into_send).
+    #[track_caller]
+    fn run_if_send<M: 'static>(self, condition: impl Condition<M> + Send) -> System {
+        let mut system = self.into_system();
+        system.conditions.push_send(condition);
         system
     }
 

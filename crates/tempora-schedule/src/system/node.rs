@@ -8,6 +8,7 @@ use crate::error::{BuildError, CallError, RunError, catch};
 use crate::names::TypeInfo;
 use crate::param::{CommandVisitor, Notice, RunContext};
 use crate::resources::{ResourceRegistry, ResourceTable};
+use crate::schedule::Packed;
 
 #[derive(Debug)]
 pub(crate) struct Node {
@@ -78,6 +79,11 @@ impl Node {
         self.access.clone_from(&self.own_access);
         self.sets.iter().for_each(|&set| sets.all[set].conditions.add_to(&mut self.access));
         Ok(())
+    }
+
+    pub(crate) fn pack(self) -> Result<Packed<Self>, BuildError> {
+        let system = self.system.pack()?;
+        Ok(Box::new(move || Self { system: system(), ..self }))
     }
 
     pub(crate) fn name(&self) -> &str {

@@ -10,6 +10,7 @@ use crate::error::{BuildError, CallError, Cause};
 use crate::names;
 use crate::param::{Notice, RunContext};
 use crate::resources::ResourceRegistry;
+use crate::schedule::{Packed, pack_all};
 
 /// An order and conditions for every system that is [`in_set`](crate::IntoSystem::in_set).
 ///
@@ -65,8 +66,13 @@ impl Set {
     /// The members run only when `condition` holds. It is called once a run, at the first member's
     /// turn, so they all get the same answer.
     pub fn run_if<M: 'static>(mut self, condition: impl Condition<M> + Send) -> Self {
-        self.conditions.push(condition);
+        self.conditions.push_send(condition);
         self
+    }
+
+    fn pack(self) -> Result<Packed<Self>, BuildError> {
+        let conditions = self.conditions.pack(&self.name)?;
+        Ok(Box::new(move || Self { conditions: conditions(), ..self }))
     }
 
     pub(crate) fn start_run(&mut self) {
@@ -135,6 +141,11 @@ impl Sets {
         merged.after.extend(set.after);
         merged.conditions.append(set.conditions);
         merged.conditions.declare(registry);
+    }
+
+    pub(crate) fn pack(self) -> Result<Packed<Self>, BuildError> {
+        let all = pack_all(self.all, Set::pack)?;
+        Ok(Box::new(move || Self { all: all(), ..self }))
     }
 
     pub(crate) fn index_of(&self, name: &str) -> Option<usize> {

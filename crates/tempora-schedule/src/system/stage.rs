@@ -5,6 +5,7 @@ use std::fmt;
 use super::{Condition, Conditions};
 use crate::error::BuildError;
 use crate::names;
+use crate::schedule::Packed;
 
 /// A named part of a schedule. It starts when the one before has finished and had its commands
 /// applied. A plain name converts into one.
@@ -50,6 +51,17 @@ impl Stage {
     pub fn run_if<M: 'static>(mut self, condition: impl Condition<M>) -> Self {
         self.conditions.push(condition);
         self
+    }
+
+    /// Like [`run_if`](Self::run_if), and lets the schedule be [sent](crate::Schedule::into_send).
+    pub fn run_if_send<M: 'static>(mut self, condition: impl Condition<M> + Send) -> Self {
+        self.conditions.push_send(condition);
+        self
+    }
+
+    pub(crate) fn pack(self) -> Result<Packed<Self>, BuildError> {
+        let conditions = self.conditions.pack(&self.name)?;
+        Ok(Box::new(move || Self { conditions: conditions(), ..self }))
     }
 
     /// Whether an appended stage is this one, and asks for nothing that this one lacks.

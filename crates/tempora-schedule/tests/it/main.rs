@@ -11,5 +11,6 @@ mod parameters;
 mod plans;
 mod profiles;
 mod random;
+mod sending;
 mod support;
 mod threads;
