@@ -25,6 +25,8 @@ use crate::executor::lock;
 #[derive(Debug)]
 pub struct Events<T> {
     queue: Vec<T>,
+    /// What a system sends while it borrows `queue` to read. Empty between systems.
+    outbox: Vec<T>,
     /// How many events were sent before the first one in `queue`.
     dropped: u64,
     readers: Arc<Mutex<Readers>>,
@@ -79,6 +81,7 @@ impl<T> Default for Events<T> {
     fn default() -> Self {
         Self {
             queue: Vec::new(),
+            outbox: Vec::new(),
             dropped: 0,
             readers: Arc::default(),
             sent_before_run: 0,
@@ -106,10 +109,31 @@ impl<T> Events<T> {
 
     /// The events that `cursor` has not seen, oldest first. They then count as seen.
     pub fn read(&self, cursor: &mut EventCursor) -> &[T] {
+        &self.queue[self.advance(cursor)..]
+    }
+
+    /// Like [`read`](Self::read), with a place for events to [`send_outbox`](Self::send_outbox).
+    pub(crate) fn read_with_outbox(&mut self, cursor: &mut EventCursor) -> (&[T], &mut Vec<T>) {
+        // Sending the outbox makes no room, so that is done here, ahead of need.
+        if self.queue.len() > self.queue.capacity() / 2 {
+            self.drop_seen();
+        }
+        let first = self.advance(cursor);
+        (&self.queue[first..], &mut self.outbox)
+    }
+
+    /// This drops no event, so it cannot panic while a system unwinds.
+    pub(crate) fn send_outbox(&mut self) {
+        self.queue.append(&mut self.outbox);
+    }
+
+    /// Moves `cursor` to the end, and returns the index of the first event that it had not seen.
+    #[inline]
+    fn advance(&self, cursor: &mut EventCursor) -> usize {
         self.subscribe(cursor);
         let seen = cursor.position.load(Relaxed);
         cursor.position.store(self.sent(), Relaxed);
-        &self.queue[self.index_of(seen)..]
+        self.index_of(seen)
     }
 
     /// Removes the events that some reader has yet to see, or all if there are no readers, and
@@ -132,6 +156,7 @@ impl<T> Events<T> {
         let needed = most_in_a_run.max(self.queue.len());
         if is_excessive(self.queue.capacity(), needed) {
             self.queue.shrink_to(4 * needed);
+            self.outbox.shrink_to(4 * needed);
         }
     }
 

@@ -72,6 +72,7 @@ mod profile;
 mod query;
 mod resources;
 mod schedule;
+mod states;
 mod system;
 
 pub use access::{QueryAccess, QueryShape};
@@ -82,7 +83,9 @@ pub use executor::{BatchOutput, Executor, Serial, for_each_batch};
 pub use executor::{PoolError, Rayon};
 pub use fixed::{FixedSteps, StepError};
 pub use hecs;
-pub use param::{Commands, EventReader, EventWriter, Local, Param, Pinned, PinnedMut};
+pub use param::{
+    Commands, EventReadWriter, EventReader, EventWriter, Local, Param, Pinned, PinnedMut, Spawner,
+};
 pub use plan::Plan;
 pub use profile::{Profile, Timing};
 pub use query::{Columns, Query, QueryIter, View};
@@ -90,6 +93,7 @@ pub use query::{Columns, Query, QueryIter, View};
 pub use rayon;
 pub use resources::{Loans, Resource, Resources};
 pub use schedule::{Schedule, SendSchedule};
+pub use states::{State, in_state};
 pub use system::{
     Chain, Condition, IntoSystem, Label, RunCount, Set, Stage, System, SystemFn, SystemOutput,
     if_present, pinned,

@@ -18,6 +18,8 @@ pub struct Access {
     pub(crate) resources: Vec<ResourceUse>,
     /// One entry for each `&World` or `&mut World`.
     pub(crate) world: Vec<Borrow>,
+    /// The world's supply of ids, if the function reserves entities.
+    pub(crate) entity_ids: Option<Borrow>,
     pub(crate) records_commands: bool,
     pub(crate) reads_events: bool,
 }
@@ -76,11 +78,12 @@ impl Access {
         }
         first_between(&self.queries, &other.queries, QueryShape::conflict)
             .or_else(|| first_between(&self.resources, &other.resources, ResourceUse::conflict))
+            .or_else(|| self.entity_ids?.conflict(&other.entity_ids?))
     }
 
     /// A type that the function's own parameters cannot all borrow at once.
     pub(crate) fn self_conflict(&self) -> Option<TypeInfo> {
-        (self.is_exclusive() && !self.queries.is_empty())
+        (self.is_exclusive() && (!self.queries.is_empty() || self.entity_ids.is_some()))
             .then(TypeInfo::of::<World>)
             .or_else(|| first_among(&self.world, Borrow::conflict))
             .or_else(|| self.queries.iter().find_map(QueryShape::self_conflict))
@@ -88,11 +91,11 @@ impl Access {
             .or_else(|| first_among(&self.resources, ResourceUse::conflict))
     }
 
-    /// Its borrows of components, of resources and of the world.
+    /// Its borrows of components, of resources, of the world and of its ids.
     pub(crate) fn borrows(&self) -> impl Iterator<Item = &Borrow> {
         let components = self.queries.iter().flat_map(QueryShape::borrows);
         let resources = self.resources.iter().map(|resource| &resource.borrow);
-        components.chain(resources).chain(&self.world)
+        components.chain(resources).chain(&self.world).chain(&self.entity_ids)
     }
 
     /// Something that the function can change, other than its own state.
@@ -105,6 +108,7 @@ impl Access {
         self.queries.extend_from_slice(&other.queries);
         self.resources.extend_from_slice(&other.resources);
         self.world.extend_from_slice(&other.world);
+        self.entity_ids = self.entity_ids.or(other.entity_ids);
         self.records_commands |= other.records_commands;
         self.reads_events |= other.reads_events;
     }

@@ -1,5 +1,6 @@
 //! Parameters that send and receive events.
 
+use std::marker::PhantomData;
 use std::ops::Deref;
 use std::slice;
 
@@ -58,7 +59,7 @@ impl<T: Resource> Param for EventWriter<'_, T> {
 /// The events of one type sent since this system's last turn, as a slice, oldest first.
 ///
 /// A system that is switched off, or whose condition fails, misses the events of that turn, so
-/// they do not pile up for it.
+/// they do not pile up for it, unless it is told to [keep](crate::IntoSystem::keep_events) them.
 ///
 /// ```
 /// use tempora_schedule::{EventReader, EventWriter, Resources, Schedule, Serial, hecs::World};
@@ -156,6 +157,95 @@ impl<T: Resource> Param for EventReader<'_, T> {
             Notice::Skipped(_) => _ = events.read(cursor),
             _ => events.subscribe(cursor),
         }
+    }
+}
+
+/// Reads and sends events of one type in one system, which an [`EventReader`] beside an
+/// [`EventWriter`] cannot. The system reads its own events at its next turn.
+///
+/// ```
+/// use tempora_schedule::EventReadWriter;
+///
+/// struct Blast { power: u32 }
+///
+/// fn spread(mut blasts: EventReadWriter<Blast>) {
+///     for blast in blasts.read().iter().filter(|blast| blast.power > 1) {
+///         blasts.send(Blast { power: blast.power / 2 });
+///     }
+/// }
+/// # tempora_schedule::Schedule::new().add(spread).plan().unwrap();
+/// ```
+#[derive(Debug)]
+pub struct EventReadWriter<'a, T> {
+    received: &'a [T],
+    outbox: &'a mut Vec<T>,
+}
+
+impl<'a, T> EventReadWriter<'a, T> {
+    /// The events sent since this system's last turn began, oldest first.
+    pub fn read(&self) -> &'a [T] {
+        self.received
+    }
+
+    /// Adds an event at the end of the queue.
+    pub fn send(&mut self, event: T) {
+        self.outbox.push(event);
+    }
+}
+
+impl<T> Extend<T> for EventReadWriter<'_, T> {
+    fn extend<I: IntoIterator<Item = T>>(&mut self, events: I) {
+        self.outbox.extend(events);
+    }
+}
+
+/// Holds a queue, and sends its outbox when the system has returned or unwound.
+#[derive(Debug)]
+pub struct OutboxGuard<'r, T: Resource>(Option<WriteGuard<'r, AnyResource>>, PhantomData<T>);
+
+impl<T: Resource> Drop for OutboxGuard<'_, T> {
+    fn drop(&mut self) {
+        if let Some(guard) = &mut self.0
+            && let Some(events) = guard.get_mut().downcast_mut::<Events<T>>()
+        {
+            events.send_outbox();
+        }
+    }
+}
+
+impl<T: Resource> Param for EventReadWriter<'_, T> {
+    type State = (usize, EventCursor);
+    type Cache = ();
+    type Guard<'r> = OutboxGuard<'r, T>;
+    type Item<'a> = EventReadWriter<'a, T>;
+
+    fn declare((slot, _): &mut Self::State, access: &mut Access, registry: &mut ResourceRegistry) {
+        access.reads_events = true;
+        EventWriter::<T>::declare(slot, access, registry);
+    }
+
+    #[inline]
+    fn lock<'r>(
+        (slot, _): &Self::State,
+        table: &ResourceTable<'r>,
+    ) -> Result<Self::Guard<'r>, CallError> {
+        Ok(OutboxGuard(EventWriter::<T>::lock(slot, table)?, PhantomData))
+    }
+
+    #[inline]
+    fn fetch<'a>(
+        guard: &'a mut Self::Guard<'_>,
+        (slot, cursor): &'a mut Self::State,
+        _: Option<&'a mut ()>,
+        context: &mut CallContext<'a>,
+    ) -> EventReadWriter<'a, T> {
+        let events = <&mut Events<T>>::fetch(&mut guard.0, slot, None, context);
+        let (received, outbox) = events.read_with_outbox(cursor);
+        EventReadWriter { received, outbox }
+    }
+
+    fn notify(state: &mut Self::State, notice: &mut Notice<'_, '_>) {
+        EventReader::<T>::notify(state, notice);
     }
 }
 

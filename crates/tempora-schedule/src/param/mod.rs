@@ -8,16 +8,19 @@
 //! | `lock` | Before each call of the system | Takes a guard, or fails if the resource is missing |
 //! | `fetch` | Once every guard is held | Makes the value that the function is given |
 //!
-//! [`resource`], [`events`] and [`state`] have the parameters, except [queries](crate::query).
+//! [`resource`], [`events`], [`state`] and [`spawner`] have the parameters, except
+//! [queries](crate::query).
 
 mod events;
 mod resource;
+mod spawner;
 mod state;
 
-use hecs::{CommandBuffer, World};
+use hecs::World;
 
-pub use events::{EventReader, EventWriter};
+pub use events::{EventReadWriter, EventReader, EventWriter};
 pub use resource::{Pinned, PinnedMut};
+pub use spawner::Spawner;
 use state::CommandState;
 pub use state::{Commands, Local};
 
@@ -37,7 +40,9 @@ use crate::resources::{ResourceRegistry, ResourceTable};
 /// | [`Pinned<T>`], [`PinnedMut<T>`] | A resource that stays on the calling thread |
 /// | [`Local<T>`] | State of the system's own |
 /// | [`Commands`] | Spawns, despawns and other changes, applied later |
+/// | [`Spawner`] | The same, and the id of each new entity |
 /// | [`EventReader<T>`], [`EventWriter<T>`] | A queue of events |
+/// | [`EventReadWriter<T>`] | Both ends of one queue |
 /// | `&mut World`, `&World` | The whole world. The system runs alone, on the calling thread |
 /// | `&dyn Executor` | The run's [`Executor`] |
 /// | A tuple of these | Each of them |
@@ -91,12 +96,14 @@ pub enum Notice<'a, 'r> {
     Starting(&'a ResourceTable<'r>),
     /// The system's turn has gone by without it running.
     Skipped(&'a ResourceTable<'r>),
-    /// Recorded commands are wanted.
-    Commands(CommandVisitor<'a>),
+    /// Recorded commands are to be applied.
+    Commands(CommandTarget<'a>),
+    /// The system has failed, so its commands are to be discarded.
+    Failed,
 }
 
-/// Applies or discards a command buffer.
-pub struct CommandVisitor<'a>(pub(crate) &'a mut dyn FnMut(&mut CommandBuffer));
+/// The world that commands are applied to.
+pub struct CommandTarget<'a>(pub(crate) &'a mut World);
 
 /// What a run lends to every system on one thread, apart from the world.
 pub(crate) struct RunContext<'a, 'r> {
@@ -164,7 +171,7 @@ macro_rules! opaque_debug {
     )*};
 }
 
-opaque_debug!(CommandVisitor, CallContext, Commands);
+opaque_debug!(CommandTarget, CallContext, Commands, Spawner);
 
 impl std::fmt::Debug for CommandState {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use hecs::CommandBuffer;
+use hecs::{CommandBuffer, Entity};
 
 use super::{CallContext, Notice, Param};
 use crate::access::Access;
@@ -68,13 +68,21 @@ impl<T: Default + Send + 'static> Param for Local<'_, T> {
 /// before a system that is ordered [`after`](crate::IntoSystem::after) one with commands waiting.
 /// A system that fails has its commands discarded.
 ///
-/// Use [`queue`](CommandBuffer::queue) when the id of a new entity is needed.
+/// Take a [`Spawner`](crate::Spawner) when the id of a new entity is needed.
 pub struct Commands<'a>(&'a mut CommandState);
+
+impl Commands<'_> {
+    pub(super) fn note_reserved(&mut self, entity: Entity) {
+        self.0.reserved.push(entity);
+    }
+}
 
 /// A system's buffer. hecs does not say how much room that has, so its uses are counted instead.
 #[derive(Default)]
 pub struct CommandState {
     buffer: CommandBuffer,
+    /// The entities that a [`Spawner`](crate::Spawner) has reserved for the waiting commands.
+    reserved: Vec<Entity>,
     /// Since the buffer was last applied.
     uses: usize,
     /// The most uses in one run since the buffer was made.
@@ -136,9 +144,18 @@ impl Param for Commands<'_> {
     }
 
     fn notify(state: &mut CommandState, notice: &mut Notice<'_, '_>) {
-        if let Notice::Commands(visit) = notice {
-            visit.0(&mut state.buffer);
-            state.end_run();
+        match notice {
+            Notice::Commands(world) => {
+                state.buffer.run_on(world.0);
+                state.reserved.clear();
+                state.end_run();
+            }
+            Notice::Failed => {
+                state.buffer.clear();
+                // hecs cannot take a reservation back, and would leave an entity with no components.
+                state.reserved.drain(..).for_each(|entity| state.buffer.despawn(entity));
+            }
+            Notice::Starting(_) | Notice::Skipped(_) => {}
         }
     }
 }

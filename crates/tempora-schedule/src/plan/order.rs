@@ -10,7 +10,7 @@ use fixedbitset::FixedBitSet;
 use super::rivals::{Rivals, pop_last};
 use super::stated::Stated;
 use crate::error::BuildError;
-use crate::system::{Node, Stage};
+use crate::system::{Node, Stage, StageKind};
 
 /// The index of each stage by name, and the indices in the order that they run.
 pub(super) fn stage_order(
@@ -23,7 +23,14 @@ pub(super) fn stage_order(
         }
         let earlier = &stages[..index];
         let next = stage.before.as_ref().map(|name| Stage::find(earlier, name, Some(&stage.name)));
-        let place = next.transpose()?.and_then(|next| order.iter().position(|&it| it == next));
+        let next = next.transpose()?;
+        let place = match stage.kind {
+            StageKind::Leading => {
+                let last = order.iter().rposition(|&it: &usize| stages[it].kind == stage.kind);
+                Some(last.map_or(0, |last| last + 1))
+            }
+            _ => next.and_then(|next| order.iter().position(|&it| it == next)),
+        };
         order.insert(place.unwrap_or(order.len()), index);
     }
     Ok((indices, order))

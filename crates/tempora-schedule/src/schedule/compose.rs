@@ -1,7 +1,7 @@
 //! Making one schedule out of several: side by side, or one inside another.
 
 use super::Schedule;
-use crate::system::{IntoSystem, RunCount, Stage, System, SystemFn};
+use crate::system::{IntoSystem, RunCount, Stage, StageKind, System, SystemFn};
 
 impl Schedule {
     /// Adds the stages, sets and systems of `other`, such as a plug-in's. They keep their state, and
@@ -38,15 +38,16 @@ impl Schedule {
     /// Adds those of `stages` that are new, and returns the index that each of them has here.
     fn merge_stages(&mut self, mut stages: Vec<Stage>, open_stage: usize) -> Vec<usize> {
         let mut shared = vec![None; stages.len()];
-        let implicit = stages.iter().find(|stage| stage.is_implicit).map(|it| it.name.clone());
+        let implicit = stages.iter().find(|stage| stage.kind == StageKind::Implicit);
+        let implicit = implicit.map(|stage| stage.name.clone());
         let mut next_shared = None;
         for (stage, shared) in stages.iter_mut().zip(&mut shared).rev() {
             if stage.before.is_some() && stage.before == implicit {
                 stage.before = Some(self.systems.stages[open_stage].name.clone());
             }
-            *shared = match stage.is_implicit {
-                true => Some(open_stage),
-                false => self.systems.stages.iter().position(|known| known.can_absorb(stage)),
+            *shared = match stage.kind {
+                StageKind::Implicit => Some(open_stage),
+                _ => self.systems.stages.iter().position(|known| known.can_absorb(stage)),
             };
             match *shared {
                 _ if stage.before.is_some() => {}

@@ -21,8 +21,9 @@ use crate::executor::Executor;
 use crate::param::{Notice, RunContext};
 use crate::plan::Plan;
 use crate::profile::Profile;
-use crate::resources::{Loans, ResourceRegistry};
-use crate::system::{Chain, IntoSystem, Label, Node, Seal, Set, Stage};
+use crate::resources::{Loans, Resource, ResourceRegistry};
+use crate::states::State;
+use crate::system::{Chain, IntoSystem, Label, Node, Seal, Set, Stage, StageKind};
 
 /// The stage of systems that are added before any stage is.
 const FIRST_STAGE: &str = "main";
@@ -102,9 +103,19 @@ impl Schedule {
         self
     }
 
+    /// Has each run start by making the change that was [`set`](State::set) in the resource
+    /// `State<S>`, and running the [`on_exit`](IntoSystem::on_exit) and then the
+    /// [`on_enter`](IntoSystem::on_enter) systems, in a stage each. The open stage stays open.
+    ///
+    /// Add each type of state once, to one schedule. Types change in the order they were added.
+    pub fn add_state<S: Resource + PartialEq>(&mut self) -> &mut Self {
+        State::<S>::stages().into_iter().for_each(|stage| _ = self.push_stage(stage));
+        self.add(State::<S>::change.in_stage(State::<S>::exit_stage()))
+    }
+
     /// The index of the open stage, which is a new `main` if none is open.
     fn open_stage(&mut self) -> usize {
-        let main = || Stage { is_implicit: true, ..Stage::new(FIRST_STAGE) };
+        let main = || Stage { kind: StageKind::Implicit, ..Stage::new(FIRST_STAGE) };
         let index = self.open_stage.unwrap_or_else(|| self.push_stage(main()));
         *self.open_stage.insert(index)
     }

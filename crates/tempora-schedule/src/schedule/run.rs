@@ -233,6 +233,8 @@ impl StageRunner<'_, '_> {
             if let Err(fault) = nodes[index].apply_commands(self.world) {
                 let error = nodes[index].fail(fault);
                 failure.0.get_or_insert((index, error));
+                // Failing has recorded a despawn for each entity that the system reserved.
+                _ = nodes[index].apply_commands(self.world);
             }
         }
     }

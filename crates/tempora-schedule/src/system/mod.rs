@@ -29,10 +29,13 @@ pub(crate) use node::Node;
 pub use set::Set;
 pub(crate) use set::Sets;
 pub use stage::Stage;
+pub(crate) use stage::StageKind;
 
 use crate::error::BuildError;
 use crate::names::TypeInfo;
+use crate::resources::Resource;
 use crate::schedule::{Packed, Systems};
+use crate::states;
 
 /// About what a few loads, sums and stores take.
 const DEFAULT_NANOS_PER_ROW: usize = 4;
@@ -51,6 +54,7 @@ pub struct System {
     pub(crate) sets: Vec<String>,
     pub(crate) before: Vec<ErasedLabel>,
     pub(crate) after: Vec<ErasedLabel>,
+    keeps_events: bool,
     pub(crate) nanos: usize,
     pub(crate) nanos_per_row: usize,
 }
@@ -68,6 +72,7 @@ impl System {
             sets: Vec::new(),
             before: Vec::new(),
             after: Vec::new(),
+            keeps_events: false,
             nanos: 0,
             nanos_per_row: DEFAULT_NANOS_PER_ROW,
         }
@@ -214,6 +219,27 @@ pub trait IntoSystem<Marker>: Sized {
         let mut system = self.into_system();
         system.conditions.push_send(condition);
         system
+    }
+
+    /// Runs only when the [`State`](crate::State) has just become `state`, ahead of the other
+    /// stages and after the systems for the exit from the last.
+    #[track_caller]
+    fn on_enter<S: Resource + PartialEq>(self, state: S) -> System {
+        states::on_enter(self.into_system(), state)
+    }
+
+    /// Runs only when the [`State`](crate::State) has just stopped being `state`, ahead of the other
+    /// stages. It sees the new state, and `state` as the [`previous`](crate::State::previous) one.
+    #[track_caller]
+    fn on_exit<S: Resource + PartialEq>(self, state: S) -> System {
+        states::on_exit(self.into_system(), state)
+    }
+
+    /// Keeps events for the system and its conditions while it is skipped or switched off, so that
+    /// one that runs now and then misses none. Their queues grow until it runs.
+    #[track_caller]
+    fn keep_events(self) -> System {
+        System { keeps_events: true, ..self.into_system() }
     }
 
     /// Says roughly how long one call takes, apart from the rows of its queries. The default is 0.

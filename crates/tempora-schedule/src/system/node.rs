@@ -1,12 +1,12 @@
 //! A system as a member of a schedule.
 
-use hecs::{Archetype, CommandBuffer, World};
+use hecs::{Archetype, World};
 
 use super::{Set, Sets, System};
 use crate::access::{Access, Borrow};
 use crate::error::{BuildError, CallError, RunError, catch};
 use crate::names::TypeInfo;
-use crate::param::{CommandVisitor, Notice, RunContext};
+use crate::param::{CommandTarget, Notice, RunContext};
 use crate::resources::{ResourceRegistry, ResourceTable};
 use crate::schedule::Packed;
 
@@ -139,7 +139,8 @@ impl Node {
     }
 
     pub(crate) fn notify_readers(&mut self, notice: &mut Notice<'_, '_>) {
-        if self.access.reads_events {
+        let keeps_events = self.system.keeps_events && matches!(notice, Notice::Skipped(_));
+        if self.access.reads_events && !keeps_events {
             self.system.callable.notify(notice);
             self.system.conditions.notify(notice);
             if let Some(nested) = &mut self.system.nested {
@@ -150,7 +151,7 @@ impl Node {
 
     pub(crate) fn apply_commands(&mut self, world: &mut World) -> Result<(), CallError> {
         catch(|| {
-            self.visit_commands(&mut |buffer| buffer.run_on(world));
+            self.system.callable.notify(&mut Notice::Commands(CommandTarget(world)));
             Ok(())
         })
     }
@@ -158,12 +159,8 @@ impl Node {
     /// Discards what the system has recorded, and names it in the error.
     #[cold]
     pub(crate) fn fail(&mut self, fault: CallError) -> RunError {
-        self.visit_commands(&mut CommandBuffer::clear);
+        self.system.callable.notify(&mut Notice::Failed);
         fault.in_system(self.name())
-    }
-
-    fn visit_commands(&mut self, visit: &mut dyn FnMut(&mut CommandBuffer)) {
-        self.system.callable.notify(&mut Notice::Commands(CommandVisitor(visit)));
     }
 }
 

@@ -27,8 +27,17 @@ pub struct Stage {
     pub(crate) name: String,
     pub(crate) before: Option<String>,
     pub(crate) conditions: Conditions,
-    /// Whether this is the `main` that a schedule adds for systems that come before any stage.
-    pub(crate) is_implicit: bool,
+    pub(crate) kind: StageKind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum StageKind {
+    /// Added by the host.
+    Named,
+    /// The `main` that a schedule adds for systems that come before any stage.
+    Implicit,
+    /// Runs ahead of the other kinds, whenever it was added.
+    Leading,
 }
 
 impl Stage {
@@ -38,7 +47,7 @@ impl Stage {
             name: name.into(),
             before: None,
             conditions: Conditions::default(),
-            is_implicit: false,
+            kind: StageKind::Named,
         }
     }
 

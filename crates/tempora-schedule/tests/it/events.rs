@@ -2,8 +2,8 @@ use std::sync::Arc;
 
 use hecs::World;
 use tempora_schedule::{
-    EventCursor, EventReader, EventWriter, Events, IntoSystem, Local, Resources, Schedule, Serial,
-    Stage,
+    EventCursor, EventReadWriter, EventReader, EventWriter, Events, IntoSystem, Local, Resources,
+    Schedule, Serial, Stage,
 };
 
 struct Heard<const READER: usize>(Vec<u32>);
@@ -64,6 +64,48 @@ fn a_skipped_reader_misses_the_events_of_that_turn() {
         run(&mut schedule, 1, &mut resources);
     }
     assert_eq!(heard(&resources), (&[1, 3][..], &[1, 3][..]));
+}
+
+#[test]
+fn a_reader_that_keeps_its_events_misses_none_while_it_is_skipped() {
+    let is_on = |on: &bool| *on;
+    let (mut inner, mut schedule) = (Schedule::new(), Schedule::new());
+    inner.add(hear::<1>);
+    schedule.add(count).add(hear::<0>.run_if(is_on).keep_events());
+    schedule.add_stage(Stage::new("sometimes").run_if(is_on));
+    schedule.add(inner.nested("inner").keep_events());
+    let mut resources = two_listeners();
+    for (on, runs) in [(false, 99), (true, 1)] {
+        resources.insert(on);
+        run(&mut schedule, runs, &mut resources);
+    }
+    let all = Vec::from_iter(1..=100);
+    assert_eq!(heard(&resources), (&all[..], &all[..]));
+}
+
+#[test]
+fn a_system_answers_events_and_reads_its_answers_at_its_next_turn() {
+    fn halve(mut numbers: EventReadWriter<u32>) {
+        numbers.extend(numbers.read().iter().filter(|&&it| it > 1).map(|it| it / 2));
+    }
+    let (mut schedule, mut resources) = (Schedule::new(), two_listeners());
+    resources.get_or_default::<Events<u32>>().extend([8, 3]);
+    run(schedule.add(hear::<0>).add(halve).add(hear::<1>), 2, &mut resources);
+    assert_eq!(heard(&resources), (&[8, 3, 4, 1][..], &[8, 3, 4, 1, 2][..]));
+}
+
+#[test]
+fn answers_are_sent_despite_a_panic_and_do_not_pile_up() {
+    fn echo(mut tokens: EventReadWriter<Arc<()>>, mut has_run: Local<bool>) {
+        tokens.extend(tokens.read().iter().cloned());
+        assert!(std::mem::replace(&mut *has_run, true));
+    }
+    let (token, mut schedule, mut resources) = (Arc::new(()), Schedule::new(), Resources::new());
+    resources.get_or_default::<Events<_>>().send(Arc::clone(&token));
+    schedule.add(echo).run(&mut World::new(), &mut resources, &Serial).unwrap_err();
+    run(&mut schedule, 1000, &mut resources);
+    assert!(Arc::strong_count(&token) < 8);
+    assert_eq!(resources.get_or_default::<Events<Arc<()>>>().drain().len(), 1);
 }
 
 #[test]

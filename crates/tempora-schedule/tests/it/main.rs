@@ -12,5 +12,7 @@ mod plans;
 mod profiles;
 mod random;
 mod sending;
+mod spawning;
+mod states;
 mod support;
 mod threads;
