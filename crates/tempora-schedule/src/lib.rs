@@ -43,7 +43,8 @@
 //! # Ok::<(), tempora_schedule::RunError>(())
 //! ```
 //!
-//! The default feature `rayon` adds the `Rayon` executor.
+//! The default feature `rayon` adds the `Rayon` executor. The feature `tracing` puts each call of a
+//! system in a span.
 
 /// Calls `$implement!` with every list of up to 15 type names, the longest tuple that hecs takes.
 macro_rules! for_each_tuple {
@@ -65,6 +66,7 @@ mod error;
 mod events;
 mod executor;
 mod fixed;
+mod hook;
 mod names;
 mod param;
 mod plan;

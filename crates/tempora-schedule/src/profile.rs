@@ -105,11 +105,13 @@ impl Profile {
         out.flush()
     }
 
-    pub(crate) fn time<T>(&self, work: impl FnOnce() -> T) -> (T, CallSpan) {
-        let start = (self.clock)();
-        let output = work();
-        let length = (self.clock)().saturating_sub(start);
-        (output, CallSpan { start, length, thread: thread::current().id() })
+    pub(crate) fn now(&self) -> Duration {
+        (self.clock)()
+    }
+
+    /// The call that began on this thread at `start`, and has just ended.
+    pub(crate) fn span_since(&self, start: Duration) -> CallSpan {
+        CallSpan { start, length: self.now().saturating_sub(start), thread: thread::current().id() }
     }
 
     pub(crate) fn record(&mut self, id: usize, name: &Arc<str>, span: CallSpan) {

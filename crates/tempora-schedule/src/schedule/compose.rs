@@ -10,7 +10,8 @@ impl Schedule {
     /// Systems that `other` added before any stage join the stage that is open here, and that stage
     /// stays open. A stage whose name is known here is merged with that one, unless it brings
     /// conditions or another place, which [`plan`](Self::plan) reports. A new stage goes in front
-    /// of the next that `other` shares with this schedule, or else last.
+    /// of the next that `other` shares with this schedule, or else last. The profile and hook of
+    /// `other` are dropped.
     ///
     /// ```
     /// use tempora_schedule::Schedule;
@@ -60,7 +61,7 @@ impl Schedule {
     }
 
     /// Makes this schedule one exclusive system called `name`. Its systems get the world, resources
-    /// and threads of the run that it is part of, and appear in that schedule's profile.
+    /// and threads of the run that it is part of, and that schedule's profile and hook.
     ///
     /// Its stages, sets and labels stay its own.
     pub fn nested(self, name: impl AsRef<str>) -> System {

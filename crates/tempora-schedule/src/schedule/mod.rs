@@ -18,6 +18,7 @@ pub(crate) use systems::Systems;
 
 use crate::error::{BuildError, RunError};
 use crate::executor::Executor;
+use crate::hook::Hook;
 use crate::param::{Notice, RunContext};
 use crate::plan::Plan;
 use crate::profile::Profile;
@@ -44,6 +45,7 @@ pub struct Schedule {
     open_stage: Option<usize>,
     registry: ResourceRegistry,
     profile: Option<Profile>,
+    hook: Option<Hook>,
     systems_ever_added: usize,
 }
 
@@ -250,8 +252,31 @@ impl Schedule {
             can_fork: executor.threads() > 1,
             lacks_resources,
             profile: self.profile.as_mut(),
+            hook: self.hook.as_ref(),
         };
         runner.stages(&mut self.systems, only)
+    }
+
+    /// Has `hook` make every call of a system, in place of any earlier hook. It gets the system's
+    /// name and a function that calls it, on the thread where the system is to run, so it can hold a
+    /// profiler's scope open. Conditions and commands are outside it.
+    ///
+    /// A system fails if the hook panics or does not call it. A second call does nothing.
+    ///
+    /// ```
+    /// let mut schedule = tempora_schedule::Schedule::new();
+    /// schedule.set_hook(|name, call| {
+    ///     println!("{name} starts on {:?}", std::thread::current().id());
+    ///     call();
+    /// });
+    /// ```
+    pub fn set_hook(&mut self, hook: impl Fn(&str, &mut dyn FnMut()) + Send + Sync + 'static) {
+        self.hook = Some(Hook(Box::new(hook)));
+    }
+
+    /// Calls systems directly again.
+    pub fn remove_hook(&mut self) {
+        self.hook = None;
     }
 
     /// Times every system from now on, in place of any earlier profile. Until this is called, a

@@ -11,11 +11,12 @@ use hecs::World;
 use super::Systems;
 use crate::error::{CallError, Cause, RunError};
 use crate::executor::{lock, threads_worth};
+use crate::hook::{Hook, observed};
 use crate::param::{Notice, RunContext, WorldRef};
 use crate::plan::StagePlan;
 use crate::profile::{CallSpan, Profile};
 use crate::resources::{ResourceTable, Slots};
-use crate::system::{CallResult, Node, Portable, Set, Stage};
+use crate::system::{CallResult, Node, Portable, Set, Stage, System};
 
 /// What the host has lent to one run.
 pub(super) struct StageRunner<'a, 'r> {
@@ -25,6 +26,7 @@ pub(super) struct StageRunner<'a, 'r> {
     /// Whether some declared resource is missing, or read-only where it is written.
     pub(super) lacks_resources: bool,
     pub(super) profile: Option<&'a mut Profile>,
+    pub(super) hook: Option<&'a Hook>,
 }
 
 impl StageRunner<'_, '_> {
@@ -111,18 +113,19 @@ impl StageRunner<'_, '_> {
 
     #[inline]
     fn call(&mut self, node: &mut Node) -> Result<(), CallError> {
-        let (system, world) = (&mut node.system, WorldRef::Unique(self.world));
-        let call = || system.callable.call(world, &self.host, system.nanos_per_row);
-        let runs = match &mut self.profile {
-            None => call(),
-            Some(profile) => {
-                let (outcome, span) = profile.time(call);
-                profile.record(node.id, &system.name, span);
-                outcome
+        let System { callable, nested, name, nanos_per_row, .. } = &mut node.system;
+        let start = self.profile.as_deref().map(Profile::now);
+        let outcome = observed(self.hook, name, || {
+            let runs = callable.call(WorldRef::Unique(self.world), &self.host, *nanos_per_row)?;
+            if let Some(nested) = nested {
+                self.repeat(nested, runs).map_err(|error| CallError::new(Cause::Named(error)))?;
             }
-        }?;
-        let Some(nested) = &mut system.nested else { return Ok(()) };
-        self.repeat(nested, runs).map_err(|error| CallError::new(Cause::Named(error)))
+            Ok(runs)
+        });
+        if let (Some(profile), Some(start)) = (&mut self.profile, start) {
+            profile.record(node.id, name, profile.span_since(start));
+        }
+        outcome.map(drop)
     }
 
     fn repeat(&mut self, nested: &mut Systems, runs: u32) -> Result<(), RunError> {
@@ -169,7 +172,7 @@ impl StageRunner<'_, '_> {
     ) {
         let world = &*self.world;
         let executor = self.host.executor;
-        let profile = self.profile.as_deref();
+        let observers = Observers { profile: self.profile.as_deref(), hook: self.hook };
         let (mut pinned, mut jobs) = (Vec::new(), Vec::new());
         for (node, report) in systems {
             let nanos = node.estimate_nanos(self.world);
@@ -177,8 +180,14 @@ impl StageRunner<'_, '_> {
             if node.pinned {
                 pinned.push((node, report));
             } else {
-                let system = node.system.callable.portable();
-                jobs.extend(system.map(|system| Job { system, report, nanos, nanos_per_row }));
+                let (system, name) = (node.system.callable.portable(), &*node.system.name);
+                jobs.extend(system.map(|system| Job {
+                    system,
+                    name,
+                    report,
+                    nanos,
+                    nanos_per_row,
+                }));
             }
         }
         // With the heaviest first, the threads finish close together.
@@ -202,7 +211,7 @@ impl StageRunner<'_, '_> {
             let host = host(&[]);
             for job in std::iter::from_fn(|| lock(&jobs).next()) {
                 *job.report =
-                    CallReport::of(profile, || job.system.call(world, &host, job.nanos_per_row));
+                    observers.report(job.name, || job.system.call(world, &host, job.nanos_per_row));
             }
         };
         let mut call_pinned = || {
@@ -210,7 +219,7 @@ impl StageRunner<'_, '_> {
             for (Node { system, .. }, report) in &mut pinned {
                 let call =
                     || system.callable.call(WorldRef::Shared(world), &host, system.nanos_per_row);
-                **report = CallReport::of(profile, call);
+                **report = observers.report(&system.name, call);
             }
         };
         if threads <= 1 {
@@ -256,6 +265,7 @@ impl FirstFailure {
 /// A system that any thread may take.
 struct Job<'n> {
     system: &'n mut (dyn Portable + Send),
+    name: &'n str,
     report: &'n mut CallReport,
     nanos: usize,
     nanos_per_row: usize,
@@ -268,11 +278,18 @@ struct CallReport {
     span: Option<CallSpan>,
 }
 
-impl CallReport {
-    fn of(profile: Option<&Profile>, call: impl FnOnce() -> CallResult) -> Self {
-        let Some(profile) = profile else { return Self { fault: call().err(), span: None } };
-        let (outcome, span) = profile.time(call);
-        Self { fault: outcome.err(), span: Some(span) }
+/// What watches the calls of a forked wave.
+#[derive(Clone, Copy)]
+struct Observers<'a> {
+    profile: Option<&'a Profile>,
+    hook: Option<&'a Hook>,
+}
+
+impl Observers<'_> {
+    fn report(self, name: &str, call: impl FnOnce() -> CallResult) -> CallReport {
+        let started = self.profile.map(|profile| (profile, profile.now()));
+        let fault = observed(self.hook, name, call).err();
+        CallReport { fault, span: started.map(|(profile, start)| profile.span_since(start)) }
     }
 }
 

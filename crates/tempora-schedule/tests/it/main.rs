@@ -6,6 +6,7 @@ mod events;
 mod executors;
 mod failures;
 mod fixed;
+mod hooks;
 mod order;
 mod parameters;
 mod plans;
