@@ -9,7 +9,8 @@ impl Display for Plan {
         for stage in &self.stages {
             writeln!(f, "stage {}", stage.name)?;
             for (number, wave) in (1..).zip(&stage.waves) {
-                writeln!(f, "  wave {number}")?;
+                let early = if wave.starts_early { " [starts early]" } else { "" };
+                writeln!(f, "  wave {number}{early}")?;
                 for &system in &wave.systems {
                     self.write_line(&self.systems[system], f)?;
                 }

@@ -2,10 +2,12 @@
 //!
 //! From what the host has [`stated`], [`order`] settles the one order that each stage's systems must
 //! appear to run in. Each system then goes in the earliest wave that follows all that it has to wait
-//! for, so the waves give the same result as that order. [`explain`] prints them.
+//! for, so the waves give the same result as that order. [`overlap`] joins those that need
+//! no barrier, and [`explain`] prints them.
 
 mod explain;
 mod order;
+mod overlap;
 mod rivals;
 mod stated;
 
@@ -14,6 +16,7 @@ use std::mem;
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
+pub(crate) use overlap::{Overlap, Step};
 use rivals::{Rivals, pop_last};
 use stated::Stated;
 
@@ -25,7 +28,8 @@ use crate::system::{Node, Sets, Stage};
 /// What a [`Schedule`](crate::Schedule) runs when, and why.
 ///
 /// Each stage is a series of waves. The systems of a wave may run together, and a wave starts when
-/// the one before has finished. `Display` lists the waves, with the reason for each wait.
+/// the one before has finished, unless they [overlap](crate::Schedule::set_overlap). `Display` lists
+/// the waves, with the reason for each wait.
 ///
 /// ```
 /// use tempora_schedule::{Query, Schedule};
@@ -78,6 +82,10 @@ pub(crate) struct Wave {
     pub(crate) systems: Vec<usize>,
     /// The systems whose commands are applied when this wave has finished.
     pub(crate) then_commands_of: Vec<usize>,
+    /// Whether its systems may start before the previous wave has finished.
+    pub(crate) starts_early: bool,
+    /// Set in the wave that precedes some that start early, for all of them together.
+    pub(crate) overlap: Option<Overlap>,
 }
 
 /// What a plan says of one system, or of the end of a set, when it is printed.
@@ -239,6 +247,13 @@ impl Plan {
         end_with_commands(&mut waves, recorded);
         waves.iter_mut().for_each(|wave| wave.systems.sort_unstable());
         waves
+    }
+
+    /// Lets waves start early wherever they can.
+    pub(crate) fn join_waves(&mut self, nodes: &[Node], sets: &Sets) {
+        for stage in &mut self.stages {
+            overlap::join_waves(&mut stage.waves, &stage.ends, &self.systems, nodes, sets);
+        }
     }
 
     /// Every stage in running order, or `only` one.

@@ -10,8 +10,8 @@ impl Schedule {
     /// Systems that `other` added before any stage join the stage that is open here, and that stage
     /// stays open. A stage whose name is known here is merged with that one, unless it brings
     /// conditions or another place, which [`plan`](Self::plan) reports. A new stage goes in front
-    /// of the next that `other` shares with this schedule, or else last. The profile and hook of
-    /// `other` are dropped.
+    /// of the next that `other` shares with this schedule, or else last. The profile, hook and
+    /// overlap setting of `other` are dropped.
     ///
     /// ```
     /// use tempora_schedule::Schedule;

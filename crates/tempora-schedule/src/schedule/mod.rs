@@ -5,6 +5,8 @@
 //! [`send`] moves one between threads.
 
 mod compose;
+mod dispatch;
+mod overlap;
 mod run;
 mod send;
 mod systems;
@@ -168,6 +170,19 @@ impl Schedule {
         Ok(())
     }
 
+    /// Lets a system start as soon as those that it waits for are done, and not only when the whole
+    /// wave before its own is. The default is off. A nested schedule has its own setting.
+    ///
+    /// A wave still waits for commands to be applied, if it has a system with conditions, and if it
+    /// or the wave before has a pinned or exclusive system. The [plan](Self::plan) marks the others.
+    ///
+    /// A run that succeeds has the same result either way. After a failure, those systems of the
+    /// overlapping waves that do not wait for a failed one still run, on any number of threads.
+    pub fn set_overlap(&mut self, overlap: bool) {
+        self.systems.waves_overlap = overlap;
+        self.systems.plan = None;
+    }
+
     fn find<M>(&self, label: impl Label<M>) -> Result<Vec<usize>, BuildError> {
         label.target().find(&self.systems.nodes, &self.systems.sets)
     }
@@ -204,7 +219,7 @@ impl Schedule {
     /// If there is no valid [`plan`](Self::plan), or a system without conditions lacks a resource,
     /// nothing runs. If a system fails or panics, its wave finishes, the commands of the other
     /// systems so far are applied, and the run stops. That too is the same on any number of
-    /// threads.
+    /// threads. See [`set_overlap`](Self::set_overlap) for waves that overlap.
     pub fn run<'r>(
         &mut self,
         world: &mut World,
@@ -288,6 +303,15 @@ impl Schedule {
     /// The profile so far, if one was started.
     pub fn profile(&self) -> Option<&Profile> {
         self.profile.as_ref()
+    }
+
+    /// Sets the [`cost`](IntoSystem::cost) of each system in the current [profile](Self::profile) to
+    /// its mean time, so that heavy ones overlap without hints. Results do not change. With no
+    /// profile, this does nothing.
+    pub fn use_measured_costs(&mut self) {
+        if let Some(profile) = &self.profile {
+            self.systems.use_measured_costs(profile);
+        }
     }
 
     /// Stops timing, and returns the profile if one was started.

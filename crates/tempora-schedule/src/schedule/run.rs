@@ -1,7 +1,8 @@
 //! Carrying out a plan, one wave at a time.
 //!
 //! Inline or forked, the same systems run before a failure stops the run, and the same failure is
-//! reported: a wave always finishes, and its earliest-added failure wins.
+//! reported: a wave always finishes, and its earliest-added failure wins. Waves that
+//! [overlap](super::overlap) have a rule of their own.
 
 use std::cmp::Reverse;
 use std::sync::Mutex;
@@ -36,7 +37,7 @@ impl StageRunner<'_, '_> {
         systems: &mut Systems,
         only: Option<usize>,
     ) -> Result<(), RunError> {
-        let Systems { nodes, stages, sets, plan } = systems;
+        let Systems { nodes, stages, sets, plan, .. } = systems;
         let sets = &mut sets.all;
         sets.iter_mut().for_each(Set::start_run);
         for plan in plan.iter().flat_map(|plan| plan.chosen_stages(only)) {
@@ -61,14 +62,17 @@ impl StageRunner<'_, '_> {
             return Ok(());
         }
         let mut failure = FirstFailure::default();
-        for wave in &plan.waves {
-            if self.can_fork && self.threads_for(&wave.systems, nodes) > 1 {
+        for waves in plan.waves.chunk_by(|_, next| next.starts_early) {
+            let (wave, last) = (&waves[0], &waves[waves.len() - 1]);
+            if let Some(overlap) = &wave.overlap {
+                self.run_overlap(overlap, nodes, sets, &mut failure);
+            } else if self.can_fork && self.threads_for(&wave.systems, nodes) > 1 {
                 self.run_forked(&wave.systems, nodes, sets, &mut failure);
             } else {
                 self.run_inline(&wave.systems, nodes, sets, &mut failure);
             }
             // After a failure no later wave comes to apply what the other systems have recorded.
-            let recorded = if failure.0.is_some() { &plan.order } else { &wave.then_commands_of };
+            let recorded = if failure.0.is_some() { &plan.order } else { &last.then_commands_of };
             self.apply_commands(recorded, nodes, &mut failure);
             if let Some((_, error)) = failure.0 {
                 return Err(error);
@@ -78,7 +82,7 @@ impl StageRunner<'_, '_> {
     }
 
     /// How many threads the systems are worth. Forking saves at most all but the heaviest.
-    fn threads_for(&self, systems: &[usize], nodes: &mut [Node]) -> usize {
+    pub(super) fn threads_for(&self, systems: &[usize], nodes: &mut [Node]) -> usize {
         if systems.len() < 2 {
             return 1;
         }
@@ -100,15 +104,16 @@ impl StageRunner<'_, '_> {
         failure: &mut FirstFailure,
     ) {
         for &index in systems {
-            let node = &mut nodes[index];
-            let outcome = match node.is_due(sets, self.world, &self.host) {
-                Ok(true) => self.call(node),
-                not_due => not_due.map(drop),
-            };
-            if let Err(fault) = outcome {
-                failure.note(index, node.fail(fault));
+            if let Err(fault) = self.take_turn(&mut nodes[index], sets) {
+                failure.note(index, nodes[index].fail(fault));
             }
         }
+    }
+
+    /// Calls a system on this thread, if it is due.
+    #[inline]
+    pub(super) fn take_turn(&mut self, node: &mut Node, sets: &mut [Set]) -> Result<(), CallError> {
+        if node.is_due(sets, self.world, &self.host)? { self.call(node) } else { Ok(()) }
     }
 
     #[inline]
@@ -153,15 +158,29 @@ impl StageRunner<'_, '_> {
         let threads = self.threads_for(&due, nodes);
         let mut reports: Vec<_> = due.iter().map(|_| CallReport::default()).collect();
         self.share(threads, pick(nodes, &due).zip(&mut reports));
-        for (index, CallReport { fault, span }) in due.into_iter().zip(reports) {
-            let node = &mut nodes[index];
-            if let (Some(profile), Some(span)) = (&mut self.profile, span) {
-                profile.record(node.id, &node.system.name, span);
-            }
-            if let Some(fault) = fault {
-                failure.note(index, node.fail(fault));
-            }
+        for (index, report) in due.into_iter().zip(reports) {
+            self.settle(&mut nodes[index], report, index, failure);
         }
+    }
+
+    /// Records how a forked call went. `rank` is as for [`FirstFailure`].
+    pub(super) fn settle(
+        &mut self,
+        node: &mut Node,
+        report: CallReport,
+        rank: usize,
+        failure: &mut FirstFailure,
+    ) {
+        if let (Some(profile), Some(span)) = (&mut self.profile, report.span) {
+            profile.record(node.id, &node.system.name, span);
+        }
+        if let Some(fault) = report.fault {
+            failure.note(rank, node.fail(fault));
+        }
+    }
+
+    pub(super) fn observers(&self) -> Observers<'_> {
+        Observers { profile: self.profile.as_deref(), hook: self.hook }
     }
 
     /// Calls the systems on up to `threads` threads, this one included.
@@ -172,7 +191,7 @@ impl StageRunner<'_, '_> {
     ) {
         let world = &*self.world;
         let executor = self.host.executor;
-        let observers = Observers { profile: self.profile.as_deref(), hook: self.hook };
+        let observers = self.observers();
         let (mut pinned, mut jobs) = (Vec::new(), Vec::new());
         for (node, report) in systems {
             let nanos = node.estimate_nanos(self.world);
@@ -249,15 +268,15 @@ impl StageRunner<'_, '_> {
     }
 }
 
-/// The failure to report, with the index of its system.
+/// The failure to report, with its rank: the index of its system, or of its step in an overlap.
 #[derive(Default)]
-struct FirstFailure(Option<(usize, RunError)>);
+pub(super) struct FirstFailure(Option<(usize, RunError)>);
 
 impl FirstFailure {
     #[cold]
-    fn note(&mut self, index: usize, error: RunError) {
-        if self.0.as_ref().is_none_or(|(earliest, _)| index < *earliest) {
-            self.0 = Some((index, error));
+    pub(super) fn note(&mut self, rank: usize, error: RunError) {
+        if self.0.as_ref().is_none_or(|(earliest, _)| rank < *earliest) {
+            self.0 = Some((rank, error));
         }
     }
 }
@@ -273,20 +292,20 @@ struct Job<'n> {
 
 /// How a call in a forked wave went.
 #[derive(Default)]
-struct CallReport {
-    fault: Option<CallError>,
+pub(super) struct CallReport {
+    pub(super) fault: Option<CallError>,
     span: Option<CallSpan>,
 }
 
 /// What watches the calls of a forked wave.
 #[derive(Clone, Copy)]
-struct Observers<'a> {
+pub(super) struct Observers<'a> {
     profile: Option<&'a Profile>,
     hook: Option<&'a Hook>,
 }
 
 impl Observers<'_> {
-    fn report(self, name: &str, call: impl FnOnce() -> CallResult) -> CallReport {
+    pub(super) fn report(self, name: &str, call: impl FnOnce() -> CallResult) -> CallReport {
         let started = self.profile.map(|profile| (profile, profile.now()));
         let fault = observed(self.hook, name, call).err();
         CallReport { fault, span: started.map(|(profile, start)| profile.span_since(start)) }
@@ -294,7 +313,10 @@ impl Observers<'_> {
 }
 
 /// The nodes at `indices`, which ascend.
-fn pick<'n>(nodes: &'n mut [Node], indices: &[usize]) -> impl Iterator<Item = &'n mut Node> {
+pub(super) fn pick<'n>(
+    nodes: &'n mut [Node],
+    indices: &[usize],
+) -> impl Iterator<Item = &'n mut Node> {
     let mut nodes = nodes.iter_mut();
     let mut next = 0;
     indices.iter().map_while(move |&index| {

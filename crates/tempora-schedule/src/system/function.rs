@@ -143,6 +143,8 @@ pub(crate) trait Portable {
         host: &RunContext<'_, '_>,
         nanos_per_row: usize,
     ) -> CallResult;
+
+    fn notify(&mut self, notice: &mut Notice<'_, '_>);
 }
 
 /// A function with the state of its parameters: all that another thread needs to call it.
@@ -180,6 +182,10 @@ impl<F: SystemFn<M, Output: IntoCallResult>, M> Portable for Body<F, M> {
         nanos_per_row: usize,
     ) -> CallResult {
         catch(|| self.call_with(None, WorldRef::Shared(world), host, nanos_per_row))
+    }
+
+    fn notify(&mut self, notice: &mut Notice<'_, '_>) {
+        F::Params::notify(&mut self.state, notice);
     }
 }
 
@@ -249,6 +255,6 @@ impl<F: SystemFn<M, Output: IntoCallResult>, M> Callable for Function<F, M> {
     }
 
     fn notify(&mut self, notice: &mut Notice<'_, '_>) {
-        F::Params::notify(&mut self.body.state, notice);
+        self.body.notify(notice);
     }
 }

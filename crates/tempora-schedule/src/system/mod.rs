@@ -245,7 +245,8 @@ pub trait IntoSystem<Marker>: Sized {
     /// Says roughly how long one call takes, apart from the rows of its queries. The default is 0.
     ///
     /// Costs decide whether work is worth other threads, and never change a result. A system that
-    /// is heavy without walking many entities needs this to overlap with others.
+    /// is heavy without walking many entities needs this to overlap with others, or else a
+    /// [measured](crate::Schedule::use_measured_costs) cost.
     #[track_caller]
     fn cost(self, cost: Duration) -> System {
         System { nanos: saturating_nanos(cost), ..self.into_system() }
@@ -260,7 +261,7 @@ pub trait IntoSystem<Marker>: Sized {
     }
 }
 
-fn saturating_nanos(duration: Duration) -> usize {
+pub(crate) fn saturating_nanos(duration: Duration) -> usize {
     duration.as_nanos().try_into().unwrap_or(usize::MAX)
 }
 

@@ -98,14 +98,24 @@ impl Node {
         self.system.conditions.check(self.name())
     }
 
+    /// Whether it has conditions, of its own or through its sets.
+    pub(crate) fn has_conditions(&self, sets: &[Set]) -> bool {
+        let mut shared = self.sets.iter().map(|&set| &sets[set].conditions);
+        !self.system.conditions.is_empty() || shared.any(|conditions| !conditions.is_empty())
+    }
+
+    /// Whether it has readers that miss the events of a turn in which it is skipped.
+    pub(crate) fn misses_events(&self) -> bool {
+        self.access.reads_events && !self.system.keeps_events
+    }
+
     /// Fails if the system is sure to be called and its resources are not there.
     pub(crate) fn check_resources(
         &self,
         sets: &[Set],
         table: &ResourceTable<'_>,
     ) -> Result<(), RunError> {
-        let mut shared = self.sets.iter().map(|&set| &sets[set].conditions);
-        if !self.enabled || !self.system.conditions.is_empty() || shared.any(|it| !it.is_empty()) {
+        if !self.enabled || self.has_conditions(sets) {
             return Ok(());
         }
         let checked = self.access.resources.iter().try_for_each(|resource| table.check(resource));
@@ -139,8 +149,11 @@ impl Node {
     }
 
     pub(crate) fn notify_readers(&mut self, notice: &mut Notice<'_, '_>) {
-        let keeps_events = self.system.keeps_events && matches!(notice, Notice::Skipped(_));
-        if self.access.reads_events && !keeps_events {
+        let is_told = match notice {
+            Notice::Skipped(_) => self.misses_events(),
+            _ => self.access.reads_events,
+        };
+        if is_told {
             self.system.callable.notify(notice);
             self.system.conditions.notify(notice);
             if let Some(nested) = &mut self.system.nested {

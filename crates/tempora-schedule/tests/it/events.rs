@@ -6,6 +6,8 @@ use tempora_schedule::{
     Schedule, Serial, Stage,
 };
 
+use crate::support::{HEAVY, executors};
+
 struct Heard<const READER: usize>(Vec<u32>);
 
 fn count(mut next: Local<u32>, mut numbers: EventWriter<u32>) {
@@ -81,6 +83,20 @@ fn a_reader_that_keeps_its_events_misses_none_while_it_is_skipped() {
     }
     let all = Vec::from_iter(1..=100);
     assert_eq!(heard(&resources), (&all[..], &all[..]));
+}
+
+#[test]
+fn a_reader_that_is_off_misses_the_same_events_when_waves_overlap() {
+    for executor in [1, 2].into_iter().flat_map(executors) {
+        let (mut schedule, mut resources) = (Schedule::new(), two_listeners());
+        schedule.add(count.cost(HEAVY)).add((|| {}).cost(HEAVY)).set_overlap(true);
+        schedule.add(hear::<0>.named("reader")).add(hear::<1>.named("reader").keep_events());
+        for on in [true, false, true] {
+            schedule.set_enabled("reader", on).unwrap();
+            schedule.run(&mut World::new(), &mut resources, &executor).unwrap();
+        }
+        assert_eq!(heard(&resources), (&[1, 3][..], &[1, 2, 3][..]));
+    }
 }
 
 #[test]

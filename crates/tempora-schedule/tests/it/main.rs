@@ -8,6 +8,7 @@ mod failures;
 mod fixed;
 mod hooks;
 mod order;
+mod overlap;
 mod parameters;
 mod plans;
 mod profiles;

@@ -312,8 +312,7 @@ fn listen<const N: usize>(
     }
 }
 
-fn run_scheduled(specs: &[Spec], mut world: World, executor: &dyn Executor) -> Outcome {
-    let mut schedule = build(specs);
+fn run_scheduled(mut schedule: Schedule, mut world: World, executor: &dyn Executor) -> Outcome {
     let mut resources = Resources::new();
     let heard =
         (listen::<0>(&mut resources), listen::<1>(&mut resources), listen::<2>(&mut resources));
@@ -331,7 +330,7 @@ fn run_scheduled(specs: &[Spec], mut world: World, executor: &dyn Executor) -> O
 #[test]
 fn random_schedules_match_plain_serial_execution_on_any_thread_count() {
     let executors: Vec<_> = [1, 2, 3, 8].into_iter().flat_map(executors).collect();
-    let mut shared_waves = 0;
+    let (mut shared_waves, mut early_waves) = (0, 0);
     for seed in 0..48 {
         let reorder = seed % 2 == 1;
         let specs = random_specs(&mut Rng::with_seed(seed), reorder);
@@ -350,10 +349,15 @@ fn random_schedules_match_plain_serial_execution_on_any_thread_count() {
         }
 
         let expected = run_plainly(&specs, &order, random_world(seed));
-        for executor in &executors {
-            let actual = run_scheduled(&specs, random_world(seed), executor);
+        for (executor, overlap) in executors.iter().flat_map(|it| [(it, false), (it, true)]) {
+            let mut schedule = build(&specs);
+            schedule.set_overlap(overlap);
+            let plan = schedule.plan().unwrap().to_string();
+            early_waves += plan.matches("starts early").count();
+            let actual = run_scheduled(schedule, random_world(seed), executor);
             assert!(actual == expected, "seed {seed}, {} threads\n{plan}", executor.threads());
         }
     }
     assert!(shared_waves > 80, "only {shared_waves} waves could show a fault");
+    assert!(early_waves > 10 * executors.len(), "only {early_waves} waves started early");
 }
