@@ -1,6 +1,7 @@
 //! A plan as text and as a graph.
 
 use std::fmt::{self, Display, Formatter};
+use std::slice;
 
 use super::{Plan, PlannedSystem, StagePlan, WaitReason};
 
@@ -33,7 +34,12 @@ impl Plan {
     fn write_line(&self, system: &PlannedSystem, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "    {system}")?;
         let mut lead = ": waits for";
-        for wait in &system.waits {
+        // The start of a set has no line of its own, so its members show what it waits for.
+        let waits = system.waits.iter().flat_map(|wait| match &self.systems[wait.on] {
+            start if start.is_start_of_set => &start.waits[..],
+            _ => slice::from_ref(wait),
+        });
+        for wait in waits {
             write!(f, "{lead} {} ({})", self.systems[wait.on].name, wait.reason)?;
             lead = ",";
         }
@@ -74,10 +80,11 @@ impl Graph<'_> {
             }
             writeln!(f, " }}")?;
         }
-        for &end in stage.ends.iter().filter(|&&end| !self.0.systems[end].waits.is_empty()) {
-            writeln!(f, "    s{end} [label={}, shape=oval];", quoted(&self.0.systems[end]))?;
+        for &bound in stage.bounds.iter().filter(|&&bound| !self.0.systems[bound].waits.is_empty())
+        {
+            writeln!(f, "    s{bound} [label={}, shape=oval];", quoted(&self.0.systems[bound]))?;
         }
-        for &system in stage.order.iter().chain(&stage.ends) {
+        for &system in stage.order.iter().chain(&stage.bounds) {
             for wait in &self.0.systems[system].waits {
                 writeln!(f, "    s{} -> s{system} [label={}];", wait.on, quoted(wait.reason))?;
             }

@@ -58,7 +58,7 @@ pub struct Plan {
     pub(crate) stages: Vec<StagePlan>,
     /// The systems that read events.
     pub(crate) event_readers: Vec<usize>,
-    /// In the order added, which is what every system index counts in. The ends of sets follow.
+    /// In the order added, which is what every system index counts in. The bounds of sets follow.
     systems: Vec<PlannedSystem>,
 }
 
@@ -72,8 +72,8 @@ pub(crate) struct StagePlan {
     pub(crate) waves: Vec<Wave>,
     /// The sets that have members in this stage, and none in a later one.
     pub(crate) last_of_sets: Vec<usize>,
-    /// The [ends of sets](stated) that are ordered among its systems.
-    ends: Vec<usize>,
+    /// The [bounds of sets](stated) that are ordered among its systems.
+    bounds: Vec<usize>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -88,12 +88,13 @@ pub(crate) struct Wave {
     pub(crate) overlap: Option<Overlap>,
 }
 
-/// What a plan says of one system, or of the end of a set, when it is printed.
+/// What a plan says of one system, or of a bound of a set, when it is printed.
 #[derive(Clone, Debug, Default)]
 struct PlannedSystem {
     name: Arc<str>,
     exclusive: bool,
     pinned: bool,
+    is_start_of_set: bool,
     nested: Option<Plan>,
     /// Only the waits that no other wait implies.
     waits: Vec<Wait>,
@@ -125,8 +126,11 @@ impl Plan {
         let mut systems =
             nodes.iter_mut().map(PlannedSystem::new).collect::<Result<Vec<_>, _>>()?;
         let stated = Stated::new(nodes, sets)?;
-        let ends = (nodes.len()..stated.ahead.len()).map(|end| stated.name(end).into());
-        systems.extend(ends.map(|name| PlannedSystem { name, ..PlannedSystem::default() }));
+        systems.extend((nodes.len()..stated.ahead.len()).map(|bound| PlannedSystem {
+            name: stated.name(bound).into(),
+            is_start_of_set: stated.is_start(bound),
+            ..PlannedSystem::default()
+        }));
 
         let (stage_indices, stage_order) = order::stage_order(stages)?;
         let stage_of = |node: &Node| match &node.system.stage {
@@ -147,7 +151,7 @@ impl Plan {
         for stage in stage_order {
             let order = order::system_order(&members[stage], &stated)?;
             let waves = plan.fill_waves(&order, &stated);
-            let (order, ends) = order.into_iter().partition(|&vertex| vertex < nodes.len());
+            let (order, bounds) = order.into_iter().partition(|&vertex| vertex < nodes.len());
             let name = stages[stage].name.clone();
             plan.stages.push(StagePlan {
                 stage,
@@ -155,7 +159,7 @@ impl Plan {
                 order,
                 waves,
                 last_of_sets: Vec::new(),
-                ends,
+                bounds,
             });
         }
         let mut seen = FixedBitSet::with_capacity(sets.all.len());
@@ -182,7 +186,7 @@ impl Plan {
         let mut barrier: Option<(usize, usize)> = None;
 
         for (position, &vertex) in order.iter().enumerate() {
-            // The end of a set has no access, and waits only for what is stated.
+            // A bound has no access, and waits only for what is stated.
             let access_of = |vertex: usize| nodes.get(vertex).map(|node| &node.access);
             let access = access_of(vertex);
             let mut follows = FixedBitSet::with_capacity(order.len());
@@ -198,7 +202,7 @@ impl Plan {
             while let Some(earlier) = pop_last(&mut open) {
                 let on = order[earlier];
                 let conflict = access.zip(access_of(on)).and_then(|(a, b)| a.conflict(b));
-                // An end with no system ahead of it is nothing to wait for.
+                // A bound with no system ahead of it is nothing to wait for.
                 let is_stated = follows[earlier] && wave_after[earlier] > 0;
                 let stated = is_stated.then_some(WaitReason::Stated);
                 if let Some(reason) = conflict.map(WaitReason::Conflict).or(stated) {
@@ -252,7 +256,7 @@ impl Plan {
     /// Lets waves start early wherever they can.
     pub(crate) fn join_waves(&mut self, nodes: &[Node], sets: &Sets) {
         for stage in &mut self.stages {
-            overlap::join_waves(&mut stage.waves, &stage.ends, &self.systems, nodes, sets);
+            overlap::join_waves(&mut stage.waves, &stage.bounds, &self.systems, nodes, sets);
         }
     }
 
@@ -289,6 +293,7 @@ impl PlannedSystem {
             name: Arc::clone(&node.system.name),
             exclusive: node.access.is_exclusive(),
             pinned: node.pinned,
+            is_start_of_set: false,
             nested: nested.transpose()?,
             waits: Vec::new(),
         })

@@ -36,7 +36,7 @@ pub(super) fn stage_order(
     Ok((indices, order))
 }
 
-/// Orders the `members` of a stage, which are its systems and then the ends of sets: as stated,
+/// Orders the `members` of a stage, which are its systems and then the bounds of sets: as stated,
 /// and otherwise as added wherever it could matter.
 pub(super) fn system_order(
     members: &[usize],
@@ -137,7 +137,7 @@ fn reach(links: &[Vec<usize>], order: impl Iterator<Item = usize>) -> Vec<FixedB
 /// Repeatedly takes the earliest-added member that has nothing left ahead of it. That leaves out
 /// those that are in a cycle or behind one.
 ///
-/// Members from `systems` on are ends of sets. They go as soon as they can, or they would hold back
+/// Members from `systems` on are bounds of sets. They go as soon as they can, or they would hold back
 /// the systems that follow them.
 fn sort(next: &[Vec<usize>], systems: usize) -> Vec<usize> {
     let key = |member| Reverse((member < systems, member));

@@ -18,7 +18,7 @@ pub(crate) struct Overlap {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Step {
-    /// None for the end of a set.
+    /// None for a bound of a set.
     pub(crate) system: Option<usize>,
     /// How many steps this one waits for.
     pub(crate) waits: usize,
@@ -26,10 +26,10 @@ pub(crate) struct Step {
     pub(crate) next: Vec<usize>,
 }
 
-/// Joins as many of a stage's `waves` as can overlap. `ends` are its ends of sets, in order.
+/// Joins as many of a stage's `waves` as can overlap. `bounds` are its bounds of sets, in order.
 pub(super) fn join_waves(
     waves: &mut [Wave],
-    ends: &[usize],
+    bounds: &[usize],
     planned: &[PlannedSystem],
     nodes: &[Node],
     sets: &Sets,
@@ -39,10 +39,11 @@ pub(super) fn join_waves(
     for (wave, systems) in vertices.iter().enumerate() {
         wave_of.extend(systems.iter().map(|&system| (system, wave)));
     }
-    for &end in ends {
-        if let Some(&wave) = planned[end].waits.iter().filter_map(|it| wave_of.get(&it.on)).max() {
-            wave_of.insert(end, wave);
-            vertices[wave].push(end);
+    for &bound in bounds {
+        if let Some(&wave) = planned[bound].waits.iter().filter_map(|it| wave_of.get(&it.on)).max()
+        {
+            wave_of.insert(bound, wave);
+            vertices[wave].push(bound);
         }
     }
 

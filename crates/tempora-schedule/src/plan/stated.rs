@@ -1,7 +1,8 @@
 //! The order that the host has stated, as a graph.
 //!
-//! Its vertices are the systems, and after them one for the *end* of each set. Whatever follows a
-//! set follows its end, so two sets take as many edges as they have members, and not the product.
+//! Its vertices are the systems, and after them two *bounds* for each set: its start and its end.
+//! Whatever is ordered against a set is ordered against a bound, so many systems on either side take
+//! one edge each, and not one for each member.
 
 use crate::error::BuildError;
 use crate::system::{ErasedLabel, LabelIndex, Node, Sets, Stage};
@@ -16,49 +17,54 @@ pub(super) struct Stated<'a> {
 impl<'a> Stated<'a> {
     pub(super) fn new(nodes: &'a [Node], sets: &'a Sets) -> Result<Self, BuildError> {
         let labels = LabelIndex::new(nodes, sets);
-        let end_of = |set: usize| nodes.len() + set;
-        let mut ahead = vec![Vec::new(); end_of(sets.all.len())];
-        let mut members = vec![Vec::new(); sets.all.len()];
+        let start_of = |set: usize| nodes.len() + 2 * set;
+        let end_of = |set: usize| start_of(set) + 1;
+        let mut ahead = vec![Vec::new(); start_of(sets.all.len())];
         for (index, node) in nodes.iter().enumerate() {
-            node.sets.iter().for_each(|&set| members[set].push(index));
             ahead[index].extend(node.follows_previous.then(|| index - 1));
+            for &set in &node.sets {
+                ahead[index].push(start_of(set));
+                ahead[end_of(set)].push(index);
+            }
         }
-        // To precede a set is to precede its end too, which orders both sides of an empty one.
-        let with_end = |set: usize| members[set].iter().copied().chain([end_of(set)]);
-        let mut state = |name, whole: &[usize], end, after: &'a [ErasedLabel], before: &'a [_]| {
+        // This orders the two sides of an empty set.
+        (0..sets.all.len()).for_each(|set| ahead[end_of(set)].push(start_of(set)));
+
+        let mut state = |name, start: usize, end, after: &'a [ErasedLabel], before: &'a [_]| {
             for label in after {
                 let (systems, set) = labels.find(label, name)?;
-                for &then in whole {
-                    ahead[then].extend(systems.iter().copied().chain(set.map(end_of)));
-                }
+                ahead[start].extend(systems.iter().copied().chain(set.map(end_of)));
             }
             for label in before {
                 let (systems, set) = labels.find(label, name)?;
-                let later = systems.iter().copied().chain(set.into_iter().flat_map(with_end));
+                let later = systems.iter().copied().chain(set.map(start_of));
                 later.for_each(|then| ahead[then].push(end));
             }
             Ok::<_, BuildError>(())
         };
         for (index, Node { system, .. }) in nodes.iter().enumerate() {
-            state(system.name(), &[index], index, &system.after, &system.before)?;
+            state(system.name(), index, index, &system.after, &system.before)?;
         }
         for (index, set) in sets.all.iter().enumerate() {
-            let whole = Vec::from_iter(with_end(index));
-            state(&set.name, &whole, end_of(index), &set.after, &set.before)?;
+            state(&set.name, start_of(index), end_of(index), &set.after, &set.before)?;
         }
-        ahead[nodes.len()..].iter_mut().zip(members).for_each(|(end, members)| end.extend(members));
         Ok(Self { nodes, sets, ahead })
     }
 
     pub(super) fn name(&self, vertex: usize) -> String {
-        match self.nodes.get(vertex) {
-            Some(node) => node.name().to_owned(),
-            None => format!("set {}", self.sets.all[vertex - self.nodes.len()].name),
-        }
+        let Some(bound) = vertex.checked_sub(self.nodes.len()) else {
+            return self.nodes[vertex].name().to_owned();
+        };
+        let side = if self.is_start(vertex) { "start of " } else { "" };
+        format!("{side}set {}", self.sets.all[bound / 2].name)
+    }
+
+    pub(super) fn is_start(&self, vertex: usize) -> bool {
+        vertex.checked_sub(self.nodes.len()).is_some_and(|bound| bound % 2 == 0)
     }
 
     /// The vertices of each stage, ascending, given the stage of each system and the stages'
-    /// running `order`. The end of a set is in the latest stage of the systems ahead of it.
+    /// running `order`. A bound is in the latest stage of the systems ahead of it.
     pub(super) fn by_stage(
         &self,
         stage_of: &[usize],
@@ -88,24 +94,24 @@ impl<'a> Stated<'a> {
         Ok(vertices)
     }
 
-    /// For each system itself, and for each end the system of highest rank that leads to it through
-    /// ends alone.
+    /// For each system itself, and for each bound the system of highest rank that leads to it through
+    /// bounds alone.
     fn latest_systems(&self, rank_of: impl Fn(usize) -> usize) -> Vec<Option<usize>> {
         let systems = self.nodes.len();
-        let mut ends_behind = vec![Vec::new(); self.ahead.len()];
-        for (end, ahead) in self.ahead.iter().enumerate().skip(systems) {
-            ahead.iter().for_each(|&vertex| ends_behind[vertex].push(end));
+        let mut bounds_behind = vec![Vec::new(); self.ahead.len()];
+        for (bound, ahead) in self.ahead.iter().enumerate().skip(systems) {
+            ahead.iter().for_each(|&vertex| bounds_behind[vertex].push(bound));
         }
         let mut latest =
             Vec::from_iter((0..self.ahead.len()).map(|it| (it < systems).then_some(it)));
-        // As a stack, this passes the highest rank on first, and so each end is settled once.
+        // As a stack, this passes the highest rank on first, and so each bound is settled once.
         let mut open = Vec::from_iter(0..systems);
         open.sort_by_key(|&system| rank_of(system));
         while let Some(vertex) = open.pop() {
-            for &end in &ends_behind[vertex] {
-                if latest[end].is_none() {
-                    latest[end] = latest[vertex];
-                    open.push(end);
+            for &bound in &bounds_behind[vertex] {
+                if latest[bound].is_none() {
+                    latest[bound] = latest[vertex];
+                    open.push(bound);
                 }
             }
         }

@@ -61,6 +61,8 @@ fn sets_order_their_members_even_through_an_empty_one() {
     schedule.add_set("input").add_set("output").add_set(Set::new("physics").after("input"));
     schedule.append(built(|it| it.add_set(Set::new("physics").before("output"))));
     assert_eq!(log_of(&mut schedule), ["poll", "keys", "mouse", "draw"]);
+    let plan = schedule.plan().unwrap().to_string();
+    assert!(plan.contains("keys: waits for poll (ordered)\n"), "{plan}");
     schedule.set_enabled("input", false).unwrap();
     schedule.set_enabled("physics", false).unwrap();
     assert_eq!(log_of(&mut schedule), ["poll", "draw"]);
@@ -111,7 +113,7 @@ fn what_follows_a_set_sees_its_commands_and_the_plan_says_so() {
     let plan = schedule.plan().unwrap();
     assert!(plan.to_string().ends_with("count: waits for set spawners (ordered)\n"), "{plan}");
     let graph = plan.to_graphviz();
-    for line in [r#"s3 [label="set spawners", shape=oval];"#, "s1 -> s3", "s2 -> s3", "s3 -> s0"] {
+    for line in [r#"s4 [label="set spawners", shape=oval];"#, "s1 -> s4", "s2 -> s4", "s4 -> s0"] {
         assert!(graph.contains(line), "{line} is not in {graph}");
     }
 }
@@ -150,15 +152,16 @@ fn mistakes_in_sets_name_the_set() {
 }
 
 #[test]
-fn two_large_sets_are_ordered_without_an_edge_for_each_pair() {
+fn large_sets_are_ordered_without_an_edge_for_each_pair() {
     let mut schedule = built(|it| it.add_set(Set::new("late").after("early")).add_set("early"));
     for set in ["late", "early"] {
         (0..2500).for_each(|_| _ = schedule.add((|| {}).named(&set[..1]).in_set(set)));
     }
+    (0..2500).for_each(|_| _ = schedule.add((|| {}).named("b").before("early")));
     let plan = schedule.plan().unwrap();
-    assert!(plan.waves().eq([["e"; 2500], ["l"; 2500]]));
-    // Into the end of each set, and out of the first.
-    assert_eq!(plan.to_graphviz().matches("->").count(), 3 * 2500);
+    assert!(plan.waves().eq([["b"; 2500], ["e"; 2500], ["l"; 2500]]));
+    // Two for each member, one for each of the rest, and one between the sets.
+    assert_eq!(plan.to_graphviz().matches("->").count(), 5 * 2500 + 1);
 }
 
 #[test]

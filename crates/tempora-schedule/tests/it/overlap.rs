@@ -119,7 +119,7 @@ fn a_failure_stops_exactly_the_systems_that_wait_for_it() {
                 ran.lock().unwrap().push(index);
                 if fails { Err("no") } else { Ok(()) }
             };
-            // Every other one is waited for as a set, and so through that set's end.
+            // Every other one is waited for as a set, and so through that set's bounds.
             let (name, cost) = (index.to_string(), HEAVY * rng.u32(..3));
             let mut system = system.cost(cost).named(format!("system {index}"));
             if index % 2 == 0 {
