@@ -38,6 +38,7 @@ pub struct Profile {
 }
 
 /// One call of a system.
+#[derive(Debug)]
 pub(crate) struct CallSpan {
     start: Duration,
     length: Duration,

@@ -18,14 +18,14 @@ use crate::executor::{Executor, lock, threads_worth};
 use crate::plan::Step;
 
 /// Calls `call` with each step once its waits are over. If that returns false, the steps that wait
-/// for it are never called. `nanos` has the estimated cost of each.
+/// for it are never called.
 pub(super) fn dispatch(
     executor: &dyn Executor,
-    steps: &[Step],
-    nanos: &[usize],
+    mut queue: ReadyQueue<'_>,
     call: &(dyn Fn(usize) -> bool + Sync),
 ) {
-    let queue = Mutex::new(ReadyQueue::new(steps, nanos));
+    queue.start();
+    let queue = Mutex::new(queue);
     Dispatcher { executor, threads: executor.threads(), queue, call }.fork(Depth::Outer);
 }
 
@@ -98,13 +98,9 @@ impl Dispatcher<'_> {
 }
 
 /// The steps whose waits are over, and how far the rest are from that.
-struct ReadyQueue<'a> {
+pub(super) struct ReadyQueue<'a> {
     steps: &'a [Step],
-    nanos: &'a [usize],
-    /// By step, the cost of the longest path that starts with it.
-    path_nanos: Vec<usize>,
-    /// By step, its waits that are not over.
-    waits: Vec<usize>,
+    states: Vec<StepState>,
     /// The next to start is last. With the longest path first, the threads finish close together.
     ready: Vec<usize>,
     /// The cost of all of `ready`.
@@ -113,37 +109,55 @@ struct ReadyQueue<'a> {
     tasks: usize,
 }
 
+struct StepState {
+    /// Its waits that are not over.
+    waits: usize,
+    nanos: usize,
+    /// The cost of the longest path that starts with it.
+    path_nanos: usize,
+}
+
 impl<'a> ReadyQueue<'a> {
-    fn new(steps: &'a [Step], nanos: &'a [usize]) -> Self {
-        let mut path_nanos = nanos.to_vec();
-        for (index, step) in steps.iter().enumerate().rev() {
-            let rest = step.next.iter().map(|&next| path_nanos[next]).max();
-            path_nanos[index] = nanos[index].saturating_add(rest.unwrap_or(0));
-        }
-        let waits = steps.iter().map(|step| step.waits).collect();
+    /// A queue in which no step costs anything yet.
+    pub(super) fn new(steps: &'a [Step]) -> Self {
+        let states = steps.iter().map(|it| StepState { waits: it.waits, nanos: 0, path_nanos: 0 });
         let ready = Vec::with_capacity(steps.len());
-        let mut queue = Self { steps, nanos, path_nanos, waits, ready, ready_nanos: 0, tasks: 0 };
-        (0..steps.len()).rev().filter(|&it| steps[it].waits == 0).for_each(|it| queue.push(it));
-        queue
+        Self { steps, states: states.collect(), ready, ready_nanos: 0, tasks: 0 }
+    }
+
+    pub(super) fn set_cost(&mut self, step: usize, nanos: usize) {
+        self.states[step].nanos = nanos;
+    }
+
+    /// Works out the paths, and makes the steps ready that wait for nothing.
+    fn start(&mut self) {
+        for (index, step) in self.steps.iter().enumerate().rev() {
+            let rest = step.next.iter().map(|&next| self.states[next].path_nanos).max();
+            let state = &mut self.states[index];
+            state.path_nanos = state.nanos.saturating_add(rest.unwrap_or(0));
+            if step.waits == 0 {
+                self.push(index);
+            }
+        }
     }
 
     fn push(&mut self, step: usize) {
-        let priority = |step: usize| (self.path_nanos[step], Reverse(step));
+        let priority = |step: usize| (self.states[step].path_nanos, Reverse(step));
         let place = self.ready.partition_point(|&other| priority(other) < priority(step));
         self.ready.insert(place, step);
-        self.ready_nanos = self.ready_nanos.saturating_add(self.nanos[step]);
+        self.ready_nanos = self.ready_nanos.saturating_add(self.states[step].nanos);
     }
 
     fn pop(&mut self) -> Option<usize> {
         let step = self.ready.pop()?;
-        self.ready_nanos = self.ready_nanos.saturating_sub(self.nanos[step]);
+        self.ready_nanos = self.ready_nanos.saturating_sub(self.states[step].nanos);
         Some(step)
     }
 
     fn finish(&mut self, step: usize) {
         for &next in self.steps[step].next.iter().rev() {
-            self.waits[next] -= 1;
-            if self.waits[next] == 0 {
+            self.states[next].waits -= 1;
+            if self.states[next].waits == 0 {
                 self.push(next);
             }
         }
@@ -153,7 +167,7 @@ impl<'a> ReadyQueue<'a> {
     /// steps, or, where those are light but lead to more, as much of that as fits beside it.
     fn spare_nanos(&self) -> usize {
         let [.., second, first] = self.ready[..] else { return 0 };
-        let others = self.ready_nanos.saturating_sub(self.nanos[first]);
-        others.max(self.nanos[first].min(self.path_nanos[second]))
+        let others = self.ready_nanos.saturating_sub(self.states[first].nanos);
+        others.max(self.states[first].nanos.min(self.states[second].path_nanos))
     }
 }

@@ -8,13 +8,13 @@ use std::sync::Mutex;
 
 use fixedbitset::FixedBitSet;
 
-use super::dispatch::dispatch;
-use super::run::{CallReport, FirstFailure, StageRunner, pick};
+use super::dispatch::{ReadyQueue, dispatch};
+use super::run::{FirstFailure, StageRunner, pick};
 use crate::executor::lock;
 use crate::param::{Notice, RunContext};
-use crate::plan::{Overlap, Step};
+use crate::plan::Overlap;
 use crate::resources::{ResourceTable, Slots};
-use crate::system::{Node, Portable, Set};
+use crate::system::{CallReport, Node, Portable, Set};
 
 /// What is left of a step's turn once conditions have been called.
 enum Turn<'n> {
@@ -26,6 +26,7 @@ enum Turn<'n> {
         system: &'n mut (dyn Portable + Send),
         name: &'n str,
         nanos_per_row: usize,
+        report: &'n mut CallReport,
     },
 }
 
@@ -61,10 +62,12 @@ impl StageRunner<'_, '_> {
         failure: &mut FirstFailure,
     ) {
         let steps = &overlap.steps;
-        let mut nanos = vec![0; steps.len()];
-        let mut reports = Vec::from_iter(steps.iter().map(|_| CallReport::default()));
-        let mut turns = Vec::from_iter(steps.iter().map(|_| Turn::Over));
+        let mut queue = ReadyQueue::new(steps);
+        // Only one thread takes each turn. The locks prove that to the compiler.
+        let mut turns = Vec::from_iter(steps.iter().map(|_| Mutex::new(Turn::Over)));
         for (node, &step) in pick(nodes, &overlap.systems).zip(&overlap.system_steps) {
+            // An executor that panicked in an earlier run may have left a report behind.
+            node.report = CallReport::default();
             // A system that waits has no conditions. Its turn has yet to come, so it is too soon to
             // tell its readers that it is skipped.
             let is_due = match steps[step].waits {
@@ -73,10 +76,10 @@ impl StageRunner<'_, '_> {
             };
             let turn = match is_due {
                 Ok(true) => {
-                    nanos[step] = node.estimate_nanos(self.world);
+                    queue.set_cost(step, node.estimate_nanos(self.world));
                     let (name, nanos_per_row) = (&*node.system.name, node.system.nanos_per_row);
-                    let system = node.system.callable.portable();
-                    system.map(|system| Turn::Call { system, name, nanos_per_row })
+                    let (system, report) = (node.system.callable.portable(), &mut node.report);
+                    system.map(|system| Turn::Call { system, name, nanos_per_row, report })
                 }
                 Ok(false) if node.misses_events() => {
                     node.system.callable.portable().map(Turn::Skip)
@@ -87,41 +90,34 @@ impl StageRunner<'_, '_> {
                     Some(Turn::Failed)
                 }
             };
-            turns[step] = turn.unwrap_or(Turn::Over);
+            turns[step] = Mutex::new(turn.unwrap_or(Turn::Over));
         }
-        self.share_turns(steps, &nanos, turns.into_iter().zip(&mut reports));
-        for (index, (step, report)) in steps.iter().zip(reports).enumerate() {
-            if let Some(system) = step.system {
-                self.settle(&mut nodes[system], report, index, failure);
-            }
+        self.share_turns(queue, &turns);
+        for (&system, &step) in overlap.systems.iter().zip(&overlap.system_steps) {
+            self.settle(&mut nodes[system], step, failure);
         }
     }
 
-    /// Takes the turn of each step on some thread, and fills in its report.
-    fn share_turns<'n>(
-        &self,
-        steps: &[Step],
-        nanos: &[usize],
-        turns: impl Iterator<Item = (Turn<'n>, &'n mut CallReport)>,
-    ) {
+    /// Takes the turn of each step on some thread.
+    fn share_turns(&self, queue: ReadyQueue<'_>, turns: &[Mutex<Turn<'_>>]) {
         let (world, executor, observers) = (&*self.world, self.host.executor, self.observers());
-        // Only one thread takes each turn. The locks prove that to the compiler.
-        let turns = Vec::from_iter(turns.map(Mutex::new));
         let mut claims = self.host.table.shared.claim_all();
         let slots = claims.locks();
-        dispatch(executor, steps, nanos, &|step| {
+        dispatch(executor, queue, &|step| {
             let table = ResourceTable { shared: Slots::Locks(&slots), pinned: Slots::Locks(&[]) };
             let host = RunContext { table, executor };
-            let (turn, report) = &mut *lock(&turns[step]);
-            match turn {
-                Turn::Over => {}
-                Turn::Failed => return false,
-                Turn::Skip(system) => system.notify(&mut Notice::Skipped(&host.table)),
-                Turn::Call { system, name, nanos_per_row } => {
+            match &mut *lock(&turns[step]) {
+                Turn::Over => true,
+                Turn::Failed => false,
+                Turn::Skip(system) => {
+                    system.notify(&mut Notice::Skipped(&host.table));
+                    true
+                }
+                Turn::Call { system, name, nanos_per_row, report } => {
                     **report = observers.report(name, || system.call(world, &host, *nanos_per_row));
+                    report.fault.is_none()
                 }
             }
-            report.fault.is_none()
         });
     }
 }

@@ -5,6 +5,7 @@
 //! [overlap](super::overlap) have a rule of their own.
 
 use std::cmp::Reverse;
+use std::mem;
 use std::sync::Mutex;
 
 use hecs::World;
@@ -15,9 +16,9 @@ use crate::executor::{lock, threads_worth};
 use crate::hook::{Hook, observed};
 use crate::param::{Notice, RunContext, WorldRef};
 use crate::plan::StagePlan;
-use crate::profile::{CallSpan, Profile};
+use crate::profile::Profile;
 use crate::resources::{ResourceTable, Slots};
-use crate::system::{CallResult, Node, Portable, Set, Stage, System};
+use crate::system::{CallReport, CallResult, Node, Portable, Set, Stage, System};
 
 /// What the host has lent to one run.
 pub(super) struct StageRunner<'a, 'r> {
@@ -156,21 +157,13 @@ impl StageRunner<'_, '_> {
             }
         }
         let threads = self.threads_for(&due, nodes);
-        let mut reports: Vec<_> = due.iter().map(|_| CallReport::default()).collect();
-        self.share(threads, pick(nodes, &due).zip(&mut reports));
-        for (index, report) in due.into_iter().zip(reports) {
-            self.settle(&mut nodes[index], report, index, failure);
-        }
+        self.share(threads, pick(nodes, &due));
+        due.into_iter().for_each(|index| self.settle(&mut nodes[index], index, failure));
     }
 
     /// Records how a forked call went. `rank` is as for [`FirstFailure`].
-    pub(super) fn settle(
-        &mut self,
-        node: &mut Node,
-        report: CallReport,
-        rank: usize,
-        failure: &mut FirstFailure,
-    ) {
+    pub(super) fn settle(&mut self, node: &mut Node, rank: usize, failure: &mut FirstFailure) {
+        let report = mem::take(&mut node.report);
         if let (Some(profile), Some(span)) = (&mut self.profile, report.span) {
             profile.record(node.id, &node.system.name, span);
         }
@@ -184,26 +177,22 @@ impl StageRunner<'_, '_> {
     }
 
     /// Calls the systems on up to `threads` threads, this one included.
-    fn share<'n>(
-        &self,
-        threads: usize,
-        systems: impl Iterator<Item = (&'n mut Node, &'n mut CallReport)>,
-    ) {
+    fn share<'n>(&self, threads: usize, systems: impl Iterator<Item = &'n mut Node>) {
         let world = &*self.world;
         let executor = self.host.executor;
         let observers = self.observers();
         let (mut pinned, mut jobs) = (Vec::new(), Vec::new());
-        for (node, report) in systems {
+        for node in systems {
             let nanos = node.estimate_nanos(self.world);
             let nanos_per_row = node.system.nanos_per_row;
             if node.pinned {
-                pinned.push((node, report));
+                pinned.push(node);
             } else {
                 let (system, name) = (node.system.callable.portable(), &*node.system.name);
                 jobs.extend(system.map(|system| Job {
                     system,
                     name,
-                    report,
+                    report: &mut node.report,
                     nanos,
                     nanos_per_row,
                 }));
@@ -235,10 +224,10 @@ impl StageRunner<'_, '_> {
         };
         let mut call_pinned = || {
             let host = host(&pinned_slots);
-            for (Node { system, .. }, report) in &mut pinned {
+            for Node { system, report, .. } in &mut pinned {
                 let call =
                     || system.callable.call(WorldRef::Shared(world), &host, system.nanos_per_row);
-                **report = observers.report(&system.name, call);
+                *report = observers.report(&system.name, call);
             }
         };
         if threads <= 1 {
@@ -290,13 +279,6 @@ struct Job<'n> {
     nanos_per_row: usize,
 }
 
-/// How a call in a forked wave went.
-#[derive(Default)]
-pub(super) struct CallReport {
-    pub(super) fault: Option<CallError>,
-    span: Option<CallSpan>,
-}
-
 /// What watches the calls of a forked wave.
 #[derive(Clone, Copy)]
 pub(super) struct Observers<'a> {
@@ -320,7 +302,7 @@ pub(super) fn pick<'n>(
     let mut nodes = nodes.iter_mut();
     let mut next = 0;
     indices.iter().map_while(move |&index| {
-        let skip = index - std::mem::replace(&mut next, index + 1);
+        let skip = index - mem::replace(&mut next, index + 1);
         nodes.nth(skip)
     })
 }

@@ -25,7 +25,7 @@ pub use function::{RunCount, SystemFn, SystemOutput};
 use function::{for_any_thread, for_this_thread};
 pub(crate) use label::{ErasedLabel, LabelIndex};
 pub use label::{Label, if_present};
-pub(crate) use node::Node;
+pub(crate) use node::{CallReport, Node};
 pub use set::Set;
 pub(crate) use set::Sets;
 pub use stage::Stage;

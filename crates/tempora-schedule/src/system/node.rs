@@ -7,6 +7,7 @@ use crate::access::{Access, Borrow};
 use crate::error::{BuildError, CallError, RunError, catch};
 use crate::names::TypeInfo;
 use crate::param::{CommandTarget, Notice, RunContext};
+use crate::profile::CallSpan;
 use crate::resources::{ResourceRegistry, ResourceTable};
 use crate::schedule::Packed;
 
@@ -29,7 +30,15 @@ pub(crate) struct Node {
     self_conflict: Option<TypeInfo>,
     pub(crate) pinned: bool,
     pub(crate) enabled: bool,
+    /// How its forked call went, until the calling thread takes that up.
+    pub(crate) report: CallReport,
     rows: RowCounter,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct CallReport {
+    pub(crate) fault: Option<CallError>,
+    pub(crate) span: Option<CallSpan>,
 }
 
 impl Node {
@@ -46,6 +55,7 @@ impl Node {
             self_conflict: None,
             pinned: false,
             enabled: true,
+            report: CallReport::default(),
             rows: RowCounter::default(),
         }
     }
