@@ -221,11 +221,16 @@ fn evaluate_offsets(page: &mut PageMut<'_>, simd: Simd, values: &mut PageValues)
     page.page.lanes = lanes;
 }
 
+/// Checks the targets of the moving tweens on each `missed` local id.
+///
+/// Those that rest are left to the sweep. Whether anything misses beside them depends on what a saved
+/// game leaves out, such as the offsets on dead entities.
 fn cancel_missed(page: &mut PageMut<'_>, missed: &mut Vec<u16>) {
     missed.sort_unstable();
     missed.dedup();
     for local_id in missed.drain(..) {
-        let slots: SmallVec<[u32; 8]> = page.page.tweens.ring(local_id).collect();
+        let slots: SmallVec<[u32; 8]> =
+            page.page.tweens.ring(local_id).filter(|&slot| !rests(page, slot)).collect();
         slots.into_iter().for_each(|slot| tween::check_target(page, slot));
     }
 }
@@ -247,6 +252,12 @@ fn report_updates(page: &mut PageMut<'_>) {
     }
 }
 
+/// Whether the tween in `slot` writes nothing in this step.
+fn rests(page: &PageMut<'_>, slot: u32) -> bool {
+    let tween = &page.page.tweens[slot];
+    !tween.has_lanes() || page.stands(tween.group)
+}
+
 /// Checks the targets of a share of the tweens that nothing else will look at.
 ///
 /// The share goes by entity, not by slot, so that a loaded game notices a loss at the same step.
@@ -258,7 +269,7 @@ fn sweep(page: &mut PageMut<'_>, step: u64, slots: &mut Vec<u32>) {
         return;
     }
     let (first, tweens) = ((step % u64::from(SWEEP_STEPS)) as u16 * IDS, &page.page.tweens);
-    let rests = |&slot: &u32| !tweens[slot].has_lanes() || page.stands(tweens[slot].group);
+    let rests = |&slot: &u32| rests(page, slot);
     slots.clear();
     (first..first + IDS).for_each(|local_id| slots.extend(tweens.ring(local_id).filter(rests)));
     page.page.sweeps_left =

@@ -41,6 +41,9 @@ pub struct SavedTweens {
     pub(super) offsets: Vec<SavedOffset>,
     /// The chained tweens that start with the next step.
     held_over: Vec<u64>,
+    /// Version 1 lacks this, and its chains show it well enough.
+    #[serde(default)]
+    may_join: bool,
     events: Events,
     /// Those of calls since the last step.
     pending: Events,
@@ -137,6 +140,7 @@ impl SavedTweens {
             tweens,
             players,
             offsets,
+            may_join: state.chains.may_join,
             held_over: state.chains.held_over.iter().map(|id| id.serial).collect(),
             events: Events::new(tween_events, timeline_events),
             pending: Events::new(state.output.tween_events, state.output.timeline_events),
@@ -251,7 +255,8 @@ impl Loader<'_> {
         }
         let mut all = Vec::from_iter(saved.tweens.iter().flat_map(|tween| &tween.successors));
         all.sort_unstable();
-        self.session.state.chains.may_join = all.windows(2).any(|pair| pair[0] == pair[1]);
+        self.session.state.chains.may_join =
+            saved.may_join || all.windows(2).any(|pair| pair[0] == pair[1]);
         Chains::read_news(&mut self.session);
         self.session.state.chains.held_over = saved.held_over.iter().map(handle).collect();
         self.session.state.directory = directory;

@@ -49,8 +49,8 @@ impl Alarms {
         self.len += 1;
     }
 
-    /// Finds the alarms that are due in this step, and says whether there are any.
-    pub(crate) fn begin_step(&mut self, clocks: &Clocks) -> bool {
+    /// Finds the alarms that are due in this step.
+    pub(crate) fn begin_step(&mut self, clocks: &Clocks) {
         self.is_in_step = true;
         for Queue { group, alarms } in &mut self.queues {
             while let Some(&Reverse((time, tween))) = alarms.peek()
@@ -62,7 +62,6 @@ impl Alarms {
                 self.due.push(Reverse((at.host, tween, at)));
             }
         }
-        !self.due.is_empty()
     }
 
     /// Takes the step's earliest alarm. Ties go to the older tween. `None` ends the step.

@@ -73,13 +73,14 @@ impl Chains {
         output.chain_news.extend(held_over);
         Self::read_news(session);
 
-        let is_any_due = session.state.chains.ends.begin_step(clocks);
-        let may_join = is_any_due && session.state.chains.may_join;
+        // A saved game has no outdated alarms, so nothing here may depend on those.
+        session.state.chains.ends.begin_step(clocks);
+        let may_join = session.state.chains.may_join;
         if may_join {
             check_targets(session);
         }
         while let Some((at, id)) = session.state.chains.ends.take_due() {
-            if may_join {
+            if may_join && is_expected(&session.state.pages, at.time, id) {
                 (0..session.state.pages.len() as u32)
                     .for_each(|page| begin_due(&mut session.page(page), at.host));
                 Self::read_news(session);
@@ -121,7 +122,8 @@ impl Chains {
 /// Cancels the tweens with successors whose targets the host has taken away before this step.
 fn check_targets(session: &mut Session<'_>) {
     for id in Vec::from_iter(session.state.chains.ends.tweens()) {
-        if session.state.tween(id).is_some() {
+        let extras = session.state.tween(id).and_then(|tween| tween.extras.as_ref());
+        if extras.is_some_and(|extras| extras.expected_end != Time::NEVER) {
             check_target(&mut session.page(id.page), id.slot);
         }
     }

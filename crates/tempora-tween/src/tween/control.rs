@@ -129,7 +129,8 @@ impl<'a> TweenControl<'a> {
         self.apply(|tween| tween.play());
     }
 
-    /// Plays it backwards from where it is, to complete at its start.
+    /// Plays it backwards from where it is, to complete at its start. A spring that follows an
+    /// entity goes on following.
     pub fn reverse(&mut self) {
         self.apply(|tween| tween.head(Heading::Backwards));
     }

@@ -425,7 +425,10 @@ impl OpenTween<'_, '_> {
     pub(super) fn head(&mut self, heading: Heading) {
         let now = self.now().time;
         self.revive();
-        self.state.playhead.set_backwards(now, heading == Heading::Backwards);
+        // A spring that follows starts afresh at each step, and so has no way back.
+        let has_past = !(self.state.is(Flags::FOLLOWS)
+            && matches!(self.state.first_field.motion, Motion::Spring { .. }));
+        self.state.playhead.set_backwards(now, heading == Heading::Backwards && has_past);
         self.state.playhead.set_paused(now, false);
     }
 

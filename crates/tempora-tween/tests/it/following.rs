@@ -191,3 +191,14 @@ fn retargeting_many_passes_over_stale_handles_and_reports_the_first_fault() {
     rig.step(5000);
     assert_eq!((rig.x(first), rig.x(second)), (1.0, 7.0));
 }
+
+#[test]
+fn a_spring_that_is_reversed_goes_on_following() {
+    let (mut rig, follower, leader) = pair();
+    let spring = rig.start(Tween::follow(follower, X, leader, X, spring()));
+    rig.step(16);
+    rig.control(spring).reverse();
+    rig.set_x(leader, 50.0);
+    assert_near(rig.step(5000).x(follower), 50.0, 1e-3);
+    assert_eq!(rig.control(spring).state(), PlayState::Active);
+}
