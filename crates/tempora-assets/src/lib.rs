@@ -53,7 +53,7 @@ pub mod internal {
     pub use crate::files::save::{PendingFile, save_atomically, save_or_stream};
     pub use crate::files::watch::WatchedLoader;
     pub use crate::import::esanim::{Esanim, EsanimWriter};
-    pub use crate::ron::{Damage, FieldPath};
+    pub use crate::ron::{Damage, FieldPath, Original};
     pub use crate::scene::{damage_of, error_in, salvage_scene, warning_in};
     pub use crate::sheet::install::install_as;
     pub use crate::sheet::pixels::rows;

@@ -16,25 +16,66 @@ pub(crate) struct DecodedText<'a> {
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> Result<DecodedText<'_>> {
-    if let [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] = bytes {
-        return Err(LoadError::unsupported("the text is UTF-32; save it as UTF-8"));
-    }
-    let (known, body) = match (Encoding::for_bom(bytes), bytes) {
-        (Some((encoding, mark)), _) => (Some(encoding), &bytes[mark..]),
-        (None, [1..=255, 0, _, 0, ..]) => (Some(UTF_16LE), bytes),
-        (None, [0, 1..=255, 0, _, ..]) => (Some(UTF_16BE), bytes),
-        // Editors re-save files without touching the declaration, so valid UTF-8 outranks it.
-        (None, _) if str::from_utf8(bytes).is_ok() => (Some(UTF_8), bytes),
-        (None, _) => (declared_in_xml(bytes), bytes),
-    };
-    let encoding = known.unwrap_or(WINDOWS_1252);
-    let mut content = encoding
-        .decode_without_bom_handling_and_without_replacement(body)
-        .ok_or_else(|| malformed!("the text is not valid {}", encoding.name()))?;
+    let (known, mark) = encoding_of(bytes)?;
+    let mut content = decode_as(known, &bytes[mark..])?;
     if content.contains('\r') {
         content = content.replace("\r\n", "\n").replace('\r', "\n").into();
     }
     Ok(DecodedText { content, guessed: known.is_none() })
+}
+
+/// A file's text with its own line endings, and all that it takes to write another the same way.
+#[derive(Debug)]
+pub(crate) struct ExactText {
+    pub(crate) content: String,
+    encoding: &'static Encoding,
+    /// The byte order mark, if there was one.
+    mark: Vec<u8>,
+}
+
+impl ExactText {
+    pub(crate) fn decode(bytes: &[u8]) -> Result<Self> {
+        let (known, mark) = encoding_of(bytes)?;
+        let content = decode_as(known, &bytes[mark..])?.into_owned();
+        Ok(Self { content, encoding: known.unwrap_or(WINDOWS_1252), mark: bytes[..mark].into() })
+    }
+
+    /// `text` in this file's encoding, or in UTF-8 if that cannot hold it.
+    pub(crate) fn encode(&self, text: &str) -> Vec<u8> {
+        let mut bytes = self.mark.clone();
+        // `Encoding::encode` writes UTF-8 in the place of UTF-16, as browsers do.
+        if self.encoding == UTF_16LE {
+            bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
+        } else if self.encoding == UTF_16BE {
+            bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
+        } else {
+            let (encoded, _, is_lossy) = self.encoding.encode(text);
+            bytes.extend(if is_lossy { text.as_bytes() } else { &encoded });
+        }
+        bytes
+    }
+}
+
+/// The encoding, if the bytes show one, and the length of their byte order mark.
+fn encoding_of(bytes: &[u8]) -> Result<(Option<&'static Encoding>, usize)> {
+    if let [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] = bytes {
+        return Err(LoadError::unsupported("the text is UTF-32; save it as UTF-8"));
+    }
+    Ok(match (Encoding::for_bom(bytes), bytes) {
+        (Some((encoding, mark)), _) => (Some(encoding), mark),
+        (None, [1..=255, 0, _, 0, ..]) => (Some(UTF_16LE), 0),
+        (None, [0, 1..=255, 0, _, ..]) => (Some(UTF_16BE), 0),
+        // Editors re-save files without touching the declaration, so valid UTF-8 outranks it.
+        (None, _) if str::from_utf8(bytes).is_ok() => (Some(UTF_8), 0),
+        (None, _) => (declared_in_xml(bytes), 0),
+    })
+}
+
+fn decode_as<'a>(known: Option<&'static Encoding>, body: &'a [u8]) -> Result<Cow<'a, str>> {
+    let encoding = known.unwrap_or(WINDOWS_1252);
+    encoding
+        .decode_without_bom_handling_and_without_replacement(body)
+        .ok_or_else(|| malformed!("the text is not valid {}", encoding.name()))
 }
 
 /// The legacy encoding that an XML declaration names.

@@ -12,13 +12,12 @@ use crate::error::{LoadError, Result, quoted};
 use crate::{Place, limits};
 
 /// Text that is within the limits on depth and length, with comments and trailing commas blanked.
-pub(super) struct Json<'a> {
+pub(crate) struct Json<'a> {
     text: &'a str,
     /// Has every byte of `text` in its place, but for the `escapes`.
     strict: Vec<u8>,
     /// Where `text` has a line break or a tab inside a string. Each takes two bytes in `strict`.
     escapes: Vec<usize>,
-    pub(super) has_comments: bool,
 }
 
 /// Which reader a document is for.
@@ -28,19 +27,18 @@ pub(super) enum JsonFormat {
 }
 
 impl<'a> Json<'a> {
-    pub(super) fn new(text: &'a str) -> Result<Self> {
+    pub(crate) fn new(text: &'a str) -> Result<Self> {
         let mut strict = text.as_bytes().to_vec();
         // For each open bracket, the commas directly inside it.
         let mut commas = Vec::new();
         let mut last_comma = None;
-        let (mut has_comments, mut escapes) = (false, Vec::new());
+        let mut escapes = Vec::new();
         let mut at = 0;
         while let Some(&byte) = strict.get(at) {
             let over =
                 |what, limit| LoadError::over_limit(what, limit).at(Place::in_text(text, at));
             if let Some(length) = comment_length(text, at) {
                 strict[at..at + length].iter_mut().filter(|b| **b != b'\n').for_each(|b| *b = b' ');
-                has_comments = true;
                 at += length;
                 continue;
             }
@@ -71,10 +69,10 @@ impl<'a> Json<'a> {
             }
             at += 1;
         }
-        Ok(Self { text, strict: escaped(strict, &escapes), escapes, has_comments })
+        Ok(Self { text, strict: escaped(strict, &escapes), escapes })
     }
 
-    pub(super) fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+    pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         serde_json::from_slice(&self.strict).map_err(|error| {
             let lines = self.strict.split_inclusive(|&byte| byte == b'\n');
             let before = lines.take(error.line().saturating_sub(1)).map(<[u8]>::len).sum::<usize>();

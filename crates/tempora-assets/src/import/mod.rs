@@ -12,7 +12,7 @@ mod aseprite;
 mod builder;
 pub(crate) mod esanim;
 mod images;
-mod json;
+pub(crate) mod json;
 mod libgdx;
 mod numbered;
 mod numbers;

@@ -3,12 +3,14 @@
 //! Reading checks the version and size from the `tokens` alone, parses a `padded` copy, and has
 //! `messages` explain any error. `locate` finds a value's line for errors that come later. Writing
 //! passes the crate's compact text through `layout`, and reads it back to be sure. `structure` finds
-//! a missing quote or bracket, and `salvage` reads on past faults for a check.
+//! a missing quote or bracket, and `salvage` reads on past faults for a check. `patch` writes an edit
+//! into a file's own text.
 
 mod layout;
 mod locate;
 mod messages;
 mod padded;
+mod patch;
 mod salvage;
 mod structure;
 mod tokens;
@@ -21,6 +23,7 @@ use serde::de::DeserializeOwned;
 pub(crate) use self::layout::one_line;
 pub use self::locate::FieldPath;
 use self::padded::PaddedText;
+pub use self::patch::Original;
 pub use self::salvage::Damage;
 use self::salvage::Repair;
 pub(crate) use self::salvage::{Salvaged, salvage};

@@ -16,6 +16,7 @@ mod images;
 mod install;
 mod limits;
 mod mutation;
+mod patching;
 mod real_exports;
 mod saved_by_people;
 mod support;

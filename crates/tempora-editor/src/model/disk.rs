@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tempora::assets::document::Document;
-use tempora::assets::internal::Esanim;
+use tempora::assets::internal::{Esanim, Original};
 use tempora::assets::{Disk, FileSource, LoadError, Loader, limits};
 
 use super::paths;
@@ -31,8 +31,16 @@ pub enum OpenError {
 #[derive(Debug)]
 pub(super) struct FileVersion {
     pub(super) document: Document,
-    /// The `.esanim` that the document began as, which has what the document cannot say.
-    pub(super) origin: Option<Arc<Esanim>>,
+    pub(super) origin: Option<Arc<Origin>>,
+}
+
+/// The file that a document began as, which has what the document cannot say.
+#[derive(Debug)]
+pub(super) struct Origin {
+    /// Its comments, layout and spellings.
+    pub(super) text: Original,
+    /// Its own fields, if it is an `.esanim`.
+    pub(super) esanim: Option<Esanim>,
 }
 
 impl PartialEq for FileVersion {
@@ -67,24 +75,22 @@ pub(super) fn is_esanim(path: &Path) -> bool {
 /// A file as it is on disk.
 pub(super) struct FileOnDisk {
     pub(super) version: FileVersion,
-    pub(super) has_comments: bool,
     pub(super) fingerprint: Fingerprint,
 }
 
 pub(super) fn read(path: &Path) -> Result<FileOnDisk, OpenError> {
     let mut source = ReadOnce { path: path.to_owned(), bytes: None };
-    let (document, origin, has_comments) = if is_esanim(path) {
+    let (document, esanim) = if is_esanim(path) {
         let sheet = Loader::new(&mut source).sheet(path)?;
-        let origin = Esanim::new(sheet, source.bytes.as_deref().unwrap_or_default());
-        let origin = origin.map_err(|why| OpenError::Unkeepable { file: path.to_owned(), why })?;
-        let has_comments = origin.has_comments();
-        (origin.to_document(), Some(Arc::new(origin)), has_comments)
+        let esanim = Esanim::new(sheet, source.bytes.as_deref().unwrap_or_default());
+        let esanim = esanim.map_err(|why| OpenError::Unkeepable { file: path.to_owned(), why })?;
+        (esanim.to_document(), Some(esanim))
     } else {
-        let file = Loader::new(&mut source).document(path)?;
-        (file.document().clone(), None, file.has_comments())
+        (Loader::new(&mut source).document(path)?.document().clone(), None)
     };
-    let fingerprint = fingerprint(&source.bytes.unwrap_or_default());
-    Ok(FileOnDisk { version: FileVersion { document, origin }, has_comments, fingerprint })
+    let bytes = source.bytes.unwrap_or_default();
+    let origin = Some(Arc::new(Origin { text: Original::new(&bytes)?, esanim }));
+    Ok(FileOnDisk { version: FileVersion { document, origin }, fingerprint: fingerprint(&bytes) })
 }
 
 /// The disk, but with one file read only once, so that its fingerprint is that of what was parsed.

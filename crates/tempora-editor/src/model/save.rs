@@ -6,7 +6,7 @@ use std::{fmt, io};
 
 use tempora::assets::LoadError;
 use tempora::assets::document::Document;
-use tempora::assets::internal::{EsanimWriter, save_atomically};
+use tempora::assets::internal::{Esanim, EsanimWriter, save_atomically};
 
 use super::disk::FileVersion;
 use super::history::Undo;
@@ -20,7 +20,7 @@ pub enum Hazard {
     ChangedOnDisk(u64),
     /// Another file has the name. The number stands for its content.
     Replaces(u64),
-    /// The file has comments.
+    /// The file has comments, and must be written afresh, as it is in another format.
     Comments,
     /// The format cannot hold this.
     Unsupported(String),
@@ -81,25 +81,26 @@ impl OpenFile {
             return Err(SaveError::OtherFolder(path.to_owned()));
         }
         let renamed = self.renamed_for(path);
-        let (text, losses) = self.to_text(renamed.as_ref().unwrap_or(self.document()), path)?;
-        let is_lossy = !losses.is_empty();
-        let mut hazards: Vec<_> = losses.into_iter().map(Hazard::Unsupported).collect();
+        let document = renamed.as_ref().unwrap_or(self.document());
+        let (bytes, mut hazards) = self.to_bytes(document, path)?;
+        let is_lossy = !hazards.is_empty();
         let checked = self.loaded().map_err(LoadError::clone).and_then(play::check);
         hazards.extend(checked.err().map(|error| Hazard::Unplayable(error.message().into())));
         // The disk is looked at last, to leave others the least time to write before we do.
-        hazards.splice(0..0, self.hazards_on_disk(path));
+        hazards.splice(0..0, self.hazard_on_disk(path));
         if !hazards.iter().all(|hazard| accepted.contains(hazard)) {
             return Err(SaveError::Hazards(hazards));
         }
 
-        save_atomically(path, text.as_bytes())?;
+        save_atomically(path, &bytes)?;
         self.path = path.to_owned();
         if let Some(document) = renamed {
-            let version = Arc::new(FileVersion { document, origin: None });
+            let origin = self.history.present().origin.clone().filter(|it| it.esanim.is_none());
+            let version = Arc::new(FileVersion { document, origin });
             self.history.record(version, "rename clip", Undo::Alone);
         }
         self.follow_edit();
-        self.saved = Some((self.history.present().clone(), disk::fingerprint(text.as_bytes())));
+        self.saved = Some((self.history.present().clone(), disk::fingerprint(&bytes)));
         self.disk = DiskState::Unchanged;
         self.end_gesture();
         if is_lossy && let Err(error) = self.reload() {
@@ -120,18 +121,35 @@ impl OpenFile {
         })
     }
 
-    /// The file's text, and what is missing from it.
-    fn to_text(
+    /// The file's bytes, and what would be lost by them. Where its format stays the same, they are
+    /// those that were read, with only the edits changed.
+    fn to_bytes(
         &self,
         document: &Document,
         path: &Path,
-    ) -> Result<(String, Vec<String>), SaveError> {
+    ) -> Result<(Vec<u8>, Vec<Hazard>), SaveError> {
         let origin = self.history.present().origin.as_deref();
-        if disk::is_esanim(path) {
-            return self.to_esanim(document, EsanimWriter::new(path, origin));
-        }
-        let origin = origin.filter(|_| disk::is_esanim(&self.path));
-        Ok((document.to_ron()?, origin.and_then(|it| it.foreign_fields()).into_iter().collect()))
+        let esanim = origin.and_then(|origin| origin.esanim.as_ref());
+        let same_format = origin.filter(|_| esanim.is_some() == disk::is_esanim(path));
+        let (text, losses, patched) = if disk::is_esanim(path) {
+            let (text, losses) = self.to_esanim(document, EsanimWriter::new(path, esanim))?;
+            let is_edited = esanim.is_none_or(|esanim| esanim.to_document() != *document);
+            // The writer would put the events of a file that has no edits in order.
+            let patched = same_format.and_then(|origin| match is_edited {
+                true => origin.text.patch_json(&text),
+                false => Some(origin.text.to_bytes()),
+            });
+            (text, losses, patched)
+        } else {
+            let text = document.to_ron()?;
+            let foreign = esanim.filter(|_| disk::is_esanim(&self.path));
+            let patched = same_format.and_then(|origin| origin.text.patch_ron(&text));
+            (text, foreign.and_then(Esanim::foreign_fields).into_iter().collect(), patched)
+        };
+        let drops_comments = patched.is_none() && origin.is_some_and(|it| it.text.has_comments());
+        let losses = losses.into_iter().map(Hazard::Unsupported);
+        let hazards = drops_comments.then_some(Hazard::Comments).into_iter().chain(losses);
+        Ok((patched.unwrap_or_else(|| text.into_bytes()), hazards.collect()))
     }
 
     fn to_esanim(
@@ -157,14 +175,12 @@ impl OpenFile {
         Ok((text, writer.losses.into_iter().map(str::to_owned).collect()))
     }
 
-    fn hazards_on_disk(&self, path: &Path) -> Vec<Hazard> {
-        let has_comments = disk::read(path).is_ok_and(|read| read.has_comments);
+    fn hazard_on_disk(&self, path: &Path) -> Option<Hazard> {
         let known = self.saved.as_ref().filter(|_| path == self.path).map(|&(_, known)| known);
-        let conflict = match (disk::fingerprint_of(path), known) {
+        match (disk::fingerprint_of(path), known) {
             (Some(found), Some(known)) if found != known => Some(Hazard::ChangedOnDisk(found)),
             (Some(found), None) => Some(Hazard::Replaces(found)),
             _ => None,
-        };
-        conflict.into_iter().chain(has_comments.then_some(Hazard::Comments)).collect()
+        }
     }
 }

@@ -23,7 +23,6 @@ pub struct Esanim {
     pub(super) root: Object,
     pub(super) frames: Vec<Object>,
     pub(super) events: Vec<(EsEvent, Object)>,
-    has_comments: bool,
 }
 
 impl Esanim {
@@ -47,12 +46,7 @@ impl Esanim {
             return Err(NOT_A_CLIP.into());
         }
         let events = events.into_iter().zip(objects).collect();
-        Ok(Self { sheet, root, frames, events, has_comments: json.has_comments })
-    }
-
-    /// Whether the file has comments, which writing it would drop.
-    pub fn has_comments(&self) -> bool {
-        self.has_comments
+        Ok(Self { sheet, root, frames, events })
     }
 
     /// The file as a document of one sheet and one clip.

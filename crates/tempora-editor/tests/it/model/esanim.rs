@@ -117,17 +117,17 @@ fn saving_as_ron_names_the_fields_that_stay_behind() {
 }
 
 #[test]
-fn comments_are_dropped_only_after_a_warning() {
+fn comments_and_layout_stay() {
     let folder = Folder::new();
     let text = BELL
         .replace(r#""fps": 8,"#, r#""url": "a//b", "fps": 8, // slow"#)
         .replace("[1, 2]", "[1, 2,]");
-    let mut open_file =
-        OpenFile::open(folder.write("bell.esanim", &text.replace("// slow", "/* slow */")))
-            .unwrap();
-    assert_eq!(hazards(open_file.save(&[])), [Hazard::Comments]);
-    open_file.save(&[Hazard::Comments]).unwrap();
-    assert_eq!(json(&folder, "bell.esanim")["url"], "a//b");
+    let mut open_file = OpenFile::open(folder.write("bell.esanim", &text)).unwrap();
+    open_file.save(&[]).unwrap();
+    assert_eq!(folder.read("bell.esanim"), text);
+    change_clip(&mut open_file, |clip| clip.fps = 9.0);
+    open_file.save(&[]).unwrap();
+    assert_eq!(folder.read("bell.esanim"), text.replace(r#""fps": 8"#, r#""fps": 9"#));
 }
 
 #[test]

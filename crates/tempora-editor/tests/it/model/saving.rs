@@ -87,13 +87,33 @@ fn a_file_that_is_broken_or_deleted_leaves_its_last_good_version_as_unsaved_work
 }
 
 #[test]
-fn comments_are_dropped_only_after_a_warning() {
+fn a_save_changes_only_what_was_edited_and_undo_brings_back_every_byte() {
     let folder = Folder::new();
-    let text = format!("// Mine.\n{BLINK}");
+    let text = format!("\u{feff}// Mine.\n{BLINK}").replace("fps: 10", "fps: 1_0.0 /* slow */");
+    let text = text.replace('\n', "\r\n");
     let mut open_file = OpenFile::open(folder.write("blink.ron", &text)).unwrap();
-    assert_eq!(hazards(open_file.save(&[])), [Hazard::Comments]);
+    open_file.save(&[]).unwrap();
     assert_eq!(folder.read("blink.ron"), text);
-    open_file.save(&[Hazard::Comments]).unwrap();
+
+    change_clip(&mut open_file, |clip| clip.fps = 30.0);
+    open_file.save(&[]).unwrap();
+    assert_eq!(folder.read("blink.ron"), text.replace("1_0.0", "30"));
+    open_file.undo();
+    open_file.save(&[]).unwrap();
+    assert_eq!(folder.read("blink.ron"), text);
+}
+
+#[test]
+fn comments_stay_under_a_new_name_and_are_dropped_for_another_format_only_after_a_warning() {
+    let folder = Folder::new();
+    let path = folder.write("blink.ron", &format!("// Mine.\n{BLINK}"));
+    let mut open_file = OpenFile::open(path).unwrap();
+    open_file.save_as(&folder.path("wink.ron"), &[]).unwrap();
+    assert!(folder.read("wink.ron").starts_with("// Mine.\n"));
+
+    let esanim = folder.path("wink.esanim");
+    assert_eq!(hazards(open_file.save_as(&esanim, &[])), [Hazard::Comments]);
+    open_file.save_as(&esanim, &[Hazard::Comments]).unwrap();
     open_file.save(&[]).unwrap();
 }
 
