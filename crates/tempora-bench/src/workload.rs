@@ -149,6 +149,10 @@ workloads! {
     FrameMasks "frame-masks",
     /// As frame, with every sprite in screen space.
     FrameScreen "frame-screen",
+    /// As frame, in a world whose y axis points up.
+    FrameYUp "frame-y-up",
+    /// As frame, and on to indexed triangles.
+    FrameTriangles "frame-triangles",
     /// As frame, halfway through a solid cross-fade.
     FrameFades "frame-fades",
     /// As frame-trees, with the children inheriting everything.
@@ -240,6 +244,8 @@ impl Workload {
             Self::FrameSmooth => frames::smooth(anim, entities),
             Self::FrameMasks => frames::masks(anim, entities),
             Self::FrameScreen => frames::on_screen(anim, entities),
+            Self::FrameYUp => frames::y_up(anim, entities),
+            Self::FrameTriangles => frames::triangles(anim, entities),
             Self::Horde => horde::animated(anim, entities),
             #[cfg(feature = "gpu")]
             Self::Gpu => crate::workloads::gpu::rendered(anim, entities),
@@ -313,6 +319,8 @@ impl Workload {
             | Self::FrameOffsets
             | Self::FrameMasks
             | Self::FrameScreen
+            | Self::FrameYUp
+            | Self::FrameTriangles
             | Self::FrameSmooth
             | Self::FramePanels
             | Self::FrameEffects

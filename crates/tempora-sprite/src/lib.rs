@@ -42,7 +42,9 @@ pub use particles::{
 pub use rect::{PixelRect, Rect};
 pub use render::cpu::{CpuRenderError, CpuRenderer};
 pub use render::extract::tree_bounds;
-pub use render::list::{Batch, DrawCall, DrawList, DrawStats, Instance, Region};
+pub use render::list::{
+    Batch, DrawCall, DrawList, DrawStats, Instance, Mesh, Region, Triangles, Vertex,
+};
 pub use render::order::{DrawOrder, bring_to_front};
 pub use render::text::Text;
 pub use sheets::{

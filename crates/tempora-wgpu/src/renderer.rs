@@ -165,6 +165,7 @@ impl Renderer {
         executor: &dyn Executor,
     ) -> Result<(), RenderError> {
         self.check_device()?;
+        self.textures.release_unloaded(sheets);
         let camera = list.view().camera();
         self.check_viewport(camera.viewport)?;
         buffers.viewport = camera.viewport;

@@ -137,6 +137,13 @@ impl Textures {
         self.bindings.forget(id);
     }
 
+    pub(crate) fn release_unloaded(&mut self, sheets: &Sheets) {
+        let is_unloaded = |&id: &TextureId, _: &mut GpuTexture| {
+            sheets.texture(id).is_some_and(Texture::is_unloaded)
+        };
+        self.by_id.extract_if(.., is_unloaded).for_each(|(id, _)| self.bindings.forget(id));
+    }
+
     fn replace(&mut self, id: TextureId, texture: GpuTexture) {
         self.release(id);
         self.by_id.insert(id, texture);

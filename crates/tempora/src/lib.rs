@@ -128,8 +128,8 @@ pub mod effects {
 pub mod drawing {
     pub use tempora_sprite::{
         Batch, Camera, CameraMask, CameraView, CpuRenderError, CpuRenderer, DrawCall, DrawList,
-        DrawOrder, DrawStats, Instance, Interpolated, Interpolator, Region, ScreenSpace, Text,
-        bring_to_front,
+        DrawOrder, DrawStats, Instance, Interpolated, Interpolator, Mesh, Region, ScreenSpace,
+        Text, Triangles, Vertex, bring_to_front,
     };
 }
 

@@ -4,7 +4,9 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use tempora::prelude::*;
-use tempora::{DrawList, DrawOrder, Grid, Image, Interpolator, Rect, SheetDef, SliceDef};
+use tempora::{
+    DrawList, DrawOrder, Grid, Image, Interpolator, Rect, SheetDef, SliceDef, Triangles,
+};
 
 use super::{Animated, clips};
 use crate::motion::AREA;
@@ -24,6 +26,8 @@ pub(super) struct Drawn {
     pub(super) most_culled: usize,
     /// With one, each frame is drawn halfway through its step.
     pub(super) interpolator: Option<Interpolator>,
+    /// With these, each frame is made into meshes too.
+    pub(super) triangles: Option<Triangles>,
 }
 
 impl Drawn {
@@ -44,7 +48,11 @@ impl Drawn {
         let mut order = DrawOrder::new();
         order.sort_all_by_y(true);
         let (scene, list) = (Animated::new(anim), DrawList::new());
-        Ok((Self { scene, sheets, order, list, camera, most_culled: 0, interpolator: None }, first))
+        let (interpolator, triangles) = (None, None);
+        Ok((
+            Self { scene, sheets, order, list, camera, most_culled: 0, interpolator, triangles },
+            first,
+        ))
     }
 }
 
@@ -62,6 +70,10 @@ impl Scenario for Drawn {
         match &mut self.interpolator {
             Some(interpolator) => extract(&mut interpolator.interpolate(world, 0.5)),
             None => extract(world),
+        }
+        if let Some(triangles) = &mut self.triangles {
+            triangles
+                .for_each_mesh(&self.list, &self.sheets, |mesh| _ = std::hint::black_box(mesh));
         }
         match self.list.stats().quads_culled {
             culled if culled <= self.most_culled => Ok(()),

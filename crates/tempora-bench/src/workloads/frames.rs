@@ -4,7 +4,7 @@ use tempora::hecs::Component;
 use tempora::prelude::*;
 use tempora::{
     CameraMask, Dissolve, Flash, Inherit, Interpolator, NineSlice, Outline, ScreenSpace, SolidFade,
-    VisualOffset,
+    Triangles, VisualOffset,
 };
 
 use super::drawing::Drawn;
@@ -118,6 +118,19 @@ pub(crate) fn on_screen(anim: Animations, count: usize) -> Result<Box<dyn Scenar
     add_beside::<Sprite>(&mut drawn.scene.world, ScreenSpace)?;
     // The viewport is the area itself, which an ease that overshoots can leave.
     drawn.most_culled = count;
+    Ok(Box::new(drawn))
+}
+
+pub(crate) fn y_up(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    let mut drawn = moving(anim, count)?;
+    drawn.sheets.set_y_up(true);
+    drawn.camera.y_up = true;
+    Ok(Box::new(drawn))
+}
+
+pub(crate) fn triangles(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
+    let mut drawn = moving(anim, count)?;
+    drawn.triangles = Some(Triangles::new(Triangles::MAX_QUADS));
     Ok(Box::new(drawn))
 }
 

@@ -46,6 +46,10 @@ pub struct Camera {
     /// Screen pixels per pixel of an entity in [`ScreenSpace`](crate::ScreenSpace). 1 by default.
     #[serde(default = "one", serialize_with = "incidental_if_one")]
     pub screen_scale: f32,
+    /// Shows the world with its y axis pointing up, and so with angles running anticlockwise.
+    /// Pictures stand upright in it after [`Sheets::set_y_up`](crate::Sheets::set_y_up).
+    #[serde(default, serialize_with = "incidental_if_default")]
+    pub y_up: bool,
 }
 
 fn one() -> f32 {
@@ -69,6 +73,7 @@ impl Camera {
             target: None,
             mask: CameraMask::DEFAULT,
             screen_scale: 1.0,
+            y_up: false,
         }
     }
 
@@ -125,6 +130,12 @@ impl Camera {
         Self { screen_scale, ..self }
     }
 
+    /// Sets [`y_up`](Self::y_up).
+    #[must_use]
+    pub const fn with_y_up(self, y_up: bool) -> Self {
+        Self { y_up, ..self }
+    }
+
     /// Where a point of the world is on the screen.
     pub fn world_to_screen(&self, point: Vec2) -> Vec2 {
         self.view().world_to_viewport.transform_point2(point) + self.viewport.position().as_vec2()
@@ -135,7 +146,7 @@ impl Camera {
         let view = self.view();
         let from_center =
             point - self.viewport.position().as_vec2() - self.viewport.size().as_vec2() * 0.5;
-        view.center + view.right.rotate(from_center) / view.zoom
+        view.center + view.right.rotate(from_center.with_y(from_center.y * view.down())) / view.zoom
     }
 
     /// Whether any of a rectangle of the world is in view. Touching the edge is not enough.
@@ -183,7 +194,13 @@ impl CameraView {
             translation = round_half_up(translation);
             center = turn * (half_viewport - translation) / zoom;
         }
-        let world_to_viewport = Affine2::from_mat2_translation(axes, translation);
+        let mut world_to_viewport = Affine2::from_mat2_translation(axes, translation);
+        if camera.y_up {
+            // The finished picture is mirrored, so culling and snapping are as for any camera.
+            let bottom = Vec2::new(0.0, camera.viewport.height as f32);
+            world_to_viewport =
+                Affine2::from_cols(Vec2::X, Vec2::NEG_Y, bottom) * world_to_viewport;
+        }
         let half_size = half_viewport / zoom;
         let reach = turn.abs() * half_size;
         let sees =
@@ -236,6 +253,12 @@ impl CameraView {
     #[inline]
     pub(crate) fn sees(&self, quad: &Instance) -> bool {
         self.bounds_overlap(quad) && (!self.is_turned() || self.axes_overlap(quad))
+    }
+
+    /// The sign of the world's y direction that is down the screen.
+    #[inline(always)]
+    pub(crate) fn down(&self) -> f32 {
+        if self.camera.y_up { -1.0 } else { 1.0 }
     }
 
     pub(crate) fn is_turned(&self) -> bool {

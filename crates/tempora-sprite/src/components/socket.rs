@@ -5,7 +5,8 @@ use hecs::World;
 use serde::{Deserialize, Serialize};
 use tempora_core::Name;
 
-use crate::{Inherit, Parent, Sheets, Sprite, Transform};
+use crate::render::extract::Space;
+use crate::{Inherit, Parent, ScreenSpace, Sheets, Sprite, Transform};
 
 /// Keeps an entity on the pivot of a [slice](crate::SliceDef) of its [`Parent`]'s frame.
 ///
@@ -42,14 +43,16 @@ pub fn follow_sockets(world: &mut World, sheets: &Sheets) {
     if world.query_mut::<&Socket>().into_iter().len() == 0 {
         return;
     }
-    let sprites = world.view::<&Sprite>();
+    let sprites = world.view::<(&Sprite, Option<&ScreenSpace>)>();
     let mut attached = world.query::<(&mut Transform, &Socket, &Parent, Option<&Inherit>)>();
     for (transform, socket, parent, inherit) in &mut attached {
-        let point = sprites.get(parent.0).and_then(|sprite| {
+        let point = sprites.get(parent.0).and_then(|(sprite, screen_space)| {
             // An inherited flip mirrors the position along with the rest of the transform.
             let mirror =
                 if inherit.is_some_and(|it| it.flip) { Vec2::ONE } else { sprite.mirror() };
-            Some(socket.point_on(sprite, sheets)? * mirror)
+            Some(
+                socket.point_on(sprite, sheets)? * mirror * sheets.upright(Space::of(screen_space)),
+            )
         });
         transform.position = point.unwrap_or(Vec2::ZERO);
     }

@@ -3,7 +3,8 @@
 use glam::{Affine2, Vec2, vec2};
 use hecs::{Entity, World};
 
-use crate::{Rect, Sheets, Sprite, world_transform};
+use crate::render::extract::Space;
+use crate::{Rect, ScreenSpace, Sheets, Sprite, world_transform};
 
 /// A [slice](crate::SliceDef) as it lies in the world: a parallelogram, since parents can turn and
 /// stretch it.
@@ -28,8 +29,9 @@ pub fn world_slice(
 ) -> Option<WorldSlice> {
     let sprite = *world.get::<&Sprite>(entity).ok()?;
     let slice = sheets.slice(sprite.frame, name)?;
+    let space = Space::of(world.get::<&ScreenSpace>(entity).ok().as_deref());
     let to_world = world_transform(world, entity).ok()?
-        * Affine2::from_scale(sprite.mirror())
+        * Affine2::from_scale(sprite.mirror() * sheets.upright(space))
         * sprite.placement_of(sheets.frame(sprite.frame)?);
     let Rect { min, max } = slice.bounds;
     let corners = [min, vec2(max.x, min.y), max, vec2(min.x, max.y)];

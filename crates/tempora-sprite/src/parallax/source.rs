@@ -85,6 +85,7 @@ struct Tiles<'a> {
     geometry: &'a FrameGeometry,
     columns: AxisPlacement,
     rows: AxisPlacement,
+    upright: Vec2,
 }
 
 impl<'a> Tiles<'a> {
@@ -106,7 +107,7 @@ impl<'a> Tiles<'a> {
             AxisPlacement { count: placement.count.max(fewest), ..placement }
         });
         let is_finite = (Vec2::new(columns.start, rows.start) + size).is_finite();
-        is_finite.then_some(Self { geometry, columns, rows })
+        is_finite.then_some(Self { geometry, columns, rows, upright: context.upright() })
     }
 
     fn count(&self) -> usize {
@@ -115,11 +116,13 @@ impl<'a> Tiles<'a> {
 
     /// Writes the tiles from number `first` on, row by row.
     fn write(&self, layer: &ParallaxLayer, first: usize, out: &mut [Instance]) {
-        let Self { geometry, columns, rows } = self;
+        let Self { geometry, columns, rows, upright } = self;
         let (def, width) = (&layer.def, columns.count as usize);
-        let (scale, color) = (Affine2::from_scale(def.scale), Instance::color_of(def.tint));
-        let tile =
-            geometry.shifted_instance(geometry.pivot * geometry.size, &scale, color, def.blend);
+        let (scale, color) =
+            (Affine2::from_scale(def.scale * upright), Instance::color_of(def.tint));
+        // A picture that stands upright in a y-up world has its bottom at the tile's corner.
+        let to_corner = (geometry.pivot + upright.min(Vec2::ZERO)) * geometry.size;
+        let tile = geometry.shifted_instance(to_corner, &scale, color, def.blend);
         let (start, size) = (Vec2::new(columns.start, rows.start), geometry.size * def.scale);
         for (quad, number) in out.iter_mut().zip(first..) {
             let cell = DVec2::new((number % width) as f64, (number / width) as f64);

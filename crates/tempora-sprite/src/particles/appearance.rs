@@ -62,7 +62,7 @@ impl Appearances {
             return Some(index as u32);
         }
         let (first, pose) = (self.pictures.len(), to_world.unwrap_or_default());
-        let radius = Picture::extend(&mut self.pictures, def, context.sheets, pose.matrix2)?;
+        let radius = Picture::extend(&mut self.pictures, def, context, pose.matrix2)?;
         self.list.push(Appearance {
             def_address,
             pictures: first..self.pictures.len(),

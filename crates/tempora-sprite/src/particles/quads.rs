@@ -13,8 +13,8 @@ use super::evaluate::{
     colors, drawn_size, frame_indices, half_of,
 };
 use super::stops::color_factors;
-use crate::render::extract::TextureSummary;
-use crate::{Instance, Sheets};
+use crate::Instance;
+use crate::render::extract::{ExtractContext, TextureSummary};
 
 /// One of an emitter's frames at size 1, ready to be turned and scaled.
 ///
@@ -33,12 +33,12 @@ impl Picture {
     pub(super) fn extend(
         pictures: &mut Vec<Self>,
         def: &EmitterDef,
-        sheets: &Sheets,
+        context: &ExtractContext<'_>,
         to_world: Mat2,
     ) -> Option<f32> {
         let quads = def.frames.iter().map(|&frame| {
-            let geometry = sheets.geometry(frame)?;
-            let to_unit = Affine2::from_scale(Vec2::splat(geometry.size.x.recip()));
+            let geometry = context.sheets.geometry(frame)?;
+            let to_unit = Affine2::from_scale(context.upright() * geometry.size.x.recip());
             Some(geometry.instance(&to_unit, [0; 4], def.blend))
         });
         // A frame that draws nothing still has its place in the list, as a quad with no area.

@@ -6,6 +6,7 @@ use tempora_core::ColorSpace;
 use super::def::EmitterDef;
 use super::emitter::Emitter;
 use super::evaluate::{Particle, drawn_size};
+use crate::render::extract::Space;
 use crate::{Instance, Sheets};
 
 /// A quad from each particle to the next, oldest first, and one from the newest to an emitter that
@@ -53,7 +54,8 @@ fn segment(
     let width = drawn_size(0.5 * (older.size + newer.size));
     // Square ends would leave a wedge open on the outside of a bend, so this one reaches back over it.
     let start = older.position - direction * (0.5 * width * heading.perp_dot(direction).abs());
-    let (along, across, size) = (newer.position - start, direction.perp() * width, geometry.size);
+    let across = direction.perp() * width * sheets.upright(Space::World).y;
+    let (along, size) = (newer.position - start, geometry.size);
     let placed = Affine2::from_cols(along / size.x, across / size.y, start);
     let to_left_edge = (geometry.pivot - Vec2::new(0.0, 0.5)) * size;
     let color = Instance::color_of(older.color.mix(newer.color, 0.5, ColorSpace::Srgb));

@@ -127,6 +127,12 @@ impl Image {
         self.rgba
     }
 
+    /// The pixels as bytes, with red, green and blue multiplied by alpha. A renderer that filters
+    /// with a sampler should upload these, or edges get a dark fringe.
+    pub fn premultiplied(&self) -> Vec<u8> {
+        self.pixels().iter().flat_map(|&pixel| premultiply(pixel)).collect()
+    }
+
     /// Turns pixels that a renderer wrote with premultiplied alpha into the straight alpha of an
     /// image.
     ///
@@ -157,4 +163,11 @@ pub(crate) fn pixel_count(width: u32, height: u32) -> Result<usize, ImageError> 
     } else {
         Err(ImageError::Size { width, height })
     }
+}
+
+/// A colour with straight alpha as a premultiplied one, rounded to the nearest.
+#[inline]
+pub(crate) fn premultiply([red, green, blue, alpha]: [u8; 4]) -> [u8; 4] {
+    let times_alpha = |channel: u8| ((u16::from(channel) * u16::from(alpha) + 127) / 255) as u8;
+    [times_alpha(red), times_alpha(green), times_alpha(blue), alpha]
 }

@@ -1,8 +1,9 @@
 //! Every texture, sheet and frame of a program, by id.
 
+use std::collections::BTreeSet;
 use std::ops::{Index, Range};
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 use tempora_core::internal::{Journal, NameIndex, Trial};
 use tempora_core::{FrameId, Name, UnknownName};
 
@@ -11,11 +12,12 @@ use super::{
     Frame, FrameGeometry, Sheet, SheetDef, SheetError, SheetId, SliceDef, Texture, TextureId,
 };
 use crate::PixelRect;
+use crate::render::extract::Space;
 use crate::render::text::font;
 
 /// Every texture and frame that sprites can show.
 ///
-/// Nothing is ever removed, so ids stay valid. Clones share their pixels.
+/// Ids stay valid for ever, even those of a sheet that is [unloaded](Self::unload). Clones share their pixels.
 ///
 /// ```
 /// use tempora_sprite::{Grid, Image, SheetDef, Sheets};
@@ -41,6 +43,7 @@ pub struct Sheets {
     owners: Vec<u32>,
     by_name: NameIndex,
     journals: Journals,
+    is_y_up: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -68,6 +71,7 @@ impl Sheets {
             owners: Vec::new(),
             by_name: NameIndex::default(),
             journals: Journals::default(),
+            is_y_up: false,
         }
     }
 
@@ -166,6 +170,44 @@ impl Sheets {
             self.index_names();
         }
         Ok(())
+    }
+
+    /// Empties a sheet, and frees each of its images that no other sheet has a frame on.
+    ///
+    /// Its ids draw nothing until [`replace_texture`](Self::replace_texture) and
+    /// [`replace_sheet`](Self::replace_sheet) fill them again.
+    ///
+    /// # Errors
+    /// If the id came from other sheets.
+    pub fn unload(&mut self, id: SheetId) -> Result<(), SheetError> {
+        let sheet = self.sheet(id).ok_or(SheetError::UnknownSheet(id))?;
+        let mut pages: BTreeSet<_> =
+            sheet.frames().filter_map(|frame| Some(self.frame(frame)?.texture)).collect();
+        self.replace_sheet(id, SheetDef::frames(sheet.name().clone(), []))?;
+        pages.remove(&TextureId::FONT);
+        for frame in self.frames.iter().flatten() {
+            pages.remove(&frame.texture);
+        }
+        // An external texture holds no memory here, and a camera may still draw on it.
+        pages.retain(|page| self.textures[page.index()].image().is_some());
+        pages.into_iter().try_for_each(|page| self.replace_texture(page, Texture::unloaded()))
+    }
+
+    /// Stands every picture up for a world whose y axis points up, which a camera with
+    /// [`y_up`](crate::Camera::y_up) shows. Slices and sockets follow, and screen space stays as it is.
+    pub fn set_y_up(&mut self, is_y_up: bool) {
+        self.is_y_up = is_y_up;
+    }
+
+    /// Whether pictures stand for a world whose y axis [points up](Self::set_y_up).
+    pub fn is_y_up(&self) -> bool {
+        self.is_y_up
+    }
+
+    /// The scale from a picture's own axes, whose y points down, to those of an entity in `space`.
+    #[inline]
+    pub(crate) fn upright(&self, space: Space) -> Vec2 {
+        if self.is_y_up && space == Space::World { Vec2::new(1.0, -1.0) } else { Vec2::ONE }
     }
 
     /// The texture with this id, unless the id came from other sheets.

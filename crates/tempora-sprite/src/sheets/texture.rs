@@ -50,6 +50,7 @@ pub struct Texture {
     size: UVec2,
     filter: Filter,
     pub(super) revision: u64,
+    is_unloaded: bool,
 }
 
 impl Texture {
@@ -106,8 +107,20 @@ impl Texture {
         self.revision
     }
 
+    /// Whether its sheet has been [unloaded](crate::Sheets::unload), so that a renderer can free its
+    /// own copy. It has no image then.
+    pub fn is_unloaded(&self) -> bool {
+        self.is_unloaded
+    }
+
+    /// What takes the place of an unloaded texture.
+    pub(super) fn unloaded() -> Self {
+        Self { is_unloaded: true, ..Self::nearest(UVec2::ONE, None) }
+    }
+
     fn nearest(size: UVec2, image: Option<Arc<Image>>) -> Self {
-        Self { image, mipmaps: Arc::default(), size, filter: Filter::Nearest, revision: 0 }
+        let (mipmaps, filter) = (Arc::default(), Filter::Nearest);
+        Self { image, mipmaps, size, filter, revision: 0, is_unloaded: false }
     }
 }
 

@@ -9,3 +9,4 @@ mod markers;
 mod motion;
 mod particle_drawing;
 mod stage;
+mod y_up;

@@ -12,3 +12,4 @@ mod reuse;
 mod sheets;
 mod sorting;
 mod stage;
+mod triangles;

@@ -204,3 +204,24 @@ fn every_id_of_a_replaced_sheet_keeps_meaning_the_same_index() {
         assert!(neighbours.iter().all(|&id| stage.sheets.frame(id).unwrap().rect.width == 7));
     }
 }
+
+#[test]
+fn unloading_a_sheet_frees_the_pages_that_are_its_alone_until_it_is_filled_again() {
+    let mut stage = Stage::new();
+    let pixels = std::sync::Arc::new(blank(8, 8));
+    let own = stage.sheets.add_texture(Texture::new(pixels.clone())).unwrap();
+    let shared = stage.texture_of(stage.block);
+    let def = || SheetDef::grid("level", [own, shared], Grid::new(8, 8));
+    let level = stage.sheets.add_sheet(def()).unwrap();
+    stage.spawn(Transform::IDENTITY, Sprite::new(stage.sheets[level].frame(0).unwrap()));
+    stage.add(1, 0., 0.);
+
+    stage.sheets.unload(level).unwrap();
+    assert_eq!(std::sync::Arc::strong_count(&pixels), 1);
+    let is_unloaded = [own, shared].map(|page| stage.sheets.texture(page).unwrap().is_unloaded());
+    assert_eq!((is_unloaded, stage.counts()), ([true, false], (1, 0, 1)));
+
+    stage.sheets.replace_texture(own, Texture::new(pixels)).unwrap();
+    stage.sheets.replace_sheet(level, def()).unwrap();
+    assert_eq!(stage.counts(), (2, 0, 0));
+}

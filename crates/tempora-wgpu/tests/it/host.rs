@@ -280,3 +280,19 @@ fn one_atlas_is_one_draw_call_unless_it_multiplies() {
     scene.place(dot.with_depth(2.).with_blend(Blend::Multiply), 0., 0.);
     assert_eq!(prepared(&mut renderer, &mut scene, Camera::new(4, 4)).draw_calls(), 3);
 }
+
+#[test]
+#[ignore = "needs a GPU adapter"]
+fn the_texture_of_an_unloaded_sheet_is_freed_by_the_next_frame() {
+    let (mut scene, mut renderer) = (Scene::new(), renderer(PLAIN));
+    let dot = scene.block(1, 1, RED);
+    let texture = scene.sheets.frame(dot).unwrap().texture;
+    scene.place(Sprite::new(dot), 0., 0.);
+    prepared(&mut renderer, &mut scene, Camera::new(4, 4));
+    assert!(renderer.texture(texture).is_some());
+
+    let (sheet, _) = scene.sheets.sheets().last().unwrap();
+    scene.sheets.unload(sheet).unwrap();
+    prepared(&mut renderer, &mut scene, Camera::new(4, 4));
+    assert!(renderer.texture(texture).is_none());
+}

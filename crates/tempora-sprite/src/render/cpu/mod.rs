@@ -17,6 +17,7 @@ use tempora_core::Color;
 use tempora_schedule::{Executor, for_each_batch};
 
 use self::paint::{Pixel, Sampler};
+pub(super) use self::quad::SUBPIXELS;
 use self::quad::ScreenQuad;
 use crate::{DrawCall, DrawList, Image, ImageError, Sheets, TextureId};
 

@@ -10,7 +10,7 @@ use glam::{Affine2, DVec2};
 use crate::Instance;
 
 /// Steps of the grid to a pixel.
-pub(super) const SUBPIXELS: f32 = 256.0;
+pub(crate) const SUBPIXELS: f32 = 256.0;
 
 /// An instance in pixels from the top left of the viewport.
 pub(super) struct ScreenQuad {

@@ -138,6 +138,9 @@ impl<'a> QuadBinner<'a> {
         for (level, &channel) in colors.as_flattened_mut().iter_mut().zip(channels) {
             *level = Instance::level_of(channel);
         }
+        if self.view.camera().y_up {
+            self.quads.ys = self.quads.ys.map(|y| -y);
+        }
         let majors = self.majors();
         let buckets = self.layers[self.layer].bounds.find(&majors, self.len);
 

@@ -1,5 +1,6 @@
 //! What every pass of an extraction borrows.
 
+use glam::Vec2;
 use hecs::{Archetype, World};
 use tempora_core::Simd;
 use tempora_schedule::Executor;
@@ -38,6 +39,12 @@ impl ExtractContext<'_> {
     /// Whether any rows of an archetype may be drawn. If it has masks, each row must be asked too.
     pub(crate) fn may_draw(&self, archetype: &Archetype) -> bool {
         self.space.holds(archetype) && (archetype.has::<CameraMask>() || self.admits(None))
+    }
+
+    /// What a picture is scaled by to [stand upright](Sheets::set_y_up).
+    #[inline]
+    pub(crate) fn upright(&self) -> Vec2 {
+        self.sheets.upright(self.space)
     }
 
     /// Whether the camera draws an entity with this mask, or with none.

@@ -173,7 +173,7 @@ impl QuadGroups {
             // The sign of a NaN differs between platforms, so it must not reach the key.
             *key = SortKey::above(
                 place.depth.max(f32::NEG_INFINITY),
-                by_y.then_some(place.y.max(f32::MIN)),
+                by_y.then_some((place.y * context.view.down()).max(f32::MIN)),
             );
         }
         self.order.clear();

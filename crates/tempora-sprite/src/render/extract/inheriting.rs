@@ -158,6 +158,7 @@ impl TreeReader<'_> {
             return;
         };
         place.matrix.translation += shift;
+        place.matrix.y_axis *= self.context.upright().y;
         let lead = self.ancestors.sprite(inherited.lead).unwrap_or(own);
         let y = self.sorting_y(inherited.root).unwrap_or(place.matrix.translation.y);
         let sprite = own.with_tint(tinted(own.tint, inherited.tint));

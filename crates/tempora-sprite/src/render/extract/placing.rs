@@ -83,6 +83,12 @@ impl Turns {
         Self(turns)
     }
 
+    /// Makes every matrix mirror y first.
+    #[inline(always)]
+    pub(super) fn mirror_y(&mut self) {
+        self.0.iter_mut().for_each(|turn| *turn *= Vec4::new(1.0, 1.0, -1.0, -1.0));
+    }
+
     /// The matrix of the transform in `lane`.
     #[inline(always)]
     pub(super) fn matrix(&self, lane: usize, transform: &Transform) -> Affine2 {

@@ -32,6 +32,9 @@ pub(super) struct RowReader<'a> {
     simd: Simd,
     view: RoughView,
     mask: CameraMask,
+    /// Whether pictures are mirrored to stand upright. It is done to a whole run's matrices, so
+    /// that the loop over its sprites knows nothing of it.
+    is_y_up: bool,
     placer: Placer<'a>,
     binner: QuadBinner<'a>,
     /// The worker's count of culled quads when the last run of rows began.
@@ -66,6 +69,7 @@ impl<'a> RowReader<'a> {
             simd,
             view: RoughView::new(view),
             mask: view.camera().mask,
+            is_y_up: context.upright().y < 0.0,
             placer,
             binner,
             culled_before: 0,
@@ -135,7 +139,10 @@ impl<'a> RowReader<'a> {
         self.simd.run(
             #[inline(always)]
             || {
-                let turns = Turns::of(rows.transforms, near);
+                let mut turns = Turns::of(rows.transforms, near);
+                if self.is_y_up {
+                    turns.mirror_y();
+                }
                 self.build(
                     rows,
                     near,
@@ -153,6 +160,9 @@ impl<'a> RowReader<'a> {
             #[inline(always)]
             || {
                 self.placer.place(rows.ids, rows.transforms, parents, places);
+                if self.is_y_up {
+                    places.matrices.iter_mut().for_each(|matrix| matrix.y_axis = -matrix.y_axis);
+                }
                 let NestedPlaces { matrices, layers, lost, hidden } = &*places;
                 for lane in SetBits::<LANES>(lost | hidden) {
                     if self.number_of(rows, lane).is_some() && rows.sprites[lane].visible {

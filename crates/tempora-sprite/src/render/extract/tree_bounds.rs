@@ -1,12 +1,14 @@
 //! How much of the world a tree of sprites covers.
 
+use glam::Affine2;
 use hecs::{Entity, World};
 
+use super::context::Space;
 use super::style::Style;
 use crate::components::hierarchy::{
     ChildSearch, LinkSource, Links, TreeMember, WorldPlace, locate, tree_members,
 };
-use crate::{Instance, NineSlice, Outline, Rect, Sheets, Sprite};
+use crate::{Instance, NineSlice, Outline, Rect, ScreenSpace, Sheets, Sprite};
 
 /// The bounds in the world of the sprites on `root` and its descendants as they are drawn now, or
 /// `None` if none is drawn.
@@ -33,12 +35,14 @@ pub(crate) fn tree_bounds_with(
     }
     let is_shown = |entity| links.ancestors.as_ref().is_none_or(|it| it.inherited(entity).visible);
     let placed = members.iter().zip(places).filter(|(member, _)| is_shown(member.entity));
+    let space = Space::of(world.get::<&ScreenSpace>(root).ok().as_deref());
+    let upright = Affine2::from_scale(sheets.upright(space));
     let mut bounds: Option<Rect> = None;
     for ((sprite, outline, nine_slice), matrix) in
         placed.filter_map(|(member, place)| Some((sprites.get(member.entity)?, place?.matrix)))
     {
         let style = Style { outline, nine_slice, ..Style::default() };
-        style.for_each_quad(sprite, sheets, None, &matrix, |quad| {
+        style.for_each_quad(sprite, sheets, None, &(matrix * upright), |quad| {
             let quad = quad.map(|it| it.untinted).filter(Instance::is_finite);
             bounds = bounds.into_iter().chain(quad.map(|it| it.bounds())).reduce(Rect::union);
         });

@@ -151,7 +151,7 @@ impl DrawList {
     pub fn draw_region(&mut self, sheets: &Sheets, region: &Region) {
         let inside = |size| !region.source.is_empty() && region.source.fits_in(size);
         if sheets.texture_size(region.texture).is_ok_and(inside) {
-            self.push(region.instance());
+            self.push(region.instance(self.view.down()));
         } else {
             self.stats.quads_skipped += 1;
         }
@@ -159,7 +159,8 @@ impl DrawList {
 
     /// Draws text above everything in the list so far.
     pub fn draw_text(&mut self, text: &Text<'_>) {
-        text.regions().for_each(|glyph| self.push(glyph.instance()));
+        let down = self.view.down();
+        text.regions(down).for_each(|glyph| self.push(glyph.instance(down)));
     }
 
     /// What the list's camera sees.

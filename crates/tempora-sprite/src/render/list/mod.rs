@@ -11,6 +11,7 @@ mod region;
 mod screen;
 mod stats;
 mod texture_summary;
+mod triangles;
 
 pub use batch::Batch;
 pub use call::DrawCall;
@@ -19,3 +20,4 @@ pub use instance::Instance;
 pub use region::Region;
 pub use stats::DrawStats;
 pub(crate) use texture_summary::TextureSummary;
+pub use triangles::{Mesh, Triangles, Vertex};

@@ -95,15 +95,19 @@ impl Region {
         Self { on_screen: true, ..self }
     }
 
-    /// The quad, given that the source lies inside a texture.
-    pub(super) fn instance(&self) -> Instance {
+    /// The quad, given that the source lies inside a texture. `down` is the sign of the world's y
+    /// direction that is down the screen.
+    pub(super) fn instance(&self, down: f32) -> Instance {
         let PixelRect { x, y, width, height } = self.source;
         let right = direction(self.rotation);
         let size = self.destination.size();
+        let (corner, y_axis) =
+            (self.destination.min - right.rotate(self.origin), right.perp() * size.y);
+        let is_mirrored = down < 0.0 && !self.on_screen;
         Instance {
-            origin: self.destination.min - right.rotate(self.origin),
+            origin: if is_mirrored { corner + y_axis } else { corner },
             x_axis: right * size.x,
-            y_axis: right.perp() * size.y,
+            y_axis: if is_mirrored { -y_axis } else { y_axis },
             region: [x, y, width, height].map(|texels| texels as u16),
             color: Instance::color_of(self.tint),
             texture: self.texture,

@@ -78,11 +78,19 @@ impl<'a> Text<'a> {
         ((count - 1.0) * ADVANCE.as_vec2() + GLYPH.as_vec2()).max(Vec2::ZERO) * self.scale
     }
 
-    /// A region for each glyph, all the shadows first.
-    pub(super) fn regions(&self) -> impl Iterator<Item = Region> {
+    /// A region for each glyph, all the shadows first. `down` is the sign of the world's y direction
+    /// that is down the screen.
+    pub(super) fn regions(&self, down: f32) -> impl Iterator<Item = Region> {
         let shadow = self.shadow.map(|color| (self.position + self.scale, color));
         let copies = shadow.into_iter().chain([(self.position, self.color)]);
-        copies.flat_map(|(position, color)| self.glyphs(position, color))
+        copies.flat_map(|(position, color)| self.glyphs(position, color)).map(move |mut glyph| {
+            if down < 0.0 && !self.on_screen {
+                let Rect { min, max } = glyph.destination;
+                glyph.destination =
+                    glyph.destination.shifted(Vec2::Y * (2.0 * self.position.y - min.y - max.y));
+            }
+            glyph
+        })
     }
 
     fn glyphs(&self, position: Vec2, color: Color) -> impl Iterator<Item = Region> {
