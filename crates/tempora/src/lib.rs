@@ -120,7 +120,8 @@ pub mod effects {
     pub use tempora_sprite::{
         AxisPlacement, AxisView, Between, Burst, Emitter, EmitterControl, EmitterDef, EmitterError,
         EmitterShape, Emitters, LayerContent, LayerControl, LayerDef, LayerError, LayerSet,
-        MarkerBurst, ParallaxAxis, ParallaxLayer, Particle, ParticleSpace, detach_emitters,
+        MarkerBurst, Parallax, ParallaxAxis, ParallaxLayer, Particle, ParticleSpace, Particles,
+        detach_emitters,
     };
 }
 
