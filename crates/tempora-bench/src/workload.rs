@@ -9,6 +9,7 @@ use tempora::hecs::World;
 use tempora::schedule::Rayon;
 use tempora::{Animations, Simd, Transform, UnknownName};
 
+use crate::workloads::host_types::{self, Doubles, Indexed, Mapped};
 use crate::workloads::{
     Shuffler, clips, drawing, frames, horde, motions, schedule, snapshot, spawn_transforms, tweens,
 };
@@ -95,6 +96,12 @@ workloads! {
     Colors "colors",
     /// An endless tween of its tint's RGB alone.
     Flashes "flashes",
+    /// As mixed, on a vector of the host's that is mapped to ours.
+    Mapped "mapped",
+    /// As mixed, on an item of a list, through a getter and a setter.
+    Indexed "indexed",
+    /// As mixed, on a vector of two 64-bit floats.
+    Doubles "doubles",
     /// An endless tween of a quaternion in a component of the host's.
     Rotations "rotations",
     /// A one-shot tween of 0.25 to 0.75 s, each completion starting the next.
@@ -207,6 +214,9 @@ impl Workload {
             Self::Paths => motions::paths(anim, entities),
             Self::Shakes => each(anim, entities, bare, motions::shakes),
             Self::Colors => each(anim, entities, with_sprite, motions::colors),
+            Self::Mapped => host_types::yoyos::<Mapped>(anim, entities),
+            Self::Indexed => host_types::yoyos::<Indexed>(anim, entities),
+            Self::Doubles => host_types::yoyos::<Doubles>(anim, entities),
             Self::Rotations => each(anim, entities, with_attitude, motions::rotations),
             Self::Churn => tweens::churn(anim, entities),
             Self::Start => Ok(tweens::start(anim, entities)),
@@ -320,6 +330,9 @@ impl Workload {
             | Self::Gpu => {
                 drop(world.spawn_batch((0..entities).map(|_| motions::with_sprite())));
             }
+            Self::Mapped => drop(host_types::spawn::<Mapped>(&mut world, entities)),
+            Self::Indexed => drop(host_types::spawn::<Indexed>(&mut world, entities)),
+            Self::Doubles => drop(host_types::spawn::<Doubles>(&mut world, entities)),
             Self::Rotations => {
                 drop(world.spawn_batch((0..entities).map(|_| motions::with_attitude())));
             }

@@ -51,6 +51,13 @@ fn tweens_follow_the_closed_form() {
 }
 
 #[test]
+fn the_hosts_own_vectors_get_the_values_of_mixed() {
+    let [mixed, mapped, indexed] = [Workload::Mixed, Workload::Mapped, Workload::Indexed]
+        .map(|workload| after(workload.build(500, 1).unwrap(), 40).checksum());
+    assert_eq!([mapped, indexed], [mixed; 2]);
+}
+
+#[test]
 fn plain_loops_compute_the_same_values() {
     let plain_loops =
         Workload::ALL.iter().filter_map(|&workload| Some((workload, workload.plain_loop()?)));

@@ -43,7 +43,7 @@ pub use event::{
     CancelReason, Cue, TimelineEvent, TimelineEventKind, TimelineId, TweenEvent, TweenEventKind,
     TweenId,
 };
-pub use field::{AnyField, Field, Registry, Tweenable, ValueKind};
+pub use field::{AnyField, Field, Mapping, Registry, Tweenable, ValueKind};
 pub use motion::{Keyframe, Path, Spring, Turn};
 pub use timeline::{
     Anchor, At, Child, ClipCueOptions, CueValue, IntoAt, Playback, Slot, Target, Targets, Timeline,
@@ -57,6 +57,8 @@ pub mod internal {
     pub use inventory::submit;
 
     pub use crate::engine::{TweenSnapshot, marker_of};
-    pub use crate::field::{DeclaredField, Getters, Lens, add_component, component_of};
+    pub use crate::field::{
+        DeclaredField, Getters, Lens, Place, add_component, component_of, holds,
+    };
     pub use crate::save::{SavedEase, SavedTweens};
 }

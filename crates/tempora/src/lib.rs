@@ -29,13 +29,14 @@
 //!
 //! Each name in those modules is also at the root, so `tempora::Tween` is `tempora::tweens::Tween`.
 //!
-//! | Feature (all on by default) | Adds |
+//! | Feature (all but `mint` on by default) | Adds |
 //! |---|---|
 //! | `rayon` | Batches on rayon's threads |
 //! | `assets` | Sprite sheet importers and scene files |
 //! | `image-formats` | JPEG, GIF and WebP for those, as well as PNG |
 //! | `wgpu` | The GPU renderer |
 //! | `window` | A ready window and loop, with `assets` and `wgpu` |
+//! | `mint` | Tweens of mint's vectors, points and quaternion |
 
 #![forbid(unsafe_code)]
 
@@ -76,8 +77,8 @@ pub mod timing {
 pub mod tweens {
     pub use tempora_core::{CubicBezier, CustomEase, Ease, EaseError, Jump, Steps};
     pub use tempora_tween::{
-        AnyField, Field, Keyframe, Path, Registry, Spring, Stagger, StaggerOrigin, Turn, Tween,
-        TweenControl, TweenError, TweenId, Tweenable, Tweens, ValueKind, field,
+        AnyField, Field, Keyframe, Mapping, Path, Registry, Spring, Stagger, StaggerOrigin, Turn,
+        Tween, TweenControl, TweenError, TweenId, Tweenable, Tweens, ValueKind, field,
     };
 }
 

@@ -6,6 +6,7 @@ pub(crate) mod frames;
 #[cfg(feature = "gpu")]
 pub(crate) mod gpu;
 pub(crate) mod horde;
+pub(crate) mod host_types;
 pub(crate) mod motions;
 pub(crate) mod schedule;
 mod shuffle;

@@ -2,8 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use tempora_core::{Color, FrameId};
-use tempora_tween::internal::Lens;
-use tempora_tween::{Field, Registry, field};
+use tempora_tween::{Field, Mapping, Registry, field};
 
 use crate::{Camera, Dissolve, Flash, Outline, Sprite, Transform, VisualOffset};
 
@@ -98,18 +97,23 @@ impl Sprite {
     /// [`ALPHA`](Self::ALPHA) running. They mix in sRGB.
     ///
     /// Files call it `rgb`.
-    // `field!` reaches only what has a path, and three of a colour's four channels have none.
-    pub const RGB: Field<Vec3> = Field::__from_lens(
-        const {
-            &Lens::new(
-                "rgb",
-                std::mem::offset_of!(Sprite, tint),
-                |sprite: &Sprite| Vec3::from_slice(&sprite.tint.to_array()),
-                |sprite: &mut Sprite| {
-                    let channels = bytemuck::bytes_of_mut(&mut sprite.tint);
-                    bytemuck::from_bytes_mut(&mut channels[..size_of::<Vec3>()])
-                },
-            )
-        },
-    );
+    pub const RGB: Field<Vec3> = field!(Self, tint via Rgb, "rgb");
+}
+
+/// Three of a colour's four channels, which no path reaches.
+struct Rgb;
+
+impl Mapping<Color> for Rgb {
+    type Value = Vec3;
+    const HAS_SAME_LAYOUT: bool = true;
+
+    #[inline]
+    fn get(color: &Color) -> Vec3 {
+        Vec3::new(color.r, color.g, color.b)
+    }
+
+    #[inline]
+    fn set(color: &mut Color, rgb: Vec3) {
+        [color.r, color.g, color.b] = rgb.to_array();
+    }
 }

@@ -22,7 +22,7 @@ use tempora_core::{Clocks, Group, Simd};
 
 use crate::error::{TweenError, span};
 use crate::event::{CancelReason, TimelineEvent, TimelineId, TweenEvent, TweenId};
-use crate::field::{Raw, Tweenable, ValueKind};
+use crate::field::{Parts, Tweenable, ValueKind, parts_of};
 use crate::storage::Page;
 use crate::storage::{local_id_of, page_of};
 use crate::timeline::{
@@ -165,7 +165,7 @@ impl Tweens {
         self.open(world, clocks, |_| ());
         let mut outcome = Ok(());
         for (id, goal) in goals {
-            let goal = (V::KIND, goal.to_raw());
+            let goal = (V::KIND, parts_of(goal));
             if aim_spring(&mut self.state.pages, clocks, id, goal).is_none()
                 && let Err(error) = self.retarget_in_full(world, clocks, id, goal)
             {
@@ -351,7 +351,7 @@ impl Tweens {
         world: &mut World,
         clocks: &Clocks,
         id: TweenId,
-        (kind, goal): (ValueKind, Raw),
+        (kind, goal): (ValueKind, Parts),
     ) -> Result<(), TweenError> {
         self.control(world, clocks, id).map_or(Ok(()), |mut tween| tween.retarget_raw(kind, goal))
     }

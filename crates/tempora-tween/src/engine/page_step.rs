@@ -7,6 +7,7 @@
 //! | [`finish`] | Writes those lanes, puts offsets on again, and reports updates |
 
 use smallvec::SmallVec;
+use tempora_core::internal::Room;
 use tempora_core::{Clocks, Group, Simd};
 
 use super::waking::{self, Followers};
@@ -56,11 +57,13 @@ impl Default for Buffers {
 
 impl Buffers {
     /// Gives back what a page with many records on each entity took.
-    pub(super) fn trim(&mut self) {
-        self.due.shrink_to(PAGE_SIZE);
-        self.resting.shrink_to(PAGE_SIZE);
-        self.missed.shrink_to(PAGE_SIZE);
-        self.repeats.shrink_to(PAGE_SIZE);
+    pub(super) fn trim(&mut self, Room(events): Room) {
+        // Keys and timelines wake with no event, so there is always room for one on each entity.
+        let room = Room(events.max(PAGE_SIZE));
+        room.trim(&mut self.due);
+        room.trim(&mut self.resting);
+        room.trim(&mut self.missed);
+        room.trim(&mut self.repeats);
     }
 }
 
@@ -112,13 +115,18 @@ pub(super) fn read_goals(
     readers: &[Option<Reader<'_>>],
     moves: impl Fn(Group) -> bool,
 ) {
+    let mut may_have_axes = false;
     for (key, track) in page.lanes.iter_mut().filter(|(key, _)| moves(key.group)) {
         if let Pass::Following(goal) = key.pass
             && let Some(reader) = &readers[usize::from(goal.0)]
         {
             // A goal counts for the whole of the step at whose end it is read.
             track.read_goals(reader, clocks.now(key.group) - clocks.dt(key.group));
+            may_have_axes |= track.has_wide_springs();
         }
+    }
+    if may_have_axes {
+        tween::aim_axes_together(page, clocks);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use tempora_core::internal::Room;
 use tempora_core::{Clocks, Time};
 
 use crate::event::{
@@ -70,9 +71,9 @@ impl State {
     }
 
     /// Gives back the memory of what has gone.
-    pub(super) fn trim(&mut self) {
+    pub(super) fn trim(&mut self, room: Room) {
         self.pages.iter_mut().for_each(Page::trim);
-        self.chains.trim();
+        self.chains.trim(room);
         if self.pages.iter().all(Page::is_empty) {
             self.directory = Directory::default();
         }

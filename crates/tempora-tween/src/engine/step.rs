@@ -3,7 +3,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use hecs::World;
-use tempora_core::internal::EventSorter;
+use tempora_core::internal::{Demand, EventSorter};
 use tempora_core::{Clocks, Simd};
 use tempora_schedule::{Executor, for_each_batch};
 
@@ -18,17 +18,14 @@ use crate::tween::Chains;
 /// Light pages are batched until they make about this much work.
 const NANOS_PER_BATCH: usize = 10_000;
 
-/// About a second's worth.
-const STEPS_BETWEEN_TRIMS: u64 = 64;
-
 /// Working space that outlives a step, so that steps allocate nothing once it is warm.
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
     workers: Mutex<Vec<(Buffers, Output)>>,
     tween_sorter: EventSorter<TweenEvent>,
     timeline_sorter: EventSorter<TimelineEvent>,
-    /// The most events that a step has had since the buffers were last trimmed.
-    recent_peak: usize,
+    /// How many events recent steps have had.
+    demand: Demand,
 }
 
 impl Scratch {
@@ -68,39 +65,25 @@ impl Tweens {
 
     /// Gives back what a burst of events or lanes took, such as those of starting a whole scene.
     fn trim_buffers(&mut self) {
-        let Scratch { workers, tween_sorter, timeline_sorter, recent_peak } = &mut self.scratch;
-        *recent_peak = (*recent_peak).max(self.tween_events.len() + self.timeline_events.len());
-        if !self.state.steps.is_multiple_of(STEPS_BETWEEN_TRIMS) {
-            return;
-        }
-        self.state.trim();
-        let needed = std::mem::take(recent_peak);
-        trim(&mut self.tween_events, needed);
-        trim(&mut self.timeline_events, needed);
-        if is_excessive(tween_sorter.capacity().max(timeline_sorter.capacity()), needed) {
+        let Scratch { workers, tween_sorter, timeline_sorter, demand } = &mut self.scratch;
+        demand.note(self.tween_events.len() + self.timeline_events.len());
+        let Some(room) = demand.end_step() else { return };
+        self.state.trim(room);
+        room.trim(&mut self.tween_events);
+        room.trim(&mut self.timeline_events);
+        if room.is_far_below(tween_sorter.capacity().max(timeline_sorter.capacity())) {
             *tween_sorter = EventSorter::default();
             *timeline_sorter = EventSorter::default();
         }
         let workers = workers.get_mut().unwrap_or_else(PoisonError::into_inner);
-        workers.iter_mut().for_each(|(buffers, _)| buffers.trim());
+        workers.iter_mut().for_each(|(buffers, _)| buffers.trim(room));
         for output in workers.iter_mut().map(|(_, output)| output).chain([&mut self.state.output]) {
-            trim(&mut output.tween_events, needed);
-            trim(&mut output.timeline_events, needed);
-            trim(&mut output.chain_news, needed);
-            trim(&mut output.spent_channels, needed);
-            trim(&mut output.passed, needed);
+            room.trim(&mut output.tween_events);
+            room.trim(&mut output.timeline_events);
+            room.trim(&mut output.chain_news);
+            room.trim(&mut output.spent_channels);
+            room.trim(&mut output.passed);
         }
-    }
-}
-
-/// Growing by doubling stays within this, so only a burst is undone and a busy scene never regrows.
-fn is_excessive(capacity: usize, needed: usize) -> bool {
-    capacity > 3 * needed + 1024
-}
-
-fn trim<T>(buffer: &mut Vec<T>, needed: usize) {
-    if is_excessive(buffer.capacity(), needed) {
-        buffer.shrink_to(2 * needed);
     }
 }
 

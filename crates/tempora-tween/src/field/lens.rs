@@ -9,7 +9,8 @@ use tempora_core::Group;
 
 use super::columns::{Borrower, CHUNK, ChunkSet, Column, IdRangeWriter, Liveness};
 use super::offset::{Offset, Selection};
-use super::value::{Mask, Raw, Tweenable, ValueKind};
+use super::value::{MOST_PARTS, Mask, Raw, ValueKind};
+use super::{AnyField, Place, Tweenable};
 use crate::slab::Slab;
 
 /// The number of entity ids in a page. One page's lanes and components fit in a core's L2 cache.
@@ -100,7 +101,7 @@ pub(crate) struct Delivery<'a> {
     pub(crate) values: &'a PageValues,
     /// For each chunk, what the page's earlier deliveries in this step have found.
     pub(crate) liveness: &'a mut [Liveness; PAGE_SIZE / CHUNK],
-    /// Gains each local id whose entity or component is gone.
+    /// Gains each local id whose entity, component or field is gone.
     pub(crate) missed: &'a mut Vec<u16>,
 }
 
@@ -113,20 +114,22 @@ pub struct Lens<A: ?Sized> {
     pub(super) name: &'static str,
     pub(super) component: TypeId,
     pub(super) value: TypeId,
-    /// In bytes. Used only to tell which fields overlap.
-    pub(super) offset: usize,
+    pub(super) place: Place,
     pub(super) kind: ValueKind,
+    /// For a value of several [parts](ValueKind::parts), the field of each. Only those are written.
+    pub(super) axes: Option<[AnyField; MOST_PARTS]>,
+    pub(super) is_axis: bool,
     pub(super) accessor: A,
 }
 
 /// The code that reaches one field, compiled for its types.
 ///
-/// Each method that returns a `bool` says whether the component was there.
+/// Each method that returns a `bool` says whether the field was there.
 pub(crate) trait Accessor: Send + Sync {
     fn column_borrower(&self) -> Borrower;
     fn reader<'w>(&'w self, world: &'w World) -> Reader<'w>;
     fn read(&self, access: &mut Access<'_>, entity: Entity) -> Option<Raw>;
-    /// Unlike a read, this does not bring the component into the cache.
+    /// Unlike a read, this brings the component into the cache only if a getter needs it.
     fn exists(&self, access: &mut Access<'_>, entity: Entity) -> bool;
     fn write(&self, access: &mut Access<'_>, entity: Entity, value: Raw, mask: Mask) -> bool;
     fn deliver(&self, writer: &mut IdRangeWriter<'_>, delivery: Delivery<'_>);
@@ -137,7 +140,7 @@ pub(crate) trait Accessor: Send + Sync {
         offsets: &mut Slab<Offset>,
         selection: Selection,
     ) -> usize;
-    /// Calls `miss` for each entity that has no component. Returns how many were selected.
+    /// Calls `miss` for each entity that lacks the field. Returns how many were selected.
     fn apply_offsets(
         &self,
         access: &mut Access<'_>,
@@ -148,35 +151,85 @@ pub(crate) trait Accessor: Send + Sync {
     ) -> usize;
 }
 
-/// Functions from a component `C` to its field `V`.
+/// Functions that get and set the field `V` of a component `C`.
 #[derive(Debug)]
-pub struct Getters<C, V, G, M> {
+pub struct Getters<C, V, G, S> {
     get: G,
-    get_mut: M,
+    set: S,
+    /// Which of the value's parts is meant. As data, it lets all of them share one copy of the code.
+    part: usize,
     types: PhantomData<fn(C) -> V>,
 }
 
-impl<C, V, G, M> Lens<Getters<C, V, G, M>>
+impl<C, V, G, S> Lens<Getters<C, V, G, S>>
 where
     C: Component,
     V: Tweenable,
-    G: Fn(&C) -> V,
-    M: Fn(&mut C) -> &mut V,
+    G: Fn(&C) -> Option<V> + Copy + Send + Sync + 'static,
+    S: Fn(&mut C, V) + Copy + Send + Sync + 'static,
 {
+    /// Called by [`field!`](crate::field). A field with no `place` is located by its name.
+    pub const fn parts(
+        name: &'static str,
+        place: Option<Place>,
+        get: G,
+        set: S,
+    ) -> [Self; MOST_PARTS] {
+        let first = Self {
+            name,
+            component: TypeId::of::<C>(),
+            value: TypeId::of::<V>(),
+            place: if let Some(place) = place { place } else { Place::named::<G>(name) },
+            kind: V::KIND.of_part(),
+            axes: None,
+            is_axis: V::KIND.parts() > 1,
+            accessor: Getters { get, set, part: 0, types: PhantomData },
+        };
+        [first.nth(0), first.nth(1), first.nth(2)]
+    }
+
     /// Called by [`field!`](crate::field).
-    pub const fn new(name: &'static str, offset: usize, get: G, get_mut: M) -> Self {
-        let accessor = Getters { get, get_mut, types: PhantomData };
-        let (component, value) = (TypeId::of::<C>(), TypeId::of::<V>());
-        Self { name, component, value, offset, kind: V::KIND, accessor }
+    pub const fn whole([x, y, z]: &'static [Self; MOST_PARTS]) -> Self {
+        let axes = if x.is_axis { Some([AnyField(x), AnyField(y), AnyField(z)]) } else { None };
+        Self { kind: V::KIND, axes, is_axis: false, ..x.nth(0) }
+    }
+
+    /// Given the lens of the first part, that of another.
+    const fn nth(&self, part: usize) -> Self {
+        Self { place: self.place.axis(part), accessor: Getters { part, ..self.accessor }, ..*self }
     }
 }
 
-impl<C, V, G, M> Accessor for Getters<C, V, G, M>
+impl<C, V, G, S> Getters<C, V, G, S>
+where
+    V: Tweenable,
+    G: Fn(&C) -> Option<V>,
+    S: Fn(&mut C, V),
+{
+    const KIND: ValueKind = V::KIND.of_part();
+
+    #[inline(always)]
+    fn load(&self, component: &C) -> Option<Raw> {
+        Some((self.get)(component)?.to_raw(self.part))
+    }
+
+    /// Asks the getter first, so that a setter may index freely. For a path that compiles to nothing.
+    #[inline(always)]
+    fn store(&self, component: &mut C, value: Raw) -> Option<()> {
+        let old = (self.get)(component)?;
+        let is_meant = |part| const { V::KIND.parts() == 1 } || part == self.part;
+        let new = V::from_raw(|part| if is_meant(part) { value } else { old.to_raw(part) });
+        (self.set)(component, new);
+        Some(())
+    }
+}
+
+impl<C, V, G, S> Accessor for Getters<C, V, G, S>
 where
     C: Component,
     V: Tweenable,
-    G: Fn(&C) -> V + Send + Sync,
-    M: Fn(&mut C) -> &mut V + Send + Sync,
+    G: Fn(&C) -> Option<V> + Send + Sync,
+    S: Fn(&mut C, V) + Send + Sync,
 {
     fn column_borrower(&self) -> Borrower {
         Column::borrow::<C>
@@ -187,23 +240,24 @@ where
         Box::new(move |entities, values| {
             for (&bits, value) in entities.iter().zip(values) {
                 let component = Entity::from_bits(bits).and_then(|entity| view.get(entity));
-                *value = component.map(|component| (self.get)(component).to_raw());
+                *value = component.and_then(|component| self.load(component));
             }
         })
     }
 
     fn read(&self, access: &mut Access<'_>, entity: Entity) -> Option<Raw> {
-        access.get(entity).map(|component| (self.get)(component).to_raw())
+        self.load(access.get(entity)?)
     }
 
     fn exists(&self, access: &mut Access<'_>, entity: Entity) -> bool {
-        access.get::<C>(entity).is_some()
+        access.get(entity).is_some_and(|component| (self.get)(component).is_some())
     }
 
     fn write(&self, access: &mut Access<'_>, entity: Entity, value: Raw, mask: Mask) -> bool {
-        let Some(field) = access.get(entity).map(&self.get_mut) else { return false };
-        *field = V::from_raw(V::KIND.merge(field.to_raw(), value, mask));
-        true
+        let Some(component) = access.get(entity) else { return false };
+        let Some(old) = self.load(component) else { return false };
+        // A mapping may round what it is given back, so a field with nothing to write is left alone.
+        mask == 0 || self.store(component, Self::KIND.merge(old, value, mask)).is_some()
     }
 
     fn deliver(&self, writer: &mut IdRangeWriter<'_>, delivery: Delivery<'_>) {
@@ -219,12 +273,11 @@ where
                 wanted,
                 &mut liveness[first / CHUNK],
                 #[inline(always)]
-                |index, component| match component {
-                    Some(component) => {
-                        *(self.get_mut)(component) =
-                            V::from_raw(values.get(V::KIND, first + index));
+                |index, component| {
+                    let value = values.get(Self::KIND, first + index);
+                    if component.and_then(|component| self.store(component, value)).is_none() {
+                        miss(missed, first + index);
                     }
-                    None => miss(missed, first + index),
                 },
             );
         }
@@ -241,8 +294,11 @@ where
             selection,
             #[inline(always)]
             |offset, component| {
-                if let Some(component) = component {
-                    offset.value.remove((self.get_mut)(component));
+                if let Some(component) = component
+                    && let Some(current) = self.load(component)
+                    && let Some(base) = offset.value.remove(Self::KIND, current)
+                {
+                    self.store(component, base);
                 }
             },
         )
@@ -260,11 +316,19 @@ where
             offsets,
             selection,
             #[inline(always)]
-            |offset, component| match component {
-                Some(component) => {
-                    offset.value.apply((self.get_mut)(component), || is_paused(offset.group));
+            |offset, component| {
+                if let Some(component) = component
+                    && let Some(base) = self.load(component)
+                {
+                    // Read back, since an integer may have saturated, or a setter rounded.
+                    let write = |sum| {
+                        self.store(component, sum);
+                        self.load(component).unwrap_or(sum)
+                    };
+                    offset.value.apply(Self::KIND, base, || is_paused(offset.group), write);
+                } else {
+                    miss(offset.entity);
                 }
-                None => miss(offset.entity),
             },
         )
     }

@@ -1,15 +1,18 @@
 //! Fields: the places in components that tweens write.
 //!
-//! [`field!`] compiles a `lens`, the only code that knows a field's types. Everything else handles
+//! [`field!`](crate::field) compiles a `lens`, the only code that knows a field's types. Everything else handles
 //! its `value` as raw bits. Within a step, lenses reach components through `columns`, which divides
-//! the world among threads.
+//! the world among threads. A field's `place` decides which others it overlaps.
 
 mod columns;
 mod declared;
 mod lens;
+mod macros;
 mod offset;
+mod place;
 mod registry;
 mod table;
+mod tweenable;
 mod value;
 
 use std::any::TypeId;
@@ -22,87 +25,17 @@ use hecs::{Component, Entity};
 pub(crate) use lens::{Access, Accessor, Delivery, PAGE_SIZE, PageValues, Reader};
 pub use lens::{Getters, Lens};
 pub(crate) use offset::{Offset, OffsetState, OffsetValue, Selection};
+pub use place::{Mapping, Place};
 pub use registry::{Registry, add_component};
 pub(crate) use table::{FieldId, FieldTable};
-use tempora_core::FrameId;
-pub(crate) use value::{Mask, Raw};
-pub use value::{Tweenable, ValueKind};
+pub use tweenable::Tweenable;
+pub(crate) use tweenable::parts_of;
+pub use value::ValueKind;
+pub(crate) use value::{MOST_PARTS, Mask, Parts, Raw};
 
-/// The [`Field`] at a path within a component: `field!(Light, radius)`, `field!(Body, velocity.x)`.
+/// A place of type `V` in a component, with a stable name. Made by [`field!`](crate::field).
 ///
-/// Its name is the component and the path, as in `Light.radius`. A third argument gives another,
-/// which keeps files working when the code is renamed. The result is a constant.
-///
-/// A saved game finds the fields of a registered component by itself, if the component is written
-/// here as a plain path: not as `Self`, nor with generic arguments, for which a type alias serves.
-///
-/// ```
-/// use tempora_tween::{Field, field};
-///
-/// struct Health(u32);
-///
-/// const HEALTH: Field<u32> = field!(Health, 0, "health");
-/// assert_eq!(HEALTH.name(), "health");
-/// assert_eq!(field!(Health, 0).name(), "Health.0");
-/// ```
-#[macro_export]
-macro_rules! field {
-    (@plain $component:ty, $($path:tt).+, $name:expr) => {
-        $crate::Field::__from_lens(const {
-            &$crate::internal::Lens::new(
-                $name,
-                ::core::mem::offset_of!($component, $($path).+),
-                |component: &$component| component.$($path).+,
-                |component: &mut $component| &mut component.$($path).+,
-            )
-        })
-    };
-    (@declared $component:ty, $($path:tt).+, $name:expr, $key:expr) => {{
-        const __FIELD: $crate::AnyField =
-            $crate::field!(@plain $component, $($path).+, $name).__erase();
-        $crate::internal::submit!($crate::internal::DeclaredField::new(__FIELD, $key));
-        $crate::Field::__typed_by(__FIELD, |component: &$component| component.$($path).+)
-    }};
-    (@name $component:ty, $($path:tt).+) => {
-        concat!(stringify!($component) $(, ".", stringify!($path))+)
-    };
-    (@join $first:tt $(. $rest:tt)*) => {
-        concat!(stringify!($first) $(, ".", stringify!($rest))*)
-    };
-    // A declaration is an item, and so can mention neither `Self` nor a generic parameter. Only a
-    // plain path is sure to be free of them.
-    (Self $(:: $item:ident)*, $($path:tt).+ $(,)?) => {
-        $crate::field!(Self $(:: $item)*, $($path).+, $crate::field!(@name Self $(:: $item)*, $($path).+))
-    };
-    (Self $(:: $item:ident)*, $($path:tt).+, $name:expr $(,)?) => {
-        $crate::field!(@plain Self $(:: $item)*, $($path).+, $name)
-    };
-    ($($component:ident)::+, $($path:tt).+ $(,)?) => {
-        $crate::field!(
-            @declared $($component)::+,
-            $($path).+,
-            $crate::field!(@name $($component)::+, $($path).+),
-            $crate::field!(@join $($path).+)
-        )
-    };
-    ($($component:ident)::+, $($path:tt).+, $name:literal $(,)?) => {
-        $crate::field!(@declared $($component)::+, $($path).+, $name, $name)
-    };
-    ($($component:ident)::+, $($path:tt).+, $name:expr $(,)?) => {{
-        let _ = $crate::field!($($component)::+, $($path).+);
-        $crate::field!(@plain $($component)::+, $($path).+, $name)
-    }};
-    ($component:ty, $($path:tt).+ $(,)?) => {
-        $crate::field!(@plain $component, $($path).+, $crate::field!(@name $component, $($path).+))
-    };
-    ($component:ty, $($path:tt).+, $name:expr $(,)?) => {
-        $crate::field!(@plain $component, $($path).+, $name)
-    };
-}
-
-/// A place of type `V` in a component, with a stable name. Made by [`field!`].
-///
-/// Two fields are equal when they are the same place, whatever their names.
+/// Two fields are equal when they are the same place reached in the same way, whatever their names.
 pub struct Field<V> {
     any: AnyField,
     value: PhantomData<fn(V) -> V>,
@@ -110,11 +43,11 @@ pub struct Field<V> {
 
 impl<V: Tweenable> Field<V> {
     #[doc(hidden)]
-    pub const fn __from_lens<C, G, M>(lens: &'static Lens<Getters<C, V, G, M>>) -> Self
+    pub const fn __from_lens<C, G, S>(lens: &'static Lens<Getters<C, V, G, S>>) -> Self
     where
         C: Component,
-        G: Fn(&C) -> V + Send + Sync,
-        M: Fn(&mut C) -> &mut V + Send + Sync,
+        G: Fn(&C) -> Option<V> + Send + Sync,
+        S: Fn(&mut C, V) + Send + Sync,
     {
         Self { any: AnyField(lens), value: PhantomData }
     }
@@ -125,13 +58,32 @@ impl<V: Tweenable> Field<V> {
     }
 
     #[doc(hidden)]
-    pub const fn __typed_by<C>(any: AnyField, _: fn(&C) -> V) -> Self {
+    pub const fn __typed_by<C>(any: AnyField, _: fn(&C) -> Option<V>) -> Self {
         Self { any, value: PhantomData }
     }
 
     /// The name by which files refer to this field.
     pub const fn name(self) -> &'static str {
         self.any.name()
+    }
+
+    /// This field, taking values of another type of its [kind](ValueKind). Any other does not compile.
+    ///
+    /// ```
+    /// # use tempora_tween::{Field, field};
+    /// struct Position([f32; 2]);
+    ///
+    /// const ON_A_PATH: Field<glam::Vec2> = field!(Position, 0).cast();
+    /// ```
+    pub const fn cast<W: Tweenable>(self) -> Field<W> {
+        const { assert!(V::KIND as u8 == W::KIND as u8, "the two types are of different kinds") };
+        Field { any: self.any, value: PhantomData }
+    }
+
+    /// The field that holds one of its [parts](ValueKind::parts).
+    #[inline(always)]
+    pub(crate) fn part(self, part: usize) -> AnyField {
+        if const { V::KIND.parts() == 1 } { self.any } else { self.any.axes()[part] }
     }
 }
 
@@ -178,6 +130,16 @@ impl AnyField {
         (V::KIND == self.kind()).then_some(Field { any: self, value: PhantomData })
     }
 
+    /// If it is a vector of `f64`s, the fields that tweens write in its place.
+    pub(crate) fn axes(self) -> &'static [Self] {
+        self.0.axes.as_ref().map_or(&[], |axes| &axes[..self.kind().parts()])
+    }
+
+    /// Whether it came from another's [`axes`](Self::axes).
+    pub(crate) fn is_axis(self) -> bool {
+        self.0.is_axis
+    }
+
     #[inline]
     pub(crate) fn accessor(self) -> &'static dyn Accessor {
         &self.0.accessor
@@ -193,7 +155,7 @@ impl AnyField {
         self.accessor().exists(access, entity)
     }
 
-    /// Writes the scalars in `mask`, and returns whether the component was there.
+    /// Writes the scalars in `mask`, and returns whether the field was there.
     #[inline]
     pub(crate) fn write(
         self,
@@ -210,11 +172,6 @@ impl AnyField {
         self.0.component == other.0.component
     }
 
-    /// Whether its values are the ids of frames.
-    pub(crate) fn holds_frames(self) -> bool {
-        self.0.value == TypeId::of::<FrameId>()
-    }
-
     /// All of this field's scalars.
     #[inline]
     pub(crate) fn full(self) -> Mask {
@@ -225,8 +182,9 @@ impl AnyField {
     #[inline]
     pub(crate) fn overlap(self, other: Self, scalars: Mask) -> Mask {
         // Every type with more than one scalar is made of consecutive `f32`s.
-        const STRIDE: usize = size_of::<f32>();
-        let distance = self.0.offset.abs_diff(other.0.offset);
+        const STRIDE: u64 = size_of::<f32>() as u64;
+        let (ours, theirs) = (self.0.place.offset, other.0.place.offset);
+        let distance = ours.abs_diff(theirs);
         if distance >= 4 * STRIDE
             || !distance.is_multiple_of(STRIDE)
             || !self.has_component_of(other)
@@ -234,8 +192,7 @@ impl AnyField {
             return 0;
         }
         let shift = distance / STRIDE;
-        self.full()
-            & if other.0.offset > self.0.offset { scalars << shift } else { scalars >> shift }
+        self.full() & if theirs > ours { scalars << shift } else { scalars >> shift }
     }
 
     /// Whether the two have a scalar in common.
@@ -246,13 +203,18 @@ impl AnyField {
 
     /// Sorts a component's fields by place, each directly before those that lie within it.
     pub(crate) fn nesting_order(self) -> impl Ord {
-        (self.0.component, self.0.offset, std::cmp::Reverse(self.kind().width()))
+        (self.0.component, self.0.place.offset, std::cmp::Reverse(self.kind().width()))
     }
 }
 
 /// The type of the component that `field` is in.
 pub fn component_of(field: AnyField) -> TypeId {
     field.0.component
+}
+
+/// Whether the values in `field` are of the type `V`, and not just of its kind.
+pub fn holds<V: Tweenable>(field: AnyField) -> bool {
+    field.0.value == TypeId::of::<V>()
 }
 
 impl<V> From<Field<V>> for AnyField {
@@ -266,7 +228,7 @@ impl PartialEq for AnyField {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         std::ptr::addr_eq(self.0, other.0)
-            || self.0.offset == other.0.offset
+            || self.0.place == other.0.place
                 && self.kind() == other.kind()
                 && self.has_component_of(*other)
     }

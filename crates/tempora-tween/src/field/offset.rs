@@ -7,7 +7,7 @@ use hecs::Entity;
 use tempora_core::Group;
 
 use super::FieldId;
-use super::value::{Mask, Raw, Tweenable, ValueKind};
+use super::value::{Mask, Raw, ValueKind};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Offset {
@@ -71,41 +71,53 @@ pub(crate) enum OffsetState {
 }
 
 impl OffsetValue {
-    /// Puts the base value back, except in scalars that the host has written since.
+    /// Takes it off the `current` value, if it is on. Returns the base value, except in scalars that
+    /// the host has written since.
     #[inline(always)]
-    pub(super) fn remove<V: Tweenable>(&mut self, field: &mut V) {
-        if self.state == OffsetState::Applied {
-            let current = field.to_raw();
-            if current == self.left {
-                *field = V::from_raw(self.beneath);
-                self.state = OffsetState::Removed(V::KIND.full());
-                return;
-            }
-            let intact = V::KIND.same_scalars(current, self.left);
-            *field = V::from_raw(V::KIND.merge(current, self.beneath, intact));
-            self.state = OffsetState::Removed(intact);
+    pub(super) fn remove(&mut self, kind: ValueKind, current: Raw) -> Option<Raw> {
+        if self.state != OffsetState::Applied {
+            return None;
         }
+        if current == self.left {
+            self.state = OffsetState::Removed(kind.full());
+            return Some(self.beneath);
+        }
+        let intact = kind.same_scalars(current, self.left);
+        self.state = OffsetState::Removed(intact);
+        Some(kind.merge(current, self.beneath, intact))
     }
 
-    /// Puts it on. Scalars that the host has written are its new base, unless it `is_paused`.
+    /// Puts it on `base`, through a `write` that returns what the field then holds.
+    ///
+    /// Scalars that the host has written are its new base, unless it `is_paused`.
     #[inline(always)]
-    pub(super) fn apply<V: Tweenable>(&mut self, field: &mut V, is_paused: impl FnOnce() -> bool) {
+    pub(super) fn apply(
+        &mut self,
+        kind: ValueKind,
+        base: Raw,
+        is_paused: impl FnOnce() -> bool,
+        write: impl FnOnce(Raw) -> Raw,
+    ) {
         match self.state {
             OffsetState::Applied => {}
-            OffsetState::Removed(intact) if intact != V::KIND.full() && is_paused() => {
-                self.apply_to(field, intact);
+            OffsetState::Removed(intact) if intact != kind.full() && is_paused() => {
+                self.apply_to(kind, base, intact, write);
             }
-            _ => self.apply_to(field, V::KIND.full()),
+            _ => self.apply_to(kind, base, kind.full(), write),
         }
     }
 
     #[inline(always)]
-    fn apply_to<V: Tweenable>(&mut self, field: &mut V, scalars: Mask) {
-        let base = field.to_raw();
-        *field = V::from_raw(V::KIND.merge(base, V::KIND.add(base, self.offset), scalars));
-        self.beneath = V::KIND.merge(self.beneath, base, scalars);
-        // Read back, since an integer may have saturated.
-        self.left = V::KIND.merge(self.left, field.to_raw(), scalars);
+    fn apply_to(
+        &mut self,
+        kind: ValueKind,
+        base: Raw,
+        scalars: Mask,
+        write: impl FnOnce(Raw) -> Raw,
+    ) {
+        let left = write(kind.merge(base, kind.add(base, self.offset), scalars));
+        self.beneath = kind.merge(self.beneath, base, scalars);
+        self.left = kind.merge(self.left, left, scalars);
         self.state = OffsetState::Applied;
     }
 }

@@ -82,10 +82,10 @@ impl Registry {
     ///
     /// One place can go by several names, and which of them the engine remembers is an accident.
     pub(crate) fn saved_name(&self, field: AnyField) -> Name {
-        if let Some(registered) = self.fields().find(|&other| other == field) {
-            return registered.name().into();
+        if let Some(name) = self.fields().find_map(|it| name_within(it.name(), it, field)) {
+            return name.into();
         }
-        let names = self.declared().filter(|&(_, other)| other == field).map(|(name, _)| name);
+        let names = self.declared().filter_map(|(name, other)| name_within(&name, other, field));
         let is_clear = |name: &String| self.saved_field(name).is_ok_and(|found| found == field);
         match names.filter(is_clear).min() {
             Some(name) => name.into(),
@@ -99,6 +99,13 @@ impl Registry {
 
     /// The field that a saved game calls `name`.
     pub(crate) fn saved_field(&self, name: &str) -> Result<AnyField, UnknownName> {
+        self.whole_saved_field(name).or_else(|unknown| {
+            let Some((whole, axis)) = split_axis(name) else { return Err(unknown) };
+            self.whole_saved_field(whole)?.axes().get(axis).copied().ok_or(unknown)
+        })
+    }
+
+    fn whole_saved_field(&self, name: &str) -> Result<AnyField, UnknownName> {
         self.field(name).or_else(|unknown| {
             // A field goes by its own name in the games that were saved while it was registered.
             let is_meant =
@@ -114,4 +121,16 @@ impl Registry {
             DeclaredField::of(component).map(move |it| (format!("{name}.{}", it.key), it.field))
         })
     }
+}
+
+/// What to call `field`, if it is the `whole` that goes by `name`, or an axis of that.
+fn name_within(name: &str, whole: AnyField, field: AnyField) -> Option<String> {
+    let axis = whole.axes().iter().position(|&axis| axis == field);
+    axis.map(|axis| format!("{name}[{axis}]")).or_else(|| (whole == field).then(|| name.into()))
+}
+
+/// The two parts of a name such as `Body.position[2]`.
+fn split_axis(name: &str) -> Option<(&str, usize)> {
+    let (whole, axis) = name.strip_suffix(']')?.rsplit_once('[')?;
+    Some((whole, axis.parse().ok()?))
 }

@@ -1,7 +1,6 @@
-//! The types that can be tweened, and one untyped form for all of them.
+//! The kinds of value that can be tweened, and one untyped form for all of them.
 
-use glam::{DQuat, DVec4, Quat, Vec2, Vec3, Vec4};
-use tempora_core::{Color, FrameId};
+use glam::{DQuat, DVec4, Quat, Vec4};
 
 use crate::error::TweenError;
 
@@ -11,30 +10,56 @@ use crate::error::TweenError;
 pub enum ValueKind {
     /// An `f32`, which may be an angle.
     F32,
-    /// A [`Vec2`].
+    /// A [`Vec2`](glam::Vec2), or two `f32`s in another type.
     Vec2,
-    /// A [`Vec3`].
+    /// A [`Vec3`](glam::Vec3), or three `f32`s in another type.
     Vec3,
-    /// A [`Vec4`].
+    /// A [`Vec4`], or four `f32`s in another type.
     Vec4,
-    /// A [`Color`].
+    /// A [`Color`](tempora_core::Color).
     Color,
     /// A [`Quat`].
     Quat,
-    /// An `f64`, which may be an angle.
+    /// An `f64`, which may be an angle, or a `Duration` in seconds.
     F64,
-    /// Any integer, or a [`FrameId`]. Exact up to 2⁵³, and saturating at the type's limits.
+    /// Any integer, a `bool` or a [`FrameId`](tempora_core::FrameId). Exact up to 2⁵³, and saturating
+    /// at the type's limits.
     Integer,
+    /// A [`DVec2`](glam::DVec2), or two `f64`s in another type.
+    DVec2,
+    /// A [`DVec3`](glam::DVec3), or three `f64`s in another type.
+    DVec3,
 }
 
+/// The most [parts](ValueKind::parts) that a value has.
+pub(crate) const MOST_PARTS: usize = 3;
+
+/// Room for the parts of any value.
+pub(crate) type Parts = [Raw; MOST_PARTS];
+
 impl ValueKind {
+    /// The number of [`Raw`]s that a value takes.
+    ///
+    /// A wider `Raw` would cost every tween. So a vector of `f64`s is tweened as one field for each
+    /// axis, and no record, lane or kernel ever meets its kind.
+    #[inline]
+    pub(crate) const fn parts(self) -> usize {
+        if matches!(self, Self::DVec2 | Self::DVec3) { self.width() } else { 1 }
+    }
+
+    /// The kind of each of its [parts](Self::parts).
+    #[inline]
+    pub(crate) const fn of_part(self) -> Self {
+        if self.parts() > 1 { Self::F64 } else { self }
+    }
+
     /// The number of scalars that tweens can own separately.
     #[inline]
     pub(crate) const fn width(self) -> usize {
         match self {
             Self::F32 | Self::F64 | Self::Integer => 1,
-            Self::Vec2 => 2,
-            Self::Vec3 => 3,
+            Self::Vec2 | Self::DVec2 => 2,
+            Self::Vec3 | Self::DVec3 => 3,
             Self::Vec4 | Self::Color | Self::Quat => 4,
         }
     }
@@ -66,7 +91,11 @@ impl ValueKind {
     /// The value that changes nothing when added.
     #[inline]
     pub(crate) fn zero(self) -> Raw {
-        if self == Self::Quat { Quat::IDENTITY.to_raw() } else { Raw::default() }
+        if self == Self::Quat {
+            Raw::from_floats(&Quat::IDENTITY.to_array())
+        } else {
+            Raw::default()
+        }
     }
 
     /// `value` as a vector that can be scaled and summed: a rotation becomes its axis times its angle.
@@ -158,7 +187,7 @@ impl ValueKind {
 /// A set of a field's scalars, one bit each.
 pub(crate) type Mask = u8;
 
-/// The bits of any tweenable value: up to four `f32`s, or one `f64`. A [`ValueKind`] says which.
+/// The bits of a value, or of one part: up to four `f32`s, or one `f64`. A [`ValueKind`] says which.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 // Two words stay in registers. An array goes through memory, where a load of it waits on its stores.
 pub struct Raw(pub(crate) u64, pub(crate) u64);
@@ -206,51 +235,3 @@ impl Raw {
         Self::from_floats(&rotation.as_quat().to_array())
     }
 }
-
-/// The part of [`Tweenable`] that is ours to change.
-pub trait Packing: Sized {
-    fn to_raw(self) -> Raw;
-    fn from_raw(raw: Raw) -> Self;
-}
-
-/// A type that can be tweened. For a newtype of your own, tween what it wraps: `field!(Health, 0)`.
-pub trait Tweenable: Packing + Copy + Send + Sync + 'static {
-    /// How values of this type mix.
-    const KIND: ValueKind;
-}
-
-macro_rules! tweenable {
-    ($($type:ty: $kind:ident, |$value:ident| $to_raw:expr, |$raw:ident| $from_raw:expr;)*) => {$(
-        impl Tweenable for $type {
-            const KIND: ValueKind = ValueKind::$kind;
-        }
-
-        impl Packing for $type {
-            #[inline]
-            fn to_raw(self) -> Raw {
-                let $value = self;
-                $to_raw
-            }
-
-            #[inline]
-            fn from_raw($raw: Raw) -> Self {
-                $from_raw
-            }
-        }
-    )*};
-    (@integers $($type:ty),*) => {
-        tweenable! {$($type: Integer, |n| Raw::from_wide(n as f64), |raw| raw.wide() as $type;)*}
-    };
-}
-
-tweenable! {
-    f32: F32, |x| Raw::from_floats(&[x]), |raw| raw.floats()[0];
-    f64: F64, |x| Raw::from_wide(x), |raw| raw.wide();
-    Vec2: Vec2, |v| Raw::from_floats(&v.to_array()), |raw| Vec2::from_slice(&raw.floats());
-    Vec3: Vec3, |v| Raw::from_floats(&v.to_array()), |raw| Vec3::from_slice(&raw.floats());
-    Vec4: Vec4, |v| Raw::from_floats(&v.to_array()), |raw| Vec4::from_array(raw.floats());
-    Quat: Quat, |q| Raw::from_floats(&q.to_array()), |raw| Quat::from_array(raw.floats());
-    Color: Color, |c| Raw::from_floats(&c.to_array()), |raw| Color::from_array(raw.floats());
-    FrameId: Integer, |frame| frame.0.to_raw(), |raw| FrameId(u32::from_raw(raw));
-}
-tweenable!(@integers i8, i16, i32, i64, isize, u8, u16, u32, u64, usize);

@@ -51,7 +51,7 @@ fn places(kind: ValueKind) -> [usize; 3] {
 
 /// The goal that a lane is heading for.
 #[inline(always)]
-fn goal<const N: usize>(program: &Program, block: &[Column<N>], lane: usize) -> Raw {
+pub(crate) fn goal<const N: usize>(program: &Program, block: &[Column<N>], lane: usize) -> Raw {
     let kind = program.mixer.kind;
     raw(kind, &block[program.kernel.precision().columns() + kind.words()..], lane)
 }
@@ -140,6 +140,16 @@ pub(crate) fn is_aimed<const N: usize>(
     lane: usize,
 ) -> bool {
     program.kernel.is_spring() && block[places(program.mixer.kind)[2]][lane] != 0
+}
+
+/// Whether a lane is a spring's that has been aimed, and has yet to be [steered](steer).
+#[inline]
+pub(crate) fn awaits_restart<const N: usize>(
+    program: &Program,
+    block: &[Column<N>],
+    lane: usize,
+) -> bool {
+    program.kernel.is_spring() && block[places(program.mixer.kind)[2]][lane] & AIMED != 0
 }
 
 /// Starts afresh each spring of a block that has been aimed.

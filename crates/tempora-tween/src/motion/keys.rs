@@ -36,10 +36,11 @@ impl<V> Keyframe<V> {
 pub(crate) struct Keys(pub(crate) Arc<[(Time, Keyframe<Raw>)]>);
 
 impl Keys {
-    pub(crate) fn new<V: Tweenable>(keys: impl IntoIterator<Item = Keyframe<V>>) -> Self {
-        let timed = keys.into_iter().scan(Time::ZERO, |end, Keyframe { value, duration, ease }| {
+    /// One part of the value of each of `keys`.
+    pub(crate) fn new<V: Tweenable>(keys: &[Keyframe<V>], part: usize) -> Self {
+        let timed = keys.iter().scan(Time::ZERO, |end, &Keyframe { value, duration, ease }| {
             *end += duration;
-            Some((*end, Keyframe { value: value.to_raw(), duration, ease }))
+            Some((*end, Keyframe { value: value.to_raw(part), duration, ease }))
         });
         Self(timed.collect())
     }

@@ -30,7 +30,7 @@ pub use mix::Turn;
 pub use path::Path;
 pub(crate) use path::{CHORDS_PER_CURVE, Cubic};
 pub(crate) use segment::{Cursor, Direction, Run, Segment};
-pub(crate) use shake::{Shake, ShakeForm};
+pub(crate) use shake::{Shake, ShakeForm, seed_of_part};
 pub(crate) use span::{OnClock, Precision, Span, span, split};
 pub use spring::Spring;
 pub(crate) use spring::SpringMotion;

@@ -25,6 +25,12 @@ pub(crate) enum ShakeForm {
     Wave,
 }
 
+/// The seed for one part of a value, so that the axes of a vector of `f64`s do not move as one.
+#[inline]
+pub(crate) fn seed_of_part(seed: u64, part: usize) -> u64 {
+    seed ^ (part as u64).wrapping_mul(0xd6e8_feb8_6659_fd93)
+}
+
 /// Smooth noise from -1 to 1 on each axis, which starts at zero and has a random value each cycle.
 #[inline(always)]
 pub(super) fn noise<const N: usize>(

@@ -6,7 +6,7 @@ use tempora_core::internal::saving::Fault;
 use super::motion::{SavedFieldMotion, SavedMotion};
 use super::timeline::SavedTimeline;
 use super::{FieldName, Resolver, SavedTweens, SavedValue};
-use crate::field::Registry;
+use crate::field::{Registry, holds};
 
 /// Takes a frame and, if it is a goal, the frame that the run towards it starts from.
 type Renumber<'a> = &'a mut dyn FnMut(FrameId, Option<FrameId>) -> Result<FrameId, Fault>;
@@ -68,7 +68,7 @@ struct FrameWalk<'a, 'r> {
 
 impl FrameWalk<'_, '_> {
     fn holds_frames(&mut self, field: &FieldName) -> Result<bool, Fault> {
-        Ok(self.resolver.field(field)?.holds_frames())
+        Ok(holds::<FrameId>(self.resolver.field(field)?))
     }
 
     fn timeline(

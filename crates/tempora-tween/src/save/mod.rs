@@ -73,6 +73,8 @@ impl<'a> Resolver<'a> {
             return Ok(field);
         }
         let field = self.registry.saved_field(name)?;
+        // A game holds the axes of a vector of `f64`s, so this one had another type when it was saved.
+        require(field.axes().is_empty(), "a value does not fit its field")?;
         self.fields.insert(name.clone(), field);
         Ok(field)
     }

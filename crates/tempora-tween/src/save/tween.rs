@@ -10,7 +10,7 @@ use tempora_core::{Clocks, Group, Time};
 use super::motion::SavedFieldMotion;
 use super::{Describer, FieldName, Resolver, SavedEase, SavedValue};
 use crate::error::span;
-use crate::field::{FieldTable, Mask};
+use crate::field::{AnyField, FieldTable, MOST_PARTS, Mask};
 use crate::motion::{FieldMotion, Motion};
 use crate::storage::local_id_of;
 use crate::tween::{Flags, Goal, Phase, TweenOptions, TweenState};
@@ -40,6 +40,9 @@ pub(super) struct SavedTween {
     /// The entity and field that its first field follows.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     goal: Option<(Entity, FieldName)>,
+    /// The fields that its next ones follow, if they are the axes of one vector.
+    #[serde(default, serialize_with = "incidental_if_default")]
+    more_goals: Vec<FieldName>,
     #[serde(default, serialize_with = "incidental_if_default")]
     holds_start: bool,
 }
@@ -125,7 +128,8 @@ impl SavedTween {
             playhead: state.playhead.rebased(clocks.now(state.group)),
             progress,
             successors: state.successors().iter().map(|successor| successor.serial).collect(),
-            goal: state.goal().map(|(entity, field)| (entity, describer.field(table[field]))),
+            goal: state.goal(0).map(|(entity, field)| (entity, describer.field(table[field]))),
+            more_goals: state.goals().skip(1).map(|(_, id)| describer.field(table[id])).collect(),
         }
     }
 
@@ -181,13 +185,20 @@ impl SavedTween {
         let ease = Some(resolver.ease(&self.ease)?);
         let fields: SmallVec<[FieldMotion; 1]> =
             self.fields.iter().map(|field| field.part.load(resolver)).collect::<Result<_, _>>()?;
-        let first = fields.first().ok_or_else(|| Fault::invalid("it has no fields"))?;
+        require(!fields.is_empty(), "it has no fields")?;
         let mut goal = None;
-        if let Some((entity, name)) = &self.goal {
-            let field = resolver.field(name)?;
-            let can_follow = matches!(first.motion, Motion::To(_) | Motion::Spring(_));
-            require(can_follow && field.kind() == first.mixer.kind, "its goal does not suit it")?;
-            goal = Some(Box::new(Goal { entity: *entity, field }));
+        if let Some((entity, first)) = &self.goal {
+            let goals = std::iter::once(first).chain(&self.more_goals);
+            let goals: SmallVec<_> =
+                goals.map(|it| resolver.field(it)).collect::<Result<_, _>>()?;
+            let suits = |(own, goal): (&FieldMotion, &AnyField)| {
+                matches!(own.motion, Motion::To(_) | Motion::Spring(_))
+                    && goal.kind() == own.mixer.kind
+            };
+            let all_suit =
+                goals.len() <= fields.len().min(MOST_PARTS) && fields.iter().zip(&goals).all(suits);
+            require(all_suit, "its goal does not suit it")?;
+            goal = Some(Box::new(Goal { entity: *entity, fields: goals }));
         }
         let Cycles { length, gap, plays, yoyo } = self.cycles;
         Ok(TweenOptions {

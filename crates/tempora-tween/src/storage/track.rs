@@ -170,6 +170,29 @@ impl Track {
         Some(())
     }
 
+    /// Whether the lane of `id` is a spring's that has been aimed since it was last evaluated.
+    #[inline]
+    pub(crate) fn awaits_restart(&self, id: u16) -> bool {
+        self.find(id).is_some_and(|(bucket, index)| {
+            let bucket = &self.buckets[bucket];
+            aim::awaits_restart(&bucket.program, bucket.block(&self.arena, index), index % LANES)
+        })
+    }
+
+    /// Aims the spring of `id` at the goal that it has, from `now`, unless it has been given another.
+    pub(crate) fn restart_spring(&mut self, id: u16, now: Time) -> Option<()> {
+        let (bucket, index) = self.find(id).filter(|_| !self.awaits_restart(id))?;
+        let bucket = Some(&self.buckets[bucket]).filter(|it| it.program.kernel.is_spring())?;
+        let goal = aim::goal(&bucket.program, bucket.block(&self.arena, index), index % LANES);
+        self.aim_spring(id, (bucket.program.mixer.kind, goal), now)
+    }
+
+    /// Whether any lane is a spring's on an `f64`.
+    pub(crate) fn has_wide_springs(&self) -> bool {
+        let mut programs = self.buckets.iter().filter(|it| it.len() > 0).map(|it| it.program);
+        programs.any(|program| program.kernel.is_spring() && program.mixer.kind == ValueKind::F64)
+    }
+
     /// Aims each lane at what `reader` finds on the entity in its last two columns, as of `since`.
     pub(crate) fn read_goals(&mut self, reader: &Reader<'_>, since: Time) {
         for bucket in self.buckets.iter_mut().filter(|bucket| bucket.program.kernel != Kernel::Hold)

@@ -7,9 +7,10 @@ use tempora_core::{ColorSpace, Ease, Group, Plays, Time};
 
 use super::{Goal, Stagger, TweenOptions};
 use crate::error::TweenError;
-use crate::field::{AnyField, Field, Raw, Tweenable};
+use crate::field::{Field, Raw, Tweenable};
 use crate::motion::{
     FieldMotion, Keyframe, Keys, Motion, Path, Shake, ShakeForm, Spring, SpringMotion, Turn,
+    seed_of_part,
 };
 
 const SHAKE_FREQUENCY: f32 = 24.0;
@@ -50,7 +51,7 @@ impl<T> Tween<T> {
         value: V,
         duration: impl Into<Option<Time>>,
     ) -> Self {
-        Self::new(target, field, Motion::To(value.to_raw()), duration.into())
+        Self::new(target, field, |part| Motion::To(value.to_raw(part)), duration.into())
     }
 
     /// Moves `field` from `value`, to whatever it is when the tween begins.
@@ -60,7 +61,7 @@ impl<T> Tween<T> {
         value: V,
         duration: impl Into<Option<Time>>,
     ) -> Self {
-        Self::new(target, field, Motion::From(value.to_raw()), duration.into())
+        Self::new(target, field, |part| Motion::From(value.to_raw(part)), duration.into())
     }
 
     /// Moves `field` from one value to another.
@@ -82,7 +83,7 @@ impl<T> Tween<T> {
         change: V,
         duration: impl Into<Option<Time>>,
     ) -> Self {
-        Self::new(target, field, Motion::By(change.to_raw()), duration.into())
+        Self::new(target, field, |part| Motion::By(change.to_raw(part)), duration.into())
     }
 
     /// Moves `field` through `keys`. The tween's own ease warps the time of the whole run.
@@ -91,24 +92,28 @@ impl<T> Tween<T> {
         field: Field<V>,
         keys: impl IntoIterator<Item = Keyframe<V>>,
     ) -> Self {
-        let keys = Keys::new(keys);
-        let duration = keys.duration();
-        Self::new(target, field, Motion::Keys(keys), Some(duration)).ease(Ease::Linear)
+        let keys = SmallVec::<[_; 8]>::from_iter(keys);
+        let duration = keys.iter().fold(Time::ZERO, |sum, key| sum + key.duration);
+        let motion = |part| Motion::Keys(Keys::new(&keys, part));
+        Self::new(target, field, motion, Some(duration)).ease(Ease::Linear)
     }
 
     /// Moves `field` along `path`, at constant speed unless eased.
+    ///
+    /// For a field that holds two `f32`s in another type, see [`Field::cast`].
     pub fn along(
         target: T,
         field: Field<Vec2>,
         path: &Path,
         duration: impl Into<Option<Time>>,
     ) -> Self {
-        Self::new(target, field, Motion::Along(path.clone()), duration.into())
+        Self::new(target, field, |_| Motion::Along(path.clone()), duration.into())
     }
 
     /// Pulls `field` to `goal` on a spring. Taking over from another spring keeps the velocity.
     pub fn spring<V: Tweenable>(target: T, field: Field<V>, goal: V, spring: Spring) -> Self {
-        let motion = Motion::Spring(Box::new(SpringMotion::at_rest(spring, goal.to_raw())));
+        let motion =
+            |part| Motion::Spring(Box::new(SpringMotion::at_rest(spring, goal.to_raw(part))));
         Self::new(target, field, motion, Some(spring.settling_time()))
     }
 
@@ -140,8 +145,8 @@ impl<T> Tween<T> {
         goal_field: Field<V>,
         spring: Spring,
     ) -> Self {
-        let motion = Motion::Spring(Box::new(SpringMotion::at_rest(spring, Raw::default())));
-        Self::new(target, field, motion, Some(Time::LIMIT)).following(goal, goal_field.into())
+        let motion = |_| Motion::Spring(Box::new(SpringMotion::at_rest(spring, Raw::default())));
+        Self::new(target, field, motion, Some(Time::LIMIT)).following(goal, goal_field)
     }
 
     /// Moves `field` to `goal_field` of the entity `goal`, and lands on that wherever it has gone.
@@ -154,8 +159,8 @@ impl<T> Tween<T> {
         goal_field: Field<V>,
         duration: Time,
     ) -> Self {
-        Self::new(target, field, Motion::To(Raw::default()), Some(duration))
-            .following(goal, goal_field.into())
+        Self::new(target, field, |_| Motion::To(Raw::default()), Some(duration))
+            .following(goal, goal_field)
     }
 
     /// Offsets `field` at random by up to `size` on each axis, dying away as the ease rises.
@@ -166,8 +171,9 @@ impl<T> Tween<T> {
         duration: impl Into<Option<Time>>,
     ) -> Self {
         let form = ShakeForm::Noise { seed: None };
-        let shake = Shake { size: size.to_raw(), frequency: SHAKE_FREQUENCY, form };
-        Self::new(target, field, Motion::Shake(Box::new(shake)), duration.into()).additive()
+        let shake = |part| Shake { size: size.to_raw(part), frequency: SHAKE_FREQUENCY, form };
+        Self::new(target, field, |part| Motion::Shake(shake(part).into()), duration.into())
+            .additive()
     }
 
     /// Knocks `field` towards `size` and lets it swing back, dying away as the ease rises.
@@ -177,14 +183,25 @@ impl<T> Tween<T> {
         size: V,
         duration: impl Into<Option<Time>>,
     ) -> Self {
-        let punch =
-            Shake { size: size.to_raw(), frequency: PUNCH_FREQUENCY, form: ShakeForm::Wave };
-        Self::new(target, field, Motion::Shake(Box::new(punch)), duration.into()).additive()
+        let form = ShakeForm::Wave;
+        let punch = |part| Shake { size: size.to_raw(part), frequency: PUNCH_FREQUENCY, form };
+        Self::new(target, field, |part| Motion::Shake(punch(part).into()), duration.into())
+            .additive()
     }
 
+    /// A tween with one field for each part of a `V`, and the `motion` of that part.
     #[inline]
-    fn new<V>(target: T, field: Field<V>, motion: Motion, duration: Option<Time>) -> Self {
-        let fields = SmallVec::from_buf([FieldMotion::new(field.into(), motion)]);
+    fn new<V: Tweenable>(
+        target: T,
+        field: Field<V>,
+        motion: impl Fn(usize) -> Motion,
+        duration: Option<Time>,
+    ) -> Self {
+        let moved = |part| FieldMotion::new(field.part(part), motion(part));
+        let fields = match const { V::KIND.parts() } {
+            1 => SmallVec::from_buf([moved(0)]),
+            parts => (0..parts).map(moved).collect(),
+        };
         Self { target, options: TweenOptions::new(fields, duration) }
     }
 }
@@ -193,12 +210,12 @@ impl<T> Tween<T> {
 impl<T> Tween<T> {
     /// Also moves `field` to `value`.
     pub fn and_to<V: Tweenable>(self, field: Field<V>, value: V) -> Self {
-        self.and(field, Motion::To(value.to_raw()))
+        self.and(field, |part| Motion::To(value.to_raw(part)))
     }
 
     /// Also moves `field` from `value`.
     pub fn and_from<V: Tweenable>(self, field: Field<V>, value: V) -> Self {
-        self.and(field, Motion::From(value.to_raw()))
+        self.and(field, |part| Motion::From(value.to_raw(part)))
     }
 
     /// Also moves `field` from one value to another.
@@ -208,19 +225,22 @@ impl<T> Tween<T> {
 
     /// Also moves `field` by `change`.
     pub fn and_by<V: Tweenable>(self, field: Field<V>, change: V) -> Self {
-        self.and(field, Motion::By(change.to_raw()))
+        self.and(field, |part| Motion::By(change.to_raw(part)))
     }
 
     /// Also turns `rotation` to face along the path of a tween made by [`along`](Self::along).
     pub fn facing(self, rotation: Field<f32>) -> Self {
         match self.options.fields[0].motion.clone() {
-            Motion::Along(path) => self.and(rotation, Motion::Facing(path)),
+            Motion::Along(path) => self.and(rotation, |_| Motion::Facing(path.clone())),
             _ => self.misused("only a tween along a path can face along it"),
         }
     }
 
     /// Treats the field added last as an angle in radians, which goes this way round.
     pub fn turn(mut self, turn: Turn) -> Self {
+        if turn != Turn::Plain && self.last_field().field.is_axis() {
+            return self.misused("only an f32 or f64 field can be an angle");
+        }
         self.last_field().mixer.turn = turn;
         self
     }
@@ -233,36 +253,51 @@ impl<T> Tween<T> {
 
     /// Sets how many times a second a shake (24 by default) or a punch (6) swings.
     pub fn frequency(mut self, hertz: f32) -> Self {
-        match &mut self.options.fields[0].motion {
-            Motion::Shake(shake) => shake.frequency = hertz,
-            _ => return self.misused("only a shake or a punch has a frequency"),
+        if self.shakes().next().is_none() {
+            return self.misused("only a shake or a punch has a frequency");
         }
+        self.shakes().for_each(|shake| shake.frequency = hertz);
         self
     }
 
     /// Makes a shake the same every time. Without a seed, each one that is started differs.
     pub fn seed(mut self, value: u64) -> Self {
-        match &mut self.options.fields[0].motion {
-            Motion::Shake(shake) if shake.form != ShakeForm::Wave => {
-                shake.form = ShakeForm::Noise { seed: Some(value) };
-            }
-            _ => return self.misused("only a shake has a seed"),
+        if self.shakes().all(|shake| shake.form == ShakeForm::Wave) {
+            return self.misused("only a shake has a seed");
+        }
+        for (part, shake) in self.shakes().enumerate() {
+            shake.form = ShakeForm::Noise { seed: Some(seed_of_part(value, part)) };
         }
         self
     }
 
-    fn and<V>(self, field: Field<V>, motion: Motion) -> Self {
-        self.with(|options| options.fields.push(FieldMotion::new(field.into(), motion)))
+    /// If it is a shake or a punch, that of each part of its value.
+    fn shakes(&mut self) -> impl Iterator<Item = &mut Shake> {
+        self.options.fields.iter_mut().map_while(|field| match &mut field.motion {
+            Motion::Shake(shake) => Some(&mut **shake),
+            _ => None,
+        })
+    }
+
+    fn and<V: Tweenable>(mut self, field: Field<V>, motion: impl Fn(usize) -> Motion) -> Self {
+        for part in 0..V::KIND.parts() {
+            self.options.fields.push(FieldMotion::new(field.part(part), motion(part)));
+        }
+        self
     }
 
     #[inline]
     fn starting_from<V: Tweenable>(mut self, value: V) -> Self {
-        self.last_field().start = Some(value.to_raw());
+        let first = self.options.fields.len() - V::KIND.parts();
+        for part in 0..V::KIND.parts() {
+            self.options.fields[first + part].start = Some(value.to_raw(part));
+        }
         self
     }
 
-    fn following(self, entity: Entity, field: AnyField) -> Self {
-        self.with(|options| options.goal = Some(Box::new(Goal { entity, field })))
+    fn following<V: Tweenable>(self, entity: Entity, field: Field<V>) -> Self {
+        let fields = (0..V::KIND.parts()).map(|part| field.part(part)).collect();
+        self.with(|options| options.goal = Some(Box::new(Goal { entity, fields })))
     }
 
     #[inline]

@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use educe::Educe;
+use tempora_core::internal::Room;
 use tempora_core::{Group, MAX_CYCLES_PER_STEP, Time};
 
 use super::alarms::Alarms;
@@ -111,11 +112,10 @@ impl Chains {
     }
 
     /// Gives back what a burst of chains took.
-    pub(crate) fn trim(&mut self) {
-        const KEPT: usize = 1024;
+    pub(crate) fn trim(&mut self, room: Room) {
         self.ends.trim();
-        self.reading.shrink_to(KEPT);
-        self.held_over.shrink_to(KEPT);
+        room.trim(&mut self.reading);
+        room.trim(&mut self.held_over);
     }
 }
 

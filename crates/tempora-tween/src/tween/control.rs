@@ -10,7 +10,7 @@ use super::{Chains, Flags, OpenTween, Phase, TweenState, aim_spring, current, ha
 use crate::engine::{State, Tweens, find_tween};
 use crate::error::{TweenError, span};
 use crate::event::{Heading, TweenId};
-use crate::field::{Access, Raw, Tweenable, ValueKind};
+use crate::field::{Access, Parts, Tweenable, ValueKind, parts_of};
 
 /// The controls of one tween, from [`Tweens::control`].
 ///
@@ -108,9 +108,9 @@ impl<'a> TweenControl<'a> {
     /// The change per second, if it is a spring on a field of type `V`.
     pub fn velocity<V: Tweenable>(&self) -> Option<V> {
         self.read(|tween, point| {
-            let velocity =
-                tween.velocity(point).filter(|_| tween.first_field.mixer.kind == V::KIND)?;
-            Some(V::from_raw(V::KIND.narrow(velocity)))
+            let velocity = |part| tween.velocity(part, point).unwrap_or_default();
+            let raw = |part| V::KIND.of_part().narrow(velocity(part));
+            tween.is_spring_of(V::KIND).then(|| V::from_raw(raw))
         })
     }
 
@@ -181,7 +181,7 @@ impl<'a> TweenControl<'a> {
     /// If this is not a spring on a field of type `V`, it follows an entity, or `goal` is not finite.
     #[inline]
     pub fn retarget<V: Tweenable>(&mut self, goal: V) -> Result<(), TweenError> {
-        let (pages, goal) = (&mut self.tweens.state.pages, goal.to_raw());
+        let (pages, goal) = (&mut self.tweens.state.pages, parts_of(goal));
         match aim_spring(pages, self.clocks, self.id, (V::KIND, goal)) {
             Some(()) => Ok(()),
             None => self.retarget_raw(V::KIND, goal),
@@ -211,11 +211,11 @@ impl<'a> TweenControl<'a> {
         });
     }
 
-    pub(crate) fn retarget_raw(&mut self, kind: ValueKind, goal: Raw) -> Result<(), TweenError> {
-        let stored = self.tweens.state.tween(self.id);
-        stored.or(self.last.as_deref()).ok_or(TweenError::Ended)?.check_goal(kind, goal)?;
+    pub(crate) fn retarget_raw(&mut self, kind: ValueKind, goal: Parts) -> Result<(), TweenError> {
+        let (stored, parts) = (self.tweens.state.tween(self.id), &goal[..kind.parts()]);
+        stored.or(self.last.as_deref()).ok_or(TweenError::Ended)?.check_goal(kind, parts)?;
         if aim_spring(&mut self.tweens.state.pages, self.clocks, self.id, (kind, goal)).is_none() {
-            self.apply(|tween| tween.retarget(goal));
+            self.apply(|tween| tween.retarget(parts));
         }
         Ok(())
     }

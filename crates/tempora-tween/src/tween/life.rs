@@ -122,13 +122,15 @@ impl<'p, 'a> OpenTween<'p, 'a> {
     /// Where the whole world is at hand, a run to another entity takes that as it is now.
     #[inline]
     fn read_goal(&mut self) {
-        if let Some((entity, field)) = self.state.goal()
+        let mut index = 0;
+        while let Some((entity, field)) = self.state.goal(index)
             && let access @ Access::World(_) = &mut self.page.access
-            && let Motion::To(goal) = &mut self.state.first_field.motion
+            && let Motion::To(goal) = &mut self.state.field_mut(index).motion
         {
             let field = self.page.fields[field];
             let found = field.read(access, entity).filter(|&found| field.kind().is_usable(found));
             *goal = found.unwrap_or(*goal);
+            index += 1;
         }
     }
 }
@@ -242,9 +244,9 @@ impl OpenTween<'_, '_> {
                 edit(self.page, slot, |rival| {
                     // The newcomer starts from where its rival is at this very instant.
                     rival.catch_up();
-                    if rival.state.first_field.field == id {
-                        inherited =
-                            rival.state.velocity(rival.state.cycles().locate(rival.position()));
+                    if let Some(same) = rival.state.fields().position(|it| it.field == id) {
+                        let point = rival.state.cycles().locate(rival.position());
+                        inherited = rival.state.velocity(same, point);
                     }
                     rival.yield_scalars(field, rival.state.field_count());
                     if rival.state.fields().all(|field| field.owned == 0) {
@@ -335,7 +337,7 @@ impl OpenTween<'_, '_> {
         let mut is_there = !(curve.additive || state.field_count() > 1)
             || has_target(page.fields, &mut page.access, state, *target);
         for (index, field) in state.fields().enumerate() {
-            let value = field.sampler(&curve, state.serial).value(point);
+            let value = field.sampler(&curve, state.seed(index)).value(point);
             if curve.additive {
                 page.page.offsets.entry(schedule::offset(state, *target, index)).value.offset =
                     value;
@@ -464,18 +466,21 @@ impl OpenTween<'_, '_> {
         self.cancel(CancelReason::Stopped, self.now());
     }
 
-    /// Gives the spring in its first field a new goal.
-    pub(crate) fn retarget(&mut self, goal: Raw) {
-        let point = self.state.cycles().locate(self.position());
-        let velocity = self.state.velocity(point).unwrap_or_default();
-        let value = self.state.first_field.sampler(&self.state.curve(), 0).value(point);
-        self.state.first_field.motion.set_goal(goal);
-        self.state.first_field.motion.set_velocity(velocity.as_vec4().to_array());
-        match self.state.phase {
-            Phase::Running => {
-                self.state.first_field.start = value;
-                self.seek(Time::ZERO);
+    /// Gives the springs in its first fields the parts of a new goal.
+    pub(crate) fn retarget(&mut self, goal: &[Raw]) {
+        let (point, curve) = (self.state.cycles().locate(self.position()), self.state.curve());
+        let is_running = self.state.phase == Phase::Running;
+        for (index, &part) in goal.iter().enumerate() {
+            let velocity = self.state.velocity(index, point).unwrap_or_default();
+            let field = self.state.field_mut(index);
+            if is_running {
+                field.start = field.sampler(&curve, 0).value(point);
             }
+            field.motion.set_goal(part);
+            field.motion.set_velocity(velocity.as_vec4().to_array());
+        }
+        match self.state.phase {
+            Phase::Running => self.seek(Time::ZERO),
             Phase::Waiting => {}
             _ => self.launch(self.now()),
         }

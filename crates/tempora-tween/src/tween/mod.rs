@@ -25,7 +25,9 @@ pub(crate) use delays::{Delays, begin_due, catch_up};
 use life::has_target;
 pub(crate) use life::{OpenTween, check_target, edit};
 pub(crate) use options::{Goal, Timing, TweenOptions, check_cycles, cycles_ending_at};
-pub(crate) use schedule::{SWEEP_STEPS, aim_spring, current, has_arrived, is_following};
+pub(crate) use schedule::{
+    SWEEP_STEPS, aim_axes_together, aim_spring, current, has_arrived, is_following,
+};
 pub(crate) use shortcuts::{complete_line, locate, run_on, start_line, visit_tracks};
 pub use stagger::{Stagger, StaggerOrigin};
 pub(crate) use start::{Then, add_tween, probe};

@@ -15,7 +15,7 @@ use crate::motion::{Curve, FieldMotion};
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct TweenOptions {
     pub(crate) fields: SmallVec<[FieldMotion; 1]>,
-    /// What the first field follows.
+    /// What its first value follows.
     pub(crate) goal: Option<Box<Goal>>,
     pub(crate) duration: Option<Time>,
     pub(crate) ease: Option<Ease>,
@@ -39,10 +39,11 @@ pub(crate) struct TweenOptions {
 }
 
 /// A field of another entity, whose value is a tween's goal.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Goal {
     pub(crate) entity: Entity,
-    pub(crate) field: AnyField,
+    /// Its parts, one for each of the tween's first fields.
+    pub(crate) fields: SmallVec<[AnyField; 1]>,
 }
 
 /// The timing of a tween that has passed its checks.

@@ -1,14 +1,15 @@
 //! Leaving a tween to run unattended: its lanes, and the time at which it next wakes.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use hecs::Entity;
 use tempora_core::internal::CyclePoint;
 use tempora_core::{Clocks, Time};
 
-use super::{Flags, Phase, TweenState};
+use super::{FieldState, Flags, Phase, TweenState};
 use crate::event::TweenId;
-use crate::field::{Mask, Offset, Raw, ValueKind};
+use crate::field::{Mask, Offset, Parts, ValueKind};
 use crate::motion::aim::Course;
 use crate::motion::{Cursor, Direction, Motion};
 use crate::output::ChainNews;
@@ -85,10 +86,10 @@ fn set_lane(
         return None;
     }
     let curve = state.curve();
-    let sampler = field.sampler(&curve, state.serial);
+    let sampler = field.sampler(&curve, state.seed(index));
     let mut segment = sampler.segment(point);
     let span = segment.place(&state.playhead, cursor, || sampler.value(point));
-    if let Some((entity, _)) = state.goal().filter(|_| index == 0) {
+    if let Some((entity, _)) = state.goal(index) {
         segment.params.push_bits(entity.to_bits().get());
     }
     let LaneAddress { track, id } =
@@ -127,7 +128,7 @@ pub(super) fn address(
 /// The track of a field that is not additive.
 #[inline(always)]
 pub(super) fn track_key(state: &TweenState, index: usize, scalars: Mask) -> TrackKey {
-    let goal = state.goal().filter(|_| index == 0);
+    let goal = state.goal(index);
     let pass = goal.map_or(Pass::Tweens, |(_, field)| Pass::Following(field));
     TrackKey { pass, field: state.field(index).field, scalars, group: state.group }
 }
@@ -160,7 +161,31 @@ fn announce_end(page: &mut PageMut<'_>, state: &mut TweenState, id: TweenId) {
 pub(crate) fn is_following(page: &Page, slot: u32) -> bool {
     page.tweens
         .get(slot)
-        .is_some_and(|state| state.is(Flags::FOLLOWS) && state.first_field.lane != 0)
+        .is_some_and(|state| state.is(Flags::FOLLOWS) && following_lanes(state).next().is_some())
+}
+
+/// The tracks of those of a tween's fields that follow a goal and have a lane.
+#[inline]
+fn following_lanes(state: &TweenState) -> impl Iterator<Item = TrackKey> {
+    let lanes = state.goals().zip(state.fields()).map(|(_, field)| field.lane).enumerate();
+    lanes.filter(|&(_, lane)| lane != 0).map(|(index, lane)| track_key(state, index, lane))
+}
+
+/// Where one axis of a spring that follows has just taken a goal, starts the others afresh with it.
+///
+/// They share a playhead, so a record could not hold axes that began at different times.
+pub(crate) fn aim_axes_together(page: &mut Page, clocks: &Clocks) {
+    let Page { tweens, lanes, .. } = page;
+    let states = (0..tweens.extent()).filter_map(|slot| tweens.get(slot));
+    for state in states.filter(|state| state.goal(1).is_some()) {
+        let awaits = |key| lanes.track(key).is_some_and(|it| it.awaits_restart(state.local_id));
+        if following_lanes(state).any(awaits) {
+            let since = clocks.now(state.group) - clocks.dt(state.group);
+            for key in following_lanes(state) {
+                lanes.track_mut(key).restart_spring(state.local_id, since);
+            }
+        }
+    }
 }
 
 /// Whether the tween in `slot` has run to its end by its clock.
@@ -168,43 +193,50 @@ pub(crate) fn is_following(page: &Page, slot: u32) -> bool {
 pub(crate) fn has_arrived(page: &Page, clocks: &Clocks, slot: u32) -> bool {
     page.tweens.get(slot).is_some_and(|state| {
         state.position(clocks.now(state.group)) == state.destination()
-            && course(page, state).is_none()
+            && aimable(state).all(|index| course(page, state, index).is_none())
     })
 }
 
-/// Gives a spring a new goal through its lane, if it is simply on its way and `goal` suits it.
+/// Gives a spring a new goal through its lanes, if it is simply on its way and `goal` suits it.
 #[inline(always)]
 pub(crate) fn aim_spring(
     pages: &mut [Page],
     clocks: &Clocks,
     id: TweenId,
-    (kind, goal): (ValueKind, Raw),
+    (kind, goal): (ValueKind, Parts),
 ) -> Option<()> {
     let Page { tweens, lanes, .. } = pages.get_mut(id.page as usize)?;
     let state = tweens.get(id.slot).filter(|state| state.serial == id.serial)?;
-    let (field, now) = (&state.first_field, clocks.now(state.group));
+    let (parts, kind, now) = (kind.parts(), kind.of_part(), clocks.now(state.group));
+    let can_take = |part: usize| {
+        let field = state.field(part);
+        let is_spring = matches!(field.motion, Motion::Spring(_));
+        is_spring && field.lane != 0 && field.mixer.kind == kind && kind.is_usable(goal[part])
+    };
     // The lane starts afresh over a span like its last, so that must have been a first play.
-    let is_simple = field.lane != 0
-        && field.mixer.kind == kind
-        && kind.is_usable(goal)
-        && state.field_count() == 1
+    let is_simple = state.field_count() == parts
+        && (0..parts).all(can_take)
         && !state.is(Flags::ADDITIVE | Flags::FOLLOWS)
         && !state.playhead.is_backwards()
         && state.playhead.at(now) < state.cycles().length;
-    let key = TrackKey {
-        pass: Pass::Tweens,
-        field: field.field,
-        scalars: field.lane,
-        group: state.group,
-    };
-    is_simple.then(|| lanes.track_mut(key).aim_spring(state.local_id, (kind, goal), now))?
+    if !is_simple {
+        return None;
+    }
+    for (part, &goal) in goal[..parts].iter().enumerate() {
+        let &FieldState { field, lane: scalars, .. } = state.field(part);
+        let key = TrackKey { pass: Pass::Tweens, field, scalars, group: state.group };
+        lanes.track_mut(key).aim_spring(state.local_id, (kind, goal), now)?;
+    }
+    Some(())
 }
 
 /// The record of a tween, with whatever its lane has been aimed at since.
 pub(crate) fn current<'a>(page: &Page, state: &'a TweenState) -> Cow<'a, TweenState> {
     let mut state = Cow::Borrowed(state);
-    if let Some(course) = course(page, &state) {
-        take_course(state.to_mut(), course);
+    for index in aimable(&state) {
+        if let Some(course) = course(page, &state, index) {
+            take_course(state.to_mut(), index, course);
+        }
     }
     state
 }
@@ -212,27 +244,36 @@ pub(crate) fn current<'a>(page: &Page, state: &'a TweenState) -> Cow<'a, TweenSt
 /// Removes a tween's lanes, having brought its record up to date if one has been aimed.
 #[inline]
 pub(super) fn recall_lanes(page: &mut PageMut<'_>, state: &mut TweenState) {
-    if let Some(course) = course(page.page, state) {
-        take_course(state, course);
+    for index in aimable(state) {
+        if let Some(course) = course(page.page, state, index) {
+            take_course(state, index, course);
+        }
     }
     drop_lanes(page, state);
 }
 
+/// The fields whose lanes can be given goals behind the record's back.
 #[inline]
-fn course(page: &Page, state: &TweenState) -> Option<Course> {
-    let field = &state.first_field;
-    let can_be_aimed = state.is(Flags::FOLLOWS) || matches!(field.motion, Motion::Spring(_));
-    if !can_be_aimed || field.lane == 0 || state.is(Flags::ADDITIVE) {
-        return None;
+fn aimable(state: &TweenState) -> Range<usize> {
+    if state.is(Flags::FOLLOWS) {
+        return 0..state.goals().count();
     }
-    page.lanes.track(track_key(state, 0, field.lane))?.course(state.local_id)
+    let is_spring = |field: &&FieldState| matches!(field.motion, Motion::Spring(_));
+    0..if state.is(Flags::ADDITIVE) { 0 } else { state.fields().take_while(is_spring).count() }
 }
 
-fn take_course(state: &mut TweenState, Course { from, goal, velocity, restart }: Course) {
-    state.first_field.start = from;
-    state.first_field.motion.set_goal(goal);
-    state.first_field.motion.set_velocity(velocity);
-    if let Some(time) = restart {
+#[inline]
+fn course(page: &Page, state: &TweenState, index: usize) -> Option<Course> {
+    let scalars = Some(state.field(index).lane).filter(|&scalars| scalars != 0)?;
+    page.lanes.track(track_key(state, index, scalars))?.course(state.local_id)
+}
+
+fn take_course(state: &mut TweenState, index: usize, course: Course) {
+    let field = state.field_mut(index);
+    field.start = course.from;
+    field.motion.set_goal(course.goal);
+    field.motion.set_velocity(course.velocity);
+    if let Some(time) = course.restart {
         state.playhead.seek(time, Time::ZERO);
     }
 }

@@ -33,11 +33,13 @@ pub(crate) fn probe(
             return Err(TweenError::NoStartValue(field));
         }
     }
-    if let Some(&Goal { entity, field }) = options.goal.as_deref() {
-        let goal = field.read(access, entity);
-        let goal = goal.ok_or(TweenError::NoTarget { entity, field: field.name() })?;
-        field.kind().check(goal, field.name())?;
-        options.fields[0].motion.set_goal(goal);
+    if let Some(&Goal { entity, ref fields }) = options.goal.as_deref() {
+        for (field, follower) in fields.iter().zip(&mut options.fields) {
+            let goal = field.read(access, entity);
+            let goal = goal.ok_or(TweenError::NoTarget { entity, field: field.name() })?;
+            field.kind().check(goal, field.name())?;
+            follower.motion.set_goal(goal);
+        }
     }
     Ok(())
 }

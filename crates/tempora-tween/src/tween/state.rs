@@ -10,8 +10,8 @@ use tempora_core::{Ease, Group, Plays, Time};
 use super::{Timing, TweenOptions};
 use crate::error::TweenError;
 use crate::event::TweenId;
-use crate::field::{AnyField, FieldId, FieldTable, Mask, Raw, ValueKind};
-use crate::motion::{Curve, FieldMotion, Mixer, Motion, Sampler};
+use crate::field::{AnyField, FieldId, FieldTable, MOST_PARTS, Mask, Raw, ValueKind};
+use crate::motion::{Curve, FieldMotion, Mixer, Motion, Sampler, seed_of_part};
 use crate::prefetch::prefetch_whole;
 
 /// Where a tween is in its life.
@@ -100,8 +100,8 @@ pub(crate) struct Extras {
     /// These two count only where the record's own byte cannot say them.
     plays: Plays,
     ease: Ease,
-    /// The entity and field that the first field follows.
-    goal: Option<(Entity, FieldId)>,
+    /// The entity that it follows, and the field there for each of its first fields.
+    goal: Option<(Entity, [Option<FieldId>; MOST_PARTS])>,
     /// The tweens that start when it completes, in order. Some may have been freed.
     pub(crate) successors: Vec<TweenId>,
     /// When the engine believes that it will complete, if it has successors.
@@ -167,7 +167,9 @@ impl TweenState {
         flags.set(Flags::REPORTS_UPDATES, options.reports_updates);
         let plays = cycles.plays.count().map_or(0, |count| count.try_into().unwrap_or(IN_EXTRAS));
         let ease = curve.ease.index().map_or(IN_EXTRAS, |index| index as u8);
-        let goal = options.goal.as_ref().map(|goal| (goal.entity, table.add(goal.field)));
+        let goal = options.goal.as_ref().map(|goal| {
+            (goal.entity, std::array::from_fn(|part| Some(table.add(*goal.fields.get(part)?))))
+        });
         let mut fields = options.fields.iter_mut();
         let first_field = FieldState::new(fields.next().expect("every tween has a field"), table);
         let is_plain = fields.len() == 0
@@ -265,10 +267,23 @@ impl TweenState {
         self.flags.intersects(flags)
     }
 
-    /// The entity and field that its first field follows.
+    /// The entity and field that one of its fields follows.
     #[inline]
-    pub(crate) fn goal(&self) -> Option<(Entity, FieldId)> {
-        self.extras.as_ref()?.goal
+    pub(crate) fn goal(&self, index: usize) -> Option<(Entity, FieldId)> {
+        let (entity, fields) = self.extras.as_ref()?.goal.as_ref()?;
+        Some((*entity, (*fields.get(index)?)?))
+    }
+
+    /// The goals of its first fields. There are several only for the axes of one vector.
+    #[inline]
+    pub(crate) fn goals(&self) -> impl Iterator<Item = (Entity, FieldId)> {
+        (0..).map_while(|index| self.goal(index))
+    }
+
+    /// What tells a field's shake from any other, if that was given no seed.
+    #[inline]
+    pub(super) fn seed(&self, index: usize) -> u64 {
+        seed_of_part(self.serial, index)
     }
 
     pub(crate) fn successors(&self) -> &[TweenId] {
@@ -367,11 +382,19 @@ impl TweenState {
         }
     }
 
-    /// Checks that it is a spring that can be given `goal`, which is of `kind`.
+    /// Whether it is a spring on a value of `kind`, each part of which is then one of its fields.
     #[inline]
-    pub(crate) fn check_goal(&self, kind: ValueKind, goal: Raw) -> Result<(), TweenError> {
-        let FieldState { motion, mixer, .. } = &self.first_field;
-        if !matches!(motion, Motion::Spring(_)) || mixer.kind != kind {
+    pub(super) fn is_spring_of(&self, kind: ValueKind) -> bool {
+        let is_part = |field: &&FieldState| {
+            matches!(field.motion, Motion::Spring(_)) && field.mixer.kind == kind.of_part()
+        };
+        self.fields().take_while(is_part).count() == kind.parts()
+    }
+
+    /// Checks that it is a spring that can be given `goal`, which has the parts of a `kind`.
+    #[inline]
+    pub(crate) fn check_goal(&self, kind: ValueKind, goal: &[Raw]) -> Result<(), TweenError> {
+        if !self.is_spring_of(kind) {
             let why = "only a spring can be retargeted, with a value of its field's type";
             return Err(TweenError::Unsuitable(why));
         }
@@ -380,12 +403,12 @@ impl TweenState {
                 "a spring that follows an entity cannot be retargeted",
             ));
         }
-        kind.check(goal, "the spring's goal")
+        goal.iter().try_for_each(|&part| kind.of_part().check(part, "the spring's goal"))
     }
 
-    /// The velocity of its spring at `point`, per second of its own time.
-    pub(super) fn velocity(&self, point: CyclePoint) -> Option<DVec4> {
-        let velocity = self.first_field.sampler(&self.curve(), 0).velocity(point)?;
+    /// The velocity of the spring in one of its fields at `point`, per second of its own time.
+    pub(super) fn velocity(&self, index: usize, point: CyclePoint) -> Option<DVec4> {
+        let velocity = self.field(index).sampler(&self.curve(), 0).velocity(point)?;
         let is_returning = point.mirrored != self.playhead.is_backwards();
         Some(match self.phase {
             Phase::Running if is_returning => -velocity,

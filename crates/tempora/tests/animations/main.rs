@@ -7,6 +7,7 @@ mod despawning;
 mod fields;
 mod futures;
 mod held_starts;
+mod host_types;
 mod huds;
 mod interpolation;
 mod interruptions;

@@ -138,6 +138,58 @@ fn a_marker_bursts_an_emitter() {
 }
 
 #[test]
+fn the_hosts_own_types_are_tweened_by_name() {
+    use std::time::Duration;
+    use tempora::glam::{DVec2, DVec3};
+
+    #[derive(Clone, Default, serde::Deserialize)]
+    #[serde(default)]
+    struct Probe {
+        chart: DVec2,
+        orbit: DVec3,
+        is_lit: bool,
+        reload: Duration,
+        legs: Vec<[f32; 2]>,
+    }
+    let leg =
+        field!(Probe, get: |it| it.legs.first().copied(), set: |it, to| it.legs[0] = to, "leg");
+    let spawn = |tweens: &str| {
+        let mut game = Game::default();
+        let registry = game.anim.registry_mut().add_field(leg).add_field(field!(Probe, chart));
+        registry.add_field(field!(Probe, orbit)).add_field(field!(Probe, is_lit));
+        registry.add_field(field!(Probe, reload));
+        let components = r#"{"probe": (legs: [(0, 0)])}"#;
+        let loaded = load(&format!("entities: [(components: {components}, tweens: [{tweens}])]"));
+        let options = SceneOptions::new().component::<Probe>("probe");
+        Scene::spawn(game.host(), &loaded.unwrap(), options).map(|_| game)
+    };
+    let mut game = spawn(
+        r#"(field: "leg", to: (2, 4), duration: "2s"),
+        (field: "Probe.chart", to: (0.1, 3), duration: "1s"),
+        (field: "Probe.orbit", to: "(1000000000.125, 0, -2)", duration: "1s"),
+        (field: "Probe.is_lit", to: true, duration: "1s"),
+        (field: "Probe.reload", to: 1.5, duration: "1s")"#,
+    )
+    .unwrap();
+    game.step(ms(1000));
+    let probe = game.world.query_mut::<&Probe>().into_iter().next().unwrap();
+    assert_eq!((probe.legs[0], probe.chart), ([1.0, 2.0], DVec2::new(0.1, 3.0)));
+    assert_eq!(probe.orbit, DVec3::new(1_000_000_000.125, 0.0, -2.0));
+    assert_eq!((probe.is_lit, probe.reload), (true, Duration::from_millis(1500)));
+
+    for (field, value, message) in [
+        ("is_lit", "2", "true or false"),
+        ("reload", r#""soon""#, "a number of seconds"),
+        ("orbit", r#""(1, 2)""#, "(x, y, z)"),
+        ("chart", r#""(1, inf)""#, "must be finite"),
+    ] {
+        let tween = format!(r#"(field: "Probe.{field}", to: {value}, duration: "1s")"#);
+        let error = spawn(&tween).err().unwrap().to_string();
+        assert!(error.contains(message), "{error}");
+    }
+}
+
+#[test]
 fn the_hosts_components_fields_eases_and_conditions_go_by_name() {
     #[derive(Clone, Copy, serde::Deserialize)]
     struct Lamp {

@@ -1,6 +1,6 @@
 //! A tween whose field is known only by name, and whose values may vary.
 
-use glam::{Quat, Vec2, Vec3, Vec4};
+use glam::{DVec2, DVec3, Quat, Vec2, Vec3, Vec4};
 use tempora_assets::document::{OriginDoc, PathDoc, SpringDoc, StaggerDoc, TurnDoc, TweenDoc};
 use tempora_core::{Color, ColorSpace, Ease, Name, Plays, Time};
 use tempora_tween::{
@@ -129,6 +129,8 @@ impl TweenPlan {
             ValueKind::Color => Self::bare_tween::<Color, T>,
             ValueKind::Quat => Self::bare_tween::<Quat, T>,
             ValueKind::F64 => Self::bare_tween::<f64, T>,
+            ValueKind::DVec2 => Self::bare_tween::<DVec2, T>,
+            ValueKind::DVec3 => Self::bare_tween::<DVec3, T>,
             ValueKind::Integer => Self::bare_tween::<i64, T>,
             _ => Self::bare_tween::<f32, T>,
         };

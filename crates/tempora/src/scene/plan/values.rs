@@ -1,11 +1,14 @@
 //! Values as files write them, and as fields hold them.
 
-use glam::{DVec4, Quat, Vec2, Vec3, Vec4};
+use std::time::Duration;
+
+use glam::{DVec2, DVec3, DVec4, Quat, Vec2, Vec3, Vec4};
 use tempora_assets::document::{Value, Vary};
 use tempora_assets::internal::color_of;
 use tempora_core::internal::Speed;
 use tempora_core::{Color, Time};
 use tempora_sprite::{CameraMask, Sprite};
+use tempora_tween::internal::holds;
 use tempora_tween::{AnyField, Tweenable, ValueKind};
 
 use super::scope::Scope;
@@ -64,7 +67,9 @@ pub(super) fn of_field(
     Varied::new(vary, |value| {
         let numbers = numbers(field, value, scope)?;
         let is_finite = match field.kind() {
-            ValueKind::F64 | ValueKind::Integer => numbers.values.is_finite(),
+            ValueKind::F64 | ValueKind::Integer | ValueKind::DVec2 | ValueKind::DVec3 => {
+                numbers.values.is_finite()
+            }
             _ => numbers.values.as_vec4().is_finite(),
         };
         require(is_finite, "this must be finite, and within the range of its field")
@@ -76,11 +81,13 @@ fn numbers(field: AnyField, value: &Value, scope: &Scope<'_>) -> Result<Numbers>
     let is_rgb = field == Sprite::RGB.into();
     let (width, expected) = match field.kind() {
         _ if is_rgb => (3, r##"a colour with no alpha, such as "#ff8800""##),
-        ValueKind::Vec2 => (2, "(x, y), or one number for both"),
-        ValueKind::Vec3 => (3, "(x, y, z), or one number for all"),
+        ValueKind::Vec2 | ValueKind::DVec2 => (2, "(x, y), or one number for both"),
+        ValueKind::Vec3 | ValueKind::DVec3 => (3, "(x, y, z), or one number for all"),
         ValueKind::Vec4 => (4, "four numbers, or one for all"),
         ValueKind::Quat => (4, "a rotation as (x, y, z, w)"),
         ValueKind::Color => (4, r##"a colour, such as "#ff8800""##),
+        _ if holds::<bool>(field) => (1, "true or false"),
+        _ if holds::<Duration>(field) => (1, "a number of seconds"),
         ValueKind::Integer => (1, "a number, or the name of a frame"),
         _ => (1, "a number"),
     };
@@ -90,6 +97,13 @@ fn numbers(field: AnyField, value: &Value, scope: &Scope<'_>) -> Result<Numbers>
             let color =
                 color_of(value).filter(|color| !is_rgb || color.a == 1.0).ok_or_else(wrong)?;
             Ok(Numbers { values: Vec4::from(color.to_array()).as_dvec4(), varies_as_one: true })
+        }
+        (_, &Value::Bool(flag)) if holds::<bool>(field) => Ok(Numbers::all(flag.into())),
+        _ if holds::<bool>(field) => Err(wrong()),
+        (ValueKind::DVec2 | ValueKind::DVec3, Value::Vector(_) | Value::Text(_)) => {
+            let mut axes = wide_axes(value).filter(|axes| axes.len() == width).ok_or_else(wrong)?;
+            axes.resize(4, 0.0);
+            Ok(Numbers { values: DVec4::from_slice(&axes), varies_as_one: false })
         }
         (ValueKind::Integer, Value::Text(frame)) => {
             Ok(Numbers::all(scope.assets.frame(frame)?.0.into()))
@@ -105,6 +119,20 @@ fn numbers(field: AnyField, value: &Value, scope: &Scope<'_>) -> Result<Numbers>
             Ok(Numbers { values: DVec4::from_array(values), varies_as_one: false })
         }
         _ => Err(wrong()),
+    }
+}
+
+/// The axes of a vector of `f64`s. A document holds a vector as `f32`s, so one that needs more than
+/// their digits is written in quotes.
+fn wide_axes(value: &Value) -> Option<Vec<f64>> {
+    match value {
+        // Going through the digits gives 0.1, where a cast would give 0.10000000149.
+        Value::Vector(axes) => axes.iter().map(|axis| axis.to_string().parse().ok()).collect(),
+        Value::Text(text) => {
+            let axes = text.trim().strip_prefix('(')?.strip_suffix(')')?.split(',');
+            axes.map(|axis| axis.trim().parse().ok()).collect()
+        }
+        _ => None,
     }
 }
 
@@ -129,6 +157,8 @@ from_numbers! {
     i64: |numbers| numbers.x.round() as i64;
     Vec2: |numbers| numbers.truncate().truncate().as_vec2();
     Vec3: |numbers| numbers.truncate().as_vec3();
+    DVec2: |numbers| numbers.truncate().truncate();
+    DVec3: |numbers| numbers.truncate();
     Vec4: |numbers| numbers.as_vec4();
     Quat: |numbers| Quat::from_vec4(numbers.normalize_or(DVec4::W).as_vec4());
     Color: |numbers| Color::from_array(numbers.as_vec4().to_array());
