@@ -165,7 +165,7 @@ fn the_hosts_own_types_are_tweened_by_name() {
     };
     let mut game = spawn(
         r#"(field: "leg", to: (2, 4), duration: "2s"),
-        (field: "Probe.chart", to: (0.1, 3), duration: "1s"),
+        (field: "Probe.chart", to: "(0.1, 3)", duration: "1s"),
         (field: "Probe.orbit", to: "(1000000000.125, 0, -2)", duration: "1s"),
         (field: "Probe.is_lit", to: true, duration: "1s"),
         (field: "Probe.reload", to: 1.5, duration: "1s")"#,
@@ -181,6 +181,7 @@ fn the_hosts_own_types_are_tweened_by_name() {
         ("is_lit", "2", "true or false"),
         ("reload", r#""soon""#, "a number of seconds"),
         ("orbit", r#""(1, 2)""#, "(x, y, z)"),
+        ("chart", "(1000000.125, 0)", "in quotes"),
         ("chart", r#""(1, inf)""#, "must be finite"),
     ] {
         let tween = format!(r#"(field: "Probe.{field}", to: {value}, duration: "1s")"#);

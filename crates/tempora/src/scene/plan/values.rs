@@ -81,8 +81,10 @@ fn numbers(field: AnyField, value: &Value, scope: &Scope<'_>) -> Result<Numbers>
     let is_rgb = field == Sprite::RGB.into();
     let (width, expected) = match field.kind() {
         _ if is_rgb => (3, r##"a colour with no alpha, such as "#ff8800""##),
-        ValueKind::Vec2 | ValueKind::DVec2 => (2, "(x, y), or one number for both"),
-        ValueKind::Vec3 | ValueKind::DVec3 => (3, "(x, y, z), or one number for all"),
+        ValueKind::Vec2 => (2, "(x, y), or one number for both"),
+        ValueKind::Vec3 => (3, "(x, y, z), or one number for all"),
+        ValueKind::DVec2 => (2, r#""(x, y)" in quotes, which keep every digit, or one number"#),
+        ValueKind::DVec3 => (3, r#""(x, y, z)" in quotes, which keep every digit, or one number"#),
         ValueKind::Vec4 => (4, "four numbers, or one for all"),
         ValueKind::Quat => (4, "a rotation as (x, y, z, w)"),
         ValueKind::Color => (4, r##"a colour, such as "#ff8800""##),
@@ -122,18 +124,11 @@ fn numbers(field: AnyField, value: &Value, scope: &Scope<'_>) -> Result<Numbers>
     }
 }
 
-/// The axes of a vector of `f64`s. A document holds a vector as `f32`s, so one that needs more than
-/// their digits is written in quotes.
+/// The axes of a vector of `f64`s. Without quotes a document would have rounded them to `f32`s.
 fn wide_axes(value: &Value) -> Option<Vec<f64>> {
-    match value {
-        // Going through the digits gives 0.1, where a cast would give 0.10000000149.
-        Value::Vector(axes) => axes.iter().map(|axis| axis.to_string().parse().ok()).collect(),
-        Value::Text(text) => {
-            let axes = text.trim().strip_prefix('(')?.strip_suffix(')')?.split(',');
-            axes.map(|axis| axis.trim().parse().ok()).collect()
-        }
-        _ => None,
-    }
+    let Value::Text(text) = value else { return None };
+    let axes = text.trim().strip_prefix('(')?.strip_suffix(')')?.split(',');
+    axes.map(|axis| axis.trim().parse().ok()).collect()
 }
 
 /// The type that stands for one [`ValueKind`].
