@@ -170,6 +170,12 @@ impl<T> Events<T> {
         }
     }
 
+    pub(crate) fn has_readers(&self) -> bool {
+        let mut readers = lock(&self.readers);
+        readers.settle();
+        !readers.positions.is_empty()
+    }
+
     fn sent(&self) -> u64 {
         self.dropped + self.queue.len() as u64
     }

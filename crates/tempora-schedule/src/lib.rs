@@ -86,7 +86,8 @@ pub use executor::{PoolError, Rayon};
 pub use fixed::{FixedSteps, StepError};
 pub use hecs;
 pub use param::{
-    Commands, EventReadWriter, EventReader, EventWriter, Local, Param, Pinned, PinnedMut, Spawner,
+    Commands, EventReadWriter, EventReader, EventWriter, FailedCommand, Local, Param, PartialWorld,
+    Pinned, PinnedMut, Spawner,
 };
 pub use plan::Plan;
 pub use profile::{Profile, Timing};
@@ -100,3 +101,12 @@ pub use system::{
     Chain, Condition, IntoSystem, Label, RunCount, Set, Stage, System, SystemFn, SystemOutput,
     if_present, pinned,
 };
+
+/// What Tempora's other crates need to make a [`Param`]. Not part of the API.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::access::Access;
+    pub use crate::error::CallError;
+    pub use crate::param::{CallContext, Deferred, Notice};
+    pub use crate::resources::{ResourceRegistry, ResourceTable};
+}

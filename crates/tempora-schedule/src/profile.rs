@@ -106,10 +106,6 @@ impl Profile {
         out.flush()
     }
 
-    pub(crate) fn timing_of(&self, id: usize) -> Option<&Timing> {
-        self.timings.get(&id)
-    }
-
     pub(crate) fn now(&self) -> Duration {
         (self.clock)()
     }

@@ -1,7 +1,7 @@
 //! Counts allocations, and so has a process and its only test to itself.
 
 use std::alloc::System;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use hecs::{Entity, World};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
@@ -41,7 +41,7 @@ fn renew(events: EventReader<Entity>, ages: View<&Age>, mut commands: Commands) 
     }
 }
 
-/// Takes the parallel paths without threads, whose own allocations depend on timing.
+/// Takes the parallel paths without threads or a clock, which make allocations depend on timing.
 struct OneAtATime;
 
 impl Executor for OneAtATime {
@@ -51,6 +51,10 @@ impl Executor for OneAtATime {
 
     fn run(&self, tasks: usize, task: &(dyn Fn(usize) + Sync)) {
         (0..tasks).for_each(task);
+    }
+
+    fn now(&self) -> Option<Instant> {
+        None
     }
 }
 

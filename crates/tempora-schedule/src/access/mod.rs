@@ -5,6 +5,8 @@
 
 mod shape;
 
+use std::any::TypeId;
+
 use hecs::World;
 
 pub use shape::{QueryAccess, QueryShape};
@@ -21,7 +23,21 @@ pub struct Access {
     /// The world's supply of ids, if the function reserves entities.
     pub(crate) entity_ids: Option<Borrow>,
     pub(crate) records_commands: bool,
+    /// The resources that its commands change. It borrows each of them too.
+    pub(crate) commanded: Vec<TypeId>,
     pub(crate) reads_events: bool,
+    /// Whether it is a nested schedule, whose systems may borrow anything.
+    pub(crate) runs_alone: bool,
+    /// Whether its system stays on the calling thread, and so could not run beside an exclusive one.
+    pub(crate) is_pinned: bool,
+}
+
+/// How much of the world a call is lent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum WorldUse {
+    None,
+    Shared,
+    Exclusive,
 }
 
 /// A shared or unique borrow of one type.
@@ -62,9 +78,35 @@ impl ResourceUse {
 }
 
 impl Access {
-    /// Whether nothing may run alongside. Even `&World` can write components and reserve entities.
+    /// Whether nothing else may have the world. Even `&World` can write components and reserve entities.
     pub(crate) fn is_exclusive(&self) -> bool {
         !self.world.is_empty()
+    }
+
+    pub(crate) fn world_use(&self) -> WorldUse {
+        if self.is_exclusive() {
+            WorldUse::Exclusive
+        } else if self.queries.is_empty() && self.entity_ids.is_none() {
+            WorldUse::None
+        } else {
+            WorldUse::Shared
+        }
+    }
+
+    /// Whether it can see or change the world, at once or through commands.
+    pub(crate) fn touches_world(&self) -> bool {
+        self.world_use() != WorldUse::None || self.records_commands
+    }
+
+    /// Whether it conflicts with every exclusive system.
+    pub(crate) fn yields_to_exclusive(&self) -> bool {
+        self.touches_world() || self.is_pinned
+    }
+
+    /// Whether it borrows `resource` itself, and not only to record commands for it.
+    pub(crate) fn sees(&self, resource: TypeId) -> bool {
+        self.resources.iter().any(|it| it.borrow.ty.id == resource)
+            && !self.commanded.contains(&resource)
     }
 
     pub(crate) fn has_pinned_resource(&self) -> bool {
@@ -73,7 +115,9 @@ impl Access {
 
     /// A type that keeps two systems from running together.
     pub(crate) fn conflict(&self, other: &Self) -> Option<TypeInfo> {
-        if self.is_exclusive() || other.is_exclusive() {
+        let shuts_out =
+            |a: &Self, b: &Self| a.runs_alone || a.is_exclusive() && b.yields_to_exclusive();
+        if shuts_out(self, other) || shuts_out(other, self) {
             return Some(TypeInfo::of::<World>());
         }
         first_between(&self.queries, &other.queries, QueryShape::conflict)
@@ -110,6 +154,7 @@ impl Access {
         self.world.extend_from_slice(&other.world);
         self.entity_ids = self.entity_ids.or(other.entity_ids);
         self.records_commands |= other.records_commands;
+        self.commanded.extend_from_slice(&other.commanded);
         self.reads_events |= other.reads_events;
     }
 }

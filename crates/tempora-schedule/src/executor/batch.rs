@@ -7,6 +7,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{Executor, QUICKEST_HAND_OFF};
+use crate::system::saturating_nanos;
 
 /// A contended lock takes about a tenth of this to change hands. Taking it no more often, over all
 /// threads, leaves it free nearly always, so that no thread goes to sleep on it.
@@ -17,12 +18,15 @@ const MAX_CLAIM: usize = 16;
 /// How many threads a job of this many nanoseconds is worth.
 #[inline]
 pub(crate) fn threads_worth(executor: &dyn Executor, nanos: usize) -> usize {
-    let nanos = nanos as u128;
-    if nanos < QUICKEST_HAND_OFF.as_nanos() {
+    if (nanos as u128) < QUICKEST_HAND_OFF.as_nanos() {
         return 1;
     }
-    let helpers = nanos / executor.hand_off().max(QUICKEST_HAND_OFF).as_nanos();
-    executor.threads().clamp(1, helpers as usize + 1)
+    executor.threads().clamp(1, nanos / hand_off_nanos(executor) + 1)
+}
+
+/// The least work that is worth another thread.
+pub(crate) fn hand_off_nanos(executor: &dyn Executor) -> usize {
+    saturating_nanos(executor.hand_off().max(QUICKEST_HAND_OFF))
 }
 
 /// Locks state that stays valid whatever panics while it is held.

@@ -12,10 +12,10 @@ mod pool;
 
 use std::fmt;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub use batch::{BatchOutput, for_each_batch};
-pub(crate) use batch::{lock, threads_worth};
+pub(crate) use batch::{hand_off_nanos, lock, threads_worth};
 #[cfg(feature = "rayon")]
 pub use pool::{PoolError, Rayon};
 
@@ -57,7 +57,7 @@ pub trait Executor: Send + Sync {
     /// Like [`run`](Self::run), and also calls `local` once on the calling thread.
     ///
     /// By default `local` goes first and the tasks follow. Start the tasks first to let
-    /// pinned systems overlap with the others.
+    /// pinned and exclusive systems overlap with the others.
     fn run_beside(&self, tasks: usize, task: &(dyn Fn(usize) + Sync), local: &mut dyn FnMut()) {
         local();
         self.run(tasks, task);
@@ -67,6 +67,15 @@ pub trait Executor: Send + Sync {
     /// such span that it is estimated to last. The default, and the least that counts, is 50 µs.
     fn hand_off(&self) -> Duration {
         QUICKEST_HAND_OFF
+    }
+
+    /// The time, by which a schedule finds out which systems are worth another thread. It is never
+    /// asked of an executor with one thread, and never changes a result.
+    ///
+    /// The default is the system's clock, where there is one. With `None`, a schedule goes by the
+    /// rows of its queries and by [hints](crate::IntoSystem::cost) alone.
+    fn now(&self) -> Option<Instant> {
+        (!cfg!(all(target_family = "wasm", target_os = "unknown"))).then(Instant::now)
     }
 }
 
@@ -98,6 +107,10 @@ macro_rules! forward_executor {
 
             fn hand_off(&self) -> Duration {
                 E::hand_off(self)
+            }
+
+            fn now(&self) -> Option<Instant> {
+                E::now(self)
             }
         }
     )*};

@@ -8,17 +8,22 @@
 //! | `lock` | Before each call of the system | Takes a guard, or fails if the resource is missing |
 //! | `fetch` | Once every guard is held | Makes the value that the function is given |
 //!
-//! [`resource`], [`events`], [`state`] and [`spawner`] have the parameters, except
-//! [queries](crate::query).
+//! [`resource`], [`events`], [`state`], [`spawner`], [`deferred`] and [`partial`] have the
+//! parameters, except [queries](crate::query).
 
+mod deferred;
 mod events;
+mod partial;
 mod resource;
 mod spawner;
 mod state;
 
 use hecs::World;
 
+pub(crate) use deferred::ResourceTarget;
+pub use deferred::{Deferred, FailedCommand};
 pub use events::{EventReadWriter, EventReader, EventWriter};
+pub use partial::PartialWorld;
 pub use resource::{Pinned, PinnedMut};
 pub use spawner::Spawner;
 use state::CommandState;
@@ -43,7 +48,8 @@ use crate::resources::{ResourceRegistry, ResourceTable};
 /// | [`Spawner`] | The same, and the id of each new entity |
 /// | [`EventReader<T>`], [`EventWriter<T>`] | A queue of events |
 /// | [`EventReadWriter<T>`] | Both ends of one queue |
-/// | `&mut World`, `&World` | The whole world. The system runs alone, on the calling thread |
+/// | [`PartialWorld<Q>`] | A `&World`, for the components in `Q` alone |
+/// | `&mut World`, `&World` | The whole world, on the calling thread. Only systems that touch no component run beside it |
 /// | `&dyn Executor` | The run's [`Executor`] |
 /// | A tuple of these | Each of them |
 #[diagnostic::on_unimplemented(message = "`{Self}` cannot be a system's parameter")]
@@ -98,6 +104,8 @@ pub enum Notice<'a, 'r> {
     Skipped(&'a ResourceTable<'r>),
     /// Recorded commands are to be applied.
     Commands(CommandTarget<'a>),
+    /// Recorded commands for a resource are to be applied.
+    ResourceCommands(ResourceTarget<'a, 'r>),
     /// The system has failed, so its commands are to be discarded.
     Failed,
 }
@@ -113,7 +121,7 @@ pub(crate) struct RunContext<'a, 'r> {
 
 /// What the run lends to one call of a system.
 pub struct CallContext<'a> {
-    /// Gone once a parameter has taken it for itself.
+    /// Gone once a parameter has taken it for itself. A system that needs none may be lent none.
     pub(crate) world: Option<WorldRef<'a>>,
     pub(crate) executor: &'a dyn Executor,
     pub(crate) nanos_per_row: usize,
@@ -156,7 +164,7 @@ impl<'a> CallContext<'a> {
     fn world_mut(&mut self) -> &'a mut World {
         match self.take_world() {
             WorldRef::Unique(world) => world,
-            WorldRef::Shared(_) => unreachable!("an exclusive system runs alone"),
+            WorldRef::Shared(_) => unreachable!("an exclusive system has the world to itself"),
         }
     }
 }

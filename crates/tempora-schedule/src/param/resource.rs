@@ -15,7 +15,7 @@ use crate::resources::{
     AnyResource, ReadGuard, Resource, ResourceRegistry, ResourceTable, Slot, WriteGuard,
 };
 
-const SLOT_HOLDS_ITS_TYPE: &str = "a slot holds the type that it was declared for";
+pub(super) const SLOT_HOLDS_ITS_TYPE: &str = "a slot holds the type that it was declared for";
 
 fn is_world<T: 'static>() -> bool {
     TypeId::of::<T>() == TypeId::of::<World>()

@@ -155,7 +155,7 @@ impl Param for Commands<'_> {
                 // hecs cannot take a reservation back, and would leave an entity with no components.
                 state.reserved.drain(..).for_each(|entity| state.buffer.despawn(entity));
             }
-            Notice::Starting(_) | Notice::Skipped(_) => {}
+            Notice::Starting(_) | Notice::Skipped(_) | Notice::ResourceCommands(_) => {}
         }
     }
 }

@@ -11,12 +11,12 @@ mod overlap;
 mod rivals;
 mod stated;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
-pub(crate) use overlap::{Overlap, Step};
+pub(crate) use overlap::{EarlyStarts, Overlap, Step};
 use rivals::{Rivals, pop_last};
 use stated::Stated;
 
@@ -184,6 +184,8 @@ impl Plan {
         let mut recorded: Vec<usize> = Vec::new();
         // The first wave after the latest commands were applied, and a system that recorded them.
         let mut barrier: Option<(usize, usize)> = None;
+        // The resources that the commands so far change.
+        let mut commanded = BTreeSet::new();
 
         for (position, &vertex) in order.iter().enumerate() {
             // A bound has no access, and waits only for what is stated.
@@ -223,19 +225,29 @@ impl Plan {
                 rivals.add(&Access::default());
                 continue;
             };
-            // Waiting commands are applied first if this system was ordered after their recorder,
-            // or if either of the two has the whole world. An exclusive one waits alone.
-            let cause = recorded.first().and_then(|&oldest| {
+            // A system that could not tell whether commands have been applied never waits for them.
+            let sees_commanded = commanded.iter().any(|&resource| access.sees(resource));
+            let heeds_commands = access.touches_world()
+                || sees_commanded
+                || follows.ones().any(|on| recorder_at[on].is_some());
+            // Waiting commands are applied first if this system was ordered after their recorder or
+            // borrows a resource that they change, or if either of the two has the whole world. An
+            // exclusive one waits alone.
+            let cause = recorded.first().filter(|_| heeds_commands).and_then(|&oldest| {
                 if access.is_exclusive() || nodes[oldest].access.is_exclusive() {
                     return Some(oldest);
                 }
-                recorders.find(|&on| on >= position_of[&oldest]).map(|on| order[on])
+                let stated = recorders.find(|&on| on >= position_of[&oldest]).map(|on| order[on]);
+                let is_seen =
+                    |&on: &usize| nodes[on].access.commanded.iter().any(|&it| access.sees(it));
+                stated.or_else(|| sees_commanded.then(|| recorded.iter().copied().find(is_seen))?)
             });
             if let Some(cause) = cause {
                 barrier = Some((waves.len(), cause));
                 end_with_commands(&mut waves, mem::take(&mut recorded));
             }
-            if let Some((first_wave, on)) = barrier.filter(|&(first_wave, _)| first_wave > wave) {
+            let is_ahead = |&(first_wave, _): &(usize, usize)| heeds_commands && first_wave > wave;
+            if let Some((first_wave, on)) = barrier.filter(is_ahead) {
                 waits.retain(|wait| wait.on != on);
                 waits.push(Wait { on, reason: WaitReason::Commands });
                 wave = first_wave;
@@ -246,6 +258,7 @@ impl Plan {
             wave_after.push(wave + 1);
             recorder_at.push(access.records_commands.then_some(position));
             rivals.add(access);
+            commanded.extend(access.commanded.iter().copied());
             recorded.extend(access.records_commands.then_some(vertex));
         }
         end_with_commands(&mut waves, recorded);
@@ -253,10 +266,10 @@ impl Plan {
         waves
     }
 
-    /// Lets waves start early wherever they can.
-    pub(crate) fn join_waves(&mut self, nodes: &[Node], sets: &Sets) {
+    /// Lets the waves start early that can, and are `allowed` to.
+    pub(crate) fn join_waves(&mut self, allowed: EarlyStarts, nodes: &[Node], sets: &Sets) {
         for stage in &mut self.stages {
-            overlap::join_waves(&mut stage.waves, &stage.bounds, &self.systems, nodes, sets);
+            overlap::join_waves(stage, allowed, &self.systems, nodes, sets);
         }
     }
 
@@ -292,7 +305,7 @@ impl PlannedSystem {
         Ok(Self {
             name: Arc::clone(&node.system.name),
             exclusive: node.access.is_exclusive(),
-            pinned: node.pinned,
+            pinned: node.access.is_pinned,
             is_start_of_set: false,
             nested: nested.transpose()?,
             waits: Vec::new(),

@@ -2,8 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use super::{PlannedSystem, Wave};
+use super::{PlannedSystem, StagePlan, Wave};
 use crate::system::{Node, Sets};
+
+/// Which waves may start before the one ahead of them has finished.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum EarlyStarts {
+    /// Those of one exclusive system. That waits for all that touch the world, so it can pass only
+    /// those that do not.
+    #[default]
+    Exclusive,
+    All,
+}
 
 /// Consecutive waves as a graph, in which each system starts when its own waits are over.
 #[derive(Clone, Debug)]
@@ -24,12 +34,16 @@ pub(crate) struct Step {
     pub(crate) waits: usize,
     /// The steps that wait for this one.
     pub(crate) next: Vec<usize>,
+    /// Whether its system is exclusive, so that only the calling thread may take it.
+    pub(crate) is_exclusive: bool,
+    /// Whether it is exclusive, or an exclusive step waits for it through any others.
+    pub(crate) leads_to_exclusive: bool,
 }
 
-/// Joins as many of a stage's `waves` as can overlap. `bounds` are its bounds of sets, in order.
+/// Joins as many of a stage's waves as can overlap.
 pub(super) fn join_waves(
-    waves: &mut [Wave],
-    bounds: &[usize],
+    StagePlan { waves, bounds, .. }: &mut StagePlan,
+    allowed: EarlyStarts,
     planned: &[PlannedSystem],
     nodes: &[Node],
     sets: &Sets,
@@ -39,7 +53,7 @@ pub(super) fn join_waves(
     for (wave, systems) in vertices.iter().enumerate() {
         wave_of.extend(systems.iter().map(|&system| (system, wave)));
     }
-    for &bound in bounds {
+    for &bound in &*bounds {
         if let Some(&wave) = planned[bound].waits.iter().filter_map(|it| wave_of.get(&it.on)).max()
         {
             wave_of.insert(bound, wave);
@@ -47,20 +61,33 @@ pub(super) fn join_waves(
         }
     }
 
-    // The calling thread may be deep in a system when another's waits end. So what only that
-    // thread can do needs a barrier: commands, conditions, and pinned or exclusive systems.
+    // Commands, conditions, pinned systems and nested schedules need what only the calling thread
+    // has, and it has that only between forks.
     let is_portable =
-        |&system: &usize| !nodes[system].pinned && !nodes[system].access.is_exclusive();
+        |&system: &usize| !nodes[system].access.is_pinned && !nodes[system].access.runs_alone;
+    let is_allowed = |wave: &Wave| {
+        allowed == EarlyStarts::All || matches!(wave.systems[..], [only] if planned[only].exclusive)
+    };
     let can_join = |earlier: &Wave, later: &Wave| {
-        earlier.then_commands_of.is_empty()
+        is_allowed(later)
+            && earlier.then_commands_of.is_empty()
             && earlier.systems.iter().chain(&later.systems).all(is_portable)
             && later.systems.iter().all(|&system| !nodes[system].has_conditions(&sets.all))
     };
     let mut vertices = vertices.into_iter();
     for joined in waves.chunk_by_mut(can_join) {
         let vertices = Vec::from_iter(vertices.by_ref().take(joined.len()).flatten());
-        // Waves of one system each are a chain, in which nothing can start early.
-        if joined.len() > 1 && joined.iter().any(|wave| wave.systems.len() > 1) {
+        // Nothing can start early where each system waits for the whole wave before its own.
+        let passes = |earlier: &Wave, &system: &usize| {
+            let waits = planned[system].waits.iter();
+            let awaited = waits.filter(|wait| earlier.systems.binary_search(&wait.on).is_ok());
+            awaited.count() < earlier.systems.len()
+        };
+        let mut pairs = joined.iter().zip(&joined[1..]);
+        let is_chain = joined.iter().all(|wave| wave.systems.len() == 1);
+        if !is_chain
+            && pairs.any(|(earlier, later)| later.systems.iter().any(|it| passes(earlier, it)))
+        {
             joined[0].overlap = Some(Overlap::new(&vertices, planned, nodes.len()));
             joined[1..].iter_mut().for_each(|wave| wave.starts_early = true);
         }
@@ -80,7 +107,18 @@ impl Overlap {
                 waits += 1;
             }
             let system = (vertex < system_count).then_some(vertex);
-            steps.push(Step { system, waits, next: Vec::new() });
+            let (next, is_exclusive) = (Vec::new(), planned[vertex].exclusive);
+            steps.push(Step {
+                system,
+                waits,
+                next,
+                is_exclusive,
+                leads_to_exclusive: is_exclusive,
+            });
+        }
+        for step in (0..steps.len()).rev() {
+            let leads = steps[step].next.iter().any(|&next| steps[next].leads_to_exclusive);
+            steps[step].leads_to_exclusive |= leads;
         }
         let (systems, system_steps) = step_of.range(..system_count).unzip();
         Self { steps, systems, system_steps }

@@ -13,6 +13,10 @@ pub(super) struct Rivals {
     /// For each type, those that borrow it, and those of them that write it.
     borrowers: BTreeMap<TypeId, (FixedBitSet, FixedBitSet)>,
     exclusive: FixedBitSet,
+    /// Those that conflict with every exclusive one.
+    yielding: FixedBitSet,
+    /// Those that conflict with every other.
+    alone: FixedBitSet,
     /// Those that record commands.
     pub(super) recorders: FixedBitSet,
 }
@@ -20,7 +24,8 @@ pub(super) struct Rivals {
 impl Rivals {
     pub(super) fn new(systems: usize) -> Self {
         let none = FixedBitSet::with_capacity(systems);
-        Self { added: 0, borrowers: BTreeMap::new(), exclusive: none.clone(), recorders: none }
+        let [exclusive, yielding, alone, recorders] = std::array::repeat(none);
+        Self { added: 0, borrowers: BTreeMap::new(), exclusive, yielding, alone, recorders }
     }
 
     pub(super) fn add(&mut self, access: &Access) {
@@ -32,15 +37,21 @@ impl Rivals {
             }
         }
         self.exclusive.set(self.added, access.is_exclusive());
+        self.yielding.set(self.added, access.yields_to_exclusive());
+        self.alone.set(self.added, access.runs_alone);
         self.recorders.set(self.added, access.records_commands);
         self.added += 1;
     }
 
     /// All that conflict with `access`, and any that only a `Without` keeps apart from it.
     pub(super) fn of(&self, access: &Access) -> FixedBitSet {
-        let mut rivals = self.exclusive.clone();
-        if access.is_exclusive() {
+        // Those that run alone are among the exclusive ones.
+        let mut rivals =
+            if access.yields_to_exclusive() { &self.exclusive } else { &self.alone }.clone();
+        if access.runs_alone {
             rivals.insert_range(..self.added);
+        } else if access.is_exclusive() {
+            rivals.union_with(&self.yielding);
         }
         for borrow in access.borrows() {
             if let Some((all, writers)) = self.borrowers.get(&borrow.ty.id) {

@@ -12,8 +12,8 @@ use std::fmt;
 
 use hecs::TypeIdMap;
 
-pub(crate) use slot::{ReadGuard, Slot, Slots, WriteGuard};
-pub(crate) use table::{ResourceRegistry, ResourceTable};
+pub(crate) use slot::{ReadGuard, Slot, Slots, WriteGuard, uncontended};
+pub use table::{ResourceRegistry, ResourceTable};
 
 /// A type that systems can share between threads. Every `Send + Sync + 'static` type is one.
 pub trait Resource: Any + Send + Sync {}

@@ -106,7 +106,7 @@ impl<T: ?Sized> Claimed<'_, T> {
 }
 
 #[inline]
-fn uncontended<G>(attempt: TryLockResult<G>) -> G {
+pub(crate) fn uncontended<G>(attempt: TryLockResult<G>) -> G {
     match attempt {
         Ok(guard) => guard,
         Err(TryLockError::Poisoned(poisoned)) => poisoned.into_inner(),

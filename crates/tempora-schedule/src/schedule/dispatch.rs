@@ -9,10 +9,15 @@
 //! | The last of its fork | Ends, and the thread that forked it forks again |
 //! | One of several, in the outer fork | Makes an inner fork |
 //! | One of several, in an inner fork | Goes on alone, which bounds the depth of the stack |
+//!
+//! Only the calling thread may take an exclusive step. So it follows the paths that lead to one, and
+//! leaves the rest to the others. If one becomes ready while that thread waits to join, the other
+//! tasks end after their current steps.
 
 use std::cmp::Reverse;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::thread::{self, ThreadId};
 
 use crate::executor::{Executor, lock, threads_worth};
 use crate::plan::Step;
@@ -26,7 +31,8 @@ pub(super) fn dispatch(
 ) {
     queue.start();
     let queue = Mutex::new(queue);
-    Dispatcher { executor, threads: executor.threads(), queue, call }.fork(Depth::Outer);
+    let caller = thread::current().id();
+    Dispatcher { executor, threads: executor.threads(), caller, queue, call }.fork(Depth::Outer);
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,8 +44,17 @@ enum Depth {
 struct Dispatcher<'a> {
     executor: &'a dyn Executor,
     threads: usize,
+    caller: ThreadId,
     queue: Mutex<ReadyQueue<'a>>,
     call: &'a (dyn Fn(usize) -> bool + Sync),
+}
+
+/// The tasks of one fork.
+struct Tasks {
+    depth: Depth,
+    unfinished: AtomicUsize,
+    /// Whether any has begun on another thread than the calling one.
+    has_help: AtomicBool,
 }
 
 impl Dispatcher<'_> {
@@ -47,48 +62,77 @@ impl Dispatcher<'_> {
     fn fork(&self, depth: Depth) {
         loop {
             let mut queue = lock(&self.queue);
-            let tasks = self.tasks_worth(&queue, self.threads.saturating_sub(queue.tasks));
-            queue.tasks += tasks;
+            let count = self.tasks_worth(&queue, self.threads.saturating_sub(queue.tasks));
+            if count == 0 || depth == Depth::Inner && queue.has_exclusive {
+                return;
+            }
+            // This is set aside before any other thread starts, or that could take it and leave the
+            // calling thread deep in some other system.
+            let own = (depth == Depth::Outer).then(|| queue.pop_towards_exclusive()).flatten();
+            // An executor may run what is beside its tasks first, and alone. So that does not stand
+            // in for any of them.
+            let is_beside = count > 1 && own.is_some_and(|step| queue.steps[step].is_exclusive);
+            let all = count + usize::from(is_beside);
+            queue.tasks += all;
             drop(queue);
-            let unfinished = AtomicUsize::new(tasks);
-            match tasks {
-                0 => return,
-                1 => self.work(&unfinished, depth),
-                _ => self.executor.run(tasks, &|_| self.work(&unfinished, depth)),
+            let tasks = &Tasks { depth, unfinished: all.into(), has_help: false.into() };
+            if count == 1 {
+                self.work(tasks, own);
+            } else if is_beside {
+                self.executor
+                    .run_beside(count, &|_| self.work(tasks, None), &mut || self.work(tasks, own));
+            } else {
+                // An executor that has the calling thread work usually gives it the first task.
+                self.executor.run(count, &|index| self.work(tasks, own.filter(|_| index == 0)));
             }
         }
     }
 
-    /// One task of a fork that has `unfinished` tasks. It takes a ready step before it may end for
-    /// want of help, so every fork makes progress.
-    fn work(&self, unfinished: &AtomicUsize, depth: Depth) {
+    /// One of `tasks`, which begins with any step that is its `own`. It takes a ready step before it
+    /// may end for want of help, so every fork makes progress.
+    fn work(&self, tasks: &Tasks, own: Option<usize>) {
+        let is_caller = thread::current().id() == self.caller;
+        let pop = if is_caller { ReadyQueue::pop_for_caller } else { ReadyQueue::pop_portable };
+        let callers = usize::from(is_caller);
+        tasks.has_help.fetch_or(!is_caller, Relaxed);
         let mut queue = lock(&self.queue);
-        while let Some(step) = queue.pop() {
+        queue.caller_tasks += callers;
+        let is_beside = own.is_some_and(|step| queue.steps[step].is_exclusive);
+        let mut first = own;
+        while let Some(step) = first.take().or_else(|| pop(&mut queue)) {
             drop(queue);
             let has_succeeded = (self.call)(step);
             queue = lock(&self.queue);
             if has_succeeded {
                 queue.finish(step);
             }
+            let holds_up_caller = queue.caller_tasks == 0 && queue.has_exclusive;
+            let may_hold_up_tasks = is_beside && !tasks.has_help.load(Relaxed);
+            if holds_up_caller || may_hold_up_tasks && !queue.has_exclusive {
+                break;
+            }
             let idle_threads = self.threads.saturating_sub(queue.tasks);
             if self.tasks_worth(&queue, idle_threads + 1) <= 1 {
                 continue;
             }
-            if unfinished.load(Relaxed) == 1 {
+            if tasks.unfinished.load(Relaxed) == 1 {
                 break;
             }
-            if depth == Depth::Outer {
+            if tasks.depth == Depth::Outer {
                 // This thread is counted again as a task of the inner fork.
                 queue.tasks -= 1;
+                queue.caller_tasks -= callers;
                 drop(queue);
                 self.fork(Depth::Inner);
                 queue = lock(&self.queue);
                 queue.tasks += 1;
+                queue.caller_tasks += callers;
             }
         }
         // Both counts change under the lock, so the last task of a fork always knows that it is.
         queue.tasks -= 1;
-        unfinished.fetch_sub(1, Relaxed);
+        queue.caller_tasks -= callers;
+        tasks.unfinished.fetch_sub(1, Relaxed);
     }
 
     /// How many tasks the ready steps are worth, up to `most`.
@@ -107,6 +151,10 @@ pub(super) struct ReadyQueue<'a> {
     ready_nanos: usize,
     /// Tasks that have been forked and have not ended, whether or not they have begun.
     tasks: usize,
+    /// Those of them that are at work on the calling thread.
+    caller_tasks: usize,
+    /// Whether an exclusive step is in `ready`. No two ever are.
+    has_exclusive: bool,
 }
 
 struct StepState {
@@ -122,7 +170,15 @@ impl<'a> ReadyQueue<'a> {
     pub(super) fn new(steps: &'a [Step]) -> Self {
         let states = steps.iter().map(|it| StepState { waits: it.waits, nanos: 0, path_nanos: 0 });
         let ready = Vec::with_capacity(steps.len());
-        Self { steps, states: states.collect(), ready, ready_nanos: 0, tasks: 0 }
+        Self {
+            steps,
+            states: states.collect(),
+            ready,
+            ready_nanos: 0,
+            tasks: 0,
+            caller_tasks: 0,
+            has_exclusive: false,
+        }
     }
 
     pub(super) fn set_cost(&mut self, step: usize, nanos: usize) {
@@ -145,11 +201,27 @@ impl<'a> ReadyQueue<'a> {
         let priority = |step: usize| (self.states[step].path_nanos, Reverse(step));
         let place = self.ready.partition_point(|&other| priority(other) < priority(step));
         self.ready.insert(place, step);
+        self.has_exclusive |= self.steps[step].is_exclusive;
         self.ready_nanos = self.ready_nanos.saturating_add(self.states[step].nanos);
     }
 
-    fn pop(&mut self) -> Option<usize> {
-        let step = self.ready.pop()?;
+    fn pop_portable(&mut self) -> Option<usize> {
+        self.pop(|step| !step.is_exclusive)
+    }
+
+    fn pop_towards_exclusive(&mut self) -> Option<usize> {
+        self.pop(|step| step.is_exclusive).or_else(|| self.pop(|step| step.leads_to_exclusive))
+    }
+
+    fn pop_for_caller(&mut self) -> Option<usize> {
+        self.pop_towards_exclusive().or_else(|| self.pop_portable())
+    }
+
+    /// Takes the next of the ready steps that are `wanted`.
+    fn pop(&mut self, wanted: impl Fn(&Step) -> bool) -> Option<usize> {
+        let place = self.ready.iter().rposition(|&step| wanted(&self.steps[step]))?;
+        let step = self.ready.remove(place);
+        self.has_exclusive &= !self.steps[step].is_exclusive;
         self.ready_nanos = self.ready_nanos.saturating_sub(self.states[step].nanos);
         Some(step)
     }

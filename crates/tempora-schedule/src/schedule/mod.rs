@@ -1,11 +1,12 @@
 //! The list of systems, and the calls that change and run it.
 //!
 //! Any change drops the [plan](crate::plan). The next run makes another, binds the host's resources
-//! to their slots, and hands the [`systems`] to [`run`]. [`compose`] joins schedules, and
+//! to their slots, and hands the [`systems`] to [`run`], which may [`fork`]. [`compose`] joins schedules, and
 //! [`send`] moves one between threads.
 
 mod compose;
 mod dispatch;
+mod fork;
 mod overlap;
 mod run;
 mod send;
@@ -13,7 +14,7 @@ mod systems;
 
 use hecs::World;
 
-use run::StageRunner;
+use run::{StageRunner, StageTiming};
 pub use send::SendSchedule;
 pub(crate) use send::{Packed, pack_all};
 pub(crate) use systems::Systems;
@@ -22,7 +23,7 @@ use crate::error::{BuildError, RunError};
 use crate::executor::Executor;
 use crate::hook::Hook;
 use crate::param::{Notice, RunContext};
-use crate::plan::Plan;
+use crate::plan::{EarlyStarts, Plan};
 use crate::profile::Profile;
 use crate::resources::{Loans, Resource, ResourceRegistry};
 use crate::states::State;
@@ -170,16 +171,18 @@ impl Schedule {
         Ok(())
     }
 
-    /// Lets a system start as soon as those that it waits for are done, and not only when the whole
-    /// wave before its own is. The default is off. A nested schedule has its own setting.
+    /// Lets any system start as soon as those that it waits for are done, and not only when the whole
+    /// wave before its own is. A nested schedule has its own setting.
     ///
     /// A wave still waits for commands to be applied, if it has a system with conditions, and if it
-    /// or the wave before has a pinned or exclusive system. The [plan](Self::plan) marks the others.
+    /// or the wave before has a pinned system or a nested schedule. The [plan](Self::plan) marks the
+    /// others.
     ///
     /// A run that succeeds has the same result either way. After a failure, those systems of the
-    /// overlapping waves that do not wait for a failed one still run, on any number of threads.
+    /// overlapping waves that do not wait for a failed one still run, on any number of threads. So by
+    /// default only an exclusive system starts early, beside those that touch no component.
     pub fn set_overlap(&mut self, overlap: bool) {
-        self.systems.waves_overlap = overlap;
+        self.systems.early_starts = if overlap { EarlyStarts::All } else { EarlyStarts::Exclusive };
         self.systems.plan = None;
     }
 
@@ -266,6 +269,7 @@ impl Schedule {
             host: RunContext { table, executor },
             can_fork: executor.threads() > 1,
             lacks_resources,
+            timing: StageTiming::default(),
             profile: self.profile.as_mut(),
             hook: self.hook.as_ref(),
         };
@@ -294,8 +298,7 @@ impl Schedule {
         self.hook = None;
     }
 
-    /// Times every system from now on, in place of any earlier profile. Until this is called, a
-    /// schedule reads no clock.
+    /// Times every system from now on, in place of any earlier profile.
     pub fn start_profile(&mut self, profile: Profile) {
         self.profile = Some(profile);
     }
@@ -303,15 +306,6 @@ impl Schedule {
     /// The profile so far, if one was started.
     pub fn profile(&self) -> Option<&Profile> {
         self.profile.as_ref()
-    }
-
-    /// Sets the [`cost`](IntoSystem::cost) of each system in the current [profile](Self::profile) to
-    /// its mean time, so that heavy ones overlap without hints. Results do not change. With no
-    /// profile, this does nothing.
-    pub fn use_measured_costs(&mut self) {
-        if let Some(profile) = &self.profile {
-            self.systems.use_measured_costs(profile);
-        }
     }
 
     /// Stops timing, and returns the profile if one was started.

@@ -9,7 +9,8 @@ use std::sync::Mutex;
 use fixedbitset::FixedBitSet;
 
 use super::dispatch::{ReadyQueue, dispatch};
-use super::run::{FirstFailure, StageRunner, pick};
+use super::fork::{Job, pick};
+use super::run::{FirstFailure, StageRunner};
 use crate::executor::lock;
 use crate::param::{Notice, RunContext};
 use crate::plan::Overlap;
@@ -22,12 +23,7 @@ enum Turn<'n> {
     Failed,
     /// The system is not due, and misses the events that have been sent by then.
     Skip(&'n mut (dyn Portable + Send)),
-    Call {
-        system: &'n mut (dyn Portable + Send),
-        name: &'n str,
-        nanos_per_row: usize,
-        report: &'n mut CallReport,
-    },
+    Call(Job<'n>),
 }
 
 impl StageRunner<'_, '_> {
@@ -76,10 +72,8 @@ impl StageRunner<'_, '_> {
             };
             let turn = match is_due {
                 Ok(true) => {
-                    queue.set_cost(step, node.estimate_nanos(self.world));
-                    let (name, nanos_per_row) = (&*node.system.name, node.system.nanos_per_row);
-                    let (system, report) = (node.system.callable.portable(), &mut node.report);
-                    system.map(|system| Turn::Call { system, name, nanos_per_row, report })
+                    queue.set_cost(step, self.estimate_nanos(node));
+                    Job::of(node).map(Turn::Call)
                 }
                 Ok(false) if node.misses_events() => {
                     node.system.callable.portable().map(Turn::Skip)
@@ -99,10 +93,11 @@ impl StageRunner<'_, '_> {
     }
 
     /// Takes the turn of each step on some thread.
-    fn share_turns(&self, queue: ReadyQueue<'_>, turns: &[Mutex<Turn<'_>>]) {
-        let (world, executor, observers) = (&*self.world, self.host.executor, self.observers());
+    fn share_turns(&mut self, queue: ReadyQueue<'_>, turns: &[Mutex<Turn<'_>>]) {
         let mut claims = self.host.table.shared.claim_all();
         let slots = claims.locks();
+        let fork = self.fork();
+        let executor = fork.executor;
         dispatch(executor, queue, &|step| {
             let table = ResourceTable { shared: Slots::Locks(&slots), pinned: Slots::Locks(&[]) };
             let host = RunContext { table, executor };
@@ -113,9 +108,9 @@ impl StageRunner<'_, '_> {
                     system.notify(&mut Notice::Skipped(&host.table));
                     true
                 }
-                Turn::Call { system, name, nanos_per_row, report } => {
-                    **report = observers.report(name, || system.call(world, &host, *nanos_per_row));
-                    report.fault.is_none()
+                Turn::Call(job) => {
+                    job.call(&fork, &host);
+                    job.report.fault.is_none()
                 }
             }
         });

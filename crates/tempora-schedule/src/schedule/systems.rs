@@ -2,10 +2,9 @@
 
 use crate::error::{BuildError, RunError};
 use crate::param::Notice;
-use crate::plan::Plan;
-use crate::profile::Profile;
+use crate::plan::{EarlyStarts, Plan};
 use crate::resources::{ResourceRegistry, ResourceTable};
-use crate::system::{Node, Sets, Stage, saturating_nanos};
+use crate::system::{Node, Sets, Stage};
 
 /// Systems with their stages, sets and plan. Resource slots are those of the outermost schedule.
 #[derive(Debug, Default)]
@@ -13,7 +12,7 @@ pub(crate) struct Systems {
     pub(super) nodes: Vec<Node>,
     pub(super) stages: Vec<Stage>,
     pub(super) sets: Sets,
-    pub(super) waves_overlap: bool,
+    pub(super) early_starts: EarlyStarts,
     pub(super) plan: Option<Plan>,
 }
 
@@ -23,9 +22,7 @@ impl Systems {
             Some(plan) => Ok(plan),
             none => {
                 let plan = none.insert(Plan::new(&mut self.nodes, &self.stages, &self.sets)?);
-                if self.waves_overlap {
-                    plan.join_waves(&self.nodes, &self.sets);
-                }
+                plan.join_waves(self.early_starts, &self.nodes, &self.sets);
                 Ok(plan)
             }
         }
@@ -37,18 +34,6 @@ impl Systems {
         self.sets.all.iter_mut().for_each(|set| set.conditions.declare(registry));
         self.nodes.iter_mut().for_each(|node| node.declare(registry, next_id));
         self.plan = None;
-    }
-
-    pub(super) fn use_measured_costs(&mut self, profile: &Profile) {
-        for Node { system, id, .. } in &mut self.nodes {
-            // The cost per row stays, since it sets the batches that a system's results may follow.
-            if let Some(timing) = profile.timing_of(*id) {
-                system.nanos = saturating_nanos(timing.mean());
-            }
-            if let Some(nested) = &mut system.nested {
-                nested.use_measured_costs(profile);
-            }
-        }
     }
 
     /// Fails if a system that is sure to be called lacks a resource.

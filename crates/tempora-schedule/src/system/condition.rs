@@ -77,7 +77,7 @@ impl Conditions {
         host: &RunContext<'_, '_>,
     ) -> Result<bool, CallError> {
         for function in &mut self.functions {
-            if function.call(WorldRef::Unique(world), host, DEFAULT_NANOS_PER_ROW)? == 0 {
+            if function.call(Some(WorldRef::Unique(world)), host, DEFAULT_NANOS_PER_ROW)? == 0 {
                 return Ok(false);
             }
         }

@@ -2,8 +2,6 @@
 
 use std::error::Error;
 
-use hecs::World;
-
 use crate::access::Access;
 use crate::error::{CallError, Cause, catch};
 use crate::param::{CallContext, Notice, Param, RunContext, WorldRef};
@@ -64,10 +62,22 @@ for_each_tuple!(system_fn);
 /// What a system may return: `()`, or a `Result<(), E>` whose error converts into a boxed
 /// [`Error`], as strings and `anyhow` errors do too. This trait is sealed.
 #[diagnostic::on_unimplemented(message = "a system returns `()` or `Result<(), E>`, not `{Self}`")]
-pub trait SystemOutput: IntoCallResult {}
+pub trait SystemOutput: IntoCallResult {
+    #[doc(hidden)]
+    fn into_result(self) -> Result<(), Box<dyn Error + Send + Sync>>;
+}
 
-impl SystemOutput for () {}
-impl<E: Into<Box<dyn Error + Send + Sync>>> SystemOutput for Result<(), E> {}
+impl SystemOutput for () {
+    fn into_result(self) -> Result<(), Box<dyn Error + Send + Sync>> {
+        Ok(())
+    }
+}
+
+impl<E: Into<Box<dyn Error + Send + Sync>>> SystemOutput for Result<(), E> {
+    fn into_result(self) -> Result<(), Box<dyn Error + Send + Sync>> {
+        self.map_err(Into::into)
+    }
+}
 
 /// What the count of a [repeated](crate::Schedule::repeated) schedule may return: `u32`, or a
 /// `Result<u32, E>` with an error as for [`SystemOutput`]. This trait is sealed.
@@ -121,7 +131,7 @@ pub(crate) trait Callable {
     /// Calls the function on the thread that owns the schedule.
     fn call(
         &mut self,
-        world: WorldRef<'_>,
+        world: Option<WorldRef<'_>>,
         host: &RunContext<'_, '_>,
         nanos_per_row: usize,
     ) -> CallResult;
@@ -139,7 +149,7 @@ pub(crate) trait Callable {
 pub(crate) trait Portable {
     fn call(
         &mut self,
-        world: &World,
+        world: Option<WorldRef<'_>>,
         host: &RunContext<'_, '_>,
         nanos_per_row: usize,
     ) -> CallResult;
@@ -158,13 +168,13 @@ impl<F: SystemFn<M, Output: IntoCallResult>, M> Body<F, M> {
     fn call_with(
         &mut self,
         cache: Option<&mut <F::Params as Param>::Cache>,
-        world: WorldRef<'_>,
+        world: Option<WorldRef<'_>>,
         host: &RunContext<'_, '_>,
         nanos_per_row: usize,
     ) -> CallResult {
         let mut guard = F::Params::lock(&self.state, &host.table)?;
         let mut context = CallContext {
-            world: Some(world),
+            world,
             executor: host.executor,
             nanos_per_row,
             has_one_query: F::Params::QUERIES == 1,
@@ -177,11 +187,11 @@ impl<F: SystemFn<M, Output: IntoCallResult>, M> Body<F, M> {
 impl<F: SystemFn<M, Output: IntoCallResult>, M> Portable for Body<F, M> {
     fn call(
         &mut self,
-        world: &World,
+        world: Option<WorldRef<'_>>,
         host: &RunContext<'_, '_>,
         nanos_per_row: usize,
     ) -> CallResult {
-        catch(|| self.call_with(None, WorldRef::Shared(world), host, nanos_per_row))
+        catch(|| self.call_with(None, world, host, nanos_per_row))
     }
 
     fn notify(&mut self, notice: &mut Notice<'_, '_>) {
@@ -239,7 +249,7 @@ impl<F: SystemFn<M, Output: IntoCallResult>, M> Callable for Function<F, M> {
 
     fn call(
         &mut self,
-        world: WorldRef<'_>,
+        world: Option<WorldRef<'_>>,
         host: &RunContext<'_, '_>,
         nanos_per_row: usize,
     ) -> CallResult {

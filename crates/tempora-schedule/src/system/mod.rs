@@ -2,10 +2,11 @@
 //!
 //! [`function`] erases a function's types, and a [`System`] adds what the host says of it: a
 //! [`label`] to run before or after, a [`condition`], a [`stage`], a [`set`]. In a schedule it
-//! becomes a [`node`], which also knows what it touches.
+//! becomes a [`node`], which also knows what it touches and has a [`cost`].
 
 mod chain;
 mod condition;
+mod cost;
 mod function;
 mod label;
 mod node;
@@ -20,6 +21,7 @@ use std::time::Duration;
 pub use chain::Chain;
 pub use condition::Condition;
 pub(crate) use condition::Conditions;
+pub(crate) use cost::Stopwatch;
 pub(crate) use function::{CallResult, Callable, Portable, Seal};
 pub use function::{RunCount, SystemFn, SystemOutput};
 use function::{for_any_thread, for_this_thread};
@@ -98,6 +100,14 @@ impl System {
             nested: nested.map(|unpack| Box::new(unpack())),
             ..self
         }))
+    }
+
+    /// Takes the name of `function`, and answers to it as a label. Only Tempora's crates use this.
+    #[doc(hidden)]
+    #[track_caller]
+    pub fn in_place_of<F: SystemFn<M>, M>(self, _function: F) -> Self {
+        let function = TypeInfo::of::<F>();
+        Self { name: function.function_name().into(), function: function.id, ..self }
     }
 
     /// The name in labels, plans, errors and profiles.
@@ -244,9 +254,9 @@ pub trait IntoSystem<Marker>: Sized {
 
     /// Says roughly how long one call takes, apart from the rows of its queries. The default is 0.
     ///
-    /// Costs decide whether work is worth other threads, and never change a result. A system that
-    /// is heavy without walking many entities needs this to overlap with others, or else a
-    /// [measured](crate::Schedule::use_measured_costs) cost.
+    /// Costs decide whether work is worth other threads, and never change a result. Systems are
+    /// [timed](crate::Executor::now), so this serves one that is heavy only now and then, or an
+    /// executor with no clock.
     #[track_caller]
     fn cost(self, cost: Duration) -> System {
         System { nanos: saturating_nanos(cost), ..self.into_system() }

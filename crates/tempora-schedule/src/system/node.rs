@@ -1,12 +1,13 @@
 //! A system as a member of a schedule.
 
-use hecs::{Archetype, World};
+use hecs::World;
 
+use super::cost::{MeasuredCost, RowCounter};
 use super::{Set, Sets, System};
 use crate::access::{Access, Borrow};
 use crate::error::{BuildError, CallError, RunError, catch};
 use crate::names::TypeInfo;
-use crate::param::{CommandTarget, Notice, RunContext};
+use crate::param::{CommandTarget, Notice, ResourceTarget, RunContext};
 use crate::profile::CallSpan;
 use crate::resources::{ResourceRegistry, ResourceTable};
 use crate::schedule::Packed;
@@ -28,10 +29,12 @@ pub(crate) struct Node {
     pub(crate) access: Access,
     /// A type that the system's own parameters cannot all borrow, kept for the plan to report.
     self_conflict: Option<TypeInfo>,
-    pub(crate) pinned: bool,
     pub(crate) enabled: bool,
+    /// Whether it has no conditions and no nested schedule, as of the latest plan.
+    pub(crate) is_plain: bool,
     /// How its forked call went, until the calling thread takes that up.
     pub(crate) report: CallReport,
+    pub(crate) measured: MeasuredCost,
     rows: RowCounter,
 }
 
@@ -39,6 +42,7 @@ pub(crate) struct Node {
 pub(crate) struct CallReport {
     pub(crate) fault: Option<CallError>,
     pub(crate) span: Option<CallSpan>,
+    pub(crate) nanos: Option<usize>,
 }
 
 impl Node {
@@ -53,9 +57,10 @@ impl Node {
             own_access: Access::default(),
             access: Access::default(),
             self_conflict: None,
-            pinned: false,
             enabled: true,
+            is_plain: false,
             report: CallReport::default(),
+            measured: MeasuredCost::default(),
             rows: RowCounter::default(),
         }
     }
@@ -67,14 +72,14 @@ impl Node {
         let system = &mut self.system;
         let mut access = system.callable.declare(registry);
         self.self_conflict = access.self_conflict();
-        self.pinned = system.callable.portable().is_none() || access.has_pinned_resource();
+        access.is_pinned = system.callable.portable().is_none() || access.has_pinned_resource();
         let queries = access.queries.iter().filter_map(|query| query.walks).collect();
-        self.rows = RowCounter { queries, ..RowCounter::default() };
+        self.rows = RowCounter::new(queries);
         system.conditions.declare(registry);
         system.conditions.add_to(&mut access);
         if let Some(nested) = &mut system.nested {
             nested.declare(registry, next_id);
-            // Being exclusive covers all that the nested systems borrow.
+            access.runs_alone = true;
             access.world.push(Borrow::write::<World>());
             access.reads_events = true;
         }
@@ -88,6 +93,7 @@ impl Node {
         self.sets = found.collect::<Result<_, _>>()?;
         self.access.clone_from(&self.own_access);
         self.sets.iter().for_each(|&set| sets.all[set].conditions.add_to(&mut self.access));
+        self.is_plain = !self.has_conditions(&sets.all) && self.system.nested.is_none();
         Ok(())
     }
 
@@ -132,11 +138,11 @@ impl Node {
         checked.map_err(|fault| fault.in_system(self.name()))
     }
 
-    /// A rough cost of one call, found without a clock.
+    /// A rough cost of one call. One that has never been timed costs at least `unknown`.
     #[inline]
-    pub(crate) fn estimate_nanos(&mut self, world: &World) -> usize {
-        let rows = self.rows.count(world);
-        rows.saturating_mul(self.system.nanos_per_row).saturating_add(self.system.nanos)
+    pub(crate) fn estimate_nanos(&mut self, world: &World, unknown: usize) -> usize {
+        let of_rows = self.rows.count(world).saturating_mul(self.system.nanos_per_row);
+        of_rows.saturating_add(self.system.nanos).max(self.measured.or(unknown))
     }
 
     /// Whether the system is to be called now. If not, its turn is over.
@@ -153,6 +159,7 @@ impl Node {
         }
         is_due = is_due && self.system.conditions.hold(world, host)?;
         if !is_due {
+            self.measured.note_skip();
             self.notify_readers(&mut Notice::Skipped(&host.table));
         }
         Ok(is_due)
@@ -172,10 +179,21 @@ impl Node {
         }
     }
 
-    pub(crate) fn apply_commands(&mut self, world: &mut World) -> Result<(), CallError> {
+    /// Commands for resources go last, so that they find the entities that the system has spawned.
+    pub(crate) fn apply_commands(
+        &mut self,
+        world: &mut World,
+        table: &ResourceTable<'_>,
+    ) -> Result<(), CallError> {
         catch(|| {
-            self.system.callable.notify(&mut Notice::Commands(CommandTarget(world)));
-            Ok(())
+            let System { callable, name, .. } = &mut self.system;
+            callable.notify(&mut Notice::Commands(CommandTarget(world)));
+            let mut outcome = Ok(());
+            if !self.access.commanded.is_empty() {
+                let target = ResourceTarget { world, table, system: name, outcome: &mut outcome };
+                callable.notify(&mut Notice::ResourceCommands(target));
+            }
+            outcome
         })
     }
 
@@ -184,38 +202,5 @@ impl Node {
     pub(crate) fn fail(&mut self, fault: CallError) -> RunError {
         self.system.callable.notify(&mut Notice::Failed);
         fault.in_system(self.name())
-    }
-}
-
-/// Counts the rows of a system's queries without asking hecs to match them each run.
-///
-/// Archetypes are only ever added, so their number says when to match again. Another world with
-/// the same number can spoil an estimate, but never a result.
-#[derive(Debug, Default)]
-struct RowCounter {
-    queries: Vec<fn(&Archetype) -> bool>,
-    archetypes_seen: usize,
-    /// An archetype's index, once for each query that matches it.
-    matches: Vec<usize>,
-}
-
-impl RowCounter {
-    #[inline]
-    fn count(&mut self, world: &World) -> usize {
-        if self.archetypes_seen != world.archetypes().len() {
-            self.match_again(world);
-        }
-        let archetypes = self.matches.iter().filter_map(|&index| world.archetypes().nth(index));
-        archetypes.map(|archetype| archetype.len() as usize).sum()
-    }
-
-    #[cold]
-    fn match_again(&mut self, world: &World) {
-        self.archetypes_seen = world.archetypes().len();
-        self.matches.clear();
-        for (index, archetype) in world.archetypes().enumerate() {
-            let matching = self.queries.iter().filter(|matches| matches(archetype));
-            self.matches.extend(matching.map(|_| index));
-        }
     }
 }

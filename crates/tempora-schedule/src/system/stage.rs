@@ -28,6 +28,8 @@ pub struct Stage {
     pub(crate) before: Option<String>,
     pub(crate) conditions: Conditions,
     pub(crate) kind: StageKind,
+    /// Whether its last run was too short for its systems to be worth timing.
+    pub(crate) was_brief: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -48,6 +50,7 @@ impl Stage {
             before: None,
             conditions: Conditions::default(),
             kind: StageKind::Named,
+            was_brief: false,
         }
     }
 

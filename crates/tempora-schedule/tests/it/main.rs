@@ -2,7 +2,9 @@
 
 mod batches;
 mod compose;
+mod costs;
 mod events;
+mod exclusive;
 mod executors;
 mod failures;
 mod fixed;

@@ -1,12 +1,9 @@
-use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 use fastrand::Rng;
 use hecs::World;
 use tempora_schedule::{
-    Commands, Executor, IntoSystem, Profile, Resources, Schedule, Serial, Set, System, if_present,
-    pinned,
+    Commands, Executor, IntoSystem, Resources, Schedule, Serial, Set, System, if_present, pinned,
 };
 
 use crate::support::{HEAVY, Meeting, NeverForks, executors};
@@ -86,8 +83,9 @@ fn the_plan_marks_the_waves_that_start_early() {
         idle(""),
     ];
     for (wave, system) in (1..).zip(systems) {
-        for system in [system, idle("")] {
-            schedule.add(system.named(wave.to_string()).after(if_present((wave - 1).to_string())));
+        for (chain, system) in [("a", system), ("b", idle(""))] {
+            let earlier = if_present(format!("{chain}{}", wave - 1));
+            schedule.add(system.named(format!("{chain}{wave}")).after(earlier));
         }
     }
     let text = schedule.plan().unwrap().to_string();
@@ -158,26 +156,5 @@ fn a_condition_that_fails_stops_what_waits_for_its_system() {
         let loans = resources.lend_mut(&mut stopped).lend_mut(&mut free);
         let error = schedule.run(&mut World::new(), loans, &executor).unwrap_err();
         assert_eq!((error.system(), stopped, free), (Some("guarded"), 0, 1));
-    }
-}
-
-#[test]
-fn measured_costs_make_systems_overlap_without_hints() {
-    fn slow(now: &Arc<AtomicU64>, meeting: &Meeting) {
-        now.fetch_add(1, SeqCst);
-        meeting.attend();
-    }
-    for executor in executors(2) {
-        let (mut inner, mut schedule) = (Schedule::new(), Schedule::new());
-        inner.add(slow).add(slow);
-        let (now, mut resources) = (Arc::new(AtomicU64::new(0)), Resources::new());
-        resources.insert(Arc::clone(&now));
-        let profile = Profile::with_clock(move || Duration::from_millis(now.load(SeqCst)));
-        schedule.add(inner.nested("inner")).start_profile(profile);
-        schedule.run(&mut World::new(), resources.lend(&Meeting::of(0)), &NeverForks).unwrap();
-
-        schedule.use_measured_costs();
-        schedule.take_profile();
-        schedule.run(&mut World::new(), resources.lend(&Meeting::of(2)), &executor).unwrap();
     }
 }

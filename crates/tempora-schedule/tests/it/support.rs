@@ -2,7 +2,7 @@
 
 use std::sync::{Condvar, Mutex};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use hecs::World;
 use tempora_schedule::{Executor, IntoSystem, Resources, Schedule, Serial, System};
@@ -54,7 +54,7 @@ impl Executor for ScopedThreads {
     }
 }
 
-/// Claims many threads, and fails the test if it is asked for one.
+/// Claims many threads, and fails the test if it is asked for one. It has no clock.
 pub(crate) struct NeverForks;
 
 impl Executor for NeverForks {
@@ -64,6 +64,10 @@ impl Executor for NeverForks {
 
     fn run(&self, _: usize, _: &(dyn Fn(usize) + Sync)) {
         panic!("small work was handed to the executor");
+    }
+
+    fn now(&self) -> Option<Instant> {
+        None
     }
 }
 
