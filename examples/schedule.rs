@@ -6,12 +6,12 @@
 
 use std::sync::Arc;
 
+use tempora::Path;
 use tempora::hecs::With;
 use tempora::prelude::*;
 use tempora::schedule::{EventReader, EventWriter, IntoSystem, Query, Rayon, Resources, Schedule};
-use tempora::systems::{self, Delta};
+use tempora::systems::{self, Animate, Delta};
 use tempora::window::{BoxError, Stage};
-use tempora::{Path, TweenError};
 use tempora_examples::palette::{BLUE, GOLD, GREEN, GREY};
 use tempora_examples::{Art, Demo, hud};
 
@@ -59,16 +59,15 @@ fn catch(
 
 fn flinch(
     caught: EventReader<Caught>,
-    (anim, world): (&mut Animations, &mut World),
+    mut stars: Query<With<Entity, &Star>>,
+    mut animate: Animate,
     score: &mut Score,
-) -> Result<(), TweenError> {
-    if !caught.is_empty() {
-        score.0 += caught.len();
-        let stars: Vec<_> = world.query_mut::<With<Entity, &Star>>().into_iter().collect();
-        let swell = Tween::from_to(stars, Transform::SCALE, Vec2::splat(2.), Vec2::ONE, ms(300));
-        anim.start_each(world, swell.ease(Ease::CubicOut))?;
+) {
+    score.0 += caught.len();
+    for star in stars.iter().filter(|_| !caught.is_empty()) {
+        let swell = Tween::from_to(star, Transform::SCALE, Vec2::splat(2.), Vec2::ONE, ms(300));
+        animate.start(swell.ease(Ease::CubicOut));
     }
-    Ok(())
 }
 
 fn main() -> Result<(), BoxError> {

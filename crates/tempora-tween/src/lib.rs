@@ -56,7 +56,10 @@ pub use tween::{Stagger, StaggerOrigin, Tween, TweenControl};
 pub mod internal {
     pub use inventory::submit;
 
-    pub use crate::engine::{TweenSnapshot, marker_of};
+    pub use crate::engine::{
+        TweenSnapshot, marker_of, needs_whole_world, raise_marker, reserve_timeline, reserve_tween,
+        start_reserved_timeline, step_shared, with_reserved_tween,
+    };
     pub use crate::field::{DeclaredField, Getters, Lens, add_component, component_of};
     pub use crate::save::{SavedEase, SavedTweens};
 }

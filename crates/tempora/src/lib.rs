@@ -29,13 +29,14 @@
 //!
 //! Each name in those modules is also at the root, so `tempora::Tween` is `tempora::tweens::Tween`.
 //!
-//! | Feature (all on by default) | Adds |
+//! | Feature (all on by default, but for `tracing`) | Adds |
 //! |---|---|
 //! | `rayon` | Batches on rayon's threads |
 //! | `assets` | Sprite sheet importers and scene files |
 //! | `image-formats` | JPEG, GIF and WebP for those, as well as PNG |
 //! | `wgpu` | The GPU renderer |
 //! | `window` | A ready window and loop, with `assets` and `wgpu` |
+//! | `tracing` | A span around each call of a system in a schedule |
 
 #![forbid(unsafe_code)]
 

@@ -2,11 +2,14 @@
 //!
 //! [`Tweens`] owns the `state`. Each call checks the world's `marker`, and then works in a `session`.
 //! A `step` runs chains on one thread, and then a `page_step` for each page on all of them, which
-//! starts with `waking` what has come to a boundary.
+//! starts with `waking` what has come to a boundary. For a host's schedule there are `reserved`
+//! handles, and a `shared_step`.
 
 mod marker;
 mod page_step;
+mod reserved;
 mod session;
+mod shared_step;
 mod snapshot;
 mod state;
 mod step;
@@ -14,7 +17,9 @@ mod waking;
 
 use hecs::{Entity, World};
 use marker::{Fate, WorldMarker};
+pub use reserved::{reserve_timeline, reserve_tween, start_reserved_timeline, with_reserved_tween};
 pub(crate) use session::Session;
+pub use shared_step::{needs_whole_world, raise_marker, step_shared};
 pub use snapshot::{TweenSnapshot, marker_of};
 pub(crate) use state::{State, find_tween};
 use step::Scratch;
@@ -225,13 +230,8 @@ impl Tweens {
         playback: impl Into<Playback>,
     ) -> Result<TimelineId, TweenError> {
         let mut player = Player::new(playback.into(), clocks)?;
-        Ok(self.open(world, clocks, |session| {
-            player.id.serial = session.state.next_serial();
-            let lives = |session: &Session<'_>, target| session.world.contains(target);
-            let id = add_player(session, player, &Readings::default(), lives);
-            edit_player(session, id, |player, clocks, _| (player.show_unless_paused(clocks), ()));
-            id
-        }))
+        player.id.serial = self.state.next_serial();
+        Ok(self.start_player(world, clocks, player))
     }
 
     /// The controls of a playing timeline.
@@ -328,6 +328,15 @@ impl Tweens {
             self.marker = (!is_idle).then(|| WorldMarker::spawn(world));
         }
         result
+    }
+
+    fn start_player(&mut self, world: &mut World, clocks: &Clocks, player: Player) -> TimelineId {
+        self.open(world, clocks, |session| {
+            let lives = |session: &Session<'_>, target| session.access.contains(target);
+            let id = add_player(session, player, &Readings::default(), lives);
+            edit_player(session, id, |player, clocks, _| (player.show_unless_paused(clocks), ()));
+            id
+        })
     }
 
     /// Why everything that plays is lost, if it is.

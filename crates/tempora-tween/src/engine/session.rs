@@ -13,9 +13,35 @@ use crate::tween::{self, OpenTween};
 
 pub(crate) struct Session<'a> {
     pub(crate) state: &'a mut State,
-    pub(crate) world: &'a mut World,
+    pub(crate) access: Access<'a>,
     pub(crate) clocks: &'a Clocks,
     pub(crate) when: When,
+}
+
+impl Access<'_> {
+    #[inline]
+    fn reborrow(&mut self) -> Access<'_> {
+        match self {
+            Self::World(world) => Access::World(world),
+            Self::Range(writer) => Access::Range(writer.reborrow()),
+        }
+    }
+
+    /// Whether it reaches every entity, as a session's does.
+    #[inline]
+    pub(crate) fn is_whole(&self) -> bool {
+        match self {
+            Self::World(_) => true,
+            Self::Range(writer) => writer.is_whole(),
+        }
+    }
+
+    pub(super) fn world(&self) -> &World {
+        match self {
+            Self::World(world) => world,
+            Self::Range(writer) => writer.world(),
+        }
+    }
 }
 
 impl<'a> Session<'a> {
@@ -25,14 +51,14 @@ impl<'a> Session<'a> {
         world: &'a mut World,
         clocks: &'a Clocks,
     ) -> Self {
-        Self { state, world, clocks, when: When::BetweenSteps }
+        Self { state, access: Access::World(world), clocks, when: When::BetweenSteps }
     }
 
     #[inline]
     pub(crate) fn page(&mut self, index: u32) -> PageMut<'_> {
         let missed_a_step = self.when != When::BetweenSteps && self.missed_a_step();
         let State { pages, fields, output, .. } = self.state;
-        let (page, access) = (&mut pages[index as usize], Access::World(self.world));
+        let (page, access) = (&mut pages[index as usize], self.access.reborrow());
         PageMut {
             page,
             access,

@@ -49,14 +49,20 @@ impl State {
         self.pages.iter().flat_map(|page| page.players.iter().map(|(_, player)| player))
     }
 
-    /// `id`, with the place that it has now if it is from before a load.
+    /// `id`, with the place that it has now if it was reserved, or is from before a load.
     #[inline]
     pub(crate) fn locate(&self, id: TweenId) -> TweenId {
-        if self.tween(id).is_some() { id } else { id.redirected(&self.directory) }
+        if self.tween(id).is_some() {
+            return id;
+        }
+        self.find_reserved(id).unwrap_or_else(|| id.redirected(&self.directory))
     }
 
     pub(crate) fn locate_timeline(&self, id: TimelineId) -> TimelineId {
-        if self.player(id).is_some() { id } else { id.redirected(&self.directory) }
+        if self.player(id).is_some() {
+            return id;
+        }
+        self.find_reserved_timeline(id).unwrap_or_else(|| id.redirected(&self.directory))
     }
 
     pub(crate) fn add_pages_through(&mut self, index: u32) {

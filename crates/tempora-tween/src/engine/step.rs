@@ -8,7 +8,7 @@ use tempora_core::{Clocks, Simd};
 use tempora_schedule::{Executor, for_each_batch};
 
 use super::page_step::{self, Buffers, StepPlan};
-use super::{Session, State, Tweens};
+use super::{Session, State, Tweens, raise_marker};
 use crate::event::{TimelineEvent, TweenEvent};
 use crate::field::{Access, Columns, PAGE_SIZE};
 use crate::output::Output;
@@ -42,17 +42,20 @@ impl Tweens {
     ///
     /// Call it once after each [`Clocks::advance`].
     pub fn step(&mut self, world: &mut World, clocks: &Clocks, executor: &dyn Executor) {
-        let (mut scratch, simd) = (std::mem::take(&mut self.scratch), self.simd);
+        let (scratch, simd) = (std::mem::take(&mut self.scratch), self.simd);
         self.open(world, clocks, |session| {
             session.when = When::StepEnd;
             Chains::step(session);
             step_pages(session, simd, &scratch, executor);
             session.when = When::BetweenSteps;
-            while let Some((timeline, channel)) = session.state.output.spent_channels.pop() {
-                session.remove_channel(timeline, channel);
-            }
+            remove_spent_channels(session);
         });
-        self.marker.iter_mut().for_each(|marker| marker.raise_generation(world));
+        raise_marker(self, world);
+        self.end_step(scratch, clocks);
+    }
+
+    /// Publishes the step's events, and takes `scratch` back.
+    pub(super) fn end_step(&mut self, mut scratch: Scratch, clocks: &Clocks) {
         self.state.steps += 1;
         self.state.stepped_to = clocks.host_now();
 
@@ -104,7 +107,18 @@ fn trim<T>(buffer: &mut Vec<T>, needed: usize) {
     }
 }
 
-fn step_pages(session: &mut Session<'_>, simd: Simd, scratch: &Scratch, executor: &dyn Executor) {
+pub(super) fn remove_spent_channels(session: &mut Session<'_>) {
+    while let Some((timeline, channel)) = session.state.output.spent_channels.pop() {
+        session.remove_channel(timeline, channel);
+    }
+}
+
+pub(super) fn step_pages(
+    session: &mut Session<'_>,
+    simd: Simd,
+    scratch: &Scratch,
+    executor: &dyn Executor,
+) {
     let reads_goals = session.state.pages.iter().any(|page| page.following > 0);
     let plan = StepPlan { simd, number: session.state.steps, reads_goals };
     for_each_page(session, scratch, executor, &|page, buffers| {
@@ -141,7 +155,7 @@ fn for_each_page(
         });
         (component.accessor().column_borrower(), written.map(|(_, track)| track.len()).sum())
     });
-    let mut columns = Columns::new(session.world, borrowers);
+    let mut columns = Columns::new(session.access.world(), borrowers);
     let batches = pages.chunks_mut(per_batch).zip(columns.writers((per_batch * PAGE_SIZE) as u64));
     let shared = Mutex::new(&mut *output);
     let relieve =
@@ -169,7 +183,7 @@ fn read_goals(session: &mut Session<'_>, executor: &dyn Executor) {
     for (key, _) in pages.iter().flat_map(|page| page.lanes.iter()) {
         if let Pass::Following(goal) = key.pass {
             readers[usize::from(goal.0)]
-                .get_or_insert_with(|| fields[goal].accessor().reader(session.world));
+                .get_or_insert_with(|| fields[goal].accessor().reader(session.access.world()));
         }
     }
     let nanos = pages.iter().map(|page| page.following * NANOS_PER_GOAL).sum();

@@ -8,7 +8,7 @@
 //!
 //! # Invariant
 //!
-//! [`Columns`] holds the world, and hecs's unique borrow of each component type, for as long as it
+//! [`Columns`] borrows the world, and holds hecs's unique borrow of each component type, for as long as it
 //! lives. The [`IdRangeWriter`]s that exist at one time have disjoint ranges of ids, each hands out
 //! components only for ids in its own range, and those references borrow the writer mutably. So no
 //! component is ever referred to twice. One in a stretch is reached only through the stretch's
@@ -157,6 +157,8 @@ impl<'w> Column<'w> {
     }
 }
 
+const ALL_IDS: Range<u64> = 0..u64::MAX;
+
 /// Every component type that a step may write.
 pub(crate) struct Columns<'w> {
     world: &'w World,
@@ -165,12 +167,13 @@ pub(crate) struct Columns<'w> {
 
 impl<'w> Columns<'w> {
     /// Borrows each type, for about as many writes as is given with it.
-    pub(crate) fn new(
-        world: &'w mut World,
-        types: impl Iterator<Item = (Borrower, usize)>,
-    ) -> Self {
-        let world = &*world;
+    pub(crate) fn new(world: &'w World, types: impl Iterator<Item = (Borrower, usize)>) -> Self {
         Self { world, columns: types.map(|(borrow, writes)| borrow(world, writes)).collect() }
+    }
+
+    /// The one writer of every id.
+    pub(crate) fn whole(&mut self) -> IdRangeWriter<'_> {
+        IdRangeWriter { world: self.world, columns: &self.columns, ids: ALL_IDS }
     }
 
     /// Writers of `ids` consecutive ids each, starting from zero and never running out.
@@ -194,6 +197,14 @@ impl IdRangeWriter<'_> {
     #[inline]
     pub(crate) fn reborrow(&mut self) -> IdRangeWriter<'_> {
         IdRangeWriter { world: self.world, columns: self.columns, ids: self.ids.clone() }
+    }
+
+    pub(crate) fn is_whole(&self) -> bool {
+        self.ids == ALL_IDS
+    }
+
+    pub(crate) fn world(&self) -> &World {
+        self.world
     }
 
     #[inline]
@@ -374,7 +385,7 @@ mod tests {
         let mut world = World::new();
         let entities: Vec<_> = (0..4_u32).map(|n| world.spawn((n, 0_u8))).collect();
         let mut columns =
-            Columns::new(&mut world, [(Column::borrow::<u32> as Borrower, 4)].into_iter());
+            Columns::new(&world, [(Column::borrow::<u32> as Borrower, 4)].into_iter());
         let mut second = columns.writers(2).nth(1).unwrap();
         let seen = entities.iter().map(|&e| second.components::<u32>()?.get(e).copied());
         assert_eq!(seen.collect::<Vec<_>>(), [None, None, Some(2), Some(3)]);

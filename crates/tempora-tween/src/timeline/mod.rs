@@ -160,6 +160,13 @@ pub struct Playback {
 }
 
 impl Playback {
+    pub(crate) fn first_target(&self) -> Option<Entity> {
+        match *self.timeline.0.targets.first()? {
+            Target::Entity(entity) => Some(entity),
+            Target::Slot(slot) => self.slots.get(usize::from(slot.0)).copied(),
+        }
+    }
+
     /// Begins this far in, without firing the calls before.
     pub fn offset(self, offset: Time) -> Self {
         Self { offset, ..self }

@@ -176,7 +176,7 @@ impl Player {
     }
 
     /// The ring of the player with this serial, which is swept in the step with this number.
-    pub(super) fn ring_of(number: u64) -> u16 {
+    pub(crate) fn ring_of(number: u64) -> u16 {
         (number % u64::from(SWEEP_STEPS)) as u16
     }
 

@@ -19,7 +19,9 @@ pub(crate) fn add_player(
     readings: &Readings,
     lives: impl Fn(&Session<'_>, Entity) -> bool,
 ) -> TimelineId {
-    let page = player.targets().find(|&target| lives(session, target)).map_or(0, page_of);
+    let page = player.id.reserved_page().unwrap_or_else(|| {
+        player.targets().find(|&target| lives(session, target)).map_or(0, page_of)
+    });
     session.state.add_pages_through(page);
     let slot = session.state.pages[page as usize]
         .players
@@ -56,7 +58,7 @@ pub(crate) fn drop_targets(session: &mut Session<'_>, entities: &[Entity]) {
     let players = session.state.players().filter(|player| player.targets().any(is_leaving));
     for id in Vec::from_iter(players.map(|player| player.id)) {
         let Some(mut player) = take_player(session, id) else { continue };
-        if player.targets().any(|target| !is_leaving(target) && session.world.contains(target)) {
+        if player.targets().any(|target| !is_leaving(target) && session.access.contains(target)) {
             let leaving = player.targets().filter(|&target| is_leaving(target));
             player.dropped = leaving.chain(player.dropped.iter().copied()).collect();
             player.dropped.sort_unstable();
@@ -83,7 +85,9 @@ pub(super) fn extend_player(
     };
     remove_channels(session, &mut player);
     player.timeline = timeline;
-    add_channels(session, &mut player, &readings, |session, target| session.world.contains(target));
+    add_channels(session, &mut player, &readings, |session, target| {
+        session.access.contains(target)
+    });
     let show = player.show_additions(session.clocks);
     put_player(session, player, show);
     Ok(())

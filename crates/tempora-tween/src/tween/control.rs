@@ -10,7 +10,7 @@ use super::{Chains, Flags, OpenTween, Phase, TweenState, aim_spring, current, ha
 use crate::engine::{State, Tweens, find_tween};
 use crate::error::{TweenError, span};
 use crate::event::{Heading, TweenId};
-use crate::field::{Access, Raw, Tweenable, ValueKind};
+use crate::field::{Raw, Tweenable, ValueKind};
 
 /// The controls of one tween, from [`Tweens::control`].
 ///
@@ -39,7 +39,7 @@ impl<'a> TweenControl<'a> {
             let state = page.tween(id)?;
             let target = page.entity(state.local_id);
             // Asking is one of the ways that a tween notices a lost target.
-            if has_target(&session.state.fields, &mut Access::World(session.world), state, target) {
+            if has_target(&session.state.fields, &mut session.access, state, target) {
                 return Some(target);
             }
             session.edit(id, |tween| tween.lose_target());

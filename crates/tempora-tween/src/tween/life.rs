@@ -123,7 +123,8 @@ impl<'p, 'a> OpenTween<'p, 'a> {
     #[inline]
     fn read_goal(&mut self) {
         if let Some((entity, field)) = self.state.goal()
-            && let access @ Access::World(_) = &mut self.page.access
+            && let access = &mut self.page.access
+            && access.is_whole()
             && let Motion::To(goal) = &mut self.state.first_field.motion
         {
             let field = self.page.fields[field];

@@ -10,7 +10,7 @@ use super::schedule::{address, track_key};
 use super::{FieldState, Flags, Phase, Tween, TweenState};
 use crate::engine::{Session, State};
 use crate::event::{TweenEvent, TweenEventKind, TweenId};
-use crate::field::{Access, ValueKind};
+use crate::field::ValueKind;
 use crate::motion::{Curve, Direction, FieldMotion, Motion, Turn};
 use crate::slab::End;
 use crate::storage::{
@@ -39,7 +39,7 @@ pub(crate) fn start_line(session: &mut Session<'_>, tween: &Tween) -> Option<Twe
         page.entities.prefetch(local_id_of(target));
         page.tweens.prefetch_vacancy(local_id_of(target));
     }
-    let found = field.read(&mut Access::World(session.world), target)?;
+    let found = field.read(&mut session.access, target)?;
     let from = start.unwrap_or(found);
     if !(mixer.kind.is_usable(from) && mixer.kind.is_usable(to)) {
         return None;
@@ -85,7 +85,7 @@ pub(crate) fn start_line(session: &mut Session<'_>, tween: &Tween) -> Option<Twe
     output.tween_events.push(TweenEvent { time: at.host, tween: id, target, kind });
     if position > Time::ZERO || line.from != found {
         let value = state.first_field.sampler(&state.curve(), 0).value(point);
-        field.write(&mut Access::World(session.world), target, value, scalars);
+        field.write(&mut session.access, target, value, scalars);
     }
     Some(id)
 }

@@ -6,7 +6,6 @@ use super::{Goal, OpenTween, Timing, TweenOptions, TweenState};
 use crate::engine::Session;
 use crate::error::TweenError;
 use crate::event::TweenId;
-use crate::field::Access;
 use crate::storage::{local_id_of, page_of};
 
 /// What is done with a new tween.
@@ -23,7 +22,7 @@ pub(crate) fn probe(
     options: &mut TweenOptions,
     then: Then,
 ) -> Result<(), TweenError> {
-    let access = &mut Access::World(session.world);
+    let access = &mut session.access;
     let reads_now = then == Then::Start && options.reads_at_once();
     for motion in options.fields.iter().rev() {
         let field = motion.field.name();

@@ -29,10 +29,21 @@ pub(crate) struct Unread {
     pub(crate) animator_events: bool,
 }
 
+impl Unread {
+    pub(crate) fn any(self) -> bool {
+        self.cues || self.markers || self.tween_events || self.animator_events
+    }
+}
+
 /// What is on its way from the engines to the listeners.
 #[derive(Default)]
 pub(crate) struct Delivery {
     pub(crate) unread: Unread,
+    /// Whether the tweens have left their step to the next system that has the whole world.
+    pub(crate) tweens_are_due: bool,
+    /// Every event since the last [`take_kept`], once there has been one. They have happened, so
+    /// going back does not forget them.
+    kept: Option<Vec<Event>>,
     /// In order of time. The events are copied out, since a closure may change anything.
     queue: VecDeque<Event>,
     despawns: DueDespawns,
@@ -44,6 +55,7 @@ impl Delivery {
     /// Forgets all that happened after a moment that has been gone back to.
     pub(crate) fn abandon(&mut self) {
         self.unread = Unread::default();
+        self.tweens_are_due = false;
         self.queue.clear();
         self.despawns.clear();
     }
@@ -61,8 +73,22 @@ pub(crate) fn collect(anim: &mut Animations, world: &mut World) {
         let events = merge(tweens, timelines, animators);
         delivery.queue.extend(events.filter(|event| listeners.wants(event)));
     }
+    if let Some(kept) = &mut delivery.kept {
+        kept.extend(merge(tweens, timelines, animators));
+        delivery.demand.note(kept.len());
+    }
     let held = delivery.despawns.collect(world, merge(tweens, timelines, &[]), animators);
     delivery.demand.note(held.max(delivery.queue.len()).max(listeners.ended_count()));
+}
+
+/// The events that have been collected since the last call, or at first those of the last step.
+pub(crate) fn take_kept(anim: &mut Animations) -> impl Iterator<Item = Event> {
+    if anim.delivery.kept.is_none() {
+        // Those that are unread have yet to be collected, and would come twice.
+        let is_collected = !anim.delivery.unread.any();
+        anim.delivery.kept = Some(anim.events().filter(|_| is_collected).collect());
+    }
+    anim.delivery.kept.iter_mut().flat_map(|kept| kept.drain(..))
 }
 
 /// Delivers the waiting events, carries out the despawns that they call for, and drops the
@@ -113,6 +139,7 @@ fn trim_buffers(Animations { delivery, listeners, failed_cues, .. }: &mut Animat
     if room.is_far_below(delivery.queue.capacity()) {
         delivery.queue.shrink_to(2 * room.0);
     }
+    delivery.kept.iter_mut().for_each(|kept| room.trim(kept));
     delivery.despawns.trim(room);
     listeners.trim(room);
     room.trim(failed_cues);

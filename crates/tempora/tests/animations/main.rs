@@ -17,6 +17,9 @@ mod nine_slices;
 mod particles;
 mod pooling;
 mod reversing;
+mod scheduled_commands;
+mod scheduled_events;
+mod scheduled_overlap;
 mod slices;
 mod sprite_effects;
 mod stepping;
@@ -25,6 +28,8 @@ mod visual_offsets;
 mod worlds;
 
 use tempora::prelude::*;
+use tempora::schedule::{Executor, Resources, RunError, Schedule};
+use tempora::systems::Delta;
 use tempora::{Restore, Snapshot};
 
 /// A world with one sprite at the origin.
@@ -32,6 +37,16 @@ fn scene() -> (World, Animations, Entity) {
     let mut world = World::new();
     let hero = world.spawn((Transform::IDENTITY, Sprite::new(FrameId(0))));
     (world, Animations::new(), hero)
+}
+
+/// Runs `schedule` once, for a step of `dt`.
+fn run(
+    schedule: &mut Schedule,
+    (world, anim, resources): (&mut World, &mut Animations, &mut Resources),
+    dt: Time,
+    executor: &dyn Executor,
+) -> Result<(), RunError> {
+    schedule.run(world, resources.lend_mut(anim).lend(&Delta(dt)), executor)
 }
 
 fn x_of(world: &World, entity: Entity) -> f32 {

@@ -104,6 +104,22 @@ impl DrawList {
         camera: &Camera,
         executor: &dyn Executor,
     ) {
+        self.extract_shared(world, order, sheets, camera, executor);
+    }
+
+    /// Like [`extract`](Self::extract), from a world that others may be using.
+    ///
+    /// # Panics
+    /// If a component that is drawn is borrowed mutably, or a [`Sprite`] is borrowed at all while
+    /// there are new sprites to give their place in `order`.
+    pub fn extract_shared(
+        &mut self,
+        world: &World,
+        order: &mut DrawOrder,
+        sheets: &Sheets,
+        camera: &Camera,
+        executor: &dyn Executor,
+    ) {
         self.view = camera.view();
         self.is_extracted = true;
         let (view, simd) = (self.view, self.simd);

@@ -3,6 +3,13 @@
 //! Run each once a step, in the order listed in [`add_to`]. [`Animations::step`] does just that. If a
 //! system of the host's stops a step half way, the next step delivers the events that it left.
 //!
+//! | For a host's system to | See |
+//! |---|---|
+//! | Start and control animation | [`Animate`] |
+//! | Read its events | [`events`] |
+//! | Run beside the tweens | [`add_declared`] |
+//! | Extract beside others | [`Drawn`] |
+//!
 //! ```
 //! use tempora::prelude::*;
 //! use tempora::schedule::{IntoSystem, Query, Resources, Schedule, Serial};
@@ -24,10 +31,17 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod animate;
+mod declared;
+
 use hecs::World;
 use tempora_core::{Time, TimeError};
-use tempora_schedule::{Executor, IntoSystem, Schedule};
+use tempora_schedule::{EventWriter, Executor, IntoSystem, Schedule, System};
+use tempora_tween::internal::raise_marker;
 
+pub use self::animate::Animate;
+pub use self::declared::{Drawn, UndeclaredField, add_declared};
+use crate::Event;
 use crate::runtime::{Animations, cues, delivery};
 
 /// The length of the step to take: the resource that [`clocks`] reads.
@@ -38,9 +52,14 @@ pub struct Delta(pub Time);
 ///
 /// They need the resources [`Animations`], mutably, and [`Delta`].
 pub fn add_to(schedule: &mut Schedule) -> &mut Schedule {
+    add_around(schedule, tweens.into_system())
+}
+
+/// Adds the five, with `step_tweens` as the one that is labelled [`tweens`].
+fn add_around(schedule: &mut Schedule, step_tweens: System) -> &mut Schedule {
     schedule
         .add(clocks)
-        .add(tweens.after(clocks))
+        .add(step_tweens.after(clocks))
         .add(animators.after(tweens))
         .add(effects.after(animators))
         .add(closures.after(effects))
@@ -59,13 +78,15 @@ pub fn tweens(anim: &mut Animations, world: &mut World, executor: &dyn Executor)
     anim.failed_cues.clear();
     finish_last_step(anim, world);
     anim.tweens.step(world, &anim.clocks, executor);
-    anim.delivery.unread.cues = true;
-    anim.delivery.unread.tween_events = true;
-    anim.listeners.note_endings(&anim.tweens);
+    note_tween_step(anim);
 }
 
 /// Carries out the timelines' cues, and steps clips and state machines.
 pub fn animators(anim: &mut Animations, world: &mut World, executor: &dyn Executor) {
+    if anim.delivery.tweens_are_due {
+        tweens(anim, world, executor);
+    }
+    raise_marker(&mut anim.tweens, world);
     cues::apply(anim, world);
     anim.animators.step(world, &anim.clocks, executor);
     anim.delivery.unread.markers = true;
@@ -83,6 +104,41 @@ pub fn effects(anim: &mut Animations, world: &mut World, executor: &dyn Executor
 /// entities whose [`DespawnAfter`](crate::DespawnAfter) is due.
 pub fn closures(anim: &mut Animations, world: &mut World) {
     delivery::deliver(anim, world);
+}
+
+/// Sends every [`Event`] since its last turn, so that an `EventReader<Event>` sees each exactly
+/// once, however many steps there are to a frame.
+///
+/// Add it after the rest, to the schedule that steps. From its first turn on, events are kept for it.
+/// A replay after a rollback sends its events again, with the same [ids](Event::id).
+///
+/// ```
+/// use tempora::prelude::*;
+/// use tempora::schedule::{EventReader, Resources, Schedule, Serial};
+/// use tempora::systems::{self, Delta};
+///
+/// let (mut world, mut anim, mut resources) = (World::new(), Animations::new(), Resources::new());
+/// let hero = world.spawn((Transform::IDENTITY,));
+/// anim.start(&mut world, Tween::to(hero, Transform::X, 100.0, ms(20)))?;
+///
+/// let (mut step, mut frame) = (Schedule::new(), Schedule::new());
+/// systems::add_to(&mut step).add(systems::events);
+/// frame.add(|events: EventReader<Event>| assert_eq!(events.len(), 2));
+/// for _ in 0..3 {
+///     step.run(&mut world, resources.lend_mut(&mut anim).lend(&Delta(ms(16))), &Serial)?;
+/// }
+/// frame.run(&mut world, &mut resources, &Serial)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn events(anim: &mut Animations, mut events: EventWriter<Event>) {
+    events.extend(delivery::take_kept(anim));
+}
+
+fn note_tween_step(anim: &mut Animations) {
+    anim.delivery.tweens_are_due = false;
+    anim.delivery.unread.cues = true;
+    anim.delivery.unread.tween_events = true;
+    anim.listeners.note_endings(&anim.tweens);
 }
 
 /// Acts on the events of a step that was stopped half way, before this one overwrites them.
