@@ -7,6 +7,9 @@ use tempora::glam::Vec2;
 use tempora::{Ease, Spring, Time};
 use tempora_bench::{Result, Workload};
 
+/// How many threads each library has at work in `forks`.
+pub const FORK_THREADS: usize = 2;
+
 /// A library, and how to set it to work.
 pub struct Library {
     /// The name of its package.
@@ -75,6 +78,6 @@ pub trait Contender {
 pub enum Values {
     Positions(Vec<Vec2>),
     Frames(Vec<u32>),
-    /// The checksum of the counters in `schedule`.
+    /// The checksum of the counters in `schedule` or `forks`.
     Counters(u32),
 }

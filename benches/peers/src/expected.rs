@@ -5,8 +5,8 @@ use std::fmt::Debug;
 use tempora::glam::Vec2;
 use tempora::{Ease, Spring, Time, secs};
 use tempora_bench::{
-    Change, FPS, FRAMES, Keys, Motion, Pull, Result, STEP, ShufflePlan, Workload, checksum,
-    clip_phase,
+    Change, FPS, FRAMES, JOBS, Keys, Motion, Pull, Result, STEP, ShufflePlan, TALLIES, Workload,
+    checksum, clip_phase,
 };
 
 use crate::contender::{Curves, Values};
@@ -64,6 +64,17 @@ pub fn check(
                 Ok(())
             } else {
                 Err(format!("not every counter is {count}").into())
+            }
+        }
+        (Workload::Forks, &Values::Counters(found)) => {
+            let mut tallies: [u32; TALLIES] = std::array::from_fn(|kind| kind as u32);
+            for job in (0..steps).flat_map(|_| JOBS) {
+                tallies[job.writes] = job.work(entities, tallies[job.reads], tallies[job.writes]);
+            }
+            if found == checksum(tallies) {
+                Ok(())
+            } else {
+                Err("the tallies are not those of one system after another".into())
             }
         }
         _ => Err("the values are of the wrong kind".into()),

@@ -13,7 +13,7 @@ use crate::report::{PROCESSOR, Row, version};
 /// The libraries take turns, so that a noisy moment falls on all of them.
 const ROUNDS: u32 = 5;
 
-/// Tempora on one thread, against the peers that can run the same workload, on any executor.
+/// Tempora on one thread, or two in `forks`, against the peers that can run the same workload, on any executor.
 pub struct Heat {
     pub workload: Workload,
     pub entities: usize,
@@ -51,7 +51,11 @@ impl Heat {
 
     /// Tempora comes first.
     fn entrants(&self) -> Result<Vec<Entrant>> {
-        let mut entrants = vec![self.enter(&TEMPORA, Executor::SingleThreaded)?];
+        let ours = match self.workload {
+            Workload::Forks => Executor::MultiThreaded,
+            _ => Executor::SingleThreaded,
+        };
+        let mut entrants = vec![self.enter(&TEMPORA, ours)?];
         for peer in PEERS.iter().filter(|peer| peer.workloads.contains(&self.workload)) {
             for &executor in peer.executors {
                 entrants.push(self.enter(peer, executor)?);
@@ -109,10 +113,11 @@ impl Entrant {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::WORKLOADS;
+    use crate::libraries::WORKLOADS;
 
     fn heats() -> impl Iterator<Item = Heat> {
-        WORKLOADS.into_iter().map(|workload| Heat { workload, entities: 500 })
+        // `forks` is the last, and has to be the one that makes Bevy's pool.
+        WORKLOADS.iter().rev().copied().map(|workload| Heat { workload, entities: 500 })
     }
 
     #[test]

@@ -18,26 +18,12 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use tempora_bench::{Result, Workload};
 
 use crate::heat::Heat;
-
-/// The workloads that at least one other library can run.
-const WORKLOADS: [Workload; 11] = [
-    Workload::Uniform,
-    Workload::Mixed,
-    Workload::Grouped,
-    Workload::Shuffled,
-    Workload::Aged,
-    Workload::Keyframes,
-    Workload::Springs,
-    Workload::Churn,
-    Workload::Start,
-    Workload::Clips,
-    Workload::Schedule,
-];
+use crate::libraries::WORKLOADS;
 
 /// Times Tempora and other libraries on the same workloads, and checks that their values agree.
 #[derive(Parser)]
 struct Options {
-    /// A workload to run; may be repeated [default: all]
+    /// A workload to run; may be repeated [default: all but forks]
     #[arg(long = "workload", value_name = "NAME", value_parser = workload_parser())]
     workloads: Vec<Workload>,
     /// The number of entities; may be repeated
@@ -52,7 +38,8 @@ struct Options {
 }
 
 fn workload_parser() -> impl TypedValueParser<Value = Workload> {
-    let names = WORKLOADS.map(|each| PossibleValue::new(each.name()).help(each.description()));
+    let names =
+        WORKLOADS.iter().map(|each| PossibleValue::new(each.name()).help(each.description()));
     PossibleValuesParser::new(names).try_map(|name| name.parse::<Workload>())
 }
 
@@ -71,7 +58,9 @@ fn main() -> ExitCode {
 }
 
 fn run(options: &Options) -> Result {
-    let workloads = if options.workloads.is_empty() { &WORKLOADS[..] } else { &options.workloads };
+    // `forks` sizes Bevy's one pool of threads for the whole process.
+    let usual = Vec::from_iter(WORKLOADS.iter().copied().filter(|&each| each != Workload::Forks));
+    let workloads = if options.workloads.is_empty() { &usual } else { &options.workloads };
     let mut out = io::stdout().lock();
     let mut all_rows = Vec::new();
     if !options.json {

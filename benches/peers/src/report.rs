@@ -48,7 +48,8 @@ pub fn write_machine(out: &mut impl Write) -> io::Result<()> {
 }
 
 pub fn write_table(out: &mut impl Write, heat: &Heat, rows: &[Row]) -> io::Result<()> {
-    let unit = if heat.workload == Workload::Schedule { "ns/system" } else { "ns/entity" };
+    let is_per_system = matches!(heat.workload, Workload::Schedule | Workload::Forks);
+    let unit = if is_per_system { "ns/system" } else { "ns/entity" };
     let title = format!("{}, {} entities", heat.workload, heat.entities);
     writeln!(out, "{title:<38}{:<16}{unit:>10}{:>11}", "executor", "× Tempora")?;
     for Row { library, version, executor, ns, ratio, .. } in rows {

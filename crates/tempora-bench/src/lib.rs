@@ -24,4 +24,5 @@ pub use scenario::{Result, STEP, Scenario, checksum};
 pub use timings::Timings;
 pub use workload::{PlainLoop, Setup, Workload};
 pub use workloads::clips::{FPS, FRAMES};
+pub use workloads::forks::{JOBS, Job, TALLIES};
 pub use workloads::{Shuffler, aged_world};

@@ -10,7 +10,8 @@ use tempora::schedule::Rayon;
 use tempora::{Animations, Simd, Transform, UnknownName};
 
 use crate::workloads::{
-    Shuffler, clips, drawing, frames, horde, motions, schedule, snapshot, spawn_transforms, tweens,
+    Shuffler, clips, drawing, forks, frames, horde, motions, schedule, snapshot, spawn_transforms,
+    tweens,
 };
 use crate::{Motion, Result, Scenario, plain};
 
@@ -101,6 +102,8 @@ workloads! {
     Churn "churn",
     /// One tween started, through its first step.
     Start "start",
+    /// As start, through the commands of a system.
+    StartQueued "start-queued",
     /// A tween that is paused or in a long delay.
     Idle "idle",
     /// As uniform, on one entity in a thousand; reported per tween.
@@ -163,6 +166,8 @@ workloads! {
     Snapshot "snapshot",
     /// Per system: 100 nearly empty systems.
     Schedule "schedule",
+    /// Per system: 32 with mixed conflicts, of about 50 µs to 1 ms each at 100,000 entities.
+    Forks "forks",
 }
 
 impl Workload {
@@ -210,6 +215,7 @@ impl Workload {
             Self::Rotations => each(anim, entities, with_attitude, motions::rotations),
             Self::Churn => tweens::churn(anim, entities),
             Self::Start => Ok(tweens::start(anim, entities)),
+            Self::StartQueued => Ok(tweens::start_queued(anim, entities)),
             Self::Idle => tweens::idle(anim, entities),
             Self::Sparse => {
                 Ok(Box::new(tweens::yoyos(anim, entities, tweens::SPARSE_ONE_IN, Motion::uniform)?))
@@ -247,6 +253,7 @@ impl Workload {
             Self::Gpu => Err("this program was built without tempora-bench's feature `gpu`".into()),
             Self::Snapshot => snapshot::round_trip(anim, entities),
             Self::Schedule => Ok(schedule::systems(executor, entities)),
+            Self::Forks => Ok(forks::systems(executor, entities)),
         }
     }
 
@@ -282,6 +289,7 @@ impl Workload {
         match self {
             Self::Sparse => entities.div_ceil(tweens::SPARSE_ONE_IN),
             Self::Schedule => schedule::SYSTEMS,
+            Self::Forks => forks::JOBS.len(),
             _ => entities,
         }
     }

@@ -33,7 +33,8 @@ fn checksums_are_equal_on_one_and_two_threads() {
 #[test]
 fn every_busy_workload_changes_what_its_checksum_covers() {
     for workload in Workload::portable().filter(|workload| {
-        ![Workload::Idle, Workload::Start, Workload::FrameStill].contains(workload)
+        ![Workload::Idle, Workload::Start, Workload::StartQueued, Workload::FrameStill]
+            .contains(workload)
     }) {
         let [early, late] =
             [1, 20].map(|steps| after(workload.build(200, 1).unwrap(), steps).checksum());

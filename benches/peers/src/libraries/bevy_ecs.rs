@@ -5,12 +5,13 @@ use bevy::ecs::schedule::{MultiThreadedExecutor, SingleThreadedExecutor};
 use bevy::prelude::*;
 use tempora_bench::{Result, Workload, checksum};
 
+use super::bevy_forks;
 use crate::contender::{Contender, Executor, Library, Values};
 use crate::expected::EXACT;
 
 pub const LIBRARY: Library = Library {
     name: "bevy_ecs",
-    workloads: &[Workload::Schedule],
+    workloads: &[Workload::Schedule, Workload::Forks],
     executors: Executor::BOTH,
     build,
     curves: EXACT,
@@ -26,15 +27,19 @@ fn count<const KIND: u8>(mut counters: Query<&mut Counter<KIND>>) {
     counters.iter_mut().for_each(|mut counter| counter.0 = counter.0.wrapping_add(1));
 }
 
-fn build(_: Workload, bystanders: usize, executor: Executor) -> Result<Box<dyn Contender>> {
-    // The pools that an app has. They are global, and whoever comes first decides their size.
-    TaskPoolOptions::default().create_default_pools();
+fn build(workload: Workload, bystanders: usize, executor: Executor) -> Result<Box<dyn Contender>> {
     let mut systems = Systems::default();
     match executor {
         Executor::SingleThreaded => systems.schedule.set_executor(SingleThreadedExecutor::new()),
         Executor::MultiThreaded => systems.schedule.set_executor(MultiThreadedExecutor::new()),
     };
     systems.world.spawn_batch((0..bystanders).map(|_| Transform::IDENTITY));
+    if workload == Workload::Forks {
+        bevy_forks::add_jobs(&mut systems, bystanders)?;
+        return Ok(Box::new(systems));
+    }
+    // The pools that an app has. They are global, and whoever comes first decides their size.
+    TaskPoolOptions::default().create_default_pools();
     macro_rules! add_kinds {
         ($($kind:literal)*) => { $(systems.add_kind::<$kind>();)* };
     }
@@ -42,13 +47,13 @@ fn build(_: Workload, bystanders: usize, executor: Executor) -> Result<Box<dyn C
     Ok(Box::new(systems))
 }
 
-type Reader = Box<dyn Fn(&World) -> Option<u32>>;
+pub(super) type Reader = Box<dyn Fn(&World) -> Option<u32>>;
 
 #[derive(Default)]
-struct Systems {
-    world: World,
-    schedule: Schedule,
-    readers: Vec<Reader>,
+pub(super) struct Systems {
+    pub(super) world: World,
+    pub(super) schedule: Schedule,
+    pub(super) readers: Vec<Reader>,
 }
 
 impl Systems {

@@ -3,20 +3,20 @@
 use tempora_bench::{Result, Scenario, Workload};
 
 use super::hecs;
-use crate::WORKLOADS;
-use crate::contender::{Contender, Executor, Library, Values};
+use crate::contender::{Contender, Executor, FORK_THREADS, Library, Values};
 use crate::expected::EXACT;
 
 pub const LIBRARY: Library = Library {
     name: "tempora",
-    workloads: &WORKLOADS,
-    executors: &[Executor::SingleThreaded],
+    workloads: Workload::ALL,
+    executors: Executor::BOTH,
     build,
     curves: EXACT,
 };
 
-fn build(workload: Workload, entities: usize, _: Executor) -> Result<Box<dyn Contender>> {
-    Ok(Box::new(Ours { workload, scenario: workload.build(entities, 1)? }))
+fn build(workload: Workload, entities: usize, executor: Executor) -> Result<Box<dyn Contender>> {
+    let threads = if executor == Executor::MultiThreaded { FORK_THREADS } else { 1 };
+    Ok(Box::new(Ours { workload, scenario: workload.build(entities, threads)? }))
 }
 
 struct Ours {
@@ -37,7 +37,7 @@ impl Contender for Ours {
         match self.workload {
             Workload::Clips => hecs::frames(self.scenario.world()),
             Workload::Aged => hecs::positions_by_row(self.scenario.world()),
-            Workload::Schedule => Values::Counters(self.scenario.checksum()),
+            Workload::Schedule | Workload::Forks => Values::Counters(self.scenario.checksum()),
             _ => hecs::positions(self.scenario.world()),
         }
     }

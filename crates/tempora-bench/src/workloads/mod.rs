@@ -2,6 +2,7 @@
 
 pub(crate) mod clips;
 pub(crate) mod drawing;
+pub(crate) mod forks;
 pub(crate) mod frames;
 #[cfg(feature = "gpu")]
 pub(crate) mod gpu;

@@ -1,6 +1,8 @@
 //! The workloads of tweens and timelines.
 
 use tempora::prelude::*;
+use tempora::schedule::{Resources, Schedule, Serial};
+use tempora::systems::Animate;
 
 use super::{Animated, Shuffler, aged_world, spawn_transforms};
 use crate::{Hop, Motion, Result, Scenario, warm_up};
@@ -163,13 +165,27 @@ impl Scenario for Churn {
 struct Start {
     scene: Animated,
     hops: Vec<(Entity, Hop)>,
+    /// The schedule that starts them, unless they are started directly.
+    queued: Option<(Schedule, Resources)>,
 }
 
 pub(crate) fn start(anim: Animations, count: usize) -> Box<dyn Scenario> {
+    Box::new(unstarted(anim, count))
+}
+
+pub(crate) fn start_queued(anim: Animations, count: usize) -> Box<dyn Scenario> {
+    let mut schedule = Schedule::new();
+    schedule.add(|hops: &Vec<(Entity, Hop)>, mut animate: Animate| {
+        hops.iter().for_each(|&(entity, hop)| _ = animate.start(hop.tween(entity)));
+    });
+    Box::new(Start { queued: Some((schedule, Resources::new())), ..unstarted(anim, count) })
+}
+
+fn unstarted(anim: Animations, count: usize) -> Start {
     let mut scene = Animated::new(anim);
     let entities = spawn_transforms(&mut scene.world, count).into_iter().enumerate();
     let hops = entities.map(|(index, entity)| (entity, Hop::lone(index))).collect();
-    Box::new(Start { scene, hops })
+    Start { scene, hops, queued: None }
 }
 
 impl Scenario for Start {
@@ -184,8 +200,13 @@ impl Scenario for Start {
     }
 
     fn step(&mut self) -> Result {
-        for &(entity, hop) in &self.hops {
-            self.scene.anim.start(&mut self.scene.world, hop.tween(entity))?;
+        let Animated { world, anim } = &mut self.scene;
+        if let Some((schedule, resources)) = &mut self.queued {
+            schedule.run(world, resources.lend_mut(anim).lend(&self.hops), &Serial)?;
+        } else {
+            for &(entity, hop) in &self.hops {
+                anim.start(world, hop.tween(entity))?;
+            }
         }
         self.scene.step()
     }
