@@ -29,7 +29,7 @@
 //!
 //! Each name in those modules is also at the root, so `tempora::Tween` is `tempora::tweens::Tween`.
 //!
-//! | Feature (all but `mint` on by default) | Adds |
+//! | Feature (`mint` and `tracing` are off by default) | Adds |
 //! |---|---|
 //! | `rayon` | Batches on rayon's threads |
 //! | `assets` | Sprite sheet importers and scene files |
@@ -37,6 +37,7 @@
 //! | `wgpu` | The GPU renderer |
 //! | `window` | A ready window and loop, with `assets` and `wgpu` |
 //! | `mint` | Tweens of mint's vectors, points and quaternion |
+//! | `tracing` | A span around each call of a system in a schedule |
 
 #![forbid(unsafe_code)]
 

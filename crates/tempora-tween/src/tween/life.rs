@@ -124,7 +124,8 @@ impl<'p, 'a> OpenTween<'p, 'a> {
     fn read_goal(&mut self) {
         let mut index = 0;
         while let Some((entity, field)) = self.state.goal(index)
-            && let access @ Access::World(_) = &mut self.page.access
+            && let access = &mut self.page.access
+            && access.is_whole()
             && let Motion::To(goal) = &mut self.state.field_mut(index).motion
         {
             let field = self.page.fields[field];
