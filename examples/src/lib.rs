@@ -34,6 +34,9 @@ mod manual {
     #[doc = include_str!("../../docs/getting-started.md")]
     struct GettingStarted;
 
+    #[doc = include_str!("../../docs/labels.md")]
+    struct Labels;
+
     #[doc = include_str!("../../docs/parallax.md")]
     struct Parallax;
 

@@ -24,6 +24,7 @@ mod decode;
 pub mod document;
 mod error;
 mod files;
+mod font_options;
 mod import;
 pub mod limits;
 mod loader;
@@ -35,6 +36,7 @@ mod text;
 
 pub use error::{LoadError, LoadErrorKind, Place, Warning};
 pub use files::{Disk, FileSource, MemoryFiles};
+pub use font_options::FontOptions;
 pub use loader::{Loader, load_image, load_sheet};
 pub use scene::{DocumentFile, LoadedScene};
 pub use sheet::{

@@ -35,3 +35,9 @@ pub const TIMELINE_STEPS: usize = 1_000_000;
 
 /// Faults that one check reports, and its warnings of values that are surely mistakes.
 pub const FAULTS: usize = 100;
+
+/// Texels in the em of a TrueType or OpenType font: its size times its density.
+pub const FONT_TEXELS: u32 = 1024;
+
+/// Kerned pairs of characters in a font.
+pub const KERNING_PAIRS: usize = 4_000_000;

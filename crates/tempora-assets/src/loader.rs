@@ -99,6 +99,21 @@ impl<S: FileSource> Loader<S> {
         import::grid(self.files(), path.as_ref(), grid)
     }
 
+    /// Draws a TrueType or OpenType font as a sheet. [`sheet`](Self::sheet) does so with the default
+    /// options, and also loads BMFont files.
+    ///
+    /// # Errors
+    ///
+    /// If the file is missing or unreadable, and as for [`ImportedSheet::from_truetype`].
+    #[cfg(feature = "truetype")]
+    pub fn truetype(
+        &mut self,
+        path: impl AsRef<Path>,
+        options: &crate::FontOptions,
+    ) -> Result<ImportedSheet, LoadError> {
+        ImportedSheet::from_truetype(&path, &self.files().read(path.as_ref())?, options)
+    }
+
     /// Loads images as the frames of one sheet, in the order given. Numbered names make clips.
     ///
     /// # Errors

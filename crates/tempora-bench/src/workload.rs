@@ -10,7 +10,8 @@ use tempora::schedule::Rayon;
 use tempora::{Animations, Simd, Transform, UnknownName};
 
 use crate::workloads::{
-    Shuffler, clips, drawing, frames, horde, motions, schedule, snapshot, spawn_transforms, tweens,
+    Shuffler, clips, drawing, frames, horde, motions, numbers, schedule, snapshot,
+    spawn_transforms, tweens,
 };
 use crate::{Motion, Result, Scenario, plain};
 
@@ -155,6 +156,8 @@ workloads! {
     FrameInherit "frame-inherit",
     /// As clips, with every second entity in a socket of the one before.
     Sockets "sockets",
+    /// A label of one to four digits that rises, fades and is replaced each second. Plain is a sprite a digit.
+    Numbers "numbers",
     /// Per enemy: a game's whole frame, with machines, shadows, hit effects, deaths and pickups.
     Horde "horde",
     /// As frame, timing only the upload, submission and drawing of its list. Runs only when named.
@@ -240,6 +243,7 @@ impl Workload {
             Self::FrameSmooth => frames::smooth(anim, entities),
             Self::FrameMasks => frames::masks(anim, entities),
             Self::FrameScreen => frames::on_screen(anim, entities),
+            Self::Numbers => numbers::labels(anim, entities),
             Self::Horde => horde::animated(anim, entities),
             #[cfg(feature = "gpu")]
             Self::Gpu => crate::workloads::gpu::rendered(anim, entities),
@@ -261,6 +265,7 @@ impl Workload {
             Self::Keyframes => Some(plain::keyframes),
             Self::Springs => Some(plain::springs),
             Self::Clips => Some(plain::clips),
+            Self::Numbers => Some(numbers::sprites),
             Self::Horde => Some(horde::plain),
             _ => None,
         }
@@ -274,7 +279,11 @@ impl Workload {
 
     /// The number of entities that it is measured on unless another is asked for.
     pub fn usual_entities(self) -> usize {
-        if self == Self::Horde { 20_000 } else { 100_000 }
+        match self {
+            Self::Numbers => 5_000,
+            Self::Horde => 20_000,
+            _ => 100_000,
+        }
     }
 
     /// How many things a step's time is divided by.
@@ -316,6 +325,7 @@ impl Workload {
             | Self::FrameSmooth
             | Self::FramePanels
             | Self::FrameEffects
+            | Self::Numbers
             | Self::Horde
             | Self::Gpu => {
                 drop(world.spawn_batch((0..entities).map(|_| motions::with_sprite())));

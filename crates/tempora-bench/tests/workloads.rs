@@ -54,8 +54,8 @@ fn tweens_follow_the_closed_form() {
 fn plain_loops_compute_the_same_values() {
     let plain_loops =
         Workload::ALL.iter().filter_map(|&workload| Some((workload, workload.plain_loop()?)));
-    // The springs of these are stepped by Euler's method, and they have tests of their own.
-    let inexact = [Workload::Springs, Workload::Horde];
+    // These step springs by Euler's method, or have other entities, and have tests of their own.
+    let inexact = [Workload::Springs, Workload::Horde, Workload::Numbers];
     for (workload, plain) in plain_loops.filter(|(workload, _)| !inexact.contains(workload)) {
         let ours = values(&*after(workload.build(500, 1).unwrap(), 40));
         let theirs = values(&*after(plain(500), 40));
@@ -66,6 +66,19 @@ fn plain_loops_compute_the_same_values() {
                 "{workload}: {ours:?}, {theirs:?}"
             );
         }
+    }
+}
+
+#[test]
+fn labels_draw_the_same_quads_as_a_sprite_for_each_digit() {
+    let ours = after(Workload::Numbers.build(300, 1).unwrap(), 70);
+    let theirs = after(Workload::Numbers.plain_loop().unwrap()(300), 70);
+    let [ours, theirs] = [&ours, &theirs].map(|it| it.drawing().unwrap().0.instances());
+    assert!(ours.len() == theirs.len() && ours.len() > 600);
+    // The sprites of one number tie in y, and are in the order of their entities.
+    for quad in ours {
+        let is_alike = |it: &&tempora::Instance| (it.region, it.color) == (quad.region, quad.color);
+        assert!(theirs.iter().filter(is_alike).any(|it| it.origin.abs_diff_eq(quad.origin, 0.01)));
     }
 }
 

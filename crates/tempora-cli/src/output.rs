@@ -48,7 +48,7 @@ impl FilesRead {
 }
 
 /// The endings of the files that name images.
-const ATLAS_EXTENSIONS: [&str; 6] = ["atlas", "esanim", "json", "ron", "txt", "xml"];
+const ATLAS_EXTENSIONS: [&str; 7] = ["atlas", "esanim", "fnt", "json", "ron", "txt", "xml"];
 
 /// Fails if an atlas or a scene uses one of `pictures`, and lies beside it or beside `input`.
 ///

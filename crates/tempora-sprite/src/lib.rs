@@ -8,6 +8,7 @@ mod components;
 #[doc(hidden)]
 pub mod internal;
 mod interpolation;
+mod labels;
 mod masks;
 mod parallax;
 mod particles;
@@ -31,6 +32,7 @@ pub use components::transform::Transform;
 pub use components::visual_offset::VisualOffset;
 pub use components::world_slice::{WorldSlice, world_slice};
 pub use interpolation::{Interpolated, Interpolator};
+pub use labels::{Align, FontDef, FontId, Glyph, Label};
 pub use parallax::{
     AxisPlacement, AxisView, LayerContent, LayerControl, LayerDef, LayerError, LayerSet, Parallax,
     ParallaxAxis, ParallaxLayer,

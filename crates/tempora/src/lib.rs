@@ -22,6 +22,7 @@
 //! |---|---|
 //! | Move, fade or spring any field | [`tweens`], [`timelines`] |
 //! | Show pictures and play their frames | [`sprites`], [`clips`] |
+//! | Show text | [`labels`] |
 //! | Add particles and scrolling backgrounds | [`effects`] |
 //! | Pause, slow down and react | [`timing`], [`events`] |
 //! | Draw what a camera sees | [`drawing`] |
@@ -29,11 +30,12 @@
 //!
 //! Each name in those modules is also at the root, so `tempora::Tween` is `tempora::tweens::Tween`.
 //!
-//! | Feature (all on by default) | Adds |
+//! | Feature (all but `truetype` are on by default) | Adds |
 //! |---|---|
 //! | `rayon` | Batches on rayon's threads |
 //! | `assets` | Sprite sheet importers and scene files |
 //! | `image-formats` | JPEG, GIF and WebP for those, as well as PNG |
+//! | `truetype` | TrueType and OpenType fonts for those, as well as BMFont |
 //! | `wgpu` | The GPU renderer |
 //! | `window` | A ready window and loop, with `assets` and `wgpu` |
 
@@ -60,8 +62,8 @@ pub use tempora_wgpu as gpu;
 
 #[doc(no_inline)]
 pub use self::{
-    clips::*, drawing::*, effects::*, events::*, saving::*, sprites::*, timelines::*, timing::*,
-    tweens::*,
+    clips::*, drawing::*, effects::*, events::*, labels::*, saving::*, sprites::*, timelines::*,
+    timing::*, tweens::*,
 };
 
 /// Exact time, the clocks that groups follow, and how often things play.
@@ -101,6 +103,11 @@ pub mod sprites {
         WorldSlice, despawn_tree, despawn_trees, follow_sockets, set_parent, tree_bounds,
         world_slice, world_transform,
     };
+}
+
+/// Text as an entity, and the fonts that it is set in.
+pub mod labels {
+    pub use tempora_sprite::{Align, FontDef, FontId, Glyph, Label};
 }
 
 /// Clips of frames, the animators that play them, and the state machines that choose them.

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use tempora_core::{Color, Name};
-use tempora_sprite::Blend;
+use tempora_sprite::{Align, Blend};
 use tempora_state::Looping;
 
 use super::record::record;
@@ -36,6 +36,8 @@ record! {
         screen_space: bool = false,
         /// Its picture.
         sprite: Option<SpriteDoc> = None,
+        /// Text that its sprite shows in place of a frame. It gets a plain sprite if it has none.
+        label: Option<LabelDoc> = None,
         /// What plays clips on its sprite. It gets a plain sprite if it has none.
         animator: Option<AnimatorDoc> = None,
         /// Makes it a camera, centred on its place.
@@ -91,11 +93,11 @@ impl CopiesDoc {
 }
 
 record! {
-    /// A picture. It needs a `frame`, a `text` or an animator.
+    /// A picture. It needs a `frame`, a `text`, a label or an animator.
     pub struct SpriteDoc or just frame {
         /// The frame to show.
         frame: Option<Vary<Name>> = None,
-        /// Text to show in place of a frame, in the built-in font.
+        /// Text that is made into a frame, in the built-in font. A [label](EntityDoc::label) does more.
         text: Option<Name> = None,
         /// Multiplies its colour.
         tint: Vary<ColorDoc> = Vary::One(ColorDoc(Color::WHITE)),
@@ -121,6 +123,22 @@ record! {
         outline: Option<OutlineDoc> = None,
         /// The share of its texels that are gone, from 0 to 1.
         dissolve: Option<f32> = None,
+    }
+}
+
+record! {
+    /// See [`Label`](tempora_sprite::Label).
+    pub struct LabelDoc or just text {
+        /// What it says.
+        text: Name,
+        /// The sheet that is its font. The built-in font by default.
+        font: Option<Name> = None,
+        /// Where each line lies in its box.
+        align: Align = Align::Left,
+        /// The width in pixels that its lines are broken to fit.
+        wrap: Option<f32> = None,
+        /// How many characters are drawn. All of them by default.
+        shown: Option<u32> = None,
     }
 }
 

@@ -40,12 +40,13 @@ use tempora_core::{Color, Name, Time};
 pub use self::clip::{ClipDoc, ClipFrameDoc, MachineDoc, StateDoc, TransitionDoc};
 pub use self::effects::{BurstDoc, EmitterDoc, LayerDoc, ShapeDoc};
 pub use self::entity::{
-    AnimatorDoc, CameraDoc, CopiesDoc, EntityDoc, FlashDoc, InheritDoc, OutlineDoc, SpriteDoc,
+    AnimatorDoc, CameraDoc, CopiesDoc, EntityDoc, FlashDoc, InheritDoc, LabelDoc, OutlineDoc,
+    SpriteDoc,
 };
 pub use self::named::Named;
 use self::record::record;
 pub use self::sheet::{
-    GridDoc, PageDoc, SheetClipDoc, SheetDoc, SheetFrameDoc, SliceDoc, SliceKeyDoc,
+    FontDoc, GridDoc, PageDoc, SheetClipDoc, SheetDoc, SheetFrameDoc, SliceDoc, SliceKeyDoc,
 };
 pub use self::tween::{
     BurstStep, EnterStep, KeyframeDoc, NameStep, OriginDoc, PathDoc, PlayStep, PlaybackDoc,
@@ -69,7 +70,7 @@ record! {
         seed: u64 = 0,
         /// Clocks that entities can follow.
         groups: Named<GroupDoc> = Named::new(),
-        /// Pictures, with the clips that come with them.
+        /// Pictures, with the clips that come with them, and fonts.
         sheets: Named<SheetDoc> = Named::new(),
         /// Clips made of any sheets' frames.
         clips: Named<ClipDoc> = Named::new(),

@@ -129,6 +129,7 @@ impl Short for Name {}
 impl Short for String {}
 impl Short for Time {}
 impl Short for u32 {}
+impl Short for f32 {}
 
 impl<T: Short> Short for Option<T> {
     fn is_short(&self) -> bool {

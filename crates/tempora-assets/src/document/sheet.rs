@@ -15,6 +15,8 @@ record! {
         file: Option<String> = None,
         /// Cuts `file`, which must be an image, into equal cells.
         grid: Option<GridDoc> = None,
+        /// How `file`, which must be a TrueType or OpenType font, is drawn.
+        font: Option<FontDoc> = None,
         /// The pivot of every frame that gets none from `frames`, from 0 to 1.
         pivot: Option<Vec2> = None,
         /// The slice whose pivot, or else whose centre, is the pivot of each frame that it is on.
@@ -31,6 +33,18 @@ record! {
         clips: Named<SheetClipDoc> = Named::new(),
         /// Named areas of frames.
         slices: Vec<SliceDoc> = Vec::new(),
+    }
+}
+
+record! {
+    /// See [`FontOptions`](crate::FontOptions).
+    pub struct FontDoc or just size {
+        /// The size of the font's em, in pixels.
+        size: f32,
+        /// Texels per pixel.
+        density: f32 = 1.0,
+        /// The characters to draw, in place of the usual ones.
+        characters: Option<String> = None,
     }
 }
 

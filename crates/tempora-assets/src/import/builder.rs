@@ -250,7 +250,7 @@ impl<'a> SheetBuilder<'a> {
         if frames == 0 {
             return Err(LoadError::malformed("there are no frames in it"));
         }
-        if self.sheet.clips.is_empty() {
+        if self.sheet.clips.is_empty() && self.sheet.font.is_none() {
             for sequence in numbered::sequences(&self.sheet.frames, self.numbering)
                 .iter()
                 .filter(|sequence| sequence.frames.len() > 1)
@@ -335,22 +335,25 @@ pub(super) type FoundImage = (PathBuf, Arc<Image>);
 impl ImageCache {
     /// Decodes an image, or an animation's first picture, if there is room for it.
     pub(super) fn decode(&mut self, file: &Path, bytes: &[u8]) -> Result<Arc<Image>> {
-        let room = limits::PIXEL_BYTES - self.pixel_bytes;
-        let image = decode::still(bytes, room).map_err(|error| error.in_file(file))?;
+        let image = decode::still(bytes, self.room()).map_err(|error| error.in_file(file))?;
         self.count_bytes(image.as_bytes().len())?;
         Ok(Arc::new(image))
     }
 
     /// Decodes every picture of an image, if there is room for them all.
     pub(super) fn decode_all(&mut self, file: &Path, bytes: &[u8]) -> Result<Pictures> {
-        let room = limits::PIXEL_BYTES - self.pixel_bytes;
-        let all = decode::all(bytes, room).map_err(|error| error.in_file(file))?;
+        let all = decode::all(bytes, self.room()).map_err(|error| error.in_file(file))?;
         self.count_bytes(all.pictures.iter().map(|(image, _)| image.as_bytes().len()).sum())?;
         Ok(all)
     }
 
+    /// How many more bytes of pixels the load may have.
+    fn room(&self) -> usize {
+        limits::PIXEL_BYTES - self.pixel_bytes
+    }
+
     pub(super) fn count_bytes(&mut self, bytes: usize) -> Result<()> {
-        if bytes > limits::PIXEL_BYTES - self.pixel_bytes {
+        if bytes > self.room() {
             return Err(LoadError::too_many_pixels());
         }
         self.pixel_bytes += bytes;

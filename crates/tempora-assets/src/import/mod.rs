@@ -2,14 +2,17 @@
 //!
 //! [`by_content`] recognises a file and calls its format's `read`, which adds pages, frames and clips
 //! to a [`SheetBuilder`]. The builder applies the limits and rules that all formats share, and gives
-//! an [`ImportedSheet`]. `json`, `numbers`, `numbered`, `pages` and `polygons` help the readers, and
-//! `scene` follows a RON document to its includes and sheets.
+//! an [`ImportedSheet`]. `attributes`, `bytes`, `json`, `numbers`, `numbered`, `pages`, `polygons`
+//! and `xml` help the readers, and `scene` follows a RON document to its includes and sheets.
 //!
 //! To add a format, write its `read` (`sparrow` is the shortest), give it a [`Format`], and teach
 //! `by_content` to recognise it.
 
 mod aseprite;
+mod attributes;
+mod bmfont;
 mod builder;
+mod bytes;
 pub(crate) mod esanim;
 mod images;
 mod json;
@@ -22,6 +25,8 @@ mod ron_sheet;
 mod scene;
 mod sparrow;
 mod texture_packer;
+pub(crate) mod truetype;
+mod xml;
 
 use std::path::{Path, PathBuf};
 
@@ -32,7 +37,7 @@ use self::json::{Json, JsonFormat};
 pub(crate) use self::scene::{document, salvage_scene, scene, scene_from};
 use crate::error::{LoadError, LoadErrorKind, Result};
 use crate::files::{FileReader, path};
-use crate::{Format, ImportedSheet, decode, ron};
+use crate::{FontOptions, Format, ImportedSheet, decode, ron};
 
 /// Imports a file of any format, or a folder.
 pub(crate) fn sheet(files: FileReader<'_>, path: &Path) -> Result<ImportedSheet> {
@@ -76,10 +81,17 @@ fn by_content(builder: &mut SheetBuilder<'_>, bytes: &[u8]) -> Result<Format> {
     if aseprite::is_aseprite(bytes) {
         return aseprite::read(builder, bytes);
     }
+    if bmfont::is_binary(bytes) {
+        return bmfont::read_binary(builder, bytes);
+    }
+    if truetype::is_font(bytes) {
+        return truetype::read(builder, bytes, &FontOptions::default());
+    }
 
     let text = builder.decode_text(bytes)?;
     match text.trim_start().as_bytes() {
         [] => Err(LoadError::malformed("the file is empty")),
+        [b'<', ..] if xml::has_root(&text, "font") => bmfont::read_xml(builder, &text),
         [b'<', ..] => sparrow::read(builder, &text),
         _ if ron::is_ron(&text) => ron_sheet::read_only_sheet(builder, &text),
         [b'{', ..] | [b'/', b'/' | b'*', ..] => {
@@ -92,10 +104,12 @@ fn by_content(builder: &mut SheetBuilder<'_>, bytes: &[u8]) -> Result<Format> {
         [b'`', b'`', b'`', ..] => Err(LoadError::malformed(
             "the text is inside a Markdown code fence; remove the lines that start with ```",
         )),
+        _ if bmfont::is_text(&text) => bmfont::read_text(builder, &text),
         _ if libgdx::is_atlas(&text) => libgdx::read(builder, &text),
         _ => Err(LoadError::unsupported(
             "this is not a sprite sheet: expected Aseprite, TexturePacker, PixiJS or Phaser JSON, \
-             Sparrow XML, a libGDX atlas, an .aseprite or .esanim file, RON, an image or a folder",
+             Sparrow XML, a libGDX atlas, an .aseprite or .esanim file, RON, a font, an image or a \
+             folder",
         )),
     }
 }

@@ -7,14 +7,14 @@ use tempora_core::{Name, UnknownName};
 use tempora_sprite::{Grid, PixelRect};
 
 use super::builder::{SheetBuilder, too_many_clip_entries};
-use super::{by_content, images, numbers};
+use super::{by_content, images, numbers, truetype};
 use crate::document::frames::FrameRange;
 use crate::document::{SheetClipDoc, SheetDoc, SheetFrameDoc, SliceDoc};
 use crate::error::{LoadError, Result, malformed};
 use crate::ron::FieldPath;
 use crate::{
-    Format, ImportedClip, ImportedFrame, ImportedSheet, Slice, SliceKey, SliceRect, limits, ron,
-    text,
+    FontOptions, Format, ImportedClip, ImportedFrame, ImportedSheet, Slice, SliceKey, SliceRect,
+    limits, ron, text,
 };
 
 /// Where a sheet is written.
@@ -57,10 +57,16 @@ pub(super) fn read(
     doc: &SheetDoc,
     location: SheetLocation<'_>,
 ) -> Result<Format> {
+    if doc.font.is_some() && (doc.file.is_none() || doc.grid.is_some()) {
+        let message = "only a sheet whose `file` is a TrueType or OpenType font has this";
+        return Err(location.locate("font", None)(LoadError::malformed(message)));
+    }
+    let font = doc.font.as_ref().map(|font| FontOptions::from(font).checked()).transpose();
+    let font = font.map_err(location.locate("font", None))?;
     let is_spelt_out = !(doc.pages.is_empty() && doc.frames.is_empty());
     let format = match &doc.file {
         Some(file) if !is_spelt_out => {
-            import(builder, file, doc).map_err(location.locate("file", None))?
+            import(builder, file, doc, font.as_ref()).map_err(location.locate("file", None))?
         }
         None if !doc.frames.is_empty() && doc.grid.is_none() => spell_out(builder, doc, location)?,
         _ => {
@@ -92,11 +98,18 @@ pub(super) fn read(
     Ok(format)
 }
 
-fn import(builder: &mut SheetBuilder<'_>, written: &str, doc: &SheetDoc) -> Result<Format> {
+fn import(
+    builder: &mut SheetBuilder<'_>,
+    written: &str,
+    doc: &SheetDoc,
+    font: Option<&FontOptions>,
+) -> Result<Format> {
     let wanted = builder.beside(written);
     let (file, bytes) = match builder.files.find(&wanted)? {
         Some((file, bytes)) => (file, Some(bytes)),
-        None if doc.grid.is_none() && builder.files.enter(&wanted) => (wanted, None),
+        None if doc.grid.is_none() && font.is_none() && builder.files.enter(&wanted) => {
+            (wanted, None)
+        }
         None => return Err(builder.not_found(written)),
     };
     builder.refuse_cycle(&file)?;
@@ -108,7 +121,10 @@ fn import(builder: &mut SheetBuilder<'_>, written: &str, doc: &SheetDoc) -> Resu
             grid.spacing = cells.spacing;
             images::cut(builder, &bytes, grid)
         }
-        (Some(bytes), None) => by_content(builder, &bytes),
+        (Some(bytes), None) => match font {
+            Some(options) => truetype::read(builder, &bytes, options),
+            None => by_content(builder, &bytes),
+        },
         (None, _) => images::read_folder(builder),
     })
 }

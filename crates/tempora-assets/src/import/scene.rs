@@ -58,6 +58,7 @@ fn is_document(bytes: &[u8]) -> bool {
     bytes.len() <= limits::METADATA_BYTES
         && !crate::decode::is_image(bytes)
         && !super::aseprite::is_aseprite(bytes)
+        && !super::truetype::is_font(bytes)
         && text::decode(bytes).is_ok_and(|text| ron::is_ron(&text.content))
 }
 

@@ -3,46 +3,29 @@
 use std::collections::HashMap;
 
 use glam::{BVec2, DVec2, IVec2};
-use quick_xml::events::{BytesStart, Event};
-use quick_xml::{Reader, XmlVersion};
+use quick_xml::events::BytesStart;
 use tempora_sprite::{Filter, Rotation};
 
+use super::attributes::Attributes;
 use super::builder::SheetBuilder;
 use super::numbered::Numbering;
 use super::pages::AtlasPage;
+use super::xml::{self, Node};
 use super::{numbered, numbers};
-use crate::error::{LoadError, Result, malformed, quoted};
-use crate::{Format, ImportedFrame, Place, limits, text};
+use crate::error::{LoadError, Result, quoted};
+use crate::{Format, ImportedFrame, Place, text};
 
 pub(super) fn read(builder: &mut SheetBuilder<'_>, text: &str) -> Result<Format> {
-    let mut reader = Reader::from_str(text);
-    reader.config_mut().expand_empty_elements = true;
     let mut atlas = Atlas::default();
-    let mut depth = 0;
     builder.numbering = Numbering::Unknown;
-    loop {
-        let start = reader.buffer_position() as usize;
-        let here = |error: LoadError| error.at(Place::in_text(text, start));
-        match reader.read_event().map_err(|error| here(LoadError::malformed(error)))? {
-            Event::Start(_) if depth == limits::NESTING => {
-                return Err(here(LoadError::over_limit("the depth of nesting", limits::NESTING)));
-            }
-            Event::Start(element) => {
-                atlas.open(builder, &element, depth).map_err(here)?;
-                depth += 1;
-            }
-            Event::End(_) => depth = depth.saturating_sub(1),
-            Event::Eof if depth > 0 => {
-                return Err(here(LoadError::malformed("the XML is cut short")));
-            }
-            Event::Eof => return atlas.set_pivots(builder).map(|()| Format::Sparrow),
-            Event::Comment(comment) => {
-                let named = Numbering::of_tool(&String::from_utf8_lossy(&comment));
-                builder.numbering = named.unwrap_or(builder.numbering);
-            }
-            _ => {}
+    xml::walk(text, |node| match node {
+        Node::Element { start, depth } => atlas.open(builder, start, depth),
+        Node::Comment(comment) => {
+            builder.numbering = Numbering::of_tool(comment).unwrap_or(builder.numbering);
+            Ok(())
         }
-    }
+    })?;
+    atlas.set_pivots(builder).map(|()| Format::Sparrow)
 }
 
 #[derive(Default)]
@@ -88,9 +71,8 @@ impl Atlas {
     }
 
     fn add_frame(&mut self, builder: &mut SheetBuilder<'_>, attributes: &Attributes) -> Result<()> {
-        let or_zero = |key| attributes.number(key).map(Option::unwrap_or_default);
-        let required =
-            |key| attributes.number(key)?.ok_or_else(|| malformed!("`{key}` is missing"));
+        let or_zero = |key| attributes.number_or_zero(key);
+        let required = |key| attributes.required(key);
         let name = text::name(attributes.text("name").unwrap_or_default());
         // The first version of the format has `w` and `h`.
         let side = |key, short| {
@@ -139,37 +121,5 @@ impl Atlas {
             }
         }
         Ok(())
-    }
-}
-
-struct Attributes(Vec<(Vec<u8>, String)>);
-
-impl Attributes {
-    fn of(element: &BytesStart<'_>) -> Result<Self> {
-        let pairs = element.attributes().map(|attribute| {
-            let attribute = attribute.map_err(LoadError::malformed)?;
-            let value = attribute.normalized_value(XmlVersion::Implicit1_0);
-            Ok((attribute.key.as_ref().to_vec(), value.map_err(LoadError::malformed)?.into_owned()))
-        });
-        pairs.collect::<Result<_>>().map(Self)
-    }
-
-    /// `None` if it is absent or blank.
-    fn text(&self, key: &str) -> Option<&str> {
-        let (_, value) =
-            self.0.iter().find(|(name, _)| name.eq_ignore_ascii_case(key.as_bytes()))?;
-        (!value.trim().is_empty()).then_some(value)
-    }
-
-    fn number(&self, key: &str) -> Result<Option<f64>> {
-        let parse =
-            |text| numbers::parse(text).ok_or_else(|| numbers::unexpected(key, text, "a number"));
-        self.text(key).map(parse).transpose()
-    }
-
-    fn flag(&self, key: &str) -> Result<bool> {
-        self.text(key).map_or(Ok(false), |text| {
-            numbers::parse_flag(text).ok_or_else(|| numbers::unexpected(key, text, "true or false"))
-        })
     }
 }

@@ -14,11 +14,11 @@ use crate::document::{
 };
 use crate::files::path;
 use crate::files::save::save_atomically;
-use crate::{Disk, FileSource, encode_png, load_image};
+use crate::{Disk, FileSource, LoadError, encode_png, load_image};
 
 impl ImportedSheet {
     /// A document that spells this sheet out. `image_path` gives the path to write for each page,
-    /// by its index; saving the images there is up to the caller.
+    /// by its index; saving the images there is up to the caller. Of a font, it has only the pictures.
     pub fn to_document(&self, mut image_path: impl FnMut(usize) -> String) -> Document {
         let pages = self.pages.iter().enumerate();
         let frames = self.frames.iter().enumerate().rev();
@@ -44,9 +44,14 @@ impl ImportedSheet {
     ///
     /// # Errors
     ///
-    /// If an image was not found, or a file cannot be written.
+    /// If this is a font, an image was not found, or a file cannot be written.
     pub fn save_ron(&self, path: impl AsRef<Path>) -> io::Result<Vec<PathBuf>> {
         let path = path.as_ref();
+        if self.font.is_some() {
+            let message = "a font has no form in RON: name its own file under `sheets`";
+            let error = LoadError::unsupported(message).in_file(&self.file);
+            return Err(io::Error::new(io::ErrorKind::Unsupported, error));
+        }
         self.check_pages().map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error))?;
         let folder = Disk.canonical(path::folder(path));
         let (mut images, mut written) = (Vec::new(), Vec::new());

@@ -5,7 +5,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use glam::Vec2;
 use tempora_core::{FrameId, Name, UnknownName};
-use tempora_sprite::{Frame, Grid, SheetDef, SheetError, SheetId, Sheets, Texture, TextureId};
+use tempora_sprite::{
+    FontId, Frame, Grid, SheetDef, SheetError, SheetId, Sheets, Texture, TextureId,
+};
 use tempora_state::{ClipDef, ClipFrame, ClipId, ClipSet, ClipSetId, Clips};
 
 use super::{ImportedClip, ImportedFrame, ImportedPage, ImportedSheet, Slice};
@@ -100,6 +102,20 @@ impl ImportedSheet {
         prefix: &str,
     ) -> Result<InstalledSheet, LoadError> {
         self.register(sheets, clips, prefix.into(), None).map_err(|error| error.in_file(&self.file))
+    }
+
+    /// Adds a font to `sheets`, for labels. One that may be [replaced](Self::reinstall) is
+    /// [installed](Self::install) as any sheet is, and [its sheet](tempora_sprite::Sheet::font) has its id.
+    ///
+    /// # Errors
+    ///
+    /// If this is not a font, and as for [`install`](Self::install). Nothing changes then.
+    pub fn install_font(&self, sheets: &mut Sheets) -> Result<FontId, LoadError> {
+        if self.font.is_none() {
+            return Err(LoadError::unsupported("this is not a font").in_file(&self.file));
+        }
+        let installed = self.install(sheets, &mut Clips::new(), "")?;
+        Ok(sheets[installed.sheet].font().expect("a font has at least one frame"))
     }
 
     /// Puts this sheet in the place of an earlier version. Textures and frames keep their ids by
@@ -218,6 +234,7 @@ impl ImportedSheet {
             ),
         };
         let def = def.with_slices(self.slices.iter().flat_map(Slice::defs));
+        let def = self.font.iter().cloned().fold(def, SheetDef::with_font);
         let sheet = match old {
             Some(old) => sheets.replace_sheet(old, def).map(|()| old),
             None => sheets.add_sheet(def),

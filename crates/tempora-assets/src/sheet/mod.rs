@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use glam::{BVec2, IVec2, UVec2, Vec2};
 use tempora_core::{Name, Plays, Time};
-use tempora_sprite::{Filter, Grid, Image, PixelRect, Rotation};
+use tempora_sprite::{Filter, FontDef, Grid, Image, PixelRect, Rotation};
 use tempora_state::{ClipDef, ClipDirection};
 
 pub use self::install::InstalledSheet;
@@ -49,6 +49,8 @@ pub struct ImportedSheet {
     /// The grid that the frames were cut by. While they still match it, the installed sheet can
     /// find them by [column and row](tempora_sprite::Sheet::cell).
     pub grid: Option<Grid>,
+    /// How the frames are set as text, if the file is a font.
+    pub font: Option<FontDef>,
     /// What had to be worked round: the first hundred, then a count of the rest.
     pub warnings: Vec<Warning>,
 }
@@ -71,7 +73,7 @@ impl ImportedSheet {
     pub(crate) fn empty(file: &Path) -> Self {
         let (pages, frames, clips, slices, warnings) = Default::default();
         let (file, format) = (file.to_owned(), Format::Images);
-        Self { file, format, pages, frames, clips, slices, grid: None, warnings }
+        Self { file, format, pages, frames, clips, slices, grid: None, font: None, warnings }
     }
 
     /// A name for it in a document: its file's, without the characters that references use.
@@ -147,6 +149,10 @@ pub enum Format {
     Ron,
     /// An animated GIF, PNG or WebP.
     Animation,
+    /// A BMFont file: text, XML or binary.
+    BmFont,
+    /// A TrueType or OpenType font.
+    TrueType,
 }
 
 impl fmt::Display for Format {
@@ -164,6 +170,8 @@ impl fmt::Display for Format {
             Self::Images => "images",
             Self::Ron => "ron",
             Self::Animation => "animation",
+            Self::BmFont => "bmfont",
+            Self::TrueType => "truetype",
         })
     }
 }

@@ -37,11 +37,15 @@ pub(crate) struct Packer {
 impl Packer {
     /// `None` if the picture is blank.
     pub(crate) fn add(&mut self, picture: &Image) -> Option<PackedPicture> {
-        let rect = visible_part(picture)?;
+        Some(self.add_part(picture, visible_part(picture)?))
+    }
+
+    /// Adds exactly `rect` of a picture, which must not be empty.
+    pub(crate) fn add_part(&mut self, picture: &Image, rect: PixelRect) -> PackedPicture {
         let pixels = rows(picture, rect).collect::<Vec<_>>().concat();
         let next = self.pictures.len();
         let picture = *self.pictures.entry((rect.size(), pixels)).or_insert(next);
-        Some(PackedPicture { picture, offset: rect.position() })
+        PackedPicture { picture, offset: rect.position() }
     }
 
     /// Makes the pages, and points each frame at what was kept of its picture.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 use tempora_core::{Name, Time};
-use tempora_sprite::Rotation;
+use tempora_sprite::{FontDef, Rotation};
 use tempora_state::ClipDirection;
 
 use super::{ImportedClip, ImportedFrame, ImportedSheet, Slice, SliceRect};
@@ -22,6 +22,8 @@ pub struct Report {
     frames: Vec<FrameReport>,
     clips: Vec<ClipReport>,
     slices: Vec<SliceReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    font: Option<FontDef>,
     warnings: Vec<String>,
 }
 
@@ -95,6 +97,7 @@ impl ImportedSheet {
             frames,
             clips: self.clips.iter().map(|clip| describe_clip(clip, &self.frames)).collect(),
             slices: self.slices.iter().map(describe_slice).collect(),
+            font: self.font.clone(),
             warnings,
         }
     }

@@ -10,6 +10,7 @@ mod documents;
 mod errors;
 mod esanim;
 mod files;
+mod fonts;
 #[cfg(feature = "image-formats")]
 mod image_formats;
 mod images;
@@ -19,3 +20,5 @@ mod mutation;
 mod real_exports;
 mod saved_by_people;
 mod support;
+#[cfg(feature = "truetype")]
+mod truetype;

@@ -6,6 +6,7 @@ use tempora_sprite::Sheets;
 use tempora_state::Clips;
 
 use crate::aseprite_document::LAYERED;
+use crate::fonts;
 use crate::support::*;
 
 const ROUNDS: u64 = 1500;
@@ -141,6 +142,13 @@ fn a_damaged_libgdx_atlas_never_panics() {
 fn a_damaged_esanim_or_meta_file_never_panics() {
     survive_as_sheet(ESANIM);
     survive("cells.esanim", "page.png.meta", format!(r#"{{"uuid": "{UUID}"}}"#).as_bytes(), |_| {});
+}
+
+#[test]
+fn a_damaged_bmfont_never_panics() {
+    [fonts::TEXT.as_bytes(), fonts::XML.as_bytes(), fonts::BINARY]
+        .into_iter()
+        .for_each(survive_as_sheet);
 }
 
 #[test]

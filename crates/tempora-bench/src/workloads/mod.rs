@@ -7,6 +7,7 @@ pub(crate) mod frames;
 pub(crate) mod gpu;
 pub(crate) mod horde;
 pub(crate) mod motions;
+pub(crate) mod numbers;
 pub(crate) mod schedule;
 mod shuffle;
 pub(crate) mod snapshot;

@@ -22,9 +22,12 @@ pub(super) fn write(out: &mut impl Write, file: &Path, sheet: &ImportedSheet) ->
 }
 
 fn outline(sheet: &ImportedSheet) -> String {
-    let frames = counted(sheet.frames.len(), "frame");
-    let (pages, clips) = (counted(sheet.pages.len(), "page"), counted(sheet.clips.len(), "clip"));
-    format!("{}, {frames} on {pages}, {clips}", sheet.format)
+    let (frame, extras) = match &sheet.font {
+        Some(font) => ("glyph", counted(font.kerning.len(), "kerned pair")),
+        None => ("frame", counted(sheet.clips.len(), "clip")),
+    };
+    let (frames, pages) = (counted(sheet.frames.len(), frame), counted(sheet.pages.len(), "page"));
+    format!("{}, {frames} on {pages}, {extras}", sheet.format)
 }
 
 fn page_row((index, page): (usize, &ImportedPage)) -> [String; 3] {

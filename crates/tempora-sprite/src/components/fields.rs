@@ -5,7 +5,7 @@ use tempora_core::{Color, FrameId};
 use tempora_tween::internal::Lens;
 use tempora_tween::{Field, Registry, field};
 
-use crate::{Camera, Dissolve, Flash, Outline, Sprite, Transform, VisualOffset};
+use crate::{Camera, Dissolve, Flash, Label, Outline, Sprite, Transform, VisualOffset};
 
 macro_rules! fields {
     ($($component:ident { $($(#[$doc:meta])* $constant:ident: $value:ty = $($path:ident).+ as $name:literal;)* })*) => {
@@ -82,6 +82,11 @@ fields! {
     Dissolve {
         /// The share of the texels that are gone, from 0 to 1.
         AMOUNT: f32 = amount as "dissolve_amount";
+    }
+    Label {
+        /// How many characters are drawn. [`Label::ALL`] is no count to start from: set one, or give
+        /// the tween one.
+        SHOWN: u32 = shown as "shown";
     }
     Camera {
         /// The point of the world at the centre of the view.

@@ -66,6 +66,9 @@ impl Sprite {
     /// As a [`size`](Self::size) or [`pivot`](Self::pivot): use the frame's own.
     pub const AUTO: Vec2 = Vec2::INFINITY;
 
+    /// A sprite with no frame: one that shows a [`Label`](crate::Label), or waits for an animator.
+    pub const BLANK: Self = Self::new(FrameId(u32::MAX));
+
     /// Shows `frame` as it is, at depth 0.
     pub const fn new(frame: FrameId) -> Self {
         Self {

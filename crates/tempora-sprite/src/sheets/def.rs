@@ -6,7 +6,8 @@ use glam::{UVec2, Vec2};
 use tempora_core::Name;
 
 use super::{Frame, SheetError, Sheets, SliceDef, TextureId};
-use crate::PixelRect;
+use crate::labels::Font;
+use crate::{FontDef, PixelRect};
 
 /// Equal cells, numbered along the rows from the top left. Only whole cells count.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,6 +76,7 @@ pub struct SheetDef {
     name: Name,
     layout: Layout,
     slices: Vec<SliceDef>,
+    font: Option<FontDef>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -91,16 +93,13 @@ pub(super) struct CheckedSheet {
     pub(super) rows: Vec<usize>,
     /// In order of [`SliceDef::key`].
     pub(super) slices: Arc<[SliceDef]>,
+    pub(super) font: Option<Arc<Font>>,
 }
 
 impl SheetDef {
     /// A sheet of rectangles, on any number of pages. Frames may share texels and names.
     pub fn frames(name: impl Into<Name>, frames: impl IntoIterator<Item = Frame>) -> Self {
-        Self {
-            name: name.into(),
-            layout: Layout::Frames(frames.into_iter().collect()),
-            slices: Vec::new(),
-        }
+        Self::new(name.into(), Layout::Frames(frames.into_iter().collect()))
     }
 
     /// A sheet of the cells of `grid`. The rows of each page follow those of the page before.
@@ -109,11 +108,7 @@ impl SheetDef {
         pages: impl IntoIterator<Item = TextureId>,
         grid: Grid,
     ) -> Self {
-        Self {
-            name: name.into(),
-            layout: Layout::Grid { pages: pages.into_iter().collect(), grid },
-            slices: Vec::new(),
-        }
+        Self::new(name.into(), Layout::Grid { pages: pages.into_iter().collect(), grid })
     }
 
     /// Adds named areas, for [`world_slice`](crate::world_slice) and [`Socket`](crate::Socket).
@@ -123,8 +118,18 @@ impl SheetDef {
         self
     }
 
+    /// Makes the frames the glyphs of a font, for [`Label`](crate::Label)s.
+    #[must_use]
+    pub fn with_font(self, font: FontDef) -> Self {
+        Self { font: Some(font), ..self }
+    }
+
+    fn new(name: Name, layout: Layout) -> Self {
+        Self { name, layout, slices: Vec::new(), font: None }
+    }
+
     pub(super) fn check(self, sheets: &Sheets) -> Result<CheckedSheet, SheetError> {
-        let Self { name, layout, mut slices } = self;
+        let Self { name, layout, mut slices, font } = self;
         let (frames, rows) = match layout {
             Layout::Frames(frames) => (frames, Vec::new()),
             Layout::Grid { pages, grid } => cut_grid(&name, &pages, &grid, sheets)?,
@@ -137,7 +142,10 @@ impl SheetDef {
             return Err(SheetError::InvalidSlice { sheet: name, slice: slice.name.clone() });
         }
         slices.sort_by(|a, b| a.key().cmp(&b.key()));
-        Ok(CheckedSheet { name, frames, rows, slices: slices.into() })
+        let font = font.map(|def| Font::new(def, &frames).map(Arc::new)).transpose();
+        let font =
+            font.map_err(|reason| SheetError::InvalidFont { sheet: name.clone(), reason })?;
+        Ok(CheckedSheet { name, frames, rows, slices: slices.into(), font })
     }
 }
 

@@ -84,4 +84,13 @@ pub enum SheetError {
         /// The slice's name.
         slice: Name,
     },
+    /// A sheet's [font](crate::FontDef) cannot be used.
+    #[error("font `{sheet}`: {reason}")]
+    #[non_exhaustive]
+    InvalidFont {
+        /// The sheet's name.
+        sheet: Name,
+        /// What is wrong with it.
+        reason: &'static str,
+    },
 }

@@ -10,8 +10,9 @@ use super::def::CheckedSheet;
 use super::{
     Frame, FrameGeometry, Sheet, SheetDef, SheetError, SheetId, SliceDef, Texture, TextureId,
 };
-use crate::PixelRect;
+use crate::labels::{Font, FontView};
 use crate::render::text::font;
+use crate::{FontId, PixelRect};
 
 /// Every texture and frame that sprites can show.
 ///
@@ -203,8 +204,17 @@ impl Sheets {
 
     /// The area called `name`, if this frame has one.
     pub fn slice(&self, frame: FrameId, name: &str) -> Option<&SliceDef> {
-        self.frame(frame)?;
-        self.sheets[self.owners[frame.0 as usize] as usize].slice(frame, name)
+        self.sheet_of(frame)?.slice(frame, name)
+    }
+
+    /// The font with this id, if there is one.
+    #[inline]
+    pub(crate) fn font_view(&self, id: FontId) -> Option<FontView<'_>> {
+        let (font, first_frame) = match self.sheet_of(id.0) {
+            Some(sheet) => (sheet.font.as_deref()?, sheet.frame(0)?),
+            None => ((id == FontId::BUILT_IN).then(Font::built_in)?, id.0),
+        };
+        Some(FontView { font, sheets: self, first_frame })
     }
 
     /// The geometry of a frame, or `None` if it is unknown or draws nothing.
@@ -215,6 +225,12 @@ impl Sheets {
 
     pub(crate) fn texture_size(&self, id: TextureId) -> Result<UVec2, SheetError> {
         self.texture(id).map(Texture::size).ok_or(SheetError::UnknownTexture(id))
+    }
+
+    #[inline]
+    fn sheet_of(&self, frame: FrameId) -> Option<&Sheet> {
+        self.frame(frame)?;
+        Some(&self.sheets[self.owners[frame.0 as usize] as usize])
     }
 
     fn index_names(&mut self) {

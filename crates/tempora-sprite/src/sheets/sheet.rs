@@ -8,6 +8,8 @@ use tempora_core::{FrameId, Name, UnknownName};
 
 use super::SliceDef;
 use super::def::CheckedSheet;
+use crate::FontId;
+use crate::labels::Font;
 
 /// The handle of a [`Sheet`] in its [`Sheets`](crate::Sheets).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -29,6 +31,7 @@ pub struct Sheet {
     rows: Vec<usize>,
     by_name: NameIndex,
     slices: Arc<[SliceDef]>,
+    pub(super) font: Option<Arc<Font>>,
     /// Every range of ids that the sheet has been given, the current one last. A sheet that
     /// outgrows its range moves to a new one, and the old ids go on showing the same places in it.
     pub(super) id_ranges: Vec<Range<usize>>,
@@ -43,6 +46,7 @@ impl Sheet {
             len: checked.frames.len(),
             rows: checked.rows.clone(),
             slices: checked.slices.clone(),
+            font: checked.font.clone(),
             by_name,
             id_ranges,
         }
@@ -82,6 +86,12 @@ impl Sheet {
         let start = *self.rows.get(row)?;
         let end = self.rows.get(row + 1).map_or(self.len, |&next| next);
         self.frame((start..end).nth(column)?)
+    }
+
+    /// Its font, if its frames are [glyphs](crate::SheetDef::with_font). The id outlasts a replacement.
+    pub fn font(&self) -> Option<FontId> {
+        let first = self.id_ranges.iter().find(|ids| !ids.is_empty())?.start;
+        self.font.as_ref().map(|_| FontId(FrameId(first as u32)))
     }
 
     /// Its named areas, in order of name and then of first frame.

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use tempora_assets::document::LabelDoc;
 use tempora_assets::internal::salvage_scene;
 use tempora_assets::{FileSource, LoadError, LoadedScene, Loader, Place, Warning, limits};
-use tempora_sprite::Sheets;
+use tempora_sprite::{Label, Sheets};
 
 use super::faults::Faults;
 use super::host::StagedAssets;
@@ -60,12 +61,18 @@ impl Diagnosis {
         let mut faults = Faults::all_of(loaded);
         let plan =
             ScenePlan::noting(&mut faults, loaded, options, &animations.registry, &mut staged);
-        let mut summary = plan.ok().map(|plan| plan.summary);
+        let plan = plan.ok();
+        let mut summary = plan.as_ref().map(|plan| plan.summary);
         if let Some(summary) = summary.as_mut().filter(|_| loaded.as_sheet().is_some()) {
             // A sheet is checked as a gallery, whose entities are not the file's.
             summary.entities = 0;
         }
-        let warnings = [loaded.warnings(), &slips::find(loaded)].concat();
+        let missing = |doc: &LabelDoc| {
+            let font = plan.as_ref().and_then(|plan| plan.assets.font_of(doc).ok());
+            let label = font.map(|font| Label::new(font, &doc.text));
+            label.iter().flat_map(|label| label.missing_characters(&staged.sheets)).collect()
+        };
+        let warnings = [loaded.warnings(), &slips::find(loaded, &missing)].concat();
         Self { errors: Vec::new(), warnings, summary }.after(faults.found)
     }
 

@@ -17,7 +17,7 @@ pub(super) struct Stop;
 pub(super) type Planned<T> = std::result::Result<T, Stop>;
 
 /// The kinds of name that come from sheets, and those that documents define.
-const FROM_SHEETS: [&str; 4] = ["sheet", "frame", "clip", "marker"];
+const FROM_SHEETS: [&str; 5] = ["sheet", "frame", "clip", "marker", "font"];
 const FROM_DOCUMENTS: [&str; 5] = ["machine", "emitter", "entity", "timeline", "group"];
 
 pub(super) struct Faults<'a> {

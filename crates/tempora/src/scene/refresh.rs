@@ -1,7 +1,7 @@
 //! Moves a playing scene to a new plan, without starting it again.
 
 use hecs::{Component, Entity, World};
-use tempora_sprite::{Camera, Sprite, Transform, follow_sockets};
+use tempora_sprite::{Camera, Label, Sprite, Transform, follow_sockets};
 
 use super::host::Host;
 use super::plan::{Entry, ScenePlan};
@@ -64,6 +64,19 @@ fn update_entity(host: &mut Host<'_>, entity: Entity, copy: usize, old: &Entry, 
         patch!(target, old, new: tint, size, pivot, depth, blend, flip_x, flip_y, visible);
         if !is_animated {
             patch!(target, old, new: frame);
+        }
+    });
+    let labels = old.live.label.clone().zip(new.live.label.clone());
+    edit(host.world, entity, labels, |target: &mut Label, old, new| {
+        patch!(target, old, new: font, shown);
+        if old.text() != new.text() {
+            target.set_text(new.text());
+        }
+        if old.align() != new.align() {
+            target.set_align(new.align());
+        }
+        if old.wrap() != new.wrap() {
+            target.set_wrap(new.wrap());
         }
     });
     let cameras = old.live.camera.zip(new.live.camera);

@@ -1,10 +1,11 @@
 //! Values that can be used, but are surely not what was meant.
 
+use std::collections::HashSet;
 use std::fmt::Display;
 
 use glam::Vec2;
 use tempora_assets::document::{
-    ColorDoc, Document, EntityDoc, SheetDoc, Step, TimelineDoc, TweenDoc, Value, Vary,
+    ColorDoc, Document, EntityDoc, LabelDoc, SheetDoc, Step, TimelineDoc, TweenDoc, Value, Vary,
 };
 use tempora_assets::internal::{FieldPath, color_of, warning_in};
 use tempora_assets::{DocumentFile, LoadedScene, Warning, limits};
@@ -13,11 +14,15 @@ use tempora_core::Color;
 /// A tween may aim past 1 to get there early. Nobody aims this far.
 const HIGHEST_CHANNEL: f32 = 2.0;
 
+/// Gives the characters of a label that its font lacks.
+pub(super) type MissingCharacters<'a> = &'a dyn Fn(&LabelDoc) -> Vec<char>;
+
 /// A warning for each slip in a scene's documents.
-pub(super) fn find(loaded: &LoadedScene) -> Vec<Warning> {
+pub(super) fn find(loaded: &LoadedScene, missing: MissingCharacters<'_>) -> Vec<Warning> {
     let mut warnings = Vec::new();
     for file in loaded.files() {
-        Search { file, steps: Vec::new(), warnings: &mut warnings }.document(file.document());
+        Search { file, missing, steps: Vec::new(), warnings: &mut warnings }
+            .document(file.document());
     }
     warnings
 }
@@ -30,6 +35,7 @@ enum PathStep {
 
 struct Search<'a> {
     file: &'a DocumentFile,
+    missing: MissingCharacters<'a>,
     /// From the top of the document to the value in hand.
     steps: Vec<PathStep>,
     warnings: &'a mut Vec<Warning>,
@@ -69,6 +75,7 @@ impl Search<'_> {
                 this.field("color", Some(&outline.color), Self::color);
             });
         });
+        self.field("label", entity.label.as_ref(), Self::label);
         self.field("layer", entity.layer.as_ref(), |this, layer| {
             this.field("tint", Some(&layer.tint), Self::color);
         });
@@ -131,17 +138,19 @@ impl Search<'_> {
     }
 
     fn text(&mut self, text: &str) {
-        const MOST_SHOWN: usize = 20;
-        let mut lacking = String::new();
-        for character in text.chars().filter(|c| !c.is_ascii_graphic() && !c.is_whitespace()) {
-            if !lacking.contains(character) && lacking.chars().count() < MOST_SHOWN {
-                lacking.push(character);
-            }
-        }
+        let lacking =
+            a_few_of(text.chars().filter(|c| !c.is_ascii_graphic() && !c.is_whitespace()));
         if !lacking.is_empty() {
             self.warn(format_args!(
                 "the font has only ASCII, so each of {lacking:?} shows as a box"
             ));
+        }
+    }
+
+    fn label(&mut self, label: &LabelDoc) {
+        let lacking = a_few_of((self.missing)(label));
+        if !lacking.is_empty() {
+            self.warn(format_args!("the font lacks {lacking:?}, so each shows as a box"));
         }
     }
 
@@ -195,4 +204,11 @@ impl Search<'_> {
             _ => {}
         });
     }
+}
+
+/// The first few different characters.
+fn a_few_of(characters: impl IntoIterator<Item = char>) -> String {
+    const MOST_SHOWN: usize = 20;
+    let mut seen = HashSet::new();
+    characters.into_iter().filter(|&character| seen.insert(character)).take(MOST_SHOWN).collect()
 }

@@ -9,8 +9,8 @@ use tempora_core::UnknownName;
 use tempora_core::internal::saving::{Fault, checksum, ids, require};
 use tempora_sprite::internal::{AnimatedSprites, FrameMap, Lingering};
 use tempora_sprite::{
-    Camera, CameraMask, Dissolve, Emitters, Flash, Inherit, NineSlice, Outline, ParallaxLayer,
-    Parent, ScreenSpace, Socket, SolidFade, Sprite, Transform, VisualOffset,
+    Camera, CameraMask, Dissolve, Emitters, Flash, Inherit, Label, NineSlice, Outline,
+    ParallaxLayer, Parent, ScreenSpace, Socket, SolidFade, Sprite, Transform, VisualOffset,
 };
 use tempora_state::{Animator, ClipSetId, Fade, StateMachine};
 use tempora_tween::Registry;
@@ -76,6 +76,7 @@ impl ComponentKinds {
         components.add_saved::<NineSlice>("tempora::NineSlice", registry);
         components.add_saved::<CameraMask>("tempora::CameraMask", registry);
         components.add_saved::<ScreenSpace>("tempora::ScreenSpace", registry);
+        components.add_saved::<Label>("tempora::Label", registry);
         components.add_unsaved::<Animator>();
         components.add_unsaved::<StateMachine>();
         components.add_unsaved::<Emitters>();

@@ -10,6 +10,7 @@ mod held_starts;
 mod huds;
 mod interpolation;
 mod interruptions;
+mod labels;
 mod long_steps;
 mod machines;
 mod memory;

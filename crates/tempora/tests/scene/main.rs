@@ -3,6 +3,7 @@
 mod characters;
 mod diagnosis;
 mod errors;
+mod labels;
 mod limits;
 mod mutation;
 mod reloading;

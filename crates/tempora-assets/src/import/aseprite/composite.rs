@@ -8,9 +8,9 @@ use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
 use tempora_sprite::Image;
 
 use super::blend::{BlendMode, scale};
-use super::bytes::Bytes;
 use super::file::{AseFile, Cel, CelContent, ColorDepth, Palette, TileBits, Tileset};
 use crate::error::{LoadError, Result, quoted};
+use crate::import::bytes::Bytes;
 use crate::limits;
 use crate::sheet::blank;
 

@@ -7,9 +7,9 @@ use glam::{IVec2, UVec2};
 use tempora_core::Name;
 
 use super::blend::BlendMode;
-use super::bytes::Bytes;
 use super::tag::Tag;
 use crate::Slice;
+use crate::import::bytes::Bytes;
 
 pub(super) type Palette = [[u8; 4]; 256];
 

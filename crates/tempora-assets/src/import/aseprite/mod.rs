@@ -10,7 +10,6 @@
 //! `asefile` refuses reverse ping-pong tags.
 
 mod blend;
-mod bytes;
 mod composite;
 pub(super) mod export;
 mod file;

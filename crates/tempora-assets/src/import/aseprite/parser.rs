@@ -7,13 +7,13 @@ use glam::{IVec2, UVec2};
 use tempora_state::ClipDirection;
 
 use super::blend::BlendMode;
-use super::bytes::Bytes;
 use super::file::{
     AseFile, AseFrame, AseLayer, Cel, CelContent, ColorDepth, Palette, TileBits, Tileset,
 };
 use super::tag::{Tag, markers};
 use crate::error::{LoadError, Result, malformed};
 use crate::import::builder::too_many_markers;
+use crate::import::bytes::Bytes;
 use crate::import::numbers;
 use crate::{Slice, SliceKey, SliceRect, limits};
 

@@ -39,6 +39,7 @@ mod gather;
 mod groups;
 mod inheriting;
 mod key;
+mod label;
 mod lanes;
 mod memory;
 mod nine_slice;

@@ -2,7 +2,7 @@
 
 use glam::{Affine2, IVec2, UVec2, Vec2, ivec2, vec2};
 
-use super::quad::{ShownFrame, UntintedQuad};
+use super::quad::{ShownFrame, UntintedQuad, place_on};
 use crate::components::pixel_grid::PixelGrid;
 use crate::sheets::FrameGeometry;
 use crate::{Frame, SliceDef};
@@ -26,14 +26,8 @@ pub(super) fn nine_quads(
     let fit = Vec2::select(fit.cmplt(Vec2::ONE), fit, Vec2::ONE) * size.signum();
     let lines = [Vec2::ZERO, near * fit, size - far * fit, size];
 
-    let corner = Affine2::from_translation(offset - or(sprite.pivot, frame.pivot) * size);
-    let mut to_panel =
-        Affine2::from_mat2(to_world.matrix2) * Affine2::from_scale(sprite.mirror()) * corner;
-    // The panel is snapped as a whole, or its pieces would part.
-    to_panel.translation = match grid {
-        Some(grid) => grid.corner(to_world.translation, to_panel.translation),
-        None => to_world.translation + to_panel.translation,
-    };
+    let corner = offset - or(sprite.pivot, frame.pivot) * size;
+    let to_panel = place_on(grid, to_world, sprite.mirror(), corner);
     let blend = sprite.blend;
     (0..9).map(|cell| (cell % 3, cell / 3)).filter_map(move |(column, row)| {
         let [min, max] = [0, 1].map(|end| ivec2(texels[column + end].x, texels[row + end].y));

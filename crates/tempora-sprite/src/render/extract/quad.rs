@@ -18,6 +18,23 @@ pub(super) struct UntintedQuad {
     pub(super) tint: Color,
 }
 
+/// The matrix to the world from the top left of a picture of many quads, which lies at `corner` from
+/// its entity before it is stretched. It is snapped as a whole, or its pieces would part.
+#[inline]
+pub(super) fn place_on(
+    grid: Option<PixelGrid>,
+    to_world: &Affine2,
+    stretch: Vec2,
+    corner: Vec2,
+) -> Affine2 {
+    let axes = to_world.matrix2 * Mat2::from_diagonal(stretch);
+    let corner = match grid {
+        Some(grid) => grid.corner(to_world.translation, axes * corner),
+        None => to_world.translation + axes * corner,
+    };
+    Affine2::from_mat2_translation(axes, corner)
+}
+
 /// One frame as a sprite shows it, which makes one quad.
 #[derive(Clone, Copy)]
 pub(super) struct ShownFrame<'a> {

@@ -5,11 +5,14 @@ use std::ops::Range;
 use glam::Affine2;
 use hecs::{Archetype, ArchetypeColumn};
 
+use super::label::ShownLabel;
 use super::nine_slice::nine_quads;
 use super::quad::{ShownFrame, UntintedQuad};
 use crate::components::effects::saturate;
 use crate::components::pixel_grid::PixelGrid;
-use crate::{Blend, Dissolve, Flash, Instance, NineSlice, Outline, Sheets, SolidFade, Sprite};
+use crate::{
+    Blend, Dissolve, Flash, Instance, Label, NineSlice, Outline, Sheets, SolidFade, Sprite,
+};
 
 /// Those that one entity has.
 #[derive(Clone, Copy, Default)]
@@ -19,6 +22,7 @@ pub(super) struct Style<'a> {
     pub(super) outline: Option<&'a Outline>,
     pub(super) dissolve: Option<&'a Dissolve>,
     pub(super) nine_slice: Option<&'a NineSlice>,
+    pub(super) label: Option<&'a Label>,
 }
 
 impl Style<'_> {
@@ -36,16 +40,29 @@ impl Style<'_> {
         if level == Dissolve::LEVELS {
             return;
         }
-        let frames = || ShownFrame::all(sprite, self.solid_fade, sheets);
         let dissolved = |quad: UntintedQuad| UntintedQuad {
             untinted: quad.untinted.with_bits(Instance::DISSOLVE, level),
             ..quad
         };
-        // Both outlines of a cross-fade come first, so that neither lies over the other's frame.
-        // A panel has none, since that of each piece would stretch with it.
-        if let Some(outline) =
-            self.outline.filter(|it| it.quarters() > 0 && self.nine_slice.is_none())
-        {
+        let outline = self.outline.filter(|it| it.quarters() > 0);
+        let flash = self.flash.filter(|it| it.share() > 0.0);
+        // Outlines come first, so that none lies over another glyph, or a cross-fade's other frame.
+        if let Some(label) = self.label {
+            match ShownLabel::new(label, sprite, sheets, grid, to_world) {
+                _ if !sprite.visible => {}
+                None => emit(None),
+                Some(label) => {
+                    if let Some(outline) = outline {
+                        label.quads().for_each(|it| emit(Some(dissolved(outline_of(it, outline)))));
+                    }
+                    label.quads().for_each(|quad| paint(dissolved(quad), flash, &mut emit));
+                }
+            }
+            return;
+        }
+        let frames = || ShownFrame::all(sprite, self.solid_fade, sheets);
+        // A panel has no outline, since that of each piece would stretch with it.
+        if let Some(outline) = outline.filter(|_| self.nine_slice.is_none()) {
             for frame in frames().flatten() {
                 emit(Some(dissolved(outline_of(frame.quad_on(grid, to_world), outline))));
             }
@@ -55,18 +72,13 @@ impl Style<'_> {
                 emit(None);
                 continue;
             };
-            let mut paint = |quad| match self.flash.filter(|it| it.share() > 0.0) {
-                Some(flash) => {
-                    flashed(dissolved(quad), flash).into_iter().map(Some).for_each(&mut emit);
-                }
-                None => emit(Some(dissolved(quad))),
-            };
             if let Some(slice) = self.nine_slice.and_then(|it| it.slice_of(frame.id, sheets))
                 && let Some(whole) = sheets.frame(frame.id)
             {
-                nine_quads(frame, whole, slice, grid, to_world).for_each(paint);
+                let quads = nine_quads(frame, whole, slice, grid, to_world);
+                quads.for_each(|quad| paint(dissolved(quad), flash, &mut emit));
             } else {
-                paint(frame.quad_on(grid, to_world));
+                paint(dissolved(frame.quad_on(grid, to_world)), flash, &mut emit);
             }
         }
     }
@@ -78,6 +90,7 @@ impl Style<'_> {
             && self.outline.is_none_or(|it| it.quarters() == 0)
             && self.dissolve.is_none_or(|it| it.level() == 0)
             && self.nine_slice.is_none()
+            && self.label.is_none()
     }
 }
 
@@ -88,6 +101,7 @@ pub(super) struct StyleColumns<'w> {
     outlines: Option<ArchetypeColumn<'w, Outline>>,
     dissolves: Option<ArchetypeColumn<'w, Dissolve>>,
     nine_slices: Option<ArchetypeColumn<'w, NineSlice>>,
+    labels: Option<ArchetypeColumn<'w, Label>>,
 }
 
 impl<'w> StyleColumns<'w> {
@@ -98,6 +112,7 @@ impl<'w> StyleColumns<'w> {
             outlines: archetype.get::<&Outline>(),
             dissolves: archetype.get::<&Dissolve>(),
             nine_slices: archetype.get::<&NineSlice>(),
+            labels: archetype.get::<&Label>(),
         }
     }
 
@@ -109,6 +124,7 @@ impl<'w> StyleColumns<'w> {
             outline: self.outlines.as_ref().map(|column| &column[row]),
             dissolve: self.dissolves.as_ref().map(|column| &column[row]),
             nine_slice: self.nine_slices.as_ref().map(|column| &column[row]),
+            label: self.labels.as_ref().map(|column| &column[row]),
         }
     }
 
@@ -120,10 +136,20 @@ impl<'w> StyleColumns<'w> {
             && self.outlines.is_none()
             && self.dissolves.is_none()
             && self.nine_slices.is_none()
+            && self.labels.is_none()
         {
             return 0;
         }
         rows.rev().fold(0, |lanes, row| lanes << 1 | u64::from(!self.row(row).is_plain()))
+    }
+}
+
+/// Gives `emit` a quad, or the two that show it with a `flash`.
+#[inline]
+fn paint(quad: UntintedQuad, flash: Option<&Flash>, emit: &mut impl FnMut(Option<UntintedQuad>)) {
+    match flash {
+        Some(flash) => flashed(quad, flash).into_iter().map(Some).for_each(emit),
+        None => emit(Some(quad)),
     }
 }
 

@@ -6,7 +6,7 @@ use super::style::Style;
 use crate::components::hierarchy::{
     ChildSearch, LinkSource, Links, TreeMember, WorldPlace, locate, tree_members,
 };
-use crate::{Instance, NineSlice, Outline, Rect, Sheets, Sprite};
+use crate::{Instance, Label, NineSlice, Outline, Rect, Sheets, Sprite};
 
 /// The bounds in the world of the sprites on `root` and its descendants as they are drawn now, or
 /// `None` if none is drawn.
@@ -21,8 +21,8 @@ pub(crate) fn tree_bounds_with(
     root: Entity,
     search: &mut ChildSearch,
 ) -> Option<Rect> {
-    let (links, sprites) =
-        (Links::new(world), world.view::<(&Sprite, Option<&Outline>, Option<&NineSlice>)>());
+    let links = Links::new(world);
+    let sprites = world.view::<(&Sprite, Option<&Outline>, Option<&NineSlice>, Option<&Label>)>();
     let root_place = locate(root, &links, None).ok()?;
     let members = tree_members(world, [root], search);
     // Parents come before their children, so each place follows from one that is known.
@@ -34,10 +34,10 @@ pub(crate) fn tree_bounds_with(
     let is_shown = |entity| links.ancestors.as_ref().is_none_or(|it| it.inherited(entity).visible);
     let placed = members.iter().zip(places).filter(|(member, _)| is_shown(member.entity));
     let mut bounds: Option<Rect> = None;
-    for ((sprite, outline, nine_slice), matrix) in
+    for ((sprite, outline, nine_slice, label), matrix) in
         placed.filter_map(|(member, place)| Some((sprites.get(member.entity)?, place?.matrix)))
     {
-        let style = Style { outline, nine_slice, ..Style::default() };
+        let style = Style { outline, nine_slice, label, ..Style::default() };
         style.for_each_quad(sprite, sheets, None, &matrix, |quad| {
             let quad = quad.map(|it| it.untinted).filter(Instance::is_finite);
             bounds = bounds.into_iter().chain(quad.map(|it| it.bounds())).reduce(Rect::union);

@@ -10,6 +10,7 @@ use tempora_schedule::Executor;
 use super::batch::LazyBatches;
 use super::call::DrawCalls;
 use super::screen::ScreenPass;
+use crate::labels::lay_out_labels;
 use crate::render::extract::{ExtractContext, Extractor, Space};
 use crate::{
     Batch, Camera, CameraView, DrawCall, DrawOrder, DrawStats, Instance, Rect, Region, ScreenSpace,
@@ -93,9 +94,9 @@ impl DrawList {
     /// Replaces the contents with the sprites, particles and parallax layers that `camera` sees,
     /// and above them those in [`ScreenSpace`].
     ///
-    /// The result does not depend on the executor or on the order of hecs's rows. The only change
-    /// to the world is that sprites seen for the first time get their place in `order`. What cannot
-    /// be drawn is left out, and counted in [`DrawStats::quads_skipped`].
+    /// The result does not depend on the executor or on the order of hecs's rows. The only changes
+    /// to the world are that sprites seen for the first time get their place in `order`, and that labels
+    /// keep their layouts. What cannot be drawn is left out, and counted in [`DrawStats::quads_skipped`].
     pub fn extract(
         &mut self,
         world: &mut World,
@@ -104,6 +105,7 @@ impl DrawList {
         camera: &Camera,
         executor: &dyn Executor,
     ) {
+        lay_out_labels(world, sheets);
         self.view = camera.view();
         self.is_extracted = true;
         let (view, simd) = (self.view, self.simd);

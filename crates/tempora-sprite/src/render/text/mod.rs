@@ -10,6 +10,9 @@ use crate::{Rect, Region, TextureId};
 
 /// Text in the built-in font, for [`DrawList::draw_text`](crate::DrawList::draw_text).
 ///
+/// It lasts one frame and needs no entity, which suits debugging. A game's text is a
+/// [`Label`](crate::Label).
+///
 /// At scale 1 a glyph is 5 × 9 px, characters are 6 px apart and lines 11 px. A newline starts a
 /// line, and a character that is not printable ASCII or white space shows as a box.
 ///

@@ -3,10 +3,11 @@
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
-use tempora_assets::document::ClipDoc;
+use tempora_assets::document::{ClipDoc, LabelDoc};
 use tempora_assets::internal::{FrameRange, install_as};
 use tempora_assets::{Format, ImportedSheet, LoadedScene, limits};
 use tempora_core::{FrameId, Name, UnknownName};
+use tempora_sprite::FontId;
 use tempora_state::{ClipDef, ClipFrame, ClipId, ClipSet, ClipSetId};
 
 use super::budget::Budget;
@@ -26,6 +27,8 @@ pub(in crate::scene) struct SceneAssets {
     frames: SheetNames<FrameId>,
     /// Each sheet's clips.
     clip_sets: NameTable<(ClipSetId, ClipSet)>,
+    /// Those of the sheets that are fonts.
+    fonts: HashMap<Name, FontId>,
     clips: Vec<SceneClip>,
     /// Indices in `clips`.
     clip_names: SheetNames<usize>,
@@ -101,6 +104,7 @@ impl SceneAssets {
             sheet_names: NameTable::new("sheet"),
             frames: SheetNames::new("frame"),
             clip_sets: NameTable::new("sheet"),
+            fonts: HashMap::new(),
             clips: Vec::new(),
             clip_names: SheetNames::new("clip"),
             machine_names: machines.map(|(_, name, _)| name.clone()).collect(),
@@ -123,6 +127,7 @@ impl SceneAssets {
                     staged.animators.clips_mut(),
                     &registered,
                 )?;
+                assets.fonts.extend(staged.sheets[id].font().map(|font| (name.clone(), font)));
                 let frames = staged.sheets[id].frames().collect();
                 assets.add_sheet_contents(name, sheet, frames, staged).at(origin).map_err(locate)
             });
@@ -254,6 +259,17 @@ impl SceneAssets {
     pub(in crate::scene) fn clip(&self, name: &str) -> Result<&SceneClip> {
         let found = self.clip_names.get(name);
         Ok(&self.clips[found.map_err(|error| error.explained(|| self.misplaced(name, "clip")))?])
+    }
+
+    pub(in crate::scene) fn font_of(&self, label: &LabelDoc) -> Result<FontId> {
+        let Some(name) = &label.font else { return Ok(FontId::BUILT_IN) };
+        match self.fonts.get(name) {
+            Some(&font) => Ok(font),
+            None if self.sheet_names.find(name).is_some() => Err(SceneError::new(format_args!(
+                "the sheet {name:?} is not a font: its file must be BMFont, TrueType or OpenType"
+            ))),
+            None => Err(UnknownName::new("font", name, self.fonts.keys()).into()),
+        }
     }
 
     /// Checks that some sheet has a slice `name`.

@@ -115,6 +115,9 @@ impl Entry {
         if let Some(sprite) = self.sprite(copy) {
             entity.add(sprite);
         }
+        if let Some(label) = &self.live.label {
+            entity.add(label.clone());
+        }
         if let Some(camera) = self.live.camera {
             entity.add(camera);
         }

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use glam::{Vec2, uvec2};
-use tempora_assets::document::{CameraDoc, EntityDoc, Scale, SpriteDoc};
+use tempora_assets::document::{CameraDoc, EntityDoc, LabelDoc, Scale, SpriteDoc};
 use tempora_core::{Color, FrameId, Group, Name};
-use tempora_sprite::{Camera, EmitterDef, LayerDef, PixelRect, Sprite, Transform};
+use tempora_sprite::{Camera, EmitterDef, Label, LayerDef, PixelRect, Sprite, Transform};
 use tempora_state::ClipId;
 
 use super::animator::AnimatorPlan;
@@ -17,13 +17,14 @@ use crate::scene::error::{ErrorContext, Result, SceneError, all, each, require};
 use crate::scene::variation::{Numbers, VariationSeed, Varied};
 
 /// No sheet has this frame, so it draws nothing.
-const NO_FRAME: FrameId = FrameId(u32::MAX);
+const NO_FRAME: FrameId = Sprite::BLANK.frame;
 
 /// What a reload can write to an entry's entities without spawning them again.
 #[derive(PartialEq)]
 pub(in crate::scene) struct LiveProps {
     pub(super) transform: TransformPlan,
     sprite: Option<(Varied<FrameId>, SpriteStyle)>,
+    pub(in crate::scene) label: Option<Label>,
     pub(in crate::scene) camera: Option<Camera>,
     pub(in crate::scene) layer: Option<LayerDef>,
     pub(super) emitters: Vec<(Name, Arc<EmitterDef>)>,
@@ -57,20 +58,26 @@ impl LiveProps {
     ) -> Result<Self> {
         let plain = SpriteDoc::default();
         let has_animator = doc.animator.is_some();
-        let sprite = doc.sprite.as_ref().or(has_animator.then_some(&plain)).map(|doc| {
+        let needs_sprite = has_animator || doc.label.is_some();
+        let sprite = doc.sprite.as_ref().or(needs_sprite.then_some(&plain)).map(|sprite| {
             let first_clip = animator.and_then(AnimatorPlan::first_clip);
             all! {
-                frame = frame(doc, has_animator.then_some(first_clip), scope);
-                style = SpriteStyle::new(doc);
+                frame = match doc.label {
+                    Some(_) => Ok(Varied::One(NO_FRAME)),
+                    None => frame(sprite, has_animator.then_some(first_clip), scope),
+                };
+                style = SpriteStyle::new(sprite);
             }
             Ok((frame, style))
         });
+        let label = doc.label.as_ref().map(|it| label(it, doc, scope));
         let layer = doc.layer.as_ref().map(|layer| effects::layer(layer, group, scope.assets));
         let camera = doc.camera.as_ref().map(|doc| camera(doc, scope));
         let mut seen = HashSet::new();
         all! {
             transform = TransformPlan::new(doc);
             sprite = sprite.transpose().in_field("sprite");
+            label = label.transpose().in_field("label");
             camera = camera.transpose().in_field("camera");
             layer = layer.transpose().in_field("layer");
             emitters = each("emitters", &doc.emitters, |name| {
@@ -78,7 +85,7 @@ impl LiveProps {
                 Ok((name.clone(), scope.emitters.get(name)?.clone()))
             });
         }
-        Ok(Self { transform, sprite, camera, layer, emitters })
+        Ok(Self { transform, sprite, label, camera, layer, emitters })
     }
 
     pub(super) fn sprite(&self, seed: VariationSeed) -> Option<Sprite> {
@@ -96,6 +103,7 @@ impl LiveProps {
     pub(in crate::scene) fn parts(&self) -> impl Iterator<Item = Option<&str>> {
         let components = [
             self.sprite.as_ref().map(|_| "sprite"),
+            self.label.as_ref().map(|_| "label"),
             self.camera.map(|_| "camera"),
             self.layer.map(|_| "layer"),
         ];
@@ -105,7 +113,8 @@ impl LiveProps {
     /// The values that a tween may have started from. Frames are left out, since any new export
     /// can renumber them.
     pub(in crate::scene) fn tweenable(&self) -> impl PartialEq {
-        (&self.transform, self.sprite.as_ref().map(|(_, style)| style), self.camera)
+        let shown = self.label.as_ref().map(|label| label.shown);
+        (&self.transform, self.sprite.as_ref().map(|(_, style)| style), shown, self.camera)
     }
 }
 
@@ -183,6 +192,24 @@ fn frame(
             Err(SceneError::new("a sprite needs a `frame`, a `text` or an animator"))
         }
     }
+}
+
+fn label(doc: &LabelDoc, entity: &EntityDoc, scope: &Scope<'_>) -> Result<Label> {
+    let has_picture =
+        |it: &SpriteDoc| it.frame.is_some() || it.text.is_some() || it.nine_slice.is_some();
+    require(
+        entity.animator.is_none() && !entity.sprite.as_ref().is_some_and(has_picture),
+        "a label is drawn in place of its entity's picture: put it on a child to show both",
+    )?;
+    let fits = doc.wrap.is_none_or(|width| width.is_finite() && width > 0.0);
+    all! {
+        font = scope.assets.font_of(doc).in_field("font");
+        _wrap = require(fits, "the width must be above 0").in_field("wrap");
+    }
+    let mut label = Label::new(font, &doc.text).with_align(doc.align);
+    label.set_wrap(doc.wrap);
+    label.shown = doc.shown.unwrap_or(Label::ALL);
+    Ok(label)
 }
 
 fn camera(doc: &CameraDoc, scope: &Scope<'_>) -> Result<Camera> {
