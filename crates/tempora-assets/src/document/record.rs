@@ -197,6 +197,10 @@ impl<'de, R: Record> Visitor<'de> for RecordVisitor<R> {
         R::from_short(AsSome(number.into_deserializer()))
     }
 
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<R, E> {
+        R::from_short(AsSome(number.into_deserializer()))
+    }
+
     /// Empty parentheses.
     fn visit_seq<S: SeqAccess<'de>>(self, mut items: S) -> Result<R, S::Error> {
         match items.next_element::<IgnoredAny>()? {
