@@ -58,6 +58,16 @@ fn the_habits_of_other_tools_and_of_editors_change_nothing() {
 }
 
 #[test]
+fn a_font_may_begin_with_a_blank_character_on_no_page() {
+    let sheet = load(edited(
+        TEXT,
+        "char id=-1",
+        "char id=9 x=0 y=0 width=0 height=0 xoffset=0 yoffset=0 xadvance=8 page=9\nchar id=-1",
+    ));
+    assert_eq!((sheet.frames.len(), sheet.pages.len()), (5, 2));
+}
+
+#[test]
 fn ids_in_a_character_set_of_windows_become_its_characters() {
     let font = load(edited(TEXT, r#"charset="" unicode=1"#, r#"charset="RUSSIAN" unicode=0"#)).font;
     let font = font.unwrap();

@@ -66,6 +66,12 @@ struct Character {
     channel: u8,
 }
 
+impl Character {
+    fn blame(&self, error: LoadError) -> LoadError {
+        error.at(Place::Entry(format!("char id={}", self.id)))
+    }
+}
+
 impl Description {
     fn add_character(&mut self, character: Character) -> Result<()> {
         if self.characters.len() == limits::FRAMES {
@@ -88,9 +94,9 @@ impl Description {
         if line_height <= 0.0 {
             return Err(malformed!("`lineHeight` must be above 0, not {line_height}"));
         }
-        if self.characters.iter().all(|it| it.rect.is_empty()) {
-            return Err(malformed!("no character in it has any pixels"));
-        }
+        let first_drawn = self.characters.iter().find(|it| !it.rect.is_empty());
+        let first_drawn =
+            first_drawn.ok_or_else(|| malformed!("no character in it has any pixels"))?;
         // Hiero's count can be one too high.
         if let (stated, found) = (self.count, self.characters.len())
             && stated > found + 1
@@ -102,14 +108,16 @@ impl Description {
         let (mut font, mut pages) = (FontDef::new(line_height, []), BTreeMap::new());
         let mut seen = HashSet::new();
         for entry in &self.characters {
-            let here = |error: LoadError| error.at(Place::Entry(format!("char id={}", entry.id)));
+            let here = |error| entry.blame(error);
             let character = self.character(entry.id);
             let character = character.ok_or_else(|| here(malformed!("this is no character")))?;
             if !seen.insert(character) {
                 builder.warn(format_args!("{character:?} is listed again, and the first counts"));
                 continue;
             }
-            let page = self.page_of(entry, &mut pages, builder).map_err(here)?;
+            // A space may name any page, but its frame needs one that the sheet has.
+            let drawn = if entry.rect.is_empty() { first_drawn } else { entry };
+            let page = self.page_of(drawn, &mut pages, builder).map_err(|it| drawn.blame(it))?;
             builder.add_frame(ImportedFrame::new("", page, entry.rect)).map_err(here)?;
             font.glyphs.push(Glyph::new(character, entry.advance).with_offset(entry.offset));
         }
@@ -136,9 +144,6 @@ impl Description {
         added: &mut BTreeMap<(i64, Option<usize>), usize>,
         builder: &mut SheetBuilder<'_>,
     ) -> Result<usize> {
-        if character.rect.is_empty() {
-            return Ok(0);
-        }
         let key @ (id, channel) = (character.page, self.channels.packed_in(character.channel));
         if let Some(&page) = added.get(&key) {
             return Ok(page);
