@@ -238,9 +238,8 @@ impl<'a> SheetBuilder<'a> {
     pub(super) fn add_nine_slice(&mut self, name: Name, frame: usize, center: SliceRect) {
         let bounds =
             SliceRect { size: self.sheet.frames[frame].source_size, ..SliceRect::default() };
-        let shown = SliceKey { frame, bounds, center: Some(center), pivot: None };
-        let hidden = SliceKey { frame: frame + 1, ..SliceKey::default() };
-        self.sheet.slices.push(Slice::new(name, None, vec![shown, hidden]));
+        let keys = [SliceKey::new(frame, bounds).with_center(center), SliceKey::hidden(frame + 1)];
+        self.sheet.slices.push(Slice::new(name, keys));
     }
 
     /// Takes the sheet out. If it has no clips, it gets those that its frames' names imply.

@@ -247,6 +247,6 @@ fn add_slice(builder: &mut SheetBuilder<'_>, doc: &SliceDoc) -> Result<()> {
         center: key.center.map(SliceRect::from_tuple),
         pivot: key.pivot,
     });
-    builder.sheet.slices.push(Slice::new(doc.name.clone(), doc.data.clone(), keys.collect()));
+    builder.sheet.slices.push(Slice { data: doc.data.clone(), ..Slice::new(&doc.name, keys) });
     Ok(())
 }

@@ -89,7 +89,8 @@ impl ImportedSheet {
     ///
     /// Each clip is registered as `prefix` followed by its name, so that `"hero/"` and `"bat/"`
     /// can both have a `walk`. The prefix may be empty. They also make up a
-    /// [clip set](InstalledSheet::clip_set) that has the sheet's name, with a number if that is taken.
+    /// [clip set](InstalledSheet::clip_set) that is named after the prefix (`hero`), or with none after the file.
+    /// It gets a number if that name is taken.
     ///
     /// # Errors
     ///
@@ -175,7 +176,9 @@ impl ImportedSheet {
         let mut staged = sheets.clone();
         let name = format!("{prefix}{}", path::stem(&self.file));
         let old_set = old.and_then(|old| clips.set(old.clip_set)).map(ClipSet::name);
-        let set_name = old_set.map_or_else(|| unused_set_name(clips, &name), str::to_owned);
+        let wanted =
+            Some(prefix.trim_end_matches('/')).filter(|it| !it.is_empty()).unwrap_or(&name);
+        let set_name = old_set.map_or_else(|| unused_set_name(clips, wanted), str::to_owned);
         let earlier = old.map(|old| (old.sheet, old.textures.clone()));
         let (sheet, textures) = self.drawable()?.store(&mut staged, name, earlier)?;
         let frames: Vec<_> = staged[sheet].frames().collect();

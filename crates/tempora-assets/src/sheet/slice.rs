@@ -42,9 +42,11 @@ pub struct SliceRect {
 }
 
 impl Slice {
-    pub(crate) fn new(name: Name, data: Option<Name>, mut keys: Vec<SliceKey>) -> Self {
+    /// A slice with these keys, in any order, to add to a sheet whose file has none.
+    pub fn new(name: impl Into<Name>, keys: impl IntoIterator<Item = SliceKey>) -> Self {
+        let mut keys = Vec::from_iter(keys);
         keys.sort_by_key(|key| key.frame);
-        Self { name, data, keys }
+        Self { name: name.into(), data: None, keys }
     }
 
     /// The key in force on a frame, or `None` where the slice is hidden or has not begun.
@@ -90,14 +92,23 @@ impl ImportedSheet {
     }
 }
 
-impl SliceRect {
-    fn to_rect(self, origin: Vec2) -> Rect {
-        let min = origin + self.position.as_vec2();
-        Rect { min, max: min + self.size.as_vec2() }
-    }
-}
-
 impl SliceKey {
+    /// Puts a slice at `bounds` from `frame` on.
+    pub const fn new(frame: usize, bounds: SliceRect) -> Self {
+        Self { frame, bounds, center: None, pivot: None }
+    }
+
+    /// Hides a slice from `frame` on.
+    pub const fn hidden(frame: usize) -> Self {
+        Self::new(frame, SliceRect::new(0, 0, 0, 0))
+    }
+
+    /// Sets the [`center`](Self::center).
+    #[must_use]
+    pub const fn with_center(self, center: SliceRect) -> Self {
+        Self { center: Some(center), ..self }
+    }
+
     /// Its pivot, or else its centre, in pixels of the untrimmed frame.
     fn point(&self) -> Vec2 {
         let SliceRect { position, size } = self.bounds;
@@ -106,9 +117,19 @@ impl SliceKey {
 }
 
 impl SliceRect {
+    /// From its top left corner and its size.
+    pub const fn new(x: i32, y: i32, width: u32, height: u32) -> Self {
+        Self { position: IVec2::new(x, y), size: UVec2::new(width, height) }
+    }
+
     /// From the x, y, width and height, as files write them.
     pub(crate) fn from_tuple((x, y, width, height): (i32, i32, u32, u32)) -> Self {
-        Self { position: IVec2::new(x, y), size: UVec2::new(width, height) }
+        Self::new(x, y, width, height)
+    }
+
+    fn to_rect(self, origin: Vec2) -> Rect {
+        let min = origin + self.position.as_vec2();
+        Rect { min, max: min + self.size.as_vec2() }
     }
 
     pub(crate) fn to_tuple(self) -> (i32, i32, u32, u32) {

@@ -132,3 +132,24 @@ fn reinstalling_keeps_ids_and_a_clip_may_leave_and_return() {
     load(ASEPRITE).reinstall(&mut sheets, &mut clips, &mut hero).unwrap();
     assert!(hero.clips().eq(original.clips()));
 }
+
+#[test]
+fn a_clip_set_is_named_after_its_prefix_or_else_its_file() {
+    let (mut sheets, mut clips) = (Sheets::new(), Clips::new());
+    for (prefix, name) in [("bat/", "bat"), ("", "pixi-0"), ("bat", "bat 2")] {
+        let installed = load(ASEPRITE).install(&mut sheets, &mut clips, prefix).unwrap();
+        assert_eq!(clips.set_id(name), Ok(installed.clip_set()));
+    }
+}
+
+#[test]
+fn a_slice_that_is_added_in_code_is_installed_on_its_frames() {
+    use tempora_assets::{Slice, SliceKey, SliceRect};
+
+    let (mut sheet, mut sheets) = (load(HASH), Sheets::new());
+    let key = SliceKey::new(1, SliceRect::new(-1, 0, 4, 3)).with_center(SliceRect::new(1, 1, 2, 1));
+    sheet.slices.push(Slice::new("hit", [SliceKey::hidden(2), key]));
+    let installed = sheet.install(&mut sheets, &mut Clips::new(), "").unwrap();
+    let centers = installed.frames().map(|(_, id)| Some(sheets.slice(id, "hit")?.center));
+    assert!(centers.eq([None, Some(tempora_sprite::Rect::new(0.0, 1.0, 2.0, 1.0)), None]));
+}

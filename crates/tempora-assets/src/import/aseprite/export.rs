@@ -130,9 +130,10 @@ fn add_slices(
     }
     for (index, exported) in slices.into_iter().enumerate() {
         let name = text::name(&exported.name.0);
-        let keys = exported.keys.iter().map(convert_key).collect::<Result<_>>();
+        let keys = exported.keys.iter().map(convert_key).collect::<Result<Vec<_>>>();
         let keys = keys.map_err(|error| error.at(Place::entry("slice", index, &name)))?;
-        let mut slice = Slice::new(name, exported.data.map(|data| text::name(&data.0)), keys);
+        let data = exported.data.map(|data| text::name(&data.0));
+        let mut slice = Slice { data, ..Slice::new(name, keys) };
         if !is_plain {
             slice.keys = renumbered(&slice, &frames);
         }

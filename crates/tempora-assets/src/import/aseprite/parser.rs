@@ -320,9 +320,9 @@ impl<'a> Parser<'a> {
                 pivot: (flags & 2 != 0).then(|| point(&mut bytes)).transpose()?,
             })
         });
-        let keys = keys.collect::<Result<_>>()?;
+        let keys = keys.collect::<Result<Vec<_>>>()?;
         self.owner = UserDataOwner::Slice(self.file.slices.len());
-        self.file.slices.push(Slice::new(name, None, keys));
+        self.file.slices.push(Slice::new(name, keys));
         Ok(())
     }
 
