@@ -1,6 +1,6 @@
 //! What every workload and baseline has in common.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tempora::hecs::{Entity, World};
 use tempora::{DrawList, Instance, Sheets, Sprite, Time, Transform};
@@ -12,6 +12,9 @@ pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Sen
 
 /// The length of every step.
 pub const STEP: Time = Time::frames(1, 60);
+
+/// The name of a part of a step, and how long it took.
+pub(crate) type TimedPart = (&'static str, Duration);
 
 /// Something to time, one step after another.
 pub trait Scenario {
@@ -46,7 +49,7 @@ pub trait Scenario {
     }
 
     /// The parts of the last step that are reported apart, by name, and how long each took.
-    fn parts(&self) -> &[(&'static str, Duration)] {
+    fn parts(&self) -> &[TimedPart] {
         &[]
     }
 
@@ -75,6 +78,23 @@ pub trait Scenario {
             floats.map(f32::to_bits).chain(sprite.map(|sprite| sprite.frame.0))
         }))
     }
+}
+
+/// One part of the step of an `S`.
+pub(crate) type Part<S> = fn(&mut S) -> Result;
+
+/// Runs the named `parts` of a step in order, and times each.
+pub(crate) fn time_parts<S, const N: usize>(
+    scenario: &mut S,
+    parts: [(&'static str, Part<S>); N],
+) -> Result<[TimedPart; N]> {
+    let mut times = parts.map(|(name, _)| (name, Duration::ZERO));
+    for ((_, time), (_, part)) in times.iter_mut().zip(parts) {
+        let start = Instant::now();
+        part(scenario)?;
+        *time = start.elapsed();
+    }
+    Ok(times)
 }
 
 /// The checksum that scenarios take of their values.

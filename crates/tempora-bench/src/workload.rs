@@ -160,6 +160,8 @@ workloads! {
     Numbers "numbers",
     /// Per enemy: a game's whole frame, with machines, shadows, hit effects, deaths and pickups.
     Horde "horde",
+    /// As horde, with clip sets, weapons in sockets, flashes, dissolves, bursts and outlined labels.
+    HordeStyled "horde-styled",
     /// As frame, timing only the upload, submission and drawing of its list. Runs only when named.
     Gpu "gpu",
     /// As mixed, saved and restored in memory.
@@ -244,7 +246,8 @@ impl Workload {
             Self::FrameMasks => frames::masks(anim, entities),
             Self::FrameScreen => frames::on_screen(anim, entities),
             Self::Numbers => numbers::labels(anim, entities),
-            Self::Horde => horde::animated(anim, entities),
+            Self::Horde => horde::basic(anim, entities),
+            Self::HordeStyled => horde::styled(anim, entities),
             #[cfg(feature = "gpu")]
             Self::Gpu => crate::workloads::gpu::rendered(anim, entities),
             #[cfg(not(feature = "gpu"))]
@@ -281,7 +284,7 @@ impl Workload {
     pub fn usual_entities(self) -> usize {
         match self {
             Self::Numbers => 5_000,
-            Self::Horde => 20_000,
+            Self::Horde | Self::HordeStyled => 20_000,
             _ => 100_000,
         }
     }
@@ -327,6 +330,7 @@ impl Workload {
             | Self::FrameEffects
             | Self::Numbers
             | Self::Horde
+            | Self::HordeStyled
             | Self::Gpu => {
                 drop(world.spawn_batch((0..entities).map(|_| motions::with_sprite())));
             }

@@ -1,5 +1,6 @@
 //! The workloads do the work that they claim, and the baselines do the same.
 
+use tempora::Instance;
 use tempora::prelude::*;
 use tempora_bench::{Motion, STEP, Scenario, Workload, timed_step};
 
@@ -77,7 +78,7 @@ fn labels_draw_the_same_quads_as_a_sprite_for_each_digit() {
     assert!(ours.len() == theirs.len() && ours.len() > 600);
     // The sprites of one number tie in y, and are in the order of their entities.
     for quad in ours {
-        let is_alike = |it: &&tempora::Instance| (it.region, it.color) == (quad.region, quad.color);
+        let is_alike = |it: &&Instance| (it.region, it.color) == (quad.region, quad.color);
         assert!(theirs.iter().filter(is_alike).any(|it| it.origin.abs_diff_eq(quad.origin, 0.01)));
     }
 }
@@ -113,4 +114,16 @@ fn the_horde_takes_one_draw_call_for_its_four_sheets() {
     let scenario = after(Workload::Horde.build(2000, 1).unwrap(), 5);
     let (list, _) = scenario.drawing().unwrap();
     assert_eq!(Vec::from_iter(list.draw_calls().iter().map(|call| call.textures().len())), [4]);
+}
+
+#[test]
+fn the_styled_horde_shows_every_effect_in_one_draw_call_and_leaves_nothing_behind() {
+    let scenario = after(Workload::HordeStyled.build(1000, 1).unwrap(), 45);
+    let (list, _) = scenario.drawing().unwrap();
+    for effect in [Instance::SILHOUETTE, Instance::OUTLINE, Instance::DISSOLVE] {
+        assert!(list.instances().iter().any(|quad| quad.flags & effect != 0), "{effect:b}");
+    }
+    assert_eq!(list.stats().draw_calls, 1);
+    let entities = scenario.world().len();
+    assert!(after(scenario, 45).world().len().abs_diff(entities) < 50);
 }

@@ -1,13 +1,12 @@
 //! The workload of the wgpu renderer.
 
-use std::time::{Duration, Instant};
-
 use tempora::gpu::{CameraBuffers, Gpu, PassFormat, Renderer, wgpu};
 use tempora::hecs::World;
 use tempora::{Animations, DrawList, Sheets};
 
 use super::drawing::Drawn;
 use super::frames;
+use crate::scenario::{TimedPart, time_parts};
 use crate::{Result, Scenario};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -19,7 +18,7 @@ struct Rendered {
     renderer: Renderer,
     buffers: CameraBuffers,
     output: wgpu::TextureView,
-    parts: [(&'static str, Duration); 3],
+    parts: [TimedPart; 3],
 }
 
 pub(crate) fn rendered(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
@@ -41,7 +40,7 @@ pub(crate) fn rendered(anim: Animations, count: usize) -> Result<Box<dyn Scenari
         gpu,
         buffers: CameraBuffers::new(),
         output: output.create_view(&Default::default()),
-        parts: ["upload", "submission", "drawing"].map(|name| (name, Duration::ZERO)),
+        parts: Default::default(),
     }))
 }
 
@@ -79,12 +78,14 @@ impl Scenario for Rendered {
     }
 
     fn step(&mut self) -> Result {
-        let parts = [Self::upload, Self::submit, Self::wait_until_drawn];
-        for (index, part) in parts.into_iter().enumerate() {
-            let start = Instant::now();
-            part(self)?;
-            self.parts[index].1 = start.elapsed();
-        }
+        self.parts = time_parts(
+            self,
+            [
+                ("upload", Self::upload),
+                ("submission", Self::submit),
+                ("drawing", Self::wait_until_drawn),
+            ],
+        )?;
         Ok(())
     }
 
@@ -96,7 +97,7 @@ impl Scenario for Rendered {
         self.frame.drawing()
     }
 
-    fn parts(&self) -> &[(&'static str, Duration)] {
+    fn parts(&self) -> &[TimedPart] {
         &self.parts
     }
 

@@ -42,11 +42,15 @@ fn json_has_one_object_a_run_with_every_key() {
                 "keyframes",
                 "springs",
                 "clips",
+                "numbers",
                 "horde"
             ]
             .contains(&name)
         );
-        assert_eq!(one["parts"].as_array().unwrap().len(), if name == "horde" { 4 } else { 0 });
+        assert_eq!(
+            one["parts"].as_array().unwrap().len(),
+            if name.starts_with("horde") { 4 } else { 0 }
+        );
         let workload: tempora_bench::Workload = name.parse().unwrap();
         assert_eq!(one["mixed_ns"].is_number(), workload.is_compared_with_mixed());
     }

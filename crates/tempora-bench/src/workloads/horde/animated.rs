@@ -1,91 +1,121 @@
-//! The horde, played with Tempora.
+//! The horde, played with Tempora in any [`Look`].
 
 use std::f32::consts::TAU;
 use std::ops::Range;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use tempora::prelude::*;
-use tempora::{ClipId, DrawList, DrawOrder, MachineId, Param, Trigger, despawn_trees};
+use tempora::{DrawList, DrawOrder, SliceDef};
 
 use super::rules::{self, Director, KINDS, Recruit};
-use crate::scenario::quad_checksum;
+use crate::scenario::{TimedPart, quad_checksum, time_parts};
 use crate::workloads::clips::FPS;
 use crate::{Result, STEP, Scenario};
 
-/// The assets of one kind of enemy.
-struct Kind {
-    first: FrameId,
-    walk: ClipId,
-    machine: MachineId,
-    hit: Param<Trigger>,
-    sparks: Arc<EmitterDef>,
-}
-
-impl Kind {
-    fn new(anim: &mut Animations, first: FrameId) -> Result<Self> {
-        let [walk_name, hurt_name] = ["walk", "hurt"].map(|clip| format!("{clip} {}", first.0));
-        let clip = |name: &str, cells: Range<u32>| {
-            ClipDef::new(name, cells.map(|cell| FrameId(first.0 + cell))).fps(FPS)
-        };
-        let walk = anim.add_clip(clip(&walk_name, 0..rules::WALK_FRAMES))?;
-        anim.add_clip(clip(&hurt_name, rules::WALK_FRAMES..rules::SHADOW_CELL).plays(Plays::ONCE))?;
-        let machine = anim.add_machine(
-            MachineDef::new(format!("enemy {}", first.0))
-                .trigger("hit")
-                .state("walk", walk_name.as_str(), [])
-                .state("hurt", hurt_name.as_str(), [Transition::to("walk").on_finish()])
-                .any_state(Transition::to("hurt").when_triggered("hit").reenter()),
-        )?;
-        let hit = anim.machines().param(machine, "hit")?;
-
-        let mut sparks = EmitterDef::new([FrameId(first.0 + rules::SPARK_CELL)]);
-        sparks.lifetime = rules::SPARK_TIME.into();
-        sparks.speed = (rules::SPARK_SPEEDS[0]..=rules::SPARK_SPEEDS[1]).into();
-        sparks.spread = TAU;
-        sparks.start_size = rules::SPARK_SIZE.into();
-        sparks.end_color = Some(Color::WHITE.with_alpha(0.0));
-        Ok(Self { first, walk, machine, hit, sparks: Arc::new(sparks) })
+/// How enemies, their hits and their deaths are shown.
+pub(super) trait Look: Sized + 'static {
+    /// What it needs of every sheet.
+    fn slices() -> Vec<SliceDef> {
+        Vec::new()
     }
 
-    fn sprite(&self, cell: u32) -> Sprite {
-        Sprite::new(FrameId(self.first.0 + cell))
-    }
+    /// `firsts` has the first frame of each kind's sheet.
+    fn new(anim: &mut Animations, firsts: [FrameId; KINDS]) -> Result<Self>;
+
+    fn spawn_enemy(
+        &self,
+        world: &mut World,
+        anim: &mut Animations,
+        recruit: Recruit,
+    ) -> Result<Entity>;
+
+    fn show_hit(&mut self, world: &mut World, anim: &mut Animations, enemy: Enemy) -> Result;
+
+    /// Keeps each pickup heading for its enemy, which may be a new one.
+    fn aim_pickups(
+        &mut self,
+        world: &mut World,
+        anim: &mut Animations,
+        pairs: impl Iterator<Item = (Entity, Entity)>,
+    ) -> Result;
+
+    /// Gets rid of the `dying`, and of whatever ended in the last step.
+    fn remove(
+        &self,
+        world: &mut World,
+        anim: &mut Animations,
+        dying: impl Iterator<Item = Entity>,
+    ) -> Result;
+
+    /// The heap bytes that it holds.
+    fn harness_bytes(&self) -> usize;
 }
 
-/// Marks a number, which goes when its tween completes.
-struct Number;
+pub(super) fn sprite(first: FrameId, cell: u32) -> Sprite {
+    Sprite::new(FrameId(first.0 + cell))
+}
+
+/// The clips of walking and of being hurt, of the sheet that begins with `first`.
+pub(super) fn clips(first: FrameId) -> [ClipDef; 2] {
+    let clip = |name: &str, cells: Range<u32>| {
+        ClipDef::new(format!("{name} {}", first.0), cells.map(|cell| FrameId(first.0 + cell)))
+            .fps(FPS)
+    };
+    let hurt = clip("hurt", rules::WALK_FRAMES..rules::SHADOW_CELL);
+    [clip("walk", 0..rules::WALK_FRAMES), hurt.plays(Plays::ONCE)]
+}
+
+/// A machine that plays the clips of these names.
+pub(super) fn machine(name: String, walk: &str, hurt: &str) -> MachineDef {
+    MachineDef::new(name)
+        .trigger("hit")
+        .state("walk", walk, [])
+        .state("hurt", hurt, [Transition::to("walk").on_finish()])
+        .any_state(Transition::to("hurt").when_triggered("hit").reenter())
+}
+
+pub(super) fn sparks(first: FrameId) -> EmitterDef {
+    let mut sparks = EmitterDef::new([FrameId(first.0 + rules::SPARK_CELL)]);
+    sparks.lifetime = rules::SPARK_TIME.into();
+    sparks.speed = (rules::SPARK_SPEEDS[0]..=rules::SPARK_SPEEDS[1]).into();
+    sparks.spread = TAU;
+    sparks.start_size = rules::SPARK_SIZE.into();
+    sparks.end_color = Some(Color::WHITE.with_alpha(0.0));
+    sparks
+}
+
+/// The way of a number that starts at `position`.
+pub(super) fn rise(number: Entity, position: Vec2) -> Tween {
+    let keys = rules::NUMBER_KEYS
+        .map(|(height, time, ease)| Keyframe::new(position - vec2(0.0, height), time).ease(ease));
+    Tween::keyframes(number, Transform::POSITION, keys)
+}
 
 #[derive(Clone, Copy)]
-struct Enemy {
-    entity: Entity,
-    kind: usize,
+pub(super) struct Enemy {
+    pub(super) entity: Entity,
+    pub(super) kind: usize,
 }
 
-pub(super) struct AnimatedHorde {
+pub(super) struct AnimatedHorde<L> {
     world: World,
     anim: Animations,
     sheets: Sheets,
     order: DrawOrder,
     list: DrawList,
     director: Director,
-    kinds: Vec<Kind>,
+    firsts: [FrameId; KINDS],
+    look: L,
     enemies: Vec<Enemy>,
-    /// The spring of each pickup.
-    pickups: Vec<TweenId>,
-    parts: [(&'static str, Duration); 4],
+    pickups: Vec<Entity>,
+    parts: [TimedPart; 4],
 }
 
-pub(crate) fn animated(anim: Animations, count: usize) -> Result<Box<dyn Scenario>> {
-    Ok(Box::new(AnimatedHorde::new(anim, count)?))
-}
-
-impl AnimatedHorde {
+impl<L: Look> AnimatedHorde<L> {
     pub(super) fn new(mut anim: Animations, count: usize) -> Result<Self> {
-        let (sheets, firsts) = rules::art()?;
-        let kinds = firsts.iter().map(|&first| Kind::new(&mut anim, first));
+        let (sheets, firsts) = rules::art(&L::slices())?;
         let mut horde = Self {
-            kinds: kinds.collect::<Result<_>>()?,
+            look: L::new(&mut anim, firsts)?,
+            firsts,
             world: rules::world(count),
             anim,
             sheets,
@@ -94,69 +124,55 @@ impl AnimatedHorde {
             director: Director::new(count),
             enemies: Vec::new(),
             pickups: Vec::new(),
-            parts: ["calls", "step", "despawning", "extraction"].map(|name| (name, Duration::ZERO)),
+            parts: Default::default(),
         };
         horde.order.sort_all_by_y(true);
         horde.enemies = (0..count).map(|_| horde.spawn_enemy()).collect::<Result<_>>()?;
-
-        let spring = Spring::new(rules::PICKUP_STIFFNESS, rules::PICKUP_DAMPING)?;
         for (index, enemy) in horde.enemies.iter().step_by(rules::ENEMIES_PER_PICKUP).enumerate() {
             let place = *horde.world.get::<&Transform>(enemy.entity)?;
-            let sprite = horde.kinds[index % KINDS].sprite(rules::PICKUP_CELL);
-            let pickup = horde.world.spawn((place, sprite));
-            let follow = Tween::spring(pickup, Transform::POSITION, place.position, spring);
-            horde.pickups.push(horde.anim.start(&mut horde.world, follow)?);
+            let sprite = sprite(firsts[index % KINDS], rules::PICKUP_CELL);
+            horde.pickups.push(horde.world.spawn((place, sprite)));
         }
+        horde.aim_pickups()?;
         Ok(horde)
     }
 
     fn spawn_enemy(&mut self) -> Result<Enemy> {
-        let Recruit { kind, transform, velocity, phase } = self.director.recruit();
-        let assets = &self.kinds[kind];
-        let animator = Animator::new(assets.walk).with_phase(phase.into())?;
-        let machine = StateMachine::new(assets.machine);
-        let entity = self.world.spawn((transform, assets.sprite(0), animator, machine, velocity));
-        self.anim.add_emitter(&mut self.world, entity, "sparks", Arc::clone(&assets.sparks))?;
-        let shadow = assets.sprite(rules::SHADOW_CELL).with_depth(rules::SHADOW_DEPTH);
+        let recruit @ Recruit { kind, .. } = self.director.recruit();
+        let entity = self.look.spawn_enemy(&mut self.world, &mut self.anim, recruit)?;
+        let shadow = sprite(self.firsts[kind], rules::SHADOW_CELL).with_depth(rules::SHADOW_DEPTH);
         self.world.spawn((Transform::at(rules::SHADOW_OFFSET), shadow, Parent(entity)));
         Ok(Enemy { entity, kind })
     }
 
-    /// Replaces the enemies that died in the last step, shows the hits, and retargets the pickups.
+    /// Replaces the enemies that died in the last step, shows the hits, and aims the pickups.
     fn make_calls(&mut self) -> Result {
         for index in 0..self.director.dying.len() {
             let dead = self.director.dying[index];
             self.enemies[dead] = self.spawn_enemy()?;
         }
         self.director.plan();
-        let Self { world, anim, .. } = self;
         for &index in &self.director.hit {
-            let Enemy { entity, kind } = self.enemies[index];
-            show_hit(world, anim, entity, &self.kinds[kind])?;
+            self.look.show_hit(&mut self.world, &mut self.anim, self.enemies[index])?;
         }
+        self.aim_pickups()
+    }
+
+    fn aim_pickups(&mut self) -> Result {
         let followed = self.enemies.iter().step_by(rules::ENEMIES_PER_PICKUP);
-        for (&spring, enemy) in self.pickups.iter().zip(followed) {
-            let goal = world.query_one_mut::<&Transform>(enemy.entity)?.position;
-            anim.tween(world, spring)?.retarget(goal)?;
-        }
-        Ok(())
+        let pairs = self.pickups.iter().zip(followed).map(|(&pickup, it)| (pickup, it.entity));
+        self.look.aim_pickups(&mut self.world, &mut self.anim, pairs)
     }
 
     fn animate(&mut self) -> Result {
-        Ok(self.anim.step(&mut self.world, STEP)?)
+        self.anim.step(&mut self.world, STEP)?;
+        tempora::follow_sockets(&mut self.world, &self.sheets);
+        Ok(())
     }
 
     fn despawn(&mut self) -> Result {
-        for event in self.anim.tweens().events() {
-            if event.kind == TweenEventKind::Completed
-                && self.world.satisfies::<&Number>(event.target)
-            {
-                self.world.despawn(event.target)?;
-            }
-        }
         let dying = self.director.dying.iter().map(|&index| self.enemies[index].entity);
-        despawn_trees(&mut self.world, dying);
-        Ok(())
+        self.look.remove(&mut self.world, &mut self.anim, dying)
     }
 
     fn extract(&mut self) -> Result {
@@ -170,39 +186,22 @@ impl AnimatedHorde {
     }
 }
 
-fn show_hit(world: &mut World, anim: &mut Animations, enemy: Entity, kind: &Kind) -> Result {
-    let (machine, transform) = world.query_one_mut::<(&mut StateMachine, &Transform)>(enemy)?;
-    machine.trigger(kind.hit)?;
-    let position = transform.position;
-
-    let punch = Tween::punch(enemy, Transform::SCALE, rules::PUNCH_SIZE, rules::PUNCH_TIME);
-    anim.start(world, punch)?;
-    let flash =
-        Tween::from_to(enemy, Sprite::TINT, rules::FLASH_COLOR, Color::WHITE, rules::FLASH_TIME);
-    anim.start(world, flash)?;
-    anim.emitter(world, enemy, "sparks")?.burst(rules::SPARKS)?;
-
-    let sprite = kind.sprite(rules::NUMBER_CELL).with_depth(rules::NUMBER_DEPTH);
-    let number = world.spawn((Transform::at(position), sprite, Number));
-    let keys = rules::NUMBER_KEYS
-        .map(|(height, time, ease)| Keyframe::new(position - vec2(0.0, height), time).ease(ease));
-    anim.start(world, Tween::keyframes(number, Transform::POSITION, keys))?;
-    Ok(())
-}
-
-impl Scenario for AnimatedHorde {
+impl<L: Look> Scenario for AnimatedHorde<L> {
     fn prepare(&mut self) -> Result {
         rules::walk(&mut self.world);
         Ok(())
     }
 
     fn step(&mut self) -> Result {
-        let parts = [Self::make_calls, Self::animate, Self::despawn, Self::extract];
-        for (index, part) in parts.into_iter().enumerate() {
-            let start = Instant::now();
-            part(self)?;
-            self.parts[index].1 = start.elapsed();
-        }
+        self.parts = time_parts(
+            self,
+            [
+                ("calls", Self::make_calls),
+                ("step", Self::animate),
+                ("despawning", Self::despawn),
+                ("extraction", Self::extract),
+            ],
+        )?;
         Ok(())
     }
 
@@ -214,12 +213,12 @@ impl Scenario for AnimatedHorde {
         Some((&self.list, &self.sheets))
     }
 
-    fn parts(&self) -> &[(&'static str, Duration)] {
+    fn parts(&self) -> &[TimedPart] {
         &self.parts
     }
 
     fn harness_bytes(&self) -> usize {
-        size_of_val(&*self.enemies) + size_of_val(&*self.pickups)
+        size_of_val(&*self.enemies) + size_of_val(&*self.pickups) + self.look.harness_bytes()
     }
 
     fn checksum(&self) -> u32 {

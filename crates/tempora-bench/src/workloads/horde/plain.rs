@@ -77,7 +77,7 @@ pub(crate) fn plain(count: usize) -> Box<dyn Scenario> {
 
 impl PlainHorde {
     pub(super) fn new(count: usize) -> Result<Self> {
-        let (sheets, firsts) = rules::art()?;
+        let (sheets, firsts) = rules::art(&[])?;
         let mut horde = Self {
             world: rules::world(count),
             director: Director::new(count),

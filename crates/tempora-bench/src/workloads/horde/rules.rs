@@ -1,9 +1,9 @@
-//! The game that both hordes play: its art, its measures, and what the host does.
+//! The game that all hordes play: its art, its measures, and what the host does.
 
 use std::f32::consts::TAU;
 
 use tempora::prelude::*;
-use tempora::{Grid, Image, SheetDef};
+use tempora::{Grid, Image, SheetDef, SliceDef};
 
 use crate::motion::{AREA, point};
 use crate::workloads::{aged_world, motions};
@@ -50,14 +50,14 @@ pub(super) const PICKUP_DAMPING: f64 = 14.0;
 const HITS_PER_THOUSAND: usize = 15;
 const DEATHS_PER_THOUSAND: usize = 3;
 
-/// Returns the sheets, and the first frame of each.
-pub(super) fn art() -> Result<(Sheets, [FrameId; KINDS])> {
+/// Returns the sheets, each with these `slices`, and the first frame of each.
+pub(super) fn art(slices: &[SliceDef]) -> Result<(Sheets, [FrameId; KINDS])> {
     let (mut sheets, mut firsts) = (Sheets::new(), [FrameId(0); KINDS]);
     for (kind, first) in firsts.iter_mut().enumerate() {
         let color = [255 - 60 * kind as u8, 60 * kind as u8, 160, 255];
         let page = sheets.add_texture(Image::filled(CELLS * CELL, CELL, color)?)?;
         let def = SheetDef::grid(format!("kind {kind}"), [page], Grid::new(CELL, CELL));
-        let sheet = sheets.add_sheet(def)?;
+        let sheet = sheets.add_sheet(def.with_slices(slices.iter().cloned()))?;
         *first = sheets[sheet].frame(0).ok_or("the sheet is empty")?;
     }
     Ok((sheets, firsts))
@@ -90,7 +90,7 @@ pub(super) struct Recruit {
     pub(super) phase: f32,
 }
 
-/// Makes the game's random choices, so that both hordes get the same.
+/// Makes the game's random choices, so that all hordes get the same.
 pub(super) struct Director {
     rng: Rng,
     enemies: usize,
