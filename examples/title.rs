@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use tempora::prelude::*;
 use tempora::window::{BoxError, Key, Stage};
-use tempora::{ColorSpace, StaggerOrigin};
+use tempora::{ColorSpace, FontId, Label, Outline, StaggerOrigin, VisualOffset};
 use tempora_examples::palette::{GOLD, GREY, INK, PAPER, RED};
 use tempora_examples::scenery::{GROUND, add_meadow};
 use tempora_examples::{Art, Demo, VIEW, hud};
@@ -22,9 +22,6 @@ const SUBTITLE: &str = "Everything in its own time";
 const BLOCK: f32 = 11.0;
 const CENTER: Vec2 = vec2(0., -70.);
 
-/// How many of the subtitle's letters show.
-struct Typed(usize);
-
 fn main() -> Result<(), BoxError> {
     let mut stage = Stage::new();
     let art = Art::install(&mut stage)?;
@@ -36,8 +33,14 @@ fn main() -> Result<(), BoxError> {
     let curtain = world.spawn((black,));
     let wings = Transform::at(vec2(-380., GROUND)).with_scale(Vec2::splat(2.));
     let rabbit = world.spawn((wings, art.sprite("walk")?.with_depth(1.), art.animator("walk")?));
-    let subtitle = world.spawn((Transform::at(CENTER), Typed(0)));
-    anim.add_emitter(world, subtitle, "stars", stars(&art)?)?;
+    let words = Label::new(FontId::BUILT_IN, SUBTITLE).with_shown(0);
+    let length = words.character_count();
+    let below = Transform::at(CENTER + vec2(0., 64.)).with_scale(Vec2::splat(2.));
+    let paper = Sprite::BLANK.with_tint(PAPER).with_depth(3.);
+    let subtitle = world.spawn((below, paper, words, Outline::new(INK, 1.)));
+    let middle = world.spawn((Transform::at(CENTER),));
+    anim.add_emitter(world, middle, "stars", stars(&art)?)?;
+    world.insert_one(*main_camera, VisualOffset::NONE)?;
 
     let ripple = Stagger::new(ms(8)).origin(StaggerOrigin::Center);
     let drop =
@@ -51,11 +54,11 @@ fn main() -> Result<(), BoxError> {
         .at("<", Tween::to(rabbit, Transform::X, -20., ms(1500)).ease(Ease::SineOut))
         .then(Child::play_clip(rabbit, "attack"))
         .at("+=210ms", Child::label("strike"))
-        .at("strike", Child::burst(subtitle, "stars", 70))
-        .at("strike", Tween::shake(*main_camera, Camera::POSITION, vec2(5., 0.), ms(400)))
+        .at("strike", Child::burst(middle, "stars", 70))
+        .at("strike", Tween::shake(*main_camera, VisualOffset::POSITION, vec2(5., 0.), ms(400)))
         .at("strike", flash.stagger(ms(8)))
         .at("strike+=320ms", Child::play_clip(rabbit, "idle"))
-        .at("<", Tween::to(subtitle, field!(Typed, 0), SUBTITLE.len(), ms(800)))
+        .at("<", Tween::to(subtitle, Label::SHOWN, length, ms(800)))
         .wait(ms(1500))
         .label("close")
         .then(Child::play_clip(rabbit, "walk"))
@@ -64,7 +67,7 @@ fn main() -> Result<(), BoxError> {
                 .default_duration(ms(500))
                 .default_ease(Ease::QuadIn)
                 .then(Tween::to(&*blocks, Transform::SCALE, Vec2::ZERO, None).stagger(ms(7)))
-                .then(Tween::to(subtitle, field!(Typed, 0), 0, None))
+                .then(Tween::to(subtitle, Label::SHOWN, 0, None))
                 .then(Tween::to(rabbit, Transform::X, 380., ms(1500)))
                 .then(Tween::to(curtain, Sprite::ALPHA, 1., ms(1500))),
         )
@@ -91,9 +94,6 @@ fn main() -> Result<(), BoxError> {
         let time = timeline.time();
 
         draw_scrubber(stage, &sequence, time);
-        let typed = &SUBTITLE[..stage.world.get::<&Typed>(subtitle)?.0];
-        let line = format!("{typed:width$}", width = SUBTITLE.len());
-        hud::centered(stage, &line, CENTER + vec2(0., 64.), 2., PAPER);
         Ok(())
     })
 }

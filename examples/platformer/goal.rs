@@ -2,6 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
+use tempora::VisualOffset;
 use tempora::prelude::*;
 use tempora::window::{BoxError, Stage};
 use tempora_examples::palette::GOLD;
@@ -25,7 +26,13 @@ impl Goal {
     pub(crate) fn spawn(stage: &mut Stage, art: &Art, hero: Entity) -> Result<Self, BoxError> {
         let Stage { world, animations: anim, .. } = stage;
         let (sprite, wave) = (art.sprite("flag")?, art.animator("flag")?);
-        let flag = world.spawn((Transform::at(FLAG), sprite, wave, Banner { scale: 0. }));
+        let flag = world.spawn((
+            Transform::at(FLAG),
+            sprite,
+            wave,
+            VisualOffset::NONE,
+            Banner { scale: 0. },
+        ));
         for tag in ["star", "heart"] {
             anim.add_emitter(world, flag, tag, confetti(art, tag)?)?;
         }
@@ -35,7 +42,7 @@ impl Goal {
             .then(Child::play_clip(hero, "jump"))
             .then(Child::burst(flag, "star", 30))
             .then(Child::burst(flag, "heart", 14))
-            .then(Tween::punch(flag, Transform::SCALE, vec2(-0.15, 0.3), ms(700)))
+            .then(Tween::punch(flag, VisualOffset::SCALE, vec2(-0.15, 0.3), ms(700)))
             .at(ms(90), hop)
             .plays(3);
         let scale = field!(Banner, scale);

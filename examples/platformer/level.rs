@@ -1,5 +1,6 @@
 //! The ground, and what stands on it.
 
+use tempora::VisualOffset;
 use tempora::hecs::{Component, With};
 use tempora::prelude::*;
 use tempora::window::{BoxError, Stage};
@@ -32,7 +33,12 @@ pub(crate) fn spawn(stage: &mut Stage, art: &Art) -> Result<(), BoxError> {
         }
     }
     for x in [-130., 262., 420., 800., 1120.] {
-        world.spawn((Bush, Transform::at(vec2(x, GROUND)), art.sprite("bush")?));
+        world.spawn((
+            Bush,
+            Transform::at(vec2(x, GROUND)),
+            art.sprite("bush")?,
+            VisualOffset::NONE,
+        ));
     }
 
     let (sprite, spin) = (art.sprite("coin")?, art.animator("coin")?);
@@ -68,7 +74,7 @@ pub(crate) fn collect_coins(stage: &mut Stage, feet: Vec2) -> Result<usize, BoxE
 
 pub(crate) fn shake_bushes(stage: &mut Stage, blow: Vec2) -> Result<(), BoxError> {
     let bushes = near::<Bush>(&mut stage.world, blow, 32.);
-    let shake = Tween::punch(bushes, Transform::SCALE, vec2(-0.3, 0.6), ms(600));
+    let shake = Tween::punch(bushes, VisualOffset::SCALE, vec2(-0.3, 0.6), ms(600));
     stage.animations.start_each(&mut stage.world, shake)?;
     Ok(())
 }
