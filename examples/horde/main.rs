@@ -104,12 +104,13 @@ impl Game {
 
     /// Acts on presses, which belong to a frame however many steps that has.
     fn read_input(&mut self, stage: &mut Stage) -> Result {
-        let pointed = stage.input.pointer().and_then(|point| stage.pick(point));
-        let target = monsters::highlight(&mut stage.world, pointed)?;
+        let pointed = stage.input.pointer().map_or(Vec::new(), |point| stage.pick_all(point));
+        let within_reach = if menu::is_paused(stage) { &[] } else { &pointed[..] };
+        let target = monsters::highlight(&mut stage.world, within_reach)?;
         if let Some(target) = target.filter(|_| stage.input.pressed(Button::Left)) {
             self.effects.throw_comet(stage, self.hero.entity, target)?;
         }
-        let notice = match (self.menu.command(stage, pointed)?, &self.saved) {
+        let notice = match (self.menu.command(stage, &pointed)?, &self.saved) {
             (None, _) => return Ok(()),
             (Some(Command::Pause), _) => return self.menu.toggle(stage),
             (Some(Command::Save), _) => {

@@ -90,14 +90,10 @@ impl Menu {
     }
 
     /// Lights up the button that is `pointed` at, and returns what a key or a click asks for.
-    pub(crate) fn command(
-        &self,
-        stage: &Stage,
-        pointed: Option<Entity>,
-    ) -> Result<Option<Command>> {
+    pub(crate) fn command(&self, stage: &Stage, pointed: &[Entity]) -> Result<Option<Command>> {
         let mut chosen = None;
         for (&(button, label), (_, key, command)) in self.buttons.iter().zip(CHOICES) {
-            let is_pointed = pointed == Some(button) && is_paused(stage);
+            let is_pointed = pointed.contains(&button) && is_paused(stage);
             stage.world.get::<&mut Sprite>(label)?.tint = if is_pointed { GOLD } else { PAPER };
             if stage.input.pressed(key) || is_pointed && stage.input.pressed(Button::Left) {
                 chosen = Some(command);

@@ -176,9 +176,9 @@ pub(crate) fn within(world: &mut World, center: Vec2, radius: f32) -> Vec<(Entit
     near.map(|(entity, _, transform)| (entity, transform.position)).collect()
 }
 
-/// Outlines what is under the pointer and returns it, if it is a monster.
-pub(crate) fn highlight(world: &mut World, pointed: Option<Entity>) -> Result<Option<Entity>> {
-    let pointed = pointed.filter(|&entity| world.satisfies::<&Monster>(entity));
+/// Outlines the top monster of those that are `pointed` at, and returns it.
+pub(crate) fn highlight(world: &mut World, pointed: &[Entity]) -> Result<Option<Entity>> {
+    let pointed = pointed.iter().copied().find(|&entity| world.satisfies::<&Monster>(entity));
     let outlined = world.query_mut::<With<Entity, (&Monster, &Outline)>>().into_iter().next();
     if outlined != pointed {
         outlined.map(|entity| world.remove_one::<Outline>(entity)).transpose()?;

@@ -197,9 +197,13 @@ impl Stage {
     /// The entity of the top sprite that the last frame showed at a point of the window, such as
     /// the [pointer](Input::pointer). See [`DrawList::pick`].
     pub fn pick(&self, point: Vec2) -> Option<Entity> {
-        let mut shown =
-            self.lists.iter().rev().filter(|list| list.view().camera().target.is_none());
-        shown.find_map(|list| list.pick(&self.world, &self.sheets, point))
+        self.pick_all(point).first().copied()
+    }
+
+    /// As [`pick`](Self::pick), with every sprite there from the top down.
+    pub fn pick_all(&self, point: Vec2) -> Vec<Entity> {
+        let shown = self.lists.iter().rev().filter(|list| list.view().camera().target.is_none());
+        shown.flat_map(|list| list.pick_all(&self.world, &self.sheets, point)).collect()
     }
 
     /// Draws text in this frame, above what the main camera sees.

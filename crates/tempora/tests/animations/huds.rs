@@ -78,3 +78,14 @@ fn picking_finds_the_top_sprite_that_shows_at_a_point() {
     let button = world.spawn((DOT, Transform::at(vec2(25.0, 20.0)), ScreenSpace));
     assert_eq!(picks(&mut world), [None, Some(fence), Some(button), None]);
 }
+
+#[test]
+fn picking_all_lists_each_sprite_once_from_the_top_down() {
+    let (mut world, sheets, mut list) = (World::new(), dot(), DrawList::new());
+    let flashing = world.spawn((DOT.with_depth(1.0), tempora::Flash::new(Color::WHITE, 0.5)));
+    let veil = world.spawn((DOT.with_size(Vec2::splat(99.0)), ScreenSpace));
+    let below = world.spawn((DOT,));
+    world.spawn((DOT, Transform::at(vec2(5.0, 0.0))));
+    list.extract(&mut world, &mut DrawOrder::new(), &sheets, &Camera::new(40, 40), &Serial);
+    assert_eq!(list.pick_all(&world, &sheets, Vec2::splat(20.0)), [veil, flashing, below]);
+}

@@ -17,7 +17,7 @@ pub(crate) struct ExtractContext<'a> {
 }
 
 /// Which entities an extraction is of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Space {
     World,
     Screen,

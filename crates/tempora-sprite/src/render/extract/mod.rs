@@ -125,9 +125,9 @@ impl Extractor {
         stats
     }
 
-    /// The draw number of the top sprite of the last run that shows at `point`.
-    pub(crate) fn pick(&self, sheets: &Sheets, point: Vec2) -> Option<u32> {
-        pick::top_number(&self.groups, &self.culler.workers, sheets, point)
+    /// The draw numbers of the sprites of the last run that show at `point`, from the top down.
+    pub(crate) fn pick(&self, sheets: &Sheets, point: Vec2) -> Vec<u32> {
+        pick::numbers_at(&self.groups, &self.culler.workers, sheets, point)
     }
 
     /// Takes note that the instances of the last run are gone.

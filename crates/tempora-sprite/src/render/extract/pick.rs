@@ -1,6 +1,8 @@
-//! Finding the sprite at a point, among the quads that an extraction left in its bins.
+//! Finding the sprites at a point, among the quads that an extraction left in its bins.
 //!
 //! Those are exactly what was drawn, so picking has no rules of its own for places or for order.
+
+use std::collections::BTreeSet;
 
 use glam::{Mat2, Vec2};
 
@@ -8,26 +10,28 @@ use super::bins::WorkerBins;
 use super::groups::{GroupContent, QuadGroups, Tier};
 use crate::{Instance, Sheets};
 
-/// The draw number of the top quad that shows at `point`.
-pub(super) fn top_number(
+/// The draw numbers of the quads that show at `point`, from the top down.
+pub(super) fn numbers_at(
     groups: &QuadGroups,
     workers: &[WorkerBins],
     sheets: &Sheets,
     point: Vec2,
-) -> Option<u32> {
+) -> Vec<u32> {
     let trees = |tier| {
         groups.iter().filter_map(move |group| match group.content {
             GroupContent::Tree { layer } if group.place.tier == tier => Some(layer),
             _ => None,
         })
     };
-    let top_of = |layer: usize| {
+    let keys_in = |layer: usize| {
         let bins = workers.iter().flat_map(|worker| &worker.bins[layer]);
         let quads = bins.flat_map(|bin| bin.keys().iter().zip(bin.instances()));
-        quads.filter(|(_, quad)| shows_at(quad, sheets, point)).map(|(&key, _)| key).max()
+        let shown = quads.filter(|(_, quad)| shows_at(quad, sheets, point));
+        BTreeSet::from_iter(shown.map(|(&key, _)| key))
     };
     let back_to_front = trees(Tier::Behind).chain([0]).chain(trees(Tier::InFront));
-    back_to_front.filter_map(top_of).last().map(|key| key.number)
+    let keys = Vec::from_iter(back_to_front.flat_map(keys_in));
+    keys.iter().rev().map(|key| key.number).collect()
 }
 
 /// Whether the texel at `point` is anything but clear. Those of an external texture all count.

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use std::collections::BTreeMap;
+
 use glam::Vec2;
 use hecs::{Entity, World};
 use tempora_core::Simd;
@@ -128,22 +130,30 @@ impl DrawList {
     /// dissolved are not. A tree that is sorted as one is picked as the sprite that it is sorted by.
     /// This reads every quad in view and every sprite.
     pub fn pick(&self, world: &World, sheets: &Sheets, point: Vec2) -> Option<Entity> {
+        self.pick_all(world, sheets, point).first().copied()
+    }
+
+    /// As [`pick`](Self::pick), with every sprite there from the top down, so that the caller can
+    /// look through a vignette or a number.
+    pub fn pick_all(&self, world: &World, sheets: &Sheets, point: Vec2) -> Vec<Entity> {
         let camera = self.view.camera();
         let within = point - camera.viewport.position().as_vec2();
         let is_inside = within.cmpge(Vec2::ZERO) & within.cmplt(camera.viewport.size().as_vec2());
         if !self.is_extracted || !is_inside.all() {
-            return None;
+            return Vec::new();
         }
-        let (space, number) = match self.screen.as_ref().and_then(|it| it.pick(sheets, within)) {
-            Some(number) => (Space::Screen, number),
-            None => (Space::World, self.extractor.pick(sheets, camera.screen_to_world(point))?),
-        };
+        let on_screen = self.screen.iter().flat_map(|it| it.pick(sheets, within));
+        let in_world = self.extractor.pick(sheets, camera.screen_to_world(point));
+        let found = on_screen
+            .map(|number| (number, Space::Screen))
+            .chain(in_world.into_iter().map(|number| (number, Space::World)));
+        let ranks: BTreeMap<_, usize> = found.zip(0..).collect();
         let mut sprites = world.query::<(Entity, &Sprite, Option<&ScreenSpace>)>();
-        let found = sprites.iter().find(|&(entity, sprite, screen_space)| {
-            sprite.draw_number.held_by(entity.id()) == Some(number)
-                && Space::of(screen_space) == space
+        let ranked = sprites.iter().filter_map(|(entity, sprite, screen_space)| {
+            let number = sprite.draw_number.held_by(entity.id())?;
+            Some((ranks.get(&(number, Space::of(screen_space)))?, entity))
         });
-        found.map(|(entity, ..)| entity)
+        BTreeMap::from_iter(ranked).into_values().collect()
     }
 
     /// Draws part of a texture above everything in the list so far.

@@ -41,8 +41,8 @@ impl ScreenPass {
         })
     }
 
-    /// The draw number of the top sprite at a point of the viewport.
-    pub(super) fn pick(&self, sheets: &Sheets, point: Vec2) -> Option<u32> {
+    /// The draw numbers of the sprites at a point of the viewport, from the top down.
+    pub(super) fn pick(&self, sheets: &Sheets, point: Vec2) -> Vec<u32> {
         self.extractor.pick(sheets, point / self.scale)
     }
 }
