@@ -66,3 +66,14 @@ fn a_check_finds_wrong_fonts_and_missing_characters() {
         assert!(found.contains(message) && found.lines().count() == 1, "{found}");
     }
 }
+
+#[test]
+fn a_tween_from_nothing_ends_on_the_whole_text() {
+    let mut game = Game::default();
+    let body = r#"entities: [(name: "a", label: "four", tweens: [(field: "shown", from: 0, duration: "4s")])]"#;
+    let label = game.spawn(body).entity("a").unwrap();
+    for shown in [1, 2, 3, 4] {
+        game.step(secs(1.0));
+        assert_eq!(game.world.get::<&Label>(label).unwrap().shown, shown);
+    }
+}

@@ -7,6 +7,7 @@ use std::collections::{HashMap, HashSet};
 use hecs::{Entity, EntityBuilder};
 use tempora_assets::document::TweenDoc;
 use tempora_core::{Name, Time, UnknownName};
+use tempora_sprite::Label;
 use tempora_state::ParamKind;
 use tempora_tween::TweenError;
 use tempora_tween::internal::component_of;
@@ -100,6 +101,12 @@ impl TargetCheck {
                     return Ok(());
                 }
                 self.entries[index].is_tweened = true;
+                // `Label::ALL` is no count for a tween to start from or to run to.
+                if let Some(label) = &mut self.entries[index].live.label
+                    && (*name, label.shown) == (Label::SHOWN.name(), Label::ALL)
+                {
+                    label.shown = label.character_count();
+                }
                 let has_it = self.components_of(index)?.contains(&component);
                 require(has_it, format_args!("{who} has no component with the field {name:?}"))
             }
