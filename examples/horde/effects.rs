@@ -13,7 +13,7 @@ use crate::Result;
 use crate::art::Art;
 use crate::monsters::Wound;
 
-pub(crate) const BLAST_RADIUS: f32 = 44.;
+pub(crate) const BLAST_RADIUS: f32 = 32.;
 
 /// Something that is flying to another entity.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -51,14 +51,14 @@ impl Effects {
         let mut flames = sparks.clone();
         flames.frames = vec![art.sprite("disc")?.frame];
         flames.speed = (40.0..=280.0).into();
-        flames.start_size = (5.0..=12.0).into();
+        flames.start_size = (4.0..=9.0).into();
         flames.color_gradient = vec![(0., PAPER), (0.25, GOLD), (0.6, RED), (1., INK)];
         flames.blend = Blend::Add;
         Ok(Self {
             sparks: sparks.into(),
             flames: flames.into(),
             trail: trail(art)?,
-            coin: (art.sprite("coin_0")?.with_depth(1.), art.animator("coin")?),
+            coin: (art.sprite("coin_0")?, art.animator("coin")?),
             glow: art.sprite("glow")?.with_blend(Blend::Add).with_depth(2.),
         })
     }
@@ -79,7 +79,7 @@ impl Effects {
         let rise =
             Tween::by(number, Transform::POSITION, vec2(rng.between(-8., 8.), -18.), ms(600));
         anim.start(world, rise.ease(Ease::CubicOut))?;
-        anim.start(world, Tween::from(number, Transform::SCALE, Vec2::splat(1.8), ms(120)))?;
+        anim.start(world, Tween::from(number, Transform::SCALE, Vec2::splat(1.4), ms(120)))?;
         let fade =
             anim.start(world, Tween::to(number, Sprite::ALPHA, 0., ms(200)).delay(ms(550)))?;
         Ok(world.insert_one(number, DespawnAfter::tween(fade))?)

@@ -37,7 +37,7 @@ type Result<T = ()> = std::result::Result<T, BoxError>;
 
 const STEP: Time = Time::frames(1, 60);
 const MONSTERS: usize = 20_000;
-const COINS_PER_LEVEL: u32 = 40;
+const COINS_PER_LEVEL: u32 = 150;
 
 /// How the game stands. It is a component of the hero's, and so is saved with the rest.
 #[derive(Clone, Serialize, Deserialize)]
