@@ -81,7 +81,7 @@ impl Art {
 
         // Ubuntu Light is under the Ubuntu Font Licence 1.0, whose text is in the crate that has it.
         let mut font = |name, size| {
-            let options = FontOptions::new(size).with_density(3.);
+            let options = FontOptions::new(size).with_density(2.);
             ImportedSheet::from_truetype(name, UBUNTU_LIGHT, &options)?.install_font(sheets)
         };
         let (small_font, large_font) = (font("small", 12.)?, font("large", 24.)?);

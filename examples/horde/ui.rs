@@ -92,6 +92,8 @@ impl Ui {
         let camera = stage.camera();
         camera.screen_scale = camera.zoom;
         let Camera { position, zoom, viewport, .. } = *camera;
+        // The map is placed once a frame, and so has nothing to be drawn between.
+        stage.interpolator.teleport(self.map);
         let world = &stage.world;
         let mut map = world.get::<&mut Camera>(self.map)?;
         let (corner, side) =
