@@ -11,8 +11,8 @@ use tempora::{Animations, Simd, Transform, UnknownName};
 
 use crate::workloads::host_types::{self, Doubles, Indexed, Mapped};
 use crate::workloads::{
-    Shuffler, clips, drawing, forks, frames, horde, motions, schedule, snapshot, spawn_transforms,
-    tweens,
+    Shuffler, clips, drawing, forks, frames, horde, motions, numbers, schedule, snapshot,
+    spawn_transforms, tweens,
 };
 use crate::{Motion, Result, Scenario, plain};
 
@@ -169,8 +169,12 @@ workloads! {
     FrameInherit "frame-inherit",
     /// As clips, with every second entity in a socket of the one before.
     Sockets "sockets",
+    /// A label of one to four digits that rises, fades and is replaced each second. Plain is a sprite a digit.
+    Numbers "numbers",
     /// Per enemy: a game's whole frame, with machines, shadows, hit effects, deaths and pickups.
     Horde "horde",
+    /// As horde, with clip sets, weapons in sockets, flashes, dissolves, bursts and outlined labels.
+    HordeStyled "horde-styled",
     /// As frame, timing only the upload, submission and drawing of its list. Runs only when named.
     Gpu "gpu",
     /// As mixed, saved and restored in memory.
@@ -262,7 +266,9 @@ impl Workload {
             Self::FrameScreen => frames::on_screen(anim, entities),
             Self::FrameYUp => frames::y_up(anim, entities),
             Self::FrameTriangles => frames::triangles(anim, entities),
-            Self::Horde => horde::animated(anim, entities),
+            Self::Numbers => numbers::labels(anim, entities),
+            Self::Horde => horde::basic(anim, entities),
+            Self::HordeStyled => horde::styled(anim, entities),
             #[cfg(feature = "gpu")]
             Self::Gpu => crate::workloads::gpu::rendered(anim, entities),
             #[cfg(not(feature = "gpu"))]
@@ -284,6 +290,7 @@ impl Workload {
             Self::Keyframes => Some(plain::keyframes),
             Self::Springs => Some(plain::springs),
             Self::Clips => Some(plain::clips),
+            Self::Numbers => Some(numbers::sprites),
             Self::Horde => Some(horde::plain),
             _ => None,
         }
@@ -297,7 +304,11 @@ impl Workload {
 
     /// The number of entities that it is measured on unless another is asked for.
     pub fn usual_entities(self) -> usize {
-        if self == Self::Horde { 20_000 } else { 100_000 }
+        match self {
+            Self::Numbers => 5_000,
+            Self::Horde | Self::HordeStyled => 20_000,
+            _ => 100_000,
+        }
     }
 
     /// How many things a step's time is divided by.
@@ -342,7 +353,9 @@ impl Workload {
             | Self::FrameSmooth
             | Self::FramePanels
             | Self::FrameEffects
+            | Self::Numbers
             | Self::Horde
+            | Self::HordeStyled
             | Self::Gpu => {
                 drop(world.spawn_batch((0..entities).map(|_| motions::with_sprite())));
             }

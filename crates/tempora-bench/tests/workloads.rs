@@ -1,5 +1,6 @@
 //! The workloads do the work that they claim, and the baselines do the same.
 
+use tempora::Instance;
 use tempora::prelude::*;
 use tempora_bench::{Motion, STEP, Scenario, Workload, timed_step};
 
@@ -62,8 +63,8 @@ fn the_hosts_own_vectors_get_the_values_of_mixed() {
 fn plain_loops_compute_the_same_values() {
     let plain_loops =
         Workload::ALL.iter().filter_map(|&workload| Some((workload, workload.plain_loop()?)));
-    // The springs of these are stepped by Euler's method, and they have tests of their own.
-    let inexact = [Workload::Springs, Workload::Horde];
+    // These step springs by Euler's method, or have other entities, and have tests of their own.
+    let inexact = [Workload::Springs, Workload::Horde, Workload::Numbers];
     for (workload, plain) in plain_loops.filter(|(workload, _)| !inexact.contains(workload)) {
         let ours = values(&*after(workload.build(500, 1).unwrap(), 40));
         let theirs = values(&*after(plain(500), 40));
@@ -74,6 +75,19 @@ fn plain_loops_compute_the_same_values() {
                 "{workload}: {ours:?}, {theirs:?}"
             );
         }
+    }
+}
+
+#[test]
+fn labels_draw_the_same_quads_as_a_sprite_for_each_digit() {
+    let ours = after(Workload::Numbers.build(300, 1).unwrap(), 70);
+    let theirs = after(Workload::Numbers.plain_loop().unwrap()(300), 70);
+    let [ours, theirs] = [&ours, &theirs].map(|it| it.drawing().unwrap().0.instances());
+    assert!(ours.len() == theirs.len() && ours.len() > 600);
+    // The sprites of one number tie in y, and are in the order of their entities.
+    for quad in ours {
+        let is_alike = |it: &&Instance| (it.region, it.color) == (quad.region, quad.color);
+        assert!(theirs.iter().filter(is_alike).any(|it| it.origin.abs_diff_eq(quad.origin, 0.01)));
     }
 }
 
@@ -108,4 +122,16 @@ fn the_horde_takes_one_draw_call_for_its_four_sheets() {
     let scenario = after(Workload::Horde.build(2000, 1).unwrap(), 5);
     let (list, _) = scenario.drawing().unwrap();
     assert_eq!(Vec::from_iter(list.draw_calls().iter().map(|call| call.textures().len())), [4]);
+}
+
+#[test]
+fn the_styled_horde_shows_every_effect_in_one_draw_call_and_leaves_nothing_behind() {
+    let scenario = after(Workload::HordeStyled.build(1000, 1).unwrap(), 45);
+    let (list, _) = scenario.drawing().unwrap();
+    for effect in [Instance::SILHOUETTE, Instance::OUTLINE, Instance::DISSOLVE] {
+        assert!(list.instances().iter().any(|quad| quad.flags & effect != 0), "{effect:b}");
+    }
+    assert_eq!(list.stats().draw_calls, 1);
+    let entities = scenario.world().len();
+    assert!(after(scenario, 45).world().len().abs_diff(entities) < 50);
 }

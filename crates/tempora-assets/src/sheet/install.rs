@@ -5,7 +5,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use glam::Vec2;
 use tempora_core::{FrameId, Name, UnknownName};
-use tempora_sprite::{Frame, Grid, SheetDef, SheetError, SheetId, Sheets, Texture, TextureId};
+use tempora_sprite::{
+    FontId, Frame, Grid, SheetDef, SheetError, SheetId, Sheets, Texture, TextureId,
+};
 use tempora_state::{ClipDef, ClipFrame, ClipId, ClipSet, ClipSetId, Clips};
 
 use super::{ImportedClip, ImportedFrame, ImportedPage, ImportedSheet, Slice};
@@ -87,7 +89,8 @@ impl ImportedSheet {
     ///
     /// Each clip is registered as `prefix` followed by its name, so that `"hero/"` and `"bat/"`
     /// can both have a `walk`. The prefix may be empty. They also make up a
-    /// [clip set](InstalledSheet::clip_set) that has the sheet's name, with a number if that is taken.
+    /// [clip set](InstalledSheet::clip_set) that is named after the prefix (`hero`), or with none after the file.
+    /// It gets a number if that name is taken.
     ///
     /// # Errors
     ///
@@ -100,6 +103,20 @@ impl ImportedSheet {
         prefix: &str,
     ) -> Result<InstalledSheet, LoadError> {
         self.register(sheets, clips, prefix.into(), None).map_err(|error| error.in_file(&self.file))
+    }
+
+    /// Adds a font to `sheets`, for labels. One that may be [replaced](Self::reinstall) is
+    /// [installed](Self::install) as any sheet is, and [its sheet](tempora_sprite::Sheet::font) has its id.
+    ///
+    /// # Errors
+    ///
+    /// If this is not a font, and as for [`install`](Self::install). Nothing changes then.
+    pub fn install_font(&self, sheets: &mut Sheets) -> Result<FontId, LoadError> {
+        if self.font.is_none() {
+            return Err(LoadError::unsupported("this is not a font").in_file(&self.file));
+        }
+        let installed = self.install(sheets, &mut Clips::new(), "")?;
+        Ok(sheets[installed.sheet].font().expect("a font has at least one frame"))
     }
 
     /// Puts this sheet in the place of an earlier version. Textures and frames keep their ids by
@@ -159,7 +176,9 @@ impl ImportedSheet {
         let mut staged = sheets.clone();
         let name = format!("{prefix}{}", path::stem(&self.file));
         let old_set = old.and_then(|old| clips.set(old.clip_set)).map(ClipSet::name);
-        let set_name = old_set.map_or_else(|| unused_set_name(clips, &name), str::to_owned);
+        let wanted =
+            Some(prefix.trim_end_matches('/')).filter(|it| !it.is_empty()).unwrap_or(&name);
+        let set_name = old_set.map_or_else(|| unused_set_name(clips, wanted), str::to_owned);
         let earlier = old.map(|old| (old.sheet, old.textures.clone()));
         let (sheet, textures) = self.drawable()?.store(&mut staged, name, earlier)?;
         let frames: Vec<_> = staged[sheet].frames().collect();
@@ -218,6 +237,7 @@ impl ImportedSheet {
             ),
         };
         let def = def.with_slices(self.slices.iter().flat_map(Slice::defs));
+        let def = self.font.iter().cloned().fold(def, SheetDef::with_font);
         let sheet = match old {
             Some(old) => sheets.replace_sheet(old, def).map(|()| old),
             None => sheets.add_sheet(def),

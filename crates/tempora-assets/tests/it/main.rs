@@ -10,6 +10,7 @@ mod documents;
 mod errors;
 mod esanim;
 mod files;
+mod fonts;
 #[cfg(feature = "image-formats")]
 mod image_formats;
 mod images;
@@ -20,3 +21,5 @@ mod patching;
 mod real_exports;
 mod saved_by_people;
 mod support;
+#[cfg(feature = "truetype")]
+mod truetype;

@@ -9,6 +9,7 @@ pub(crate) mod gpu;
 pub(crate) mod horde;
 pub(crate) mod host_types;
 pub(crate) mod motions;
+pub(crate) mod numbers;
 pub(crate) mod schedule;
 mod shuffle;
 pub(crate) mod snapshot;

@@ -5,9 +5,9 @@ use hecs::Entity;
 use tempora_core::{Color, FrameId, ms};
 use tempora_schedule::Serial;
 use tempora_sprite::{
-    Camera, CpuRenderer, DrawList, Frame, Image, Inherit, LayerDef, NineSlice, Outline, Parent,
-    PixelRect, Rect, Region, Rotation, ScreenSpace, SheetDef, SliceDef, Socket, Sprite, Text,
-    Transform, follow_sockets, tree_bounds, world_slice,
+    Camera, CpuRenderer, DrawList, FontId, Frame, Image, Inherit, Label, LayerDef, NineSlice,
+    Outline, Parent, PixelRect, Rect, Region, Rotation, ScreenSpace, SheetDef, SliceDef, Socket,
+    Sprite, Text, Transform, follow_sockets, tree_bounds, world_slice,
 };
 
 use crate::stage::*;
@@ -46,6 +46,10 @@ impl Mirrored {
         order.spawn(
             world,
             (at(-40., -20.), plain.with_size(vec2(30., 20.)), NineSlice::new("hand")),
+        );
+        order.spawn(
+            world,
+            (at(-30., -45.), Sprite::BLANK, Label::new(FontId::BUILT_IN, "Two\nlines")),
         );
         order.spawn(world, (Transform::at(vec2(20., 30.)), plain, ScreenSpace));
         follow_sockets(&mut stage.world, &stage.sheets);

@@ -5,11 +5,12 @@ use tempora_tween::internal::{needs_whole_world, step_shared};
 
 use super::{add_around, note_tween_step, tweens};
 use crate::{
-    Animations, AnyField, CameraMask, Dissolve, Emitters, Flash, Inherit, NineSlice, Outline,
-    ParallaxLayer, Parent, ScreenSpace, Sprite, Transform, VisualOffset,
+    Animations, AnyField, CameraMask, Dissolve, Emitters, Flash, Inherit, Label, NineSlice,
+    Outline, ParallaxLayer, Parent, ScreenSpace, Sprite, Transform, VisualOffset,
 };
 
-/// The components that extraction borrows. Sprites are written, to number the new ones.
+/// The components that extraction borrows. Sprites are written, to number the new ones, and labels to
+/// lay them out.
 ///
 /// ```
 /// use tempora::prelude::*;
@@ -27,7 +28,7 @@ use crate::{
 /// # tempora::schedule::Schedule::new().add(extract).plan().unwrap();
 /// ```
 pub type Drawn = (
-    &'static mut Sprite,
+    (&'static mut Sprite, &'static mut Label),
     (&'static Transform, &'static VisualOffset, &'static Parent, &'static Inherit),
     (&'static Flash, &'static Outline, &'static Dissolve, &'static NineSlice),
     (&'static CameraMask, &'static ScreenSpace),

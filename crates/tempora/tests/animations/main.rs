@@ -11,6 +11,7 @@ mod host_types;
 mod huds;
 mod interpolation;
 mod interruptions;
+mod labels;
 mod long_steps;
 mod machines;
 mod memory;
