@@ -172,7 +172,7 @@ struct Setter<'a> {
     line_start: usize,
     widest: f32,
     characters: u32,
-    /// The corners of the last letter and its accents so far, from the start of the line's top.
+    /// The corners of the last letter with its accents so far, from the line's top left.
     letter: Option<[Vec2; 2]>,
 }
 
