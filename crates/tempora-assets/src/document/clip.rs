@@ -49,6 +49,18 @@ record! {
         states: Named<StateDoc>,
         /// Transitions out of every state, tried before the state's own.
         any_state: Vec<TransitionDoc> = Vec::new(),
+        /// Where an editor draws its graph. It has no effect on how the machine runs.
+        graph: GraphDoc = GraphDoc::default(),
+    }
+}
+
+record! {
+    /// The places of a machine's nodes in a drawing of it. One that has none is placed for it.
+    pub struct GraphDoc {
+        /// The middle of each state, by its name.
+        states: Named<Vec2> = Named::new(),
+        /// The middle of the node that any-state transitions leave.
+        any_state: Option<Vec2> = None,
     }
 }
 

@@ -37,7 +37,7 @@ use std::path::Path;
 use glam::UVec2;
 use tempora_core::{Color, Name, Time};
 
-pub use self::clip::{ClipDoc, ClipFrameDoc, MachineDoc, StateDoc, TransitionDoc};
+pub use self::clip::{ClipDoc, ClipFrameDoc, GraphDoc, MachineDoc, StateDoc, TransitionDoc};
 pub use self::effects::{BurstDoc, EmitterDoc, LayerDoc, ShapeDoc};
 pub use self::entity::{
     AnimatorDoc, CameraDoc, CopiesDoc, EntityDoc, FlashDoc, InheritDoc, OutlineDoc, SpriteDoc,

@@ -1,15 +1,9 @@
 //! `tempora render`: draws a scene or a sheet into pictures.
 //!
-//! The options make a `destination` and a `plan`. The `subject` draws the plan's frames one at a
-//! time, for `gif`, `apng` or the PNG encoder, and no file appears until the last is done.
+//! The options make a `destination` and a plan. The subject draws the plan's frames one at a
+//! time, for the GIF, APNG or PNG encoder, and no file appears until the last is done.
 
-mod apng;
-mod change;
 mod destination;
-mod gif;
-mod palette;
-mod plan;
-mod subject;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -20,10 +14,9 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressIterator, ProgressStyle};
 use tempora::assets::{Disk, Loader, encode_png};
 use tempora::glam::UVec2;
 use tempora::{Color, Image, Time, secs};
+use tempora_export::{MOST_GIF_FPS, RenderPlan, Subject, write_apng, write_gif};
 
 use self::destination::{Destination, OutputFormat};
-use self::plan::RenderPlan;
-use self::subject::Subject;
 use crate::input::InputArgs;
 use crate::messages::{UsageError, complain, warn_of};
 use crate::output::{FilesRead, Spool, spare_atlas_pages};
@@ -97,8 +90,8 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     let loaded = args.input.load(&mut loader)?;
     warn_of(loaded.warnings());
     let mut subject = match &args.clip {
-        Some(name) => Subject::clip(&loaded, name)?,
-        None => Subject::scene(&loaded)?,
+        Some(name) => Subject::clip(&loaded, name, |_, _| {})?,
+        None => Subject::scene(&loaded, |_, _| {})?,
     };
     let plan = args.plan(&subject, &destination)?;
 
@@ -111,8 +104,8 @@ pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     let mut frames = subject.frames(&plan)?.progress_with(progress_bar(plan.frames)?);
     for file in destination.files(plan.frames) {
         spool.add(file, |out| match destination.format {
-            OutputFormat::Gif => gif::write(out, &plan, &mut frames),
-            OutputFormat::Apng => apng::write(out, &plan, &mut frames),
+            OutputFormat::Gif => write_gif(out, &plan, &mut frames),
+            OutputFormat::Apng => write_apng(out, &plan, &mut frames),
             OutputFormat::Png => {
                 let picture = frames.next().context("the frames ran out")??;
                 Ok(out.write_all(&encode_png(&picture))?)
@@ -145,7 +138,7 @@ impl Args {
                 "--at is for a single PNG: give a range with --from and --to"
             }
             OutputFormat::Png if self.plays.is_some() => "--plays is for a GIF or an APNG",
-            OutputFormat::Gif if self.fps > gif::MOST_FPS => {
+            OutputFormat::Gif if self.fps > MOST_GIF_FPS => {
                 "viewers slow down a GIF of over 50 frames a second: lower --fps, or save an APNG"
             }
             _ => return Ok(()),
@@ -153,13 +146,23 @@ impl Args {
         Err(UsageError(mistake.to_owned()))
     }
 
+    fn frames_in(&self, duration: Time) -> Result<u32, UsageError> {
+        RenderPlan::frames_in(duration, self.fps).ok_or_else(|| {
+            let (duration, fps) = (seconds(duration), self.fps);
+            UsageError(format!(
+                "{duration} at {fps} fps is over the limit of a million frames: \
+                 choose a shorter range with --from and --to"
+            ))
+        })
+    }
+
     fn plan(&self, subject: &Subject, destination: &Destination) -> Result<RenderPlan> {
         let start = self.at.or(self.from).unwrap_or_default();
         let frames = match self.to {
             _ if destination.is_still() => 1,
             Some(end) if end <= start => bail!(UsageError("--to must be later than --from".into())),
-            Some(end) => RenderPlan::frames_in(end - start, self.fps)?,
-            None => RenderPlan::frames_in(subject.duration.unwrap_or(DEFAULT_DURATION), self.fps)?,
+            Some(end) => self.frames_in(end - start)?,
+            None => self.frames_in(subject.duration.unwrap_or(DEFAULT_DURATION))?,
         };
         let scaled = subject.size.as_dvec2() * self.scale.unwrap_or(1.0);
         let size = self.size.unwrap_or(scaled.round().as_uvec2().max(UVec2::ONE));

@@ -4,7 +4,7 @@ use tempora::assets::internal::rows;
 use tempora::{Image, PixelRect};
 
 /// The smallest rectangle outside which two pictures of one size are equal, or `None` if they are.
-pub(super) fn changed_area(before: &Image, after: &Image) -> Option<PixelRect> {
+pub(crate) fn changed_area(before: &Image, after: &Image) -> Option<PixelRect> {
     let whole = PixelRect::of_size(after.size());
     let rows = (0..).zip(rows(before, whole).zip(rows(after, whole)));
     let spans = rows.filter(|(_, (old, new))| old != new).filter_map(|(y, (old, new))| {
@@ -19,6 +19,6 @@ pub(super) fn changed_area(before: &Image, after: &Image) -> Option<PixelRect> {
 }
 
 /// The pixels of an area inside the picture, in rows from the top.
-pub(super) fn cropped(picture: &Image, area: PixelRect) -> Vec<[u8; 4]> {
+pub(crate) fn cropped(picture: &Image, area: PixelRect) -> Vec<[u8; 4]> {
     rows(picture, area).collect::<Vec<_>>().concat()
 }

@@ -8,22 +8,33 @@ use tempora::prelude::*;
 use tempora::scene::SceneOptions;
 use tempora::{CpuRenderer, Image, Looping};
 
-use super::plan::RenderPlan;
+use crate::plan::RenderPlan;
 
-pub(super) struct Subject {
+/// Registers what a scene needs from its host, as [`ScenePlayer::prepare`] does.
+pub type Prepare = fn(&mut Animations, &LoadedScene);
+
+/// A scene or a clip that is ready to be drawn.
+#[derive(Debug)]
+pub struct Subject {
     player: ScenePlayer,
     /// The size that it is composed for.
-    pub(super) size: UVec2,
+    pub size: UVec2,
     /// How much of it is worth recording, if it says.
-    pub(super) duration: Option<Time>,
-    pub(super) background: Color,
+    pub duration: Option<Time>,
+    /// What it is meant to be shown against.
+    pub background: Color,
     /// For a clip, the area that covers all its frames. A scene has cameras of its own.
     clip_bounds: Option<Rect>,
 }
 
 impl Subject {
-    pub(super) fn scene(loaded: &LoadedScene) -> Result<Self> {
+    /// A scene through its cameras, or a gallery if it has no entities.
+    ///
+    /// # Errors
+    /// If it cannot be spawned.
+    pub fn scene(loaded: &LoadedScene, prepare: Prepare) -> Result<Self> {
         let mut player = ScenePlayer::new(SceneOptions::new().gallery());
+        player.prepare = prepare;
         player.show(loaded)?;
         let view = player.scene().expect("it has just been shown").view().clone();
         let background = view.background.0;
@@ -31,8 +42,11 @@ impl Subject {
     }
 
     /// One of a scene's clips by itself, looping.
-    pub(super) fn clip(loaded: &LoadedScene, name: &str) -> Result<Self> {
-        let mut player = Self::scene(loaded)?.player;
+    ///
+    /// # Errors
+    /// If the scene cannot be spawned, or has no such clip.
+    pub fn clip(loaded: &LoadedScene, name: &str, prepare: Prepare) -> Result<Self> {
+        let mut player = Self::scene(loaded, prepare)?.player;
         let id = player.scene().expect("it has just been shown").clip(name)?;
         player.despawn();
         let animator = Animator::new(id).with_looping(Looping::Always);
@@ -53,7 +67,10 @@ impl Subject {
     }
 
     /// The plan's frames, each drawn when it is asked for.
-    pub(super) fn frames(
+    ///
+    /// # Errors
+    /// If the plan's size is more than can be drawn.
+    pub fn frames(
         &mut self,
         plan: &RenderPlan,
     ) -> Result<impl ExactSizeIterator<Item = Result<Image>>> {

@@ -6,14 +6,14 @@
 
 use std::collections::HashMap;
 
-pub(super) type Rgb = [u8; 3];
+pub(crate) type Rgb = [u8; 3];
 
 /// One of a GIF's 256 entries is for transparency.
 const MOST_COLORS: usize = 255;
 /// Roughly how much an error in red, green and blue shows.
 const VISIBILITY: [u64; 3] = [3, 4, 2];
 
-pub(super) struct Palette {
+pub(crate) struct Palette {
     /// The first is the transparent entry.
     entries: Vec<Rgb>,
     /// The entry for each colour of the picture.
@@ -21,10 +21,10 @@ pub(super) struct Palette {
 }
 
 impl Palette {
-    pub(super) const TRANSPARENT: u8 = 0;
+    pub(crate) const TRANSPARENT: u8 = 0;
 
     /// A palette for these pixels, of which `None` is transparent.
-    pub(super) fn of(pixels: &[Option<Rgb>]) -> Self {
+    pub(crate) fn of(pixels: &[Option<Rgb>]) -> Self {
         let mut counts = histogram(pixels);
         let mut palette = Self { entries: vec![[0; 3]], index_of: HashMap::new() };
         for (index, cluster) in (1..=u8::MAX).zip(clusters(&mut counts)) {
@@ -35,7 +35,7 @@ impl Palette {
     }
 
     /// The entry for each of the pixels that the palette was made from.
-    pub(super) fn indices(&self, pixels: &[Option<Rgb>]) -> Vec<u8> {
+    pub(crate) fn indices(&self, pixels: &[Option<Rgb>]) -> Vec<u8> {
         let mut indices = Vec::with_capacity(pixels.len());
         for run in pixels.chunk_by(PartialEq::eq) {
             let index = run[0].map_or(Self::TRANSPARENT, |color| self.index_of[&color]);
@@ -45,7 +45,7 @@ impl Palette {
     }
 
     /// For each of any colours, the entry that is that very colour.
-    pub(super) fn exact_indices(
+    pub(crate) fn exact_indices(
         &self,
         colors: impl Iterator<Item = Rgb>,
     ) -> impl Iterator<Item = Option<u8>> {
@@ -60,7 +60,7 @@ impl Palette {
         })
     }
 
-    pub(super) fn to_bytes(&self) -> Vec<u8> {
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
         self.entries.concat()
     }
 }

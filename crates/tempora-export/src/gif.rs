@@ -9,14 +9,18 @@ use anyhow::Result;
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use tempora::{Image, PixelRect};
 
-use super::change::{changed_area, cropped};
-use super::palette::{Palette, Rgb};
-use super::plan::RenderPlan;
+use crate::change::{changed_area, cropped};
+use crate::palette::{Palette, Rgb};
+use crate::plan::RenderPlan;
 
-/// Delays are hundredths of a second, and viewers show a delay of 1 as 10.
-pub(super) const MOST_FPS: u16 = 50;
+/// The highest rate of a GIF. Delays are hundredths of a second, and viewers show 1 as 10.
+pub const MOST_GIF_FPS: u16 = 50;
 
-pub(super) fn write(
+/// Writes the plan's `pictures` as a GIF.
+///
+/// # Errors
+/// If a picture cannot be drawn, or `out` cannot be written.
+pub fn write_gif(
     out: impl Write,
     plan: &RenderPlan,
     pictures: impl Iterator<Item = Result<Image>>,

@@ -6,13 +6,17 @@ use anyhow::Result;
 use png::{BitDepth, BlendOp, ColorType, Encoder};
 use tempora::{Image, PixelRect};
 
-use super::change::{changed_area, cropped};
-use super::plan::RenderPlan;
+use crate::change::{changed_area, cropped};
+use crate::plan::RenderPlan;
 
 /// A frame cannot be empty, so one with no change rewrites a pixel.
 const LEAST_AREA: PixelRect = PixelRect::new(0, 0, 1, 1);
 
-pub(super) fn write(
+/// Writes the plan's `pictures` as an animated PNG.
+///
+/// # Errors
+/// If a picture cannot be drawn, or `out` cannot be written.
+pub fn write_apng(
     out: impl Write,
     plan: &RenderPlan,
     pictures: impl Iterator<Item = Result<Image>>,
