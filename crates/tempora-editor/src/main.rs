@@ -44,7 +44,7 @@ fn run(path: &Path) -> anyhow::Result<()> {
 
     check_display().map_err(|why| anyhow!("there is no display to open a window on: {why}"))?;
     let viewport = egui::ViewportBuilder::default()
-        .with_title(format!("{} - Tempora", library.root().display()))
+        .with_title(Editor::title(&library))
         .with_inner_size([1360.0, 860.0])
         .with_min_inner_size([1000.0, 560.0]);
     // Dithering would speckle the preview's flat colours.

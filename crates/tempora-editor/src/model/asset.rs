@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::UVec2;
-use tempora::assets::document::ClipDoc;
-use tempora::assets::{Disk, Format, ImportedSheet, LoadError, LoadedScene, Loader};
+use tempora::assets::document::{ClipDoc, Document, GridDoc};
+use tempora::assets::{Disk, FileSource, Format, ImportedSheet, LoadError, LoadedScene, Loader};
 use tempora::schedule::Serial;
 use tempora::{CpuRenderer, Image, ms};
 
@@ -26,6 +26,10 @@ pub struct Asset {
     contents: Option<Result<Contents, LoadError>>,
     /// Remembers the files that `contents` came from.
     loader: Loader,
+    /// Those files, by their canonical paths.
+    files_read: Vec<PathBuf>,
+    /// The images that it cuts into cells, and how.
+    pub(super) grids: Vec<(PathBuf, GridDoc)>,
     is_stale: bool,
 }
 
@@ -63,7 +67,7 @@ pub struct AssetPart {
 }
 
 impl AssetKind {
-    pub(super) fn by_extension(path: &Path) -> Option<Self> {
+    pub(crate) fn by_extension(path: &Path) -> Option<Self> {
         match path.extension()?.to_ascii_lowercase().to_str()? {
             "png" | "apng" | "jpg" | "jpeg" | "gif" | "webp" => Some(Self::Image),
             "json" | "xml" | "atlas" | "aseprite" | "ase" => Some(Self::Sheet),
@@ -74,7 +78,7 @@ impl AssetKind {
         }
     }
 
-    /// Whether it opens as a [`OpenFile`](super::OpenFile). The others are sources of frames.
+    /// Whether it is a clip or a scene. The others are sources of frames.
     pub fn is_editable(self) -> bool {
         matches!(self, Self::Clip | Self::Scene)
     }
@@ -83,7 +87,16 @@ impl AssetKind {
 impl Asset {
     pub(super) fn new(path: PathBuf) -> Self {
         let kind = AssetKind::by_extension(&path).unwrap_or(AssetKind::Sheet);
-        Self { path, kind, contents: None, loader: Loader::new(Disk), is_stale: true }
+        let (files_read, grids) = Default::default();
+        Self {
+            path,
+            kind,
+            contents: None,
+            loader: Loader::new(Disk),
+            files_read,
+            grids,
+            is_stale: true,
+        }
     }
 
     /// Its file.
@@ -106,6 +119,11 @@ impl Asset {
         self.contents.as_ref()?.as_ref().err()
     }
 
+    /// Whether it takes anything from another file, given by its canonical path.
+    pub(super) fn uses(&self, file: &Path) -> bool {
+        self.files_read.iter().any(|read| read == file) && Disk.canonical(&self.path) != file
+    }
+
     pub(super) fn is_stale(&self) -> bool {
         self.is_stale
     }
@@ -118,6 +136,9 @@ impl Asset {
         self.loader.take_files_read();
         self.is_stale = false;
         let loaded = self.loader.scene(&self.path);
+        let files_read = self.loader.clone().take_files_read();
+        self.files_read = files_read.iter().map(|file| Disk.canonical(file)).collect();
+        self.grids = loaded.iter().flat_map(|it| grids(it.root().document(), &self.path)).collect();
         self.contents = Some(loaded.and_then(|loaded| match loaded.as_sheet() {
             Some(sheet) => Ok(self.of_sheet(sheet)),
             None => self.of_document(&loaded),
@@ -150,7 +171,7 @@ impl Asset {
         let document = root.document();
         let is_library = loaded.files().iter().all(|it| it.document().entities.is_empty());
         let first_clip = document.clips.0.first().filter(|_| is_library).map(|(_, clip)| clip);
-        let is_sheet = is_library && root.sheets().len() == 1 && document.machines.0.is_empty();
+        let is_sheet = is_library && is_only_a_sheet(document);
         self.kind = match first_clip {
             Some(_) => AssetKind::Clip,
             None if is_sheet => AssetKind::Sheet,
@@ -197,14 +218,35 @@ impl Asset {
     }
 }
 
-fn count(count: usize, one: &str, many: &str) -> String {
+/// Whether a document has one sheet, and nothing that plays it.
+pub(crate) fn is_only_a_sheet(document: &Document) -> bool {
+    let others = document.clips.0.len()
+        + document.machines.0.len()
+        + document.emitters.0.len()
+        + document.timelines.0.len();
+    document.sheets.0.len() == 1 && document.entities.is_empty() && others == 0
+}
+
+/// The images that the document at `path` cuts into cells, by their canonical paths, and how.
+pub(crate) fn grids(document: &Document, path: &Path) -> impl Iterator<Item = (PathBuf, GridDoc)> {
+    document.sheets.iter().filter_map(move |(_, sheet)| {
+        let (grid, file) = (sheet.grid.clone()?, paths::folder(path).join(sheet.file.as_ref()?));
+        Some((Disk.canonical(&file), grid))
+    })
+}
+
+pub(crate) fn count(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }
 
 /// One of a sheet's frames, made smaller if it is large.
 pub(crate) fn thumbnail(sheet: &ImportedSheet, index: usize) -> Option<Image> {
-    let image = sheet.frame_image(index)?;
-    let step = image.size().max_element().div_ceil(THUMBNAIL);
+    shrunk(&sheet.frame_image(index)?, THUMBNAIL)
+}
+
+/// A copy of an image that has no side longer than this.
+pub(crate) fn shrunk(image: &Image, side: u32) -> Option<Image> {
+    let step = image.size().max_element().div_ceil(side);
     let (width, height) = (image.width().div_ceil(step), image.height().div_ceil(step));
     Image::from_fn(width, height, |x, y| image.pixel(x * step, y * step).unwrap_or_default()).ok()
 }

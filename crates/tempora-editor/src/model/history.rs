@@ -55,6 +55,12 @@ impl<T: PartialEq> History<T> {
         }
     }
 
+    /// The version that a step with this name would be undone to, if it were recorded now.
+    pub(super) fn start_of_step(&self, name: &str) -> &T {
+        let open = self.past.back().filter(|(_, last)| self.is_open && *last == name);
+        open.map_or(&self.present, |(start, _)| start)
+    }
+
     pub(super) fn close_step(&mut self) {
         self.is_open = false;
     }

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use tempora::assets::document::GridDoc;
 use tempora::assets::{Disk, FileSource, limits};
 
-use super::{Asset, AssetKind, paths};
+use super::{Asset, AssetKind, Backup, OpenFile, asset, paths};
 
 /// The most files and folders that are looked at, since the folder could be a whole disk.
 const MOST_ENTRIES: usize = 20_000;
@@ -18,7 +19,34 @@ const MOST_ENTRIES: usize = 20_000;
 pub struct Library {
     root: PathBuf,
     assets: Vec<Asset>,
+    left_out: Vec<(PathBuf, LeftOut)>,
+    backups: Vec<PathBuf>,
+    /// How each image was last cut into cells here, whether or not that was saved.
+    grids: HashMap<PathBuf, GridDoc>,
     is_cut_short: bool,
+}
+
+/// Why a file or a folder is not among the assets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum LeftOut {
+    /// Its extension is not that of any asset.
+    #[error("Not a PNG, JPEG, GIF, WebP, atlas, Aseprite file, .esanim or RON")]
+    Format,
+    /// Its name starts with a dot.
+    #[error("Hidden, since its name starts with a dot")]
+    Hidden,
+    /// It is `target` or `node_modules`.
+    #[error("A folder of build output")]
+    BuildOutput,
+    /// It could lead round in a circle.
+    #[error("A link to a folder")]
+    Link,
+    /// It is too far below the root.
+    #[error("Too many folders deep")]
+    TooDeep,
+    /// The system would not list it.
+    #[error("A folder that cannot be read")]
+    Unreadable,
 }
 
 /// Why a name cannot be given to a file.
@@ -43,7 +71,8 @@ impl Library {
     pub fn open(root: impl AsRef<Path>) -> io::Result<Self> {
         fs::read_dir(&root)?;
         let root = Disk.canonical(root.as_ref());
-        let mut library = Self { root, assets: Vec::new(), is_cut_short: false };
+        let (assets, left_out, backups, grids) = Default::default();
+        let mut library = Self { root, assets, left_out, backups, grids, is_cut_short: false };
         library.refresh();
         Ok(library)
     }
@@ -63,6 +92,34 @@ impl Library {
         self.assets.iter().find(|asset| asset.path() == path)
     }
 
+    /// What was passed over, by path.
+    pub fn left_out(&self) -> &[(PathBuf, LeftOut)] {
+        &self.left_out
+    }
+
+    /// The [`Backup`]s of unsaved work that there are, by path.
+    pub fn backups(&self) -> &[PathBuf] {
+        &self.backups
+    }
+
+    /// The other assets that take something from a file, as they were last saved.
+    pub fn users_of(&self, file: &Path) -> impl Iterator<Item = &Path> {
+        let file = Disk.canonical(file);
+        self.assets.iter().filter(move |asset| asset.uses(&file)).map(Asset::path)
+    }
+
+    /// How an image was last cut into cells: in this editor, or else by any file in the folder.
+    pub fn grid_of(&self, image: &Path) -> Option<&GridDoc> {
+        let image = Disk.canonical(image);
+        let mut saved = self.assets.iter().flat_map(|asset| &asset.grids);
+        self.grids.get(&image).or_else(|| saved.find(|(it, _)| *it == image).map(|(_, grid)| grid))
+    }
+
+    /// Remembers how an open file cuts its images.
+    pub fn remember_grids(&mut self, file: &OpenFile) {
+        self.grids.extend(asset::grids(file.document(), file.path()));
+    }
+
     /// Whether the folder had too many files to list them all.
     pub fn is_cut_short(&self) -> bool {
         self.is_cut_short
@@ -71,21 +128,27 @@ impl Library {
     /// Lists the folder again, and marks the assets whose files have changed for examining.
     pub fn refresh(&mut self) {
         let (mut files, mut folders, mut entries) = (Vec::new(), vec![(self.root.clone(), 0)], 0);
+        self.left_out.clear();
+        self.backups.clear();
         while let Some((folder, depth)) = folders.pop() {
-            let listing = fs::read_dir(folder).into_iter().flatten().flatten();
-            for entry in listing.take(MOST_ENTRIES - entries) {
+            let Ok(listing) = fs::read_dir(&folder) else {
+                self.left_out.push((folder, LeftOut::Unreadable));
+                continue;
+            };
+            for entry in listing.flatten().take(MOST_ENTRIES - entries) {
                 entries += 1;
-                let (name, path) = (entry.file_name(), entry.path());
-                if name.to_string_lossy().starts_with('.') {
-                    continue;
-                }
-                if !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                    files.extend(AssetKind::by_extension(&path).map(|_| path));
-                } else if depth < limits::NESTING && name != "target" && name != "node_modules" {
-                    folders.push((path, depth + 1));
+                let path = entry.path();
+                let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
+                match objection(&entry, depth) {
+                    _ if !is_folder && Backup::subject(&path).is_some() => self.backups.push(path),
+                    Some(why) => self.left_out.push((path, why)),
+                    None if is_folder => folders.push((path, depth + 1)),
+                    None => files.push(path),
                 }
             }
         }
+        self.left_out.sort_by(|a, b| a.0.cmp(&b.0));
+        self.backups.sort();
         self.is_cut_short = entries == MOST_ENTRIES;
         files.sort_by_cached_key(|file| {
             (paths::folder(file).to_owned(), natural(file), file.clone())
@@ -117,6 +180,20 @@ impl Library {
             None if name.starts_with('.') => Err(NameError::Hidden),
             None => Ok(folder.join(format!("{name}.{extension}"))),
         }
+    }
+}
+
+/// Why something that is `depth` folders down is passed over, if it is.
+fn objection(entry: &fs::DirEntry, depth: usize) -> Option<LeftOut> {
+    let (name, path, kind) = (entry.file_name(), entry.path(), entry.file_type());
+    match kind {
+        _ if name.to_string_lossy().starts_with('.') => Some(LeftOut::Hidden),
+        Ok(kind) if kind.is_symlink() && path.is_dir() => Some(LeftOut::Link),
+        Ok(kind) if kind.is_dir() && (name == "target" || name == "node_modules") => {
+            Some(LeftOut::BuildOutput)
+        }
+        Ok(kind) if kind.is_dir() => (depth >= limits::NESTING).then_some(LeftOut::TooDeep),
+        _ => AssetKind::by_extension(&path).is_none().then_some(LeftOut::Format),
     }
 }
 

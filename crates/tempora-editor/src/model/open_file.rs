@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tempora::Color;
-use tempora::assets::document::{CameraDoc, ClipDoc, ColorDoc, Document, EntityDoc};
+use tempora::assets::document::{
+    CameraDoc, ClipDoc, ColorDoc, Document, EntityDoc, GridDoc, SheetDoc,
+};
 use tempora::assets::{Disk, FileSource, LoadError, LoadedScene, Loader};
 
 use super::disk::{self, FileVersion, Fingerprint};
 use super::history::{History, Undo};
-use super::{Edit, EditError, NameScope, OpenError, default_with, paths, play};
+use super::{Edit, EditError, NameScope, OpenError, default_with, edit, paths, play};
 
 /// A clip or a scene that is being edited. Nothing is written until it is [saved](Self::save).
 #[derive(Debug)]
@@ -18,6 +20,8 @@ pub struct OpenFile {
     pub(super) history: History<Arc<FileVersion>>,
     /// What was last read from the file or written to it.
     pub(super) saved: Option<(Arc<FileVersion>, Fingerprint)>,
+    /// For a new sheet, the file that it was made from and the version that it began as.
+    source: Option<(PathBuf, Arc<FileVersion>)>,
     pub(super) disk: DiskState,
     /// The file's revision when it was last looked at.
     looked_at: Option<u64>,
@@ -61,7 +65,7 @@ impl OpenFile {
         let document = default_with(|it: &mut Document| {
             it.clips.insert(paths::name_stem(&path), ClipDoc::default());
         });
-        Self::new(path, FileVersion { document, origin: None })
+        Self::never_saved(path, document)
     }
 
     /// A scene that has only a camera, centred on the origin.
@@ -74,7 +78,33 @@ impl OpenFile {
             it.view.background = ColorDoc(Color::hex(0x28_2c3c));
             it.entities.push(camera);
         });
-        Self::new(path.into(), FileVersion { document, origin: None })
+        Self::never_saved(path.into(), document)
+    }
+
+    /// A sheet that takes its frames from an image or an atlas, to look at or to add to. It is
+    /// named after that file, and there is nothing to save until it is edited.
+    pub fn new_sheet(source: &Path, grid: Option<GridDoc>) -> Self {
+        let stem = paths::name_stem(source);
+        let path = |name: &str| source.with_file_name(format!("{name}.ron"));
+        let path = path(&paths::unused(&format!("{stem}_sheet"), |name| path(name).exists()));
+        let file = Some(paths::link(&path, source));
+        let sheet = default_with(|it: &mut SheetDoc| (it.file, it.grid) = (file, grid));
+        let mut file = Self::never_saved(
+            path,
+            default_with(|it: &mut Document| it.sheets.insert(stem, sheet)),
+        );
+        file.source = Some((source.to_owned(), file.history.present().clone()));
+        file
+    }
+
+    /// The image or atlas that it shows, for as long as it is an untouched [`new_sheet`](Self::new_sheet).
+    pub fn source(&self) -> Option<&Path> {
+        let (source, first) = self.source.as_ref().filter(|_| self.saved.is_none())?;
+        (first == self.history.present()).then_some(source)
+    }
+
+    pub(super) fn never_saved(path: PathBuf, document: Document) -> Self {
+        Self::new(path, FileVersion { document, origin: None })
     }
 
     fn new(path: PathBuf, version: FileVersion) -> Self {
@@ -82,6 +112,7 @@ impl OpenFile {
             path,
             history: History::new(Arc::new(version)),
             saved: None,
+            source: None,
             disk: DiskState::Unchanged,
             looked_at: None,
             loader: Loader::new(Disk),
@@ -126,7 +157,7 @@ impl OpenFile {
 
     /// Whether closing it would lose something that is not on disk.
     pub fn is_unsaved(&self) -> bool {
-        self.is_edited() || self.disk != DiskState::Unchanged
+        self.is_edited() && self.source().is_none() || self.disk != DiskState::Unchanged
     }
 
     /// How its file stood at the last [`poll`](Self::poll).
@@ -141,12 +172,39 @@ impl OpenFile {
     /// If it names something that is missing, or brings in a file that would break the document.
     pub fn apply(&mut self, edit: Edit) -> Result<(), EditError> {
         let (name, undo) = edit.describe();
-        let mut document = self.document().clone();
+        let base = match edit {
+            Edit::Drag(_) => self.history.start_of_step(name),
+            _ => self.history.present(),
+        };
+        let document = self.edited(edit, &base.document)?;
+        self.record(document, name, undo);
+        Ok(())
+    }
+
+    /// What an edit makes of a version of its document.
+    pub(super) fn edited(&self, edit: Edit, document: &Document) -> Result<Document, EditError> {
+        let mut document = document.clone();
         edit.apply(&mut document, &self.path, &self.scope)?;
+        Ok(document)
+    }
+
+    pub(super) fn record(&mut self, document: Document, name: &'static str, undo: Undo) {
         let origin = self.history.present().origin.clone();
         self.history.record(Arc::new(FileVersion { document, origin }), name, undo);
         self.follow_edit();
-        Ok(())
+    }
+
+    /// The first path in it that leads to no file, as it is written.
+    pub fn broken_link(&self) -> Option<&str> {
+        let mut links = edit::links(self.document()).map(String::as_str);
+        self.error
+            .as_ref()
+            .and_then(|_| links.find(|link| !paths::folder(&self.path).join(link).exists()))
+    }
+
+    /// The files that it takes its art from.
+    pub fn files_used(&self) -> Vec<PathBuf> {
+        self.loader.clone().take_files_read().iter().map(|file| Disk.canonical(file)).collect()
     }
 
     /// Makes the next edit a step of its own.

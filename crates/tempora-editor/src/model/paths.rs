@@ -13,7 +13,7 @@ pub(super) fn leads_to(from: &Path, written: &str, file: &Path) -> bool {
 }
 
 /// `wanted`, or else the first of `wanted_2`, `wanted_3` and so on that is free.
-pub(super) fn unused(wanted: &str, is_taken: impl Fn(&str) -> bool) -> Name {
+pub(crate) fn unused(wanted: &str, is_taken: impl Fn(&str) -> bool) -> Name {
     let mut name = wanted.to_owned();
     let mut number = 1;
     while is_taken(&name) {

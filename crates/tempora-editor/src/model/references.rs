@@ -1,7 +1,9 @@
 //! Visits the places where one part of a document names another.
 
 use tempora::Name;
-use tempora::assets::document::{Document, Step, TimelineDoc, TweenDoc, Value, Vary};
+use tempora::assets::document::{Document, Step, TweenDoc, Value, Vary};
+
+use super::steps;
 
 /// What a name that may come from a sheet refers to.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,6 +19,15 @@ pub(super) fn values<T>(vary: &mut Vary<T>) -> Vec<&mut T> {
         Vary::Between(min, max) => vec![min, max],
         Vary::Pick(values) => values.iter_mut().collect(),
         _ => Vec::new(),
+    }
+}
+
+/// The first of those.
+pub(crate) fn first<T>(vary: &Vary<T>) -> Option<&T> {
+    match vary {
+        Vary::One(value) | Vary::Between(value, _) => Some(value),
+        Vary::Pick(values) => values.first(),
+        _ => None,
     }
 }
 
@@ -51,16 +62,14 @@ pub(super) fn each_name(document: &mut Document, visit: &mut dyn FnMut(Reference
         clips.flat_map(values).for_each(|clip| visit(Clip, clip));
         entity.tweens.iter_mut().for_each(|tween| each_frame(tween, visit));
     }
-    for (_, timeline) in &mut document.timelines.0 {
-        retain_steps(timeline, &mut |step| {
-            match step {
-                Step::Play(play) => visit(Clip, &mut play.clip),
-                Step::Tween(tween) => each_frame(tween, visit),
-                _ => {}
-            }
-            true
-        });
-    }
+    steps::retain(document, &mut |step, _| {
+        match step {
+            Step::Play(play) => visit(Clip, &mut play.clip),
+            Step::Tween(tween) => each_frame(tween, visit),
+            _ => {}
+        }
+        true
+    });
 }
 
 /// Renames the clip `old`, and the sheets that are named after it.
@@ -89,29 +98,5 @@ fn each_frame(tween: &mut TweenDoc, visit: &mut dyn FnMut(Reference, &mut Name))
         {
             visit(Reference::Frame, name);
         }
-    }
-}
-
-/// Visits the steps of a timeline and of its groups, and drops those that `keep` refuses.
-pub(super) fn retain_steps(timeline: &mut TimelineDoc, keep: &mut dyn FnMut(&mut Step) -> bool) {
-    timeline.steps.retain_mut(|step| {
-        if let Step::Sequence(group) | Step::Together(group) = step {
-            retain_steps(group, keep);
-        }
-        keep(step)
-    });
-}
-
-/// The entity that a step names.
-pub(super) fn target(step: &mut Step) -> Option<&mut Name> {
-    match step {
-        Step::Tween(tween) => tween.target.as_mut(),
-        Step::Play(play) => play.target.as_mut(),
-        Step::Burst(burst) => burst.target.as_mut(),
-        Step::Set(set) => set.target.as_mut(),
-        Step::Trigger(trigger) => trigger.target.as_mut(),
-        Step::Enter(enter) => enter.target.as_mut(),
-        Step::Sequence(group) | Step::Together(group) => group.target.as_mut(),
-        _ => None,
     }
 }

@@ -1,9 +1,10 @@
 //! What the names in a document can refer to.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use tempora::Name;
-use tempora::assets::document::{ClipDoc, ClipFrameDoc, Document, Named};
+use tempora::assets::document::{ClipDoc, ClipFrameDoc, Document, EntityDoc, Named};
 use tempora::assets::internal::FrameRange;
 use tempora::assets::{ImportedSheet, LoadedScene, limits};
 
@@ -48,6 +49,34 @@ impl NameScope {
     ) -> impl Iterator<Item = &'a Name> {
         let files = self.0.iter().flat_map(LoadedScene::files);
         files.flat_map(move |file| section(file.document()).iter().map(|(name, _)| name))
+    }
+
+    /// What a name in one of those sections stands for, and the file that defines it.
+    pub fn find<T>(&self, section: fn(&Document) -> &Named<T>, name: &str) -> Option<(&Path, &T)> {
+        let mut files = self.0.iter().flat_map(LoadedScene::files);
+        files.find_map(|file| Some((file.path(), section(file.document()).get(name)?)))
+    }
+
+    /// The entity called `name`.
+    pub fn entity(&self, name: &str) -> Option<&EntityDoc> {
+        let mut documents = self.0.iter().flat_map(LoadedScene::files).map(|file| file.document());
+        documents.find_map(|document| Some(&document.entities[document.entity_index(name)?]))
+    }
+
+    /// How many copies an entity has, over all those of its ancestors.
+    pub(super) fn copies_of(&self, name: &str) -> usize {
+        let line = std::iter::successors(self.entity(name), |it| self.entity(it.parent.as_ref()?));
+        line.take(limits::NESTING).map(|it| it.copies.count as usize).fold(1, usize::saturating_mul)
+    }
+
+    /// The sheets that have clips.
+    pub fn clip_sets(&self) -> impl Iterator<Item = &Name> {
+        self.sheets().filter(|(_, sheet)| !sheet.clips.is_empty()).map(|(name, _)| name)
+    }
+
+    /// The names of the slices of all the sheets.
+    pub fn slices(&self) -> BTreeSet<&Name> {
+        self.sheets().flat_map(|(_, sheet)| &sheet.slices).map(|slice| &slice.name).collect()
     }
 
     /// The sheet that has the frame called `name`, and its index there.
@@ -104,8 +133,8 @@ impl NameScope {
         owners.next().filter(|_| owners.next().is_none()).map(|(name, _)| name)
     }
 
-    /// The empty name stands for a document's only sheet.
-    fn sheet(&self, name: &str) -> Option<&ImportedSheet> {
+    /// The sheet called `name`. The empty name stands for a document's only sheet.
+    pub fn sheet(&self, name: &str) -> Option<&ImportedSheet> {
         let is_it = |known: &Name| *known == name || name.is_empty() && self.sheets().count() == 1;
         self.sheets().find(|(known, _)| is_it(known)).map(|(_, sheet)| sheet)
     }

@@ -6,7 +6,7 @@ use egui::{
 
 use super::context::{NewKind, PanelContext, Request};
 use super::tab::Tab;
-use super::widgets::{Icon, file_name, theme};
+use super::widgets::{Icon, theme};
 use crate::model::OpenFile;
 
 const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
@@ -15,6 +15,7 @@ const SAVE_AS: KeyboardShortcut = KeyboardShortcut::new(SHIFTED, Key::S);
 const UNDO: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Z);
 const REDO: KeyboardShortcut = KeyboardShortcut::new(SHIFTED, Key::Z);
 const OTHER_REDO: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Y);
+const OPEN: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::O);
 const CLOSE: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::W);
 const QUIT: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Q);
 
@@ -26,6 +27,7 @@ pub(super) fn shortcuts(ui: &Ui, cx: &mut PanelContext<'_>, active: Option<usize
     let commands = [
         (SAVE_AS, Some(Request::SaveAs)),
         (SAVE, Some(Request::Save)),
+        (OPEN, Some(Request::OpenFolder)),
         (CLOSE, active.map(Request::Close)),
         (QUIT, Some(Request::Quit)),
     ];
@@ -71,8 +73,10 @@ fn file_menu(ui: &mut Ui, cx: &mut PanelContext<'_>, active: Option<usize>) {
     let items = [
         ("New clip…", None, Some(new(NewKind::Clip))),
         ("New scene…", None, Some(new(NewKind::Scene))),
+        ("Open a folder…", Some(OPEN), Some(Request::OpenFolder)),
         ("Save", Some(SAVE), active.map(|_| Request::Save)),
         ("Save as…", Some(SAVE_AS), active.map(|_| Request::SaveAs)),
+        ("Export a GIF…", None, active.map(|_| Request::ExportGif)),
         ("Close", Some(CLOSE), active.map(Request::Close)),
         ("Quit", Some(QUIT), Some(Request::Quit)),
     ];
@@ -88,7 +92,7 @@ fn file_menu(ui: &mut Ui, cx: &mut PanelContext<'_>, active: Option<usize>) {
 
 /// The part of a tab that is in the bar.
 fn handle(ui: &mut Ui, cx: &mut PanelContext<'_>, tab: &Tab, index: usize, is_active: bool) {
-    let name = file_name(tab.file().path());
+    let name = tab.title();
     let fill = if is_active { theme::SELECTED } else { theme::WELL };
     let margin = Margin { left: 10, right: 2, top: 0, bottom: 0 };
     Frame::new().fill(fill).corner_radius(4).inner_margin(margin).show(ui, |ui| {

@@ -6,10 +6,12 @@ use egui::{Align2, Rect, Response, Role, ScrollArea, Sense, TextEdit, Ui, Vec2, 
 
 use super::context::{DraggedAssets, NewKind, PanelContext, Request};
 use super::widgets::{self, Font, Icon, Thumbnails, file_name, theme, without_root};
-use crate::model::{Asset, AssetKind, OpenFile};
+use crate::model::{Asset, AssetKind, Library, OpenFile};
 
 const ROW_HEIGHT: f32 = 46.0;
 const HEADING_HEIGHT: f32 = 26.0;
+/// The rest of the files that are left out are found by searching.
+const MOST_LEFT_OUT: usize = 100;
 
 #[derive(Default)]
 pub(super) struct Browser {
@@ -67,7 +69,8 @@ impl Browser {
                     let font = Font::CAPTION.colored(theme::FAINT);
                     font.write(ui.painter(), area.shrink(3.0), Align2::LEFT_BOTTOM, &name);
                 }
-                let is_open = open.is_some_and(|file| file.path() == asset.path());
+                let is_open =
+                    open.is_some_and(|file| file.source().unwrap_or(file.path()) == asset.path());
                 let is_selected = self.selected.iter().any(|it| it == asset.path());
                 let is_lit = is_selected || is_open && self.selected.is_empty();
                 if let Some(response) =
@@ -76,6 +79,7 @@ impl Browser {
                     self.respond(&response, cx, &assets, index, open.is_some());
                 }
             }
+            left_out(ui, library, &filter);
         });
         paint_dragged(ui);
     }
@@ -93,7 +97,7 @@ impl Browser {
         can_add: bool,
     ) {
         let (asset, path) = (assets[index], assets[index].path().to_owned());
-        let opens = asset.kind().is_editable() || asset.error().is_some();
+        let opens = asset.kind() != AssetKind::Image || asset.error().is_some();
         let modifiers = response.ctx.input(|input| input.modifiers);
         let position = |path: &PathBuf| assets.iter().position(|asset| asset.path() == path);
         if response.clicked() {
@@ -136,12 +140,37 @@ impl Browser {
             {
                 cx.ask(Request::Add(chosen()));
             }
-            if !opens && ui.button("New clip from the selection…").clicked() {
+            if !opens && ui.button("Open as a sheet").clicked() {
+                cx.ask(Request::Open(path.clone()));
+            }
+            if !asset.kind().is_editable() && ui.button("New clip from the selection…").clicked()
+            {
                 cx.ask(new_clip());
             }
             creation_menu(ui, cx, folder);
         });
     }
+}
+
+/// The files that are not listed, each with the reason.
+fn left_out(ui: &mut Ui, library: &Library, filter: &str) {
+    let named = library
+        .left_out()
+        .iter()
+        .map(|(path, why)| (without_root(library.root(), path.display()), why));
+    let files: Vec<_> = named.filter(|(name, _)| name.to_lowercase().contains(filter)).collect();
+    if files.is_empty() {
+        return;
+    }
+    ui.add_space(6.0);
+    let title = egui::RichText::new(format!("{} left out", files.len())).size(12.5).weak();
+    egui::CollapsingHeader::new(title).id_salt("left out").show_unindented(ui, |ui| {
+        for (name, why) in files.into_iter().take(MOST_LEFT_OUT) {
+            ui.add_space(5.0);
+            ui.add(egui::Label::new(name).truncate());
+            widgets::form::note(ui, &why.to_string());
+        }
+    });
 }
 
 fn creation_menu(ui: &mut Ui, cx: &mut PanelContext<'_>, folder: &Path) {

@@ -3,33 +3,61 @@
 use std::path::{Path, PathBuf};
 
 use egui::{Context, ViewportCommand};
+use tempora::assets::internal::has_extension;
+use tempora::assets::{Disk, FileSource};
 
 use super::context::{NewKind, Request};
-use super::dialogs::{self, Answer, Dialog, FileNameForm, Picker};
+use super::dialogs::{self, Answer, Dialog, Exporter, FileNameForm, FolderChooser, Picker};
 use super::purpose::Purpose;
 use super::widgets::{file_name, without_root};
-use super::{Closing, Editor, Tab};
-use crate::model::{Asset, AssetKind, Edit, Hazard, OpenFile, SaveError};
+use super::{Browser, Closing, Editor, Tab};
+use crate::model::{Asset, AssetKind, Backup, Edit, Gif, Hazard, Library, OpenFile, SaveError};
 
 impl Editor {
-    /// Shows a clip or a scene, or else what is wrong with the file.
+    /// Shows a clip, a scene or a sheet, or else what is wrong with the file.
     pub fn open(&mut self, path: &Path) {
         self.broken = None;
-        if let Some(index) = self.tabs.iter().position(|tab| tab.file().path() == path) {
-            self.active = index;
-            return;
+        let is_it = |tab: &Tab| tab.file().path() == path || tab.file().source() == Some(path);
+        if let Some(index) = self.tabs.iter().position(is_it) {
+            return self.select_tab(index);
         }
-        let asset = self.library.get(path);
-        let outcome = match asset.filter(|asset| !asset.kind().is_editable()) {
-            Some(asset) => asset.error().map(|error| Err(error.clone().into())),
-            None => Some(OpenFile::open(path)),
+        let is_art = |asset: &&Asset| !asset.kind().is_editable() && !has_extension(path, &["ron"]);
+        let outcome = match self.library.get(path).filter(is_art).map(Asset::error) {
+            Some(Some(error)) => Err(error.clone().into()),
+            Some(None) => Ok(OpenFile::new_sheet(path, self.library.grid_of(path).cloned())),
+            None => OpenFile::open(path),
         };
         match outcome {
-            Some(Ok(file)) => self.add_tab(file),
-            Some(Err(error)) if path.symlink_metadata().is_ok() => {
+            // The sheet that was begun from this art is open, and not yet saved.
+            Ok(file) if file.path() != path && self.is_open(file.path()) => self.open(file.path()),
+            Ok(file) => self.add_tab(file),
+            Err(error) if path.symlink_metadata().is_ok() => {
                 self.broken = Some((path.into(), error));
             }
             _ => {}
+        }
+    }
+
+    /// Opens the unsaved work that an editor left in the folder.
+    pub(super) fn recover(&mut self) {
+        let mut names = Vec::new();
+        for backup in self.library.backups().to_vec() {
+            match Backup::recover(&backup) {
+                Ok((file, _)) if self.is_open(file.path()) => {}
+                Ok((file, mut backup)) if !file.is_unsaved() => backup.discard(),
+                Ok((file, backup)) => {
+                    names.push(file_name(file.path()));
+                    self.select_tab(self.tabs.len());
+                    self.tabs.push(Tab::new(file, backup));
+                }
+                Err(error) => {
+                    self.complain(format_args!("Unsaved work cannot be brought back: {error}"));
+                }
+            }
+        }
+        if !names.is_empty() && self.status.is_none() {
+            self.status =
+                Some(Ok(format!("Brought back the unsaved work on {}", names.join(", "))));
         }
     }
 
@@ -41,13 +69,33 @@ impl Editor {
                 self.dialog =
                     Some(Dialog::New { kind, images, name_form: FileNameForm::new(folder, kind) });
             }
-            Request::Edit(edit) => self.edit(edit),
+            Request::Edit(edit) => {
+                let costs =
+                    self.file().map(|file| file.costs(&edit, &self.library)).unwrap_or_default();
+                match costs.is_empty() {
+                    true => self.edit(edit),
+                    false => self.dialog = Some(Dialog::InUse { edit: Box::new(edit), costs }),
+                }
+            }
+            Request::Reveal(path, definition) => {
+                // An include may lead through a link, or out of the folder and back.
+                let path = if self.is_open(&path) { path } else { Disk.canonical(&path) };
+                self.open(&path);
+                if let Some(tab) = self.tab().filter(|tab| tab.file().path() == path) {
+                    tab.reveal(&definition);
+                }
+            }
+            Request::Relink(written) => self.dialog = Some(Dialog::Relink(written)),
+            Request::OpenFolder => {
+                self.dialog = Some(Dialog::Folder(FolderChooser::new(self.library.root())));
+            }
+            Request::ExportGif => self.ask_about_gif(),
             Request::Pick(purpose) => {
                 self.dialog = Some(Dialog::Pick(Box::new(Picker::new(purpose, None))));
             }
             Request::Use(purpose, files) => self.use_assets(purpose, &files),
             Request::Add(files) => {
-                if let Some(purpose) = self.tab().map(|tab| tab.usual_purpose()) {
+                if let Some(purpose) = self.tab().and_then(|tab| tab.usual_purpose()) {
                     self.use_assets(purpose, &files);
                 }
             }
@@ -79,7 +127,10 @@ impl Editor {
     pub(super) fn show_dialog(&mut self, ctx: &Context) {
         let Some(mut dialog) = self.dialog.take() else { return };
         let open: Vec<_> = self.tabs.iter().map(|tab| tab.file().path()).collect();
+        let is_export = matches!(dialog, Dialog::Export(_));
+        let in_use = self.tabs.iter().filter(|_| is_export).flat_map(|tab| tab.file().files_used());
         let cx = dialogs::DialogContext {
+            in_use: in_use.collect(),
             library: &self.library,
             open: &open,
             active: open.get(self.active).copied(),
@@ -98,7 +149,14 @@ impl Editor {
                 self.add_tab(OpenFile::new_clip(path));
                 self.act(Request::Add(images));
             }
-            Answer::Edit(edit) => self.act(Request::Edit(edit)),
+            Answer::Edit(edit) => {
+                self.status = None;
+                self.edit(edit);
+            }
+            Answer::Folder(path) => self.open_folder(ctx, &path),
+            Answer::Exported(path) => {
+                self.status = Some(Ok(format!("Exported {}", file_name(&path))));
+            }
             Answer::Save { path, accepted } => self.save(path, &accepted),
             Answer::Discard => self.remove_tab(self.active),
         }
@@ -125,6 +183,37 @@ impl Editor {
         ctx.request_repaint();
     }
 
+    /// Lists another folder. The files that are open stay so.
+    fn open_folder(&mut self, ctx: &Context, path: &Path) {
+        match Library::open(path) {
+            Ok(library) => {
+                ctx.send_viewport_cmd(ViewportCommand::Title(Self::title(&library)));
+                self.library = library;
+                self.browser = Browser::default();
+                self.status = None;
+                self.recover();
+            }
+            Err(error) => {
+                self.complain(format_args!("{}: it cannot be opened: {error}", path.display()));
+            }
+        }
+    }
+
+    fn ask_about_gif(&mut self) {
+        let Some(tab) = self.tab() else { return };
+        let loaded = tab.file().loaded().map_err(|error| error.clone().into());
+        match loaded.and_then(|loaded| Gif::of(loaded, tab.clip().cloned())) {
+            Ok(gif) => {
+                self.dialog = Some(Dialog::Export(Box::new(Exporter::new(gif, tab.file().path()))));
+            }
+            Err(error) => self.complain(format_args!("It cannot be exported: {error}")),
+        }
+    }
+
+    fn is_open(&self, path: &Path) -> bool {
+        self.tabs.iter().any(|tab| tab.file().path() == path)
+    }
+
     fn tab(&mut self) -> Option<&mut Tab> {
         self.tabs.get_mut(self.active).filter(|_| self.broken.is_none())
     }
@@ -140,11 +229,11 @@ impl Editor {
 
     fn add_tab(&mut self, file: OpenFile) {
         self.select_tab(self.tabs.len());
-        self.tabs.push(Tab::new(file));
+        self.tabs.push(Tab::new(file, Backup::default()));
     }
 
     fn remove_tab(&mut self, index: usize) {
-        self.tabs.remove(index);
+        self.tabs.remove(index).close();
         self.active -= usize::from(index < self.active);
         self.active = self.active.min(self.tabs.len().saturating_sub(1));
         self.closing.take_if(|closing| *closing == Closing::Tab);
@@ -153,6 +242,9 @@ impl Editor {
     fn edit(&mut self, edit: Edit) {
         if let Some(Err(error)) = self.tab().map(|tab| tab.apply(edit)) {
             self.complain(format_args!("That was not done: {error}"));
+        }
+        if let Some(tab) = self.tabs.get(self.active) {
+            self.library.remember_grids(tab.file());
         }
     }
 
@@ -167,7 +259,10 @@ impl Editor {
         let parts = assets.iter().filter_map(|asset| asset.contents()).flat_map(|it| &it.parts);
         let sources: Vec<_> =
             parts.map(|part| part.source.clone()).filter(|it| purpose.takes(it)).collect();
-        let has_frames = |asset: &&Asset| asset.kind() == AssetKind::Sheet;
+        let has_frames = |asset: &&Asset| {
+            asset.kind() == AssetKind::Sheet
+                || assets.len() == 1 && self.library.grid_of(asset.path()).is_some()
+        };
         let sheet = assets.iter().copied().find(has_frames);
         if sheet.is_some() || sources.len() > assets.len() {
             let file = sheet.unwrap_or(first).path().to_owned();
@@ -196,7 +291,7 @@ impl Editor {
         }
     }
 
-    fn complain(&mut self, message: impl std::fmt::Display) {
+    pub(super) fn complain(&mut self, message: impl std::fmt::Display) {
         self.status = Some(Err(without_root(self.library.root(), message)));
     }
 }

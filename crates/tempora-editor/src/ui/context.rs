@@ -8,7 +8,7 @@ use tempora::{Time, secs};
 use super::previews::PreviewRenderer;
 use super::purpose::Purpose;
 use super::widgets::Thumbnails;
-use crate::model::{Edit, Library};
+use crate::model::{Definition, Edit, Library};
 
 /// What a panel asks for. Panels change nothing, so all of a frame shows one version of a file.
 pub(super) enum Request {
@@ -26,6 +26,12 @@ pub(super) enum Request {
     Use(Purpose, Vec<PathBuf>),
     /// The same, at the usual place in the open clip or scene.
     Add(Vec<PathBuf>),
+    /// Opens a file, and shows something that it defines.
+    Reveal(PathBuf, Definition),
+    /// Asks which file a path, as it is written, should lead to.
+    Relink(String),
+    OpenFolder,
+    ExportGif,
     Undo,
     Redo,
     Save,

@@ -1,7 +1,7 @@
 //! The editor's window, on egui.
 //!
-//! At each frame the panels (`bars`, `browser` and the active `tab`, which is a `clip` or a `scene`
-//! editor) draw the model as it is, and push requests into their `context`. Then `commands` carries
+//! At each frame the panels (`bars`, `browser` and the active `tab`, which is a `clip`, `scene` or
+//! `sheet` editor) draw the model as it is, and push requests into their `context`. Then `commands` carries
 //! those out, opening one of the `dialogs` where it must ask. `previews` draws what is playing.
 
 mod bars;
@@ -9,10 +9,12 @@ mod browser;
 mod clip;
 mod commands;
 mod context;
+mod cutter;
 mod dialogs;
 mod previews;
 mod purpose;
 mod scene;
+mod sheet;
 mod tab;
 mod widgets;
 
@@ -64,10 +66,10 @@ enum Closing {
 }
 
 impl Editor {
-    /// An editor with nothing open. Its previews are blank until it has a device to
-    /// [draw with](Self::draw_with).
+    /// An editor with only the unsaved work of an earlier one open. Its previews are blank until it
+    /// has a device to [draw with](Self::draw_with).
     pub fn new(library: Library) -> Self {
-        Self {
+        let mut editor = Self {
             library,
             browser: Browser::default(),
             tabs: Vec::new(),
@@ -80,7 +82,14 @@ impl Editor {
             thumbnails: Thumbnails::default(),
             polled_at: None,
             focused: None,
-        }
+        };
+        editor.recover();
+        editor
+    }
+
+    /// What the window is called while it shows a folder.
+    pub fn title(library: &Library) -> String {
+        format!("{} - Tempora", library.root().display())
     }
 
     /// Draws previews on the device that egui draws on.
@@ -119,6 +128,9 @@ impl Editor {
             ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
             self.closing = Some(Closing::Window);
             self.dialog = None;
+        } else if ctx.input(|input| input.viewport().close_requested()) {
+            // Work that has just been undone still has its backup.
+            self.poll();
         }
     }
 
@@ -169,7 +181,10 @@ impl Editor {
 
     fn poll(&mut self) {
         self.library.refresh();
-        self.tabs.iter_mut().for_each(|tab| tab.file_mut().poll());
+        let failures: Vec<_> = self.tabs.iter_mut().filter_map(|tab| tab.poll().err()).collect();
+        if let Some(error) = failures.first() {
+            self.complain(format_args!("Unsaved work could not be backed up: {error}"));
+        }
         if let Some((path, _)) = self.broken.take_if(|_| self.dialog.is_none()) {
             self.open(&path);
         }

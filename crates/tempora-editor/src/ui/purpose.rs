@@ -3,7 +3,7 @@
 use glam::Vec2;
 use tempora::Name;
 
-use crate::model::{Edit, EntityPart, FrameEdit, Source};
+use crate::model::{Edit, EntityPart, FrameEdit, MachineEdit, Source};
 
 #[derive(Clone)]
 pub(crate) enum Purpose {
@@ -13,7 +13,8 @@ pub(crate) enum Purpose {
     Animator(usize),
     Layer(usize),
     NewEmitter(usize),
-    Emitter(usize, Name),
+    Emitter(Name),
+    State { machine: Name, place: Vec2 },
 }
 
 impl Purpose {
@@ -24,11 +25,12 @@ impl Purpose {
             Self::Sprite(_) | Self::Layer(_) => "Choose a picture",
             Self::Animator(_) => "Choose a clip or a machine",
             Self::NewEmitter(_) | Self::Emitter(..) => "Choose what the particles show",
+            Self::State { .. } => "Choose what the state plays",
         }
     }
 
     pub(super) fn takes_pictures(&self) -> bool {
-        !matches!(self, Self::Animator(_))
+        !matches!(self, Self::Animator(_) | Self::State { .. })
     }
 
     pub(crate) fn takes(&self, source: &Source) -> bool {
@@ -37,7 +39,7 @@ impl Purpose {
             (Self::NewEntity(_) | Self::Animator(_), _) => true,
             (Self::Frames { .. }, source) => matches!(source, Source::SheetClip { .. }),
             (Self::Sprite(_) | Self::Layer(_), _) => false,
-            (Self::NewEmitter(_) | Self::Emitter(..), source) => {
+            (Self::NewEmitter(_) | Self::Emitter(..) | Self::State { .. }, source) => {
                 !matches!(source, Source::Machine { .. })
             }
         }
@@ -66,8 +68,12 @@ impl Purpose {
                 (Self::Layer(entity), source) => {
                     edits.push(assign(entity, EntityPart::Layer, source));
                 }
-                (Self::Emitter(entity, name), source) => {
-                    edits.push(assign(entity, EntityPart::Emitter(name.clone()), source));
+                (Self::Emitter(name), source) => {
+                    edits.push(Edit::SetParticles { emitter: name.clone(), source });
+                }
+                (Self::State { machine, place }, source) => {
+                    let edit = MachineEdit::ImportState { source, place: *place };
+                    edits.push(Edit::Machine { machine: machine.clone(), edit });
                 }
                 (&Self::NewEmitter(entity), source) => {
                     edits.push(Edit::AddEmitter { entity, source });

@@ -18,6 +18,10 @@ pub(crate) const BLINK: &str = r#"(
     clips: {"blink": (frames: ["strip#0-2"], fps: 10)},
 )"#;
 
+/// A sheet of red, green and blue.
+pub(crate) const CELLS: &str =
+    r#"(version: 1, sheets: {"strip": (file: "strip.png", grid: (cell: (16, 16)))})"#;
+
 /// A scene with a machine, a timeline that it plays and one that it does not.
 pub(crate) const SHOW: &str = r#"(
     version: 1,

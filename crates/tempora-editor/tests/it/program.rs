@@ -41,13 +41,13 @@ fn a_real_window_plays_a_scene_through_wgpu_and_saves_it() {
     };
 
     // The middle of the editing view, and of the view through the camera.
-    for place in [(635, 455), (900, 160)] {
+    for place in [(635, 436), (900, 160)] {
         for color in [RED, GREEN, BLUE] {
             wait_until(&format!("{place:?} is {color:?}"), || pixel(place) == color);
         }
     }
-    xdotool("mousemove 635 455 click 1");
-    wait_until("the entity has its handle", || ![RED, GREEN, BLUE].contains(&pixel((635, 455))));
+    xdotool("mousemove 635 436 click 1");
+    wait_until("the entity has its handle", || ![RED, GREEN, BLUE].contains(&pixel((635, 436))));
     xdotool("key ctrl+d");
     wait_until("the copy is saved", || {
         xdotool("key ctrl+s");

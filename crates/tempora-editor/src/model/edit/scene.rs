@@ -4,18 +4,21 @@ use std::collections::{BTreeSet, HashMap};
 
 use glam::{Vec2, vec2};
 use tempora::assets::document::{
-    AnimatorDoc, ColorDoc, Document, EmitterDoc, EntityDoc, LayerDoc, Named, Vary,
+    AnimatorDoc, ColorDoc, Document, EmitterDoc, EntityDoc, LayerDoc, Named, Step, Vary,
 };
 use tempora::{Color, Name, ms};
 
-use super::{EditError, EntityPart, Linker, Source};
-use crate::model::references::{retain_steps, target, values};
-use crate::model::{default_with, paths};
-
-type Result<T = ()> = std::result::Result<T, EditError>;
+use super::{EditError, EntityPart, Linker, Result, Source, checked_name, follow};
+use crate::model::{default_with, paths, steps};
 
 pub(super) fn entity(document: &mut Document, index: usize) -> Result<&mut EntityDoc> {
     document.entities.get_mut(index).ok_or_else(|| EditError::Missing(format!("entity {index}")))
+}
+
+/// An entity's name, which it is given if it has none.
+pub(super) fn name_of(document: &mut Document, index: usize) -> Result<Name> {
+    let unused = unused_name(document, "entity");
+    Ok(entity(document, index)?.name.get_or_insert(unused).clone())
 }
 
 pub(super) fn emitter<'a>(document: &'a mut Document, name: &str) -> Result<&'a mut EmitterDoc> {
@@ -43,12 +46,21 @@ pub(super) fn remove(document: &mut Document, index: usize) -> Result {
     let subtree = subtree(document, index);
     let gone = subtree.iter().rev().filter_map(|&index| document.entities.remove(index).name);
     let gone: Vec<_> = gone.collect();
+    steps::retain(document, &mut |step, target| {
+        let acts_on_nobody = matches!(step, Step::Wait(_) | Step::Call(_) | Step::Label(_));
+        // A group stays for those of its steps that name another entity.
+        let is_needed = steps::group(step).is_some_and(|group| {
+            group.steps.iter().any(|it| steps::target(it).is_some() || steps::group(it).is_some())
+        });
+        let stays = acts_on_nobody || is_needed || target.is_none_or(|name| !gone.contains(name));
+        if let Some(target) = steps::target_mut(step) {
+            target.take_if(|name| gone.contains(name));
+        }
+        stays
+    });
     for (_, timeline) in &mut document.timelines.0 {
         // The timeline itself stays, since other things may play it.
-        if timeline.target.take_if(|name| gone.contains(name)).is_some() {
-            timeline.steps.retain_mut(|step| target(step).is_some());
-        }
-        retain_steps(timeline, &mut |step| target(step).is_none_or(|name| !gone.contains(name)));
+        timeline.target.take_if(|name| gone.contains(name));
     }
     Ok(())
 }
@@ -73,33 +85,13 @@ pub(super) fn duplicate(document: &mut Document, index: usize) -> Result {
 }
 
 pub(super) fn rename(document: &mut Document, index: usize, new: Name) -> Result {
-    if new.trim().is_empty() {
-        return Err(EditError::EmptyName);
-    }
-    if document.entity_index(&new).is_some_and(|other| other != index) {
-        return Err(EditError::NameTaken(new));
-    }
+    checked_name(&new, document.entity_index(&new).is_some_and(|other| other != index), "entity")?;
     let Some(old) = entity(document, index)?.name.replace(new.clone()) else { return Ok(()) };
-    let follow = |name: Option<&mut Name>| {
-        if let Some(name) = name.filter(|name| **name == old) {
-            *name = new.clone();
-        }
-    };
-    document.entities.iter_mut().for_each(|entity| follow(entity.parent.as_mut()));
-    for (_, timeline) in &mut document.timelines.0 {
-        follow(timeline.target.as_mut());
-        retain_steps(timeline, &mut |step| {
-            follow(target(step));
-            true
-        });
-    }
-    Ok(())
-}
-
-pub(super) fn shift(document: &mut Document, index: usize, by: Vec2) -> Result {
-    for position in values(&mut entity(document, index)?.position) {
-        *position += by;
-    }
+    let follow =
+        |name: &mut Option<Name>| name.iter_mut().all(|name| follow(name, &old, Some(&new)));
+    document.entities.iter_mut().for_each(|entity| _ = follow(&mut entity.parent));
+    document.timelines.0.iter_mut().for_each(|(_, timeline)| _ = follow(&mut timeline.target));
+    steps::retain(document, &mut |step, _| steps::target_mut(step).is_none_or(follow));
     Ok(())
 }
 
@@ -132,9 +124,6 @@ pub(super) fn assign(
             entity.layer.get_or_insert_with(new).frame = Some(name);
         }
         (EntityPart::Layer, _) => return Err(EditError::WrongSource("a picture")),
-        (EntityPart::Emitter(which), _) => {
-            set_particle_art(emitter(document, which)?, source, name)?;
-        }
     }
     Ok(())
 }
@@ -177,7 +166,7 @@ pub(crate) fn set_machine(animator: &mut AnimatorDoc, machine: Name) {
     animator.params = Named::new();
 }
 
-fn set_particle_art(emitter: &mut EmitterDoc, source: &Source, name: Name) -> Result {
+pub(super) fn set_particle_art(emitter: &mut EmitterDoc, source: &Source, name: Name) -> Result {
     if let Source::Machine { .. } = source {
         return Err(EditError::WrongSource("a picture or a clip"));
     }
@@ -201,4 +190,12 @@ pub(crate) fn subtree(document: &Document, index: usize) -> BTreeSet<usize> {
         unvisited.extend(children.map(|(child, _)| child).filter(|&child| subtree.insert(child)));
     }
     subtree
+}
+
+/// Those of the `chosen` entities that are not descendants of others among them.
+pub(crate) fn roots(document: &Document, chosen: &[usize]) -> Vec<usize> {
+    let below =
+        |&index: &usize| subtree(document, index).into_iter().filter(move |&it| it != index);
+    let descendants: BTreeSet<_> = chosen.iter().flat_map(below).collect();
+    chosen.iter().copied().filter(|index| !descendants.contains(index)).collect()
 }

@@ -14,8 +14,6 @@ pub struct MachineView {
     pub states: Vec<Name>,
     /// The index of the one that it is in.
     pub active: Option<usize>,
-    /// The states that each transition leaves and enters. `None` is any state.
-    pub transitions: Vec<(Option<usize>, usize)>,
     /// Its parameters.
     pub params: Vec<(Name, ParamState)>,
 }
@@ -42,10 +40,6 @@ impl PlayingScene {
         let def = machine.def();
         let index = |name: &str| def.states.iter().position(|state| state.name == name);
 
-        let own = def.states.iter().enumerate();
-        let own =
-            own.flat_map(|(from, state)| state.transitions.iter().map(move |it| (Some(from), it)));
-        let transitions = own.chain(def.any_state.iter().map(|it| (None, it)));
         let value = |name: &str, kind| -> Result<ParamState, AnimatorError> {
             Ok(match kind {
                 ParamKind::Number => ParamState::Number(running.get(machine.param(name)?)?),
@@ -61,16 +55,13 @@ impl PlayingScene {
             name: def.name.clone(),
             states: def.states.iter().map(|state| state.name.clone()).collect(),
             active: running.state().and_then(|state| index(machines.state_name(state)?)),
-            transitions: transitions
-                .filter_map(|(from, it)| Some((from, index(&it.to)?)))
-                .collect(),
             params: params
                 .filter_map(|it| Some((it.name.clone(), value(&it.name, it.kind).ok()?)))
                 .collect(),
         })
     }
 
-    /// Sets a parameter of the machine of each of an entity's copies.
+    /// Sets a parameter of the machine of each of an entity's copies. It lasts through edits.
     ///
     /// # Errors
     /// If it has no machine, or that has no such parameter.
@@ -80,6 +71,9 @@ impl PlayingScene {
         name: &str,
         to: ParamState,
     ) -> Result<(), AnimatorError> {
+        if !matches!(to, ParamState::Trigger(_)) {
+            self.tried.insert((entity, name.into()), to);
+        }
         self.control_each(entity, |control| match to {
             ParamState::Bool(value) => control.set(name, value),
             ParamState::Number(value) => control.set(name, value),

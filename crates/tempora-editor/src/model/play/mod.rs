@@ -17,7 +17,6 @@ use tempora::{Animations, DrawList, Sheets};
 pub use self::clip::ClipPlayer;
 pub use self::machine::{MachineView, ParamState};
 pub use self::scene::PlayingScene;
-pub use self::timeline::{StepKind, TimelineStep, TimelineView};
 
 /// What a renderer needs to draw one picture.
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +61,7 @@ pub(super) fn plays(document: &Document, path: &Path) -> bool {
 }
 
 /// A game's own conditions, such as `alert()`, never hold in the editor.
-fn stand_in_for_conditions(animations: &mut Animations, loaded: &LoadedScene) {
+pub(super) fn stand_in_for_conditions(animations: &mut Animations, loaded: &LoadedScene) {
     for (_, machine) in loaded.files().iter().flat_map(|file| file.document().machines.iter()) {
         let of_states = machine.states.iter().flat_map(|(_, state)| &state.transitions);
         for condition in of_states.chain(&machine.any_state).flat_map(|it| &it.when) {

@@ -1,6 +1,6 @@
 //! Plays a scene, and finds its entities on the screen.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
 use glam::{Affine2, BVec2, UVec2, Vec2};
@@ -10,10 +10,12 @@ use tempora::assets::{LoadError, LoadedScene};
 use tempora::internal::ScenePlayer;
 use tempora::scene::{Scene, SceneOptions, Update};
 use tempora::{
-    Camera, DrawList, Name, Parent, Rect, Sprite, Time, TimelineId, ms, world_transform,
+    Camera, DrawList, Name, Parent, Rect, ScreenSpace, Sprite, Time, TimelineId, Transform, ms,
+    world_transform,
 };
 
-use super::{RenderInput, stand_in_for_conditions};
+use super::{ParamState, RenderInput, stand_in_for_conditions};
+use crate::model::{Edit, first};
 
 /// The latest moment that is played up to afresh, since each frame of a drag pays for that.
 pub(super) const LONGEST_CATCH_UP: Time = ms(60_000);
@@ -25,6 +27,10 @@ pub struct PlayingScene {
     pub(super) started_timelines: HashMap<Name, TimelineId>,
     /// The timeline that was last scrubbed, and the entity that it was offered.
     pub(super) scrubbed: Option<(Name, Option<usize>)>,
+    /// The parameters that were set by hand, by entity and name.
+    pub(super) tried: BTreeMap<(usize, Name), ParamState>,
+    /// Where the screen lies in the world, for the entities that are placed on it.
+    screen: Affine2,
     lists: Vec<DrawList>,
     error: Option<LoadError>,
 }
@@ -38,6 +44,8 @@ impl PlayingScene {
             player,
             started_timelines: HashMap::new(),
             scrubbed: None,
+            tried: BTreeMap::new(),
+            screen: Affine2::IDENTITY,
             lists: Vec::new(),
             error: None,
         }
@@ -47,7 +55,7 @@ impl PlayingScene {
     /// last one stays and there is an [`error`](Self::error).
     pub fn show(&mut self, loaded: &LoadedScene) {
         let scrubbed = self.scrubbed.clone();
-        let playhead = scrubbed.as_ref().and_then(|(name, _)| self.timeline(name)?.playhead);
+        let playhead = scrubbed.as_ref().and_then(|(name, _)| self.playhead(name));
         let moment = self.time().min(LONGEST_CATCH_UP);
         let outcome = self.player.show(loaded);
         if outcome == Ok(Update::Respawned) {
@@ -56,7 +64,10 @@ impl PlayingScene {
                     timeline.release();
                 }
             }
-
+            for ((entity, name), value) in std::mem::take(&mut self.tried) {
+                // An edit may have removed the parameter, or the entity.
+                _ = self.set_param(entity, &name, value);
+            }
             self.step(moment);
             if let Some(((name, entity), playhead)) = scrubbed.zip(playhead) {
                 _ = self.scrub(&name, entity, playhead);
@@ -69,6 +80,7 @@ impl PlayingScene {
     pub fn restart(&mut self) {
         self.started_timelines.clear();
         self.scrubbed = None;
+        self.tried.clear();
         if let Err(error) = self.player.restart() {
             self.error = Some(error);
         }
@@ -107,15 +119,67 @@ impl PlayingScene {
         RenderInput { lists: &self.lists, sheets: &self.player.sheets }
     }
 
+    /// Says which camera the scene is edited through, since entities in screen space go with it.
+    pub fn look_through(&mut self, camera: &Camera) {
+        let [origin, x, y] = [Vec2::ZERO, Vec2::X, Vec2::Y]
+            .map(|it| camera.screen_to_world(it * camera.screen_scale));
+        self.screen = Affine2::from_cols(x - origin, y - origin, origin);
+    }
+
     /// Where an entity, or the first of its copies, is in the world.
     pub fn position(&self, entity: usize) -> Option<Vec2> {
-        Some(world_transform(&self.player.world, *self.copies(entity).first()?).ok()?.translation)
+        Some(self.space(entity)?.translation)
+    }
+
+    /// What takes that entity's own space to the world.
+    pub fn space(&self, entity: usize) -> Option<Affine2> {
+        self.space_of(*self.copies(entity).first()?)
+    }
+
+    /// What takes the space that its transform is in to the world.
+    pub fn parent_space(&self, entity: usize) -> Option<Affine2> {
+        let copy = *self.copies(entity).first()?;
+        let parent = self.player.world.get::<&Parent>(copy).ok().map(|parent| parent.0);
+        let matrix = parent.and_then(|parent| world_transform(&self.player.world, parent).ok());
+        Some(self.outermost_space(copy) * matrix.unwrap_or_default())
+    }
+
+    /// Its transform as it is now.
+    pub fn transform(&self, entity: usize) -> Option<Transform> {
+        self.player.world.get::<&Transform>(*self.copies(entity).first()?).ok().map(|it| *it)
+    }
+
+    /// The edit that gives an entity another parent, or none, and keeps it where it is now.
+    pub fn reparenting(&self, entity: usize, parent: Option<usize>) -> Edit {
+        let change = || {
+            let doc = self.player.scene()?.loaded().root().document().entities.get(entity)?;
+            let top = if doc.screen_space { self.screen } else { Affine2::IDENTITY };
+            let new = parent.map_or(Some(top), |parent| self.space(parent))?;
+            // In a socket, it is not at the position that its file gives.
+            let shown = doc.socket.as_ref().and(self.transform(entity));
+            let stray = shown.zip(first(&doc.position)).map(|(shown, own)| shown.position - own);
+            Some(
+                new.inverse()
+                    * self.parent_space(entity)?
+                    * Affine2::from_translation(stray.unwrap_or_default()),
+            )
+        };
+        Edit::SetParent { entity, parent, change: change().unwrap_or_default() }
+    }
+
+    /// Bursts particles from an emitter of an entity, or of the first of its copies.
+    pub fn burst(&mut self, entity: usize, emitter: &str, count: u32) {
+        if let Some(&copy) = self.copies(entity).first() {
+            let control = self.player.animations.emitter(&mut self.player.world, copy, emitter);
+            // A version that does not play yet has no such emitter.
+            _ = control.and_then(|mut control| control.burst(count));
+        }
     }
 
     /// The corners of each copy's sprite, in the world.
     pub fn outlines(&self, entity: usize) -> impl Iterator<Item = [Vec2; 4]> {
         self.copies(entity).iter().filter_map(|&copy| {
-            let (Rect { min, max }, matrix, _) = self.quad(copy)?;
+            let (Rect { min, max }, matrix) = self.quad(copy)?;
             let corners = [min, min.with_x(max.x), max, max.with_x(min.x)];
             Some(corners.map(|corner| matrix.transform_point2(corner)))
         })
@@ -123,39 +187,35 @@ impl PlayingScene {
 
     /// Whether the sprite of one of an entity's copies covers a point in the world.
     pub fn covers(&self, entity: usize, point: Vec2) -> bool {
-        self.copies(entity).iter().any(|&copy| self.depth_at(copy, point).is_some())
+        self.copies(entity).iter().filter_map(|&copy| self.quad(copy)).any(|(rect, matrix)| {
+            let local = matrix.inverse().transform_point2(point);
+            (local.cmpge(rect.min) & local.cmple(rect.max)).all()
+        })
     }
 
-    /// The entity whose sprite is foremost at a point in the world.
-    pub fn pick(&self, point: Vec2) -> Option<usize> {
-        let entries = self.player.scene()?.entries().iter().enumerate();
-        let copies = entries.flat_map(|(index, copies)| copies.iter().map(move |&it| (index, it)));
-        let hits = copies.filter_map(|(index, copy)| Some((index, self.depth_at(copy, point)?)));
-        hits.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
-    }
-
-    /// The change of an entity's position that moves it this far in the world. `None` if its
-    /// parent has been scaled to nothing.
-    pub fn local_step(&self, entity: usize, step: Vec2) -> Option<Vec2> {
-        let parent = self.player.world.get::<&Parent>(*self.copies(entity).first()?);
-        let matrix =
-            parent.ok().and_then(|parent| world_transform(&self.player.world, parent.0).ok());
-        Some(matrix.unwrap_or_default().inverse().transform_vector2(step))
-            .filter(|it| it.is_finite())
+    /// The entity that a camera draws foremost at a point in the world. Clear texels are looked through.
+    pub fn pick(&mut self, camera: &Camera, point: Vec2) -> Option<usize> {
+        self.player.extract(&[*camera], &mut self.lists);
+        let ScenePlayer { world, sheets, .. } = &self.player;
+        let picked = self.lists.first()?.pick(world, sheets, camera.world_to_screen(point))?;
+        self.player.scene()?.entries().iter().position(|copies| copies.contains(&picked))
     }
 
     pub(super) fn copies(&self, entity: usize) -> &[Entity] {
         self.player.scene().and_then(|scene| scene.entries().get(entity)).map_or(&[], Vec::as_slice)
     }
 
-    fn depth_at(&self, entity: Entity, point: Vec2) -> Option<f32> {
-        let (rect, matrix, depth) = self.quad(entity)?;
-        let local = matrix.inverse().transform_point2(point);
-        (local.cmpge(rect.min) & local.cmple(rect.max)).all().then_some(depth)
+    fn outermost_space(&self, entity: Entity) -> Affine2 {
+        let is_on_screen = self.player.world.get::<&ScreenSpace>(entity).is_ok();
+        if is_on_screen { self.screen } else { Affine2::IDENTITY }
     }
 
-    /// A visible sprite's rectangle in its own space, its place in the world, and its depth.
-    fn quad(&self, entity: Entity) -> Option<(Rect, Affine2, f32)> {
+    fn space_of(&self, entity: Entity) -> Option<Affine2> {
+        Some(self.outermost_space(entity) * world_transform(&self.player.world, entity).ok()?)
+    }
+
+    /// A visible sprite's rectangle in its own space, and its place in the world.
+    fn quad(&self, entity: Entity) -> Option<(Rect, Affine2)> {
         let sprite = self.player.world.get::<&Sprite>(entity).ok();
         let sprite = *sprite.filter(|sprite| sprite.visible && sprite.tint.a > 0.0)?;
         let frame = self.player.sheets.frame(sprite.frame)?;
@@ -164,8 +224,7 @@ impl PlayingScene {
         let corner = sprite.offset - or_auto(sprite.pivot, frame.pivot) * size;
         let flip = Vec2::select(BVec2::new(sprite.flip_x, sprite.flip_y), Vec2::NEG_ONE, Vec2::ONE);
         let (a, b) = (corner * flip, (corner + size) * flip);
-        let matrix = world_transform(&self.player.world, entity).ok()?;
-        Some((Rect { min: a.min(b), max: a.max(b) }, matrix, sprite.depth))
+        Some((Rect { min: a.min(b), max: a.max(b) }, self.space_of(entity)?))
     }
 }
 

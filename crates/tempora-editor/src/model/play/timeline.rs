@@ -1,78 +1,16 @@
-//! Lays a timeline's steps out in time, and scrubs it.
+//! Follows a timeline while it plays, and scrubs it.
 
-use tempora::assets::document::{Step, TimelineDoc};
-use tempora::{Name, Time, TimelineId, TweenError};
+use tempora::{Time, TimelineId, TweenError};
 
 use super::PlayingScene;
 use super::scene::LONGEST_CATCH_UP;
 
-/// One play of a timeline, as it is now.
-#[derive(Clone, Debug, PartialEq)]
-pub struct TimelineView {
-    /// The length of one play.
-    pub length: Time,
-    /// One for each of its own steps.
-    pub steps: Vec<TimelineStep>,
-    /// How far it is into the play, if the scene or a scrub has started it.
-    pub playhead: Option<Time>,
-}
-
-/// One step of a timeline.
-#[derive(Clone, Debug, PartialEq)]
-pub struct TimelineStep {
-    /// The entity that it names, or that its timeline does.
-    pub target: Option<Name>,
-    /// What it does, in a few words.
-    pub label: String,
-    /// What sort of step it is.
-    pub kind: StepKind,
-    /// When it starts.
-    pub start: Time,
-    /// When it ends, or the play does.
-    pub end: Time,
-}
-
-/// What sort of step a [`TimelineStep`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum StepKind {
-    /// It changes a field.
-    Tween,
-    /// It has steps of its own.
-    Group,
-    /// It plays a clip, steers a machine, bursts particles or raises an event.
-    Cue,
-    /// It waits, or names a time.
-    Mark,
-}
-
 impl PlayingScene {
-    /// The timeline called `name`.
-    pub fn timeline(&mut self, name: &str) -> Option<TimelineView> {
-        let control = self
-            .playback(name)
-            .map(|id| self.player.animations.timeline(&mut self.player.world, id));
-        let time = control.and_then(Result::ok).map(|control| control.time());
-
-        let scene = self.player.scene()?;
-        let doc = scene.loaded().files().iter().find_map(|it| it.document().timelines.get(name))?;
-        let timeline = scene.timeline(name).ok()?;
-        let spans = timeline.child_spans();
-        // A step that repeats for ever has no end to show.
-        let known =
-            spans.iter().flat_map(|&(start, end)| [start, end]).filter(|&it| it < Time::LIMIT);
-        let is_endless = timeline.duration() >= Time::LIMIT;
-        let length = match is_endless {
-            true => known.max().unwrap_or_default() + Time::frames(2, 1),
-            false => timeline.duration(),
-        };
-        let steps = doc.steps.iter().zip(spans).map(|(step, &(start, end))| {
-            let (kind, label) = describe(step);
-            let target =
-                target(step).or(doc.target.as_ref().filter(|_| kind != StepKind::Mark)).cloned();
-            TimelineStep { target, label, kind, start: start.min(length), end: end.min(length) }
-        });
-        let playhead = time.map(|time| timeline.time_in_play(time).min(length));
-        Some(TimelineView { length, steps: steps.collect(), playhead })
+    /// How far a timeline is into its play, if the scene or a scrub has started it.
+    pub fn playhead(&mut self, name: &str) -> Option<Time> {
+        let id = self.playback(name)?;
+        let time = self.player.animations.timeline(&mut self.player.world, id).ok()?.time();
+        Some(self.player.scene()?.timeline(name).ok()?.time_in_play(time))
     }
 
     /// Shows a timeline at a time in its first play, and starts it if the scene has not.
@@ -84,6 +22,13 @@ impl PlayingScene {
     /// # Errors
     /// If it needs a target and has none that suits it.
     pub fn scrub(&mut self, name: &str, entity: Option<usize>, to: Time) -> Result<(), TweenError> {
+        let Some(timeline) = self.player.scene().and_then(|it| it.timeline(name).ok()) else {
+            return Ok(());
+        };
+        // The very end of one play is the start of the next.
+        let repeats = timeline.total_duration() != Some(timeline.duration());
+        let end = if repeats { timeline.duration() - Time::TICK } else { timeline.duration() };
+        let to = if repeats { to.min(end) } else { to }.max(Time::ZERO);
         if let Some(moment) = self.moment_of(name, to) {
             if moment < self.time() || self.scrubbed.is_some() {
                 self.restart();
@@ -108,7 +53,7 @@ impl PlayingScene {
         self.scrubbed = Some((name.into(), entity));
         let mut timeline = self.player.animations.timeline(&mut self.player.world, id)?;
         timeline.play();
-        timeline.seek(to)
+        timeline.seek(to.min(end).max(Time::ZERO))
     }
 
     /// When the scene first brings a timeline to `time`, if that is soon and keeps to its clock.
@@ -123,38 +68,5 @@ impl PlayingScene {
     fn playback(&self, name: &str) -> Option<TimelineId> {
         let own = self.player.scene()?.playing().find(|&(playing, _)| playing == name);
         own.map(|(_, id)| id).or(self.started_timelines.get(name).copied())
-    }
-}
-
-fn target(step: &Step) -> Option<&Name> {
-    match step {
-        Step::Tween(tween) => tween.target.as_ref(),
-        Step::Play(play) => play.target.as_ref(),
-        Step::Burst(burst) => burst.target.as_ref(),
-        Step::Set(set) => set.target.as_ref(),
-        Step::Trigger(trigger) => trigger.target.as_ref(),
-        Step::Enter(enter) => enter.target.as_ref(),
-        Step::Sequence(group) | Step::Together(group) => group.target.as_ref(),
-        _ => None,
-    }
-}
-
-fn describe(step: &Step) -> (StepKind, String) {
-    let inside = |group: &TimelineDoc, joint: &str| {
-        group.steps.iter().take(8).map(|step| describe(step).1).collect::<Vec<_>>().join(joint)
-    };
-    match step {
-        Step::Tween(it) => (StepKind::Tween, it.field.to_string()),
-        Step::Play(it) => (StepKind::Cue, format!("play {}", it.clip)),
-        Step::Burst(it) => (StepKind::Cue, format!("burst {}", it.emitter)),
-        Step::Set(it) => (StepKind::Cue, format!("set {}", it.param)),
-        Step::Trigger(it) => (StepKind::Cue, format!("trigger {}", it.param)),
-        Step::Enter(it) => (StepKind::Cue, format!("enter {}", it.state)),
-        Step::Call(it) => (StepKind::Cue, format!("call {}", it.name)),
-        Step::Label(it) => (StepKind::Mark, it.name.to_string()),
-        Step::Sequence(group) => (StepKind::Group, inside(group, ", ")),
-        Step::Together(group) => (StepKind::Group, inside(group, " + ")),
-        Step::Timeline(it) => (StepKind::Group, it.name.to_string()),
-        _ => (StepKind::Mark, "wait".into()),
     }
 }

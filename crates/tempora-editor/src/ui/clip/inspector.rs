@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 
 use egui::Ui;
 use tempora::assets::document::{ClipDoc, ClipFrameDoc};
-use tempora::{ClipDirection, Name, Plays, secs};
+use tempora::{ClipDirection, Name, secs};
 
-use crate::ui::widgets::form::{self, Editable};
+use crate::ui::widgets::form::{self, Editable, FPS};
 use crate::ui::widgets::{self, Icon};
 
-const FPS: form::Unit = form::Unit::new(" fps", 0.1).at_least(0.1).at_most(1000.0);
 const DIRECTIONS: [(ClipDirection, &str); 4] = [
     (ClipDirection::Forward, "Forward"),
     (ClipDirection::Reverse, "Reverse"),
@@ -18,10 +17,7 @@ const DIRECTIONS: [(ClipDirection, &str); 4] = [
 ];
 
 pub(super) fn show(ui: &mut Ui, name: &str, clip: &mut ClipDoc, selected: &BTreeSet<usize>) {
-    ui.horizontal(|ui| {
-        widgets::title(ui, "Clip");
-        ui.add(egui::Label::new(name).truncate());
-    });
+    widgets::heading(ui, "Clip", name);
     form::row(ui, "Rate", |ui| {
         clip.fps.edit(ui, "Rate", &FPS);
         if !clip.frames.is_empty() && clip.frames.iter().all(|it| it.duration.is_some()) {
@@ -29,15 +25,7 @@ pub(super) fn show(ui: &mut Ui, name: &str, clip: &mut ClipDoc, selected: &BTree
         }
     });
     form::choice(ui, "Direction", &mut clip.direction, &DIRECTIONS);
-    form::row(ui, "Plays", |ui| {
-        let mut is_endless = clip.plays.0 == Plays::Forever;
-        ui.checkbox(&mut is_endless, "Forever");
-        let mut count = clip.plays.0.count().unwrap_or(1);
-        if !is_endless {
-            count.edit(ui, "Plays", &form::COUNT);
-        }
-        clip.plays.0 = if is_endless { Plays::Forever } else { Plays::Times(count) };
-    });
+    form::plays(ui, &mut clip.plays);
 
     ui.add_space(6.0);
     ui.separator();
@@ -56,17 +44,11 @@ pub(super) fn show(ui: &mut Ui, name: &str, clip: &mut ClipDoc, selected: &BTree
     // Each of several frames keeps whatever was not touched.
     for &index in selected {
         let frame = &mut clip.frames[index];
-        follow(&mut frame.duration, &old.duration, &new.duration);
-        follow(&mut frame.offset.x, &old.offset.x, &new.offset.x);
-        follow(&mut frame.offset.y, &old.offset.y, &new.offset.y);
+        widgets::follow(&mut frame.duration, &old.duration, &new.duration);
+        widgets::follow(&mut frame.offset.x, &old.offset.x, &new.offset.x);
+        widgets::follow(&mut frame.offset.y, &old.offset.y, &new.offset.y);
     }
     clip.frames[first].markers = new.markers;
-}
-
-fn follow<T: PartialEq + Copy + std::fmt::Debug>(value: &mut T, old: &T, new: &T) {
-    if widgets::differs(new, old) {
-        *value = *new;
-    }
 }
 
 fn frame(ui: &mut Ui, frame: &mut ClipFrameDoc, fps: f64) {

@@ -8,17 +8,20 @@ mod strip;
 use std::collections::BTreeSet;
 
 use egui::{
-    CentralPanel, Frame, Key, Label, Modifiers, Panel, Rect, RichText, ScrollArea, Stroke, Ui, vec2,
+    CentralPanel, CursorIcon, Frame, Key, Label, Modifiers, Panel, Rect, RichText, ScrollArea,
+    Stroke, Ui, vec2,
 };
 use glam::Vec2;
+use tempora::assets::document::ClipDoc;
+use tempora::assets::internal::has_extension;
 use tempora::assets::{LoadError, LoadedScene};
-use tempora::{Color, Name};
+use tempora::{Color, Name, Time, ms};
 
 use super::context::{DraggedAssets, PanelContext, Request, frame_time};
 use super::previews::PreviewSlot;
 use super::purpose::Purpose;
 use super::widgets::{self, Font, Icon, PanZoom, Ruler, theme};
-use crate::model::{ClipPlayer, Edit, FrameEdit, OpenFile};
+use crate::model::{ClipPlayer, Definition, Edit, FrameEdit, OpenFile};
 
 pub(super) struct ClipEditor {
     name: Name,
@@ -27,6 +30,7 @@ pub(super) struct ClipEditor {
     selected: BTreeSet<usize>,
     /// The frame that the strip is to scroll to.
     scroll_to: Option<usize>,
+    ruler_length: Time,
     has_onion_skin: bool,
     /// How many frames the onion skin shows on each side.
     onion_reach: usize,
@@ -40,6 +44,7 @@ impl ClipEditor {
             pan_zoom: PanZoom::default(),
             selected: BTreeSet::new(),
             scroll_to: None,
+            ruler_length: Time::ZERO,
             has_onion_skin: false,
             onion_reach: 1,
         }
@@ -80,8 +85,11 @@ impl ClipEditor {
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut PanelContext<'_>, file: &OpenFile) {
-        let Some(written) = file.document().clips.get(&self.name) else { return };
+    /// Returns the area of the preview.
+    pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut PanelContext<'_>, file: &OpenFile) -> Rect {
+        let Some(written) = file.document().clips.get(&self.name) else {
+            return ui.available_rect_before_wrap();
+        };
         let mut clip = written.clone();
         clip.frames = file.scope().frames_of(written);
         let count = clip.frames.len();
@@ -93,9 +101,10 @@ impl ClipEditor {
         let inspector = Panel::right("clip inspector").frame(theme::panel()).resizable(false);
         inspector.exact_size(300.0).show(ui, |ui| {
             let mut edited = clip.clone();
-            ScrollArea::vertical()
-                .auto_shrink(false)
-                .show(ui, |ui| inspector::show(ui, &self.name, &mut edited, &self.selected));
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                inspector::show(ui, &self.name, &mut edited, &self.selected);
+                self.sheet_button(ui, cx, file, &clip);
+            });
             if widgets::differs(&edited, &clip) {
                 // Runs such as `hero#0-7` stay as written until one of their frames changes.
                 if !widgets::differs(&edited.frames, &clip.frames) {
@@ -106,13 +115,40 @@ impl ClipEditor {
         });
         Panel::bottom("frames").frame(theme::panel()).resizable(false).show(ui, |ui| {
             ui.horizontal(|ui| self.frame_buttons(ui, cx, count));
-            self.scrubber(ui);
+            self.scrubber(ui, cx, &clip);
             self.strip(ui, cx, &clip, file.scope());
         });
         Panel::top("clip transport")
             .frame(theme::panel())
             .show(ui, |ui| ui.horizontal(|ui| self.transport(ui, cx)));
-        CentralPanel::default().frame(Frame::NONE).show(ui, |ui| self.preview(ui, cx, count));
+        CentralPanel::default()
+            .frame(Frame::NONE)
+            .show(ui, |ui| self.preview(ui, cx, count))
+            .response
+            .rect
+    }
+
+    /// The way to the sheet of the selected frame, if the file can hold changes to that.
+    fn sheet_button(
+        &self,
+        ui: &mut Ui,
+        cx: &mut PanelContext<'_>,
+        file: &OpenFile,
+        clip: &ClipDoc,
+    ) {
+        let frame =
+            self.selected.first().and_then(|&index| file.scope().frame(&clip.frames[index].frame));
+        let Some((sheet, _)) = frame.filter(|_| !has_extension(file.path(), &["esanim"])) else {
+            return;
+        };
+        let name =
+            file.scope().sheets().find(|(_, it)| std::ptr::eq(*it, sheet)).map(|(name, _)| name);
+        if let Some((name, (path, _))) =
+            name.and_then(|name| Some((name, file.scope().find(|it| &it.sheets, name)?)))
+            && widgets::form::button(ui, "Pivot and hit boxes…")
+        {
+            cx.ask(Request::Reveal(path.into(), Definition::Sheet(name.clone())));
+        }
     }
 
     fn edit(&self, cx: &mut PanelContext<'_>, edit: FrameEdit) {
@@ -177,10 +213,15 @@ impl ClipEditor {
         }
     }
 
-    /// A ruler over a bar for each showing of a frame, as wide as it lasts.
-    fn scrubber(&mut self, ui: &mut Ui) {
+    /// A ruler over a bar for each showing of a frame, as wide as it lasts. Its end is dragged
+    /// to retime the frame, and the others that are selected with it.
+    fn scrubber(&mut self, ui: &mut Ui, cx: &mut PanelContext<'_>, clip: &ClipDoc) {
         let (_, area) = ui.allocate_space(vec2(ui.available_width(), Ruler::HEIGHT + 16.0));
-        let ruler = Ruler { span: area.x_range(), length: self.player.length() };
+        // The scale stands still during a drag, so that the end of a bar keeps up with the pointer.
+        if ui.ctx().dragged_id().is_none() {
+            self.ruler_length = self.player.length();
+        }
+        let ruler = Ruler { span: area.x_range(), length: self.ruler_length };
         if self.player.slots().is_empty() {
             return;
         }
@@ -191,8 +232,8 @@ impl ClipEditor {
         }
         let (painter, slots) = (ui.painter(), self.player.slots());
         ruler.paint(painter, area.top());
-        let ends = slots.iter().skip(1).map(|&(start, _)| start).chain([ruler.length]);
-        for (&(start, frame), end) in slots.iter().zip(ends) {
+        let ends = slots.iter().skip(1).map(|&(start, _)| start).chain([self.player.length()]);
+        for (slot, (&(start, frame), end)) in slots.iter().zip(ends).enumerate() {
             let height = area.top() + Ruler::HEIGHT..=area.bottom();
             let bar = Rect::from_x_y_ranges(ruler.x(start)..=ruler.x(end) - 1.0, height);
             if bar.width() >= 0.5 {
@@ -202,6 +243,23 @@ impl ClipEditor {
             }
             if bar.width() >= 18.0 {
                 Font::NOTE.colored(theme::TEXT).center(painter, bar, &(frame + 1).to_string());
+            }
+            let edge = bar.with_min_x(bar.right() - 4.0).with_max_x(bar.right() + 3.0);
+            let (grip, is_wide) = (format!("End of bar {}", slot + 1), bar.width() >= 8.0);
+            if !is_wide && !ui.ctx().is_being_dragged(ui.make_persistent_id(&grip)) {
+                continue;
+            }
+            let grip = widgets::grip(ui, edge, &grip, CursorIcon::ResizeColumn);
+            let frames =
+                if self.selected.contains(&frame) { self.selected.clone() } else { [frame].into() };
+            if let Some(drag) = widgets::drag(&grip, || end - start) {
+                let duration = drag.held + ruler.time(drag.to.x) - ruler.time(drag.from.x);
+                let duration = ms((duration.as_ms() / 5.0).round().max(1.0) as i64 * 5);
+                let mut to = clip.clone();
+                let chosen =
+                    to.frames.iter_mut().enumerate().filter(|(index, _)| frames.contains(index));
+                chosen.for_each(|(_, frame)| frame.duration = Some(duration));
+                cx.edit(Edit::SetClip { clip: self.name.clone(), to });
             }
         }
         ruler.paint_playhead(painter, self.player.position(), area.y_range());

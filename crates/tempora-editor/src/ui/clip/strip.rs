@@ -1,8 +1,7 @@
 //! A clip's frames in a row, to select, reorder and drop images among.
 
 use egui::{
-    Align2, DragAndDrop, Rect, Response, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui,
-    WidgetInfo, vec2,
+    Align2, DragAndDrop, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
 };
 use tempora::assets::document::ClipDoc;
 
@@ -11,8 +10,6 @@ use crate::model::{FrameEdit, NameScope};
 use crate::ui::context::{DraggedAssets, PanelContext, Request};
 use crate::ui::widgets::{self, Font, Tile, theme};
 
-/// From one tile to the next.
-const PITCH: f32 = Tile::SIZE.x + 6.0;
 /// How near an end of the strip a drag scrolls it.
 const SCROLL_ZONE: f32 = 32.0;
 
@@ -28,38 +25,28 @@ impl ClipEditor {
         scope: &NameScope,
     ) {
         let count = clip.frames.len();
-        ScrollArea::horizontal().auto_shrink([false, true]).show_viewport(ui, |ui, visible| {
-            let size = vec2((count as f32 * PITCH).max(visible.width()), Tile::SIZE.y + 10.0);
-            let (_, row) = ui.allocate_space(size);
-            let place = |index: usize| {
-                Rect::from_min_size(row.min + vec2(index as f32 * PITCH + 2.0, 2.0), Tile::SIZE)
-            };
-            if let Some(index) = self.scroll_to.take() {
-                ui.scroll_to_rect(place(index), None);
-            }
-            let (first, last) = (visible.min.x / PITCH, visible.max.x / PITCH);
-            for index in first as usize..count.min(last as usize + 1) {
-                let id = ui.make_persistent_id(index);
-                let response = ui.interact(place(index), id, Sense::CLICK | Sense::DRAG);
-                self.respond(&response, index);
-                self.paint_tile(ui, cx, &response, (clip, index), scope);
-            }
-            self.take_drop(ui, cx, row, count);
-        });
+        let (scroll_to, mut landing) = (self.scroll_to.take(), None);
+        let show = |ui: &mut Ui, index, area| {
+            let response =
+                ui.interact(area, ui.make_persistent_id(index), Sense::CLICK | Sense::DRAG);
+            self.respond(&response, index);
+            self.paint_tile(ui, cx, &response, (clip, index), scope);
+        };
+        Tile::strip(ui, count, scroll_to, show, |ui, row| landing = gap_under_drag(ui, row, count));
+        let Some(gap) = landing.filter(|_| ui.input(|input| input.pointer.any_released())) else {
+            return;
+        };
+        if let Some(assets) = DragAndDrop::payload::<DraggedAssets>(ui.ctx()) {
+            cx.ask(Request::Use(self.adding_at(gap), assets.0.clone()));
+        } else if DragAndDrop::has_payload_of_type::<DraggedFrames>(ui.ctx()) {
+            self.edit(cx, FrameEdit::Move { frames: self.selected.clone(), before: gap });
+        }
     }
 
     fn respond(&mut self, response: &Response, index: usize) {
         let modifiers = response.ctx.input(|input| input.modifiers);
         if response.clicked() {
-            match self.selected.first() {
-                Some(&first) if modifiers.shift => {
-                    self.selected.extend(first.min(index)..=first.max(index));
-                }
-                _ if modifiers.command => {
-                    _ = self.selected.remove(&index) || self.selected.insert(index);
-                }
-                _ => self.selected = [index].into(),
-            }
+            widgets::select(&mut self.selected, index, modifiers);
             self.player.go_to(index);
         }
         if response.drag_started() {
@@ -103,28 +90,22 @@ impl ClipEditor {
             response.clone().on_hover_text(frame.markers.join(", "));
         }
     }
+}
 
-    /// Shows where what is being dragged would go, and puts it there when it is let go.
-    fn take_drop(&self, ui: &Ui, cx: &mut PanelContext<'_>, row: Rect, count: usize) {
-        let is_over = DragAndDrop::has_any_payload(ui.ctx()) && ui.rect_contains_pointer(row);
-        let Some(pointer) = ui.ctx().pointer_latest_pos().filter(|_| is_over) else { return };
-        let gap = (((pointer.x - row.left()) / PITCH).round() as usize).min(count);
-        let x = (row.left() + gap as f32 * PITCH - 1.0).max(row.left() + 1.0);
-        let height = row.top()..=row.top() + Tile::SIZE.y + 4.0;
-        ui.painter().vline(x, height, Stroke::new(3.0, theme::LIVE));
+/// Shows where among the frames what is being dragged would go, and gives that place.
+fn gap_under_drag(ui: &Ui, row: Rect, count: usize) -> Option<usize> {
+    let is_over = DragAndDrop::has_any_payload(ui.ctx()) && ui.rect_contains_pointer(row);
+    let pointer = ui.ctx().pointer_latest_pos().filter(|_| is_over)?;
+    let gap = (((pointer.x - row.left()) / Tile::PITCH).round() as usize).min(count);
+    let x = (row.left() + gap as f32 * Tile::PITCH - 1.0).max(row.left() + 1.0);
+    let height = row.top()..=row.top() + Tile::SIZE.y + 4.0;
+    ui.painter().vline(x, height, Stroke::new(3.0, theme::LIVE));
 
-        let calm = ui.clip_rect().x_range().shrink(SCROLL_ZONE);
-        if calm.span() > 0.0 && !calm.contains(pointer.x) {
-            let delta = vec2((calm.clamp(pointer.x) - pointer.x) / 2.0, 0.0);
-            ui.scroll_with_delta_animation(delta, egui::style::ScrollAnimation::none());
-            ui.ctx().request_repaint();
-        }
-        if ui.input(|input| input.pointer.any_released()) {
-            if let Some(assets) = DragAndDrop::payload::<DraggedAssets>(ui.ctx()) {
-                cx.ask(Request::Use(self.adding_at(gap), assets.0.clone()));
-            } else if DragAndDrop::has_payload_of_type::<DraggedFrames>(ui.ctx()) {
-                self.edit(cx, FrameEdit::Move { frames: self.selected.clone(), before: gap });
-            }
-        }
+    let calm = ui.clip_rect().x_range().shrink(SCROLL_ZONE);
+    if calm.span() > 0.0 && !calm.contains(pointer.x) {
+        let delta = vec2((calm.clamp(pointer.x) - pointer.x) / 2.0, 0.0);
+        ui.scroll_with_delta_animation(delta, egui::style::ScrollAnimation::none());
+        ui.ctx().request_repaint();
     }
+    Some(gap)
 }

@@ -32,6 +32,17 @@ impl FileNameForm {
         }
     }
 
+    /// For a picture of the file at `path`.
+    pub(super) fn gif(path: &Path) -> Self {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into();
+        Self {
+            folder: path.parent().unwrap_or(path).into(),
+            name,
+            extension: "gif",
+            has_formats: false,
+        }
+    }
+
     /// Gives the path, if it is a good one.
     pub(super) fn show(
         &mut self,

@@ -2,21 +2,26 @@
 //!
 //! The editor shows one [`Dialog`] at each frame, until it gives an [`Answer`] .
 
+mod export;
 mod file_name;
+mod folder;
 mod parts;
 mod picker;
+mod relink;
 
 use std::path::PathBuf;
 
 use egui::{Context, Id, Modal, Ui};
 
+pub(super) use self::export::Exporter;
 pub(super) use self::file_name::FileNameForm;
+pub(super) use self::folder::FolderChooser;
 pub(super) use self::parts::{Answer, DialogContext};
 use self::parts::{buttons, confirm, heading};
 pub(super) use self::picker::Picker;
 use super::context::NewKind;
 use super::widgets::{Thumbnails, file_name, main_button, theme, without_root};
-use crate::model::Hazard;
+use crate::model::{Edit, Hazard};
 
 pub(super) enum Dialog {
     New { kind: NewKind, name_form: FileNameForm, images: Vec<PathBuf> },
@@ -25,6 +30,10 @@ pub(super) enum Dialog {
     NotSaved(String),
     Unsaved,
     Pick(Box<Picker>),
+    InUse { edit: Box<Edit>, costs: Vec<String> },
+    Relink(String),
+    Folder(FolderChooser),
+    Export(Box<Exporter>),
 }
 
 impl Dialog {
@@ -92,6 +101,22 @@ impl Dialog {
                 })
             }
             Self::Pick(picker) => picker.show(ui, cx, thumbnails),
+            Self::InUse { edit, costs } => {
+                heading(ui, "This is in use");
+                egui::ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
+                    for cost in &*costs {
+                        ui.colored_label(theme::LIVE, without_root(cx.library.root(), cost));
+                    }
+                });
+                buttons(ui, "Keep it", |ui| {
+                    ui.add(main_button("Remove anyway"))
+                        .clicked()
+                        .then(|| Answer::Edit(Edit::clone(edit)))
+                })
+            }
+            Self::Relink(written) => relink::show(ui, cx, thumbnails, written),
+            Self::Folder(chooser) => chooser.show(ui),
+            Self::Export(exporter) => exporter.show(ui, cx),
         }
     }
 }

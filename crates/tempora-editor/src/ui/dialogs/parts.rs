@@ -22,6 +22,8 @@ pub(crate) enum Answer {
         accepted: Vec<Hazard>,
     },
     Discard,
+    Folder(PathBuf),
+    Exported(PathBuf),
 }
 
 pub(crate) struct DialogContext<'a> {
@@ -29,6 +31,8 @@ pub(crate) struct DialogContext<'a> {
     /// The files of all the tabs.
     pub(crate) open: &'a [&'a Path],
     pub(crate) active: Option<&'a Path>,
+    /// For an export, the files that the tabs take their art from.
+    pub(crate) in_use: Vec<PathBuf>,
 }
 
 pub(super) fn heading(ui: &mut Ui, text: &str) {

@@ -1,25 +1,32 @@
 //! The dialog that chooses pictures, clips and machines from the folder.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use egui::{
     CentralPanel, Frame, Margin, Panel, Rect, Role, ScrollArea, Sense, Ui, Vec2, WidgetInfo, vec2,
 };
-use glam::UVec2;
+use tempora::Image;
 use tempora::assets::document::GridDoc;
-use tempora::assets::{ImportedSheet, LoadError};
+use tempora::assets::{ImportedSheet, LoadError, load_image};
 
 use super::parts::{Answer, DialogContext, buttons, heading};
-use crate::model::{Asset, AssetKind, AssetPart, Picture, Source, default_with};
-use crate::ui::browser;
+use crate::model::{Asset, AssetKind, AssetPart, Picture, Source};
 use crate::ui::purpose::Purpose;
-use crate::ui::widgets::form::{self, Editable};
+use crate::ui::widgets::form;
 use crate::ui::widgets::{self, Font, Thumbnails, Tile, theme};
+use crate::ui::{browser, cutter};
+
+/// No more of the files that have nothing to choose are explained.
+const MOST_LEFT_OUT: usize = 30;
 
 pub(crate) struct Picker {
     purpose: Purpose,
     /// The file on show. With none, it is the parts of every file.
     file: Option<PathBuf>,
+    /// Its pixels, if it is an image.
+    image: Option<Arc<Image>>,
     grid: Option<GridDoc>,
     /// The file's frames, and the first of them as it was asked for.
     sheet: Option<(Picture, Result<ImportedSheet, LoadError>)>,
@@ -29,7 +36,7 @@ pub(crate) struct Picker {
 
 impl Picker {
     pub(crate) fn new(purpose: Purpose, file: Option<PathBuf>) -> Self {
-        Self { purpose, file, grid: None, sheet: None, chosen: Vec::new() }
+        Self { purpose, file, image: None, grid: None, sheet: None, chosen: Vec::new() }
     }
 
     pub(super) fn show(
@@ -44,19 +51,18 @@ impl Picker {
         heading(ui, self.purpose.title());
         // A file cannot take art from itself.
         let assets = cx.library.assets().iter().filter(|asset| Some(asset.path()) != cx.active);
-        let assets: Vec<_> = assets
-            .filter(|asset| self.has_frames(asset) || self.parts(asset).next().is_some())
-            .collect();
+        let (assets, others): (Vec<_>, Vec<_>) =
+            assets.partition(|asset| self.has_frames(asset) || self.parts(asset).next().is_some());
         let shown = assets.iter().copied().find(|asset| Some(asset.path()) == self.file.as_deref());
 
         let body = ui.allocate_ui(size, |ui| {
             ui.set_min_size(size);
             let frame = Frame::new().inner_margin(Margin { right: 8, ..Margin::ZERO });
             let list = Panel::left("files").frame(frame).exact_size(220.0).resizable(false);
-            list.show(ui, |ui| self.files(ui, &assets, thumbnails));
+            list.show(ui, |ui| self.files(ui, &assets, &others, thumbnails));
             let frame = Frame::new().inner_margin(Margin { left: 10, ..Margin::ZERO });
             let tiles = CentralPanel::default().frame(frame).show(ui, |ui| {
-                self.cut(ui, shown, cx);
+                self.cut(ui, shown, cx, thumbnails);
                 let files = shown.as_ref().map_or(&assets[..], std::slice::from_ref);
                 let parts = files.iter().flat_map(|asset| self.parts(asset));
                 // A file's own frames stand in for its first picture.
@@ -104,7 +110,14 @@ impl Picker {
         self.purpose.takes_pictures() && !asset.kind().is_editable() && asset.contents().is_some()
     }
 
-    fn files(&mut self, ui: &mut Ui, assets: &[&Asset], thumbnails: &mut Thumbnails) {
+    /// Lists the `assets` that have something to choose, and says why the `others` have not.
+    fn files(
+        &mut self,
+        ui: &mut Ui,
+        assets: &[&Asset],
+        others: &[&Asset],
+        thumbnails: &mut Thumbnails,
+    ) {
         let all = egui::Button::selectable(self.file.is_none(), "The whole folder")
             .frame_when_inactive(true);
         if ui.add_sized([ui.available_width(), 28.0], all).clicked() {
@@ -118,46 +131,80 @@ impl Picker {
                 let name = || format!("Look in {}", widgets::file_name(asset.path()));
                 if row.is_some_and(|row| row.accessible_name(name()).clicked()) {
                     self.file = Some(asset.path().into());
-                    self.grid = None;
+                    self.sheet = None;
                 }
+            }
+            for asset in others.iter().take(MOST_LEFT_OUT) {
+                let why = match (asset.error(), asset.kind()) {
+                    (Some(error), _) => error.message(),
+                    _ if asset.contents().is_none() => "it is still being read",
+                    (_, AssetKind::Scene) => "a scene would bring its entities along",
+                    _ => "it has nothing that can go there",
+                };
+                ui.add_space(5.0);
+                form::note(
+                    ui,
+                    &format!("{} is left out: {why}.", widgets::file_name(asset.path())),
+                );
             }
         });
     }
 
     /// Lets an image be cut into cells, and loads the frames of the file on show.
-    fn cut(&mut self, ui: &mut Ui, shown: Option<&Asset>, cx: &DialogContext<'_>) {
+    fn cut(
+        &mut self,
+        ui: &mut Ui,
+        shown: Option<&Asset>,
+        cx: &DialogContext<'_>,
+        thumbnails: &mut Thumbnails,
+    ) {
         let Some(asset) = shown.filter(|asset| self.has_frames(asset)) else {
             self.sheet = None;
             return;
         };
-        if asset.kind() == AssetKind::Image {
-            let mut is_cut = self.grid.is_some();
-            if ui.checkbox(&mut is_cut, "Cut into cells").changed() {
-                // Strips of squares are the commonest kind.
-                let whole =
-                    self.sheet.as_ref().and_then(|(_, sheet)| sheet.as_ref().ok()?.frames.first());
-                let side = whole.map_or(16, |frame| frame.source_size.min_element());
-                self.grid = is_cut
-                    .then(|| default_with(|grid: &mut GridDoc| grid.cell = UVec2::splat(side)));
-            }
-            if let Some(grid) = &mut self.grid {
-                ui.horizontal_wrapped(|ui| {
-                    for (name, value, least) in [
-                        ("Cell", &mut grid.cell, 1.0),
-                        ("Margin", &mut grid.margin, 0.0),
-                        ("Spacing", &mut grid.spacing, 0.0),
-                    ] {
-                        ui.weak(name);
-                        value.edit(ui, name, &form::COUNT.at_least(least));
-                    }
+        if self.sheet.is_none() {
+            self.grid = cx.library.grid_of(asset.path()).cloned();
+            self.image = (asset.kind() == AssetKind::Image)
+                .then(|| load_image(asset.path()).ok().map(Arc::new))
+                .flatten();
+        }
+        if let Some(image) = self.image.clone() {
+            ui.horizontal_top(|ui| {
+                ui.vertical(|ui| {
+                    ui.set_width(240.0);
+                    cutter::rows(ui, &mut self.grid, image.size());
                 });
-            }
+                self.picture(ui, asset, &image, thumbnails);
+            });
         }
         let first = Picture { grid: self.grid.clone(), ..Picture::whole(asset.path()) };
         self.sheet.take_if(|(loaded, _)| *loaded != first);
         let (_, sheet) = self.sheet.get_or_insert_with(|| (first.clone(), first.load_sheet()));
         if let Err(error) = sheet {
             ui.colored_label(theme::ERROR, widgets::without_root(cx.library.root(), error));
+        }
+    }
+
+    /// An image under its grid, with the cells that have been chosen lit.
+    fn picture(&self, ui: &mut Ui, asset: &Asset, image: &Arc<Image>, thumbnails: &mut Thumbnails) {
+        let Some(grid) = &self.grid else { return };
+        let (_, room) = ui.allocate_space(vec2(ui.available_width(), 190.0));
+        let size = vec2(image.width() as f32, image.height() as f32);
+        let zoom = (room.size() / size).min_elem();
+        let area = Rect::from_center_size(
+            room.center(),
+            size * if zoom >= 1.0 { zoom.floor() } else { zoom },
+        );
+        widgets::checkerboard(ui.painter(), area, area.min);
+        thumbnails.whole_image(ui.painter(), area, image);
+        let is_here = |it: &&Picture| it.file == asset.path() && it.grid == self.grid;
+        let pictures = self
+            .chosen
+            .iter()
+            .filter_map(|it| if let Source::Picture(it) = it { Some(it) } else { None });
+        let chosen: HashSet<_> = pictures.filter(is_here).map(|it| it.index).collect();
+        for (index, cell) in cutter::cells(grid, image.size(), area).enumerate() {
+            cutter::paint_cell(ui.painter(), cell, index, chosen.contains(&index));
         }
     }
 

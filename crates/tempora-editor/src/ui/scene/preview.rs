@@ -2,15 +2,16 @@
 
 use egui::emath::GuiRounding;
 use egui::{
-    Align2, Color32, CursorIcon, Key, Modifiers, Painter, PointerButton, Pos2, Rect, Response,
-    Sense, Shape, Stroke, StrokeKind, Ui, vec2,
+    Align2, Color32, CursorIcon, Painter, PointerButton, Pos2, Rect, Response, Sense, Shape,
+    Stroke, StrokeKind, Ui, vec2,
 };
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 use tempora::assets::document::Document;
 use tempora::{Camera, Color};
 
+use super::handles::Handle;
 use super::{PreviewMode, SceneEditor};
-use crate::model::Edit;
+use crate::model::OpenFile;
 use crate::ui::context::{DraggedAssets, PanelContext, Request};
 use crate::ui::previews::PreviewSlot;
 use crate::ui::purpose::Purpose;
@@ -19,19 +20,13 @@ use crate::ui::widgets::{Font, ViewMapping, theme};
 /// How near the pointer must be to an entity's handle, in points.
 const HANDLE_REACH: f32 = 10.0;
 /// No more of an entity's copies are outlined.
-const MOST_OUTLINES: usize = 500;
-
-/// An entity that is being dragged.
-pub(super) struct EntityDrag {
-    entity: usize,
-    /// Where in the world it was taken.
-    start: Vec2,
-    /// How far it has been moved, in its parent's space.
-    moved: Vec2,
-}
+pub(super) const MOST_OUTLINES: usize = 500;
 
 impl SceneEditor {
-    pub(super) fn preview(&mut self, ui: &mut Ui, cx: &mut PanelContext<'_>, document: &Document) {
+    pub(super) fn preview(&mut self, ui: &mut Ui, cx: &mut PanelContext<'_>, file: &OpenFile) {
+        self.drag.take_if(|_| {
+            ui.input(|input| !input.pointer.any_down() && !input.pointer.any_released())
+        });
         let Some(view) = self.scene.view().cloned() else { return };
         let (background, shape) = (view.background.0, vec2(view.size.x as f32, view.size.y as f32));
         if self.mode == PreviewMode::Camera {
@@ -45,16 +40,24 @@ impl SceneEditor {
         let seen = || {
             cameras.iter().filter_map(|camera| camera.view().bounds()).reduce(tempora::Rect::union)
         };
-        let subject = *self.subject.get_or_insert_with(|| {
+        let subject = *self.fitted.get_or_insert_with(|| {
             seen().unwrap_or(tempora::Rect::around(Vec2::ZERO, view.size.as_vec2()))
         });
         let (response, mapping) = self.pan_zoom.show(ui, "Editing view", subject);
-        self.respond(&response, mapping, cx, document);
-        self.nudge(ui, cx);
+        let pixels = mapping.area.size() * ui.pixels_per_point();
+        let camera =
+            mapping.camera(glam::vec2(pixels.x, pixels.y).round().as_uvec2().max(UVec2::ONE));
+        self.scene.look_through(&camera);
         cx.previews.draw(ui, PreviewSlot::Main, mapping.area, background, |size| {
             self.scene.extract(&[mapping.camera(size)])
         });
-        self.paint_guides(&ui.painter_at(mapping.area), mapping, &cameras, document);
+        let ui = &mut ui.new_child(egui::UiBuilder::new().id_salt("guides").max_rect(mapping.area));
+        ui.shrink_clip_rect(mapping.area);
+        self.paint_guides(ui.painter(), mapping, &cameras, file.document());
+        self.respond(ui, &response, (mapping, &camera), cx, file);
+        self.nudge(ui, cx, file);
+        self.handles(ui, cx, file, mapping);
+        self.path_handles(ui, cx, file, mapping);
 
         if self.mode == PreviewMode::Both {
             let size = shape * (mapping.area.size() * 0.32 / shape).min_elem();
@@ -89,75 +92,102 @@ impl SceneEditor {
 
     fn respond(
         &mut self,
+        ui: &Ui,
         response: &Response,
-        mapping: ViewMapping,
+        view: (ViewMapping, &Camera),
         cx: &mut PanelContext<'_>,
-        document: &Document,
+        file: &OpenFile,
     ) {
-        let (pressed_at, pointer) =
-            response.ctx.input(|it| (it.pointer.press_origin(), it.pointer.latest_pos()));
+        let (mapping, document) = (view.0, file.document());
+        let (pressed_at, pointer, modifiers) =
+            ui.input(|it| (it.pointer.press_origin(), it.pointer.latest_pos(), it.modifiers));
         let Some(pointer) = pointer else { return };
+        let adds = modifiers.shift || modifiers.command;
         if response.clicked() {
-            self.select(self.entity_at(pointer, mapping, document));
+            match self.entity_at(pointer, view, document) {
+                Some(entity) if adds => self.toggle(entity),
+                None if adds => {}
+                entity => self.select(entity.into_iter().collect()),
+            }
         }
         if let Some(start) = pressed_at.filter(|_| response.drag_started_by(PointerButton::Primary))
         {
             // The selection can be moved from behind whatever covers it.
-            let held =
-                self.selected.filter(|&entity| self.scene.covers(entity, mapping.to_world(start)));
-            if let Some(entity) = held.or_else(|| self.entity_at(start, mapping, document)) {
-                self.select(Some(entity));
-                self.drag =
-                    Some(EntityDrag { entity, start: mapping.to_world(start), moved: Vec2::ZERO });
-            }
-        }
-        match &mut self.drag {
-            Some(EntityDrag { entity, start, moved }) => {
-                response.ctx.set_cursor_icon(CursorIcon::Move);
-                let wanted = self.scene.local_step(*entity, mapping.to_world(pointer) - *start);
-                if let Some(wanted) = wanted.map(Vec2::round).filter(|wanted| wanted != moved) {
-                    cx.edit(Edit::MoveEntity {
-                        entity: *entity,
-                        by: wanted - std::mem::replace(moved, wanted),
-                    });
+            let held = self
+                .selected
+                .iter()
+                .copied()
+                .find(|&it| self.scene.covers(it, mapping.to_world(start)));
+            if adds {
+                self.band = Some(start);
+            } else if let Some(entity) = held.or_else(|| self.entity_at(start, view, document)) {
+                if !self.selected.contains(&entity) {
+                    self.select(vec![entity]);
                 }
+                self.drag = Some(self.take_hold(file, Handle::Move, mapping.to_world(start)));
             }
-            None => self.pan_zoom.pan(response),
         }
-        self.drag.take_if(|_| !response.dragged());
+        if let Some(start) = self.band {
+            self.select_within(ui, response, Rect::from_two_pos(start, pointer), mapping, document);
+        } else if self.drag.is_none() {
+            self.pan_zoom.pan(response);
+        } else if response.dragged() {
+            response.ctx.set_cursor_icon(CursorIcon::Move);
+        }
+        self.follow_pointer(response, cx, mapping);
         if let Some(assets) = response.dnd_release_payload::<DraggedAssets>() {
             let purpose = Purpose::NewEntity(mapping.to_world(pointer).round());
             cx.ask(Request::Use(purpose, assets.0.clone()));
         }
     }
 
+    /// Draws the band that is being dragged out, and at its end selects what is placed inside it.
+    fn select_within(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        band: Rect,
+        mapping: ViewMapping,
+        document: &Document,
+    ) {
+        ui.painter().rect(
+            band,
+            0.0,
+            theme::SELECTED.gamma_multiply(0.25),
+            Stroke::new(1.0, Color32::WHITE),
+            StrokeKind::Inside,
+        );
+        if !response.dragged() {
+            let is_inside = |&entity: &usize| {
+                self.scene.position(entity).is_some_and(|it| band.contains(mapping.to_screen(it)))
+            };
+            // A camera is in the middle of most things, and is seldom meant.
+            let drawn =
+                (0..document.entities.len()).filter(|&it| document.entities[it].camera.is_none());
+            let new = drawn.filter(is_inside).filter(|it| !self.selected.contains(it));
+            self.select(self.selected.iter().copied().chain(new).collect());
+            self.band = None;
+        }
+    }
+
     /// The selection's handle comes first, then sprites, and then the handles of those without one.
-    fn entity_at(&self, point: Pos2, mapping: ViewMapping, document: &Document) -> Option<usize> {
+    fn entity_at(
+        &mut self,
+        point: Pos2,
+        (mapping, camera): (ViewMapping, &Camera),
+        document: &Document,
+    ) -> Option<usize> {
+        let sprite = self
+            .scene
+            .pick(camera, mapping.to_world(point))
+            .filter(|&it| it < document.entities.len());
         let is_near = |&entity: &usize| {
             self.scene
                 .position(entity)
                 .is_some_and(|it| mapping.to_screen(it).distance(point) <= HANDLE_REACH)
         };
-        let sprite = || self.scene.pick(mapping.to_world(point));
         let handle = || without_sprites(document).find(is_near);
-        self.selected.filter(is_near).or_else(sprite).or_else(handle)
-    }
-
-    fn nudge(&self, ui: &Ui, cx: &mut PanelContext<'_>) {
-        let Some(entity) = self.selected else { return };
-        let ways = [
-            (Key::ArrowLeft, Vec2::NEG_X),
-            (Key::ArrowRight, Vec2::X),
-            (Key::ArrowUp, Vec2::NEG_Y),
-            (Key::ArrowDown, Vec2::Y),
-        ];
-        for (modifiers, distance) in [(Modifiers::SHIFT, 10.0), (Modifiers::NONE, 1.0)] {
-            for (key, way) in ways {
-                if cx.pressed(ui, modifiers, key) {
-                    cx.edit(Edit::MoveEntity { entity, by: way * distance });
-                }
-            }
-        }
+        self.selected.iter().copied().find(is_near).or(sprite).or_else(handle)
     }
 
     fn paint_guides(
@@ -191,11 +221,12 @@ impl SceneEditor {
         for at in without_sprites(document).filter_map(place) {
             painter.circle(at, 3.5, Color32::from_black_alpha(90), rim);
         }
-        let Some(entity) = self.selected else { return };
-        for corners in self.scene.outlines(entity).take(MOST_OUTLINES) {
+        for corners in
+            self.selected.iter().flat_map(|&it| self.scene.outlines(it)).take(MOST_OUTLINES)
+        {
             outline(corners, theme::LIVE);
         }
-        if let Some(at) = place(entity) {
+        for at in self.selected.iter().copied().filter_map(place) {
             let handle = Rect::from_center_size(at, vec2(7.0, 7.0));
             let rim = Stroke::new(1.0, theme::WELL);
             painter.rect(handle, 1.0, theme::LIVE, rim, StrokeKind::Outside);

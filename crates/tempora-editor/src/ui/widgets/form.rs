@@ -1,149 +1,39 @@
 //! The labelled rows of an inspector.
 
-use std::ops::RangeInclusive;
+use egui::{Align, ComboBox, Layout, RichText, TextEdit, Ui, vec2};
+use tempora::assets::document::{PlaysDoc, Vary};
+use tempora::{Blend, Name, Plays};
 
-use egui::emath::Numeric;
-use egui::{Align, ComboBox, DragValue, Layout, RichText, TextEdit, Ui, vec2};
-use glam::{UVec2, Vec2};
-use tempora::assets::document::{ColorDoc, Scale, Vary};
-use tempora::{Blend, Color, Name, Time, secs};
-
+pub(crate) use super::values::{
+    COUNT, DEGREES, DELAY, DEPTH, Editable, FPS, MILLISECONDS, PIXELS, PLAIN, RATE, SHARE, SPEED,
+    Unit,
+};
 use super::{before_cross, from_right, theme};
 
 const LABEL_WIDTH: f32 = 88.0;
-const NUMBER_WIDTH: f32 = 68.0;
 /// A longer list of choices is left to the file.
 const MOST_CHOICES: usize = 8;
 
-/// How a number is shown, dragged and bounded.
-#[derive(Clone)]
-pub(crate) struct Unit {
-    suffix: &'static str,
-    /// The change for each point that it is dragged.
-    speed: f64,
-    range: RangeInclusive<f64>,
-}
-
-/// For numbers with no unit, and for values that are no numbers.
-pub(crate) const PLAIN: Unit = Unit::new("", 0.01);
-pub(crate) const PIXELS: Unit = Unit::new("", 1.0);
-pub(crate) const DEGREES: Unit = Unit::new("°", 1.0);
-pub(crate) const DEPTH: Unit = Unit::new("", 0.1);
-pub(crate) const COUNT: Unit = Unit::new("", 0.25).at_least(1.0);
-pub(crate) const RATE: Unit = Unit::new(" /s", 0.2).at_least(0.0);
-pub(crate) const MILLISECONDS: Unit = Unit::new(" ms", 2.0).at_least(1.0);
-
-impl Unit {
-    pub(crate) const fn new(suffix: &'static str, speed: f64) -> Self {
-        Self { suffix, speed, range: -1e6..=1e6 }
-    }
-
-    pub(crate) const fn at_least(self, least: f64) -> Self {
-        Self { range: least..=*self.range.end(), ..self }
-    }
-
-    pub(crate) const fn at_most(self, most: f64) -> Self {
-        Self { range: *self.range.start()..=most, ..self }
-    }
-}
-
-/// A value that has a widget.
-pub(crate) trait Editable: Clone {
-    /// Whether a file can give a range of these.
-    const HAS_RANGE: bool = true;
-
-    /// `name` is what a screen reader says.
-    fn edit(&mut self, ui: &mut Ui, name: &str, unit: &Unit);
-}
-
-fn number(ui: &mut Ui, name: &str, prefix: &str, value: &mut impl Numeric, unit: &Unit) {
-    let drag = DragValue::new(value).speed(unit.speed).suffix(unit.suffix).custom_parser(parse);
-    // What a file says stands until someone changes it.
-    let drag = drag.range(unit.range.clone()).clamp_existing_to_range(false);
-    let drag = drag.prefix(RichText::new(prefix).color(theme::FAINT));
-    ui.add(drag.min_size(vec2(NUMBER_WIDTH, 22.0))).accessible_name(name);
-}
-
-/// Unlike egui's own, this takes a decimal comma, and refuses `nan` and `inf`.
-fn parse(text: &str) -> Option<f64> {
-    let text = text.trim().replace(',', ".").replace('−', "-");
-    text.parse().ok().filter(|number: &f64| number.is_finite())
-}
-
-macro_rules! fields {
-    (numbers: $($number:ty),*; pairs: $($pair:ty),*) => {
-        $(impl Editable for $number {
-            fn edit(&mut self, ui: &mut Ui, name: &str, unit: &Unit) {
-                number(ui, name, "", self, unit);
-            }
-        })*
-        $(impl Editable for $pair {
-            fn edit(&mut self, ui: &mut Ui, name: &str, unit: &Unit) {
-                number(ui, &format!("{name} x"), "x  ", &mut self.x, unit);
-                number(ui, &format!("{name} y"), "y  ", &mut self.y, unit);
-            }
-        })*
-    };
-}
-fields!(numbers: f32, f64, u32; pairs: Vec2, UVec2);
-
-impl Editable for bool {
-    const HAS_RANGE: bool = false;
-
-    fn edit(&mut self, ui: &mut Ui, name: &str, _: &Unit) {
-        ui.checkbox(self, ()).accessible_name(name);
-    }
-}
-
-impl Editable for Time {
-    fn edit(&mut self, ui: &mut Ui, name: &str, unit: &Unit) {
-        let mut milliseconds = self.as_ms();
-        milliseconds.edit(ui, name, unit);
-        if milliseconds != self.as_ms() {
-            *self = secs(milliseconds / 1000.0);
-        }
-    }
-}
-
-impl Editable for ColorDoc {
-    fn edit(&mut self, ui: &mut Ui, name: &str, _: &Unit) {
-        let mut channels = self.0.to_rgba8();
-        if ui.color_edit_button_srgba_unmultiplied(&mut channels).accessible_name(name).changed() {
-            self.0 = Color::from_rgba8(channels);
-        }
-    }
-}
-
-impl Editable for Scale {
-    fn edit(&mut self, ui: &mut Ui, name: &str, unit: &Unit) {
-        let (mut axes, is_uniform) = (self.axes(), matches!(self, Self::Uniform(_)));
-        match is_uniform {
-            true => axes.x.edit(ui, name, unit),
-            false => axes.edit(ui, name, unit),
-        }
-        let split = switch(ui, !is_uniform, "xy", &format!("{name}: each axis by itself"));
-        *self = match (is_uniform, split) {
-            (true, true) => Self::Axes(Vec2::splat(axes.x)),
-            (false, false) => Self::Axes(axes),
-            _ => Self::Uniform(axes.x),
-        };
-    }
-}
-
 /// A small button that is lit or not. Returns whether it was pressed.
-fn switch(ui: &mut Ui, is_on: bool, text: &str, name: &str) -> bool {
+pub(super) fn switch(ui: &mut Ui, is_on: bool, text: &str, name: &str) -> bool {
     let text = RichText::new(text).color(if is_on { theme::TEXT } else { theme::FAINT });
     ui.spacing_mut().button_padding.x = 4.0;
     ui.selectable_label(is_on, text).on_hover_text(name).accessible_name(name).clicked()
 }
 
+/// A part of a row that has the same width whatever is in it.
+pub(crate) fn cell<R>(ui: &mut Ui, width: f32, add: impl FnOnce(&mut Ui) -> R) {
+    ui.allocate_ui_with_layout(vec2(width, 22.0), Layout::left_to_right(Align::Center), |ui| {
+        ui.set_min_width(width);
+        add(ui);
+    });
+}
+
 pub(crate) fn row<R>(ui: &mut Ui, label: &str, add: impl FnOnce(&mut Ui) -> R) -> R {
     let row = ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
-        let layout = Layout::left_to_right(Align::Center);
-        ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, 22.0), layout, |ui| {
-            ui.set_min_width(LABEL_WIDTH);
-            ui.add(egui::Label::new(RichText::new(label).weak()).truncate());
+        cell(ui, LABEL_WIDTH, |ui| {
+            ui.add(egui::Label::new(RichText::new(label).weak()).truncate())
         });
         ui.name_inputs(label, add)
     });
@@ -173,6 +63,37 @@ pub(crate) fn optional<T: Editable>(
 
 /// A value that can differ from one copy or particle to the next.
 pub(crate) fn varying<T: Editable>(ui: &mut Ui, name: &str, value: &mut Vary<T>, unit: Unit) {
+    let before = value.clone();
+    vary_rows(ui, name, value, unit);
+    if let (Vary::Between(old_least, old_most), Vary::Between(least, most)) = (before, value) {
+        keep_in_order(ui, name, (old_least, old_most), (least, most));
+    }
+}
+
+/// Has the end of a range that has just been moved past the other take that along.
+fn keep_in_order<T: Editable>(
+    ui: &Ui,
+    name: &str,
+    before: (T, T),
+    (least, most): (&mut T, &mut T),
+) {
+    let (raised, lowered) = (super::differs(least, &before.0), super::differs(most, &before.1));
+    // Typing 20 passes through 2, so the other end goes back when it can, until the field is left.
+    let (id, gesture) =
+        (ui.make_persistent_id(name), ui.ctx().dragged_id().or(ui.memory(|it| it.focused())));
+    let begun = ui.data(|data| data.get_temp::<(Option<egui::Id>, (T, T))>(id));
+    let begun = begun
+        .filter(|(then, _)| *then == gesture && gesture.is_some())
+        .map_or(before, |(_, ends)| ends);
+    ui.data_mut(|data| data.insert_temp(id, (gesture, begun.clone())));
+    if raised {
+        *most = T::ordered(least.clone(), begun.1).1;
+    } else if lowered {
+        *least = T::ordered(begun.0, most.clone()).0;
+    }
+}
+
+fn vary_rows<T: Editable>(ui: &mut Ui, name: &str, value: &mut Vary<T>, unit: Unit) {
     let (first, joint, rest) = match value {
         Vary::One(only) => (only, "", &mut [][..]),
         Vary::Between(least, most) => (least, "to", std::slice::from_mut(most)),
@@ -219,6 +140,85 @@ pub(crate) fn choice<T: PartialEq + Clone>(
     });
 }
 
+/// A menu of names.
+pub(crate) fn one_of<'a>(
+    ui: &mut Ui,
+    label: &str,
+    value: &mut Name,
+    names: impl IntoIterator<Item = &'a Name>,
+) {
+    menu(ui, label, &value.clone(), |ui| {
+        names
+            .into_iter()
+            .for_each(|name| _ = ui.selectable_value(value, name.clone(), name.as_str()));
+    });
+}
+
+/// The same, with a first item for having `none`.
+pub(crate) fn one_or_none<'a>(
+    ui: &mut Ui,
+    label: &str,
+    value: &mut Option<Name>,
+    none: &str,
+    names: impl IntoIterator<Item = &'a Name>,
+) {
+    menu(ui, label, value.clone().as_deref().unwrap_or(none), |ui| {
+        ui.selectable_value(value, None, none);
+        names
+            .into_iter()
+            .for_each(|name| _ = ui.selectable_value(value, Some(name.clone()), name.as_str()));
+    });
+}
+
+/// Checkboxes side by side.
+pub(crate) fn checks<const N: usize>(ui: &mut Ui, label: &str, checks: [(&mut bool, &str); N]) {
+    row(ui, label, |ui| {
+        ui.spacing_mut().item_spacing.x = 10.0;
+        checks.into_iter().for_each(|(is_on, text)| _ = ui.checkbox(is_on, text));
+    });
+}
+
+/// Whether a part is there, which is `usual` when it is first put in. Gives it if it is.
+pub(crate) fn present<'a, T>(
+    ui: &mut Ui,
+    label: &str,
+    part: &'a mut Option<T>,
+    usual: T,
+) -> Option<&'a mut T> {
+    let mut is_there = part.is_some();
+    value(ui, label, &mut is_there, PLAIN);
+    *part = is_there.then(|| part.take().unwrap_or(usual));
+    part.as_mut()
+}
+
+/// A number of plays, or for ever.
+pub(crate) fn plays(ui: &mut Ui, plays: &mut PlaysDoc) {
+    row(ui, "Plays", |ui| {
+        let mut is_endless = plays.0 == Plays::Forever;
+        ui.checkbox(&mut is_endless, "Forever");
+        let mut count = plays.0.count().unwrap_or(1);
+        if !is_endless {
+            count.edit(ui, "Plays", &COUNT);
+        }
+        plays.0 = if is_endless { Plays::Forever } else { Plays::Times(count) };
+    });
+}
+
+/// A row that is only a button. Returns whether that was pressed.
+pub(crate) fn button(ui: &mut Ui, text: &str) -> bool {
+    row(ui, "", |ui| ui.add(egui::Button::new(text).truncate()).clicked())
+}
+
+/// A line or two of help.
+pub(crate) fn note(ui: &mut Ui, text: &str) {
+    ui.add(egui::Label::new(RichText::new(text).size(12.0).weak()).wrap());
+}
+
+/// A row that is filled by a [`name`].
+pub(crate) fn text(ui: &mut Ui, label: &str, current: &str) -> Option<Name> {
+    row(ui, label, |ui| name(ui, label, current, ui.available_width()))
+}
+
 pub(crate) fn blend(ui: &mut Ui, blend: &mut Blend) {
     let blends = [(Blend::Alpha, "Alpha"), (Blend::Add, "Add"), (Blend::Multiply, "Multiply")];
     choice(ui, "Blend", blend, &blends);
@@ -247,13 +247,20 @@ pub(crate) fn name(ui: &mut Ui, label: &str, current: &str, width: f32) -> Optio
 
 /// A group of rows that folds away.
 pub(crate) fn section(ui: &mut Ui, title: &str, rows: impl FnOnce(&mut Ui)) {
-    folding(ui, title, rows, |ui| section_title(ui, title));
+    folding(ui, title, Fold::Open, rows, |ui| section_title(ui, title));
+}
+
+/// A [`section`] of what is seldom needed, which begins folded.
+pub(crate) fn folded_section(ui: &mut Ui, title: &str, rows: impl FnOnce(&mut Ui)) {
+    folding(ui, title, Fold::Shut, rows, |ui| section_title(ui, title));
 }
 
 /// A [`section`] with a cross. Returns whether that was pressed.
 pub(crate) fn removable_section(ui: &mut Ui, title: &str, rows: impl FnOnce(&mut Ui)) -> bool {
     let name = format!("Remove {title}");
-    folding(ui, title, rows, |ui| before_cross(ui, &name, |ui| section_title(ui, title)))
+    folding(ui, title, Fold::Open, rows, |ui| {
+        before_cross(ui, &name, |ui| section_title(ui, title))
+    })
 }
 
 fn section_title(ui: &mut Ui, title: &str) {
@@ -261,16 +268,26 @@ fn section_title(ui: &mut Ui, title: &str) {
     ui.add(egui::Label::new(text).truncate());
 }
 
+#[derive(PartialEq)]
+enum Fold {
+    Open,
+    Shut,
+}
+
 fn folding<R>(
     ui: &mut Ui,
     title: &str,
+    at_first: Fold,
     rows: impl FnOnce(&mut Ui),
     header: impl FnOnce(&mut Ui) -> R,
 ) -> R {
     ui.separator();
     let id = ui.make_persistent_id(title);
-    let state =
-        egui::collapsing_header::CollapsingState::load_with_default_open(ui.ctx(), id, true);
+    let state = egui::collapsing_header::CollapsingState::load_with_default_open(
+        ui.ctx(),
+        id,
+        at_first == Fold::Open,
+    );
     let show =
         |ui: &mut Ui| state.show_header(ui, header).body_unindented(|ui| ui.push_id(title, rows)).1;
     ui.name_inputs(format!("Fold {title}"), show).inner

@@ -31,6 +31,9 @@ pub(crate) struct ViewMapping {
 }
 
 impl PanZoom {
+    /// The share of the view that a subject is fitted to.
+    pub(crate) const FILL: f32 = 0.94;
+
     /// The zoom buttons, from right to left. Returns whether it is to fit its subject again.
     pub(crate) fn buttons(&mut self, ui: &mut Ui) -> bool {
         let fits = ui.button("Fit").clicked();
@@ -61,8 +64,8 @@ impl PanZoom {
         let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, name));
         if !self.is_free {
-            let zoom =
-                (Vec2::new(area.width(), area.height()) * 0.94 / subject.size()).min_element();
+            let zoom = (Vec2::new(area.width(), area.height()) * Self::FILL / subject.size())
+                .min_element();
             // Pixel art is even only at whole numbers.
             let zoom = if zoom >= 2.0 || (1.0..1.4).contains(&zoom) { zoom.floor() } else { zoom };
             // Unlike `clamp`, these drop the NaN of a subject with no size.

@@ -3,7 +3,7 @@
 use egui::{
     Align2, CursorIcon, Painter, Rangef, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo, pos2,
 };
-use tempora::{Time, secs};
+use tempora::{Time, ms, secs};
 
 use super::{Font, theme};
 
@@ -31,23 +31,35 @@ impl Ruler {
         response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, name));
         let pointer =
             response.on_hover_cursor(CursorIcon::ResizeHorizontal).interact_pointer_pos()?;
-        let share = ((pointer.x - self.span.min) / self.span.span().max(1.0)).clamp(0.0, 1.0);
-        Some(secs(self.length.as_secs() * f64::from(share)))
+        Some(self.time(self.span.clamp(pointer.x)))
+    }
+
+    /// The time at a place on the screen, which may lie beyond either end.
+    pub(crate) fn time(self, x: f32) -> Time {
+        secs(self.length.as_secs() * f64::from((x - self.span.min) / self.span.span().max(1.0)))
+    }
+
+    /// The shortest round time, of 1, 2 or 5 with some zeros, that is at least this wide.
+    pub(crate) fn round_step(self, width: f32) -> Time {
+        let least = self.time(self.span.min + width);
+        let decades =
+            std::iter::successors(Some(ms(1)), |&it| Some(it * 10).filter(|&it| it < Time::LIMIT));
+        let mut steps = decades.flat_map(|decade| [1, 2, 5].map(|it| decade * it));
+        steps.find(|&step| step >= least).unwrap_or(Time::LIMIT)
     }
 
     /// Paints the ticks and numbers, downwards from `top`.
     pub(crate) fn paint(self, painter: &Painter, top: f32) {
         let length = self.length.as_secs();
-        let least = length * f64::from(NUMBER_SPACING / self.span.span().max(1.0));
-        let decades =
-            std::iter::successors(Some(1_u64), |milliseconds| milliseconds.checked_mul(10));
-        let mut steps = decades.flat_map(|decade| [1.0, 2.0, 5.0].map(|it| it * decade as f64));
-        let Some(step) = steps.find(|step| step / 1000.0 >= least) else { return };
+        let step = self.round_step(NUMBER_SPACING).as_ms();
 
         let bottom = top + Self::HEIGHT;
         for half in 0..=(length * 2000.0 / step) as u32 {
             let seconds = f64::from(half) * step / 2000.0;
             let (x, is_numbered) = (self.x(secs(seconds)), half % 2 == 0);
+            if !painter.clip_rect().x_range().expand(NUMBER_SPACING).contains(x) {
+                continue;
+            }
             let height = if is_numbered { 14.0 } else { 4.0 };
             painter.vline(x, bottom - height..=bottom, Stroke::new(1.0, theme::HOVERED));
             if is_numbered && x + 36.0 < self.span.max {

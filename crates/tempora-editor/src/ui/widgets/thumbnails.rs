@@ -11,10 +11,18 @@ use tempora::Image;
 use tempora::assets::ImportedSheet;
 
 use super::theme;
-use crate::model::thumbnail;
+use crate::model::{shrunk, thumbnail};
 
-/// The address of an image, and the index of a frame that is cut from it.
-type Key = (usize, Option<usize>);
+/// The address of an image, the index of a frame that is cut from it, and how large it is kept.
+type Key = (usize, Option<usize>, Detail);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Detail {
+    /// Small, and fitted into its area.
+    Thumbnail,
+    /// Every pixel, stretched over its area.
+    Whole,
+}
 
 #[derive(Default)]
 pub(crate) struct Thumbnails(HashMap<Key, Thumbnail>);
@@ -31,7 +39,9 @@ impl Thumbnails {
     pub(crate) fn image(&mut self, painter: &Painter, area: Rect, image: Option<&Arc<Image>>) {
         painter.rect_filled(area, 4.0, theme::WELL);
         if let Some(image) = image {
-            self.paint(painter, area, image, None, || Some(Image::clone(image)));
+            self.paint(painter, area, image, (None, Detail::Thumbnail), || {
+                Some(Image::clone(image))
+            });
         }
     }
 
@@ -46,7 +56,29 @@ impl Thumbnails {
         if let Some((sheet, index)) = frame
             && let Some(page) = &sheet.pages[sheet.frames[index].page].image
         {
-            self.paint(painter, area, page, Some(index), || thumbnail(sheet, index));
+            self.paint(painter, area, page, (Some(index), Detail::Thumbnail), || {
+                thumbnail(sheet, index)
+            });
+        }
+    }
+
+    /// Fills `area` with an image of any size.
+    pub(crate) fn whole_image(&mut self, painter: &Painter, area: Rect, image: &Arc<Image>) {
+        self.paint(painter, area, image, (None, Detail::Whole), || {
+            shrunk(image, largest_side(painter))
+        });
+    }
+
+    /// Fills `area` with a frame of a sheet.
+    pub(crate) fn whole_frame(
+        &mut self,
+        painter: &Painter,
+        area: Rect,
+        (sheet, index): (&ImportedSheet, usize),
+    ) {
+        if let Some(page) = &sheet.pages[sheet.frames[index].page].image {
+            let make = || shrunk(&sheet.frame_image(index)?, largest_side(painter));
+            self.paint(painter, area, page, (Some(index), Detail::Whole), make);
         }
     }
 
@@ -60,10 +92,10 @@ impl Thumbnails {
         painter: &Painter,
         area: Rect,
         image: &Arc<Image>,
-        frame: Option<usize>,
+        (frame, detail): (Option<usize>, Detail),
         make: impl FnOnce() -> Option<Image>,
     ) {
-        let entry = self.0.entry((Arc::as_ptr(image).addr(), frame)).or_insert_with(|| {
+        let entry = self.0.entry((Arc::as_ptr(image).addr(), frame, detail)).or_insert_with(|| {
             let texture = make().map(|small| {
                 let size = [small.width() as usize, small.height() as usize];
                 let pixels = ColorImage::from_rgba_unmultiplied(size, small.as_bytes());
@@ -81,10 +113,15 @@ impl Thumbnails {
             let size = texture.resolution_vec2() * if scale >= 1.0 { scale.floor() } else { scale };
             let place = Rect::from_center_size(area.center(), size)
                 .round_to_pixels(painter.pixels_per_point());
+            let place = if detail == Detail::Whole { area } else { place };
             let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
             painter.image(texture.id(), place, whole, Color32::WHITE);
         }
     }
+}
+
+fn largest_side(painter: &Painter) -> u32 {
+    painter.ctx().input(|input| input.max_texture_side) as u32
 }
 
 /// Paints what shows through a transparent picture, with a corner of a square at `origin`.

@@ -6,6 +6,7 @@ mod library;
 mod playing;
 mod saving;
 mod scenes;
+mod timelines;
 mod undo;
 
 use tempora::assets::document::ClipDoc;

@@ -124,11 +124,12 @@ fn a_version_that_cannot_play_leaves_the_last_one_and_says_why() {
 
 #[test]
 fn an_entity_is_picked_where_it_is_drawn_and_moves_in_its_parents_space() {
-    let (_folder, _, scene) = show();
-    let picks =
-        [vec2(335.0, 195.0), vec2(320.0, 140.0), vec2(337.0, 180.0)].map(|it| scene.pick(it));
+    let (_folder, _, mut scene) = show();
+    let camera = Camera::top_left(640, 360);
+    let picks = [vec2(335.0, 195.0), vec2(320.0, 140.0), vec2(337.0, 180.0)]
+        .map(|it| scene.pick(&camera, it));
     assert_eq!(picks, [Some(0), Some(1), None]);
-    assert_eq!(scene.local_step(1, vec2(10.0, 0.0)), Some(vec2(5.0, 0.0)));
+    assert_eq!(scene.parent_space(1).unwrap().transform_vector2(vec2(5.0, 0.0)), vec2(10.0, 0.0));
 }
 
 #[test]
@@ -146,33 +147,15 @@ fn a_machine_follows_its_parameters_and_triggers() {
     assert_eq!(state(&mut scene), "hit");
     scene.enter(0, "run").unwrap();
     assert_eq!(state(&mut scene), "run");
-    assert_eq!(
-        scene.machine(0).unwrap().transitions,
-        [(Some(0), 1), (Some(1), 0), (Some(2), 0), (None, 2)]
-    );
 }
 
 #[test]
 fn scrubbing_the_scenes_timeline_shows_its_tweens_and_its_clips_in_either_direction() {
     let (_folder, _, mut scene) = show();
-    let view = scene.timeline("slide").unwrap();
-    let steps: Vec<_> = view
-        .steps
-        .iter()
-        .map(|it| (it.target.as_deref().unwrap(), it.label.as_str(), it.start, it.end))
-        .collect();
-    assert_eq!(
-        steps,
-        [
-            ("box", "x", ms(0), ms(2000)),
-            ("box", "play run", ms(1000), ms(1000)),
-            ("hero", "alpha", ms(2000), ms(4000))
-        ]
-    );
     for (time, x, color) in [(1500, 250.0, GREEN), (500, 150.0, RED), (3000, 300.0, GREEN)] {
         scene.scrub("slide", None, ms(time)).unwrap();
         assert_eq!((scene.position(2).unwrap().x, color_of(&mut scene, 2)), (x, color));
-        assert_eq!(scene.timeline("slide").unwrap().playhead, Some(ms(time)));
+        assert_eq!(scene.playhead("slide"), Some(ms(time)));
     }
 }
 

@@ -38,7 +38,7 @@ fn renaming_an_entity_renames_it_everywhere() {
     let folder = Folder::new();
     let mut open_file = OpenFile::open(folder.write("show.ron", SHOW)).unwrap();
     let taken = open_file.apply(Edit::RenameEntity { entity: 0, to: "box".into() });
-    assert!(matches!(taken, Err(EditError::NameTaken(_))));
+    assert!(matches!(taken, Err(EditError::NameTaken(..))));
     open_file.apply(Edit::RenameEntity { entity: 0, to: "star".into() }).unwrap();
     open_file.save(&[]).unwrap();
     let text = folder.read("show.ron");

@@ -6,7 +6,7 @@ use tempora::Rng;
 use tempora_editor::model::OpenFile;
 
 use super::User;
-use crate::folder::{BLINK, Folder, SHOW};
+use crate::folder::{BLINK, CELLS, Folder, SHOW};
 
 const TEXTS: [&str; 8] = ["0", "-1", "0.0001", "3", "1e30", "hero", "a/b#1", " "];
 /// The browser is to the left of this, and the menu and the tabs are above it.
@@ -20,8 +20,11 @@ impl User {
         };
         let controls = self.0.query_all(by()).filter(is_control).map(|node| node.rect().center());
         let places: Vec<_> = controls.filter(|at| at.max(VIEW_CORNER) == *at).collect();
-        let from = *rng.pick(&places).unwrap();
-        let to = if rng.chance(0.2) { *rng.pick(&places).unwrap() } else { from };
+        // The last controls are those of a menu or a dialog that is open.
+        let last =
+            if self.0.ctx.any_popup_open() || self.sees("is in use") { 6 } else { places.len() };
+        let from = *rng.pick(&places[places.len().saturating_sub(last)..]).unwrap();
+        let to = if rng.chance(0.3) { *rng.pick(&places).unwrap() } else { from };
         self.drag(from, to);
         if self.0.ctx.text_edit_focused() {
             self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
@@ -31,11 +34,12 @@ impl User {
     }
 }
 
-fn is_saved_and_undone_whatever_is_done(text: &str, seed: u64) {
+fn is_saved_and_undone_whatever_is_done(text: &str, first: &[&str], seed: u64) {
     let folder = Folder::new();
     let mut user = User::opening(&folder, "file.ron", text);
     let (original, mut rng) = (user.document().clone(), Rng::new(seed));
-    (0..60).for_each(|_| user.act_at_random(&mut rng));
+    user.clicks(first);
+    (0..50).for_each(|_| user.act_at_random(&mut rng));
     (0..2).for_each(|_| user.press(Modifiers::NONE, Key::Escape));
     assert_ne!(*user.document(), original);
 
@@ -52,10 +56,46 @@ fn is_saved_and_undone_whatever_is_done(text: &str, seed: u64) {
 
 #[test]
 fn whatever_is_done_to_a_clip_can_be_saved_and_undone() {
-    is_saved_and_undone_whatever_is_done(BLINK, 1);
+    is_saved_and_undone_whatever_is_done(BLINK, &[], 1);
 }
 
 #[test]
 fn whatever_is_done_to_a_scene_can_be_saved_and_undone() {
-    is_saved_and_undone_whatever_is_done(SHOW, 1);
+    is_saved_and_undone_whatever_is_done(SHOW, &["box"], 1);
+}
+
+#[test]
+fn whatever_is_done_to_a_timeline_can_be_saved_and_undone() {
+    is_saved_and_undone_whatever_is_done(SHOW, &["Timeline slide", "Key", "Step 1"], 2);
+}
+
+#[test]
+fn whatever_is_done_to_a_machine_can_be_saved_and_undone() {
+    is_saved_and_undone_whatever_is_done(SHOW, &["rest to run: speed > 1"], 3);
+}
+
+#[test]
+fn whatever_is_done_to_a_sheet_can_be_saved_and_undone() {
+    is_saved_and_undone_whatever_is_done(CELLS, &["Hit box"], 4);
+}
+
+#[test]
+fn soak() {
+    let from: u64 = std::env::var("SOAK").map_or(0, |it| it.parse().unwrap());
+    for seed in (from..from + 6).filter(|_| from > 0) {
+        for (text, first) in [
+            (SHOW, &["Timeline slide", "Key", "Step 1"][..]),
+            (SHOW, &["rest to run: speed > 1"]),
+            (CELLS, &["Hit box"]),
+            (SHOW, &["box", "Add a part", "Tween"]),
+        ] {
+            println!(
+                "{seed} {first:?} {:?}",
+                std::panic::catch_unwind(|| is_saved_and_undone_whatever_is_done(
+                    text, first, seed
+                ))
+                .is_ok()
+            );
+        }
+    }
 }

@@ -2,15 +2,22 @@
 
 mod at_random;
 mod clips;
+mod daily_work;
+mod machines;
 mod nothing_is_lost;
+mod placing;
+mod safety;
 mod scenes;
+mod sheets;
+mod timelines;
+mod tweens;
 mod workflow;
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Role, vec2};
 use egui_kittest::kittest::{NodeT, Queryable, by};
 use egui_kittest::{Harness, Node};
 use tempora::assets::document::Document;
-use tempora_editor::model::{Library, OpenFile};
+use tempora_editor::model::{Library, OpenFile, PlayingScene};
 use tempora_editor::ui::Editor;
 
 use crate::folder::Folder;
@@ -116,6 +123,76 @@ impl User {
     fn point(&self, name: &str, share: f32) -> Pos2 {
         let area = self.find(name).rect();
         area.left_center() + vec2(area.width() * share, 0.0)
+    }
+
+    #[track_caller]
+    fn center(&self, name: &str) -> Pos2 {
+        self.point(name, 0.5)
+    }
+
+    #[track_caller]
+    fn click_with(&mut self, modifiers: Modifiers, name: &str) {
+        self.find(name).click_modifiers(modifiers);
+        self.settle();
+    }
+
+    /// Opens a submenu, and clicks one of its items.
+    #[track_caller]
+    fn choose(&mut self, submenu: &str, item: &str) {
+        self.0
+            .query_all(by().label_contains(submenu))
+            .rfind(|it| it.accesskit_node().role() == Role::Button)
+            .unwrap()
+            .click();
+        self.settle();
+        self.click(item);
+    }
+
+    #[track_caller]
+    fn double_click(&mut self, name: &str) {
+        let pos = self.center(name);
+        self.0.hover_at(pos);
+        self.wait();
+        for pressed in [true, false, true, false] {
+            let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+            self.0.input_mut().events.push(Event::PointerButton {
+                pos,
+                button,
+                pressed,
+                modifiers,
+            });
+            if !pressed {
+                self.0.step();
+            }
+        }
+        self.settle();
+    }
+
+    /// Checks that the document plays, and that one step of undo leads back to `before`.
+    #[track_caller]
+    fn undoes_in_one_step_to(&mut self, before: &Document) {
+        assert_eq!(self.fault(), None);
+        assert_ne!(self.document(), before);
+        self.click("Undo");
+        assert_eq!(self.document(), before);
+        self.click("Redo");
+    }
+
+    /// The scene as a game would have it, this many milliseconds in.
+    fn played(&self, milliseconds: i64) -> PlayingScene {
+        let mut scene = PlayingScene::new();
+        scene.show(self.file().loaded().unwrap());
+        scene.step(tempora::ms(milliseconds));
+        scene
+    }
+
+    fn fault(&self) -> Option<String> {
+        self.played(0).error().map(ToString::to_string)
+    }
+
+    #[track_caller]
+    fn drag_by(&mut self, name: &str, x: f32, y: f32) {
+        self.drag(self.center(name), self.center(name) + vec2(x, y));
     }
 
     fn drag(&mut self, from: Pos2, to: Pos2) {

@@ -66,7 +66,7 @@ fn an_entity_is_dropped_in_dragged_nudged_and_removed() {
         assert_eq!(user.document().entities[3].position, Vary::One(expected.into()));
         user.click("Undo");
     }
-    user.clicks(&["hero", "Remove"]);
+    user.clicks(&["hero", "Remove", "Remove anyway"]);
     assert_eq!(user.document().entities.len(), 1);
 }
 
@@ -90,10 +90,10 @@ fn the_active_state_is_lit_and_follows_the_controls() {
 fn the_timelines_scrubber_takes_the_scene_to_its_moment() {
     let folder = Folder::new();
     let mut user = User::opening(&folder, "show.ron", SHOW);
-    user.click("slide");
-    user.drag(user.point("Timeline scrubber", 0.9), user.point("Timeline scrubber", 0.75));
+    user.click("Timeline slide");
+    user.drag(user.point("Timeline scrubber", 0.9), user.point("Timeline scrubber", 0.6));
     assert!(user.sees("3.00 s"));
-    user.clicks(&["hop", "Timeline scrubber"]);
+    user.clicks(&["Timeline hop", "Timeline scrubber"]);
     assert!(user.sees("Select an entity that can play hop"));
 }
 

@@ -3,13 +3,17 @@
 use egui::{Button, Ui};
 use glam::Vec2;
 use tempora::assets::document::{BurstDoc, EmitterDoc, LayerDoc, ShapeDoc};
-use tempora::{Ease, LayerSet, Name, ParticleSpace};
+use tempora::{LayerSet, Name, ParticleSpace};
 
-use crate::model::{Edit, NameScope, OpenFile, default_with};
+use super::sections;
+use crate::model::{Definition, Edit, NameScope, OpenFile, default_with};
 use crate::ui::context::{PanelContext, Request};
 use crate::ui::purpose::Purpose;
-use crate::ui::widgets;
-use crate::ui::widgets::form::{self, COUNT, DEGREES, DEPTH, MILLISECONDS, PIXELS, PLAIN, RATE};
+use crate::ui::scene::lower::edit_elsewhere;
+use crate::ui::widgets::form::{
+    self, COUNT, DEGREES, DELAY, DEPTH, MILLISECONDS, PIXELS, PLAIN, RATE,
+};
+use crate::ui::widgets::{self, plot};
 
 const SIZE: form::Unit = form::Unit::new("", 0.25).at_least(0.0);
 const SHAPES: [(ShapeDoc, &str); 4] = [
@@ -25,11 +29,7 @@ pub(super) fn layer(ui: &mut Ui, cx: &mut PanelContext<'_>, entity: usize, layer
     }
     form::value(ui, "Factor", &mut layer.factor, PLAIN);
     form::optional(ui, "Factor in y", &mut layer.factor_y, layer.factor, PLAIN);
-    form::row(ui, "Repeat", |ui| {
-        ui.checkbox(&mut layer.repeat_x, "Across");
-        ui.add_space(8.0);
-        ui.checkbox(&mut layer.repeat_y, "Down");
-    });
+    form::checks(ui, "Repeat", [(&mut layer.repeat_x, "Across"), (&mut layer.repeat_y, "Down")]);
     form::value(ui, "Offset", &mut layer.offset, PIXELS);
     form::value(ui, "Drift", &mut layer.drift, PIXELS);
     form::value(ui, "Enlarge", &mut layer.scale, PLAIN.at_least(0.01));
@@ -41,16 +41,13 @@ pub(super) fn layer(ui: &mut Ui, cx: &mut PanelContext<'_>, entity: usize, layer
     form::value(ui, "Visible", &mut layer.visible, PLAIN);
 }
 
-pub(super) fn emitter(
-    ui: &mut Ui,
-    cx: &mut PanelContext<'_>,
-    file: &OpenFile,
-    entity: usize,
-    name: &Name,
-) {
+pub(super) fn emitter(ui: &mut Ui, cx: &mut PanelContext<'_>, file: &OpenFile, name: &Name) {
     let document = file.document();
     let Some(original) = document.emitters.get(name) else {
-        ui.weak("It is not defined in this file.");
+        match file.scope().find(|it| &it.emitters, name) {
+            Some((path, _)) => edit_elsewhere(ui, cx, path, Definition::Emitter(name.clone())),
+            None => _ = ui.weak("It is not defined."),
+        }
         return;
     };
     let users = document.entities.iter().filter(|it| it.emitters.contains(name)).count();
@@ -59,7 +56,7 @@ pub(super) fn emitter(
     }
     let shown: Vec<_> = original.frames.iter().chain(&original.clip).map(Name::as_str).collect();
     if form::source_button(ui, "Particles", &shown.join(", ")) {
-        cx.ask(Request::Pick(Purpose::Emitter(entity, name.clone())));
+        cx.ask(Request::Pick(Purpose::Emitter(name.clone())));
     }
     let mut edited = original.clone();
     for group in [births, motion, appearance] {
@@ -77,12 +74,9 @@ fn births(ui: &mut Ui, emitter: &mut EmitterDoc) {
     form::value(ui, "Births", &mut emitter.rate, RATE);
     form::value(ui, "Capacity", &mut emitter.capacity, COUNT);
     form::varying(ui, "Lifetime", &mut emitter.lifetime, MILLISECONDS);
-    form::value(ui, "Prewarm", &mut emitter.prewarm, MILLISECONDS.at_least(0.0));
-    form::row(ui, "", |ui| {
-        ui.checkbox(&mut emitter.autoplay, "Autoplay");
-        ui.add_space(8.0);
-        ui.checkbox(&mut emitter.enabled, "Running");
-    });
+    form::value(ui, "Prewarm", &mut emitter.prewarm, DELAY);
+    form::checks(ui, "", [(&mut emitter.autoplay, "Autoplay"), (&mut emitter.enabled, "Running")]);
+    form::checks(ui, "", [(&mut emitter.linger, "Outlives its entity")]);
 
     let kind = std::mem::discriminant(&emitter.shape);
     let shapes = SHAPES.map(|(usual, text)| {
@@ -117,50 +111,37 @@ fn motion(ui: &mut Ui, emitter: &mut EmitterDoc) {
 
 fn appearance(ui: &mut Ui, emitter: &mut EmitterDoc) {
     form::varying(ui, "Start size", &mut emitter.start_size, SIZE);
-    let mut resizes = emitter.end_size.is_some();
-    form::value(ui, "Resizes", &mut resizes, PLAIN);
-    if resizes {
-        let end_size = emitter.end_size.get_or_insert(emitter.start_size.clone());
+    if let Some(end_size) =
+        form::present(ui, "Resizes", &mut emitter.end_size, emitter.start_size.clone())
+    {
         form::varying(ui, "End size", end_size, SIZE);
-        ease(ui, "Size ease", &mut emitter.size_ease);
-    } else {
-        emitter.end_size = None;
+        plot::ease(ui, "Size ease", &mut emitter.size_ease, None);
     }
+    plot::curve(ui, "Size curve", &mut emitter.size_curve);
     form::value(ui, "Start colour", &mut emitter.start_color, PLAIN);
     form::optional(ui, "End colour", &mut emitter.end_color, emitter.start_color, PLAIN);
     if emitter.end_color.is_some() {
-        ease(ui, "Colour ease", &mut emitter.color_ease);
+        plot::ease(ui, "Colour ease", &mut emitter.color_ease, None);
     }
+    plot::gradient(ui, "Gradient", &mut emitter.color_gradient);
+    form::value(ui, "Ribbon", &mut emitter.ribbon, PLAIN);
     form::value(ui, "Depth", &mut emitter.depth, DEPTH);
     form::blend(ui, &mut emitter.blend);
     form::value(ui, "Visible", &mut emitter.visible, PLAIN);
 }
 
-fn ease(ui: &mut Ui, name: &str, ease: &mut Option<Name>) {
-    let shown = ease.clone();
-    form::menu(ui, name, shown.as_deref().unwrap_or("linear"), |ui| {
-        for known in Ease::ALL {
-            let value = (known != Ease::Linear).then(|| known.to_string().into());
-            ui.selectable_value(ease, value, known.to_string());
-        }
-    });
-}
-
 /// Only a marker that some clip has can be chosen, since a scene refuses any other.
 fn bursts(ui: &mut Ui, bursts: &mut Vec<BurstDoc>, scope: &NameScope) {
     let markers = scope.markers();
-    let mut number = 0;
-    bursts.retain_mut(|burst| {
-        number += 1;
-        !form::removable_section(ui, &format!("Burst {number}"), |ui| {
-            form::menu(ui, "On marker", &burst.marker.clone(), |ui| {
-                for &marker in &markers {
-                    ui.selectable_value(&mut burst.marker, marker.clone(), marker.as_str());
-                }
-            });
+    sections(
+        ui,
+        bursts,
+        |number, _| format!("Burst {number}"),
+        |ui, burst| {
+            form::one_of(ui, "On marker", &mut burst.marker, markers.iter().copied());
             form::value(ui, "Count", &mut burst.count, COUNT);
-        })
-    });
+        },
+    );
     let button = Button::new("Burst on a marker");
     let button = form::row(ui, "", |ui| ui.add_enabled(!markers.is_empty(), button));
     if button.on_disabled_hover_text("No clip in this scene has a marker.").clicked() {

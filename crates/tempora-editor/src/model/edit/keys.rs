@@ -1,0 +1,163 @@
+//! Makes a timeline give an entity a transform at one moment.
+
+use tempora::assets::document::{Document, Step, TweenDoc, Value};
+use tempora::{Name, Plays, Time, Transform};
+
+use super::scene::name_of;
+use super::{EditError, Result, StepEdit, timeline};
+use crate::model::steps::{Level, Span};
+use crate::model::tweens::{self, Motion, key, number, scale_value};
+use crate::model::{NameScope, default_with};
+
+/// A moment of a timeline, at which an entity is to be somewhere else than it is.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Key {
+    /// The timeline's name.
+    pub timeline: Name,
+    /// The entity's index.
+    pub entity: usize,
+    /// The moment.
+    pub time: Time,
+    /// What the entity shows then, in its parent's space.
+    pub from: Transform,
+    /// What it is to show. Only the fields that differ are keyed.
+    pub to: Transform,
+}
+
+impl Key {
+    pub(super) fn apply(self, document: &mut Document, scope: &NameScope) -> Result {
+        let target = name_of(document, self.entity)?;
+        let (from, to) = (self.from, self.to);
+        let mut changes = Vec::new();
+        for (whole, axes, from, to, value) in [
+            ("position", ["x", "y"], from.position, to.position, to.position.into()),
+            ("scale", ["scale_x", "scale_y"], from.scale, to.scale, scale_value(to.scale)),
+        ] {
+            // A key of the whole would fight with the tweens that there are of one axis.
+            let mut has =
+                |field| self.track(document, &target, field, scope).is_ok_and(|it| !it.is_empty());
+            if !has(whole) && axes.into_iter().any(has) {
+                let changed = (0..2).filter(|&axis| from[axis] != to[axis]);
+                changes.extend(changed.map(|axis| (axes[axis], number(to[axis]))));
+            } else if from != to {
+                changes.push((whole, value));
+            }
+        }
+        if from.rotation != to.rotation {
+            changes.push(("rotation", number(to.rotation.to_degrees())));
+        }
+        for (field, value) in changes {
+            let edit = self.edit(document, &target, field, value, scope)?;
+            edit.apply(document, &self.timeline, &[], scope)?;
+        }
+        Ok(())
+    }
+
+    /// The outermost tweens of a field, with their indices.
+    fn track(
+        &self,
+        document: &mut Document,
+        target: &Name,
+        field: &str,
+        scope: &NameScope,
+    ) -> Result<Vec<(usize, TweenDoc, Span)>> {
+        let doc = timeline::named(document, &self.timeline)?;
+        let Some((level, _)) = Level::at(scope, doc, &[]) else { return Ok(Vec::new()) };
+        let steps = doc.steps.iter().zip(level.spans(&doc.steps)).enumerate();
+        let tweens = steps.filter_map(|(index, (step, span))| {
+            let Step::Tween(tween) = step else { return None };
+            let is_aimed = tween.target.as_ref().or(level.target.as_ref()) == Some(target);
+            let is_offset =
+                tween.additive || matches!(Motion::of(tween), Motion::Shake | Motion::Punch);
+            (is_aimed && tween.field == field && !is_offset)
+                .then(|| (index, (**tween).clone(), span))
+        });
+        Ok(tweens.collect())
+    }
+
+    fn edit(
+        &self,
+        document: &mut Document,
+        target: &Name,
+        field: &str,
+        value: Value,
+        scope: &NameScope,
+    ) -> Result<StepEdit> {
+        let (time, track) = (self.time, self.track(document, target, field, scope)?);
+        let default_ease = timeline::named(document, &self.timeline)?.default_ease.clone();
+        let covers = |span: &Span| (span.start..=span.end).contains(&time);
+        let before =
+            track.iter().filter(|(.., span)| span.end <= time).max_by_key(|(.., span)| span.end);
+        let holds = track.iter().find(|(_, tween, span)| covers(span) && takes_keys(tween));
+        let grows = before.filter(|(_, tween, _)| takes_keys(tween) && !tween.keyframes.is_empty());
+        let is_within = |span: &Span| span.start < time && time < span.end;
+        if holds.is_none() && track.iter().any(|(.., span)| is_within(span)) {
+            return Err(EditError::Refused(format!(
+                "the tween of {field} that runs at this moment cannot take a keyframe. Select it to change it"
+            )));
+        }
+        let Some((step, mut tween, span)) = holds.or(grows).cloned() else {
+            let at = before.map_or(Time::ZERO, |(.., span)| span.end);
+            let tween = default_with(|it: &mut TweenDoc| {
+                it.field = field.into();
+                it.keyframes = vec![key(value.into(), time - at)];
+                it.ease = default_ease.map(|_| Name::from("linear").into());
+            });
+            let steps = vec![Step::Tween(Box::new(tween))];
+            return Ok(StepEdit::Add { steps, at, entity: Some(self.entity) });
+        };
+        if time == span.end && tween.to.is_some() {
+            tween.to = Some(value.into());
+        } else if time == span.start && tween.from.is_some() {
+            tween.from = Some(value.into());
+        } else {
+            if tween.keyframes.is_empty() {
+                into_keyframes(&mut tween, span.end - span.start, default_ease);
+            }
+            insert(&mut tween, time - span.start, value);
+        }
+        Ok(StepEdit::Set { step, to: Step::Tween(Box::new(tween)) })
+    }
+}
+
+/// Whether each moment of a tween is one moment of a list of keyframes.
+fn takes_keys(tween: &TweenDoc) -> bool {
+    let is_plain =
+        tween.plays.0 == Plays::ONCE && tween.speed == 1.0.into() && tween.stagger.is_none();
+    is_plain
+        && match Motion::of(tween) {
+            Motion::To | Motion::FromTo => true,
+            Motion::Keyframes => tween.ease.as_ref().is_none_or(|ease| *ease == "linear".into()),
+            _ => false,
+        }
+}
+
+/// Turns a tween that has a `to` into keyframes. Its ease goes to the last of them.
+fn into_keyframes(tween: &mut TweenDoc, length: Time, default_ease: Option<Name>) {
+    let start = tween.from.take().map(|from| key(from, Time::ZERO));
+    let mut end = key(tween.to.take().unwrap_or_default(), length);
+    end.ease = tween.ease.take().and_then(|ease| ease.one().cloned()).or(default_ease.clone());
+    tweens::clear_motion(tween);
+    tween.ease = default_ease.map(|_| Name::from("linear").into());
+    tween.keyframes = start.into_iter().chain([end]).collect();
+}
+
+/// Gives keyframes a value at a time from their start, and leaves the others at their times.
+fn insert(tween: &mut TweenDoc, time: Time, value: Value) {
+    let mut new = key(value.into(), time);
+    let keys = &mut tween.keyframes;
+    let mut next = 0;
+    while keys.get(next).is_some_and(|key| key.duration <= new.duration) {
+        new.duration -= keys[next].duration;
+        next += 1;
+    }
+    if new.duration == Time::ZERO && next > 0 {
+        keys[next - 1].to = new.to;
+        return;
+    }
+    if let Some(after) = keys.get_mut(next) {
+        after.duration -= new.duration;
+        new.ease.clone_from(&after.ease);
+    }
+    keys.insert(next, new);
+}

@@ -1,0 +1,167 @@
+//! Changes a sheet's pivots and slices, frame by frame, and the files that a document names.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use glam::{IVec2, Vec2};
+use tempora::Name;
+use tempora::assets::ImportedSheet;
+use tempora::assets::document::{Document, SheetDoc, SliceDoc, SliceKeyDoc};
+
+use super::{EditError, Result, checked_name, follow, nth};
+use crate::model::history::Undo;
+use crate::model::{NameScope, default_with, paths};
+
+/// A change to one of a document's sheets. Slices are given by their index among its own.
+#[derive(Clone, Debug, PartialEq)]
+#[expect(missing_docs, reason = "each variant explains its fields")]
+pub enum SheetEdit {
+    /// Replaces it.
+    Set(Box<SheetDoc>),
+    /// Puts the pivot of these frames at a share of their size.
+    Pivot { frames: BTreeSet<usize>, to: Vec2 },
+    /// Adds a slice that is on every frame, under `name` or one like it.
+    AddSlice { name: Name, key: SliceKeyDoc },
+    /// Puts a slice somewhere on these frames, and leaves it as it is on the rest.
+    PlaceSlice { slice: usize, frames: BTreeSet<usize>, to: SliceKeyDoc },
+    /// Renames a slice, also wherever the document names it.
+    RenameSlice { slice: usize, to: Name },
+    /// Removes a slice.
+    RemoveSlice(usize),
+}
+
+impl SheetEdit {
+    pub(super) fn describe(&self) -> (&'static str, Undo) {
+        match self {
+            Self::Set(_) => ("change sheet", Undo::WithGesture),
+            Self::Pivot { .. } => ("move pivot", Undo::WithGesture),
+            Self::AddSlice { .. } => ("add slice", Undo::Alone),
+            Self::PlaceSlice { .. } => ("change slice", Undo::WithGesture),
+            Self::RenameSlice { .. } => ("rename slice", Undo::WithGesture),
+            Self::RemoveSlice(_) => ("remove slice", Undo::Alone),
+        }
+    }
+
+    pub(super) fn apply(self, document: &mut Document, name: &Name, scope: &NameScope) -> Result {
+        let missing = || EditError::Missing(format!("sheet {name:?}"));
+        let doc = document.sheets.get_mut(name).ok_or_else(missing)?;
+        let loaded = || scope.sheet(name).ok_or_else(missing);
+        match self {
+            Self::Set(to) => *doc = *to,
+            Self::Pivot { frames, to } => set_pivots(doc, loaded()?, &frames, to),
+            Self::AddSlice { name, key } => {
+                let slice = new_slice(doc, loaded()?, &name);
+                doc.slices[slice].keys.push(key);
+            }
+            Self::PlaceSlice { slice, frames, to } => {
+                let count = loaded()?.frames.len();
+                place(nth(&mut doc.slices, slice, "slice")?, count, |frame| {
+                    frames.contains(&frame).then(|| to.clone())
+                });
+            }
+            Self::RenameSlice { slice, to } => {
+                let old = nth(&mut doc.slices, slice, "slice")?.name.clone();
+                let is_taken = to != old && doc.slices.iter().any(|it| it.name == to);
+                doc.slices[slice].name = checked_name(&to, is_taken, "slice")?.clone();
+                doc.pivot_slice.iter_mut().for_each(|name| _ = follow(name, &old, Some(&to)));
+                // Another sheet's slice of that name may be the one that an entity means.
+                let mut others = scope.sheets().filter(|(other, _)| *other != name);
+                if !others.any(|(_, sheet)| sheet.slices.iter().any(|it| it.name == old)) {
+                    for entity in &mut document.entities {
+                        let panel = entity.sprite.iter_mut().flat_map(|it| &mut it.nine_slice);
+                        panel
+                            .chain(&mut entity.socket)
+                            .for_each(|name| _ = follow(name, &old, Some(&to)));
+                    }
+                }
+            }
+            Self::RemoveSlice(slice) => {
+                let old = nth(&mut doc.slices, slice, "slice")?.name.clone();
+                doc.slices.remove(slice);
+                doc.pivot_slice.take_if(|name| *name == old);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The key that is in force on a frame. Where there is none, it has no area.
+pub(crate) fn key_on(slice: &SliceDoc, frame: usize) -> SliceKeyDoc {
+    let begun = slice.keys.iter().filter(|key| key.frame <= frame);
+    let mut key = begun.max_by_key(|key| key.frame).cloned().unwrap_or_default();
+    key.frame = 0;
+    key
+}
+
+/// The key of a slice that is only a point, such as a socket.
+pub(crate) fn point_key(point: IVec2) -> SliceKeyDoc {
+    default_with(|it: &mut SliceKeyDoc| {
+        (it.bounds, it.pivot) = ((point.x, point.y, 1, 1), Some(IVec2::ZERO));
+    })
+}
+
+/// Gives each frame the key that `change` has for it, if any, in as few keys as will say so.
+fn place(slice: &mut SliceDoc, frames: usize, change: impl Fn(usize) -> Option<SliceKeyDoc>) {
+    let (mut keys, mut last) = (Vec::new(), SliceKeyDoc::default());
+    for frame in 0..frames {
+        let mut key = change(frame).unwrap_or_else(|| key_on(slice, frame));
+        if key != last {
+            last = key.clone();
+            key.frame = frame;
+            keys.push(key);
+        }
+    }
+    slice.keys = keys;
+}
+
+/// Adds a slice with no keys, and gives its index.
+fn new_slice(doc: &mut SheetDoc, sheet: &ImportedSheet, name: &str) -> usize {
+    let is_taken = |name: &str| {
+        doc.slices.iter().any(|it| it.name == name) || sheet.slices.iter().any(|it| it.name == name)
+    };
+    let name = paths::unused(name, is_taken);
+    doc.slices.push(default_with(|it: &mut SliceDoc| it.name = name));
+    doc.slices.len() - 1
+}
+
+/// An imported frame has no entry to hold a pivot of its own, so those go in a `pivot_slice`.
+fn set_pivots(doc: &mut SheetDoc, sheet: &ImportedSheet, frames: &BTreeSet<usize>, to: Vec2) {
+    let own = doc.slices.iter().position(|it| Some(&it.name) == doc.pivot_slice.as_ref());
+    let (count, was_sliced) = (sheet.frames.len(), doc.pivot_slice.is_some());
+    if !was_sliced && frames.len() == count {
+        doc.pivot = Some(to);
+        doc.frames.iter_mut().for_each(|frame| frame.pivot = None);
+    } else if !was_sliced && !doc.frames.is_empty() {
+        let chosen = doc.frames.iter_mut().enumerate().filter(|(index, _)| frames.contains(index));
+        chosen.for_each(|(_, frame)| frame.pivot = Some(to));
+    } else {
+        let slice = own.unwrap_or_else(|| new_slice(doc, sheet, "pivot"));
+        doc.pivot_slice = Some(doc.slices[slice].name.clone());
+        place(&mut doc.slices[slice], count, |index| {
+            let frame = &sheet.frames[index];
+            // The pivots that an imported slice gave would be lost along with its name.
+            let kept = frame.pivot.filter(|_| was_sliced && own.is_none());
+            let pivot = frames.contains(&index).then_some(to).or(kept)?;
+            Some(point_key((pivot * frame.source_size.as_vec2()).round().as_ivec2()))
+        });
+    }
+}
+
+/// The paths of the sheets, pages and includes of a document, as they are written.
+pub(crate) fn links(document: &Document) -> impl Iterator<Item = &String> {
+    let of_sheets = document
+        .sheets
+        .iter()
+        .flat_map(|(_, sheet)| sheet.file.iter().chain(sheet.pages.iter().map(|page| &page.image)));
+    document.include.iter().chain(of_sheets)
+}
+
+/// Has every one of those links that is `written` lead to `file`.
+pub(super) fn relink(document: &mut Document, path: &Path, written: &str, file: &Path) {
+    let of_sheets = document.sheets.0.iter_mut().flat_map(|(_, sheet)| {
+        sheet.file.iter_mut().chain(sheet.pages.iter_mut().map(|page| &mut page.image))
+    });
+    for link in document.include.iter_mut().chain(of_sheets).filter(|link| *link == written) {
+        *link = paths::link(path, file);
+    }
+}

@@ -1,0 +1,108 @@
+use std::collections::BTreeSet;
+
+use tempora::assets::document::Step;
+use tempora::internal::ScenePlayer;
+use tempora::scene::SceneOptions;
+use tempora::{Rng, Time, ms};
+use tempora_editor::model::{Edit, Level, OpenFile, StepEdit};
+
+use crate::folder::Folder;
+
+/// Every way to place a step, and every kind of length.
+const BUSY: &str = r#"(
+    version: 1,
+    sheets: {"red": "red.png"},
+    timelines: {
+        "hop": (steps: [Tween(field: "y", by: -4, plays: 2, yoyo: true, duration: "130ms"), Wait("10ms")]),
+        "all": (target: "one", default_duration: "300ms", steps: [
+            Tween(field: "x", to: 9, delay: "50ms", speed: 2),
+            Label("mark"),
+            Tween(at: "<+=20ms", field: "scale", to: 2, spring: (duration: "400ms", bounce: 0.3)),
+            Tween(at: "mark+=1s", field: "alpha", keyframes: [(to: 0), (to: 1, duration: "7f@24")]),
+            Tween(at: ">", target: "many", field: "y", by: 5, stagger: (each: "40ms", origin: Center)),
+            Together(at: "-=100ms", steps: [Tween(field: "y", to: 1), Label(at: "+=70ms", name: "inner")]),
+            Call(at: "inner", name: "bang"),
+            Sequence(plays: 3, repeat_delay: "25ms", default_duration: "80ms", steps: [Timeline("hop"), Tween(field: "x", by: 1)]),
+            Wait("200ms"),
+            Tween(field: "rotation", punch: 5),
+        ]),
+    },
+    entities: [(name: "one", sprite: "red"), (name: "many", copies: 5, sprite: "red")],
+)"#;
+
+fn steps(file: &OpenFile) -> &[Step] {
+    &file.document().timelines.get("all").unwrap().steps
+}
+
+/// When each step starts and ends. The editor and the runtime must agree on it.
+#[track_caller]
+fn spans(file: &OpenFile) -> Vec<(Time, Time)> {
+    let (level, _) =
+        Level::at(file.scope(), file.document().timelines.get("all").unwrap(), &[]).unwrap();
+    let spans: Vec<_> = level.spans(steps(file)).iter().map(|it| (it.start, it.end)).collect();
+    let mut player = ScenePlayer::new(SceneOptions::new());
+    player.show(file.loaded().unwrap()).unwrap();
+    assert_eq!(spans, player.scene().unwrap().timeline("all").unwrap().child_spans());
+    spans
+}
+
+fn change(file: &mut OpenFile, edit: StepEdit) {
+    file.apply(Edit::Steps { timeline: "all".into(), path: Vec::new(), edit }).unwrap();
+}
+
+#[test]
+fn moving_stretching_or_removing_a_step_leaves_the_others_where_they_were() {
+    let folder = Folder::new();
+    let (mut file, mut rng) =
+        (OpenFile::open(folder.write("busy.ron", BUSY)).unwrap(), Rng::new(7));
+    for round in 0..40 {
+        let mut expected = spans(&file);
+        let leads = |&step: &usize| matches!(steps(&file)[step], Step::Label(_) | Step::Wait(_));
+        let others: Vec<_> = (0..expected.len()).filter(|it| !leads(it)).collect();
+        let (step, by) = (*rng.pick(&others).unwrap(), ms(*rng.pick(&[10, 250, 700]).unwrap()));
+        let (start, end) = expected[step];
+        if round % 10 == 9 {
+            change(&mut file, StepEdit::Remove([step].into()));
+            expected.remove(step);
+        } else if rng.chance(0.5) || start == end {
+            change(&mut file, StepEdit::Move { steps: [step].into(), by });
+            expected[step] = (start + by, end + by);
+        } else {
+            change(&mut file, StepEdit::Stretch { step, start, end: end + by });
+            expected[step].1 = spans(&file)[step].1;
+            assert!(
+                (expected[step].1 - end - by).as_ms().abs() < 0.05 * (end - start + by).as_ms(),
+                "{:?}",
+                steps(&file)[step]
+            );
+        }
+        assert_eq!(spans(&file), expected, "round {round}");
+    }
+}
+
+#[test]
+fn a_label_takes_along_what_counts_from_it_and_leaves_that_behind_when_it_goes() {
+    let folder = Folder::new();
+    let mut file = OpenFile::open(folder.write("busy.ron", BUSY)).unwrap();
+    let before = spans(&file);
+    change(&mut file, StepEdit::Move { steps: [1].into(), by: ms(500) });
+    let mut moved = spans(&file);
+    assert_eq!(
+        (moved[2], moved[3].0, moved[4].0),
+        (before[2], before[3].0 + ms(500), before[4].0 + ms(500))
+    );
+    change(&mut file, StepEdit::Remove([1].into()));
+    moved.remove(1);
+    assert_eq!(spans(&file), moved);
+}
+
+#[test]
+fn grouping_and_ungrouping_move_nothing() {
+    let folder = Folder::new();
+    let mut file = OpenFile::open(folder.write("busy.ron", BUSY)).unwrap();
+    let before = spans(&file);
+    change(&mut file, StepEdit::Group(BTreeSet::from([2, 3, 4])));
+    assert_eq!(spans(&file)[2], (before[2].0, before[4].1));
+    change(&mut file, StepEdit::Ungroup(2));
+    assert_eq!(spans(&file), before);
+}
