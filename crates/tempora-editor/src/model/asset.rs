@@ -40,6 +40,8 @@ pub enum AssetKind {
     Image,
     /// An atlas or an Aseprite file.
     Sheet,
+    /// A BMFont, TrueType or OpenType font.
+    Font,
     /// An `.esanim`, or RON with clips and no entities.
     Clip,
     /// Any other RON.
@@ -53,7 +55,7 @@ pub struct Contents {
     pub thumbnail: Option<Arc<Image>>,
     /// Its size or its totals, in a few words.
     pub summary: String,
-    /// The clips and machines that a scene can take from it, or else its first picture.
+    /// The clips, machines and emitters that a scene can take from it, or else its first picture.
     pub parts: Vec<AssetPart>,
 }
 
@@ -72,6 +74,7 @@ impl AssetKind {
             "png" | "apng" | "jpg" | "jpeg" | "gif" | "webp" => Some(Self::Image),
             "json" | "xml" | "atlas" | "aseprite" | "ase" => Some(Self::Sheet),
             "txt" if paths::name_stem(path).ends_with(".atlas") => Some(Self::Sheet),
+            "fnt" | "ttf" | "otf" => Some(Self::Font),
             "esanim" => Some(Self::Clip),
             "ron" => Some(Self::Scene),
             _ => None,
@@ -145,8 +148,22 @@ impl Asset {
         }));
     }
 
-    fn of_sheet(&self, sheet: &ImportedSheet) -> Contents {
+    fn of_sheet(&mut self, sheet: &ImportedSheet) -> Contents {
         let picture = |index: usize| thumbnail(sheet, index).map(Arc::new);
+        if let Some(font) = &sheet.font {
+            self.kind = AssetKind::Font;
+            let letter = font.glyphs.iter().position(|glyph| glyph.character == 'A');
+            let thumbnail = picture(letter.unwrap_or(sheet.frames.len() / 2));
+            let parts = vec![AssetPart {
+                source: Source::Font(self.path.clone()),
+                thumbnail: thumbnail.clone(),
+            }];
+            return Contents {
+                thumbnail,
+                summary: count(sheet.frames.len(), "glyph", "glyphs"),
+                parts,
+            };
+        }
         let clips = sheet.clips.iter().filter(|_| sheet.format != Format::Images);
         let parts = clips.enumerate().map(|(nth, clip)| AssetPart {
             source: Source::SheetClip { file: self.path.clone(), name: clip.name.clone() },
@@ -212,8 +229,18 @@ impl Asset {
             source: Source::Machine { file: file.clone(), name: name.clone() },
             thumbnail: thumbnail.clone(),
         });
+        let emitters = document.emitters.iter().map(|(name, emitter)| {
+            let frame = emitter.frames.first().and_then(|name| scope.frame(name));
+            AssetPart {
+                source: Source::Emitter { file: file.clone(), name: name.clone() },
+                thumbnail: frame
+                    .and_then(|(sheet, index)| self::thumbnail(sheet, index))
+                    .map(Arc::new),
+            }
+        });
         // Including a scene would bring its entities along.
-        let parts = if is_library { clips.chain(machines).collect() } else { Vec::new() };
+        let parts =
+            if is_library { clips.chain(machines).chain(emitters).collect() } else { Vec::new() };
         Ok(Contents { thumbnail, summary, parts })
     }
 }

@@ -30,7 +30,7 @@ pub struct Library {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LeftOut {
     /// Its extension is not that of any asset.
-    #[error("Not a PNG, JPEG, GIF, WebP, atlas, Aseprite file, .esanim or RON")]
+    #[error("Not a PNG, JPEG, GIF, WebP, atlas, Aseprite file, font, .esanim or RON")]
     Format,
     /// Its name starts with a dot.
     #[error("Hidden, since its name starts with a dot")]

@@ -42,7 +42,9 @@ pub use edit::{
     Definition, Edit, EditError, EntityPart, FrameEdit, Key, MachineEdit, Picture, Placement,
     SheetEdit, Source, StepEdit,
 };
-pub(crate) use edit::{key_on, point_key, roots, set_clip, set_machine, subtree};
+pub(crate) use edit::{
+    is_drawn, key_on, new_label, point_key, roots, set_clip, set_machine, subtree,
+};
 pub use export::{Export, Gif};
 pub use library::{LeftOut, Library, NameError};
 pub use machines::Node;

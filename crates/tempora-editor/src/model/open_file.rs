@@ -99,7 +99,7 @@ impl OpenFile {
 
     /// The image or atlas that it shows, for as long as it is an untouched [`new_sheet`](Self::new_sheet).
     pub fn source(&self) -> Option<&Path> {
-        let (source, first) = self.source.as_ref().filter(|_| self.saved.is_none())?;
+        let (source, first) = self.source.as_ref().filter(|_| self.is_new())?;
         (first == self.history.present()).then_some(source)
     }
 
@@ -158,6 +158,11 @@ impl OpenFile {
     /// Whether closing it would lose something that is not on disk.
     pub fn is_unsaved(&self) -> bool {
         self.is_edited() && self.source().is_none() || self.disk != DiskState::Unchanged
+    }
+
+    /// Whether it has never been on disk.
+    pub fn is_new(&self) -> bool {
+        self.saved.is_none()
     }
 
     /// How its file stood at the last [`poll`](Self::poll).

@@ -2,12 +2,12 @@
 
 use glam::{Vec2, vec2};
 use tempora::assets::document::{
-    ColorDoc, EntityDoc, KeyframeDoc, PathDoc, Scale, SpringDoc, TweenDoc, Value, Vary,
+    ColorDoc, EntityDoc, KeyframeDoc, LabelDoc, PathDoc, Scale, SpringDoc, TweenDoc, Value, Vary,
 };
 use tempora::{Animations, Spring, Time, Transform, Tween, ms};
 
-use super::default_with;
 use super::references::first;
+use super::{default_with, is_drawn};
 
 const USUAL_DURATION: Time = ms(500);
 
@@ -35,12 +35,13 @@ pub(crate) enum Measure {
 enum Needs {
     Nothing,
     Sprite,
+    Label,
     Camera,
 }
 
-pub(crate) const FIELDS: [TweenField; 24] = {
+pub(crate) const FIELDS: [TweenField; 25] = {
     use Measure::{Color, Degrees, Factor, Frame, Pixels, Point, Share};
-    use Needs::{Camera, Nothing, Sprite};
+    use Needs::{Camera, Label, Nothing, Sprite};
     const fn field(name: &'static str, measure: Measure, needs: Needs) -> TweenField {
         TweenField { name, measure, needs }
     }
@@ -53,6 +54,7 @@ pub(crate) const FIELDS: [TweenField; 24] = {
         field("scale_x", Factor, Nothing),
         field("scale_y", Factor, Nothing),
         field("alpha", Share, Sprite),
+        field("shown", Pixels, Label),
         field("tint", Color, Sprite),
         field("rgb", Color, Sprite),
         field("size", Point, Sprite),
@@ -81,7 +83,8 @@ impl TweenField {
     pub(crate) fn suits(&self, entity: &EntityDoc) -> bool {
         match self.needs {
             Needs::Nothing => true,
-            Needs::Sprite => entity.sprite.is_some() || entity.animator.is_some(),
+            Needs::Sprite => is_drawn(entity),
+            Needs::Label => entity.label.is_some(),
             Needs::Camera => entity.camera.is_some(),
         }
     }
@@ -101,6 +104,12 @@ impl TweenField {
             ("scale_x", _) => number(scale.x),
             ("scale_y", _) => number(scale.y),
             ("alpha", _) => number(tint.a),
+            ("shown", _) => {
+                let shown = |label: &LabelDoc| {
+                    label.shown.map_or(label.text.chars().count(), |it| it as usize)
+                };
+                number(entity.label.as_ref().map_or(0, shown) as f32)
+            }
             ("size", _) => sprite.size.unwrap_or(Vec2::splat(32.0)).into(),
             ("camera_zoom" | "visual_scale", _) => number(1.0),
             (_, Measure::Point) => Vec2::ZERO.into(),
@@ -184,6 +193,8 @@ impl Motion {
 pub(crate) fn new(field: &TweenField, motion: Motion, entity: &EntityDoc) -> TweenDoc {
     let mut tween = TweenDoc::default();
     tween.field = field.name.into();
+    let motion =
+        if field.name == "shown" && motion == Motion::To { Motion::FromTo } else { motion };
     set_motion(&mut tween, field, motion, entity);
     tween
 }
@@ -207,9 +218,15 @@ pub(crate) fn set_motion(
     entity: &EntityDoc,
 ) {
     let own = field.own_value(entity);
-    let start = tween.from.clone().unwrap_or(own.clone().into());
+    let (own, away) = match (field.name, motion) {
+        // A label shows all its text unless it is told otherwise, and is typed out from none of it.
+        ("shown", Motion::FromTo | Motion::Keyframes) => (number(0.0), own),
+        ("shown", _) => (own, number(0.0)),
+        _ => (own.clone(), field.away_from(&own)),
+    };
+    let start = tween.from.clone().unwrap_or(own.into());
     let last_key = tween.keyframes.last().map(|key| key.to.clone());
-    let end = tween.to.clone().or(last_key).unwrap_or(field.away_from(&own).into());
+    let end = tween.to.clone().or(last_key).unwrap_or(away.into());
     let length = Some(length(tween, None)).filter(|&it| it > Time::ZERO).unwrap_or(USUAL_DURATION);
     clear_motion(tween);
     let change = Some(field.usual_change().into());

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use tempora::assets::document::{Document, MachineDoc, TimelineDoc};
+use tempora::assets::document::{Document, MachineDoc};
 use tempora::assets::{Disk, FileSource, LoadError, Loader};
 
 use super::asset::count;
@@ -22,9 +22,9 @@ impl OpenFile {
         let mut costs = Vec::new();
         if !matches!(edit, Edit::Steps { .. }) {
             for (name, old) in before.timelines.iter() {
-                let kept = after.timelines.get(name).map(step_count);
+                let kept = after.timelines.get(name).map(steps::count);
                 let lost =
-                    kept.map(|kept| step_count(old).saturating_sub(kept)).filter(|&it| it > 0);
+                    kept.map(|kept| steps::count(old).saturating_sub(kept)).filter(|&it| it > 0);
                 costs.extend(lost.map(|lost| {
                     format!("The timeline {name} would lose {}.", count(lost, "step", "steps"))
                 }));
@@ -57,14 +57,14 @@ impl OpenFile {
             // A clip is emptied on the way to other frames, and says so itself.
             let is_emptied = after.clips.iter().any(|(_, clip)| clip.frames.is_empty());
             costs.extend(
-                (!is_emptied).then(|| format!("This file would not play: {}.", error.message())),
+                (!is_emptied).then(|| format!("This file would not play: {}", error.message())),
             );
         }
         for user in library.users_of(&self.path) {
             if let (Err(error), Ok(())) =
                 (self.check_user(user, &after), self.check_user(user, before))
             {
-                costs.push(format!("{} would not play: {}.", user.display(), error.message()));
+                costs.push(format!("{} would not play: {}", user.display(), error.message()));
             }
         }
         costs
@@ -83,12 +83,6 @@ impl OpenFile {
     }
 }
 
-fn step_count(timeline: &TimelineDoc) -> usize {
-    let mut count = 0;
-    steps::each(timeline, None, &mut |_, _| count += 1);
-    count
-}
-
 fn param_uses(machine: &MachineDoc) -> usize {
     let states = || machine.states.iter().map(|(_, state)| state);
     let transitions = states().flat_map(|state| &state.transitions).chain(&machine.any_state);
@@ -100,7 +94,13 @@ fn param_uses(machine: &MachineDoc) -> usize {
 fn parts(document: &Document) -> usize {
     let of_entities = document.entities.iter().map(|it| {
         let machine = it.animator.as_ref().is_some_and(|it| it.machine.is_some());
-        let parts = [it.sprite.is_some(), it.animator.is_some(), it.camera.is_some(), machine];
+        let parts = [
+            it.sprite.is_some(),
+            it.animator.is_some(),
+            it.camera.is_some(),
+            it.label.is_some(),
+            machine,
+        ];
         parts.into_iter().filter(|&has| has).count() + it.emitters.len()
     });
     let markers =

@@ -97,7 +97,8 @@ impl Browser {
         can_add: bool,
     ) {
         let (asset, path) = (assets[index], assets[index].path().to_owned());
-        let opens = asset.kind() != AssetKind::Image || asset.error().is_some();
+        let opens =
+            !matches!(asset.kind(), AssetKind::Image | AssetKind::Font) || asset.error().is_some();
         let modifiers = response.ctx.input(|input| input.modifiers);
         let position = |path: &PathBuf| assets.iter().position(|asset| asset.path() == path);
         if response.clicked() {
@@ -143,7 +144,8 @@ impl Browser {
             if !opens && ui.button("Open as a sheet").clicked() {
                 cx.ask(Request::Open(path.clone()));
             }
-            if !asset.kind().is_editable() && ui.button("New clip from the selection…").clicked()
+            if matches!(asset.kind(), AssetKind::Image | AssetKind::Sheet)
+                && ui.button("New clip from the selection…").clicked()
             {
                 cx.ask(new_clip());
             }
@@ -198,6 +200,7 @@ pub(super) fn row(
     let kind = match asset.kind() {
         AssetKind::Image => "Image",
         AssetKind::Sheet => "Sheet",
+        AssetKind::Font => "Font",
         AssetKind::Clip => "Clip",
         AssetKind::Scene => "Scene",
     };

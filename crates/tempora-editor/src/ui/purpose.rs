@@ -11,6 +11,7 @@ pub(crate) enum Purpose {
     NewEntity(Vec2),
     Sprite(usize),
     Animator(usize),
+    Font(usize),
     Layer(usize),
     NewEmitter(usize),
     Emitter(Name),
@@ -23,6 +24,7 @@ impl Purpose {
             Self::Frames { .. } => "Add frames",
             Self::NewEntity(_) => "Choose what the entity shows",
             Self::Sprite(_) | Self::Layer(_) => "Choose a picture",
+            Self::Font(_) => "Choose a font",
             Self::Animator(_) => "Choose a clip or a machine",
             Self::NewEmitter(_) | Self::Emitter(..) => "Choose what the particles show",
             Self::State { .. } => "Choose what the state plays",
@@ -30,18 +32,18 @@ impl Purpose {
     }
 
     pub(super) fn takes_pictures(&self) -> bool {
-        !matches!(self, Self::Animator(_) | Self::State { .. })
+        !matches!(self, Self::Animator(_) | Self::Font(_) | Self::State { .. })
     }
 
     pub(crate) fn takes(&self, source: &Source) -> bool {
         match (self, source) {
             (_, Source::Picture(_)) => self.takes_pictures(),
-            (Self::NewEntity(_) | Self::Animator(_), _) => true,
+            (Self::NewEntity(_), _) => true,
+            (Self::Font(_), source) => matches!(source, Source::Font(_)),
+            (Self::Animator(_), Source::Machine { .. }) => true,
             (Self::Frames { .. }, source) => matches!(source, Source::SheetClip { .. }),
             (Self::Sprite(_) | Self::Layer(_), _) => false,
-            (Self::NewEmitter(_) | Self::Emitter(..) | Self::State { .. }, source) => {
-                !matches!(source, Source::Machine { .. })
-            }
+            (_, source) => source.is_clip(),
         }
     }
 
@@ -62,7 +64,7 @@ impl Purpose {
                 (&Self::NewEntity(position), source) => {
                     edits.push(Edit::AddEntity { source: Some(source), position });
                 }
-                (Self::Sprite(entity) | Self::Animator(entity), source) => {
+                (Self::Sprite(entity) | Self::Animator(entity) | Self::Font(entity), source) => {
                     edits.push(assign(entity, EntityPart::Sprite, source));
                 }
                 (Self::Layer(entity), source) => {

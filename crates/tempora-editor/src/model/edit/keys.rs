@@ -1,11 +1,13 @@
 //! Makes a timeline give an entity a transform at one moment.
 
+use std::collections::BTreeSet;
+
 use tempora::assets::document::{Document, Step, TweenDoc, Value};
 use tempora::{Name, Plays, Time, Transform};
 
 use super::scene::name_of;
 use super::{EditError, Result, StepEdit, timeline};
-use crate::model::steps::{Level, Span};
+use crate::model::steps::{self, Level, Span};
 use crate::model::tweens::{self, Motion, key, number, scale_value};
 use crate::model::{NameScope, default_with};
 
@@ -47,8 +49,53 @@ impl Key {
             changes.push(("rotation", number(to.rotation.to_degrees())));
         }
         for (field, value) in changes {
+            self.refuse_if_hidden(document, &target, field, scope)?;
             let edit = self.edit(document, &target, field, value, scope)?;
             edit.apply(document, &self.timeline, &[], scope)?;
+        }
+        Ok(())
+    }
+
+    /// A key would not be seen while a group or another timeline has the field.
+    fn refuse_if_hidden(
+        &self,
+        document: &mut Document,
+        target: &Name,
+        field: &str,
+        scope: &NameScope,
+    ) -> Result {
+        let doc = &*timeline::named(document, &self.timeline)?;
+        let spans = Level::at(scope, doc, &[])
+            .map(|(level, _)| level.spans(&doc.steps))
+            .unwrap_or_default();
+        let running = doc
+            .steps
+            .iter()
+            .zip(spans)
+            .filter(|(_, span)| span.start < self.time && self.time <= span.end);
+        let nests = running.map(|(step, _)| step).filter(|step| !matches!(step, Step::Tween(_)));
+        let mut unvisited: Vec<_> = nests.map(|step| (step, doc.target.as_ref())).collect();
+        let mut seen = BTreeSet::new();
+        while let Some((step, outer)) = unvisited.pop() {
+            let aim = steps::target(step).or(outer);
+            let inner = match step {
+                Step::Tween(tween)
+                    if aim == Some(target) && !is_offset(tween) && meet(&tween.field, field) =>
+                {
+                    return Err(EditError::Refused(format!(
+                        "a group changes {field} at this moment. Open it to change that"
+                    )));
+                }
+                Step::Timeline(named) if seen.insert((&named.name, aim)) => {
+                    scope.find(|it| &it.timelines, &named.name).map(|(_, it)| it)
+                }
+                _ => steps::group(step),
+            };
+            unvisited.extend(
+                inner
+                    .iter()
+                    .flat_map(|it| it.steps.iter().map(|step| (step, it.target.as_ref().or(aim)))),
+            );
         }
         Ok(())
     }
@@ -67,9 +114,7 @@ impl Key {
         let tweens = steps.filter_map(|(index, (step, span))| {
             let Step::Tween(tween) = step else { return None };
             let is_aimed = tween.target.as_ref().or(level.target.as_ref()) == Some(target);
-            let is_offset =
-                tween.additive || matches!(Motion::of(tween), Motion::Shake | Motion::Punch);
-            (is_aimed && tween.field == field && !is_offset)
+            (is_aimed && tween.field == field && !is_offset(tween))
                 .then(|| (index, (**tween).clone(), span))
         });
         Ok(tweens.collect())
@@ -118,6 +163,19 @@ impl Key {
         }
         Ok(StepEdit::Set { step, to: Step::Tween(Box::new(tween)) })
     }
+}
+
+/// Whether a tween lies on top of whatever else has its field.
+fn is_offset(tween: &TweenDoc) -> bool {
+    tween.additive || matches!(Motion::of(tween), Motion::Shake | Motion::Punch)
+}
+
+/// Whether two fields have an axis in common.
+fn meet(a: &str, b: &str) -> bool {
+    let holds = |whole, part| {
+        matches!((whole, part), ("position", "x" | "y") | ("scale", "scale_x" | "scale_y"))
+    };
+    a == b || holds(a, b) || holds(b, a)
 }
 
 /// Whether each moment of a tween is one moment of a list of keyframes.

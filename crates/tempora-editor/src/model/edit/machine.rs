@@ -75,7 +75,7 @@ impl MachineEdit {
         let machine = named(document, name)?;
         match self {
             Self::AddState { clip, place } => add_state(machine, clip, place),
-            Self::ImportState { source: Source::Picture(_) | Source::Machine { .. }, .. } => {
+            Self::ImportState { source, .. } if !source.is_clip() => {
                 return Err(EditError::WrongSource("a clip"));
             }
             Self::ImportState { source, place } => {
@@ -139,8 +139,8 @@ pub(super) fn add(document: &mut Document, index: usize, scope: &NameScope) -> R
     let clip = animator.clip.as_ref().and_then(first).ok_or_else(no_clip)?.clone();
     let mut machine = MachineDoc::default();
     machine.clip_set = animator.clip_set.clone();
-    machine.graph.any_state = Some(Vec2::new(-200.0, -80.0));
-    add_state(&mut machine, clip, Vec2::new(-200.0, 20.0));
+    machine.graph.any_state = Some(Vec2::new(0.0, -120.0));
+    add_state(&mut machine, clip, Vec2::ZERO);
     set_machine(animator, name.clone());
     document.machines.insert(name, machine);
     Ok(())

@@ -27,7 +27,7 @@ pub use self::definitions::Definition;
 pub use self::keys::Key;
 pub use self::machine::MachineEdit;
 pub use self::placement::Placement;
-pub(crate) use self::scene::{roots, set_clip, set_machine, subtree};
+pub(crate) use self::scene::{is_drawn, new_label, roots, set_clip, set_machine, subtree};
 pub use self::sheet::SheetEdit;
 pub(super) use self::sheet::links;
 pub(crate) use self::sheet::{key_on, point_key};
@@ -108,7 +108,7 @@ pub enum Edit {
 /// What an [`Edit::Assign`] fills.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum EntityPart {
-    /// The sprite, for a picture, or the animator, for a clip or a machine.
+    /// The sprite, the label, the animator or the emitters: whichever takes that kind of source.
     Sprite,
     /// The parallax layer, which takes a picture.
     Layer,
@@ -172,12 +172,11 @@ impl Edit {
 
     /// Whether it is a form's copy of something, which only now and then has lost a part.
     pub(super) fn replaces(&self) -> bool {
-        matches!(
-            self,
-            Self::SetEntity { .. }
-                | Self::SetClip { .. }
-                | Self::Sheet { edit: SheetEdit::Set(_), .. }
-        )
+        match self {
+            Self::Several(edits) => edits.iter().any(Self::replaces),
+            Self::SetEntity { .. } | Self::SetClip { .. } => true,
+            other => matches!(other, Self::Sheet { edit: SheetEdit::Set(_), .. }),
+        }
     }
 
     /// What undo calls it, and whether a run of them is one gesture, such as a drag.
@@ -224,7 +223,7 @@ impl Edit {
             Self::AddEntity { source, position } => {
                 scene::add(document, source.as_ref(), position, linker)?;
             }
-            Self::RemoveEntity(entity) => scene::remove(document, entity)?,
+            Self::RemoveEntity(entity) => scene::remove(document, entity, scope)?,
             Self::DuplicateEntity(entity) => scene::duplicate(document, entity)?,
             Self::RenameEntity { entity, to } => scene::rename(document, entity, to)?,
             Self::MoveEntity { entity, by } => {

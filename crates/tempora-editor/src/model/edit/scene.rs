@@ -4,12 +4,12 @@ use std::collections::{BTreeSet, HashMap};
 
 use glam::{Vec2, vec2};
 use tempora::assets::document::{
-    AnimatorDoc, ColorDoc, Document, EmitterDoc, EntityDoc, LayerDoc, Named, Step, Vary,
+    AnimatorDoc, ColorDoc, Document, EmitterDoc, EntityDoc, LabelDoc, LayerDoc, Named, Step, Vary,
 };
 use tempora::{Color, Name, ms};
 
-use super::{EditError, EntityPart, Linker, Result, Source, checked_name, follow};
-use crate::model::{default_with, paths, steps};
+use super::{EditError, EntityPart, Linker, Result, Source, checked_name, follow, timeline};
+use crate::model::{NameScope, default_with, paths, steps};
 
 pub(super) fn entity(document: &mut Document, index: usize) -> Result<&mut EntityDoc> {
     document.entities.get_mut(index).ok_or_else(|| EditError::Missing(format!("entity {index}")))
@@ -41,12 +41,12 @@ pub(super) fn add(
     source.map_or(Ok(()), |source| assign(document, index, &EntityPart::Sprite, source, linker))
 }
 
-pub(super) fn remove(document: &mut Document, index: usize) -> Result {
+pub(super) fn remove(document: &mut Document, index: usize, scope: &NameScope) -> Result {
     entity(document, index)?;
     let subtree = subtree(document, index);
     let gone = subtree.iter().rev().filter_map(|&index| document.entities.remove(index).name);
     let gone: Vec<_> = gone.collect();
-    steps::retain(document, &mut |step, target| {
+    timeline::prune(document, scope, &mut |step, target| {
         let acts_on_nobody = matches!(step, Step::Wait(_) | Step::Call(_) | Step::Label(_));
         // A group stays for those of its steps that name another entity.
         let is_needed = steps::group(step).is_some_and(|group| {
@@ -110,6 +110,10 @@ pub(super) fn assign(
             sprite.frame = Some(name.into());
             sprite.text = None;
         }
+        (EntityPart::Sprite, Source::Font(_)) => {
+            entity.label.get_or_insert_with(new_label).font = Some(name);
+        }
+        (EntityPart::Sprite, Source::Emitter { .. }) => entity.emitters.push(name),
         (EntityPart::Sprite, Source::Machine { .. }) => {
             set_machine(entity.animator.get_or_insert_default(), name);
         }
@@ -152,6 +156,10 @@ pub(super) fn add_emitter(
     Ok(())
 }
 
+pub(crate) fn new_label() -> LabelDoc {
+    default_with(|it: &mut LabelDoc| it.text = "Text".into())
+}
+
 /// Makes an animator play a clip, in place of any machine.
 pub(crate) fn set_clip(animator: &mut AnimatorDoc, clip: Name) {
     animator.clip = Some(clip.into());
@@ -167,7 +175,7 @@ pub(crate) fn set_machine(animator: &mut AnimatorDoc, machine: Name) {
 }
 
 pub(super) fn set_particle_art(emitter: &mut EmitterDoc, source: &Source, name: Name) -> Result {
-    if let Source::Machine { .. } = source {
+    if !source.is_clip() && !matches!(source, Source::Picture(_)) {
         return Err(EditError::WrongSource("a picture or a clip"));
     }
     let is_picture = matches!(source, Source::Picture(_));
@@ -198,4 +206,9 @@ pub(crate) fn roots(document: &Document, chosen: &[usize]) -> Vec<usize> {
         |&index: &usize| subtree(document, index).into_iter().filter(move |&it| it != index);
     let descendants: BTreeSet<_> = chosen.iter().flat_map(below).collect();
     chosen.iter().copied().filter(|index| !descendants.contains(index)).collect()
+}
+
+/// Whether an entity has a sprite, or something that brings one.
+pub(crate) fn is_drawn(entity: &EntityDoc) -> bool {
+    entity.sprite.is_some() || entity.animator.is_some() || entity.label.is_some()
 }

@@ -8,8 +8,9 @@ use tempora::Name;
 use tempora::assets::ImportedSheet;
 use tempora::assets::document::{Document, SheetDoc, SliceDoc, SliceKeyDoc};
 
-use super::{EditError, Result, checked_name, follow, nth};
+use super::{EditError, Result, checked_name, follow, nth, rename_key};
 use crate::model::history::Undo;
+use crate::model::references::{Reference, each_name};
 use crate::model::{NameScope, default_with, paths};
 
 /// A change to one of a document's sheets. Slices are given by their index among its own.
@@ -18,6 +19,8 @@ use crate::model::{NameScope, default_with, paths};
 pub enum SheetEdit {
     /// Replaces it.
     Set(Box<SheetDoc>),
+    /// Renames one of its own clips, also wherever the document names it.
+    RenameClip { clip: Name, to: Name },
     /// Puts the pivot of these frames at a share of their size.
     Pivot { frames: BTreeSet<usize>, to: Vec2 },
     /// Adds a slice that is on every frame, under `name` or one like it.
@@ -34,6 +37,7 @@ impl SheetEdit {
     pub(super) fn describe(&self) -> (&'static str, Undo) {
         match self {
             Self::Set(_) => ("change sheet", Undo::WithGesture),
+            Self::RenameClip { .. } => ("rename clip", Undo::WithGesture),
             Self::Pivot { .. } => ("move pivot", Undo::WithGesture),
             Self::AddSlice { .. } => ("add slice", Undo::Alone),
             Self::PlaceSlice { .. } => ("change slice", Undo::WithGesture),
@@ -48,6 +52,16 @@ impl SheetEdit {
         let loaded = || scope.sheet(name).ok_or_else(missing);
         match self {
             Self::Set(to) => *doc = *to,
+            Self::RenameClip { clip, to } => {
+                let is_taken = to != clip && loaded()?.clips.iter().any(|it| it.name == to);
+                rename_key(&mut doc.clips, &clip, checked_name(&to, is_taken, "clip")?);
+                each_name(document, &mut |kind, used| {
+                    let is_short = *used == clip && scope.implied_sheet(kind, used) == Some(name);
+                    if kind == Reference::Clip && (is_short || **used == format!("{name}/{clip}")) {
+                        *used = format!("{name}/{to}").into();
+                    }
+                });
+            }
             Self::Pivot { frames, to } => set_pivots(doc, loaded()?, &frames, to),
             Self::AddSlice { name, key } => {
                 let slice = new_slice(doc, loaded()?, &name);

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use tempora::assets::document::{Document, GridDoc, SheetDoc};
+use tempora::assets::document::{Document, FontDoc, GridDoc, SheetDoc};
 use tempora::assets::{Disk, ImportedSheet, LoadError, Loader};
 use tempora::{Grid, Name};
 
@@ -10,6 +10,9 @@ use super::EditError;
 use crate::model::references::{Reference, each_name};
 use crate::model::scope::is_bare_range;
 use crate::model::{NameScope, default_with, paths, play};
+
+/// What a TrueType or OpenType font is first drawn at, in pixels.
+const FONT_SIZE: f32 = 32.0;
 
 /// One frame of an image or a sheet on disk.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,22 +54,32 @@ impl Picture {
 pub enum Source {
     /// A still picture.
     Picture(Picture),
+    /// The font in this file.
+    Font(PathBuf),
     /// The clip `name` that comes with the sheet or `.esanim` `file`.
     SheetClip { file: PathBuf, name: Name },
     /// The clip `name` of the RON `file`, which is included.
     Clip { file: PathBuf, name: Name },
     /// The machine `name` of the RON `file`, which is included.
     Machine { file: PathBuf, name: Name },
+    /// The emitter `name` of the RON `file`, which is included.
+    Emitter { file: PathBuf, name: Name },
 }
 
 impl Source {
-    /// The clip's or machine's name, or that of the picture's file.
+    /// Whether it is a clip, of a sheet or of a document.
+    pub fn is_clip(&self) -> bool {
+        matches!(self, Self::SheetClip { .. } | Self::Clip { .. })
+    }
+
+    /// Its own name, or that of the picture's or the font's file.
     pub fn name(&self) -> Name {
         match self {
-            Self::Picture(picture) => paths::name_stem(&picture.file).into(),
-            Self::SheetClip { name, .. } | Self::Clip { name, .. } | Self::Machine { name, .. } => {
-                name.clone()
-            }
+            Self::Picture(Picture { file, .. }) | Self::Font(file) => paths::name_stem(file).into(),
+            Self::SheetClip { name, .. }
+            | Self::Clip { name, .. }
+            | Self::Machine { name, .. }
+            | Self::Emitter { name, .. } => name.clone(),
         }
     }
 }
@@ -91,10 +104,25 @@ impl<'a> Linker<'a> {
     ) -> Result<Name, EditError> {
         self.without_breaking(document, |this, document| match source {
             Source::Picture(picture) => this.frame(document, picture, &picture.load_sheet()?),
+            Source::Font(file) => {
+                let name = this.sheet(document, &Picture::whole(file));
+                if let Some(sheet) = document
+                    .sheets
+                    .get_mut(&name)
+                    .filter(|_| paths::has_extension(file, &["ttf", "otf"]))
+                {
+                    sheet.font.get_or_insert_with(|| {
+                        default_with(|it: &mut FontDoc| it.size = FONT_SIZE)
+                    });
+                }
+                Ok(name)
+            }
             Source::SheetClip { file, name } => {
                 Ok(format!("{}/{name}", this.sheet(document, &Picture::whole(file))).into())
             }
-            Source::Clip { file, name } | Source::Machine { file, name } => {
+            Source::Clip { file, name }
+            | Source::Machine { file, name }
+            | Source::Emitter { file, name } => {
                 if !document.include.iter().any(|known| paths::leads_to(this.path, known, file)) {
                     document.include.push(paths::link(this.path, file));
                 }

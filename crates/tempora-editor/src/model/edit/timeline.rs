@@ -12,7 +12,7 @@ use super::scene::name_of;
 use super::{EditError, Result, checked_name, nth, rename_key};
 use crate::model::history::Undo;
 use crate::model::references::values;
-use crate::model::steps::{self, Level};
+use crate::model::steps::{self, Keep, Level};
 use crate::model::{NameScope, default_with, paths, tweens};
 
 /// A change to the steps of a timeline or of one of its groups. Times are the whole timeline's.
@@ -83,6 +83,9 @@ impl StepEdit {
                 let by =
                     moved.iter().fold(by, |by, &(_, position)| by.max(level.origin - position));
                 moved.into_iter().for_each(|(step, position)| placed[step].1 = Some(position + by));
+            }
+            Self::Stretch { step, .. } if !old.get(step).is_none_or(steps::can_stretch) => {
+                return Err(EditError::Refused("another timeline gives it its length".into()));
             }
             Self::Stretch { step, start, end } => {
                 let old = span(step)?;
@@ -167,11 +170,41 @@ pub(super) fn replace(
     for list in document.entities.iter_mut().map(|it| &mut it.play).chain([&mut document.play]) {
         list.retain_mut(|playback| follow(&mut playback.timeline));
     }
-    steps::retain(document, &mut |step, _| match step {
+    prune(document, scope, &mut |step, _| match step {
         Step::Timeline(named) => follow(&mut named.name),
         _ => true,
     });
     Ok(())
+}
+
+/// Drops the steps that `keep` refuses, as [`steps::retain`] does, and holds the rest in place.
+pub(super) fn prune(document: &mut Document, scope: &NameScope, keep: &mut Keep<'_>) {
+    fn within(
+        group: &mut TimelineDoc,
+        (original, path): (&TimelineDoc, &[usize]),
+        scope: &NameScope,
+        keep: &mut Keep<'_>,
+    ) {
+        let Some((level, old)) = Level::at(scope, original, path) else { return };
+        let (mut spans, mut wanted) = (level.spans(&old.steps).into_iter().enumerate(), Vec::new());
+        group.steps.retain_mut(|step| {
+            let Some((index, span)) = spans.next() else { return true };
+            if let Some(inner) = steps::group_mut(step) {
+                within(inner, (original, &[path, &[index]].concat()), scope, keep);
+            }
+            let target = steps::target(step).or(level.target.as_ref()).cloned();
+            let stays = keep(step, target.as_ref());
+            wanted.extend(stays.then_some(Some(span.position)));
+            stays
+        });
+        if steps::count(group) < steps::count(old) {
+            level.settle(&mut group.steps, &wanted);
+        }
+    }
+    for (_, timeline) in &mut document.timelines.0 {
+        let original = timeline.clone();
+        within(timeline, (&original, &[]), scope, keep);
+    }
 }
 
 fn group_at<'a>(timeline: &'a mut TimelineDoc, path: &[usize]) -> Result<&'a mut TimelineDoc> {

@@ -8,8 +8,6 @@ use super::PlayingScene;
 /// A running machine, as it is now.
 #[derive(Clone, Debug, PartialEq)]
 pub struct MachineView {
-    /// The machine's name.
-    pub name: Name,
     /// Its states.
     pub states: Vec<Name>,
     /// The index of the one that it is in.
@@ -52,7 +50,6 @@ impl PlayingScene {
         };
         let params = def.params.iter();
         Some(MachineView {
-            name: def.name.clone(),
             states: def.states.iter().map(|state| state.name.clone()).collect(),
             active: running.state().and_then(|state| index(machines.state_name(state)?)),
             params: params

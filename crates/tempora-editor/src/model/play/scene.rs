@@ -10,8 +10,8 @@ use tempora::assets::{LoadError, LoadedScene};
 use tempora::internal::ScenePlayer;
 use tempora::scene::{Scene, SceneOptions, Update};
 use tempora::{
-    Camera, DrawList, Name, Parent, Rect, ScreenSpace, Sprite, Time, TimelineId, Transform, ms,
-    world_transform,
+    Camera, DrawList, Label, Name, Parent, Rect, ScreenSpace, Sprite, Time, TimelineId, Transform,
+    ms, world_transform,
 };
 
 use super::{ParamState, RenderInput, stand_in_for_conditions};
@@ -218,10 +218,15 @@ impl PlayingScene {
     fn quad(&self, entity: Entity) -> Option<(Rect, Affine2)> {
         let sprite = self.player.world.get::<&Sprite>(entity).ok();
         let sprite = *sprite.filter(|sprite| sprite.visible && sprite.tint.a > 0.0)?;
-        let frame = self.player.sheets.frame(sprite.frame)?;
+        let (own_size, own_pivot) = match self.player.world.get::<&Label>(entity) {
+            Ok(label) => (label.size(&self.player.sheets), Vec2::splat(0.5)),
+            Err(_) => {
+                self.player.sheets.frame(sprite.frame).map(|frame| (frame.size(), frame.pivot))?
+            }
+        };
         let or_auto = |own: Vec2, auto| Vec2::select(own.is_finite_mask(), own, auto);
-        let size = or_auto(sprite.size, frame.size());
-        let corner = sprite.offset - or_auto(sprite.pivot, frame.pivot) * size;
+        let size = or_auto(sprite.size, own_size);
+        let corner = sprite.offset - or_auto(sprite.pivot, own_pivot) * size;
         let flip = Vec2::select(BVec2::new(sprite.flip_x, sprite.flip_y), Vec2::NEG_ONE, Vec2::ONE);
         let (a, b) = (corner * flip, (corner + size) * flip);
         Some((Rect { min: a.min(b), max: a.max(b) }, self.space_of(entity)?))

@@ -82,16 +82,17 @@ pub(crate) fn each<'a>(
     }
 }
 
-/// The same for all of a document's timelines, dropping the steps that `keep` refuses.
-pub(super) fn retain(
-    document: &mut Document,
-    keep: &mut dyn FnMut(&mut Step, Option<&Name>) -> bool,
-) {
-    fn within(
-        timeline: &mut TimelineDoc,
-        outer: Option<&Name>,
-        keep: &mut dyn FnMut(&mut Step, Option<&Name>) -> bool,
-    ) {
+/// How many steps a timeline has, with those in its groups.
+pub(super) fn count(timeline: &TimelineDoc) -> usize {
+    timeline.steps.iter().map(|step| 1 + group(step).map_or(0, count)).sum()
+}
+
+/// Is given a step and the entity that it acts on, and says whether the step is to stay.
+pub(super) type Keep<'a> = dyn FnMut(&mut Step, Option<&Name>) -> bool + 'a;
+
+/// Visits the steps of all a document's timelines, and drops those that `keep` refuses.
+pub(super) fn retain(document: &mut Document, keep: &mut Keep<'_>) {
+    fn within(timeline: &mut TimelineDoc, outer: Option<&Name>, keep: &mut Keep<'_>) {
         let outer = timeline.target.as_ref().or(outer);
         timeline.steps.retain_mut(|step| {
             if let Some(group) = group_mut(step) {
@@ -102,6 +103,12 @@ pub(super) fn retain(
         });
     }
     document.timelines.0.iter_mut().for_each(|(_, timeline)| within(timeline, None, keep));
+}
+
+/// Whether a step's length is all its own to change, and none of it another timeline's.
+pub(crate) fn can_stretch(step: &Step) -> bool {
+    !matches!(step, Step::Timeline(_))
+        && group(step).is_none_or(|group| group.steps.iter().all(can_stretch))
 }
 
 /// What a step does, in a few words.

@@ -107,7 +107,9 @@ impl Picker {
     }
 
     fn has_frames(&self, asset: &Asset) -> bool {
-        self.purpose.takes_pictures() && !asset.kind().is_editable() && asset.contents().is_some()
+        self.purpose.takes_pictures()
+            && matches!(asset.kind(), AssetKind::Image | AssetKind::Sheet)
+            && asset.contents().is_some()
     }
 
     /// Lists the `assets` that have something to choose, and says why the `others` have not.
@@ -131,21 +133,21 @@ impl Picker {
                 let name = || format!("Look in {}", widgets::file_name(asset.path()));
                 if row.is_some_and(|row| row.accessible_name(name()).clicked()) {
                     self.file = Some(asset.path().into());
-                    self.sheet = None;
                 }
             }
             for asset in others.iter().take(MOST_LEFT_OUT) {
                 let why = match (asset.error(), asset.kind()) {
                     (Some(error), _) => error.message(),
                     _ if asset.contents().is_none() => "it is still being read",
-                    (_, AssetKind::Scene) => "a scene would bring its entities along",
+                    (_, AssetKind::Scene)
+                        if asset.contents().is_some_and(|it| it.parts.is_empty()) =>
+                    {
+                        "a scene would bring its entities along"
+                    }
                     _ => "it has nothing that can go there",
                 };
                 ui.add_space(5.0);
-                form::note(
-                    ui,
-                    &format!("{} is left out: {why}.", widgets::file_name(asset.path())),
-                );
+                form::note(ui, &format!("{} is left out: {why}", widgets::file_name(asset.path())));
             }
         });
     }
@@ -162,7 +164,7 @@ impl Picker {
             self.sheet = None;
             return;
         };
-        if self.sheet.is_none() {
+        if self.sheet.as_ref().is_none_or(|(first, _)| first.file != asset.path()) {
             self.grid = cx.library.grid_of(asset.path()).cloned();
             self.image = (asset.kind() == AssetKind::Image)
                 .then(|| load_image(asset.path()).ok().map(Arc::new))
@@ -271,6 +273,8 @@ fn tile(
 ) -> bool {
     let (kind, color) = match source {
         Source::Picture(_) => ("picture", theme::FAINT),
+        Source::Font(_) => ("font", theme::FAINT),
+        Source::Emitter { .. } => ("emitter", theme::LIVE),
         Source::Machine { .. } => ("machine", theme::LIVE),
         Source::Clip { .. } | Source::SheetClip { .. } => ("clip", theme::MARKER),
     };

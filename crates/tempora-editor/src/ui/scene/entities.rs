@@ -10,7 +10,7 @@ use tempora::Name;
 use tempora::assets::document::{Document, EntityDoc};
 
 use super::{Focus, SceneEditor};
-use crate::model::{Edit, roots};
+use crate::model::{Edit, default_with, new_label, roots, unused};
 use crate::ui::context::{PanelContext, Request};
 use crate::ui::purpose::Purpose;
 use crate::ui::widgets::{self, Font, theme};
@@ -120,6 +120,18 @@ impl SceneEditor {
             if ui.button("A clip or a picture…").clicked() {
                 cx.ask(Request::Pick(Purpose::NewEntity(self.middle())));
             }
+            if ui.button("A label").clicked() {
+                let (entity, position) = (document.entities.len(), self.middle());
+                let to = default_with(|it: &mut EntityDoc| {
+                    it.name = Some(unused("label", |name| document.entity_index(name).is_some()));
+                    it.position = position.into();
+                    it.label = Some(new_label());
+                });
+                cx.edit(Edit::Several(vec![
+                    Edit::AddEntity { source: None, position },
+                    Edit::SetEntity { entity, to: Box::new(to) },
+                ]));
+            }
             if ui.button("An empty entity").clicked() {
                 cx.edit(Edit::AddEntity { source: None, position: self.middle() });
             }
@@ -191,7 +203,10 @@ pub(super) fn label(entity: &EntityDoc) -> String {
     let animated = || animator?.machine.as_ref().or_else(|| animator?.clip.as_ref()?.one());
     let still = || sprite?.text.as_ref().or_else(|| sprite?.frame.as_ref()?.one());
     let layered = || entity.layer.as_ref()?.frame.as_ref();
-    match (&entity.name, animated().or_else(still).or_else(layered)) {
+    match (
+        &entity.name,
+        animated().or(entity.label.as_ref().map(|it| &it.text)).or_else(still).or_else(layered),
+    ) {
         (Some(name), _) => name.to_string(),
         (None, Some(shown)) => format!("({shown})"),
         (None, None) => "(unnamed)".into(),
@@ -204,7 +219,8 @@ fn parts(entity: &EntityDoc) -> String {
         (entity.camera.is_some(), "camera"),
         (entity.layer.is_some(), "layer"),
         (entity.animator.is_some(), "animator"),
-        (entity.sprite.is_some() && entity.animator.is_none(), "sprite"),
+        (entity.label.is_some(), "label"),
+        (entity.sprite.is_some() && entity.animator.is_none() && entity.label.is_none(), "sprite"),
         (!entity.emitters.is_empty(), "particles"),
         (entity.copies.count != 1, &copies),
     ];

@@ -115,7 +115,7 @@ impl SceneEditor {
                     ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
                         ScrollArea::horizontal()
                             .id_salt("subjects")
-                            .show(ui, |ui| self.subjects(ui, file));
+                            .show(ui, |ui| ui.horizontal(|ui| self.subjects(ui, file)));
                     });
                 });
             });
@@ -152,7 +152,9 @@ impl SceneEditor {
         let mut last = None;
         for subject in Subject::all(file) {
             let kind = if matches!(subject, Subject::Machine(_)) { "Machine" } else { "Timeline" };
+            let is_first = last.is_none();
             if last.replace(kind) != Some(kind) {
+                ui.add_space(if is_first { 0.0 } else { 12.0 });
                 widgets::title(ui, &format!("{kind}s"));
             }
             let Some(definition) = subject.definition(file) else { continue };

@@ -11,7 +11,7 @@ use tempora::{Camera, Color};
 
 use super::handles::Handle;
 use super::{PreviewMode, SceneEditor};
-use crate::model::OpenFile;
+use crate::model::{OpenFile, is_drawn};
 use crate::ui::context::{DraggedAssets, PanelContext, Request};
 use crate::ui::previews::PreviewSlot;
 use crate::ui::purpose::Purpose;
@@ -237,7 +237,5 @@ impl SceneEditor {
 /// The entities that have a place but no sprite to be picked by.
 fn without_sprites(document: &Document) -> impl Iterator<Item = usize> {
     let entities = document.entities.iter().enumerate();
-    entities
-        .filter(|(_, it)| it.sprite.is_none() && it.animator.is_none() && it.layer.is_none())
-        .map(|(index, _)| index)
+    entities.filter(|(_, it)| !is_drawn(it) && it.layer.is_none()).map(|(index, _)| index)
 }

@@ -27,7 +27,7 @@ impl SheetEditor {
     ) {
         let Subject { doc, sheet } = subject;
         widgets::heading(ui, "Sheet", &self.name);
-        if file.source().is_some() {
+        if file.is_new() {
             form::note(
                 ui,
                 &format!(
@@ -64,7 +64,7 @@ impl SheetEditor {
             }
             self.slice_rows(ui, cx, subject);
         });
-        form::section(ui, "Clips", |ui| self.clips(ui, file, subject, &mut edited));
+        form::section(ui, "Clips", |ui| self.clips(ui, cx, file, subject, &mut edited));
         if differs(&edited, doc) {
             self.edit(cx, SheetEdit::Set(Box::new(edited)));
         }
@@ -132,6 +132,7 @@ impl SheetEditor {
     fn clips(
         &mut self,
         ui: &mut Ui,
+        cx: &mut PanelContext<'_>,
         file: &OpenFile,
         Subject { doc, sheet }: Subject<'_>,
         edited: &mut SheetDoc,
@@ -176,10 +177,9 @@ impl SheetEditor {
                         return;
                     };
                     let (name, settings) = &mut edited.clips.0[own];
-                    let typed = form::name(ui, "Clip name", name, 130.0);
-                    *name = typed
-                        .filter(|it| doc.clips.get(it).is_none())
-                        .unwrap_or_else(|| name.clone());
+                    if let Some(to) = form::name(ui, "Clip name", name, 130.0) {
+                        self.edit(cx, SheetEdit::RenameClip { clip: name.clone(), to });
+                    }
                     form::Editable::edit(&mut settings.fps, ui, "Rate", &FPS);
                     if Icon::Cross.button(ui, &format!("Remove the clip {}", clip.name)).clicked() {
                         edited.clips.0.remove(own);

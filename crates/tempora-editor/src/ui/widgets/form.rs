@@ -10,7 +10,7 @@ pub(crate) use super::values::{
 };
 use super::{before_cross, from_right, theme};
 
-const LABEL_WIDTH: f32 = 88.0;
+pub(crate) const LABEL_WIDTH: f32 = 88.0;
 /// A longer list of choices is left to the file.
 const MOST_CHOICES: usize = 8;
 

@@ -16,6 +16,8 @@ pub(crate) struct Drag<T> {
 
 /// An area that can be clicked and dragged. `name` tells it from the others in `ui`.
 pub(crate) fn grip(ui: &Ui, area: Rect, name: &str, cursor: CursorIcon) -> Response {
+    // A file can hold NaN, which is nowhere.
+    let area = if area.is_finite() { area } else { Rect::ZERO };
     let response = ui.interact(area, ui.make_persistent_id(name), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
     response.on_hover_and_drag_cursor(cursor)
@@ -26,7 +28,9 @@ pub(crate) fn knob(ui: &Ui, center: Pos2, name: &str, color: Color32) -> Respons
     let response =
         grip(ui, Rect::from_center_size(center, Vec2::splat(12.0)), name, CursorIcon::Grab);
     let radius = if response.hovered() || response.dragged() { 5.5 } else { 4.5 };
-    ui.painter().circle(center, radius, color, Stroke::new(1.0, theme::WELL));
+    if center.is_finite() {
+        ui.painter().circle(center, radius, color, Stroke::new(1.0, theme::WELL));
+    }
     response
 }
 

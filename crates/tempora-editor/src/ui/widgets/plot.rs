@@ -216,7 +216,7 @@ fn rows<T: Editable + Copy>(
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 4.0;
                 let goes = before_cross(ui, &format!("Remove {name}"), |ui| {
-                    ui.add_space(20.0);
+                    form::cell(ui, 16.0, |ui| ui.weak("At"));
                     let unit = PLAIN.at_least(room.min.into()).at_most(room.max.into());
                     stops[index].0.edit(ui, &format!("{name} at"), &unit);
                     stops[index].1.edit(ui, &name, &PLAIN.at_least(0.0));

@@ -64,7 +64,8 @@ fn moving_stretching_or_removing_a_step_leaves_the_others_where_they_were() {
         if round % 10 == 9 {
             change(&mut file, StepEdit::Remove([step].into()));
             expected.remove(step);
-        } else if rng.chance(0.5) || start == end {
+        } else if rng.chance(0.5) || start == end || matches!(steps(&file)[step], Step::Sequence(_))
+        {
             change(&mut file, StepEdit::Move { steps: [step].into(), by });
             expected[step] = (start + by, end + by);
         } else {
@@ -105,4 +106,14 @@ fn grouping_and_ungrouping_move_nothing() {
     assert_eq!(spans(&file)[2], (before[2].0, before[4].1));
     change(&mut file, StepEdit::Ungroup(2));
     assert_eq!(spans(&file), before);
+}
+
+#[test]
+fn the_steps_that_outlast_an_entity_stay_where_they_were() {
+    let folder = Folder::new();
+    let mut file = OpenFile::open(folder.write("busy.ron", BUSY)).unwrap();
+    let mut expected = spans(&file);
+    file.apply(Edit::RemoveEntity(1)).unwrap();
+    expected.remove(4);
+    assert_eq!(spans(&file), expected);
 }

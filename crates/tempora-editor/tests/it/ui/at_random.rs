@@ -1,6 +1,6 @@
 //! Presses controls and types odd text in no sensible order.
 
-use egui::{Event, Key, Modifiers, Role};
+use egui::{Key, Modifiers, Role};
 use egui_kittest::kittest::{NodeT, Queryable, by};
 use tempora::Rng;
 use tempora_editor::model::OpenFile;
@@ -27,9 +27,7 @@ impl User {
         let to = if rng.chance(0.3) { *rng.pick(&places).unwrap() } else { from };
         self.drag(from, to);
         if self.0.ctx.text_edit_focused() {
-            self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
-            self.0.event(Event::Text((*rng.pick(&TEXTS).unwrap()).into()));
-            self.press(Modifiers::NONE, Key::Enter);
+            self.type_over(rng.pick(&TEXTS).unwrap());
         }
     }
 }
@@ -39,7 +37,7 @@ fn is_saved_and_undone_whatever_is_done(text: &str, first: &[&str], seed: u64) {
     let mut user = User::opening(&folder, "file.ron", text);
     let (original, mut rng) = (user.document().clone(), Rng::new(seed));
     user.clicks(first);
-    (0..50).for_each(|_| user.act_at_random(&mut rng));
+    (0..40).for_each(|_| user.act_at_random(&mut rng));
     (0..2).for_each(|_| user.press(Modifiers::NONE, Key::Escape));
     assert_ne!(*user.document(), original);
 

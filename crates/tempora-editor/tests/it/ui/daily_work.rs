@@ -24,11 +24,11 @@ fn a_renamed_image_is_relinked_from_the_error() {
 fn an_included_emitter_is_edited_in_its_own_file() {
     let folder = Folder::new();
     folder.write("fx/sparks.ron", &SPARKS.replace("red.png", "../red.png"));
-    let text = r#"(version: 1, include: ["fx/sparks.ron"], entities: [(name: "torch", emitters: ["sparks"])])"#;
-    let mut user = User::opening(&folder, "level.ron", text);
-    user.clicks(&["torch", "Edit it in sparks.ron", "Try a burst"]);
+    let mut user = User::opening(&folder, "level.ron", "(version: 1)");
+    user.drag(user.center("sparks.ron"), user.center("Editing view"));
+    user.clicks(&["Edit it in sparks.ron", "Try a burst"]);
     user.fill("Births", "40");
-    user.clicks(&["Save", "Show level.ron"]);
+    user.clicks(&["Save", "level.ron"]);
     assert_eq!(user.file().scope().find(|it| &it.emitters, "sparks").unwrap().1.rate, 40.0);
 }
 
@@ -166,5 +166,41 @@ fn the_lists_say_why_a_file_is_left_out() {
         user.sees("hero.psd") && user.sees("Not a PNG") && user.sees("A folder of build output")
     );
     user.clicks(&["Add", "A clip or a picture…"]);
-    assert!(user.sees("level.ron is left out: a scene would bring its entities along."));
+    assert!(user.sees("level.ron is left out: a scene would bring its entities along"));
+}
+
+#[test]
+fn a_label_is_written_given_a_font_and_typed_out_by_a_timeline() {
+    let folder = Folder::new();
+    let font = "info size=16\ncommon lineHeight=16 base=16 scaleW=48 scaleH=16 pages=1\npage id=0 file=\"strip.png\"\n\
+        char id=65 x=0 y=0 width=16 height=16 xoffset=0 yoffset=0 xadvance=16 page=0\n";
+    folder.write("blocks.fnt", font);
+    let mut user = User::opening(&folder, "level.ron", "(version: 1)");
+    user.clicks(&[
+        "Add",
+        "A label",
+        "Font",
+        "From a file…",
+        "blocks (font)",
+        "Align",
+        "Centre",
+        "Text",
+    ]);
+    user.press(Modifiers::COMMAND, Key::A);
+    user.0.event(egui::Event::Text("AAA".into()));
+    user.settle();
+    user.clicks(&["Pause", "Restart", "New timeline", "Add a step"]);
+    user.choose("Tween", "shown");
+
+    let label = user.document().entities[0].label.as_ref().unwrap();
+    assert_eq!(
+        (label.text.as_str(), label.font.as_deref(), label.align),
+        ("AAA", Some("blocks"), tempora::Align::Center)
+    );
+    let glyphs = |time| {
+        user.played(time).extract(&[tempora::Camera::top_left(640, 360)]).lists[0].instances().len()
+    };
+    assert_eq!([0, 500].map(glyphs), [0, 3]);
+    let corners = user.played(0).outlines(0).next().unwrap();
+    assert_eq!(corners[2] - corners[0], glam::vec2(48.0, 16.0));
 }

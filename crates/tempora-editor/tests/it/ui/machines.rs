@@ -1,6 +1,6 @@
 use egui::accesskit::Toggled;
 use egui::{Key, Modifiers, vec2};
-use egui_kittest::kittest::NodeT;
+use egui_kittest::kittest::{NodeT, Queryable};
 use tempora::assets::document::{MachineDoc, Step};
 use tempora::ms;
 
@@ -97,7 +97,10 @@ fn a_renamed_state_or_parameter_is_renamed_wherever_it_is_used() {
 fn a_state_chooses_among_clips_and_transitions_are_reordered_and_removed() {
     let folder = Folder::new();
     let mut user = User::opening(&folder, "show.ron", SHOW);
-    user.clicks(&["State rest", "Chosen by", "speed", "Add a choice", "Clip", "hit"]);
+    user.clicks(&["State rest", "Chosen by"]);
+    user.0.get_by_role_and_label(egui::Role::Button, "speed").click();
+    user.settle();
+    user.clicks(&["Add a choice", "Clip", "hit"]);
     user.connect("rest", "hit");
     user.click("Try it earlier");
     let rest = user.machine_doc("mood").states.get("rest").unwrap();

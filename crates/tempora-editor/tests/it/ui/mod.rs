@@ -28,6 +28,15 @@ fn command(key: Key) -> Event {
     Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers }
 }
 
+fn button(pos: Pos2, pressed: bool) -> Event {
+    Event::PointerButton {
+        pos,
+        button: PointerButton::Primary,
+        pressed,
+        modifiers: Modifiers::NONE,
+    }
+}
+
 struct User(Harness<'static, Editor>);
 
 impl User {
@@ -39,7 +48,7 @@ impl User {
             editor.update(ui.ctx());
             editor.show(ui);
         };
-        let builder = Harness::builder().with_size([1360.0, 2000.0]).with_step_dt(0.1);
+        let builder = Harness::builder().with_size([1360.0, 2000.0]).with_step_dt(0.125);
         let mut user = Self(builder.build_ui_state(frame, Editor::new(library)));
         user.settle();
         user
@@ -68,7 +77,7 @@ impl User {
 
     /// Lets the editor look at the disk, and read what it finds.
     fn wait(&mut self) {
-        self.0.run_steps(12);
+        self.0.run_steps(8);
     }
 
     /// The last control with this name, which is the foremost.
@@ -87,9 +96,15 @@ impl User {
         self.0.query_all(by().label_contains(text).include_labels()).next().is_some()
     }
 
+    /// Has all of a click come in the next frame, since frames are what these tests cost.
+    fn queue_click(&mut self, place: Pos2) {
+        let events = [Event::PointerMoved(place), button(place, true), button(place, false)];
+        self.0.input_mut().events.extend(events);
+    }
+
     #[track_caller]
     fn click(&mut self, name: &str) {
-        self.find(name).click();
+        self.queue_click(self.center(name));
         self.settle();
     }
 
@@ -113,9 +128,18 @@ impl User {
     #[track_caller]
     fn fill(&mut self, name: &str, text: &str) {
         self.click(name);
-        self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
-        text.chars().for_each(|character| self.0.event(Event::Text(character.into())));
-        self.press(Modifiers::NONE, Key::Enter);
+        self.type_over(text);
+    }
+
+    /// The first letter comes in a frame by itself, so that a field sees a part of the text.
+    fn type_over(&mut self, text: &str) {
+        let (first, rest) = text.split_at(text.ceil_char_boundary(1));
+        self.0.input_mut().events.extend([command(Key::A), Event::Text(first.into())]);
+        self.0.step();
+        self.0.input_mut().events.push(Event::Text(rest.into()));
+        self.0.step();
+        self.0.key_press(Key::Enter);
+        self.settle();
     }
 
     /// A point in a control, as a share of its width.
@@ -150,21 +174,11 @@ impl User {
 
     #[track_caller]
     fn double_click(&mut self, name: &str) {
-        let pos = self.center(name);
-        self.0.hover_at(pos);
+        let place = self.center(name);
         self.wait();
-        for pressed in [true, false, true, false] {
-            let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
-            self.0.input_mut().events.push(Event::PointerButton {
-                pos,
-                button,
-                pressed,
-                modifiers,
-            });
-            if !pressed {
-                self.0.step();
-            }
-        }
+        self.queue_click(place);
+        self.0.step();
+        self.queue_click(place);
         self.settle();
     }
 
@@ -196,13 +210,11 @@ impl User {
     }
 
     fn drag(&mut self, from: Pos2, to: Pos2) {
-        let button = |pos, pressed| Event::PointerButton {
-            pos,
-            button: PointerButton::Primary,
-            pressed,
-            modifiers: Modifiers::NONE,
-        };
-        let moves = [0.3, 0.6, 1.0, 1.0].map(|share| Event::PointerMoved(from.lerp(to, share)));
+        if from == to {
+            self.queue_click(from);
+            return self.settle();
+        }
+        let moves = [0.4, 1.0].map(|share| Event::PointerMoved(from.lerp(to, share)));
         let events = [Event::PointerMoved(from), button(from, true)].into_iter().chain(moves);
         events.chain([button(to, false)]).for_each(|event| self.0.event(event));
         self.settle();

@@ -46,7 +46,13 @@ fn an_image_is_cut_by_rows_and_columns_and_the_grid_is_remembered() {
     let mut later = User::of(&folder);
     later.click("Make a clip");
     later.fill("File name", "step");
-    later.clicks(&["Add frames…", "Look in walk.png", "cell 11 (picture)", "Add 1 frame"]);
+    later.clicks(&[
+        "Add frames…",
+        "Look in red.png",
+        "Look in walk.png",
+        "cell 11 (picture)",
+        "Add 1 frame",
+    ]);
     assert_eq!(later.document().sheets.0[0].1.grid.as_ref().unwrap().cell, uvec2(10, 12));
 }
 
@@ -113,4 +119,17 @@ fn a_frame_is_retimed_by_dragging_the_end_of_its_bar() {
         user.document().clips.0[0].1.frames.iter().map(|it| it.duration).collect();
     assert_eq!(durations, [Some(ms(250)), None, None]);
     user.undoes_in_one_step_to(&before);
+}
+
+#[test]
+fn a_sheets_clip_is_renamed_wherever_it_plays() {
+    let folder = Folder::new();
+    let text = r##"(version: 1, sheets: {"strip": (file: "strip.png", grid: (cell: (16, 16)), clips: {"go": (frames: ["#1"])})},
+        entities: [(animator: "go"), (animator: "strip/go")])"##;
+    let mut user = User::opening(&folder, "level.ron", text);
+    user.click("Open the sheet strip");
+    user.fill("Clip name", "run");
+    let clips: Vec<_> =
+        user.document().entities.iter().map(|it| it.animator.clone().unwrap().clip).collect();
+    assert_eq!((clips, user.fault()), (vec![Some("strip/run".into()); 2], None));
 }

@@ -155,3 +155,40 @@ fn a_timeline_is_renamed_and_removed_with_what_plays_it() {
     user.click("Remove the timeline");
     assert!(user.document().play.is_empty() && user.document().timelines.0.len() == 1);
 }
+
+#[test]
+fn looking_at_steps_and_states_that_cannot_play_changes_none_of_them() {
+    let folder = Folder::new();
+    let text = r##"(version: 1,
+        emitters: {"e": (size_curve: [(NaN, inf), (-4, 1)], color_gradient: [(9, (NaN, 0, 0)), (NaN, "#fff")])},
+        machines: {"m": (params: {"p": Direction}, initial: "gone", graph: (states: {"a": (NaN, 1e30)}), states: {
+            "a": (clips: [(true, "x")], transitions: [(to: "a", when: ["p > NaN", "", "not "], on_finish: true, at: "1s")])})},
+        timelines: {"t": (plays: 0, steps: [
+            Tween(at: "nowhere-=9s", field: "own", to: "text", by: true, speed: 0, plays: "forever", ease: "own"),
+            Tween(target: "odd", field: "position", path: Bezier([(NaN, 0), (1, 1)]), duration: (pick: [])),
+            Tween(field: "x", spring: (stiffness: -1), keyframes: [(to: (1, 2, 3), duration: "99999s")], speed: 1e-30),
+            Timeline("t"), Sequence(plays: 4000000000, steps: [Timeline("t"), Timeline("t")]),
+        ])},
+        entities: [(name: "odd", animator: (machine: "m"), emitters: ["e"])])"##;
+    let mut user = User::opening(&folder, "odd.ron", text);
+    user.clicks(&["odd", "Timeline t"]);
+    for step in 1..=5 {
+        user.find(&format!("Step {step}")).click_accesskit();
+        user.settle();
+    }
+    user.clicks(&["Machine m", "State a", "To a: p > NaN, , not , on finish, at 1s"]);
+    assert_eq!(user.file().next_undo(), None);
+}
+
+#[test]
+fn a_key_that_a_nested_timeline_would_hide_is_refused() {
+    let folder = Folder::new();
+    let mut user = User::sliding(&folder);
+    user.clicks(&["box", "Add a step"]);
+    user.choose("Another timeline", "hop");
+    user.click("Key");
+    user.scrub_to(0.1);
+    let before = user.document().clone();
+    user.press(Modifiers::NONE, Key::ArrowUp);
+    assert!(user.sees("a group changes y at this moment") && *user.document() == before);
+}

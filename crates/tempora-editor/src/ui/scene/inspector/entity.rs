@@ -2,14 +2,15 @@
 
 use egui::Ui;
 use tempora::assets::document::{
-    AnimatorDoc, CameraDoc, EntityDoc, InheritDoc, PlaybackDoc, SpriteDoc, Step, Value,
+    AnimatorDoc, CameraDoc, EntityDoc, InheritDoc, PlaybackDoc, Step, Value,
 };
 use tempora::{Looping, Name, ParamKind};
 
-use super::{effects, part, sections, sprite, tween};
+use super::{effects, label, part, sections, sprite, tween};
 use crate::model::tweens::{self, Motion};
 use crate::model::{
-    Edit, NameScope, OpenFile, default_with, roots, set_clip, set_machine, steps, subtree,
+    Edit, NameScope, OpenFile, default_with, is_drawn, new_label, roots, set_clip, set_machine,
+    steps, subtree,
 };
 use crate::ui::context::{PanelContext, Request};
 use crate::ui::purpose::Purpose;
@@ -67,7 +68,7 @@ impl SceneEditor {
                 );
             }
         });
-        animator_and_sprite(ui, cx, scope, index, &mut entity);
+        sprite_parts(ui, cx, file, index, &mut entity);
         part(ui, "Camera", &mut entity.camera, camera);
         part(ui, "Parallax layer", &mut entity.layer, |ui, layer| {
             effects::layer(ui, cx, index, layer);
@@ -108,11 +109,7 @@ impl SceneEditor {
         widgets::heading(ui, &format!("{} entities", self.selected.len()), "");
         self.parent_menu(ui, cx, file);
         let entities = &file.document().entities;
-        let drawn = self
-            .selected
-            .iter()
-            .copied()
-            .filter(|&it| entities[it].sprite.is_some() || entities[it].animator.is_some());
+        let drawn = self.selected.iter().copied().filter(|&it| is_drawn(&entities[it]));
         let drawn: Vec<_> = drawn.collect();
         let Some(old) = drawn.last().map(|&last| entities[last].sprite.clone().unwrap_or_default())
         else {
@@ -190,8 +187,8 @@ fn additions(
     entity: &mut EntityDoc,
 ) {
     let mut item = |is_offered: bool, text: &str| is_offered && ui.button(text).clicked();
-    let is_bare = entity.sprite.is_none() && entity.animator.is_none();
-    if item(entity.animator.is_none(), "Animator") {
+    let is_bare = !is_drawn(entity);
+    if item(entity.animator.is_none() && entity.label.is_none(), "Animator") {
         match scope.clips().into_iter().next() {
             Some(clip) => {
                 entity.animator =
@@ -203,8 +200,8 @@ fn additions(
     if item(entity.camera.is_none(), "Camera") {
         entity.camera = Some(CameraDoc::default());
     }
-    if item(is_bare, "Text") {
-        entity.sprite = Some(default_with(|it: &mut SpriteDoc| it.text = Some("Text".into())));
+    if item(is_bare, "Label") {
+        entity.label = Some(new_label());
     }
     if item(true, "Tween") {
         entity.tweens.push(tweens::new(&tweens::FIELDS[0], Motion::To, entity));
@@ -244,25 +241,30 @@ fn transform(ui: &mut Ui, entity: &mut EntityDoc) {
     }
 }
 
-/// The animator and the sprite, which an animator brings if the entity has none.
-fn animator_and_sprite(
+/// The animator or the label, and the sprite, which either brings if the entity has none.
+fn sprite_parts(
     ui: &mut Ui,
     cx: &mut PanelContext<'_>,
-    scope: &NameScope,
+    file: &OpenFile,
     index: usize,
     entity: &mut EntityDoc,
 ) {
-    let was_animated = entity.animator.is_some();
+    let brings_one = |entity: &EntityDoc| entity.animator.is_some() || entity.label.is_some();
+    let (scope, was_brought) = (file.scope(), brings_one(entity));
     part(ui, "Animator", &mut entity.animator, |ui, it| animator(ui, cx, scope, index, it));
-    if !was_animated {
+    part(ui, "Label", &mut entity.label, |ui, it| label::show(ui, cx, file, index, it));
+    if !was_brought {
         return part(ui, "Sprite", &mut entity.sprite, |ui, it| {
-            sprite::show(ui, cx, scope, Some(index), it);
+            sprite::picture(ui, cx, index, it);
+            sprite::looks(ui, scope.slices(), it);
         });
     }
     let before = entity.sprite.clone().unwrap_or_default();
     let mut after = before.clone();
-    form::section(ui, "Sprite", |ui| sprite::show(ui, cx, scope, None, &mut after));
-    if entity.animator.is_none() && after.frame.is_none() && after.text.is_none() {
+    // A label has no frame to take a nine-slice from.
+    let slices = scope.slices().into_iter().filter(|_| entity.label.is_none()).collect();
+    form::section(ui, "Sprite", |ui| sprite::looks(ui, slices, &mut after));
+    if !brings_one(entity) && after.frame.is_none() && after.text.is_none() {
         entity.sprite = None;
     } else if differs(&after, &before) {
         entity.sprite = Some(after);

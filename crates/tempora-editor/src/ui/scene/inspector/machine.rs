@@ -148,8 +148,9 @@ fn state_clips(
     if state.by.is_none() {
         let mut clip = first.clone();
         form::one_of(ui, "Clip", &mut clip, clips);
-        state.clip =
-            state.clip.take().filter(|_| clip == first).or((clip != *name).then_some(clip));
+        if clip != first {
+            state.clip = (clip != *name).then_some(clip);
+        }
         return;
     }
     sections(
@@ -260,7 +261,9 @@ fn condition(ui: &mut Ui, name: &str, condition: &mut Condition, machine: &Machi
         ui.weak("in the game");
         return;
     }
-    form::cell(ui, 100.0, |ui| ui.add(egui::Label::new(condition.subject.as_str()).truncate()));
+    form::cell(ui, form::LABEL_WIDTH, |ui| {
+        ui.add(egui::Label::new(condition.subject.as_str()).truncate())
+    });
     let tests: Vec<(Test, &str)> = match condition.test {
         Test::Compare(_, value) => {
             Condition::SIGNS.map(|sign| (Test::Compare(sign, value), sign)).into()

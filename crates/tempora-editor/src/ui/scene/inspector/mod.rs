@@ -2,6 +2,7 @@
 
 mod effects;
 mod entity;
+mod label;
 mod machine;
 mod settings;
 mod sprite;

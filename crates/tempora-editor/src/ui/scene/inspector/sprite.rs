@@ -1,30 +1,33 @@
 //! The rows of a sprite, and of its flash, outline and dissolve.
 
+use std::collections::BTreeSet;
+
 use egui::Ui;
 use glam::Vec2;
 use tempora::assets::document::{FlashDoc, OutlineDoc, SpriteDoc, Vary};
 use tempora::{Name, Outline};
 
-use crate::model::{NameScope, default_with};
+use crate::model::default_with;
 use crate::ui::context::{PanelContext, Request};
 use crate::ui::purpose::Purpose;
 use crate::ui::widgets::form::{self, DEPTH, PIXELS, PLAIN, SHARE};
 
-/// `still` is the entity, unless an animator chooses its pictures.
-pub(super) fn show(
+/// What a sprite shows, if nothing else chooses that.
+pub(super) fn picture(
     ui: &mut Ui,
     cx: &mut PanelContext<'_>,
-    scope: &NameScope,
-    still: Option<usize>,
+    entity: usize,
     sprite: &mut SpriteDoc,
 ) {
     if let Some(text) = &mut sprite.text {
         *text = form::text(ui, "Text", text).unwrap_or_else(|| text.clone());
-    } else if let Some(index) = still
-        && form::source_button(ui, "Picture", &choices(sprite.frame.as_ref()))
-    {
-        cx.ask(Request::Pick(Purpose::Sprite(index)));
+    } else if form::source_button(ui, "Picture", &choices(sprite.frame.as_ref())) {
+        cx.ask(Request::Pick(Purpose::Sprite(entity)));
     }
+}
+
+/// `slices` are those that it could be drawn as a panel of.
+pub(super) fn looks(ui: &mut Ui, slices: BTreeSet<&Name>, sprite: &mut SpriteDoc) {
     form::varying(ui, "Tint", &mut sprite.tint, PLAIN);
     form::varying(ui, "Depth", &mut sprite.depth, DEPTH);
     form::optional(ui, "Pivot", &mut sprite.pivot, Vec2::splat(0.5), PLAIN);
@@ -34,7 +37,6 @@ pub(super) fn show(
     form::varying(ui, "Flip y", &mut sprite.flip_y, PLAIN);
     form::value(ui, "Visible", &mut sprite.visible, PLAIN);
     // A sprite cannot have both a nine-slice and an outline.
-    let slices = scope.slices();
     if sprite.nine_slice.is_some() || sprite.outline.is_none() && !slices.is_empty() {
         form::one_or_none(ui, "Nine-slice", &mut sprite.nine_slice, "None", slices);
     }

@@ -20,6 +20,8 @@ use crate::ui::widgets::{self, Font, PanZoom, ViewMapping, theme};
 const NODE: Vec2 = vec2(92.0, 30.0);
 const LABEL_HEIGHT: f32 = 17.0;
 const LONGEST_LABEL: f32 = 170.0;
+/// A graph is fitted no smaller than by this factor, past which its nodes would cover its arrows.
+const MOST_SHRINKING: f32 = 1.6;
 /// What a node's place is rounded to, so that nodes line up.
 const GRID: f32 = 10.0;
 
@@ -51,10 +53,11 @@ impl GraphView {
         let nodes = *self
             .fitted
             .get_or_insert_with(|| points.reduce(tempora::Rect::union).unwrap_or_default());
-        // It shrinks until the nodes fit with their margins, and never grows.
+        // It shrinks towards fitting the nodes with their margins, and never grows.
         let room = glam::vec2(ui.available_width(), ui.available_height()).max(glam::Vec2::ONE);
         let inside = (room - glam::vec2(NODE.x + 60.0, NODE.y + 44.0)).max(room / 4.0);
-        let size = room * PanZoom::FILL * (nodes.size() / inside).max_element().max(1.0);
+        let size =
+            room * PanZoom::FILL * (nodes.size() / inside).max_element().clamp(1.0, MOST_SHRINKING);
         let shown = self.pan_zoom.show(ui, "Graph", tempora::Rect::around(nodes.center(), size));
         self.pan_zoom.pan(&shown.0);
         shown

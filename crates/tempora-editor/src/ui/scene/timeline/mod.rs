@@ -1,5 +1,6 @@
 //! The timeline in the lower panel: its tools and its playhead, over its `tracks`.
 
+mod bars;
 mod tracks;
 
 use std::collections::BTreeSet;

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use egui::{
-    Align2, Color32, CursorIcon, Painter, Pos2, Rangef, Rect, Response, ScrollArea, Shape, Stroke,
-    StrokeKind, Ui, Vec2, pos2, vec2,
+    Align2, Color32, CursorIcon, Painter, Pos2, Rangef, Rect, Response, ScrollArea, Stroke, Ui,
+    pos2, vec2,
 };
 use tempora::assets::document::Step;
-use tempora::{Name, Plays, Time, ms};
+use tempora::{Name, Time, ms};
 
 use super::OpenGroup;
+use super::bars::{Bar, LABEL, diamond, paint_label, paint_step};
 use crate::model::{Definition, Edit, OpenFile, Span, StepEdit, steps};
 use crate::ui::context::PanelContext;
 use crate::ui::scene::{Focus, SceneEditor};
@@ -17,9 +18,7 @@ use crate::ui::widgets::{self, Font, Ruler, theme};
 
 const NAMES_WIDTH: f32 = 92.0;
 const LINE_HEIGHT: f32 = 21.0;
-const LABEL: Font = Font::NOTE.colored(theme::TEXT);
 const LONGEST_LABEL: f32 = 130.0;
-const GROUP: Color32 = Color32::from_rgb(0x7a, 0x52, 0xb8);
 /// How near a drag must come to something to snap to it, and the least width of the grid, in points.
 const SNAP_REACH: f32 = 7.0;
 /// No more steps are shown, and no more keyframes of one.
@@ -39,17 +38,6 @@ struct Tracks<'a> {
     playhead: Option<Time>,
     /// The part of the screen's width that the ruler is seen in.
     window: Rangef,
-}
-
-/// A step in its place in a row.
-struct Bar {
-    index: usize,
-    label: String,
-    /// From its start to its end.
-    time: Rangef,
-    /// That, with its label if that comes after it.
-    whole: Rangef,
-    line: usize,
 }
 
 /// What a drag began with.
@@ -294,7 +282,7 @@ impl SceneEditor {
         }
         // The ends of keyframes are gripped just beyond the first and the last.
         let reach = if keys.is_empty() { -3.0 } else { 5.0 };
-        let stretches = span.start < span.end && !matches!(step, Step::Timeline(_));
+        let stretches = span.start < span.end && steps::can_stretch(step);
         for (side, x, outwards) in [("Start", bar.time.min, -1.0), ("End", bar.time.max, 1.0)]
             .into_iter()
             .filter(|_| stretches)
@@ -385,63 +373,4 @@ impl SceneEditor {
         self.timeline.path.push(index);
         self.focus = Focus::Subject;
     }
-}
-
-fn paint_step(
-    painter: &Painter,
-    step: &Step,
-    span: Span,
-    bar: &Bar,
-    height: Rangef,
-    is_selected: bool,
-) {
-    let (color, plays) = match step {
-        Step::Tween(tween) => (theme::SELECTED, tween.plays.0),
-        Step::Sequence(group) | Step::Together(group) => (GROUP, group.plays.0),
-        Step::Timeline(_) => (GROUP, Plays::ONCE),
-        Step::Label(_) => (theme::FAINT, Plays::ONCE),
-        Step::Wait(_) => (theme::RAISED, Plays::ONCE),
-        _ => (theme::MARKER, Plays::ONCE),
-    };
-    let rim = if is_selected { Stroke::new(1.5, theme::LIVE) } else { Stroke::NONE };
-    if span.start == span.end {
-        let fill = if is_selected { theme::LIVE } else { color };
-        return diamond(painter, pos2(bar.time.min, height.center()), fill, rim);
-    }
-    let area = Rect::from_x_y_ranges(bar.time.min..=bar.time.max - 1.0, height);
-    painter.rect(area, 3.0, color, rim, StrokeKind::Inside);
-    let plays = plays.count().filter(|&plays| area.width() / plays as f32 >= 8.0).unwrap_or(1);
-    for play in 1..plays.min(MOST_KEYS as u32) {
-        let x = egui::lerp(area.x_range(), play as f32 / plays as f32);
-        painter.vline(x, height.max - 4.0..=height.max, Stroke::new(1.0, theme::WELL));
-    }
-}
-
-/// Writes a step's label after it, or else in the widest gap between its keyframes.
-fn paint_label(painter: &Painter, bar: &Bar, height: Rangef, diamonds: &[Pos2]) {
-    let stops: Vec<_> = [bar.time.min]
-        .into_iter()
-        .chain(diamonds.iter().map(|it| it.x))
-        .chain([bar.time.max])
-        .collect();
-    let widest = stops
-        .windows(2)
-        .map(|pair| Rangef::new(pair[0], pair[1]))
-        .min_by(|a, b| b.span().total_cmp(&a.span()));
-    let room = widest
-        .filter(|_| bar.whole == bar.time)
-        .unwrap_or(Rangef::new(bar.time.max, bar.whole.max));
-    if room.span() > 20.0 {
-        LABEL.write(
-            painter,
-            Rect::from_x_y_ranges(room.min + 7.0..=room.max - 3.0, height),
-            Align2::LEFT_CENTER,
-            &bar.label,
-        );
-    }
-}
-
-fn diamond(painter: &Painter, center: Pos2, fill: Color32, rim: Stroke) {
-    let corners = [Vec2::LEFT, Vec2::UP, Vec2::RIGHT, Vec2::DOWN].map(|way| center + way * 5.0);
-    painter.add(Shape::convex_polygon(corners.into(), fill, rim));
 }
