@@ -76,24 +76,3 @@ fn whatever_is_done_to_a_machine_can_be_saved_and_undone() {
 fn whatever_is_done_to_a_sheet_can_be_saved_and_undone() {
     is_saved_and_undone_whatever_is_done(CELLS, &["Hit box"], 4);
 }
-
-#[test]
-fn soak() {
-    let from: u64 = std::env::var("SOAK").map_or(0, |it| it.parse().unwrap());
-    for seed in (from..from + 6).filter(|_| from > 0) {
-        for (text, first) in [
-            (SHOW, &["Timeline slide", "Key", "Step 1"][..]),
-            (SHOW, &["rest to run: speed > 1"]),
-            (CELLS, &["Hit box"]),
-            (SHOW, &["box", "Add a part", "Tween"]),
-        ] {
-            println!(
-                "{seed} {first:?} {:?}",
-                std::panic::catch_unwind(|| is_saved_and_undone_whatever_is_done(
-                    text, first, seed
-                ))
-                .is_ok()
-            );
-        }
-    }
-}

@@ -124,3 +124,17 @@ fn a_click_goes_through_clear_pixels_to_what_is_seen() {
     user.click("Remove");
     assert_eq!(user.document().entities[0].name.as_deref(), Some("over"));
 }
+
+#[test]
+fn a_run_of_the_list_is_selected_and_removed_in_one_step() {
+    let folder = Folder::new();
+    let text = r#"(version: 1, entities: [(name: "leaf", parent: "twig"), (name: "moss"), (name: "twig"), (name: "rock"), (name: "fern")])"#;
+    let mut user = User::opening(&folder, "level.ron", text);
+    let before = user.document().clone();
+    user.click("twig");
+    user.click_with(Modifiers::SHIFT, "rock");
+    user.click("Remove");
+    let names: Vec<_> = user.document().entities.iter().flat_map(|it| it.name.as_deref()).collect();
+    assert_eq!(names, ["moss", "fern"]);
+    user.undoes_in_one_step_to(&before);
+}

@@ -192,3 +192,18 @@ fn a_key_that_a_nested_timeline_would_hide_is_refused() {
     user.press(Modifiers::NONE, Key::ArrowUp);
     assert!(user.sees("a group changes y at this moment") && *user.document() == before);
 }
+
+#[test]
+fn the_ruler_zooms_about_the_pointer() {
+    let folder = Folder::new();
+    let mut user = User::sliding(&folder);
+    let before = user.find("Step 1").rect();
+    user.0.hover_at(before.right_center());
+    user.0.event(Event::Zoom(1.5));
+    user.settle();
+    let after = user.center("End of step 1").x;
+    assert!(
+        (after - before.right()).abs() < 2.0
+            && user.find("Step 2").rect().left() < before.center().x - 50.0
+    );
+}

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use tempora::assets::document::{
-    AnimatorDoc, CameraDoc, EntityDoc, InheritDoc, PlaybackDoc, Step, Value,
+    AnimatorDoc, CameraDoc, EntityDoc, InheritDoc, PlaybackDoc, Step, TweenDoc, Value,
 };
 use tempora::{Looping, Name, ParamKind};
 
@@ -161,13 +161,15 @@ impl SceneEditor {
 }
 
 fn is_moved_by_tweens(file: &OpenFile, entity: &EntityDoc) -> bool {
-    let mut is_aimed_at = false;
+    let moves = |tween: &TweenDoc| matches!(tween.field.as_str(), "position" | "x" | "y");
+    let mut is_moved = entity.tweens.iter().any(moves);
     for (_, timeline) in file.document().timelines.iter().filter(|_| entity.name.is_some()) {
         steps::each(timeline, None, &mut |step, target| {
-            is_aimed_at |= target == entity.name.as_ref() && matches!(step, Step::Tween(_));
+            is_moved |=
+                target == entity.name.as_ref() && matches!(step, Step::Tween(it) if moves(it));
         });
     }
-    is_aimed_at || !entity.tweens.is_empty()
+    is_moved
 }
 
 /// The item of a menu that puts a value in a list, or takes it out.
