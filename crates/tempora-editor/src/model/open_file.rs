@@ -83,10 +83,16 @@ impl OpenFile {
 
     /// A sheet that takes its frames from an image or an atlas, to look at or to add to. It is
     /// named after that file, and there is nothing to save until it is edited.
-    pub fn new_sheet(source: &Path, grid: Option<GridDoc>) -> Self {
+    pub fn new_sheet(
+        source: &Path,
+        grid: Option<GridDoc>,
+        is_taken: impl Fn(&Path) -> bool,
+    ) -> Self {
         let stem = paths::name_stem(source);
         let path = |name: &str| source.with_file_name(format!("{name}.ron"));
-        let path = path(&paths::unused(&format!("{stem}_sheet"), |name| path(name).exists()));
+        let path = path(&paths::unused(&format!("{stem}_sheet"), |name| {
+            path(name).exists() || is_taken(&path(name))
+        }));
         let file = Some(paths::link(&path, source));
         let sheet = default_with(|it: &mut SheetDoc| (it.file, it.grid) = (file, grid));
         let mut file = Self::never_saved(
@@ -97,7 +103,12 @@ impl OpenFile {
         file
     }
 
-    /// The image or atlas that it shows, for as long as it is an untouched [`new_sheet`](Self::new_sheet).
+    /// Whether it began as the [`new_sheet`](Self::new_sheet) of this image or atlas.
+    pub fn is_made_from(&self, art: &Path) -> bool {
+        self.source.as_ref().is_some_and(|(source, _)| source == art)
+    }
+
+    /// That image or atlas, for as long as it has been neither edited nor saved.
     pub fn source(&self) -> Option<&Path> {
         let (source, first) = self.source.as_ref().filter(|_| self.is_new())?;
         (first == self.history.present()).then_some(source)

@@ -17,19 +17,21 @@ impl Editor {
     /// Shows a clip, a scene or a sheet, or else what is wrong with the file.
     pub fn open(&mut self, path: &Path) {
         self.broken = None;
-        let is_it = |tab: &Tab| tab.file().path() == path || tab.file().source() == Some(path);
+        let is_it = |tab: &Tab| tab.file().path() == path || tab.file().is_made_from(path);
         if let Some(index) = self.tabs.iter().position(is_it) {
             return self.select_tab(index);
         }
         let is_art = |asset: &&Asset| !asset.kind().is_editable() && !has_extension(path, &["ron"]);
         let outcome = match self.library.get(path).filter(is_art).map(Asset::error) {
             Some(Some(error)) => Err(error.clone().into()),
-            Some(None) => Ok(OpenFile::new_sheet(path, self.library.grid_of(path).cloned())),
+            Some(None) => {
+                Ok(OpenFile::new_sheet(path, self.library.grid_of(path).cloned(), |it| {
+                    self.is_open(it)
+                }))
+            }
             None => OpenFile::open(path),
         };
         match outcome {
-            // The sheet that was begun from this art is open, and not yet saved.
-            Ok(file) if file.path() != path && self.is_open(file.path()) => self.open(file.path()),
             Ok(file) => self.add_tab(file),
             Err(error) if path.symlink_metadata().is_ok() => {
                 self.broken = Some((path.into(), error));

@@ -133,3 +133,16 @@ fn a_sheets_clip_is_renamed_wherever_it_plays() {
         user.document().entities.iter().map(|it| it.animator.clone().unwrap().clip).collect();
     assert_eq!((clips, user.fault()), (vec![Some("strip/run".into()); 2], None));
 }
+
+#[test]
+fn an_atlas_and_an_image_of_one_name_open_as_two_sheets() {
+    let folder = Folder::new();
+    let atlas = r#"<TextureAtlas imagePath="strip.png"><SubTexture name="a" x="0" y="0" width="9" height="9"/></TextureAtlas>"#;
+    let mut user = User::opening(&folder, "strip.xml", atlas);
+    user.click("Hit box");
+    user.right_click("strip.png");
+    user.click("Open as a sheet");
+    assert_eq!(user.file().path(), folder.path("strip_sheet_2.ron"));
+    user.click("strip.xml");
+    assert_eq!(user.document().sheets.0[0].1.slices.len(), 1);
+}

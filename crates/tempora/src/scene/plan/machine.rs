@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use glam::Vec2;
 use tempora_assets::LoadedScene;
-use tempora_assets::document::{MachineDoc, StateDoc, TransitionDoc, Value};
+use tempora_assets::document::{GraphDoc, MachineDoc, StateDoc, TransitionDoc, Value};
 use tempora_core::{Name, UnknownName};
 use tempora_state::{
     ClipChoice, ClipSet, Compare, Condition, MachineDef, MachineError, MachineId, ParamDef,
@@ -13,6 +13,7 @@ use tempora_state::{
 
 use super::assets::SceneAssets;
 use super::names::{NameTable, named_section};
+use super::values::finite;
 use crate::scene::error::{ErrorContext, Result, SceneError, all, each, require};
 use crate::scene::faults::{Faults, Planned};
 use crate::scene::host::StagedAssets;
@@ -56,6 +57,7 @@ fn machine(name: String, doc: &MachineDoc, assets: &SceneAssets) -> Result<Machi
     };
     all! {
         initial = doc.initial.as_ref().map(known_state).transpose().in_field("initial");
+        _graph = graph(&doc.graph).in_field("graph");
         any_state = each("any_state", &doc.any_state, way_out);
         states = each("states", doc.states.iter(), |(name, state)| {
             all! {
@@ -70,6 +72,12 @@ fn machine(name: String, doc: &MachineDoc, assets: &SceneAssets) -> Result<Machi
     Ok(states
         .into_iter()
         .fold(def, |def, (name, clip, transitions)| def.state(name, clip, transitions)))
+}
+
+/// Playing ignores the places of the nodes, but an editor must be able to draw them.
+fn graph(doc: &GraphDoc) -> Result<()> {
+    each("states", doc.states.iter(), |(_, place)| finite(place))?;
+    doc.any_state.as_ref().map(finite).transpose().map(drop).in_field("any_state")
 }
 
 /// Gives an error the path to the state or transition that it is about.
