@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::UVec2;
-use tempora::assets::document::ClipDoc;
-use tempora::assets::{Disk, Format, ImportedSheet, LoadError, LoadedScene, Loader};
+use tempora::assets::document::{ClipDoc, Document, GridDoc};
+use tempora::assets::{Disk, FileSource, Format, ImportedSheet, LoadError, LoadedScene, Loader};
 use tempora::schedule::Serial;
 use tempora::{CpuRenderer, Image, ms};
 
@@ -26,6 +26,10 @@ pub struct Asset {
     contents: Option<Result<Contents, LoadError>>,
     /// Remembers the files that `contents` came from.
     loader: Loader,
+    /// Those files, by their canonical paths.
+    files_read: Vec<PathBuf>,
+    /// The images that it cuts into cells, and how.
+    pub(super) grids: Vec<(PathBuf, GridDoc)>,
     is_stale: bool,
 }
 
@@ -36,6 +40,8 @@ pub enum AssetKind {
     Image,
     /// An atlas or an Aseprite file.
     Sheet,
+    /// A BMFont, TrueType or OpenType font.
+    Font,
     /// An `.esanim`, or RON with clips and no entities.
     Clip,
     /// Any other RON.
@@ -49,7 +55,7 @@ pub struct Contents {
     pub thumbnail: Option<Arc<Image>>,
     /// Its size or its totals, in a few words.
     pub summary: String,
-    /// The clips and machines that a scene can take from it, or else its first picture.
+    /// The clips, machines and emitters that a scene can take from it, or else its first picture.
     pub parts: Vec<AssetPart>,
 }
 
@@ -63,18 +69,19 @@ pub struct AssetPart {
 }
 
 impl AssetKind {
-    pub(super) fn by_extension(path: &Path) -> Option<Self> {
+    pub(crate) fn by_extension(path: &Path) -> Option<Self> {
         match path.extension()?.to_ascii_lowercase().to_str()? {
             "png" | "apng" | "jpg" | "jpeg" | "gif" | "webp" => Some(Self::Image),
             "json" | "xml" | "atlas" | "aseprite" | "ase" => Some(Self::Sheet),
             "txt" if paths::name_stem(path).ends_with(".atlas") => Some(Self::Sheet),
+            "fnt" | "ttf" | "otf" => Some(Self::Font),
             "esanim" => Some(Self::Clip),
             "ron" => Some(Self::Scene),
             _ => None,
         }
     }
 
-    /// Whether it opens as a [`OpenFile`](super::OpenFile). The others are sources of frames.
+    /// Whether it is a clip or a scene. The others are sources of frames.
     pub fn is_editable(self) -> bool {
         matches!(self, Self::Clip | Self::Scene)
     }
@@ -83,7 +90,16 @@ impl AssetKind {
 impl Asset {
     pub(super) fn new(path: PathBuf) -> Self {
         let kind = AssetKind::by_extension(&path).unwrap_or(AssetKind::Sheet);
-        Self { path, kind, contents: None, loader: Loader::new(Disk), is_stale: true }
+        let (files_read, grids) = Default::default();
+        Self {
+            path,
+            kind,
+            contents: None,
+            loader: Loader::new(Disk),
+            files_read,
+            grids,
+            is_stale: true,
+        }
     }
 
     /// Its file.
@@ -106,6 +122,11 @@ impl Asset {
         self.contents.as_ref()?.as_ref().err()
     }
 
+    /// Whether it takes anything from another file, given by its canonical path.
+    pub(super) fn uses(&self, file: &Path) -> bool {
+        self.files_read.iter().any(|read| read == file) && Disk.canonical(&self.path) != file
+    }
+
     pub(super) fn is_stale(&self) -> bool {
         self.is_stale
     }
@@ -118,14 +139,31 @@ impl Asset {
         self.loader.take_files_read();
         self.is_stale = false;
         let loaded = self.loader.scene(&self.path);
+        let files_read = self.loader.clone().take_files_read();
+        self.files_read = files_read.iter().map(|file| Disk.canonical(file)).collect();
+        self.grids = loaded.iter().flat_map(|it| grids(it.root().document(), &self.path)).collect();
         self.contents = Some(loaded.and_then(|loaded| match loaded.as_sheet() {
             Some(sheet) => Ok(self.of_sheet(sheet)),
             None => self.of_document(&loaded),
         }));
     }
 
-    fn of_sheet(&self, sheet: &ImportedSheet) -> Contents {
+    fn of_sheet(&mut self, sheet: &ImportedSheet) -> Contents {
         let picture = |index: usize| thumbnail(sheet, index).map(Arc::new);
+        if let Some(font) = &sheet.font {
+            self.kind = AssetKind::Font;
+            let letter = font.glyphs.iter().position(|glyph| glyph.character == 'A');
+            let thumbnail = picture(letter.unwrap_or(sheet.frames.len() / 2));
+            let parts = vec![AssetPart {
+                source: Source::Font(self.path.clone()),
+                thumbnail: thumbnail.clone(),
+            }];
+            return Contents {
+                thumbnail,
+                summary: count(sheet.frames.len(), "glyph", "glyphs"),
+                parts,
+            };
+        }
         let clips = sheet.clips.iter().filter(|_| sheet.format != Format::Images);
         let parts = clips.enumerate().map(|(nth, clip)| AssetPart {
             source: Source::SheetClip { file: self.path.clone(), name: clip.name.clone() },
@@ -150,7 +188,7 @@ impl Asset {
         let document = root.document();
         let is_library = loaded.files().iter().all(|it| it.document().entities.is_empty());
         let first_clip = document.clips.0.first().filter(|_| is_library).map(|(_, clip)| clip);
-        let is_sheet = is_library && root.sheets().len() == 1 && document.machines.0.is_empty();
+        let is_sheet = is_library && is_only_a_sheet(document);
         self.kind = match first_clip {
             Some(_) => AssetKind::Clip,
             None if is_sheet => AssetKind::Sheet,
@@ -191,20 +229,51 @@ impl Asset {
             source: Source::Machine { file: file.clone(), name: name.clone() },
             thumbnail: thumbnail.clone(),
         });
+        let emitters = document.emitters.iter().map(|(name, emitter)| {
+            let frame = emitter.frames.first().and_then(|name| scope.frame(name));
+            AssetPart {
+                source: Source::Emitter { file: file.clone(), name: name.clone() },
+                thumbnail: frame
+                    .and_then(|(sheet, index)| self::thumbnail(sheet, index))
+                    .map(Arc::new),
+            }
+        });
         // Including a scene would bring its entities along.
-        let parts = if is_library { clips.chain(machines).collect() } else { Vec::new() };
+        let parts =
+            if is_library { clips.chain(machines).chain(emitters).collect() } else { Vec::new() };
         Ok(Contents { thumbnail, summary, parts })
     }
 }
 
-fn count(count: usize, one: &str, many: &str) -> String {
+/// Whether a document has one sheet, and nothing that plays it.
+pub(crate) fn is_only_a_sheet(document: &Document) -> bool {
+    let others = document.clips.0.len()
+        + document.machines.0.len()
+        + document.emitters.0.len()
+        + document.timelines.0.len();
+    document.sheets.0.len() == 1 && document.entities.is_empty() && others == 0
+}
+
+/// The images that the document at `path` cuts into cells, by their canonical paths, and how.
+pub(crate) fn grids(document: &Document, path: &Path) -> impl Iterator<Item = (PathBuf, GridDoc)> {
+    document.sheets.iter().filter_map(move |(_, sheet)| {
+        let (grid, file) = (sheet.grid.clone()?, paths::folder(path).join(sheet.file.as_ref()?));
+        Some((Disk.canonical(&file), grid))
+    })
+}
+
+pub(crate) fn count(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }
 
 /// One of a sheet's frames, made smaller if it is large.
 pub(crate) fn thumbnail(sheet: &ImportedSheet, index: usize) -> Option<Image> {
-    let image = sheet.frame_image(index)?;
-    let step = image.size().max_element().div_ceil(THUMBNAIL);
+    shrunk(&sheet.frame_image(index)?, THUMBNAIL)
+}
+
+/// A copy of an image that has no side longer than this.
+pub(crate) fn shrunk(image: &Image, side: u32) -> Option<Image> {
+    let step = image.size().max_element().div_ceil(side);
     let (width, height) = (image.width().div_ceil(step), image.height().div_ceil(step));
     Image::from_fn(width, height, |x, y| image.pixel(x * step, y * step).unwrap_or_default()).ok()
 }

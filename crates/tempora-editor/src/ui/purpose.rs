@@ -3,7 +3,7 @@
 use glam::Vec2;
 use tempora::Name;
 
-use crate::model::{Edit, EntityPart, FrameEdit, Source};
+use crate::model::{Edit, EntityPart, FrameEdit, MachineEdit, Source};
 
 #[derive(Clone)]
 pub(crate) enum Purpose {
@@ -11,9 +11,11 @@ pub(crate) enum Purpose {
     NewEntity(Vec2),
     Sprite(usize),
     Animator(usize),
+    Font(usize),
     Layer(usize),
     NewEmitter(usize),
-    Emitter(usize, Name),
+    Emitter(Name),
+    State { machine: Name, place: Vec2 },
 }
 
 impl Purpose {
@@ -22,24 +24,26 @@ impl Purpose {
             Self::Frames { .. } => "Add frames",
             Self::NewEntity(_) => "Choose what the entity shows",
             Self::Sprite(_) | Self::Layer(_) => "Choose a picture",
+            Self::Font(_) => "Choose a font",
             Self::Animator(_) => "Choose a clip or a machine",
             Self::NewEmitter(_) | Self::Emitter(..) => "Choose what the particles show",
+            Self::State { .. } => "Choose what the state plays",
         }
     }
 
     pub(super) fn takes_pictures(&self) -> bool {
-        !matches!(self, Self::Animator(_))
+        !matches!(self, Self::Animator(_) | Self::Font(_) | Self::State { .. })
     }
 
     pub(crate) fn takes(&self, source: &Source) -> bool {
         match (self, source) {
             (_, Source::Picture(_)) => self.takes_pictures(),
-            (Self::NewEntity(_) | Self::Animator(_), _) => true,
+            (Self::NewEntity(_), _) => true,
+            (Self::Font(_), source) => matches!(source, Source::Font(_)),
+            (Self::Animator(_), Source::Machine { .. }) => true,
             (Self::Frames { .. }, source) => matches!(source, Source::SheetClip { .. }),
             (Self::Sprite(_) | Self::Layer(_), _) => false,
-            (Self::NewEmitter(_) | Self::Emitter(..), source) => {
-                !matches!(source, Source::Machine { .. })
-            }
+            (_, source) => source.is_clip(),
         }
     }
 
@@ -60,14 +64,18 @@ impl Purpose {
                 (&Self::NewEntity(position), source) => {
                     edits.push(Edit::AddEntity { source: Some(source), position });
                 }
-                (Self::Sprite(entity) | Self::Animator(entity), source) => {
+                (Self::Sprite(entity) | Self::Animator(entity) | Self::Font(entity), source) => {
                     edits.push(assign(entity, EntityPart::Sprite, source));
                 }
                 (Self::Layer(entity), source) => {
                     edits.push(assign(entity, EntityPart::Layer, source));
                 }
-                (Self::Emitter(entity, name), source) => {
-                    edits.push(assign(entity, EntityPart::Emitter(name.clone()), source));
+                (Self::Emitter(name), source) => {
+                    edits.push(Edit::SetParticles { emitter: name.clone(), source });
+                }
+                (Self::State { machine, place }, source) => {
+                    let edit = MachineEdit::ImportState { source, place: *place };
+                    edits.push(Edit::Machine { machine: machine.clone(), edit });
                 }
                 (&Self::NewEmitter(entity), source) => {
                     edits.push(Edit::AddEmitter { entity, source });
