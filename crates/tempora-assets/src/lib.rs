@@ -56,7 +56,7 @@ pub mod internal {
     pub use crate::files::watch::WatchedLoader;
     pub use crate::import::esanim::{Esanim, EsanimWriter};
     pub use crate::ron::{Damage, FieldPath, Original};
-    pub use crate::scene::{damage_of, error_in, salvage_scene, warning_in};
+    pub use crate::scene::{damage_of, drop_components, error_in, salvage_scene, warning_in};
     pub use crate::sheet::install::install_as;
     pub use crate::sheet::pixels::rows;
     pub use crate::sheet::report::direction_name;

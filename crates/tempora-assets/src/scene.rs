@@ -124,6 +124,16 @@ pub fn error_in(
     error.in_file(&file.path)
 }
 
+/// Takes the host's own components out of every file, for a program that cannot read them.
+pub fn drop_components(scene: &mut LoadedScene) {
+    for file in &mut scene.files {
+        if file.document.entities.iter().any(|entity| !entity.components.0.is_empty()) {
+            let entities = &mut Arc::make_mut(&mut file.document).entities;
+            entities.iter_mut().for_each(|entity| entity.components.0.clear());
+        }
+    }
+}
+
 /// A warning about one of a document's values.
 pub fn warning_in(file: &DocumentFile, at: &FieldPath, message: impl Display) -> Warning {
     let place = Some(at.place(file.text.as_deref()));

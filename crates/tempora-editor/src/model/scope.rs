@@ -1,6 +1,6 @@
 //! What the names in a document can refer to.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use tempora::Name;
@@ -8,6 +8,7 @@ use tempora::assets::document::{ClipDoc, ClipFrameDoc, Document, EntityDoc, Name
 use tempora::assets::internal::FrameRange;
 use tempora::assets::{ImportedSheet, LoadedScene, limits};
 
+use super::default_with;
 use super::references::Reference;
 
 /// The sheets, clips, machines and emitters of a document and of the files that it includes.
@@ -116,6 +117,28 @@ impl NameScope {
             }
         }
         frames
+    }
+
+    /// The reverse of [`frames_of`](Self::frames_of): puts each range that was `written` back where
+    /// `frames` still spell it out, so that a save does not lengthen a list that nobody edited.
+    pub(super) fn restore_ranges(&self, frames: &mut Vec<ClipFrameDoc>, written: &[ClipFrameDoc]) {
+        let mut by_first = BTreeMap::<Name, Vec<_>>::new();
+        for entry in written {
+            let run =
+                self.frames_of(&default_with(|it: &mut ClipDoc| it.frames.push(entry.clone())));
+            if run.len() > 1 {
+                by_first.entry(run[0].frame.clone()).or_default().push((entry, run));
+            }
+        }
+        let spelt_out = std::mem::take(frames);
+        let mut rest = &spelt_out[..];
+        while let [first, ..] = rest {
+            let mut ranges = by_first.get(&first.frame).into_iter().flatten();
+            let range = ranges.find(|(_, run)| rest.starts_with(run));
+            let (entry, len) = range.map_or((first, 1), |(entry, run)| (entry, run.len()));
+            frames.push(entry.clone());
+            rest = &rest[len..];
+        }
     }
 
     /// The sheet that a name without one is taken from, if there is exactly one that it could be.

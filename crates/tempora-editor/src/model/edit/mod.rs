@@ -218,8 +218,16 @@ impl Edit {
     pub(super) fn apply(self, document: &mut Document, path: &Path, scope: &NameScope) -> Result {
         let mut linker = Linker::new(path, scope);
         match self {
-            Self::Frames { clip, edit } => edit.apply(document, &clip, linker)?,
-            Self::SetClip { clip, to } => *clip::named(document, &clip)? = to,
+            Self::Frames { clip, edit } => {
+                let written = clip::named(document, &clip)?.frames.clone();
+                edit.apply(document, &clip, linker)?;
+                scope.restore_ranges(&mut clip::named(document, &clip)?.frames, &written);
+            }
+            Self::SetClip { clip, mut to } => {
+                let written = clip::named(document, &clip)?;
+                scope.restore_ranges(&mut to.frames, &written.frames);
+                *written = to;
+            }
             Self::AddEntity { source, position } => {
                 scene::add(document, source.as_ref(), position, linker)?;
             }

@@ -155,6 +155,11 @@ impl<'a> Linker<'a> {
         each_name(document, &mut |kind, name| {
             names.push(self.scope.implied_sheet(kind, name).unwrap_or(name).clone());
         });
+        let entities = document.entities.iter();
+        let fonts = entities.clone().filter_map(|it| it.label.as_ref()?.font.as_ref());
+        let sets = entities.filter_map(|it| it.animator.as_ref()?.clip_set.as_ref());
+        let of_machines = document.machines.iter().filter_map(|(_, it)| it.clip_set.as_ref());
+        names.extend(fonts.chain(sets).chain(of_machines).cloned());
         let prefix = self.prefix();
         document.sheets.0.retain(|(sheet, doc)| {
             let is_ours = sheet.starts_with(&prefix) && doc.file.is_some();

@@ -10,6 +10,7 @@ mod timeline;
 use std::path::Path;
 
 use tempora::assets::document::Document;
+use tempora::assets::internal::drop_components;
 use tempora::assets::{Disk, LoadError, LoadedScene, Loader};
 use tempora::scene::{Scene, SceneOptions, Summary};
 use tempora::{Animations, DrawList, Sheets};
@@ -36,13 +37,15 @@ pub(super) fn load(
     document: &Document,
     path: &Path,
 ) -> Result<LoadedScene, LoadError> {
-    let mut document = document.clone();
-    document.entities.iter_mut().for_each(|entity| entity.components.0.clear());
-    if let Some(edited) = earlier.and_then(|earlier| earlier.edited(&document)) {
-        return Ok(edited);
-    }
-    loader.take_files_read();
-    loader.scene_from(document, path)
+    let mut loaded = match earlier.and_then(|earlier| earlier.edited(document)) {
+        Some(edited) => edited,
+        None => {
+            loader.take_files_read();
+            loader.scene_from(document.clone(), path)?
+        }
+    };
+    drop_components(&mut loaded);
+    Ok(loaded)
 }
 
 pub(super) fn summarise(loaded: &LoadedScene) -> Result<Summary, LoadError> {

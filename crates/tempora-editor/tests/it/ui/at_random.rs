@@ -34,7 +34,8 @@ impl User {
 
 fn is_saved_and_undone_whatever_is_done(text: &str, first: &[&str], seed: u64) {
     let folder = Folder::new();
-    let mut user = User::opening(&folder, "file.ron", text);
+    let text = format!("// Mine.\n{}", text.replace(",\n", ", // Why.\n"));
+    let mut user = User::opening(&folder, "file.ron", &text);
     let (original, mut rng) = (user.document().clone(), Rng::new(seed));
     user.clicks(first);
     (0..40).for_each(|_| user.act_at_random(&mut rng));
@@ -46,10 +47,13 @@ fn is_saved_and_undone_whatever_is_done(text: &str, first: &[&str], seed: u64) {
         user.click("Save anyway");
     }
     assert_eq!(OpenFile::open(folder.path("file.ron")).unwrap().document(), user.document());
+    assert!(folder.read("file.ron").starts_with("// Mine.\n"));
     while user.file().next_undo().is_some() {
         user.click("Undo");
     }
     assert_eq!(*user.document(), original);
+    user.press(Modifiers::COMMAND, Key::S);
+    assert_eq!(folder.read("file.ron"), text);
 }
 
 #[test]

@@ -47,15 +47,15 @@ fn closing_the_window_asks_about_each_unsaved_file() {
 
     user.settle();
     assert!(user.sees("Save blink.ron before closing?"));
-    user.clicks(&["Save and close", "Save and close"]);
-    assert!(user.sees("comments would be dropped"));
-    user.find("Save anyway").click();
+    user.click("Save and close");
+    user.find("Save and close").click();
     user.0.step();
     assert!(user.has_asked_window_to(&ViewportCommand::Close));
     assert!(
         folder.read("blink.ron").contains("fps: 30")
             && !folder.read("show.ron").contains("\"hat\"")
     );
+    assert!(folder.read("show.ron").starts_with("// Mine.\n"));
 }
 
 #[test]

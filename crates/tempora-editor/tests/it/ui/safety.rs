@@ -84,8 +84,7 @@ fn removing_what_another_file_uses_says_so_first() {
     let folder = Folder::new();
     folder
         .write("level.ron", r#"(version: 1, include: ["show.ron"], entities: [(parent: "hat")])"#);
-    let plain = SHOW.replace(r#"components: {"light": (radius: 4)}"#, "");
-    let mut user = User::opening(&folder, "show.ron", &plain);
+    let mut user = User::opening(&folder, "show.ron", SHOW);
     user.clicks(&["hat", "Remove"]);
     assert!(user.sees("level.ron would not play: there is no entity \"hat\""));
     user.click("Remove anyway");
