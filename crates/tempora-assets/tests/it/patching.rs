@@ -1,7 +1,7 @@
 //! Writing an edit into a file's own text.
 
 use glam::vec2;
-use tempora_assets::document::{Document, EntityDoc, Step, Vary};
+use tempora_assets::document::{Document, EntityDoc, Step, TimelineDoc, Vary};
 use tempora_assets::internal::Original;
 use tempora_core::{Rng, ms};
 
@@ -155,6 +155,42 @@ fn a_line_that_grows_too_long_is_spread_out() {
         text,
         format!("(\n\tversion: 1,\n\tentities: [\n\t\t(rotation: 1.50),\n{added}\t],\n)")
     );
+}
+
+#[test]
+fn a_field_that_returns_to_its_default_leaves_its_remark() {
+    let text = "(version: 1, entities: [(\n  rotation: 5, // why\n  copies: 2,\n)])";
+    let found = patched(text, |it| it.entities[0].rotation = Vary::from(0.));
+    assert_eq!(found, text.replace("rotation: 5, ", ""));
+}
+
+#[test]
+fn frames_that_gain_fields_keep_their_own_remarks() {
+    let clip = |frames: &str| format!("(version: 1, clips: {{\"c\": (frames: [\n{frames}])}})");
+    let timed =
+        "  (frame: \"b\", duration: \"1s\"), // hit\n  (frame: \"c\", duration: \"1s\"), // rest\n";
+    let plain = clip("  \"a\", // wind up\n  \"b\", // hit\n  \"c\", // rest\n");
+    assert_eq!(patched(&plain, |it| *it = Document::from_ron(&clip(timed)).unwrap()), clip(timed));
+}
+
+#[test]
+fn steps_that_go_into_a_group_keep_their_spellings_and_their_comments() {
+    let text = r#"(version: 1, timelines: {"t": (steps: [
+    // In.
+    Tween(field: "x", to: 1, duration: "60f@24"), // one
+    // Out.
+    Tween(field: "y", to: 2), // two
+    Call("end"),
+])})"#;
+    let found = patched(text, |it| {
+        let steps = &mut it.timelines.0[0].1.steps;
+        let mut group = TimelineDoc::default();
+        group.steps.extend(steps.drain(..2));
+        steps.insert(0, Step::Sequence(group));
+    });
+    let above = "[\n    // In.\n    // Out.\n    // two\n    Sequence(";
+    assert!(found.contains(above) && found.contains("), // one\n    Call"), "{found}");
+    assert!(found.contains("60f@24"), "{found}");
 }
 
 #[test]

@@ -1,15 +1,16 @@
 //! Keeps unsaved work in a hidden file beside its own, so that it outlasts a crash.
 //!
-//! The backup of `level.ron` is `.level.ron.unsaved`. It is a RON document, which has a version of
-//! its own, under a comment that tells what the file on disk was when the work began.
+//! The backup of `level.ron` is `.level.ron.unsaved`. Its first line tells what the file on disk was when
+//! the work began. The rest is a RON document, which has a version of its own, as a save would write it.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use tempora::assets::internal::save_atomically;
-use tempora::assets::{Disk, FileSource, Loader, limits};
+use tempora::assets::{Disk, FileSource, limits};
 
+use super::disk::{self, Fingerprint};
 use super::history::Undo;
 use super::{OpenError, OpenFile};
 
@@ -35,17 +36,21 @@ impl Backup {
     /// # Errors
     /// If the backup cannot be read. It is left as it is.
     pub fn recover(path: &Path) -> Result<(OpenFile, Self), OpenError> {
-        let document = Loader::new(Disk).document(path)?.document().clone();
+        let bytes = Disk.read(path, limits::METADATA_BYTES).unwrap_or_default();
+        let (begun_from, work) = match split_header(&bytes) {
+            Some((begun_from, rest)) => (begun_from, disk::parse(path, rest)?.version),
+            None => (None, disk::read(path)?.version),
+        };
         let subject = Self::subject(path).unwrap_or_else(|| path.to_owned());
-        let mut file = OpenFile::open(&subject)
-            .unwrap_or_else(|_| OpenFile::never_saved(subject, document.clone()));
-        file.record(document, "recover", Undo::Alone);
+        let mut file = match OpenFile::open(&subject) {
+            Ok(mut file) => {
+                file.record(work.document, "recover", Undo::Alone);
+                file
+            }
+            // The backup then has the only copy of the comments.
+            Err(_) => OpenFile::new(subject, work),
+        };
         // What others have saved since then must not be overwritten unasked.
-        let text = Disk.read(path, limits::METADATA_BYTES).unwrap_or_default();
-        let begun_from = String::from_utf8_lossy(&text)
-            .lines()
-            .next()
-            .and_then(|line| line.strip_prefix(HEADER)?.parse().ok());
         if file.is_unsaved()
             && let Some((_, fingerprint)) = &mut file.saved
         {
@@ -72,8 +77,8 @@ impl Backup {
         }
         self.written = wanted;
         let begun_from = file.saved.as_ref().map_or("nothing".into(), |(_, it)| it.to_string());
-        let text = file.document().to_ron().map_err(io::Error::other)?;
-        save_atomically(path, format!("{HEADER}{begun_from}\n{text}").as_bytes())
+        let work = file.to_ron().map_err(io::Error::other)?;
+        save_atomically(path, &[format!("{HEADER}{begun_from}\n").as_bytes(), &work].concat())
     }
 
     /// Removes the backup, once the work is saved or given up.
@@ -83,4 +88,11 @@ impl Backup {
             _ = fs::remove_file(path);
         }
     }
+}
+
+/// The fingerprint in a backup's first line, if the work began from a file, and the rest of it.
+fn split_header(bytes: &[u8]) -> Option<(Option<Fingerprint>, &[u8])> {
+    let rest = bytes.strip_prefix(HEADER.as_bytes())?;
+    let (line, rest) = rest.split_at(rest.iter().position(|&byte| byte == b'\n')?);
+    Some((str::from_utf8(line).ok().and_then(|line| line.parse().ok()), &rest[1..]))
 }

@@ -79,7 +79,16 @@ pub(super) struct FileOnDisk {
 }
 
 pub(super) fn read(path: &Path) -> Result<FileOnDisk, OpenError> {
-    let mut source = ReadOnce { path: path.to_owned(), bytes: None };
+    read_from(ReadOnce { path: path.to_owned(), bytes: None })
+}
+
+/// Reads `bytes` as if they were those of the file at `path`.
+pub(super) fn parse(path: &Path, bytes: &[u8]) -> Result<FileOnDisk, OpenError> {
+    read_from(ReadOnce { path: path.to_owned(), bytes: Some(bytes.to_owned()) })
+}
+
+fn read_from(mut source: ReadOnce) -> Result<FileOnDisk, OpenError> {
+    let path = &source.path.clone();
     let (document, esanim) = if is_esanim(path) {
         let sheet = Loader::new(&mut source).sheet(path)?;
         let esanim = Esanim::new(sheet, source.bytes.as_deref().unwrap_or_default());

@@ -118,7 +118,7 @@ impl OpenFile {
         Self::new(path, FileVersion { document, origin: None })
     }
 
-    fn new(path: PathBuf, version: FileVersion) -> Self {
+    pub(super) fn new(path: PathBuf, version: FileVersion) -> Self {
         let mut file = Self {
             path,
             history: History::new(Arc::new(version)),

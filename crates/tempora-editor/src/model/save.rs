@@ -22,6 +22,8 @@ pub enum Hazard {
     Replaces(u64),
     /// The file has comments, and must be written afresh, as it is in another format.
     Comments,
+    /// The edits could not be written into the file's own text.
+    Layout,
     /// The format cannot hold this.
     Unsupported(String),
     /// The file would not play, for this reason.
@@ -36,6 +38,7 @@ impl fmt::Display for Hazard {
             ),
             Self::Replaces(_) => f.write_str("A file of this name exists, and would be replaced."),
             Self::Comments => f.write_str("The file's comments would be dropped."),
+            Self::Layout => f.write_str("The whole file would be laid out afresh."),
             Self::Unsupported(what) => write!(f, "This format cannot hold {what}."),
             Self::Unplayable(why) => write!(f, "It will not play until this is mended: {why}"),
         }
@@ -121,6 +124,11 @@ impl OpenFile {
         })
     }
 
+    /// Its document as RON, with the comments and the layout of the file that it came from.
+    pub(super) fn to_ron(&self) -> Result<Vec<u8>, SaveError> {
+        Ok(self.to_bytes(self.document(), &self.path.with_extension("ron"))?.0)
+    }
+
     /// The file's bytes, and what would be lost by them. Where its format stays the same, they are
     /// those that were read, with only the edits changed.
     fn to_bytes(
@@ -148,7 +156,9 @@ impl OpenFile {
         };
         let drops_comments = patched.is_none() && origin.is_some_and(|it| it.text.has_comments());
         let losses = losses.into_iter().map(Hazard::Unsupported);
-        let hazards = drops_comments.then_some(Hazard::Comments).into_iter().chain(losses);
+        let layout = (patched.is_none() && same_format.is_some()).then_some(Hazard::Layout);
+        let hazards =
+            drops_comments.then_some(Hazard::Comments).or(layout).into_iter().chain(losses);
         Ok((patched.unwrap_or_else(|| text.into_bytes()), hazards.collect()))
     }
 

@@ -181,7 +181,14 @@ impl Editor {
 
     fn poll(&mut self) {
         self.library.refresh();
+        // These dialogs hold the indices of entities and frames, which a reload could give to others.
+        let holds_indices = matches!(self.dialog, Some(Dialog::InUse { .. } | Dialog::Pick(_)));
+        let asked_about = self.file().filter(|_| holds_indices).map(|file| file.document().clone());
         let failures: Vec<_> = self.tabs.iter_mut().filter_map(|tab| tab.poll().err()).collect();
+        if asked_about.is_some_and(|old| self.file().is_none_or(|file| *file.document() != old)) {
+            self.dialog = None;
+            self.complain("The file has changed on disk, so that was not done.");
+        }
         if let Some(error) = failures.first() {
             self.complain(format_args!("Unsaved work could not be backed up: {error}"));
         }

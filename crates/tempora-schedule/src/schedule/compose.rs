@@ -1,6 +1,7 @@
 //! Making one schedule out of several: side by side, or one inside another.
 
 use super::Schedule;
+use crate::plan::EarlyStarts;
 use crate::system::{IntoSystem, RunCount, Stage, StageKind, System, SystemFn};
 
 impl Schedule {
@@ -10,8 +11,8 @@ impl Schedule {
     /// Systems that `other` added before any stage join the stage that is open here, and that stage
     /// stays open. A stage whose name is known here is merged with that one, unless it brings
     /// conditions or another place, which [`plan`](Self::plan) reports. A new stage goes in front
-    /// of the next that `other` shares with this schedule, or else last. The profile, hook and
-    /// overlap setting of `other` are dropped.
+    /// of the next that `other` shares with this schedule, or else last. The profile and hook of
+    /// `other` are dropped. If its waves [overlap](Self::set_overlap), so do this schedule's.
     ///
     /// ```
     /// use tempora_schedule::Schedule;
@@ -26,6 +27,9 @@ impl Schedule {
     /// # Ok::<(), tempora_schedule::BuildError>(())
     /// ```
     pub fn append(&mut self, other: Self) -> &mut Self {
+        if other.systems.early_starts == EarlyStarts::All {
+            self.set_overlap(true);
+        }
         let open_stage = self.open_stage();
         let stage_indices = self.merge_stages(other.systems.stages, open_stage);
         other.systems.sets.all.into_iter().for_each(|set| _ = self.add_set(set));

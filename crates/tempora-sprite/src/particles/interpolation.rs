@@ -4,11 +4,12 @@
 //! particles that were not born yet, which is why it is done to a copy.
 
 use glam::Vec2;
-use hecs::{Entity, World};
+use hecs::{Entity, Satisfies, World};
 use smallvec::SmallVec;
 use tempora_core::Time;
 
 use super::emitter::{Emitter, Emitters};
+use super::lingering::Lingering;
 use crate::interpolation::{Recorded, Track, time_between};
 
 /// How one emitter was before the step.
@@ -23,6 +24,9 @@ struct Before {
 #[derive(Debug, Default)]
 pub(crate) struct EmitterTrack {
     before: Recorded<SmallVec<[Before; 1]>>,
+    /// The time of each emitter that may move to a [`Lingering`] entity, by its sequence. `None` until
+    /// something is recorded.
+    may_linger: Option<Vec<(u64, Time)>>,
     /// Whose emitters are in `spare`, in order, while their copies are in the world.
     swapped: Vec<Entity>,
     /// Between frames these are the copies, which are kept for their memory.
@@ -38,6 +42,13 @@ impl Track for EmitterTrack {
         };
         let rows = world.query_mut::<(Entity, &Emitters)>().into_iter();
         self.before.replace(rows.map(|(entity, it)| (entity, it.iter().map(note).collect())));
+
+        let may_linger = self.may_linger.get_or_insert_default();
+        may_linger.clear();
+        let emitters = world.query_mut::<&Emitters>().into_iter().flat_map(Emitters::iter);
+        let lingering = emitters.filter(|it| it.def().linger);
+        may_linger.extend(lingering.map(|it| (it.inner().sequence, it.time())));
+        may_linger.sort_unstable();
     }
 
     /// Its particles have not jumped with it, so their time is still interpolated.
@@ -46,9 +57,17 @@ impl Track for EmitterTrack {
     }
 
     fn apply(&mut self, world: &mut World, alpha: f32) {
-        for (entity, emitters) in world.query_mut::<(Entity, &mut Emitters)>() {
-            let Some(before) = self.before.get(entity).filter(|_| emitters.may_draw()) else {
+        let rows = world.query_mut::<(Entity, &mut Emitters, Satisfies<&Lingering>)>();
+        for (entity, emitters, is_lingering) in rows {
+            if !emitters.may_draw() {
                 continue;
+            }
+            let before = match (self.before.get(entity), &self.may_linger) {
+                (Some(before), _) => before,
+                (None, Some(times)) if is_lingering => {
+                    &emitters.iter().map(|it| Before::of_new_lingering(it, times)).collect()
+                }
+                (None, _) => continue,
             };
             match self.spare.get_mut(self.swapped.len()) {
                 Some(copy) => copy.clone_from(emitters),
@@ -77,6 +96,13 @@ impl Track for EmitterTrack {
 }
 
 impl Before {
+    /// For an emitter that has left its dead entity in this step, or else is a burst that began in it.
+    fn of_new_lingering(emitter: &Emitter, times: &[(u64, Time)]) -> Self {
+        let sequence = emitter.inner().sequence;
+        let known = times.binary_search_by_key(&sequence, |&(sequence, _)| sequence);
+        Self { sequence, time: known.map_or(Time::ZERO, |index| times[index].1), position: None }
+    }
+
     fn take_back(&self, emitter: &mut Emitter, alpha: f32) {
         let (time, simd) = (time_between(self.time, emitter.time(), alpha), emitter.simd);
         emitter.wake().pool.rewind(time, simd);

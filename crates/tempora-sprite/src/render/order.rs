@@ -52,6 +52,13 @@ impl DrawOrder {
     /// Spawns an entity. If it has a [`Sprite`], that is above all others of its depth so far.
     pub fn spawn(&mut self, world: &mut World, components: impl DynamicBundle) -> Entity {
         let entity = world.spawn(components);
+        // The world may have been loaded, with numbers that no extraction has noted yet.
+        if self.last_number == 0 && world.satisfies::<&Sprite>(entity) {
+            let sprites = world.query_mut::<(Entity, &Sprite)>().into_iter();
+            let others = sprites.filter(|&(other, _)| other != entity);
+            let numbers = others.filter_map(|(other, it)| it.draw_number.held_by(other.id()));
+            self.note_number(numbers.max().unwrap_or(0));
+        }
         self.make_room(world, 1);
         if let Ok(sprite) = world.query_one_mut::<&mut Sprite>(entity) {
             sprite.draw_number = self.next_number(entity.id());

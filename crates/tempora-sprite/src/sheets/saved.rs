@@ -7,7 +7,7 @@ use tempora_core::internal::saving::Fault;
 use tempora_core::internal::saving::ids::{IdKind, UsedIds};
 use tempora_core::{FrameId, Name, UnknownName};
 
-use super::{Sheet, Sheets, TextureId};
+use super::{Sheet, Sheets, Texture, TextureId};
 
 /// The sheets that a saved game has frames of.
 #[derive(Debug, Serialize, Deserialize)]
@@ -36,7 +36,11 @@ impl SavedSheets {
         Self(Vec::from_iter(keyed(sheets).filter_map(|(key, sheet)| {
             let frames = Vec::from_iter(sheet.id_ranges.iter().flat_map(|ids| {
                 used.within(IdKind::Frame, ids.start as u32..ids.end as u32).filter_map(|id| {
-                    let name = sheets.frame(FrameId(id))?.name.clone();
+                    // An unloaded sheet has no frames, but its ids may yet be filled again.
+                    let name = match sheets.frame(FrameId(id)) {
+                        None if sheet.is_empty() => None,
+                        frame => frame?.name.clone(),
+                    };
                     Some(SavedFrame(id, id as usize - ids.start, name))
                 })
             }));
@@ -102,6 +106,11 @@ impl SavedFrame {
         // A sheet that has grown has several ids for a frame. Keeping the same one keeps a checksum.
         let is_same_id =
             sheet.id_ranges.iter().any(|ids| ids.clone().nth(index) == Some(id as usize));
+        if let Some(ids) = sheet.id_ranges.last().filter(|_| sheet.is_empty())
+            && let Some(unloaded) = ids.clone().nth(index)
+        {
+            return Ok(FrameId(if is_same_id { id } else { unloaded as u32 }));
+        }
         // The index goes first, since frames may share a name.
         match (sheet.frame(index).filter(is_named_alike), name) {
             (Some(found), _) => Ok(if is_same_id { FrameId(id) } else { found }),
@@ -230,5 +239,6 @@ fn pages(sheet: &Sheet, sheets: &Sheets) -> impl Iterator<Item = TextureId> {
 }
 
 fn externals(sheets: &Sheets) -> impl Iterator<Item = TextureId> {
-    sheets.textures().filter(|(_, texture)| texture.image().is_none()).map(|(id, _)| id)
+    let is_external = |texture: &Texture| texture.image().is_none() && !texture.is_unloaded();
+    sheets.textures().filter(move |(_, texture)| is_external(texture)).map(|(id, _)| id)
 }

@@ -164,3 +164,12 @@ fn spawning_an_entity_with_no_sprite_is_plain_spawning() {
     );
     assert_eq!(stage.order, DrawOrder::new());
 }
+
+#[test]
+fn a_new_order_spawns_above_the_sprites_that_a_world_already_has() {
+    let mut stage = Stage::new();
+    (1..=3).for_each(|label| _ = stage.add(label, 0., 0.));
+    stage.order = tempora_sprite::DrawOrder::new();
+    stage.add(4, 0., 0.);
+    assert_eq!(stage.labels(), [1, 2, 3, 4]);
+}

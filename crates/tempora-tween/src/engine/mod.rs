@@ -25,6 +25,7 @@ pub(crate) use state::{State, find_tween};
 use step::Scratch;
 use tempora_core::{Clocks, Group, Simd};
 
+use crate::TimelineEventKind;
 use crate::error::{TweenError, span};
 use crate::event::{CancelReason, TimelineEvent, TimelineId, TweenEvent, TweenId};
 use crate::field::{Parts, Tweenable, ValueKind, parts_of};
@@ -209,6 +210,11 @@ impl Tweens {
         entities.sort_unstable();
         entities.iter().for_each(|&entity| self.stop_entity(world, clocks, entity));
         self.open(world, clocks, |session| drop_targets(session, &entities));
+        // A seek leaves its cues for the next step, which would start these again.
+        self.state.output.timeline_events.retain(|event| match event.kind {
+            TimelineEventKind::Cue(entity, _) => entities.binary_search(&entity).is_err(),
+            _ => true,
+        });
     }
 
     /// Stops every tween in `group`. This does not reach into timelines.

@@ -182,6 +182,9 @@ impl OpenTween<'_, '_> {
             edit(self.page, slot, |owner| owner.catch_up());
         }
         for index in 0..self.state.field_count() {
+            if self.waits_behind_another(index) {
+                continue;
+            }
             let held = self.state.field_mut(index);
             let (field, access) = (self.page.fields[held.field], &mut self.page.access);
             // The value that a `from` runs to is about to be covered, so it becomes a `from_to`.
@@ -197,6 +200,17 @@ impl OpenTween<'_, '_> {
                 field.write(access, self.target, held.start, field.full());
             }
         }
+    }
+
+    /// Whether an older tween has yet to finish with one of its fields. Holding a start value there
+    /// would change what that tween starts from, and what this one runs to.
+    fn waits_behind_another(&self, index: usize) -> bool {
+        let (tweens, fields) = (&self.page.page.tweens, &self.page.fields);
+        let field = fields[self.state.field(index).field];
+        let others = tweens.ring(self.state.local_id).filter_map(|slot| tweens.get(slot));
+        let older = others.filter(|it| it.serial < self.state.serial && !it.has_ended());
+        let mut written = older.filter(|it| !it.is(Flags::ADDITIVE)).flat_map(|it| it.fields());
+        written.any(|other| fields[other.field].meets(field))
     }
 
     /// Ends its delay. Its playhead is on its mark at `at`.

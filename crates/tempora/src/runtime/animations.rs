@@ -11,13 +11,15 @@ use tempora_sprite::{
     LayerControl, LayerDef, LayerError, Parallax, Particles, Sheets, built_in_fields,
 };
 use tempora_state::{
-    AnimatorError, ClipDef, ClipError, ClipId, Clips, MachineDef, MachineError, MachineId, Machines,
+    AnimatorError, ClipDef, ClipError, ClipId, Clips, MachineDef, MachineError, MachineId,
+    Machines, ParamKind, StateMachine,
 };
 use tempora_tween::{
     Playback, Registry, TimelineControl, TimelineId, Tween, TweenControl, TweenError, TweenId,
     Tweenable, Tweens,
 };
 
+use super::cues;
 use super::cues::FailedCue;
 use super::delivery::Delivery;
 use super::events::{Event, merge};
@@ -173,8 +175,11 @@ impl Animations {
     ///
     /// Each call looks at every playing timeline, so give it all of a frame's entities at once.
     pub fn stop_all(&mut self, world: &mut World, entities: &[Entity]) {
+        // Between the parts of a step, cues are waiting that came before this call.
+        cues::apply(self, world);
         self.tweens.stop_all(world, &self.clocks, entities);
         for &entity in entities {
+            self.reset_triggers(world, entity);
             if let Ok(mut animator) = self.animator(world, entity) {
                 animator.stop();
             }
@@ -188,6 +193,15 @@ impl Animations {
                     emitter.stop();
                 }
             }
+        }
+    }
+
+    fn reset_triggers(&self, world: &mut World, entity: Entity) {
+        let Ok(running) = world.query_one_mut::<&mut StateMachine>(entity) else { return };
+        let Some(machine) = self.machines().get(running.machine()) else { return };
+        let triggers = machine.def().params.iter().filter(|it| it.kind == ParamKind::Trigger);
+        for trigger in triggers.filter_map(|it| machine.param(&it.name).ok()) {
+            _ = running.reset_trigger(trigger);
         }
     }
 

@@ -15,7 +15,7 @@ use tempora_tween::internal::{
 
 use crate::{
     Animations, AnimatorControl, EmitterControl, EmitterDef, Name, Playback, TimelineControl,
-    TimelineId, Tween, TweenControl, TweenId,
+    TimelineId, Tween, TweenControl, TweenError, TweenId,
 };
 
 type Outcome = Result<(), Box<dyn Error + Send + Sync>>;
@@ -28,7 +28,7 @@ type Outcome = Result<(), Box<dyn Error + Send + Sync>>;
 /// conflict with each other, so handles are the same on any number of threads, and in a replay.
 ///
 /// A command that fails is a [`FailedCommand`](tempora_schedule::FailedCommand), and its handle is
-/// stale. The closures that control something return `()` or a `Result`.
+/// stale. One whose entity has been despawned by then is passed over. The closures that control something return `()` or a `Result`.
 ///
 /// ```
 /// use tempora::prelude::*;
@@ -64,7 +64,8 @@ impl Animate<'_> {
     pub fn start(&mut self, tween: Tween) -> TweenId {
         let id = reserve_tween(&mut self.0.resource.tweens, &tween);
         self.queue(move |Animations { tweens, clocks, .. }, world| {
-            with_reserved_tween(tweens, id, |tweens| tweens.start(world, clocks, tween)).map(drop)
+            with_reserved_tween(tweens, id, |tweens| tweens.start(world, clocks, tween))
+                .map_or_else(|error| unless_too_late(error, world), |_| Ok(()))
         });
         id
     }
@@ -74,7 +75,7 @@ impl Animate<'_> {
         let id = reserve_tween(&mut self.0.resource.tweens, &next);
         self.queue(move |Animations { tweens, clocks, .. }, world| {
             with_reserved_tween(tweens, id, |tweens| tweens.chain(world, clocks, first, next))
-                .map(drop)
+                .map_or_else(|error| unless_too_late(error, world), |_| Ok(()))
         });
         id
     }
@@ -97,7 +98,9 @@ impl Animate<'_> {
         def: impl Into<Arc<EmitterDef>>,
     ) {
         let (name, def) = (name.into(), def.into());
-        self.queue(move |anim, world| anim.add_emitter(world, entity, name, def).map(drop));
+        self.queue_for(entity, move |anim, world| {
+            anim.add_emitter(world, entity, name, def).map(drop).into_result()
+        });
     }
 
     /// Has `control` called with the controls of a tween. One that has ended is passed over.
@@ -128,7 +131,7 @@ impl Animate<'_> {
         entity: Entity,
         control: impl FnOnce(&mut AnimatorControl<'_>) -> O + Send + 'static,
     ) {
-        self.queue(move |anim, world| -> Outcome {
+        self.queue_for(entity, move |anim, world| {
             control(&mut anim.animator(world, entity)?).into_result()
         });
     }
@@ -141,7 +144,7 @@ impl Animate<'_> {
         control: impl FnOnce(&mut EmitterControl<'_>) -> O + Send + 'static,
     ) {
         let name = name.into();
-        self.queue(move |anim, world| -> Outcome {
+        self.queue_for(entity, move |anim, world| {
             control(&mut anim.emitter(world, entity, &name)?).into_result()
         });
     }
@@ -152,6 +155,26 @@ impl Animate<'_> {
         command: impl FnOnce(&mut Animations, &mut World) -> O + Send + 'static,
     ) {
         self.0.queue(command);
+    }
+
+    /// Queues a command that is passed over if `entity` has been despawned by then.
+    fn queue_for(
+        &mut self,
+        entity: Entity,
+        command: impl FnOnce(&mut Animations, &mut World) -> Outcome + Send + 'static,
+    ) {
+        self.queue(
+            move |anim, world| if world.contains(entity) { command(anim, world) } else { Ok(()) },
+        );
+    }
+}
+
+/// A system cannot know that an earlier command despawns its target, or ends the tween that it chains to.
+fn unless_too_late(error: TweenError, world: &World) -> Result<(), TweenError> {
+    match error {
+        TweenError::NoTarget { entity, .. } if !world.contains(entity) => Ok(()),
+        TweenError::Ended => Ok(()),
+        error => Err(error),
     }
 }
 

@@ -48,7 +48,8 @@ pub struct UndeclaredField {
 /// components in `Q`, each given as `&mut`.
 ///
 /// [`tweens`] then runs beside the systems that borrow none of them, if those are added first or go
-/// `before(systems::animators)`. The later three stay exclusive, since they add components and
+/// `before(systems::animators)`. Where commands are applied before the step, as those of
+/// [`Animate`](super::Animate) are, they also go `after(systems::clocks)`. The later three stay exclusive, since they add components and
 /// despawn. This also turns on [`Schedule::set_overlap`].
 ///
 /// Once any other component has been animated, [`tweens`] fails with [`UndeclaredField`] and writes

@@ -69,3 +69,16 @@ fn only_a_from_has_a_start_to_hold() {
     assert!(slide_in(()).additive().check().is_err());
     assert!(Tween::to((), Transform::X, 1.0, ms(1)).hold_start().check().is_err());
 }
+
+#[test]
+fn a_start_is_not_held_under_an_older_tween_of_its_field() {
+    let (mut world, mut anim, hero) = scene();
+    let first = Tween::to(hero, Transform::X, 200.0, ms(100)).delay(ms(50));
+    let first = anim.start(&mut world, first).unwrap();
+    anim.chain(&mut world, first, slide_in(hero)).unwrap();
+    let seen = [100, 100, 100].map(|dt| {
+        anim.step(&mut world, ms(dt)).unwrap();
+        x_of(&world, hero)
+    });
+    assert_eq!(seen, [100.0, 140.0, 200.0]);
+}

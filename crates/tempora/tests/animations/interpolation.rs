@@ -81,3 +81,41 @@ fn jumps_flips_wraps_and_reused_ids_are_not_swept_through() {
     let Transform { rotation, scale, .. } = *shown.get::<&Transform>(turner).unwrap();
     assert!((rotation.abs() - PI).abs() < 1e-5 && scale == vec2(-1.0, 2.0));
 }
+
+#[test]
+fn particles_advance_evenly_through_a_burst_and_their_entitys_death() {
+    for is_burst in [true, false] {
+        let (mut world, mut anim, mut interpolator) =
+            (World::new(), Animations::new(), Interpolator::new());
+        let mut spark = EmitterDef::new([FrameId(0)]);
+        (spark.speed, spark.direction, spark.spread) = (200.0.into(), 0.0, 0.0);
+        (spark.rate, spark.linger) = (0.0, true);
+        let torch = world.spawn((Transform::IDENTITY,));
+        let mut places = Vec::new();
+        for step in 0..3 {
+            match step {
+                0 if !is_burst => {
+                    anim.add_emitter(&mut world, torch, "s", spark.clone())
+                        .unwrap()
+                        .burst(1)
+                        .unwrap();
+                    interpolator.record(&mut world);
+                }
+                0 => {
+                    interpolator.record(&mut world);
+                    anim.spawn_burst(&mut world, spark.clone(), 1, Color::WHITE).unwrap();
+                }
+                _ => interpolator.record(&mut world),
+            }
+            anim.step(&mut world, ms(100)).unwrap();
+            if step == 1 {
+                tempora::despawn_tree(&mut world, torch);
+            }
+            places.extend([0.0, 0.5].map(|alpha| {
+                let quads = drawn(&mut interpolator.interpolate(&mut world, alpha), &CAMERA);
+                quads[0].bounds().center().x.round()
+            }));
+        }
+        assert_eq!(places, [0.0, 10.0, 20.0, 30.0, 40.0, 50.0], "{is_burst}");
+    }
+}

@@ -43,3 +43,24 @@ fn a_shared_timeline_plays_on_for_its_other_targets() {
         assert!(anim.failed_cues().is_empty());
     }
 }
+
+#[test]
+fn neither_a_cue_nor_a_trigger_from_before_outlasts_stop_all() {
+    let (mut world, mut anim, hero) = scene();
+    for (name, first) in [("walk", 0), ("hurt", 10)] {
+        anim.add_clip(clip(name, first, "step")).unwrap();
+    }
+    let def = MachineDef::new("m").trigger("hit").state("hurt", "hurt", []);
+    let def = def.state("walk", "walk", [Transition::to("hurt").when_triggered("hit")]);
+    let machine = anim.add_machine(def).unwrap();
+    world.insert(hero, (Animator::default(), StateMachine::new(machine))).unwrap();
+    let def = TimelineDef::new().at(ms(100), Child::play_clip(hero, "hurt")).wait(ms(500));
+    let cueing = anim.start_timeline(&mut world, def.build().unwrap()).unwrap();
+    anim.timeline(&mut world, cueing).unwrap().seek_firing(ms(200)).unwrap();
+    anim.animator(&mut world, hero).unwrap().trigger("hit").unwrap();
+
+    anim.stop_all(&mut world, &[hero]);
+    anim.animator(&mut world, hero).unwrap().enter("walk").unwrap();
+    anim.step(&mut world, ms(150)).unwrap();
+    assert_eq!(frame_of(&world, hero), 1);
+}

@@ -223,3 +223,30 @@ fn a_plug_in_that_animates_can_be_appended_nested_and_sent() {
     };
     assert_eq!(std::thread::spawn(play).join().unwrap(), 75.0);
 }
+
+#[test]
+fn a_command_for_an_entity_that_dies_in_the_same_frame_is_passed_over() {
+    let (mut world, mut anim, hero) = scene();
+    let mut schedule = Schedule::new();
+    schedule.add(move |mut commands: tempora::schedule::Commands, mut animate: Animate| {
+        commands.despawn(hero);
+        let first = animate.start(slide(hero));
+        animate.chain(first, slide(hero));
+        animate.animator(hero, |animator| animator.pause());
+        animate.add_emitter(hero, "dust", EmitterDef::new([FrameId(0)]));
+    });
+    systems::add_to(&mut schedule);
+    run(&mut schedule, (&mut world, &mut anim, &mut Resources::new()), ms(16), &Serial).unwrap();
+    assert_eq!((anim.clocks().host_now(), anim.events().count()), (ms(16), 0));
+}
+
+#[test]
+fn a_plug_in_brings_its_overlap_along() {
+    let plan = |schedule: &mut Schedule| schedule.plan().unwrap().to_string();
+    let declared = || {
+        let mut schedule = Schedule::new();
+        systems::add_declared::<&mut Transform>(schedule.add(|_: Query<&mut Sprite>| {}));
+        schedule
+    };
+    assert_eq!(plan(Schedule::new().append(declared())), plan(&mut declared()));
+}

@@ -303,3 +303,31 @@ fn a_game_of_version_1_opens_with_its_sheet_and_its_groups_moved() {
     assert!(frames.iter().any(|&frame| frame > 0) && groups.iter().any(|name| name != "default"));
     assert_eq!(load(3), (frames, groups));
 }
+
+#[test]
+fn frames_and_targets_are_found_again_whatever_has_been_unloaded() {
+    use tempora::{DrawOrder, Image, Restore, Texture};
+
+    let art = |names: [&str; 2], is_unloaded: bool| {
+        let mut sheets = Sheets::new();
+        let frames = names.map(|it| sheets.add_image(it, Image::filled(2, 2, [255; 4]).unwrap()));
+        let [target, _] = [(); 2].map(|()| sheets.add_texture(Texture::external(8, 8).unwrap()));
+        if is_unloaded {
+            sheets.unload(sheets.id("hero").unwrap()).unwrap();
+        }
+        let hero = frames.into_iter().nth(usize::from(names[1] == "hero")).unwrap().unwrap();
+        (sheets, hero, target.unwrap())
+    };
+    for (saved_unloaded, loaded_unloaded) in [(true, false), (false, true), (true, true)] {
+        let (sheets, frame, target) = art(["hero", "tree"], saved_unloaded);
+        let mut world = World::new();
+        let camera = Camera::new(8, 8).with_target(target);
+        let hero = DrawOrder::new().spawn(&mut world, (Sprite::new(frame), camera));
+        let bytes = Animations::new().save(&world, &sheets).unwrap();
+
+        let (sheets, frame, target) = art(["tree", "hero"], loaded_unloaded);
+        Animations::new().load(&mut world, &sheets, &bytes, Restore::Replace).unwrap();
+        let (sprite, camera) = world.query_one_mut::<(&Sprite, &Camera)>(hero).unwrap();
+        assert_eq!((sprite.frame, camera.target), (frame, Some(target)));
+    }
+}

@@ -3,12 +3,13 @@
 //! Three versions are compared: the text as `written`, and what Tempora itself would write for the
 //! `old` content and for the `new`. Where the last two agree nothing was edited, however the first
 //! spells it. Each is read as a `tree` of brackets, `pair` finds which entries became which, and
-//! `splice` writes the result.
+//! `splice` writes the result. What has to be written afresh keeps the file's `spellings`.
 //!
 //! The tree serves JSON too, and comes from the tokens that the reader's own checks use. The lossless
 //! RON crates each have a grammar of their own, and neither reads JSON.
 
 mod pair;
+mod spellings;
 mod splice;
 mod tree;
 

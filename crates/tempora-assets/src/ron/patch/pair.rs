@@ -146,6 +146,47 @@ fn short_field<'t>(
     same?.name().filter(|name| !["min", "max"].contains(name))
 }
 
+/// Whether two values have one name, and how many parts they share. `None` unless they have one name,
+/// or share half of their parts. A short form is the name of the record that spells it out.
+fn likeness(a: &Value<'_>, b: &Value<'_>) -> Option<(bool, usize)> {
+    let spells_out = |record: &Value<'_>, short: &Value<'_>| {
+        record.entries().iter().any(|it| it.key.is_some() && it.value.digest == short.digest)
+    };
+    if !a.is_shaped_like(b) {
+        return (spells_out(a, b) || spells_out(b, a)).then_some((true, 1));
+    }
+    let parts: HashSet<_> = a.entries().iter().map(Entry::digest).collect();
+    let shared = b.entries().iter().filter(|part| parts.contains(&part.digest()));
+    let has_name = shared.clone().any(|part| part.name() == Some("name"));
+    let shared = shared.count();
+    (has_name || 2 * shared >= b.entries().len().max(parts.len())).then_some((has_name, shared))
+}
+
+/// Each written entry that has comments and has gone inside another, as a step does into a group, with
+/// the place of that one among the `outcomes`.
+pub(super) fn absorbed(
+    written: &[Entry<'_>],
+    old: &[Entry<'_>],
+    outcomes: &[Outcome<'_>],
+) -> Vec<(usize, usize)> {
+    fn holds(outer: &Value<'_>, lost: &Value<'_>) -> bool {
+        let is_it = |it: &Value<'_>| it.is_shaped_like(lost) && likeness(it, lost).is_some();
+        outer.entries().iter().any(|it| is_it(&it.value) || holds(&it.value, lost))
+    }
+    let stay: HashSet<_> = outcomes.iter().filter_map(Outcome::index).collect();
+    let lost =
+        (0..old.len()).filter(|index| !stay.contains(index) && written[*index].key.is_none());
+    let lost = Vec::from_iter(lost.filter(|&index| written[index].comments().next().is_some()));
+    let hosts = outcomes.iter().enumerate().filter_map(|(place, outcome)| match *outcome {
+        Outcome::Added(entry) => Some((place, &entry.value)),
+        Outcome::Changed { old: Some(old), new, .. } if new.size > old.size => Some((place, new)),
+        _ => None,
+    });
+    let hosts = Vec::from_iter(hosts.take(Pairing::MOST_COMPARED / lost.len().max(1)));
+    let host_of = |index: usize| hosts.iter().find(|(_, host)| holds(host, &old[index].value));
+    lost.into_iter().filter_map(|index| Some((index, host_of(index)?.0))).collect()
+}
+
 /// For each new entry of a list or a map, the old one that it was.
 struct Pairing {
     origins: Vec<Option<usize>>,
@@ -208,7 +249,7 @@ impl Pairing {
         }
     }
 
-    /// Pairs entries that have one name or share half of their parts, the likeliest first.
+    /// Pairs entries that are alike, the likeliest first.
     fn pair_similar(&mut self, old: &[Entry<'_>], new: &[Entry<'_>]) {
         let (sources, targets) = self.unpaired();
         if sources.len().saturating_mul(targets.len()) > Self::MOST_COMPARED {
@@ -216,15 +257,9 @@ impl Pairing {
         }
         let mut candidates = Vec::new();
         for from in sources {
-            let parts: HashSet<_> = old[from].value.entries().iter().map(Entry::digest).collect();
-            for &to in targets.iter().filter(|&&to| new[to].value.is_shaped_like(&old[from].value))
-            {
-                let own = new[to].value.entries();
-                let shared = own.iter().filter(|part| parts.contains(&part.digest()));
-                let has_name = shared.clone().any(|part| part.name() == Some("name"));
-                let shared = shared.count();
-                if has_name || 2 * shared >= own.len().max(parts.len()) {
-                    candidates.push((Reverse((has_name, shared)), from.abs_diff(to), from, to));
+            for &to in &targets {
+                if let Some(likeness) = likeness(&old[from].value, &new[to].value) {
+                    candidates.push((Reverse(likeness), from.abs_diff(to), from, to));
                 }
             }
         }

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::pair::{Outcome, outcomes};
+use super::pair::{Outcome, absorbed, outcomes};
+use super::spellings::Spellings;
 use super::tree::{Body, Entry, LINE_BREAKS, Tree, Value, comments, line_breaks};
 use crate::ron::layout::{LINE_WIDTH, Style, Syntax, one_line};
 
@@ -15,7 +16,9 @@ const LEAST_ROOM: usize = 40;
 pub(super) fn splice(written: &str, old: &str, new: &str, syntax: Syntax) -> Option<String> {
     let style = Style::of(written, syntax);
     let (written, old, new) = (Tree::parse(written)?, Tree::parse(old)?, Tree::parse(new)?);
-    let mut out = Splicer { text: String::new(), line_start: 0, style, is_in_one_line: false };
+    let spellings = Spellings::of(&written.root, &old.root);
+    let mut out =
+        Splicer { text: String::new(), line_start: 0, style, spellings, is_in_one_line: false };
     out.push(written.before);
     out.value(&written.root, Some(&old.root), &new.root);
     out.push(written.after);
@@ -26,6 +29,7 @@ struct Splicer<'a> {
     text: String,
     line_start: usize,
     style: Style<'a>,
+    spellings: Spellings<'a>,
     /// Whether the brackets that are being written open and close on one line.
     is_in_one_line: bool,
 }
@@ -58,7 +62,9 @@ impl Splicer<'_> {
                     && !fits(&one_line(new.text));
                 let outer = std::mem::replace(&mut self.is_in_one_line, is_one_line && !overflows);
                 let gaps = if overflows { Gaps::Spread } else { Gaps::AsWritten };
-                self.body(body, &outcomes, gaps);
+                let old = old.map(Value::entries).filter(|old| old.len() == body.entries.len());
+                let absorbed = absorbed(&body.entries, old.unwrap_or_default(), &outcomes);
+                self.body(body, &outcomes, &absorbed, gaps);
                 self.is_in_one_line = outer;
             }
             None => self.replace(written, old, new),
@@ -67,12 +73,7 @@ impl Splicer<'_> {
 
     /// Writes `new` afresh, after the comments that `written` had.
     fn replace(&mut self, written: &Value<'_>, old: Option<&Value<'_>>, new: &Value<'_>) {
-        for comment in comments(written.text) {
-            let comment = &written.text[comment];
-            let after = if comment.starts_with("//") { self.line_break(0) } else { " ".into() };
-            self.push(comment);
-            self.push(&after);
-        }
+        comments(written.text).into_iter().for_each(|it| self.comment(&written.text[it]));
         let mut line = one_line(new.text);
         // A short form that gains fields keeps its spelling: `"3f@24"` in `(each: "3f@24", …)`.
         if let Some((short, spelling)) = old.and_then(only_atom).zip(only_atom(written))
@@ -84,19 +85,32 @@ impl Splicer<'_> {
         self.fresh(&line);
     }
 
+    /// Writes a comment that has lost its place, so that code can follow it.
+    fn comment(&mut self, comment: &str) {
+        let after = if comment.starts_with("//") { self.line_break(0) } else { " ".into() };
+        self.push(comment);
+        self.push(&after);
+    }
+
     fn fresh(&mut self, line: &str) {
         let room = match self.is_in_one_line {
             true => LONGEST_EDITED_LINE,
             false => LINE_WIDTH.saturating_sub(self.column() + 1).max(LEAST_ROOM),
         };
-        let text = self.style.wrap(line, self.margin(), room);
+        let text = self.style.wrap(&self.spellings.apply(line), self.margin(), room);
         self.push(&text);
     }
 
-    fn body(&mut self, body: &Body<'_>, outcomes: &[Outcome<'_>], gaps: Gaps) {
+    fn body(
+        &mut self,
+        body: &Body<'_>,
+        outcomes: &[Outcome<'_>],
+        absorbed: &[(usize, usize)],
+        gaps: Gaps,
+    ) {
         let (inner_break, outer_break) = (self.line_break(1), self.line_break(0));
         let entries = &body.entries;
-        let (leads, mut tail) = leads_after_removals(body, outcomes);
+        let (leads, mut tail) = leads_after_removals(body, outcomes, absorbed, &inner_break);
         let is_spread = gaps == Gaps::Spread || entries.is_empty() && !self.is_in_one_line;
         // What starts a line of entries, and what goes before one that had no such place.
         let line_lead =
@@ -129,6 +143,9 @@ impl Splicer<'_> {
             };
             self.gap(remark, spaces, line_lead);
             self.push(comments);
+            for &(index, _) in absorbed.iter().filter(|&&(_, host)| host == place) {
+                entries[index].comments().for_each(|comment| self.comment(comment));
+            }
             self.entry(entries, outcome);
             let written = index.map(|index| &entries[index]);
             self.push(written.map_or("", |entry| entry.before_comma));
@@ -153,7 +170,11 @@ impl Splicer<'_> {
             }
             Outcome::Emptied(index) => {
                 self.key(&entries[index], None);
-                entries[index].value.body.iter().for_each(|it| self.body(it, &[], Gaps::AsWritten));
+                entries[index]
+                    .value
+                    .body
+                    .iter()
+                    .for_each(|it| self.body(it, &[], &[], Gaps::AsWritten));
             }
             Outcome::Changed { index, key, old, new } => {
                 self.key(&entries[index], key);
@@ -213,15 +234,22 @@ enum Gaps {
 /// The lead of each written entry, and the tail, once those that were removed have passed theirs on.
 ///
 /// The lines of comments above a removed entry stay, since they may be about those that follow too.
+/// So does the remark of a field, which only goes because it has its default value again.
 fn leads_after_removals<'a>(
     body: &Body<'a>,
     outcomes: &[Outcome<'_>],
+    absorbed: &[(usize, usize)],
+    line_break: &str,
 ) -> (Vec<Cow<'a, str>>, Cow<'a, str>) {
     let mut stays = vec![false; body.entries.len()];
     outcomes.iter().filter_map(Outcome::index).for_each(|index| stays[index] = true);
     let mut left = String::new();
     let mut leads = Vec::with_capacity(stays.len());
-    for (entry, stays) in body.entries.iter().zip(stays) {
+    for (index, (entry, stays)) in body.entries.iter().zip(stays).enumerate() {
+        if absorbed.binary_search_by_key(&index, |&(lost, _)| lost).is_ok() {
+            leads.push("".into());
+            continue;
+        }
         let lead = joined(std::mem::take(&mut left), entry.lead);
         if stays {
             leads.push(lead);
@@ -231,6 +259,9 @@ fn leads_after_removals<'a>(
             let own = split_spaces(&entry.lead[entry.lead.len() - own..]).1.len();
             left = lead.into_owned();
             left.truncate(left.len() - own);
+            if entry.key.is_some() && body.closing == ")" && !entry.remark.trim().is_empty() {
+                left.extend([entry.remark.trim(), last_line(entry.lead).unwrap_or(line_break)]);
+            }
             leads.push("".into());
         }
     }

@@ -88,6 +88,12 @@ impl<'a> Entry<'a> {
         self.key.as_ref().map(|key| key.text.strip_prefix("r#").unwrap_or(key.text))
     }
 
+    /// Its comments: those above it, within it and on its line.
+    pub(super) fn comments(&self) -> impl Iterator<Item = &'a str> {
+        let parts = [self.lead, self.colon, self.value.text, self.before_comma, self.remark];
+        parts.into_iter().flat_map(|part| comments(part).into_iter().map(move |it| &part[it]))
+    }
+
     pub(super) fn digest(&self) -> u64 {
         digest_of((self.key.as_ref().map(|key| key.digest), self.value.digest))
     }

@@ -56,7 +56,7 @@ impl Definition {
             Self::Sheet(name) => _ = document.sheets.remove(name),
             Self::Emitter(name) => _ = document.emitters.remove(name),
             Self::Timeline(name) => timeline::replace(document, name, None, scope)?,
-            Self::Machine(name) => machine::remove(document, name),
+            Self::Machine(name) => machine::remove(document, name, scope),
         }
         if played && !play::plays(document, path) {
             return Err(EditError::InUse(self.name().into()));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tempora::assets::document::{Document, Step, TweenDoc, Value};
+use tempora::assets::document::{Document, Step, TimelineDoc, TweenDoc, Value};
 use tempora::{Name, Plays, Time, Transform};
 
 use super::scene::name_of;
@@ -56,7 +56,7 @@ impl Key {
         Ok(())
     }
 
-    /// A key would not be seen while a group or another timeline has the field.
+    /// A key would not be seen while a group has the field, or a timeline that the scene starts later.
     fn refuse_if_hidden(
         &self,
         document: &mut Document,
@@ -64,40 +64,36 @@ impl Key {
         field: &str,
         scope: &NameScope,
     ) -> Result {
-        let doc = &*timeline::named(document, &self.timeline)?;
-        let spans = Level::at(scope, doc, &[])
-            .map(|(level, _)| level.spans(&doc.steps))
-            .unwrap_or_default();
-        let running = doc
-            .steps
-            .iter()
-            .zip(spans)
-            .filter(|(_, span)| span.start < self.time && self.time <= span.end);
-        let nests = running.map(|(step, _)| step).filter(|step| !matches!(step, Step::Tween(_)));
-        let mut unvisited: Vec<_> = nests.map(|step| (step, doc.target.as_ref())).collect();
-        let mut seen = BTreeSet::new();
-        while let Some((step, outer)) = unvisited.pop() {
-            let aim = steps::target(step).or(outer);
-            let inner = match step {
-                Step::Tween(tween)
-                    if aim == Some(target) && !is_offset(tween) && meet(&tween.field, field) =>
-                {
-                    return Err(EditError::Refused(format!(
-                        "a group changes {field} at this moment. Open it to change that"
-                    )));
-                }
-                Step::Timeline(named) if seen.insert((&named.name, aim)) => {
-                    scope.find(|it| &it.timelines, &named.name).map(|(_, it)| it)
-                }
-                _ => steps::group(step),
-            };
-            unvisited.extend(
-                inner
-                    .iter()
-                    .flat_map(|it| it.steps.iter().map(|step| (step, it.target.as_ref().or(aim)))),
-            );
+        let own = &*timeline::named(document, &self.timeline)?;
+        let nests = self.running(own, scope).filter(|step| !matches!(step, Step::Tween(_)));
+        if has_field(nests, own, (target, field), scope) {
+            return Err(EditError::Refused(format!(
+                "a group changes {field} at this moment. Open it to change that"
+            )));
+        }
+        let later = document.play.iter().skip_while(|it| it.timeline != self.timeline);
+        for name in later.filter(|it| !it.paused).map(|it| &it.timeline) {
+            if let Some((_, other)) = scope.find(|it| &it.timelines, name)
+                && *name != self.timeline
+                && has_field(self.running(other, scope), other, (target, field), scope)
+            {
+                return Err(EditError::Refused(format!(
+                    "the timeline {name:?} changes {field} at this moment. Change it there"
+                )));
+            }
         }
         Ok(())
+    }
+
+    /// The outermost steps that are under way at its moment.
+    fn running<'d>(
+        &self,
+        doc: &'d TimelineDoc,
+        scope: &NameScope,
+    ) -> impl Iterator<Item = &'d Step> {
+        let spans = Level::at(scope, doc, &[]).map(|(level, _)| level.spans(&doc.steps));
+        let steps = doc.steps.iter().zip(spans.unwrap_or_default());
+        steps.filter(|(_, span)| span.start < self.time && self.time <= span.end).map(|it| it.0)
     }
 
     /// The outermost tweens of a field, with their indices.
@@ -163,6 +159,33 @@ impl Key {
         }
         Ok(StepEdit::Set { step, to: Step::Tween(Box::new(tween)) })
     }
+}
+
+/// Whether some steps of `doc`, or any within them, give a field of `target` its value.
+fn has_field<'d>(
+    steps: impl Iterator<Item = &'d Step>,
+    doc: &'d TimelineDoc,
+    (target, field): (&Name, &str),
+    scope: &'d NameScope,
+) -> bool {
+    let mut unvisited: Vec<_> = steps.map(|step| (step, doc.target.as_ref())).collect();
+    let mut seen = BTreeSet::new();
+    while let Some((step, outer)) = unvisited.pop() {
+        let aim = steps::target(step).or(outer);
+        let inner = match step {
+            Step::Tween(it) if aim == Some(target) && !is_offset(it) && meet(&it.field, field) => {
+                return true;
+            }
+            Step::Timeline(named) if seen.insert((&named.name, aim)) => {
+                scope.find(|it| &it.timelines, &named.name).map(|(_, it)| it)
+            }
+            _ => steps::group(step),
+        };
+        if let Some(inner) = inner {
+            unvisited.extend(inner.steps.iter().map(|step| (step, inner.target.as_ref().or(aim))));
+        }
+    }
+    false
 }
 
 /// Whether a tween lies on top of whatever else has its field.

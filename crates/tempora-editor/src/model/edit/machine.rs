@@ -5,7 +5,7 @@ use tempora::assets::document::{Document, EntityDoc, MachineDoc, StateDoc, Step,
 use tempora::{Name, ParamKind};
 
 use super::scene::{entity, set_clip, set_machine};
-use super::{EditError, Linker, Result, Source, checked_name, follow, nth, rename_key};
+use super::{EditError, Linker, Result, Source, checked_name, follow, nth, rename_key, timeline};
 use crate::model::history::Undo;
 use crate::model::machines::{Condition, Node};
 use crate::model::references::first;
@@ -72,6 +72,7 @@ impl MachineEdit {
         name: &Name,
         mut linker: Linker<'_>,
     ) -> Result {
+        let scope = linker.scope;
         let machine = named(document, name)?;
         match self {
             Self::AddState { clip, place } => add_state(machine, clip, place),
@@ -85,8 +86,10 @@ impl MachineEdit {
             Self::RemoveState(_) if machine.states.0.len() == 1 => {
                 return Err(EditError::Refused("a machine needs at least one state".into()));
             }
-            Self::RemoveState(state) => replace_state(document, name, state, None)?,
-            Self::RenameState { state, to } => replace_state(document, name, state, Some(to))?,
+            Self::RemoveState(state) => replace_state(document, name, state, None, scope)?,
+            Self::RenameState { state, to } => {
+                replace_state(document, name, state, Some(to), scope)?;
+            }
             Self::SetState { state, to } => nth(&mut machine.states.0, state, "state")?.1 = to,
             Self::SetInitial(state) => {
                 machine.initial = Some(nth(&mut machine.states.0, state, "state")?.0.clone());
@@ -122,8 +125,10 @@ impl MachineEdit {
                 let name = paths::unused(&kind.to_string(), |it| machine.params.get(it).is_some());
                 machine.params.insert(name, kind);
             }
-            Self::RenameParam { param, to } => replace_param(document, name, param, Some(to))?,
-            Self::RemoveParam(param) => replace_param(document, name, param, None)?,
+            Self::RenameParam { param, to } => {
+                replace_param(document, name, param, Some(to), scope)?;
+            }
+            Self::RemoveParam(param) => replace_param(document, name, param, None, scope)?,
         }
         Ok(())
     }
@@ -157,10 +162,10 @@ pub(super) fn rename(document: &mut Document, old: &Name, new: Name, scope: &Nam
 }
 
 /// Removes a machine and the steps that steer it. What ran it plays the clip of its first state.
-pub(super) fn remove(document: &mut Document, name: &Name) {
+pub(super) fn remove(document: &mut Document, name: &Name, scope: &NameScope) {
     let runners = runners(document, name);
     let Some(machine) = document.machines.remove(name) else { return };
-    steps::retain(document, &mut |step, target| {
+    timeline::prune(document, scope, &mut |step, target| {
         !matches!(step, Step::Set(_) | Step::Trigger(_) | Step::Enter(_))
             || target.is_none_or(|it| !runners.contains(it))
     });
@@ -241,20 +246,27 @@ fn follow_in_steps(
     document: &mut Document,
     machine: &Name,
     (old, new): (&Name, Option<&Name>),
+    scope: &NameScope,
     part: fn(&mut Step) -> Option<&mut Name>,
 ) {
     let runners = runners(document, machine);
     // A step with no target is for whoever plays it, which may run another machine.
     let lacks_it = |it: &MachineDoc| it.params.get(old).is_none() && it.states.get(old).is_none();
     let is_unique = document.machines.iter().all(|(name, it)| name == machine || lacks_it(it));
-    steps::retain(document, &mut |step, target| {
+    timeline::prune(document, scope, &mut |step, target| {
         let is_ours = target.map_or(is_unique, |target| runners.contains(target));
         part(step).filter(|_| is_ours).is_none_or(|name| follow(name, old, new))
     });
 }
 
 /// Renames a state, or with no `new` name removes it.
-fn replace_state(document: &mut Document, name: &Name, state: usize, new: Option<Name>) -> Result {
+fn replace_state(
+    document: &mut Document,
+    name: &Name,
+    state: usize,
+    new: Option<Name>,
+    scope: &NameScope,
+) -> Result {
     let machine = named(document, name)?;
     let (old, new) = (nth(&mut machine.states.0, state, "state")?.0.clone(), new.as_ref());
     if let Some(new) = new {
@@ -270,7 +282,7 @@ fn replace_state(document: &mut Document, name: &Name, state: usize, new: Option
     machine.graph.states.0.retain_mut(|(name, _)| follow(name, &old, new));
     machine.initial.take_if(|name| !follow(name, &old, new));
     all_transitions(machine).for_each(|list| list.retain_mut(|it| follow(&mut it.to, &old, new)));
-    follow_in_steps(document, name, (&old, new), |step| match step {
+    follow_in_steps(document, name, (&old, new), scope, |step| match step {
         Step::Enter(enter) => Some(&mut enter.state),
         _ => None,
     });
@@ -278,7 +290,13 @@ fn replace_state(document: &mut Document, name: &Name, state: usize, new: Option
 }
 
 /// Renames a parameter, or with no `new` name removes it.
-fn replace_param(document: &mut Document, name: &Name, param: usize, new: Option<Name>) -> Result {
+fn replace_param(
+    document: &mut Document,
+    name: &Name,
+    param: usize,
+    new: Option<Name>,
+    scope: &NameScope,
+) -> Result {
     let machine = named(document, name)?;
     let (old, new) = (nth(&mut machine.params.0, param, "parameter")?.0.clone(), new.as_ref());
     if let Some(new) = new {
@@ -308,7 +326,7 @@ fn replace_param(document: &mut Document, name: &Name, param: usize, new: Option
     for animator in animators.filter(|it| it.machine.as_ref() == Some(name)) {
         animator.params.0.retain_mut(|(name, _)| follow(name, &old, new));
     }
-    follow_in_steps(document, name, (&old, new), |step| match step {
+    follow_in_steps(document, name, (&old, new), scope, |step| match step {
         Step::Set(set) => Some(&mut set.param),
         Step::Trigger(trigger) => Some(&mut trigger.param),
         _ => None,

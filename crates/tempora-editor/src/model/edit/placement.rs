@@ -56,27 +56,47 @@ impl Placement {
         }
     }
 
-    /// `home` gives a tween of one axis the other.
-    fn change_tween(self, tween: &mut TweenDoc, home: Vec2) {
-        if !self.changes(&tween.field) || !tweens::is_absolute(tween) {
-            return;
+    /// Whether each axis of a position depends on the other one too.
+    fn mixes_axes(self) -> bool {
+        let axes = self.points.matrix2;
+        axes.x_axis.y.abs().max(axes.y_axis.x.abs()) > 1e-5
+    }
+
+    /// What it makes of distances, which no shift or added angle changes.
+    fn of_offsets(self) -> Self {
+        Self { points: Affine2::from_mat2(self.points.matrix2), turn: 0.0, ..self }
+    }
+
+    fn change_tween(self, tween: &mut TweenDoc) -> Result {
+        let change = if tweens::is_absolute(tween) { self } else { self.of_offsets() };
+        if !change.changes(&tween.field) {
+            return Ok(());
         }
-        let keys = tween.keyframes.iter_mut().map(|key| &mut key.to);
-        for value in tween.from.iter_mut().chain(&mut tween.to).chain(keys).flat_map(values) {
+        if change.mixes_axes() && matches!(tween.field.as_str(), "x" | "y") {
+            return Err(EditError::Refused(format!(
+                "its tween of {} cannot follow a turn. Make that a tween of position",
+                tween.field
+            )));
+        }
+        let TweenDoc { from, to, by, shake, punch, keyframes, .. } = tween;
+        let keys = keyframes.iter_mut().map(|key| &mut key.to);
+        for value in [from, to, by, shake, punch].into_iter().flatten().chain(keys).flat_map(values)
+        {
             let Some(old) = point(value) else { continue };
             *value = match tween.field.as_str() {
-                "position" => Value::from(self.point(old)),
-                "x" => number(self.point(home.with_x(old.x)).x),
-                "y" => number(self.point(home.with_y(old.y)).y),
-                "rotation" => number(old.x + self.turn),
-                "scale_x" => number(old.x * self.scale.x),
-                "scale_y" => number(old.y * self.scale.y),
-                _ => scale_value(tidy(old * self.scale)),
+                "position" => Value::from(change.point(old)),
+                "x" => number(change.point(old.with_y(0.0)).x),
+                "y" => number(change.point(old.with_x(0.0)).y),
+                "rotation" => number(old.x + change.turn),
+                "scale_x" => number(old.x * change.scale.x),
+                "scale_y" => number(old.y * change.scale.y),
+                _ => scale_value(tidy(old * change.scale)),
             };
         }
         for point in tween.path.iter_mut().filter_map(tweens::path_points).flatten() {
-            *point = self.point(*point);
+            *point = change.point(*point);
         }
+        Ok(())
     }
 
     pub(super) fn apply(self, document: &mut Document, index: usize, scope: &NameScope) -> Result {
@@ -85,7 +105,11 @@ impl Placement {
             return Err(EditError::Refused(format!("the socket {socket:?} places it")));
         }
         let original = entity.clone();
-        let home = first(&entity.position).copied().unwrap_or_default();
+        let copies = &mut entity.copies;
+        if self.mixes_axes() && copies.columns.is_some() && copies.spacing != Vec2::ZERO {
+            return Err(EditError::Refused("its grid of copies cannot follow a turn".into()));
+        }
+        copies.spacing = self.of_offsets().point(copies.spacing);
         values(&mut entity.position).into_iter().for_each(|it| *it = self.point(*it));
         if self.changes("rotation") {
             values(&mut entity.rotation)
@@ -96,21 +120,23 @@ impl Placement {
             let axes = tidy(scale.axes() * self.scale);
             *scale = if axes.x == axes.y { Scale::Uniform(axes.x) } else { Scale::Axes(axes) };
         }
-        entity.tweens.iter_mut().for_each(|tween| self.change_tween(tween, home));
+        entity.tweens.iter_mut().try_for_each(|tween| self.change_tween(tween))?;
         if let Some(timeline) = self.held_by(document, &original, scope) {
             return Err(EditError::Refused(format!(
                 "the timeline {timeline:?} places it, and is shared or in another file. Change it there"
             )));
         }
+        let mut outcome = Ok(());
         steps::retain(document, &mut |step, target| {
             if let Step::Tween(tween) = step
+                && outcome.is_ok()
                 && target.is_some_and(|target| Some(target) == original.name.as_ref())
             {
-                self.change_tween(tween, home);
+                outcome = self.change_tween(tween);
             }
             true
         });
-        Ok(())
+        outcome
     }
 
     /// A timeline that would hide this change to an entity, and that cannot follow it because its

@@ -103,6 +103,9 @@ impl StepEdit {
                 if let (Step::Label(old), Step::Label(new)) =
                     (&nth(&mut placed, step, "step")?.0.clone(), &to)
                 {
+                    if old.name != new.name && has_label(timeline, &new.name) {
+                        return Err(EditError::NameTaken("label", new.name.clone()));
+                    }
                     rename_label(&mut placed[step + 1..], &old.name, &new.name)?;
                 }
                 placed[step] = (to, None);
@@ -123,7 +126,15 @@ impl StepEdit {
         }
         let (mut steps, wanted): (Vec<_>, Vec<_>) = placed.into_iter().unzip();
         level.settle(&mut steps, &wanted);
+        let original = timeline.clone();
         group_at(timeline, path)?.steps = steps;
+        // A group that has grown or shrunk must not push the steps around it, which are out of sight.
+        for outer in (0..path.len()).rev().map(|depth| &path[..depth]) {
+            let (level, group) = Level::at(scope, &original, outer).ok_or_else(missing)?;
+            let spans = level.spans(&group.steps);
+            let wanted = Vec::from_iter(spans.iter().map(|span| Some(span.position)));
+            level.settle(&mut group_at(timeline, outer)?.steps, &wanted);
+        }
         Ok(())
     }
 
@@ -267,6 +278,14 @@ fn gather(placed: &mut Vec<Placed>, mut chosen: BTreeSet<usize>) {
         group.target = shared;
     }
     placed.insert(index, (Step::Sequence(group), Some(start)));
+}
+
+fn has_label(timeline: &TimelineDoc, name: &Name) -> bool {
+    let mut found = false;
+    steps::each(timeline, None, &mut |step, _| {
+        found |= matches!(step, Step::Label(label) if label.name == *name);
+    });
+    found
 }
 
 fn rename_label(later: &mut [Placed], old: &Name, new: &Name) -> Result {

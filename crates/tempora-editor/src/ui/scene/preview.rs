@@ -33,6 +33,7 @@ impl SceneEditor {
             let room = ui.available_rect_before_wrap();
             let area =
                 Rect::from_center_size(room.center(), shape * (room.size() / shape).min_elem());
+            self.nudge(ui, cx, file);
             return self.through_cameras(ui, cx, PreviewSlot::Main, area, background);
         }
 

@@ -99,3 +99,26 @@ fn a_sheet_is_removed_only_once_nothing_uses_it() {
     open_file.apply(removal).unwrap();
     assert_eq!(Definition::all(open_file.document()).count(), 0);
 }
+
+#[test]
+fn a_new_parent_keeps_a_childs_copies_and_offsets_or_is_refused() {
+    let folder = Folder::new();
+    let scene = |child: &str| format!(r#"(version: 1, entities: [(name: "p"), ({child})])"#);
+    let adopted = |child: &str, change: glam::Affine2| {
+        let mut file = OpenFile::open(folder.write("scene.ron", &scene(child))).unwrap();
+        let outcome = file.apply(Edit::SetParent { entity: 1, parent: Some(0), change });
+        outcome.map(|()| file.document().to_ron().unwrap()).map_err(|error| error.to_string())
+    };
+    let (halve, turn) = (
+        glam::Affine2::from_scale(glam::Vec2::splat(0.5)),
+        glam::Affine2::from_angle(std::f32::consts::FRAC_PI_2),
+    );
+    let row =
+        r#"copies: (count: 4, spacing: (40, 0)), tweens: [(field: "position", by: (0, -50))]"#;
+    let text = adopted(row, turn * halve).unwrap();
+    assert!(text.contains("spacing: (0, 20)") && text.contains("by: (25, 0)"), "{text}");
+
+    let slide = r#"tweens: [(field: "x", from: -100, to: 100)]"#;
+    assert!(adopted(slide, halve).unwrap().contains("from: -50, to: 50"));
+    assert!(adopted(slide, turn).unwrap_err().contains("cannot follow a turn"));
+}

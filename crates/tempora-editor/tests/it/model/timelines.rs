@@ -3,8 +3,8 @@ use std::collections::BTreeSet;
 use tempora::assets::document::Step;
 use tempora::internal::ScenePlayer;
 use tempora::scene::SceneOptions;
-use tempora::{Rng, Time, ms};
-use tempora_editor::model::{Edit, Level, OpenFile, StepEdit};
+use tempora::{Rng, Time, Transform, ms};
+use tempora_editor::model::{Edit, EditError, Key, Level, MachineEdit, OpenFile, StepEdit};
 
 use crate::folder::Folder;
 
@@ -116,4 +116,58 @@ fn the_steps_that_outlast_an_entity_stay_where_they_were() {
     file.apply(Edit::RemoveEntity(1)).unwrap();
     expected.remove(4);
     assert_eq!(spans(&file), expected);
+}
+
+#[test]
+fn an_edit_inside_a_group_moves_nothing_outside_it() {
+    let folder = Folder::new();
+    let mut file = OpenFile::open(folder.write("busy.ron", BUSY)).unwrap();
+    let mut expected = spans(&file);
+    let edit = StepEdit::Move { steps: [1].into(), by: ms(100) };
+    file.apply(Edit::Steps { timeline: "all".into(), path: vec![7], edit }).unwrap();
+    expected[7].1 += ms(300);
+    assert_eq!(spans(&file), expected);
+}
+
+#[test]
+fn a_label_cannot_take_the_name_of_another() {
+    let folder = Folder::new();
+    let mut file = OpenFile::open(folder.write("busy.ron", BUSY)).unwrap();
+    let Step::Label(mut label) = steps(&file)[1].clone() else { panic!("it is a label") };
+    label.name = "inner".into();
+    let edit = StepEdit::Set { step: 1, to: Step::Label(label) };
+    let outcome = file.apply(Edit::Steps { timeline: "all".into(), path: Vec::new(), edit });
+    assert!(matches!(outcome, Err(EditError::NameTaken("label", _))));
+}
+
+const STEERED: &str = r#"(
+    version: 1,
+    sheets: {"red": "red.png"},
+    clips: {"rest": (frames: ["red"])},
+    machines: {"m": (params: {"go": Trigger}, states: {"rest": ()})},
+    timelines: {
+        "all": (target: "one", steps: [Trigger(at: "2s", param: "go"), Tween(field: "y", to: 1, duration: "1s")]),
+        "later": (target: "one", steps: [Tween(field: "x", to: 5, duration: "2s")]),
+    },
+    entities: [(name: "one", animator: (machine: "m"))],
+    play: ["all", "later"],
+)"#;
+
+#[test]
+fn the_steps_that_outlast_a_parameter_stay_where_they_were() {
+    let folder = Folder::new();
+    let mut file = OpenFile::open(folder.write("steered.ron", STEERED)).unwrap();
+    file.apply(Edit::Machine { machine: "m".into(), edit: MachineEdit::RemoveParam(0) }).unwrap();
+    assert_eq!(spans(&file), [(ms(2000), ms(3000))]);
+}
+
+#[test]
+fn a_key_that_another_timeline_would_hide_is_refused() {
+    let folder = Folder::new();
+    let mut file = OpenFile::open(folder.write("steered.ron", STEERED)).unwrap();
+    let (from, to) = (Transform::IDENTITY, Transform::at(glam::vec2(100.0, 0.0)));
+    let key = |time| Edit::Key(Key { timeline: "all".into(), entity: 0, time, from, to });
+    let refusal = file.apply(key(ms(1000))).unwrap_err().to_string();
+    assert!(refusal.contains("\"later\" changes x"), "{refusal}");
+    file.apply(key(ms(2500))).unwrap();
 }

@@ -60,6 +60,28 @@ fn work_that_comes_back_does_not_overwrite_a_later_save_unasked() {
 }
 
 #[test]
+fn work_comes_back_with_its_comments_even_if_its_file_is_gone() {
+    let folder = Folder::new();
+    let text = format!("// Mine.\n{BLINK}");
+    let mut user = User::opening(&folder, "blink.ron", &text);
+    user.fill("Rate", "30");
+    user.wait();
+    std::fs::remove_file(folder.path("blink.ron")).unwrap();
+    User::of(&folder).click("Save");
+    assert_eq!(folder.read("blink.ron"), text.replace("fps: 10", "fps: 30"));
+}
+
+#[test]
+fn a_question_about_an_entity_is_dropped_if_the_file_changes_meanwhile() {
+    let folder = Folder::new();
+    let mut user = User::opening(&folder, "show.ron", SHOW);
+    user.clicks(&["box", "Remove"]);
+    folder.write("show.ron", &SHOW.replace("entities: [", "entities: [(), "));
+    user.wait();
+    assert!(user.sees("has changed on disk") && !user.sees("would lose"));
+}
+
+#[test]
 fn a_backup_that_cannot_be_read_is_reported_and_left() {
     let folder = Folder::new();
     folder.write(".blink.ron.unsaved", "(version: 9)");

@@ -46,7 +46,8 @@ pub struct Mesh<'a> {
 /// Turns draw lists into [`Mesh`]es of a bounded size. Keep one, since it reuses its memory.
 ///
 /// Two looks need a shader that reads [`Instance::flags`], and are only approximated here: a
-/// dissolve becomes a fade, and an outline becomes eight shifted silhouettes.
+/// dissolve becomes a fade, and an outline becomes eight shifted silhouettes, which show through a
+/// sprite that is translucent.
 ///
 /// ```
 /// use tempora_core::Color;
