@@ -8,7 +8,7 @@ use tempora::{AnimatorEvent, MarkerId};
 use tempora_examples::Art;
 use tempora_examples::scenery::GROUND;
 
-use crate::level;
+use super::level;
 
 /// In pixels and seconds.
 const PACE: f32 = 160.0;

@@ -16,10 +16,10 @@ use tempora::window::{BoxError, Key, Stage};
 use tempora_examples::palette::GOLD;
 use tempora_examples::{Art, Demo, VIEW, hud, scenery};
 
-use crate::goal::Goal;
-use crate::hero::Hero;
+use self::goal::Goal;
+use self::hero::Hero;
 
-fn main() -> Result<(), BoxError> {
+pub(crate) fn main() -> Result<(), BoxError> {
     let mut stage = Stage::new();
     let art = Art::install(&mut stage)?;
     scenery::add_layers(&mut stage, Color::WHITE)?;

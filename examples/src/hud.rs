@@ -35,6 +35,12 @@ pub fn panel(stage: &mut Stage, rect: Rect, color: Color) {
     stage.draw_region(&Region::solid(Rect { min, max }, color).on_screen());
 }
 
+/// Where the pointer is, in these positions.
+pub fn pointer(stage: &mut Stage) -> Option<Vec2> {
+    let corner = stage.camera().viewport.position().as_vec2();
+    Some((stage.input.pointer()? - corner) / pixels_per_unit(stage) - VIEW * 0.5)
+}
+
 /// Draws what recent frames cost, after a line of your own, in the top right corner.
 pub fn statistics(stage: &mut Stage, headline: &str) {
     let stats = stage.recent_stats();

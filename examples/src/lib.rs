@@ -40,6 +40,9 @@ mod manual {
     #[doc = include_str!("../../docs/particles.md")]
     struct Particles;
 
+    #[doc = include_str!("../../docs/platforms.md")]
+    struct Platforms;
+
     #[doc = include_str!("../../docs/rendering.md")]
     struct Rendering;
 

@@ -67,6 +67,7 @@ mod events;
 mod executor;
 mod fixed;
 mod hook;
+mod instant;
 mod names;
 mod param;
 mod plan;
@@ -100,3 +101,9 @@ pub use system::{
     Chain, Condition, IntoSystem, Label, RunCount, Set, Stage, System, SystemFn, SystemOutput,
     if_present, pinned,
 };
+
+/// What only Tempora's other crates use. Any release may change it.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::instant::Instant;
+}

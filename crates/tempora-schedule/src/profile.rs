@@ -5,7 +5,9 @@ use std::fmt;
 use std::io::{self, Write};
 use std::sync::Arc;
 use std::thread::{self, ThreadId};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use crate::instant::Instant;
 
 const DEFAULT_TRACE_CALLS: usize = 65_536;
 
@@ -52,14 +54,15 @@ impl Default for Profile {
 }
 
 impl Profile {
-    /// A profile that reads [`Instant`].
+    /// A profile that reads the wall clock. On WebAssembly that is the browser's, with the feature
+    /// `web`. Without it calls are counted, and take no time.
     pub fn new() -> Self {
         let origin = Instant::now();
-        Self::with_clock(move || origin.elapsed())
+        Self::with_clock(move || Instant::now().duration_since(origin))
     }
 
     /// A profile that reads the host's clock, which gives the time since any fixed moment. Use it
-    /// where `Instant` is missing, or to line the trace up with another.
+    /// where there is no wall clock, or to line the trace up with another.
     pub fn with_clock(clock: impl Fn() -> Duration + Send + Sync + 'static) -> Self {
         Self {
             clock: Box::new(clock),

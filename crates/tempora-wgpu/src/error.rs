@@ -82,11 +82,16 @@ pub(crate) fn checked<T>(
     device: &wgpu::Device,
     work: impl FnOnce() -> T,
 ) -> Result<T, RenderError> {
+    use wgpu::Backend;
     use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
 
+    // WebGPU's answer would come too late to be waited for, and a scope would keep it from the
+    // host's `on_uncaptured_error` and from the console.
+    if cfg!(target_family = "wasm") && device.adapter_info().backend == Backend::BrowserWebGpu {
+        return Ok(work());
+    }
     let scopes = [Validation, Internal, OutOfMemory].map(|filter| device.push_error_scope(filter));
     let value = work();
-    // Native backends have their answer at once. A browser's comes too late to be waited for.
     let mut context = Context::from_waker(Waker::noop());
     let mut first = None;
     for scope in scopes.into_iter().rev() {

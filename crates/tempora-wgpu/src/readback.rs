@@ -16,11 +16,15 @@ use crate::error::{check_device, checked};
 ///
 /// # Errors
 /// If the texture is not flat 8-bit RGBA or BGRA with the usage `COPY_SRC`, or the device fails.
+/// Always in a browser, where nothing can block.
 pub fn read_pixels(
     device: &wgpu::Device,
     queue: &wgpu::Queue,
     texture: &wgpu::Texture,
 ) -> Result<Image, RenderError> {
+    if cfg!(target_family = "wasm") {
+        return Err(RenderError::device("a browser cannot wait for pixels"));
+    }
     let order = texture.format().remove_srgb_suffix();
     if !matches!(order, Rgba8Unorm | Bgra8Unorm) || !is_flat(texture) {
         return Err(RenderError::UnusableTexture(

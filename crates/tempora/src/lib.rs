@@ -35,7 +35,8 @@
 //! | `assets` | Sprite sheet importers and scene files |
 //! | `image-formats` | JPEG, GIF and WebP for those, as well as PNG |
 //! | `wgpu` | The GPU renderer |
-//! | `window` | A ready window and loop, with `assets` and `wgpu` |
+//! | `web` | In a browser, its clock and the page's files |
+//! | `window` | A ready window or canvas and its loop, with `assets`, `web` and `wgpu` |
 
 #![forbid(unsafe_code)]
 
@@ -158,6 +159,6 @@ pub mod saving {
 pub mod internal {
     pub use crate::scene::plan::gallery::bounds_of;
     pub use crate::scene::player::ScenePlayer;
-    #[cfg(feature = "window")]
-    pub use crate::window::display::check_display;
+    #[cfg(all(feature = "window", not(target_family = "wasm")))]
+    pub use crate::window::desktop::display::check_display;
 }

@@ -5,12 +5,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::FileSource;
 use super::path::{self, or_current};
-
-/// The operating system's files. Relative paths start at the current folder.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Disk;
+use super::{Disk, FileSource};
 
 impl FileSource for Disk {
     fn read(&mut self, path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {

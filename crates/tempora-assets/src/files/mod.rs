@@ -1,11 +1,15 @@
 //! Where files come from, and how they are watched and saved.
 //!
-//! A [`FileSource`] gives bytes: `disk` and `memory` are the two built in. Each load goes through a
-//! `reader`, which applies the limits and records the paths, so that `watch` can tell when to load
-//! again. Every file that Tempora writes goes through `save`.
+//! A [`FileSource`] gives bytes: `disk` and `memory` are the two built in, and in a browser `page`
+//! stands in for `disk`. Each load goes through a `reader`, which applies the limits and records the
+//! paths, so that `watch` can tell when to load again. Every file that Tempora writes goes through
+//! `save`.
 
+#[cfg(not(all(target_family = "wasm", target_os = "unknown", feature = "web")))]
 mod disk;
 mod memory;
+#[cfg(all(target_family = "wasm", target_os = "unknown", feature = "web"))]
+mod page;
 pub(crate) mod path;
 mod reader;
 pub(crate) mod save;
@@ -14,9 +18,15 @@ pub(crate) mod watch;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use disk::Disk;
 pub use memory::MemoryFiles;
 pub(crate) use reader::{FileReader, Revisions};
+
+/// The operating system's files. Relative paths start at the current folder.
+///
+/// In a browser, with the feature `web`, they are those that the page has put in the global
+/// `temporaFiles`: a `Map` from paths such as `assets/hero.png` to `Uint8Array`s.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Disk;
 
 /// A file system to load from: [`Disk`], [`MemoryFiles`], or a host's own archive.
 ///

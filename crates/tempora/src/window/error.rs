@@ -11,7 +11,8 @@ pub type BoxError = Box<dyn Error + Send + Sync>;
 
 /// Why [`Stage::run`](super::Stage::run) failed, or its [`Options`](super::Options) were refused.
 ///
-/// A missing display or GPU is not among the reasons, since a stage runs without them.
+/// A missing display or GPU is not among the reasons, since a stage runs without them, except in a
+/// browser.
 #[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum RunError {

@@ -1,7 +1,7 @@
 //! The keyboard and the pointer, as one frame sees them.
 
 use glam::{Vec2, vec2};
-use winit::event::{ElementState, MouseScrollDelta, WindowEvent};
+use winit::event::{ElementState, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
 use winit::keyboard::PhysicalKey;
 
 use super::key::{Button, Key, Switch};
@@ -12,7 +12,8 @@ const PIXELS_PER_NOTCH: f32 = 40.0;
 /// The state of the keyboard and the pointer, and what changed since the frame before.
 ///
 /// A tap shorter than a frame is both [`pressed`](Self::pressed) and [`released`](Self::released) in
-/// that frame, so none is missed. A window that loses the focus releases everything.
+/// that frame, so none is missed. A window that loses the focus releases everything. The first finger
+/// on a touch screen is the pointer, with its left button down.
 ///
 /// [`press`](Self::press), [`release`](Self::release), [`set_pointer`](Self::set_pointer) and
 /// [`scroll`](Self::scroll) feed it by hand, which lets a headless run play a script:
@@ -35,6 +36,8 @@ pub struct Input {
     /// Those that then had one real press. It was a tap just after the focus came, unless more follow.
     maybe_tapped: Vec<Switch>,
     pointer: Option<Vec2>,
+    /// The touch that is the pointer.
+    finger: Option<u64>,
     wheel: Vec2,
 }
 
@@ -127,6 +130,7 @@ impl Input {
                 self.set_pointer(Some(vec2(position.x as f32, position.y as f32)));
             }
             WindowEvent::CursorLeft { .. } => self.set_pointer(None),
+            WindowEvent::Touch(touch) => self.touch(touch),
             WindowEvent::MouseWheel { delta, .. } => self.scroll(match delta {
                 MouseScrollDelta::LineDelta(x, y) => vec2(x, y),
                 MouseScrollDelta::PixelDelta(by) => {
@@ -137,8 +141,24 @@ impl Input {
             WindowEvent::Focused(false) => {
                 self.released.append(&mut self.held);
                 self.maybe_tapped.clear();
+                self.finger = None;
             }
             _ => {}
+        }
+    }
+
+    /// The pointer stays where the finger left, so that a tap shorter than a frame has a place.
+    fn touch(&mut self, Touch { id, phase, location, .. }: Touch) {
+        if phase == TouchPhase::Started && self.finger.is_none() {
+            self.finger = Some(id);
+            self.press(Button::Left);
+        }
+        if self.finger == Some(id) {
+            self.set_pointer(Some(vec2(location.x as f32, location.y as f32)));
+            if matches!(phase, TouchPhase::Ended | TouchPhase::Cancelled) {
+                self.finger = None;
+                self.release(Button::Left);
+            }
         }
     }
 

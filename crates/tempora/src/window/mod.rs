@@ -1,4 +1,4 @@
-//! A short way from nothing to a running scene, in a window or headless.
+//! A short way from nothing to a running scene, in a window, in a browser or headless.
 //!
 //! ```no_run
 //! use tempora::glam::vec2;
@@ -22,14 +22,18 @@
 //! ```
 //!
 //! The same program runs on a machine with no display or no GPU driver, and saves a picture there.
+//! Built for WebAssembly, it runs in a canvas.
 
-// `Stage::run` hands its closure to `windowed`, or to `headless` where `display` finds none. Both
-// call the stage's own steps for each frame: advance, extract, and then draw, in a window through
-// `screen`. The closure reads `input`, and its text waits in `overlay` until after extraction.
+// `Stage::run` hands its closure to `desktop` or to `browser`. Both call the stage's own steps for
+// each frame: advance, extract, and then draw, in a window or a canvas through `screen`. The
+// closure reads `input`, and its text waits in `overlay` until after extraction.
 
-pub(crate) mod display;
+#[cfg(target_family = "wasm")]
+mod browser;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) mod desktop;
 mod error;
-mod headless;
+mod exit;
 mod input;
 mod key;
 mod options;
@@ -38,9 +42,13 @@ mod report;
 mod screen;
 mod stage;
 mod stats;
-mod windowed;
 
+#[cfg(target_family = "wasm")]
+use self::browser as platform;
+#[cfg(not(target_family = "wasm"))]
+use self::desktop as platform;
 pub use self::error::{BoxError, RunError};
+pub use self::exit::show_errors;
 pub use self::input::Input;
 pub use self::key::{Button, Key, Switch};
 pub use self::options::Options;

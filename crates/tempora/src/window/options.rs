@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use glam::{UVec2, uvec2};
 
-use super::RunError;
+use super::{RunError, platform};
 
 /// How [`Stage::run`](super::Stage::run) shows its stage.
 ///
@@ -89,13 +89,14 @@ impl Options {
         self
     }
 
-    /// Applies the program's own command line; see [`args`](Self::args).
+    /// Applies the program's own command line; see [`args`](Self::args). In a browser, that is the
+    /// attribute `data-args` of the canvas.
     ///
     /// # Errors
     ///
     /// As for `args`.
     pub fn command_line(self) -> Result<Self, RunError> {
-        self.args(std::env::args_os().skip(1))
+        self.args(platform::args())
     }
 
     /// Applies command-line flags. A value follows its flag after a space or `=`.

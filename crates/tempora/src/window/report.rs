@@ -53,7 +53,9 @@ impl fmt::Display for Report {
 
 /// What to tell someone whose machine gave `problem` when asked for a GPU.
 pub(super) fn driver_advice(problem: &dyn fmt::Display) -> String {
-    let remedy = if cfg!(windows) {
+    let remedy = if cfg!(target_family = "wasm") {
+        "use a browser that has WebGPU or WebGL2, with its hardware acceleration on"
+    } else if cfg!(windows) {
         "install your graphics card's driver, which brings Direct3D 12 or Vulkan"
     } else if cfg!(target_vendor = "apple") {
         "run on a Mac that has Metal"

@@ -1,28 +1,40 @@
 //! A window's surface, and getting it back when the system takes it away.
 
+use std::pin::Pin;
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::task::{Context, Poll, Waker};
+use std::time::Duration;
 
 use glam::UVec2;
+use tempora_schedule::internal::Instant;
 use tempora_wgpu::wgpu::{self, CurrentSurfaceTexture, PresentMode, TextureFormat};
 use tempora_wgpu::{Compositor, Gpu, PassFormat, RenderError, Renderer};
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
-use super::Stage;
+use super::stage::{FIXED_STEP, FrameFn};
+use super::{Report, RunError, Stage};
 
-/// How many frames in a row may find the surface lost before that is taken to be for good.
+/// A frame that took longer, under a debugger, a closed lid or another tab, counts as this long.
+const LONGEST_FRAME: Duration = Duration::from_millis(250);
+/// How many times in a row the surface may be found lost before that is taken to be for good.
 const MAX_LOSSES: u32 = 120;
+/// How many frames a swapchain must show to end such a row. WebGPU reports a failure frames late.
+const PROVING_FRAMES: u32 = 30;
 
-/// Presents frames in a window.
+type GpuRequest = Pin<Box<dyn Future<Output = Result<(Gpu, wgpu::Surface<'static>), RenderError>>>>;
+
+/// Runs and presents frames in a window or a canvas.
 pub(super) struct Screen {
     display: OwnedDisplayHandle,
     window: Arc<Window>,
     vsync: bool,
     adapter: String,
-    /// `None` from a loss until the next frame.
+    /// `None` at first and after a loss, until the `request` is answered.
     swapchain: Option<Swapchain>,
+    request: Option<GpuRequest>,
     losses: u32,
+    last_frame: Option<Instant>,
 }
 
 /// Everything that goes with a device, and is made anew if that or the surface is lost.
@@ -33,25 +45,56 @@ struct Swapchain {
     config: wgpu::SurfaceConfiguration,
     /// Whether the surface must be configured before its next frame.
     outdated: bool,
+    frames_shown: u32,
     /// The first failure that wgpu reported by callback.
     failure: Arc<OnceLock<String>>,
 }
 
 impl Screen {
-    pub(super) fn open(
-        display: OwnedDisplayHandle,
-        window: Arc<Window>,
-        vsync: bool,
-    ) -> Result<Self, RenderError> {
-        let swapchain = Swapchain::open(&display, &window, vsync)?;
-        Ok(Self {
+    pub(super) fn new(display: OwnedDisplayHandle, window: Arc<Window>, vsync: bool) -> Self {
+        Self {
             display,
             window,
             vsync,
-            adapter: swapchain.gpu.adapter.get_info().name,
-            swapchain: Some(swapchain),
+            adapter: String::new(),
+            swapchain: None,
+            request: None,
             losses: 0,
-        })
+            last_frame: None,
+        }
+    }
+
+    /// Opens a device, unless one is open. Only a browser leaves it pending, to be asked again in
+    /// the next frame.
+    pub(super) fn connect(&mut self) -> Result<Poll<()>, RenderError> {
+        if self.swapchain.is_some() {
+            return Ok(Poll::Ready(()));
+        }
+        let mut request = self.request.take().unwrap_or_else(|| self.request_gpu());
+        let Poll::Ready(answer) = request.as_mut().poll(&mut Context::from_waker(Waker::noop()))
+        else {
+            self.request = Some(request);
+            return Ok(Poll::Pending);
+        };
+        let (gpu, surface) = answer?;
+        self.adapter = adapter_name(gpu.adapter.get_info());
+        self.swapchain = Some(Swapchain::new(gpu, surface, self.vsync)?);
+        Ok(Poll::Ready(()))
+    }
+
+    /// Lets go of a device that is known to be lost.
+    #[cfg(target_family = "wasm")]
+    pub(super) fn disconnect(&mut self) {
+        self.swapchain = None;
+    }
+
+    fn request_gpu(&self) -> GpuRequest {
+        let window = Arc::clone(&self.window);
+        if cfg!(target_family = "wasm") {
+            Box::pin(Gpu::request_for(window))
+        } else {
+            Box::pin(std::future::ready(Gpu::open_on(self.display.clone(), window)))
+        }
     }
 
     pub(super) fn window(&self) -> &Window {
@@ -60,6 +103,27 @@ impl Screen {
 
     pub(super) fn adapter(&self) -> &str {
         &self.adapter
+    }
+
+    pub(super) fn report(&self, stage: &Stage) -> Report {
+        Report { adapter: Some(self.adapter().to_owned()), ..stage.report() }
+    }
+
+    /// Advances the stage by the time since the frame before, and [presents](Self::present) it.
+    pub(super) fn run_frame(
+        &mut self,
+        stage: &mut Stage,
+        size: UVec2,
+        update: FrameFn<'_>,
+    ) -> Result<Option<Duration>, RunError> {
+        let now = Instant::now();
+        let elapsed = self.last_frame.replace(now).map(|last| now - last);
+        let dt = elapsed.map_or(FIXED_STEP, |elapsed| elapsed.min(LONGEST_FRAME).into());
+        stage.advance(dt, update)?;
+        stage.extract();
+        let draw_time = self.present(stage, size).map_err(RunError::draw)?;
+        stage.end_frame(draw_time.unwrap_or_default());
+        Ok(draw_time)
     }
 
     /// Shows the stage's lists at `size`, and returns the time that drawing took. `None` means that
@@ -72,11 +136,10 @@ impl Screen {
         if size.min_element() == 0 {
             return Ok(None);
         }
-        let reopen = || Swapchain::open(&self.display, &self.window, self.vsync);
-        let mut swapchain = match self.swapchain.take().map_or_else(reopen, Ok) {
-            Ok(swapchain) => swapchain,
-            Err(error) => return self.count_loss(error),
-        };
+        if let Err(error) = self.connect() {
+            return self.count_loss(error);
+        }
+        let Some(mut swapchain) = self.swapchain.take() else { return Ok(None) };
         let frame = match swapchain.acquire(size) {
             Ok(frame) => frame,
             Err(error) => return self.count_loss(error),
@@ -108,11 +171,14 @@ impl Screen {
             self.window.pre_present_notify();
         }
         swapchain.gpu.queue.present(frame);
-        self.losses = 0;
+        swapchain.frames_shown = swapchain.frames_shown.saturating_add(1);
+        if swapchain.frames_shown == PROVING_FRAMES {
+            self.losses = 0;
+        }
         Ok(Some(draw_time))
     }
 
-    #[cfg(test)]
+    #[cfg(all(test, target_os = "linux"))]
     pub(super) fn lose_device(&self) {
         self.swapchain.iter().for_each(|swapchain| swapchain.gpu.device.destroy());
     }
@@ -123,13 +189,17 @@ impl Screen {
     }
 }
 
+/// A browser often keeps the name to itself, and its backend says more.
+fn adapter_name(info: wgpu::AdapterInfo) -> String {
+    match info.backend {
+        wgpu::Backend::BrowserWebGpu => "WebGPU".to_owned(),
+        wgpu::Backend::Gl if cfg!(target_family = "wasm") => "WebGL2".to_owned(),
+        _ => info.name,
+    }
+}
+
 impl Swapchain {
-    fn open(
-        display: &OwnedDisplayHandle,
-        window: &Arc<Window>,
-        vsync: bool,
-    ) -> Result<Self, RenderError> {
-        let (gpu, surface) = Gpu::open_on(display.clone(), Arc::clone(window))?;
+    fn new(gpu: Gpu, surface: wgpu::Surface<'static>, vsync: bool) -> Result<Self, RenderError> {
         let failure = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (Arc::clone(&failure), Arc::clone(&failure));
         gpu.device.on_uncaptured_error(Arc::new(move |error| _ = on_error.set(error.to_string())));
@@ -147,7 +217,7 @@ impl Swapchain {
         config.format = formats.into_iter().find(is_plain).unwrap_or(config.format);
         let renderer = Renderer::new(&gpu.device, &gpu.queue, PassFormat::new(config.format))?;
         let compositor = Compositor::new(renderer);
-        Ok(Self { surface, gpu, compositor, config, outdated: true, failure })
+        Ok(Self { surface, gpu, compositor, config, outdated: true, frames_shown: 0, failure })
     }
 
     /// The next texture to draw on, if there is one just now. After an error, open another.

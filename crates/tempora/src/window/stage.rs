@@ -10,18 +10,19 @@ use tempora_assets::internal::name_stem;
 use tempora_assets::{InstalledSheet, LoadError, LoadErrorKind};
 use tempora_core::{Color, Time};
 use tempora_sprite::{
-    Camera, DrawList, DrawOrder, Image, Interpolator, PixelRect, Region, Sheets, Text,
+    Camera, CpuRenderer, DrawList, DrawOrder, Image, Interpolator, PixelRect, Region, Sheets, Text,
     VisualOffset, follow_sockets,
 };
 
 use super::overlay::Overlay;
 use super::stats::FrameMeter;
-use super::windowed::NoWindow;
-use super::{BoxError, Input, Options, Report, RunError, Stats, headless, windowed};
+use super::{BoxError, Input, Options, Report, RunError, Stats, platform};
 use crate::Animations;
 
 /// The step of a headless run, and of a window's first frame.
 pub(super) const FIXED_STEP: Time = Time::frames(1, 60);
+/// The length of a headless run: three seconds.
+const DEFAULT_FRAMES: u64 = 180;
 
 /// A world with its animations, pictures, cameras and input, ready to [run](Self::run).
 ///
@@ -124,6 +125,10 @@ impl Stage {
     /// With no display, or no GPU adapter to draw in a window with, it runs headless and saves the last
     /// frame as a PNG. A stage can be run again, and goes on from where it was.
     ///
+    /// In a browser it draws in the page's `<canvas id="tempora">`, or in one that it adds. Once the
+    /// frames have started it never returns, and shows its errors on the page. Only a run on the
+    /// [CPU](Options::cpu) returns there.
+    ///
     /// # Errors
     /// If the closure fails, the options are out of range, the scene cannot be drawn or the picture cannot
     /// be saved.
@@ -139,12 +144,7 @@ impl Stage {
         if options.frames == Some(0) {
             return Err(RunError::NoFrames);
         }
-        let result = match (!options.headless).then(|| windowed::run(self, &options, &mut update)) {
-            Some(Ok(result)) => result,
-            Some(Err(NoWindow(reason))) => headless::run(self, &options, &mut update)
-                .map(|report| Report { no_window: Some(reason), ..report }),
-            None => headless::run(self, &options, &mut update),
-        };
+        let result = platform::run(self, &options, &mut update);
         // Neither half a frame nor a key that was down as the window closed belongs to the next run.
         self.overlay.clear();
         self.input = Input::default();
@@ -299,8 +299,33 @@ impl Stage {
         Ok(())
     }
 
+    /// Runs all the frames of a headless run, and returns what `draw` makes of the last.
+    pub(super) fn run_fixed_steps<T>(
+        &mut self,
+        options: &Options,
+        update: FrameFn<'_>,
+        mut draw: impl FnMut(&Self) -> Result<T, RunError>,
+    ) -> Result<T, RunError> {
+        self.begin_run(options.size, None);
+        while !self.is_over(options.frames.or(Some(DEFAULT_FRAMES))) {
+            self.advance(FIXED_STEP, update)?;
+            // Only the last frame is seen, but it may show what an earlier one left on a target.
+            if self.abandons_a_target() {
+                draw(self)?;
+            }
+            self.extract();
+            self.end_frame(Duration::ZERO);
+        }
+        draw(self)
+    }
+
+    pub(super) fn paint(&self, cpu: &mut CpuRenderer) -> Result<Image, RunError> {
+        cpu.render(self.background, &self.lists, &self.sheets, self.animations.executor())
+            .map_err(RunError::draw)
+    }
+
     /// Whether the lists draw on a target that no camera will draw on in the coming frame.
-    pub(super) fn abandons_a_target(&self) -> bool {
+    fn abandons_a_target(&self) -> bool {
         let mut targets = self.lists.iter().filter_map(|list| list.view().camera().target);
         let cameras = || cameras(&self.world, self.main_camera, &self.other_cameras);
         targets.any(|target| cameras().all(|(_, camera)| camera.target != Some(target)))

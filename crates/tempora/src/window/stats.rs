@@ -1,8 +1,9 @@
 //! What frames cost.
 
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use tempora_schedule::internal::Instant;
 use tempora_sprite::DrawStats;
 
 /// The counts and times of one frame, summed over its cameras.

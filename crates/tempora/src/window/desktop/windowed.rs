@@ -1,7 +1,8 @@
 //! Runs a stage in a window.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::task::Poll;
+use std::time::Instant;
 
 use glam::{UVec2, uvec2};
 use winit::application::ApplicationHandler;
@@ -12,12 +13,9 @@ use winit::platform::run_on_demand::EventLoopExtRunOnDemand;
 use winit::window::{Window, WindowId};
 
 use super::display::with_event_loop;
-use super::screen::Screen;
-use super::stage::{FIXED_STEP, FrameFn};
-use super::{Options, Report, RunError, Stage};
-
-/// A frame that took longer, under a debugger or a closed lid, counts as this long.
-const LONGEST_FRAME: Duration = Duration::from_millis(250);
+use crate::window::screen::Screen;
+use crate::window::stage::{FIXED_STEP, FrameFn};
+use crate::window::{Options, Report, RunError, Stage};
 
 /// Why no window could be opened. No frame has run, so the stage can run headless instead.
 pub(super) struct NoWindow(pub(super) String);
@@ -46,21 +44,12 @@ struct App<'a, 'u> {
     screen: Option<Screen>,
     /// The window's own size, which unlike the stage's can be zero.
     size: UVec2,
-    last_frame: Option<Instant>,
     outcome: Option<RunOutcome>,
 }
 
 impl<'a, 'u> App<'a, 'u> {
     fn new(stage: &'a mut Stage, options: &'a Options, update: FrameFn<'u>) -> Self {
-        Self {
-            stage,
-            options,
-            update,
-            screen: None,
-            size: UVec2::ZERO,
-            last_frame: None,
-            outcome: None,
-        }
+        Self { stage, options, update, screen: None, size: UVec2::ZERO, outcome: None }
     }
 
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<Screen, String> {
@@ -71,12 +60,11 @@ impl<'a, 'u> App<'a, 'u> {
             .with_visible(false);
         let window =
             Arc::new(event_loop.create_window(attributes).map_err(|error| error.to_string())?);
-        let screen = Screen::open(
-            event_loop.owned_display_handle(),
-            Arc::clone(&window),
-            self.options.vsync,
-        )
-        .map_err(|_| "no GPU adapter can draw in one".to_owned())?;
+        let display = event_loop.owned_display_handle();
+        let mut screen = Screen::new(display, Arc::clone(&window), self.options.vsync);
+        if screen.connect() != Ok(Poll::Ready(())) {
+            return Err("no GPU adapter can draw in one".to_owned());
+        }
         self.size = uvec2(window.inner_size().width, window.inner_size().height);
         self.stage.begin_run(self.options.size, Some(window.scale_factor() as f32));
         self.stage.resize(self.size);
@@ -88,13 +76,7 @@ impl<'a, 'u> App<'a, 'u> {
     fn frame(&mut self, event_loop: &ActiveEventLoop) -> Result<(), RunError> {
         let Some(screen) = &mut self.screen else { return Ok(()) };
         let now = Instant::now();
-        let elapsed = self.last_frame.replace(now).map(|last| now - last);
-        let dt = elapsed.map_or(FIXED_STEP, |elapsed| elapsed.min(LONGEST_FRAME).into());
-        self.stage.advance(dt, self.update)?;
-        self.stage.extract();
-        let draw_time = screen.present(self.stage, self.size).map_err(RunError::draw)?;
-        self.stage.end_frame(draw_time.unwrap_or_default());
-        if draw_time.is_some() {
+        if screen.run_frame(self.stage, self.size, self.update)?.is_some() {
             event_loop.set_control_flow(ControlFlow::Wait);
             screen.window().request_redraw();
         } else {
@@ -113,9 +95,7 @@ impl<'a, 'u> App<'a, 'u> {
 
     fn close(&mut self, event_loop: &ActiveEventLoop, result: Result<(), RunError>) {
         if let Some(screen) = self.screen.take() {
-            let report =
-                Report { adapter: Some(screen.adapter().to_owned()), ..self.stage.report() };
-            self.outcome = Some(Ok(result.map(|()| report)));
+            self.outcome = Some(Ok(result.map(|()| screen.report(self.stage))));
             event_loop.exit();
         }
     }
@@ -151,6 +131,11 @@ impl ApplicationHandler for App<'_, '_> {
             WindowEvent::Resized(size) => {
                 self.size = uvec2(size.width, size.height);
                 self.stage.resize(self.size);
+                // Windows minimises a window to this size, and may drop the redraw that it was owed.
+                if self.size.min_element() == 0 {
+                    event_loop
+                        .set_control_flow(ControlFlow::wait_duration(FIXED_STEP.to_duration()));
+                }
             }
             WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
                 self.stage.rescale(scale_factor as f32);

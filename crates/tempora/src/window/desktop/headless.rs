@@ -5,12 +5,9 @@ use tempora_sprite::{CpuRenderer, Image};
 use tempora_wgpu::wgpu::TextureFormat;
 use tempora_wgpu::{Gpu, Offscreen, PassFormat, RenderError, Renderer};
 
-use super::report::driver_advice;
-use super::stage::{FIXED_STEP, FrameFn};
-use super::{Options, Report, RunError, Stage};
-
-/// Three seconds' worth.
-const DEFAULT_FRAMES: u64 = 180;
+use crate::window::report::driver_advice;
+use crate::window::stage::FrameFn;
+use crate::window::{Options, Report, RunError, Stage};
 
 pub(super) fn run(
     stage: &mut Stage,
@@ -26,18 +23,9 @@ pub(super) fn run(
         }
         None => (HeadlessRenderer::cpu(options.size)?, None, None),
     };
-    stage.begin_run(options.size, None);
-    while !stage.is_over(options.frames.or(Some(DEFAULT_FRAMES))) {
-        stage.advance(FIXED_STEP, update)?;
-        // Only the last frame is seen, but it may show what an earlier one left on a target.
-        if stage.abandons_a_target() {
-            renderer.render(stage)?;
-        }
-        stage.extract();
-        stage.end_frame(Default::default());
-    }
+    let picture = stage.run_fixed_steps(options, update, |stage| renderer.render(stage))?;
     let path = options.picture_path();
-    if let Err(cause) = tempora_assets::save_png(&renderer.render(stage)?, &path) {
+    if let Err(cause) = tempora_assets::save_png(&picture, &path) {
         return Err(RunError::Save { path, cause });
     }
     Ok(Report { picture: Some(path), adapter, advice, ..stage.report() })
@@ -66,14 +54,11 @@ impl HeadlessRenderer {
     }
 
     fn render(&mut self, stage: &Stage) -> Result<Image, RunError> {
-        let Stage { background, sheets, animations, .. } = stage;
         match self {
             Self::Gpu(gpu) => {
-                gpu.render(*background, stage.lists(), sheets).map_err(RunError::draw)
+                gpu.render(stage.background, stage.lists(), &stage.sheets).map_err(RunError::draw)
             }
-            Self::Cpu(cpu) => cpu
-                .render(*background, stage.lists(), sheets, animations.executor())
-                .map_err(RunError::draw),
+            Self::Cpu(cpu) => stage.paint(cpu),
         }
     }
 }
