@@ -49,11 +49,17 @@ need() {
     "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${@:2}" >&2
 }
 
-# build_for_web EXAMPLE FOLDER
+# build_for_web EXAMPLE...
 build_for_web() {
     use_targets wasm32-unknown-unknown
     CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="-C target-feature=+simd128" cargo build --locked --profile web \
-        --target wasm32-unknown-unknown -p tempora-examples --features web --example "$1"
+        --target wasm32-unknown-unknown -p tempora-examples --features web "${@/#/--example=}"
+}
+
+# run_bindgen EXAMPLE FOLDER
+#
+# Puts an example that has been built for the web in the folder, with its JavaScript.
+run_bindgen() {
     cargo run --quiet --locked --manifest-path scripts/bindgen/Cargo.toml --target-dir "$target_folder/bindgen" -- \
         "$target_folder/wasm32-unknown-unknown/web/examples/$1.wasm" "$2"
 }

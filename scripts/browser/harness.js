@@ -31,7 +31,7 @@ const GRAPHICS = {
 export const BACKENDS = ["WebGPU", "WebGL2"];
 
 /** What Chromium says for itself: that WebGPU is missing, and that a screenshot was slow. */
-const BROWSER_REMARKS = /^No available adapters|^Failed to create WebGPU Context Provider|GPU stall due to ReadPixels/;
+const BROWSER_REMARKS = /^No available adapters|^WebGPU is experimental|^Failed to create WebGPU Context Provider|GPU stall due to ReadPixels/;
 
 /** A page, with what it has written to the console. */
 export class Tab {
@@ -53,6 +53,16 @@ export class Tab {
   async open(path, viewport = { width: 640, height: 360 }) {
     await this.page.setViewport(viewport);
     await this.page.goto(`${this.origin}/${path}`);
+  }
+
+  /** From the next page on, a running stage gets one frame for each picture. In software a frame of a game can take seconds. */
+  async rationFrames() {
+    await this.page.evaluateOnNewDocument(() => {
+      const [request, waiting] = [requestAnimationFrame, []];
+      const isRunning = () => document.querySelector("canvas")?.dataset.state === "running";
+      globalThis.requestAnimationFrame = (callback) => (isRunning() ? -waiting.push(callback) : request(callback));
+      globalThis.grantFrame = () => new Promise((done) => request((time) => done(waiting.splice(0).forEach((callback) => callback(time)))));
+    });
   }
 
   /** The frame that has the stage: the page's inner one, if it has one. */
@@ -85,15 +95,21 @@ export class Tab {
 
   /** What the window shows. With a name, it is saved too. @param {string} [name] @returns {Promise<PNG>} */
   async picture(name) {
+    await this.stage.evaluate(() => globalThis.grantFrame?.());
     const bytes = Buffer.from(await this.page.screenshot());
     if (name) writeFileSync(join(FOLDER, "screenshots", `${name}-${this.graphics.replaceAll(" ", "-")}.png`), bytes);
     return PNG.sync.read(bytes);
   }
 
-  /** Waits until more than `share` of an area differs from what it is now. @param {number} share @param {Area} [area] */
-  async changes(share, area) {
+  /**
+   * Waits until more than `share` of an area differs from what it is now.
+   * @param {number} share @param {Area} [area] @param {string} [name] @returns {Promise<[before: PNG, after: PNG]>}
+   */
+  async changes(share, area, name) {
     const before = await this.picture();
-    await until("the picture changes", async () => difference(before, await this.picture(), area) > share);
+    let after;
+    await until("the picture changes", async () => difference(before, (after = await this.picture(name)), area) > share);
+    return [before, after];
   }
 
   /** Drops files and folders from the disk, as a user would. @param {string[]} files @param {{ x: number, y: number }} at */
@@ -144,6 +160,8 @@ async function start(graphics) {
   const browser = await puppeteer.launch({
     executablePath: process.env.CHROMIUM,
     pipe: true,
+    // Its handler would close the browser, and leave the checks running.
+    handleSIGTERM: false,
     defaultViewport: null,
     protocolTimeout: 5 * PATIENCE_MS,
     args: [

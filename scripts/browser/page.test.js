@@ -8,10 +8,12 @@ import { BACKENDS, ROOT, colors, difference, inBrowser, pixel, until } from "./h
 
 /** @import { Tab } from "./harness.js" */
 
-const WINDOW = { width: 1000, height: 720 };
-/** In that window: a part of the stage, a point on it, and a point beside it. */
-const MIDDLE = { x: 300, y: 200, width: 400, height: 300 };
-const [ON_STAGE, ON_HEADER] = [{ x: 500, y: 300 }, { x: 500, y: 10 }];
+const WINDOW = { width: 860, height: 640 };
+/** Quicker to draw. */
+const SMALL_WINDOW = { width: 480, height: 540 };
+/** In both windows: a part of the stage that has no statistics, a point on it, and a point beside it. */
+const MIDDLE = { x: 130, y: 200, width: 260, height: 170 };
+const [ON_STAGE, ON_HEADER] = [{ x: 240, y: 250 }, { x: 240, y: 10 }];
 const GOLD = [0xff, 0xc9, 0x4a];
 
 const asset = (/** @type {string} */ name) => join(ROOT, "assets", name);
@@ -19,18 +21,24 @@ const notes = (/** @type {Tab} */ tab) => tab.stage.$eval("#notes", (element) =>
 const scratch = mkdtempSync(join(tmpdir(), "tempora-"));
 after(() => rmSync(scratch, { recursive: true }));
 
+/** @param {Tab} tab @param {string} path @param {import("puppeteer-core").Viewport} [viewport] */
+async function visit(tab, path, viewport) {
+  await tab.rationFrames();
+  await tab.open(`site/${path}`, viewport);
+  await tab.reaches("running");
+}
+
 /** @param {Tab} tab @param {string} name */
 async function assertPlays(tab, name) {
   await tab.reaches("running");
-  await until("the stage shows a picture", async () => colors(await tab.picture(), MIDDLE) > 8);
-  await tab.changes(0.001, MIDDLE);
-  await tab.picture(name);
+  const pictures = await tab.changes(0.001, MIDDLE, name);
+  assert.ok(pictures.every((picture) => colors(picture, MIDDLE) > 8), `${name} is blank`);
 }
 
 for (const backend of BACKENDS) {
   inBrowser(backend, {
     async "each program is a click away, and moves"(tab) {
-      await tab.open("site/#player", WINDOW);
+      await visit(tab, "#player", WINDOW);
       for (const program of await tab.page.$$eval("nav a", (links) => links.map((link) => link.hash.slice(1)))) {
         await tab.page.click(`nav a[href="#${program}"]`);
         await until(`${program} opens`, () => tab.stage.url().endsWith(program));
@@ -40,11 +48,10 @@ for (const backend of BACKENDS) {
     },
 
     async "the swarm's slider follows the pointer and the keys"(tab) {
-      await tab.open("site/stage.html?program=swarm");
-      await tab.reaches("running");
+      await visit(tab, "stage.html?program=swarm");
       // The track is gold up to the knob, and has a stop every 20 pixels.
       const isAt = async (/** @type {number} */ stop) => {
-        const picture = await tab.picture();
+        const picture = await tab.picture("swarm-slider");
         const isGold = (/** @type {number} */ offset) => pixel(picture, 16 + 20 * stop + offset, 36).join() === GOLD.join();
         return isGold(-10) && !isGold(10);
       };
@@ -53,31 +60,24 @@ for (const backend of BACKENDS) {
       await until("the slider follows the click", () => isAt(1));
       await tab.page.keyboard.press("ArrowRight");
       await until("the slider follows the key", () => isAt(2));
-      await tab.picture("swarm-slider");
     },
 
     async "the platformer scrolls only when a key is held, and can be played again after Escape"(tab) {
-      await tab.open("site/stage.html?program=platformer");
-      await tab.reaches("running");
-      const ground = { x: 0, y: 300, width: 640, height: 20 };
-      await tab.changes(0.001);
-      const before = await tab.picture();
-      await tab.changes(0.001);
-      assert.equal(difference(before, await tab.picture(), ground), 0);
+      await visit(tab, "stage.html?program=platformer", { width: 320, height: 180 });
+      const ground = { x: 0, y: 153, width: 320, height: 5 };
+      assert.equal(difference(...(await tab.changes(0.001)), ground), 0);
       await tab.page.keyboard.down("ArrowRight");
-      await tab.changes(0.05, ground);
-      await tab.picture("platformer-running");
+      await tab.changes(0.05, ground, "platformer-running");
 
       await tab.page.keyboard.press("Escape");
-      await tab.reaches("ended");
       await tab.picture("platformer-ended");
+      await tab.reaches("ended");
       await tab.page.keyboard.press("Enter");
       await tab.reaches("running");
     },
 
     async "dropped files and folders play"(tab) {
-      await tab.open("site/#platformer", WINDOW);
-      await tab.reaches("running");
+      await visit(tab, "#platformer", SMALL_WINDOW);
       await tab.drop([asset("sprites.png"), asset("sprites.json")], ON_STAGE);
       await assertPlays(tab, "dropped-sheet");
       assert.equal(await notes(tab), "Playing sprites.json\n");
@@ -92,11 +92,13 @@ inBrowser("WebGL2", {
   async "a sheet in UTF-16 plays from the file picker, by the keyboard alone"(tab) {
     const sheet = join(scratch, "<b>héros.json");
     writeFileSync(sheet, `\uFEFF${readFileSync(asset("sprites.json"), "utf8")}`, "utf16le");
-    await tab.open("site/#platformer", WINDOW);
-    await tab.reaches("running");
+    await visit(tab, "#platformer", SMALL_WINDOW);
     await tab.page.keyboard.press("Tab");
-    const [picker] = await Promise.all([tab.page.waitForFileChooser(), tab.page.keyboard.press("Enter")]);
-    await picker.accept([sheet, asset("sprites.png")]);
+    const picker = tab.page.waitForFileChooser();
+    // A key could overtake the request to be told of the picker.
+    assert.equal(await tab.page.evaluate(() => document.activeElement.textContent), "choose files");
+    await tab.page.keyboard.press("Enter");
+    await (await picker).accept([sheet, asset("sprites.png")]);
     await until("the player opens", () => tab.stage.url().endsWith("player"));
     await assertPlays(tab, "picked-sheet");
     assert.equal(await notes(tab), "Playing <b>héros.json\n");
@@ -106,8 +108,7 @@ inBrowser("WebGL2", {
     const [broken, other] = [join(scratch, "broken.ron"), join(scratch, "notes.txt")];
     writeFileSync(broken, "(\n  sheets: {,\n)");
     copyFileSync(join(ROOT, "LICENSE-MIT"), other);
-    await tab.open("site/#platformer", WINDOW);
-    await tab.reaches("running");
+    await visit(tab, "#platformer", SMALL_WINDOW);
     for (const [files, expected] of [
       [[other], /^notes\.txt: this is not a sprite sheet/],
       [[broken, asset("sprites.json"), asset("sprites.png")], /^broken\.ron:2:/],
@@ -122,9 +123,7 @@ inBrowser("WebGL2", {
   },
 
   async "the page fits a phone"(tab) {
-    await tab.open("site/#platformer", { width: 375, height: 667, deviceScaleFactor: 1, isMobile: true });
-    await tab.reaches("running");
-    await tab.changes(0.0005);
+    await visit(tab, "#platformer", { width: 375, height: 667, deviceScaleFactor: 1, isMobile: true });
     assert.equal(await tab.page.evaluate(() => document.documentElement.scrollWidth), 375);
     await tab.picture("phone");
   },
@@ -134,7 +133,7 @@ inBrowser("no graphics", {
   async "the page says what is missing"(tab) {
     await tab.open("site/", WINDOW);
     const error = await tab.error();
-    assert.match(error, /use a browser that has WebGPU or WebGL2/);
+    assert.match(error, /neither WebGPU nor WebGL2/);
     assert.deepEqual(tab.takeMessages(), [error]);
     await tab.picture("no-adapter");
   },

@@ -12,7 +12,8 @@ const STILLS = [
   { name: "sampler", path: "checks/?program=sampler", frames: 2 },
   { name: "scene", path: "site/stage.html?program=player", frames: 100 },
   { name: "platformer", path: "site/stage.html?program=platformer", frames: 490, area: BELOW_STATISTICS },
-  { name: "swarm", path: "site/stage.html?program=swarm", frames: 30, area: BELOW_STATISTICS },
+  // Its sprites are a few pixels wide and turned, so a rasteriser's rounding of their corners often picks another texel.
+  { name: "swarm", path: "site/stage.html?program=swarm", frames: 30, area: BELOW_STATISTICS, allowed: 0.03 },
 ];
 
 /** @param {Tab} tab @param {import("puppeteer-core").Viewport | null} [viewport] */
@@ -30,7 +31,7 @@ async function sees(tab, expected) {
 for (const backend of BACKENDS) {
   inBrowser(backend, {
     async "fixed frames match the CPU renderer's"(tab, context) {
-      for (const { name, path, frames, area } of STILLS) {
+      for (const { name, path, frames, area, allowed = 0.002 } of STILLS) {
         const draw = async (/** @type {string} */ flag) => {
           await tab.open(`${path}&args=--frames ${frames} --size 640x360 ${flag}`);
           await tab.reaches("ended");
@@ -43,7 +44,7 @@ for (const backend of BACKENDS) {
         const share = difference(cpu, gpu, area);
         context.diagnostic(`${name}: ${(100 * share).toFixed(3)}% of pixels differ`);
         assert.ok(colors(cpu, area) > 20, `${name} is blank`);
-        assert.ok(share < 0.005, `${name} differs`);
+        assert.ok(share < allowed, `${name} differs`);
       }
     },
 

@@ -2,11 +2,13 @@
 //
 // A program never returns, so each runs in a frame of its own, and stops when that is removed.
 
+const MOST_BYTES = 2 ** 30;
+
 const links = [...document.querySelectorAll("nav a")];
 const picker = document.querySelector("#drop input");
 const adapter = document.getElementById("adapter");
 
-/** @param {string} program @param {Promise<Map<string, File>>} [dropped] */
+/** @param {string} program @param {Promise<[string, ArrayBuffer][]>} [dropped] */
 function show(program, dropped) {
   for (const link of links) link.ariaCurrent = link.hash === `#${program}` ? "page" : null;
   for (const caption of document.querySelectorAll("[data-program]")) caption.hidden = caption.dataset.program !== program;
@@ -28,9 +30,18 @@ function showChosen() {
 }
 
 /** @param {Promise<[string, File][]>} files */
-function play(files) {
+async function play(files) {
+  const contents = files.then(read);
+  // Files that were dropped on the old frame can be read only while it lasts. The new one shows any error.
+  await Promise.allSettled([contents]);
   history.replaceState(null, "", "#player");
-  show("player", files.then((all) => new Map(all)));
+  show("player", contents);
+}
+
+/** @param {[string, File][]} files @returns {Promise<[string, ArrayBuffer][]>} */
+async function read(files) {
+  if (files.reduce((bytes, [, file]) => bytes + file.size, 0) > MOST_BYTES) throw new Error("the files are over the limit of 1 GiB");
+  return Promise.all(files.map(async ([path, file]) => [path, await file.arrayBuffer()]));
 }
 
 /** @param {Window} target */

@@ -22,10 +22,10 @@ new MutationObserver(() => {
   again.focus();
 }).observe(canvas, { attributeFilter: ["data-state"] });
 
-/** @type {Promise<Map<string, File>> | undefined} */
+/** @type {Promise<[string, ArrayBuffer][]> | undefined} */
 const dropped = frameElement?.dropped;
 await run(async () => {
-  for (const [path, file] of (await dropped) ?? []) temporaFiles.set(path, new Uint8Array(await file.arrayBuffer()));
+  for (const [path, bytes] of (await dropped) ?? []) temporaFiles.set(path, new Uint8Array(bytes));
   await init();
   start(program, [...temporaFiles.keys()].sort());
 }, program === "player" && !dropped ? SAMPLE : []);

@@ -34,7 +34,7 @@ async function fetchBytes(path) {
 
 /** @param {unknown} error @returns {string} */
 function messageOf(error) {
-  return error instanceof Error ? error.message : String(error);
+  return error?.message ?? String(error);
 }
 
 /** Writes where the stage writes its errors, unless one is there. @param {string} message */

@@ -50,18 +50,3 @@ impl fmt::Display for Report {
         self.advice.iter().try_for_each(|advice| write!(f, "\n{advice}"))
     }
 }
-
-/// What to tell someone whose machine gave `problem` when asked for a GPU.
-pub(super) fn driver_advice(problem: &dyn fmt::Display) -> String {
-    let remedy = if cfg!(target_family = "wasm") {
-        "use a browser that has WebGPU or WebGL2, with its hardware acceleration on"
-    } else if cfg!(windows) {
-        "install your graphics card's driver, which brings Direct3D 12 or Vulkan"
-    } else if cfg!(target_vendor = "apple") {
-        "run on a Mac that has Metal"
-    } else {
-        "install a Vulkan driver (Debian and Ubuntu: `apt install mesa-vulkan-drivers libvulkan1`; \
-         Fedora: `dnf install mesa-vulkan-drivers vulkan-loader`)"
-    };
-    format!("wgpu could not start: {problem}. To draw with it, {remedy}.")
-}

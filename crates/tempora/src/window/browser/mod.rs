@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use glam::{UVec2, uvec2};
 use tempora_sprite::CpuRenderer;
+use tempora_wgpu::RenderError;
 use web_sys::HtmlCanvasElement;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
@@ -20,7 +21,6 @@ use winit::window::{Window, WindowId};
 
 use self::listeners::{WebGlContext, keep_input_from_page};
 pub(super) use self::page::{args, show_error};
-use super::report::driver_advice;
 use super::screen::Screen;
 use super::stage::FrameFn;
 use super::{Options, Report, RunError, Stage};
@@ -54,6 +54,13 @@ fn paint(
     let picture = stage.run_fixed_steps(options, update, |stage| stage.paint(&mut cpu))?;
     page::show_picture(canvas, &picture).map_err(page::refusal)?;
     Ok(stage.report())
+}
+
+fn no_gpu(cause: RenderError) -> RunError {
+    RunError::draw(format!(
+        "this browser gives neither WebGPU nor WebGL2. Turn its hardware acceleration on, or use \
+         another.\n\n({cause})"
+    ))
 }
 
 fn window_error(error: impl ToString) -> RunError {
@@ -99,8 +106,7 @@ impl App<'_, '_> {
         let size = screen.window().inner_size();
         let size = uvec2(size.width, size.height);
         if !self.has_begun {
-            let answer = screen.connect().map_err(|error| RunError::draw(driver_advice(&error)))?;
-            if answer.is_pending() {
+            if screen.connect().map_err(no_gpu)?.is_pending() {
                 return Ok(None);
             }
             self.has_begun = true;

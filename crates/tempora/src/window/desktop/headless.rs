@@ -5,7 +5,6 @@ use tempora_sprite::{CpuRenderer, Image};
 use tempora_wgpu::wgpu::TextureFormat;
 use tempora_wgpu::{Gpu, Offscreen, PassFormat, RenderError, Renderer};
 
-use crate::window::report::driver_advice;
 use crate::window::stage::FrameFn;
 use crate::window::{Options, Report, RunError, Stage};
 
@@ -37,6 +36,19 @@ fn open_gpu() -> Result<(Renderer, String), RenderError> {
     let renderer =
         Renderer::new(&gpu.device, &gpu.queue, PassFormat::new(TextureFormat::Rgba8Unorm))?;
     Ok((renderer, gpu.adapter.get_info().name))
+}
+
+/// What to tell someone whose machine gave `problem` when asked for a GPU.
+fn driver_advice(problem: &RenderError) -> String {
+    let remedy = if cfg!(windows) {
+        "install your graphics card's driver, which brings Direct3D 12 or Vulkan"
+    } else if cfg!(target_vendor = "apple") {
+        "run on a Mac that has Metal"
+    } else {
+        "install a Vulkan driver (Debian and Ubuntu: `apt install mesa-vulkan-drivers libvulkan1`; \
+         Fedora: `dnf install mesa-vulkan-drivers vulkan-loader`)"
+    };
+    format!("wgpu could not start: {problem}. To draw with it, {remedy}.")
 }
 
 enum HeadlessRenderer {
