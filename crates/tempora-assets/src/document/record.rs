@@ -129,6 +129,7 @@ impl Short for Name {}
 impl Short for String {}
 impl Short for Time {}
 impl Short for u32 {}
+impl Short for f32 {}
 
 impl<T: Short> Short for Option<T> {
     fn is_short(&self) -> bool {
@@ -193,6 +194,10 @@ impl<'de, R: Record> Visitor<'de> for RecordVisitor<R> {
     }
 
     fn visit_u64<E: de::Error>(self, number: u64) -> Result<R, E> {
+        R::from_short(AsSome(number.into_deserializer()))
+    }
+
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<R, E> {
         R::from_short(AsSome(number.into_deserializer()))
     }
 

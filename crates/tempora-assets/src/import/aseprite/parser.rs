@@ -7,13 +7,13 @@ use glam::{IVec2, UVec2};
 use tempora_state::ClipDirection;
 
 use super::blend::BlendMode;
-use super::bytes::Bytes;
 use super::file::{
     AseFile, AseFrame, AseLayer, Cel, CelContent, ColorDepth, Palette, TileBits, Tileset,
 };
 use super::tag::{Tag, markers};
 use crate::error::{LoadError, Result, malformed};
 use crate::import::builder::too_many_markers;
+use crate::import::bytes::Bytes;
 use crate::import::numbers;
 use crate::{Slice, SliceKey, SliceRect, limits};
 
@@ -320,9 +320,9 @@ impl<'a> Parser<'a> {
                 pivot: (flags & 2 != 0).then(|| point(&mut bytes)).transpose()?,
             })
         });
-        let keys = keys.collect::<Result<_>>()?;
+        let keys = keys.collect::<Result<Vec<_>>>()?;
         self.owner = UserDataOwner::Slice(self.file.slices.len());
-        self.file.slices.push(Slice::new(name, None, keys));
+        self.file.slices.push(Slice::new(name, keys));
         Ok(())
     }
 
