@@ -9,8 +9,8 @@ use tempora::window::Stage;
 use tempora::{ClipSetId, Filter, FontId, Image, Name, Texture};
 use tempora_examples::palette::{BLUE, GREEN, RED, VIOLET};
 
-use crate::Result;
-use crate::pictures::{self, CELL, Figure};
+use super::Result;
+use super::pictures::{self, CELL, Figure};
 
 /// A kind of monster.
 pub(crate) struct Kind {

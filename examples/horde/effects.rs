@@ -9,9 +9,9 @@ use tempora::window::Stage;
 use tempora::{DespawnAfter, FontId, Label, Outline, VisualOffset, despawn_tree};
 use tempora_examples::palette::{GOLD, INK, PAPER, RED};
 
-use crate::Result;
-use crate::art::Art;
-use crate::monsters::Wound;
+use super::Result;
+use super::art::Art;
+use super::monsters::Wound;
 
 pub(crate) const BLAST_RADIUS: f32 = 32.;
 

@@ -11,8 +11,8 @@ use tempora::window::{Key, Stage};
 use tempora::{ClipCueOptions, SolidFade, VisualOffset, WorldSlice, despawn_trees, world_slice};
 use tempora_examples::palette::GOLD;
 
-use crate::art::Art;
-use crate::{Result, STEP, effects};
+use super::art::Art;
+use super::{Result, STEP, effects};
 
 /// How near a monster must come to hurt, and how far away a weapon can strike one.
 pub(crate) const RADIUS: f32 = 12.;

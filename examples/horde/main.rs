@@ -26,12 +26,12 @@ use tempora::window::{BoxError, Button, Key, Stage};
 use tempora::{Restore, VisualOffset};
 use tempora_examples::Demo;
 
-use crate::art::Art;
-use crate::effects::{Arrival, Effects};
-use crate::hero::Hero;
-use crate::menu::{Command, Menu};
-use crate::monsters::{Blow, Monsters};
-use crate::ui::Ui;
+use self::art::Art;
+use self::effects::{Arrival, Effects};
+use self::hero::Hero;
+use self::menu::{Command, Menu};
+use self::monsters::{Blow, Monsters};
+use self::ui::Ui;
 
 type Result<T = ()> = std::result::Result<T, BoxError>;
 
@@ -62,7 +62,7 @@ struct Game {
     saved: Option<Vec<u8>>,
 }
 
-fn main() -> Result {
+pub(crate) fn main() -> Result {
     let mut stage = Stage::new();
     stage.auto_step = false;
     let mut game = Game::new(&mut stage)?;

@@ -6,8 +6,8 @@ use tempora::{Align, Inherit, Label, NineSlice, ScreenSpace};
 use tempora_examples::VIEW;
 use tempora_examples::palette::{GOLD, INK, PAPER};
 
-use crate::Result;
-use crate::art::Art;
+use super::Result;
+use super::art::Art;
 
 const SIZE: Vec2 = vec2(230., 206.);
 const STORY: &str =

@@ -9,8 +9,8 @@ use tempora::window::Stage;
 use tempora::{ClipCueOptions, Dissolve, Flash, Inherit, Outline, Socket, VisualOffset};
 use tempora_examples::palette::PAPER;
 
-use crate::art::{Art, KINDS};
-use crate::{Result, STEP, ui};
+use super::art::{Art, KINDS};
+use super::{Result, STEP, ui};
 
 /// How far from the hero the horde reaches, and where the dead return.
 pub(crate) const RIM: f32 = 1300.;

@@ -8,10 +8,10 @@ use tempora::{CameraMask, Label, NineSlice, Outline, PixelRect, ScreenSpace};
 use tempora_examples::VIEW;
 use tempora_examples::palette::{GOLD, GREY, INK, PAPER};
 
-use crate::art::Art;
-use crate::hero::{HEARTS, Health};
-use crate::monsters::RIM;
-use crate::{COINS_PER_LEVEL, MONSTERS, Progress, Result, menu};
+use super::art::Art;
+use super::hero::{HEARTS, Health};
+use super::monsters::RIM;
+use super::{COINS_PER_LEVEL, MONSTERS, Progress, Result, menu};
 
 const MAP_ONLY: CameraMask = CameraMask(0b10);
 pub(crate) const WORLD_AND_MAP: CameraMask = CameraMask(0b11);

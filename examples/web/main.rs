@@ -2,6 +2,8 @@
 //!
 //! A single game needs none of this: its own `main`, built for WebAssembly, runs as the page loads.
 
+#[path = "../horde/main.rs"]
+mod horde;
 #[path = "../platformer/main.rs"]
 mod platformer;
 mod player;
@@ -15,6 +17,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 #[wasm_bindgen]
 pub fn start(program: &str, files: Vec<String>) {
     show_errors(|| match program {
+        "horde" => horde::main(),
         "platformer" => platformer::main(),
         "player" => player::play(&files),
         "swarm" => swarm::main(),

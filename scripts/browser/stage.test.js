@@ -12,6 +12,7 @@ const STILLS = [
   { name: "sampler", path: "checks/?program=sampler", frames: 2 },
   { name: "scene", path: "site/stage.html?program=player", frames: 100 },
   { name: "platformer", path: "site/stage.html?program=platformer", frames: 490, area: BELOW_STATISTICS },
+  { name: "horde", path: "site/stage.html?program=horde", frames: 360, allowed: 0.03 },
   // Its sprites are a few pixels wide and turned, so a rasteriser's rounding of their corners often picks another texel.
   { name: "swarm", path: "site/stage.html?program=swarm", frames: 30, area: BELOW_STATISTICS, allowed: 0.03 },
 ];
