@@ -52,7 +52,9 @@ need() {
 # build_for_web EXAMPLE...
 build_for_web() {
     use_targets wasm32-unknown-unknown
-    CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="-C target-feature=+simd128" cargo build --locked --profile web \
+    # Cargo would leave vectorising to the link, which is for size and does none.
+    local flags="-C target-feature=+simd128 -C linker-plugin-lto=no"
+    CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS=$flags cargo build --locked --profile web \
         --target wasm32-unknown-unknown -p tempora-examples --features web "${@/#/--example=}"
 }
 

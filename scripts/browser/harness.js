@@ -14,7 +14,7 @@ import puppeteer from "puppeteer-core";
 /** @typedef {{ x: number, y: number, width: number, height: number }} Area */
 /** @typedef {keyof typeof GRAPHICS} Graphics */
 
-const FOLDER = process.env.PAGE_FOLDER ?? assert.fail("run scripts/web-check");
+export const FOLDER = process.env.PAGE_FOLDER ?? assert.fail("run scripts/web-check");
 export const ROOT = join(import.meta.dirname, "../..");
 /** Drawing in software on a busy machine is slow. */
 const PATIENCE_MS = 120_000;

@@ -76,6 +76,14 @@ for (const backend of BACKENDS) {
       await tab.reaches("running");
     },
 
+    async "the horde game pauses at a key"(tab) {
+      await visit(tab, "stage.html?program=horde", { width: 320, height: 180 });
+      const field = { x: 0, y: 60, width: 80, height: 60 };
+      await tab.changes(0.01, field);
+      await tab.page.keyboard.press("p");
+      await until("the monsters stand still", async () => difference(await tab.picture(), await tab.picture("horde-paused"), field) === 0);
+    },
+
     async "dropped files and folders play"(tab) {
       await visit(tab, "#platformer", SMALL_WINDOW);
       await tab.drop([asset("sprites.png"), asset("sprites.json")], ON_STAGE);

@@ -1,14 +1,26 @@
-// What Tempora computes in a browser, and how fast.
+// What Tempora computes in a browser, how fast, and in how many bytes.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { ROOT, inBrowser } from "./harness.js";
+import { it } from "node:test";
+import { brotliCompressSync, constants, gzipSync } from "node:zlib";
+import { FOLDER, ROOT, inBrowser } from "./harness.js";
 
 /** @param {import("./harness.js").Tab} tab */
 async function openChecks(tab) {
   await tab.open("checks/");
   await tab.page.waitForFunction(() => globalThis.wasm);
 }
+
+it("the whole page's size is under 2 MB with Brotli", (context) => {
+  const paths = readdirSync(join(FOLDER, "site"), { recursive: true }).map((path) => join(FOLDER, "site", path));
+  const files = paths.filter((path) => statSync(path).isFile()).map((path) => readFileSync(path));
+  const size = (/** @type {(file: Buffer) => Buffer} */ compress) => files.reduce((bytes, file) => bytes + compress(file).length, 0);
+  // The window is the one that the `brotli` program uses.
+  const brotli = size((file) => brotliCompressSync(file, { params: { [constants.BROTLI_PARAM_LGWIN]: 24 } }));
+  context.diagnostic(`${brotli} bytes with Brotli, ${size((file) => gzipSync(file, { level: 9 }))} with gzip, ${size((file) => file)} as it is`);
+  assert.ok(brotli < 2e6);
+});
 
 inBrowser("no graphics", {
   async "the test scene has its stored hash, in SIMD"(tab) {

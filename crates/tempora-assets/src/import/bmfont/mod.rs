@@ -97,10 +97,9 @@ impl Description {
         let first_drawn = self.characters.iter().find(|it| !it.rect.is_empty());
         let first_drawn =
             first_drawn.ok_or_else(|| malformed!("no character in it has any pixels"))?;
+        let (stated, found) = (self.count, self.characters.len());
         // Hiero's count can be one too high.
-        if let (stated, found) = (self.count, self.characters.len())
-            && stated > found + 1
-        {
+        if stated > found + 1 {
             builder
                 .warn(format_args!("it has {found} of its {stated} characters; is it cut short?"));
         }
