@@ -19,7 +19,7 @@ it("the whole page's size is under 2 MB with Brotli", (context) => {
   // The window is the one that the `brotli` program uses.
   const brotli = size((file) => brotliCompressSync(file, { params: { [constants.BROTLI_PARAM_LGWIN]: 24 } }));
   context.diagnostic(`${brotli} bytes with Brotli, ${size((file) => gzipSync(file, { level: 9 }))} with gzip, ${size((file) => file)} as it is`);
-  assert.ok(brotli < 2e6);
+  assert.ok(brotli < 2e6, `it is ${brotli} bytes`);
 });
 
 inBrowser("no graphics", {

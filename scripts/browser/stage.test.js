@@ -12,8 +12,8 @@ const STILLS = [
   { name: "sampler", path: "checks/?program=sampler", frames: 2 },
   { name: "scene", path: "site/stage.html?program=player", frames: 100 },
   { name: "platformer", path: "site/stage.html?program=platformer", frames: 490, area: BELOW_STATISTICS },
-  { name: "horde", path: "site/stage.html?program=horde", frames: 360, allowed: 0.03 },
-  // Its sprites are a few pixels wide and turned, so a rasteriser's rounding of their corners often picks another texel.
+  // These have small sprites at any fraction of a pixel, where a rasteriser's rounding of corners can pick another texel.
+  { name: "horde", path: "site/stage.html?program=horde", frames: 360, allowed: 0.02 },
   { name: "swarm", path: "site/stage.html?program=swarm", frames: 30, area: BELOW_STATISTICS, allowed: 0.03 },
 ];
 
