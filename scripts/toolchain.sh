@@ -2,6 +2,7 @@
 # Finds a Rust that can build for other platforms. Source this from the root of the checkout.
 
 target_folder=${CARGO_TARGET_DIR:-$PWD/target}
+toolchain=${TEMPORA_TOOLCHAIN:-$target_folder/toolchain}
 
 fail() {
     echo "$*" >&2
@@ -18,21 +19,29 @@ has_targets() {
 
 # use_targets TARGET...
 #
-# Your own Rust serves if it has the targets, or rustup can add them. Otherwise conda-forge's build of
-# the oldest Rust that Tempora supports goes into $TEMPORA_TOOLCHAIN, or target/toolchain, and on the PATH.
+# Your own Rust serves if it has the targets, or rustup can add them. Otherwise the oldest one does.
 use_targets() {
-    local prefix=${TEMPORA_TOOLCHAIN:-$target_folder/toolchain} version=1.93.1
     has_targets rustc "$@" && return
-    if ! has_targets "$prefix/bin/rustc" "$@"; then
-        command -v rustup >/dev/null && rustup target add "$@" && has_targets rustc "$@" && return
-        command -v micromamba >/dev/null || fail "Rust cannot build for $*. Install rustup, and run: rustup target add $*"
-        local action=create target packages=("rust=$version")
-        [[ ! -d $prefix/conda-meta ]] || action=install
-        for target; do packages+=("rust-std-$target=$version"); done
-        echo "Installing Rust $version for $* in $prefix" >&2
-        micromamba "$action" --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "${packages[@]}" >&2
+    if ! has_targets "$toolchain/bin/rustc" "$@" && command -v rustup >/dev/null; then
+        rustup target add "$@" && has_targets rustc "$@" && return
     fi
-    export PATH=$prefix/bin:$PATH
+    use_oldest_rust "$@"
+}
+
+# use_oldest_rust TARGET...
+#
+# Puts conda-forge's build of the oldest Rust that the libraries support on the PATH.
+use_oldest_rust() {
+    if ! has_targets "$toolchain/bin/rustc" "$@"; then
+        command -v micromamba >/dev/null || fail "Rust cannot build for $*. Install rustup, and run: rustup target add $*"
+        local version=1.93.1 action=create target packages=()
+        [[ ! -d $toolchain/conda-meta ]] || action=install
+        for target; do packages+=("rust-std-$target=$version"); done
+        echo "Installing Rust $version for $* in $toolchain" >&2
+        micromamba "$action" --yes --quiet --prefix "$toolchain" --override-channels --channel conda-forge \
+            "rust=$version" "${packages[@]}" >&2
+    fi
+    export PATH=$toolchain/bin:$PATH
 }
 
 # need PROGRAM DEBIAN_PACKAGE...
