@@ -67,6 +67,7 @@ mod events;
 mod executor;
 mod fixed;
 mod hook;
+mod instant;
 mod names;
 mod param;
 mod plan;
@@ -102,11 +103,12 @@ pub use system::{
     if_present, pinned,
 };
 
-/// What Tempora's other crates need to make a [`Param`]. Not part of the API.
+/// What only Tempora's other crates use. Any release may change it.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::access::Access;
     pub use crate::error::CallError;
+    pub use crate::instant::Instant;
     pub use crate::param::{CallContext, Deferred, Notice};
     pub use crate::resources::{ResourceRegistry, ResourceTable};
 }

@@ -37,7 +37,8 @@
 //! | `image-formats` | JPEG, GIF and WebP for those, as well as PNG |
 //! | `truetype` | TrueType and OpenType fonts for those, as well as BMFont |
 //! | `wgpu` | The GPU renderer |
-//! | `window` | A ready window and loop, with `assets` and `wgpu` |
+//! | `web` | In a browser, its clock and the page's files |
+//! | `window` | A ready window or canvas and its loop, with `assets`, `web` and `wgpu` |
 //! | `mint` | Tweens of mint's vectors, points and quaternion |
 //! | `tracing` | A span around each call of a system in a schedule |
 
@@ -168,6 +169,6 @@ pub mod saving {
 pub mod internal {
     pub use crate::scene::plan::gallery::bounds_of;
     pub use crate::scene::player::ScenePlayer;
-    #[cfg(feature = "window")]
-    pub use crate::window::display::check_display;
+    #[cfg(all(feature = "window", not(target_family = "wasm")))]
+    pub use crate::window::desktop::display::check_display;
 }

@@ -109,7 +109,7 @@ fn particles_advance_evenly_through_a_burst_and_their_entitys_death() {
             }
             anim.step(&mut world, ms(100)).unwrap();
             if step == 1 {
-                tempora::despawn_tree(&mut world, torch);
+                tempora::despawn_tree(&mut world, torch).unwrap();
             }
             places.extend([0.0, 0.5].map(|alpha| {
                 let quads = drawn(&mut interpolator.interpolate(&mut world, alpha), &CAMERA);
