@@ -67,17 +67,21 @@ impl Placement {
         Self { points: Affine2::from_mat2(self.points.matrix2), turn: 0.0, ..self }
     }
 
-    fn change_tween(self, tween: &mut TweenDoc) -> Result {
+    /// A tween of one axis that is turned becomes one of position. That takes the other axis from
+    /// `home`, which is `None` if other tweens move the entity along it.
+    fn change_tween(self, tween: &mut TweenDoc, home: Option<Vec2>) -> Result {
         let change = if tweens::is_absolute(tween) { self } else { self.of_offsets() };
         if !change.changes(&tween.field) {
             return Ok(());
         }
-        if change.mixes_axes() && matches!(tween.field.as_str(), "x" | "y") {
-            return Err(EditError::Refused(format!(
-                "its tween of {} cannot follow a turn. Make that a tween of position",
-                tween.field
-            )));
-        }
+        let is_turned = change.mixes_axes() && matches!(tween.field.as_str(), "x" | "y");
+        let home = match home {
+            None if is_turned => {
+                let why = "its tweens of x and y cannot follow a turn. Make them one of position";
+                return Err(EditError::Refused(why.into()));
+            }
+            home => home.filter(|_| tweens::is_absolute(tween)).unwrap_or_default(),
+        };
         let TweenDoc { from, to, by, shake, punch, keyframes, .. } = tween;
         let keys = keyframes.iter_mut().map(|key| &mut key.to);
         for value in [from, to, by, shake, punch].into_iter().flatten().chain(keys).flat_map(values)
@@ -85,6 +89,8 @@ impl Placement {
             let Some(old) = point(value) else { continue };
             *value = match tween.field.as_str() {
                 "position" => Value::from(change.point(old)),
+                "x" if is_turned => Value::from(change.point(home.with_x(old.x))),
+                "y" if is_turned => Value::from(change.point(home.with_y(old.y))),
                 "x" => number(change.point(old.with_y(0.0)).x),
                 "y" => number(change.point(old.with_x(0.0)).y),
                 "rotation" => number(old.x + change.turn),
@@ -96,10 +102,14 @@ impl Placement {
         for point in tween.path.iter_mut().filter_map(tweens::path_points).flatten() {
             *point = change.point(*point);
         }
+        if is_turned {
+            tween.field = "position".into();
+        }
         Ok(())
     }
 
     pub(super) fn apply(self, document: &mut Document, index: usize, scope: &NameScope) -> Result {
+        let home = home_of(document, index);
         let entity = entity(document, index)?;
         if let Some(socket) = entity.socket.as_ref().filter(|_| self.changes("position")) {
             return Err(EditError::Refused(format!("the socket {socket:?} places it")));
@@ -120,7 +130,7 @@ impl Placement {
             let axes = tidy(scale.axes() * self.scale);
             *scale = if axes.x == axes.y { Scale::Uniform(axes.x) } else { Scale::Axes(axes) };
         }
-        entity.tweens.iter_mut().try_for_each(|tween| self.change_tween(tween))?;
+        entity.tweens.iter_mut().try_for_each(|tween| self.change_tween(tween, home))?;
         if let Some(timeline) = self.held_by(document, &original, scope) {
             return Err(EditError::Refused(format!(
                 "the timeline {timeline:?} places it, and is shared or in another file. Change it there"
@@ -132,7 +142,7 @@ impl Placement {
                 && outcome.is_ok()
                 && target.is_some_and(|target| Some(target) == original.name.as_ref())
             {
-                outcome = self.change_tween(tween);
+                outcome = self.change_tween(tween, home);
             }
             true
         });
@@ -174,6 +184,23 @@ impl Placement {
             }
         }
     }
+}
+
+/// An entity's own position, if its tweens leave one axis of that alone.
+fn home_of(document: &Document, index: usize) -> Option<Vec2> {
+    let entity = document.entities.get(index)?;
+    let mut fields = BTreeSet::from_iter(entity.tweens.iter().map(|tween| tween.field.as_str()));
+    for (_, timeline) in document.timelines.iter() {
+        steps::each(timeline, None, &mut |step, target| {
+            if let Step::Tween(tween) = step
+                && target.is_some_and(|target| Some(target) == entity.name.as_ref())
+            {
+                fields.insert(&tween.field);
+            }
+        });
+    }
+    let moves_both = fields.contains("position") || fields.contains("x") && fields.contains("y");
+    first(&entity.position).copied().filter(|_| !moves_both)
 }
 
 /// Gives an entity another parent. `change` takes the old parent's space to the new one's.

@@ -120,5 +120,8 @@ fn a_new_parent_keeps_a_childs_copies_and_offsets_or_is_refused() {
 
     let slide = r#"tweens: [(field: "x", from: -100, to: 100)]"#;
     assert!(adopted(slide, halve).unwrap().contains("from: -50, to: 50"));
-    assert!(adopted(slide, turn).unwrap_err().contains("cannot follow a turn"));
+    let text = adopted(&format!("position: (0, 7), {slide}"), turn).unwrap();
+    assert!(text.contains(r#""position", from: (-7, -100), to: (-7, 100)"#), "{text}");
+    let both = r#"tweens: [(field: "x", to: 100), (field: "y", by: 5)]"#;
+    assert!(adopted(both, turn).unwrap_err().contains("cannot follow a turn"));
 }
