@@ -168,6 +168,7 @@ pub mod saving {
 #[cfg(feature = "assets")]
 pub mod internal {
     pub use crate::scene::plan::gallery::bounds_of;
+    pub use crate::scene::plan::tween::stagger_of;
     pub use crate::scene::player::ScenePlayer;
     #[cfg(all(feature = "window", not(target_family = "wasm")))]
     pub use crate::window::desktop::display::check_display;

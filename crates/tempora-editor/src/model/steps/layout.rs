@@ -7,9 +7,10 @@ use std::cell::Cell;
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
-use tempora::assets::document::{OriginDoc, Step, TimelineDoc, TweenDoc};
+use tempora::assets::document::{Step, TimelineDoc, TweenDoc};
 use tempora::assets::limits;
-use tempora::{Anchor, At, Name, Plays, Stagger, StaggerOrigin, Time, secs};
+use tempora::internal::stagger_of;
+use tempora::{Anchor, At, Name, Plays, Time, secs};
 
 use super::{group, group_mut, position, set_position, target_mut};
 use crate::model::references::first;
@@ -216,17 +217,8 @@ impl<'a> Level<'a> {
         };
         let play = real(Some(&tweens::length(tween, self.duration)));
         let stagger = tween.stagger.as_ref().and_then(|doc| {
-            let origin = match doc.origin {
-                OriginDoc::Last => StaggerOrigin::Last,
-                OriginDoc::Center => StaggerOrigin::Center,
-                OriginDoc::Index(index) => StaggerOrigin::Index(index),
-                OriginDoc::Random(seed) => StaggerOrigin::Random(seed),
-                _ => StaggerOrigin::First,
-            };
-            let columns = doc.columns.unwrap_or(0) as usize;
             let copies = self.scope.copies_of(tween.target.as_ref().or(self.target.as_ref())?);
-            let stagger = Stagger::new(doc.each).origin(origin).columns(columns);
-            stagger.delays(copies.min(MOST_COPIES)).ok()?.into_iter().max()
+            stagger_of(doc).delays(copies.min(MOST_COPIES)).ok()?.into_iter().max()
         });
         let length = repeated(play, real(first(&tween.repeat_delay)), tween.plays.0);
         (real(first(&tween.delay)), length + stagger.unwrap_or_default())

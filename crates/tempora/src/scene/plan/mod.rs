@@ -23,7 +23,7 @@ mod settings;
 mod targets;
 mod text;
 mod timeline;
-mod tween;
+pub(crate) mod tween;
 mod values;
 
 use std::collections::HashSet;

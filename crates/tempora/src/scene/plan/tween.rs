@@ -281,6 +281,12 @@ fn spring(doc: &SpringDoc) -> Result<Spring> {
 }
 
 fn stagger(doc: &StaggerDoc) -> Result<Stagger> {
+    doc.each.check()?;
+    Ok(stagger_of(doc))
+}
+
+/// The stagger that a file describes, unchecked.
+pub fn stagger_of(doc: &StaggerDoc) -> Stagger {
     let origin = match doc.origin {
         OriginDoc::Last => StaggerOrigin::Last,
         OriginDoc::Center => StaggerOrigin::Center,
@@ -288,5 +294,5 @@ fn stagger(doc: &StaggerDoc) -> Result<Stagger> {
         OriginDoc::Random(seed) => StaggerOrigin::Random(seed),
         _ => StaggerOrigin::First,
     };
-    Ok(Stagger::new(doc.each.check()?).origin(origin).columns(doc.columns.unwrap_or(0) as usize))
+    Stagger::new(doc.each).origin(origin).columns(doc.columns.unwrap_or(0) as usize)
 }
