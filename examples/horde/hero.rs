@@ -8,7 +8,7 @@ use tempora::glam::vec3;
 use tempora::hecs::With;
 use tempora::prelude::*;
 use tempora::window::{Key, Stage};
-use tempora::{ClipCueOptions, SolidFade, VisualOffset, WorldSlice, despawn_trees, world_slice};
+use tempora::{SolidFade, VisualOffset, WorldSlice, despawn_trees, world_slice};
 use tempora_examples::palette::GOLD;
 
 use super::art::Art;
@@ -56,7 +56,7 @@ impl Hero {
         let machine = StateMachine::new(machine);
         let entity = world.spawn((Transform::IDENTITY, Sprite::BLANK, machine, SolidFade));
 
-        let swing = Child::play_clip_with(entity, "attack", ClipCueOptions::new().then_resume());
+        let swing = Child::play_clip_with(entity, "attack", PlayOptions::new().then_resume());
         let swings = TimelineDef::new().then(swing).wait(ms(900)).forever().build()?;
         anim.start_timeline(world, &swings)?;
 

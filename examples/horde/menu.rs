@@ -57,7 +57,7 @@ impl Menu {
         let story = add(card, -36., Sprite::BLANK.with_tint(PAPER), Inherit::ALL);
         // A tree that shares its order is picked as its root, so each button begins one.
         let buttons = [10., 42., 74.].map(|y| {
-            let apart = Inherit { order: false, ..Inherit::ALL };
+            let apart = Inherit::ALL.with_order(false);
             let button = add(card, y, art.card.with_size(vec2(150., 26.)), apart);
             (button, add(button, 0., Sprite::BLANK, Inherit::ALL))
         });

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tempora::hecs::With;
 use tempora::prelude::*;
 use tempora::window::Stage;
-use tempora::{ClipCueOptions, Dissolve, Flash, Inherit, Outline, Socket, VisualOffset};
+use tempora::{Dissolve, Flash, Inherit, Outline, Socket, VisualOffset};
 use tempora_examples::palette::PAPER;
 
 use super::art::{Art, KINDS};
@@ -94,7 +94,7 @@ impl Monsters {
         let death = TimelineDef::parallel()
             .then(&flinch)
             .then(Child::enter(it, "dead"))
-            .at(ms(150), Child::play_clip_with(it, "rise", ClipCueOptions::new().backwards()))
+            .at(ms(150), Child::play_clip_with(it, "rise", PlayOptions::new().backwards()))
             .at(ms(150), Tween::to(it, Dissolve::AMOUNT, 1., ms(450)))
             // A spear does not dissolve with its knight, but it does inherit this.
             .at(ms(400), Tween::to(it, Sprite::ALPHA, 0., ms(200)))
@@ -123,7 +123,7 @@ impl Monsters {
                 gone.push(entity);
             }
         }
-        stage.animations.stop_all(&mut stage.world, &gone);
+        stage.animations.stop_all_on(&mut stage.world, gone.iter().copied());
         gone.into_iter().try_for_each(|entity| revive(stage, entity, hero, rng))
     }
 

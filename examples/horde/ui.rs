@@ -81,7 +81,7 @@ impl Ui {
     pub(crate) fn announce(&self, stage: &mut Stage, text: impl Display) -> Result {
         let Stage { world, animations: anim, .. } = stage;
         world.get::<&mut Label>(self.banner)?.set_text(text);
-        anim.stop_all(world, &[self.banner]);
+        anim.stop_all_on(world, [self.banner]);
         let clock = menu::clock(anim);
         anim.start_timeline(world, self.announcement.playback().group(clock))?;
         Ok(())

@@ -55,8 +55,8 @@ impl Default for FontOptions {
     }
 }
 
-impl From<&FontDoc> for FontOptions {
-    fn from(doc: &FontDoc) -> Self {
+impl FontOptions {
+    pub(crate) fn of(doc: &FontDoc) -> Self {
         Self { size: doc.size, density: doc.density, characters: doc.characters.clone() }
     }
 }

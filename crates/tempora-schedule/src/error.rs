@@ -73,6 +73,24 @@ pub enum BuildError {
         /// A known name that is spelt much the same.
         nearest: Option<String>,
     },
+    /// A system runs at the exit or the entry of a type of state that was never added.
+    #[error("`{wanted_by}` runs when `{state}` changes, so call `add_state::<{state}>()`")]
+    #[non_exhaustive]
+    UnknownState {
+        /// The state's type.
+        state: String,
+        /// The system.
+        wanted_by: String,
+    },
+    /// A system has `on_enter` or `on_exit` beside another of those, or beside `in_stage`.
+    #[error(
+        "`{system}` can have only one of `on_enter`, `on_exit` and `in_stage`; add it once for each"
+    )]
+    #[non_exhaustive]
+    TwoStages {
+        /// The system's name.
+        system: String,
+    },
     /// Two stages have one name.
     #[error("the stage `{name}` was added twice")]
     #[non_exhaustive]

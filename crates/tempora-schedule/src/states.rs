@@ -111,12 +111,12 @@ pub fn in_state<S: Resource + PartialEq>(
 }
 
 pub(crate) fn on_enter<S: Resource + PartialEq>(system: System, state: S) -> System {
-    system.in_stage(State::<S>::enter_stage()).run_if_send(in_state(state))
+    system.in_stage_of_state::<S>(State::<S>::enter_stage()).run_if_send(in_state(state))
 }
 
 pub(crate) fn on_exit<S: Resource + PartialEq>(system: System, state: S) -> System {
     let has_left = move |now: &State<S>| now.has_changed() && now.previous() == Some(&state);
-    // If the state was never added, the missing stage makes the clearer error.
+    // A state that was never added has an error of its own.
     let change = if_present(State::<S>::change);
-    system.in_stage(State::<S>::exit_stage()).after(change).run_if_send(has_left)
+    system.in_stage_of_state::<S>(State::<S>::exit_stage()).after(change).run_if_send(has_left)
 }

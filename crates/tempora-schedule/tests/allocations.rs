@@ -1,7 +1,7 @@
 //! Counts allocations, and so has a process and its only test to itself.
 
 use std::alloc::System;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use hecs::{Entity, World};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
@@ -53,7 +53,7 @@ impl Executor for OneAtATime {
         (0..tasks).for_each(task);
     }
 
-    fn now(&self) -> Option<Instant> {
+    fn now(&self) -> Option<Duration> {
         None
     }
 }

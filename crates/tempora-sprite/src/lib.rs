@@ -45,7 +45,7 @@ pub use rect::{PixelRect, Rect};
 pub use render::cpu::{CpuRenderError, CpuRenderer};
 pub use render::extract::tree_bounds;
 pub use render::list::{
-    Batch, DrawCall, DrawList, DrawStats, Instance, Mesh, Region, Triangles, Vertex,
+    Batch, DrawCall, DrawList, DrawStats, Instance, Region, TriangleBatch, Triangles, Vertex,
 };
 pub use render::order::{DrawOrder, bring_to_front};
 pub use render::text::Text;

@@ -35,7 +35,7 @@ pub enum TweenError {
     NotFinite(&'static str),
     /// A quaternion is all zeros.
     #[error("a quaternion of length zero for {0} is no rotation: Quat::IDENTITY does not turn")]
-    NoRotation(&'static str),
+    ZeroQuaternion(&'static str),
     /// The field is NaN, infinite or a zero quaternion, and the tween would start from that.
     #[error(
         "{0} is not finite or is a zero quaternion, so the tween needs a start value of its own"

@@ -7,9 +7,11 @@ use std::hash::{Hash, Hasher};
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 use tempora_core::internal::saving::incidental_if_default;
-use tempora_core::{Clocks, Group, MAX_CYCLES_PER_STEP, Name, Time};
+use tempora_core::{Clocks, Group, MAX_CYCLES_PER_STEP, Name, Plays, Time};
+use tempora_state::PlayOptions;
 
-use crate::timeline::{ClipCueOptions, CueValue};
+use crate::error::{TweenError, span};
+use crate::timeline::CueValue;
 
 macro_rules! handle {
     ($(#[$doc:meta])* $name:ident) => {
@@ -168,7 +170,7 @@ pub enum Cue {
         clip: Name,
         /// How to play it.
         #[serde(default, serialize_with = "incidental_if_default")]
-        options: ClipCueOptions,
+        options: PlayOptions,
     },
     /// Burst particles.
     #[non_exhaustive]
@@ -198,6 +200,22 @@ pub enum Cue {
         /// The state's name.
         state: Name,
     },
+}
+
+impl Cue {
+    /// Finds the faults that no target is needed to see.
+    pub(crate) fn check(&self) -> Result<(), TweenError> {
+        match self {
+            Self::PlayClip { options, .. } if options.plays == Some(Plays::Times(0)) => {
+                Err(TweenError::NoPlays)
+            }
+            Self::PlayClip { options, .. } => span("fade", options.fade).map(drop),
+            Self::SetParam { value, .. } if !value.is_finite() => {
+                Err(TweenError::NotFinite("a parameter"))
+            }
+            _ => Ok(()),
+        }
+    }
 }
 
 /// One instant, as host time and as the time on one group's clock.

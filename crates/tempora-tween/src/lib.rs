@@ -46,7 +46,7 @@ pub use event::{
 pub use field::{AnyField, Field, Mapping, Registry, Tweenable, ValueKind};
 pub use motion::{Keyframe, Path, Spring, Turn};
 pub use timeline::{
-    Anchor, At, Child, ClipCueOptions, CueValue, IntoAt, Playback, Slot, Target, Targets, Timeline,
+    Anchor, At, Child, CueValue, IntoAt, Playback, Slot, Target, Targets, Timeline,
     TimelineControl, TimelineDef,
 };
 pub use tween::{Stagger, StaggerOrigin, Tween, TweenControl};

@@ -43,14 +43,14 @@ impl Compositor {
         lists: impl IntoIterator<Item = &'a DrawList>,
         sheets: &Sheets,
     ) -> Result<(), RenderError> {
-        self.render_on(output, background, lists, sheets, &Serial)
+        self.render_with(output, background, lists, sheets, &Serial)
     }
 
     /// As [`render`](Self::render), with the copying of long lists shared among threads.
     ///
     /// # Errors
     /// As for [`render`](Self::render).
-    pub fn render_on<'a>(
+    pub fn render_with<'a>(
         &mut self,
         output: &wgpu::TextureView,
         background: Color,
@@ -63,7 +63,7 @@ impl Compositor {
         lists.sort_by_key(|list| list.view().camera().target.is_none());
         self.cameras.resize_with(lists.len(), CameraBuffers::new);
         for (buffers, list) in self.cameras.iter_mut().zip(lists) {
-            self.renderer.prepare_on(buffers, list, sheets, executor)?;
+            self.renderer.prepare_with(buffers, list, sheets, executor)?;
         }
         if self.cameras.is_empty() {
             self.renderer.check_device()?;

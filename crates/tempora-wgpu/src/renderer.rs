@@ -94,14 +94,14 @@ impl Renderer {
         list: &DrawList,
         sheets: &Sheets,
     ) -> Result<(), RenderError> {
-        self.prepare_on(buffers, list, sheets, &Serial)
+        self.prepare_with(buffers, list, sheets, &Serial)
     }
 
     /// As [`prepare`](Self::prepare), with the copying of a long list shared among threads.
     ///
     /// # Errors
     /// As for [`prepare`](Self::prepare).
-    pub fn prepare_on(
+    pub fn prepare_with(
         &mut self,
         buffers: &mut CameraBuffers,
         list: &DrawList,

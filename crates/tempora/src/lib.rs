@@ -89,8 +89,8 @@ pub mod tweens {
 /// Tweens, calls and cues laid out in time, to play, seek and reverse as one.
 pub mod timelines {
     pub use tempora_tween::{
-        Anchor, At, Child, ClipCueOptions, Cue, CueValue, IntoAt, Playback, Slot, Target, Targets,
-        Timeline, TimelineControl, TimelineDef, TimelineError, TimelineId,
+        Anchor, At, Child, Cue, CueValue, IntoAt, Playback, Slot, Target, Targets, Timeline,
+        TimelineControl, TimelineDef, TimelineError, TimelineId,
     };
 
     pub use crate::runtime::cues::{CueError, FailedCue};
@@ -139,8 +139,8 @@ pub mod effects {
 pub mod drawing {
     pub use tempora_sprite::{
         Batch, Camera, CameraMask, CameraView, CpuRenderError, CpuRenderer, DrawCall, DrawList,
-        DrawOrder, DrawStats, Instance, Interpolated, Interpolator, Mesh, Region, ScreenSpace,
-        Text, Triangles, Vertex, bring_to_front,
+        DrawOrder, DrawStats, Instance, Interpolated, Interpolator, Region, ScreenSpace, Text,
+        TriangleBatch, Triangles, Vertex, bring_to_front,
     };
 }
 

@@ -62,19 +62,19 @@ impl Renderer {
     /// Draws a list whose camera fills the window, through macroquad's default camera.
     pub fn draw(&mut self, list: &DrawList, sheets: &Sheets) {
         self.upload(sheets);
-        self.triangles.for_each_mesh(list, sheets, |mesh| {
-            let Some((_, texture)) = self.textures.get(&mesh.texture) else { return };
+        self.triangles.for_each_batch(list, sheets, |batch| {
+            let Some((_, texture)) = self.textures.get(&batch.texture) else { return };
             self.mesh.texture = Some(texture.clone());
             self.mesh.vertices.clear();
             // macroquad's vertex has a depth and a normal that a flat picture does not need.
-            self.mesh.vertices.extend(mesh.vertices.iter().map(|vertex| Vertex {
-                position: Vec2::from(vertex.position).extend(f32::from(mesh.silhouette)),
+            self.mesh.vertices.extend(batch.vertices.iter().map(|vertex| Vertex {
+                position: Vec2::from(vertex.position).extend(f32::from(batch.silhouette)),
                 uv: vertex.uv.into(),
                 color: vertex.color,
                 normal: vertex.uv_bounds.into(),
             }));
-            mesh.indices.clone_into(&mut self.mesh.indices);
-            gl_use_material(if mesh.multiply { &self.multiply } else { &self.over });
+            batch.indices.clone_into(&mut self.mesh.indices);
+            gl_use_material(if batch.multiply { &self.multiply } else { &self.over });
             draw_mesh(&self.mesh);
         });
         gl_use_default_material();
@@ -94,7 +94,8 @@ impl Renderer {
             };
             if self.textures.get(&id).is_none_or(|(revision, _)| *revision != texture.revision()) {
                 let (width, height) = (image.width() as u16, image.height() as u16);
-                let uploaded = Texture2D::from_rgba8(width, height, &image.premultiplied());
+                let uploaded =
+                    Texture2D::from_rgba8(width, height, &image.to_premultiplied_bytes());
                 uploaded.set_filter(match texture.filter() {
                     Filter::Nearest => FilterMode::Nearest,
                     _ => FilterMode::Linear,

@@ -76,7 +76,7 @@ pub enum InheritDoc {
     /// All of the others.
     All,
     /// The alpha.
-    Opacity,
+    Alpha,
     /// The red, green and blue.
     Tint,
     /// Being hidden.

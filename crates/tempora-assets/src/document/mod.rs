@@ -50,7 +50,8 @@ pub use self::sheet::{
 };
 pub use self::tween::{
     BurstStep, EnterStep, KeyframeDoc, NameStep, OriginDoc, PathDoc, PlayStep, PlaybackDoc,
-    SetStep, SpringDoc, StaggerDoc, Step, TimelineDoc, TriggerStep, TurnDoc, TweenDoc, WaitStep,
+    SetParamStep, SpringDoc, StaggerDoc, Step, TimelineDoc, TriggerStep, TurnDoc, TweenDoc,
+    WaitStep,
 };
 pub use self::value::{ColorDoc, PlaysDoc, RawRon, Scale, Value};
 pub use self::vary::Vary;

@@ -194,7 +194,7 @@ pub enum Step {
     /// Another of the document's timelines, by name.
     Timeline(NameStep),
     /// Sets a state machine's parameter.
-    Set(SetStep),
+    SetParam(SetParamStep),
     /// Fires a state machine's trigger.
     Trigger(TriggerStep),
     /// Puts a state machine in a state.
@@ -268,8 +268,8 @@ record! {
 }
 
 record! {
-    /// A [`Step::Set`].
-    pub struct SetStep {
+    /// A [`Step::SetParam`].
+    pub struct SetParamStep {
         /// Its position.
         at: Option<Name> = None,
         /// The entry that has the state machine.

@@ -61,7 +61,7 @@ pub(super) fn read(
         let message = "only a sheet whose `file` is a TrueType or OpenType font has this";
         return Err(location.locate("font", None)(LoadError::malformed(message)));
     }
-    let font = doc.font.as_ref().map(|font| FontOptions::from(font).checked()).transpose();
+    let font = doc.font.as_ref().map(|font| FontOptions::of(font).checked()).transpose();
     let font = font.map_err(location.locate("font", None))?;
     let is_spelt_out = !(doc.pages.is_empty() && doc.frames.is_empty());
     let format = match &doc.file {

@@ -151,7 +151,10 @@ impl ImportedSheet {
 
     /// Registers the clips, which have these `ids`, as the set `name`.
     fn insert_clip_set(&self, clips: &mut Clips, name: &str, ids: &[ClipId]) -> ClipSetId {
-        clips.insert_set(name, self.clips.iter().map(|clip| &clip.name).zip(ids.iter().copied()))
+        clips.insert_clip_set(
+            name,
+            self.clips.iter().map(|clip| &clip.name).zip(ids.iter().copied()),
+        )
     }
 
     /// Installs this sheet, in place of `old` if there is one.
@@ -175,7 +178,7 @@ impl ImportedSheet {
         // A copy, which shares its pixels, takes the changes until the last check has passed.
         let mut staged = sheets.clone();
         let name = format!("{prefix}{}", path::stem(&self.file));
-        let old_set = old.and_then(|old| clips.set(old.clip_set)).map(ClipSet::name);
+        let old_set = old.and_then(|old| clips.clip_set(old.clip_set)).map(ClipSet::name);
         let wanted =
             Some(prefix.trim_end_matches('/')).filter(|it| !it.is_empty()).unwrap_or(&name);
         let set_name = old_set.map_or_else(|| unused_set_name(clips, wanted), str::to_owned);
@@ -300,7 +303,7 @@ pub fn install_as(
 /// `name`, or else `name 2` and so on: files in different folders can have one name.
 fn unused_set_name(clips: &Clips, name: &str) -> String {
     let (mut unused, mut number) = (name.to_owned(), 1);
-    while clips.set_id(&unused).is_ok() {
+    while clips.clip_set_id(&unused).is_ok() {
         number += 1;
         unused = format!("{name} {number}");
     }

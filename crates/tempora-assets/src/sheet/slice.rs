@@ -103,6 +103,12 @@ impl SliceKey {
         Self::new(frame, SliceRect::new(0, 0, 0, 0))
     }
 
+    /// Sets the [`pivot`](Self::pivot).
+    #[must_use]
+    pub const fn with_pivot(self, pivot: IVec2) -> Self {
+        Self { pivot: Some(pivot), ..self }
+    }
+
     /// Sets the [`center`](Self::center).
     #[must_use]
     pub const fn with_center(self, center: SliceRect) -> Self {

@@ -138,7 +138,7 @@ fn a_clip_set_is_named_after_its_prefix_or_else_its_file() {
     let (mut sheets, mut clips) = (Sheets::new(), Clips::new());
     for (prefix, name) in [("bat/", "bat"), ("", "pixi-0"), ("bat", "bat 2")] {
         let installed = load(ASEPRITE).install(&mut sheets, &mut clips, prefix).unwrap();
-        assert_eq!(clips.set_id(name), Ok(installed.clip_set()));
+        assert_eq!(clips.clip_set_id(name), Ok(installed.clip_set()));
     }
 }
 

@@ -72,7 +72,7 @@ pub(crate) fn clip_sets(anim: Animations, count: usize) -> Result<Box<dyn Scenar
                 .for_each(|it| it.frame.0 += set * originals.len() as u32 * FRAMES);
             clips.push((&original.name, anim.add_clip(def)?));
         }
-        sets.push(anim.clips_mut().insert_set(set.to_string(), clips));
+        sets.push(anim.clips_mut().insert_clip_set(set.to_string(), clips));
     }
     for (&entity, &set) in runners.entities.iter().zip(sets.iter().cycle()) {
         world.insert_one(entity, set)?;

@@ -26,7 +26,7 @@ pub(super) struct Drawn {
     pub(super) most_culled: usize,
     /// With one, each frame is drawn halfway through its step.
     pub(super) interpolator: Option<Interpolator>,
-    /// With these, each frame is made into meshes too.
+    /// With these, each frame is made into batches too.
     pub(super) triangles: Option<Triangles>,
 }
 
@@ -73,7 +73,7 @@ impl Scenario for Drawn {
         }
         if let Some(triangles) = &mut self.triangles {
             triangles
-                .for_each_mesh(&self.list, &self.sheets, |mesh| _ = std::hint::black_box(mesh));
+                .for_each_batch(&self.list, &self.sheets, |batch| _ = std::hint::black_box(batch));
         }
         match self.list.stats().quads_culled {
             culled if culled <= self.most_culled => Ok(()),

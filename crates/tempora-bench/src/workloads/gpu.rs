@@ -47,7 +47,7 @@ pub(crate) fn rendered(anim: Animations, count: usize) -> Result<Box<dyn Scenari
 impl Rendered {
     fn upload(&mut self) -> Result {
         let Drawn { list, sheets, scene, .. } = &self.frame;
-        Ok(self.renderer.prepare_on(&mut self.buffers, list, sheets, scene.anim.executor())?)
+        Ok(self.renderer.prepare_with(&mut self.buffers, list, sheets, scene.anim.executor())?)
     }
 
     fn submit(&mut self) -> Result {

@@ -28,7 +28,7 @@ pub(crate) struct Args {
     /// A workload to run; may be repeated [default: all but gpu].
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = workload_parser())]
     workload: Vec<Workload>,
-    /// A number of entities; may be repeated [default: 100000, and 20000 for horde].
+    /// A number of entities; may be repeated [default: 100000; 20000 for the hordes, 5000 for numbers].
     #[arg(long, value_name = "N", value_delimiter = ',', value_parser = count_parser(16_000_000))]
     entities: Vec<usize>,
     /// A number of threads; may be repeated [default: 1, and one for each core].

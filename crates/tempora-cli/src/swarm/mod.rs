@@ -31,7 +31,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     frames: Option<u64>,
     /// Open no window, and save the last frame here.
-    #[arg(long, value_name = "FILE.png")]
+    #[arg(short, long, value_name = "FILE.png")]
     out: Option<PathBuf>,
     /// Replace a picture even if an atlas beside it takes its frames from it.
     #[arg(short, long)]

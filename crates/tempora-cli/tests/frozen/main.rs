@@ -6,3 +6,4 @@
 #[allow(warnings, clippy::all)]
 #[rustfmt::skip]
 mod v0_1;
+mod v0_2;

@@ -11,7 +11,7 @@ mod loan;
 mod pool;
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 pub use batch::{BatchOutput, for_each_batch};
@@ -69,13 +69,14 @@ pub trait Executor: Send + Sync {
         QUICKEST_HAND_OFF
     }
 
-    /// The time, by which a schedule finds out which systems are worth another thread. It is never
-    /// asked of an executor with one thread, and never changes a result.
+    /// The time since any fixed instant, by which a schedule finds out which systems are worth
+    /// another thread. It is never asked of an executor with one thread, and never changes a result.
     ///
     /// The default is the system's clock, where there is one. With `None`, a schedule goes by the
     /// rows of its queries and by [hints](crate::IntoSystem::cost) alone.
-    fn now(&self) -> Option<Instant> {
-        (!cfg!(all(target_family = "wasm", target_os = "unknown"))).then(Instant::now)
+    fn now(&self) -> Option<Duration> {
+        static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
+        (!cfg!(all(target_family = "wasm", target_os = "unknown"))).then(|| ORIGIN.elapsed())
     }
 }
 
@@ -109,7 +110,7 @@ macro_rules! forward_executor {
                 E::hand_off(self)
             }
 
-            fn now(&self) -> Option<Instant> {
+            fn now(&self) -> Option<Duration> {
                 E::now(self)
             }
         }

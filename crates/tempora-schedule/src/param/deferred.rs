@@ -18,10 +18,10 @@ use crate::system::SystemOutput;
 type BoxError = Box<dyn Error + Send + Sync>;
 type Command<R> = Box<dyn FnOnce(&mut R, &mut World) -> Result<(), BoxError> + Send>;
 
-/// An event for each command that returned an error, such as a tween of an entity that is gone.
+/// An event for each command that returned an error, such as a clip that has no such name.
 ///
-/// The other commands are still applied. While nothing reads these events, the first also stops the
-/// run, as an error of the system that recorded it.
+/// The other commands are still applied. While nothing reads these events, the first stops the
+/// run instead, as an error of the system that recorded it.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("a command of `{system}` failed: {cause}")]
 #[non_exhaustive]
@@ -93,16 +93,16 @@ impl<R: Resource> DeferredState<R> {
             (resource.get_mut().downcast_mut(), failures.get_mut().downcast_mut());
         let (resource, failures): (&mut R, &mut Events<FailedCommand>) =
             resource.zip(failures).expect(super::resource::SLOT_HOLDS_ITS_TYPE);
-        let mut first = None;
+        let mut outcome = Ok(());
         for command in self.commands.drain(..) {
-            if let Err(cause) = command(resource, target.world) {
-                let failure = FailedCommand { system: target.system.clone(), cause: cause.into() };
-                first.get_or_insert_with(|| failure.clone());
-                failures.send(failure);
+            let Err(cause) = command(resource, target.world) else { continue };
+            if outcome.is_ok() && !failures.has_readers() {
+                outcome = Err(CallError::new(Cause::Failed(cause)));
+            } else {
+                failures.send(FailedCommand { system: target.system.clone(), cause: cause.into() });
             }
         }
-        let unheard = first.filter(|_| !failures.has_readers());
-        unheard.map_or(Ok(()), |failure| Err(CallError::new(Cause::Failed(failure.cause.into()))))
+        outcome
     }
 }
 

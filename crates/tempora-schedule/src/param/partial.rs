@@ -41,7 +41,8 @@ pub struct PartialWorld<'w, Q> {
 }
 
 impl<Q> PartialWorld<'_, Q> {
-    /// Whether `Q` borrows this type of component mutably.
+    /// Whether `Q` borrows this type of component mutably. Only Tempora's crates use this.
+    #[doc(hidden)]
     pub fn may_write(&self, component: TypeId) -> bool {
         self.shape.borrows().iter().any(|borrow| borrow.writes && borrow.ty.id == component)
     }

@@ -134,10 +134,17 @@ impl Plan {
 
         let (stage_indices, stage_order) = order::stage_order(stages)?;
         let stage_of = |node: &Node| match &node.system.stage {
-            Some(name) => stage_indices
-                .get(name.as_str())
-                .copied()
-                .ok_or_else(|| Stage::unknown(stages, name, Some(node.name()))),
+            _ if node.system.has_two_stages => {
+                Err(BuildError::TwoStages { system: node.name().to_owned() })
+            }
+            Some(name) => match (stage_indices.get(name.as_str()), node.system.state) {
+                (Some(&index), _) => Ok(index),
+                (None, None) => Err(Stage::unknown(stages, name, Some(node.name()))),
+                (None, Some(state)) => Err(BuildError::UnknownState {
+                    state: state.name(),
+                    wanted_by: node.name().to_owned(),
+                }),
+            },
             None => Ok(node.open_stage),
         };
         let stage_of = nodes.iter().map(stage_of).collect::<Result<Vec<_>, _>>()?;

@@ -3,7 +3,7 @@
 //! Reading the clock costs more than a small system does. So a call is timed only if it is forked, or
 //! if its stage took so long last time that the readings make no difference.
 
-use std::time::Instant;
+use std::time::Duration;
 
 use hecs::{Archetype, World};
 
@@ -17,7 +17,7 @@ const NANOS_WORTH_TIMING: usize = 1000;
 #[derive(Clone, Copy)]
 pub(crate) struct Stopwatch<'a> {
     executor: &'a dyn Executor,
-    start: Instant,
+    start: Duration,
 }
 
 impl<'a> Stopwatch<'a> {
@@ -27,7 +27,7 @@ impl<'a> Stopwatch<'a> {
     }
 
     pub(crate) fn nanos(self) -> usize {
-        self.executor.now().map_or(0, |now| saturating_nanos(now.duration_since(self.start)))
+        self.executor.now().map_or(0, |now| saturating_nanos(now.saturating_sub(self.start)))
     }
 
     /// Whether the time so far is too short for timing each of as many `systems` to pay.

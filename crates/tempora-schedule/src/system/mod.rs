@@ -53,6 +53,10 @@ pub struct System {
     pub(crate) name: Arc<str>,
     function: TypeId,
     pub(crate) stage: Option<String>,
+    /// The type of state whose exit or entry it runs at.
+    pub(crate) state: Option<TypeInfo>,
+    /// Whether it was given a state's stage and another, and so would never run.
+    pub(crate) has_two_stages: bool,
     pub(crate) sets: Vec<String>,
     pub(crate) before: Vec<ErasedLabel>,
     pub(crate) after: Vec<ErasedLabel>,
@@ -71,6 +75,8 @@ impl System {
             name: function.function_name().into(),
             function: function.id,
             stage: None,
+            state: None,
+            has_two_stages: false,
             sets: Vec::new(),
             before: Vec::new(),
             after: Vec::new(),
@@ -87,6 +93,11 @@ impl System {
     {
         let system = Self::new(TypeInfo::of::<F>(), for_any_thread(count));
         Self { nested: Some(Box::new(systems)), ..system }
+    }
+
+    pub(crate) fn in_stage_of_state<S: 'static>(self, stage: String) -> Self {
+        let (has_two_stages, state) = (self.stage.is_some(), Some(TypeInfo::of::<S>()));
+        Self { stage: Some(stage), state, has_two_stages, ..self }
     }
 
     fn pack(self) -> Result<Packed<Self>, BuildError> {
@@ -204,7 +215,8 @@ pub trait IntoSystem<Marker>: Sized {
     /// Joins the named stage, and not the one that was added last.
     #[track_caller]
     fn in_stage(self, stage: impl Into<String>) -> System {
-        System { stage: Some(stage.into()), ..self.into_system() }
+        let system = self.into_system();
+        System { stage: Some(stage.into()), has_two_stages: system.state.is_some(), ..system }
     }
 
     /// Joins the named [`Set`], and so takes on its order and conditions. A system may be in several.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::SeqCst};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use hecs::World;
 use tempora_schedule::{Executor, IntoSystem, Resources, Schedule};
@@ -11,7 +11,6 @@ use crate::support::{Meeting, executors};
 
 /// Counts its forks and the readings of its clock, which only systems move.
 struct Watched {
-    origin: Instant,
     micros: Arc<AtomicU64>,
     forks: AtomicUsize,
     readings: AtomicUsize,
@@ -24,7 +23,7 @@ struct Load(u64);
 impl Watched {
     fn new(threads: usize) -> Self {
         let (micros, forks, readings) = Default::default();
-        Self { origin: Instant::now(), micros, forks, readings, threads }
+        Self { micros, forks, readings, threads }
     }
 
     fn schedule(&self, systems: usize) -> Schedule {
@@ -53,9 +52,9 @@ impl Executor for Watched {
         (0..tasks).for_each(task);
     }
 
-    fn now(&self) -> Option<Instant> {
+    fn now(&self) -> Option<Duration> {
         self.readings.fetch_add(1, SeqCst);
-        Some(self.origin + Duration::from_micros(self.micros.load(SeqCst)))
+        Some(Duration::from_micros(self.micros.load(SeqCst)))
     }
 }
 

@@ -54,7 +54,7 @@ fn the_run_that_enters_a_state_sees_what_was_spawned_for_it() {
 fn a_state_that_is_missing_or_added_twice_is_named() {
     assert_eq!(
         complaint(Schedule::new().add(logs("hide").on_exit(Screen::Menu))),
-        "no stage is called `exit it::states::Screen`, which `hide` refers to"
+        "`hide` runs when `Screen` changes, so call `add_state::<Screen>()`"
     );
     let [mut schedule, mut plug_in] = [Schedule::new(), Schedule::new()];
     plug_in.add_state::<Screen>();
@@ -65,4 +65,16 @@ fn a_state_that_is_missing_or_added_twice_is_named() {
         complaint(schedule.append(plug_in)),
         "the stage `enter it::states::Screen` was added twice"
     );
+}
+
+#[test]
+fn a_system_with_a_second_stage_is_refused() {
+    for system in [
+        logs("hide").on_enter(Screen::Menu).on_enter(Screen::Level),
+        logs("hide").on_exit(Screen::Menu).in_stage("main"),
+        logs("hide").in_stage("main").on_exit(Screen::Menu),
+    ] {
+        let complaint = complaint(Schedule::new().add_state::<Screen>().add(system));
+        assert!(complaint.starts_with("`hide` can have only one of `on_enter`"), "{complaint}");
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::{Condvar, Mutex};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use hecs::World;
 use tempora_schedule::{Executor, IntoSystem, Resources, Schedule, Serial, System};
@@ -66,7 +66,7 @@ impl Executor for NeverForks {
         panic!("small work was handed to the executor");
     }
 
-    fn now(&self) -> Option<Instant> {
+    fn now(&self) -> Option<Duration> {
         None
     }
 }

@@ -166,7 +166,7 @@ impl AnimatorControl<'_> {
     /// # Errors
     /// If there is no such set.
     pub fn set_clip_set<'k>(&mut self, set: impl Into<IdOrName<'k, ClipSetId>>) -> Outcome {
-        let set = set.into().resolve(|name| self.context.clips.set_id(name))?;
+        let set = set.into().resolve(|name| self.context.clips.clip_set_id(name))?;
         self.act(|driver| driver.set_clip_set(set))?;
         self.world.insert_one(self.entity, set).expect(HAS_ANIMATOR);
         Ok(())

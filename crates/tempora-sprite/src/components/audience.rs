@@ -28,8 +28,8 @@ impl Default for CameraMask {
     }
 }
 
-/// Draws this entity's sprite and particles above the world, with its place taken as pixels from the
-/// top left of the viewport, wherever the camera looks.
+/// Draws this entity's sprite, particles and layer above the world, with its place taken as pixels
+/// from the top left of the viewport, wherever the camera looks.
 ///
 /// Give it to every entity of a tree. See also [`Camera::screen_scale`](crate::Camera::screen_scale).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

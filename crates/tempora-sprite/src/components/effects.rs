@@ -7,6 +7,7 @@ use tempora_core::Color;
 ///
 /// A tint can only darken. This can turn a sprite white.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Flash {
     /// The colour to mix towards. Its alpha multiplies `amount`.
     pub color: Color,
@@ -32,6 +33,7 @@ impl Flash {
 
 /// Draws a line round the shape of this entity's [`Sprite`](crate::Sprite), which fades with it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Outline {
     /// The line's colour. Of the sprite's tint, only the alpha applies.
     pub color: Color,
@@ -60,6 +62,7 @@ impl Outline {
 /// Removes texels of this entity's [`Sprite`](crate::Sprite) and its [`Outline`], in a fixed,
 /// scattered order.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Dissolve {
     /// The share of the texels that are gone, from 0 to 1. Clamped only when drawn.
     pub amount: f32,

@@ -83,7 +83,7 @@ fields! {
         AMOUNT: f32 = amount as "dissolve_amount";
     }
     Label {
-        /// How many characters are drawn. [`Label::ALL`] is no count to start from: set one, or give
+        /// How many characters are drawn. [`Label::ALL_CHARACTERS`] is no count to start from: set one, or give
         /// the tween one.
         SHOWN: u32 = shown as "shown";
     }

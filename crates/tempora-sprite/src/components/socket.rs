@@ -13,19 +13,16 @@ use crate::{Inherit, Parent, ScreenSpace, Sheets, Sprite, Transform};
 /// [`follow_sockets`] writes the position of its [`Transform`]. The rotation and the scale stay the
 /// entity's own. On a frame that has no such slice, it is at its parent's origin.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Socket {
-    slice: Name,
+    /// The name of the slice that it follows.
+    pub slice: Name,
 }
 
 impl Socket {
     /// Follows the slice with this name.
     pub fn new(slice: impl Into<Name>) -> Self {
         Self { slice: slice.into() }
-    }
-
-    /// The name of the slice that it follows.
-    pub fn slice(&self) -> &str {
-        &self.slice
     }
 
     /// Its place in the space of the entity that has `sprite`, before that sprite's flips.

@@ -37,7 +37,7 @@ use crate::Sheets;
 pub struct Label {
     /// The font. One that the [`Sheets`] do not hold draws nothing.
     pub font: FontId,
-    /// How many [characters](Self::character_count) are drawn, from the first on; [`Self::ALL`] by
+    /// How many [characters](Self::character_count) are drawn, from the first on; [`Self::ALL_CHARACTERS`] by
     /// default. Those that are hidden keep their places.
     pub shown: u32,
     text: SmolStr,
@@ -62,12 +62,12 @@ pub enum Align {
 
 impl Label {
     /// As the count of characters [`shown`](Self::shown): however many there are.
-    pub const ALL: u32 = u32::MAX;
+    pub const ALL_CHARACTERS: u32 = u32::MAX;
 
     /// Shows `text`, which may be a number or `format_args!`. A newline starts a line.
     pub fn new(font: FontId, text: impl Display) -> Self {
         let (text, layout) = (text.to_smolstr(), Layout::default());
-        Self { font, shown: Self::ALL, text, align: Align::Left, wrap: None, layout }
+        Self { font, shown: Self::ALL_CHARACTERS, text, align: Align::Left, wrap: None, layout }
     }
 
     /// [Sets the alignment](Self::set_align).

@@ -116,7 +116,8 @@ impl Particles {
     /// Bears one burst of `def`'s particles now, multiplied by `tint`, with no entity of the host's.
     ///
     /// The burst's position is in the world, and the description's `offset` is from there. Its
-    /// `rate` and `prewarm` are not used.
+    /// `rate` and `prewarm` are not used. The entity that is returned holds the particles and goes
+    /// with the last of them. It can be given a `CameraMask` or `ScreenSpace`.
     ///
     /// # Errors
     /// If `def` fails [`EmitterDef::check`], or the burst or the tint is not finite.
@@ -127,7 +128,7 @@ impl Particles {
         def: impl Into<Arc<EmitterDef>>,
         burst: impl Into<Burst>,
         tint: Color,
-    ) -> Result<(), EmitterError> {
+    ) -> Result<Entity, EmitterError> {
         let (mut def, mut burst) = (def.into(), burst.into());
         def.check()?;
         burst.check()?;
@@ -145,8 +146,7 @@ impl Particles {
         let anchor = EmitterAnchor::at(burst.position.take().unwrap_or_default());
         let mut emitter = Emitter::new(state, anchor.pose(false));
         self.control_of(&mut emitter, anchor, clocks).burst(burst)?;
-        spawn_lingering(world, emitter);
-        Ok(())
+        Ok(spawn_lingering(world, emitter))
     }
 
     /// The controls of one of an entity's emitters.

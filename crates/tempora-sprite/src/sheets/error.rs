@@ -75,8 +75,8 @@ pub enum SheetError {
         /// What is wrong with it.
         reason: &'static str,
     },
-    /// A slice's bounds or pivot are NaN or infinite.
-    #[error("sheet `{sheet}`, slice `{slice}`: its bounds or its pivot are not finite")]
+    /// A slice's bounds, centre or pivot are NaN or infinite.
+    #[error("sheet `{sheet}`, slice `{slice}`: its bounds, centre or pivot are not finite")]
     #[non_exhaustive]
     InvalidSlice {
         /// The sheet's name.

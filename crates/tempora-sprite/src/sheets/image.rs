@@ -129,7 +129,7 @@ impl Image {
 
     /// The pixels as bytes, with red, green and blue multiplied by alpha. A renderer that filters
     /// with a sampler should upload these, or edges get a dark fringe.
-    pub fn premultiplied(&self) -> Vec<u8> {
+    pub fn to_premultiplied_bytes(&self) -> Vec<u8> {
         self.pixels().iter().flat_map(|&pixel| premultiply(pixel)).collect()
     }
 

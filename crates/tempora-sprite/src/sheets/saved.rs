@@ -36,12 +36,15 @@ impl SavedSheets {
         Self(Vec::from_iter(keyed(sheets).filter_map(|(key, sheet)| {
             let frames = Vec::from_iter(sheet.id_ranges.iter().flat_map(|ids| {
                 used.within(IdKind::Frame, ids.start as u32..ids.end as u32).filter_map(|id| {
+                    let index = id as usize - ids.start;
                     // An unloaded sheet has no frames, but its ids may yet be filled again.
                     let name = match sheets.frame(FrameId(id)) {
                         None if sheet.is_empty() => None,
+                        // A font's id is its first frame, whichever glyph that comes to be.
+                        Some(_) if index == 0 && sheet.font().is_some() => None,
                         frame => frame?.name.clone(),
                     };
-                    Some(SavedFrame(id, id as usize - ids.start, name))
+                    Some(SavedFrame(id, index, name))
                 })
             }));
             (!frames.is_empty()).then_some(SavedSheet::Listed { sheet: key, frames })

@@ -98,7 +98,7 @@ impl Clips {
 
     /// Adds a set of clips under short names, or replaces the set of the same name and returns the
     /// same id. Of two clips under one short name, the last counts.
-    pub fn insert_set(
+    pub fn insert_clip_set(
         &mut self,
         name: impl Into<Name>,
         clips: impl IntoIterator<Item = (impl Into<Name>, ClipId)>,
@@ -114,13 +114,13 @@ impl Clips {
     ///
     /// # Errors
     /// If there is none.
-    pub fn set_id(&self, name: &str) -> Result<ClipSetId, UnknownName> {
+    pub fn clip_set_id(&self, name: &str) -> Result<ClipSetId, UnknownName> {
         self.sets.find("clip set", name).map(|index| ClipSetId(index as u32))
     }
 
     /// The clip set with this id, or `None` for an id that this registry has not given out.
     #[inline]
-    pub fn set(&self, id: ClipSetId) -> Option<&ClipSet> {
+    pub fn clip_set(&self, id: ClipSetId) -> Option<&ClipSet> {
         self.sets.get(id.0 as usize)
     }
 
@@ -129,7 +129,7 @@ impl Clips {
     /// # Errors
     /// If there is neither.
     pub fn id_in(&self, set: Option<ClipSetId>, name: &str) -> Result<ClipId, UnknownName> {
-        let Some(set) = set.and_then(|set| self.set(set)) else { return self.id(name) };
+        let Some(set) = set.and_then(|set| self.clip_set(set)) else { return self.id(name) };
         let unknown = || UnknownName::new("clip", name, set.clips.keys());
         set.get(name).or_else(|| self.id(name).ok()).ok_or_else(unknown)
     }

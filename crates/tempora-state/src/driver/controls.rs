@@ -112,7 +112,7 @@ impl<L: Listener> Driver<'_, L> {
     /// # Errors
     /// If the set is from another registry.
     pub fn set_clip_set(&mut self, id: ClipSetId) -> Result<(), AnimatorError> {
-        let set = self.clips.set(id).ok_or(AnimatorError::UnknownClipSet(id))?;
+        let set = self.clips.clip_set(id).ok_or(AnimatorError::UnknownClipSet(id))?;
         let earlier = self.clip_set.replace(set);
         let Some(old) = self.clip() else { return Ok(()) };
         let new = match self.machine.as_ref().filter(|_| self.is(Flags::STATE_CLIP)) {

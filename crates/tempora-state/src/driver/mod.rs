@@ -110,7 +110,7 @@ impl<'a, L: Listener> Driver<'a, L> {
         listener: &'a mut L,
     ) -> Self {
         let Parts { animator, machine, fade, clip_set } = parts;
-        let clip_set = clip_set.and_then(|set| clips.set(set));
+        let clip_set = clip_set.and_then(|set| clips.clip_set(set));
         let now = now.clamp(Time::ZERO, Time::LIMIT);
         let mut driver =
             Self { clips, clip_set, animator, machine: None, fade, listener, now, began: false };

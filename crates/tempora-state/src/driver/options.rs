@@ -1,5 +1,6 @@
 //! How a clip is started.
 
+use serde::{Deserialize, Serialize};
 use tempora_core::{Plays, Time};
 
 use crate::AnimatorError;
@@ -13,7 +14,8 @@ use crate::AnimatorError;
 /// let twice_and_gently = PlayOptions::new().plays(2).fade(ms(150));
 /// assert_eq!(twice_and_gently.fade, ms(150));
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct PlayOptions {
     /// Whether the current clip starts again, if it is the one asked for.

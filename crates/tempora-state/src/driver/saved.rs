@@ -158,7 +158,7 @@ impl SavedAnimator {
             Some(RunningMachine { machine, state: machine.get(instance.state()?)?, instance })
         });
         let now = clocks.now(self.group);
-        let clip_set = clip_set.and_then(|set| clips.set(set));
+        let clip_set = clip_set.and_then(|set| clips.clip_set(set));
         let fade = &mut Fade::default();
         let listener = &mut IgnoreEvents;
         let mut driver = Driver {

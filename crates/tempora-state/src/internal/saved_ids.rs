@@ -31,7 +31,9 @@ impl SavedIds {
         let states = states.filter(|&(_, state)| machines.state_name(state).is_some());
         Self {
             clips: named(IdKind::Clip, &|id| Some(clips.get(ClipId(id))?.name().into())),
-            clip_sets: named(IdKind::ClipSet, &|id| Some(clips.set(ClipSetId(id))?.name().into())),
+            clip_sets: named(IdKind::ClipSet, &|id| {
+                Some(clips.clip_set(ClipSetId(id))?.name().into())
+            }),
             markers: named(IdKind::Marker, &|id| Some(clips.marker_name(MarkerId(id))?.into())),
             machines: named(IdKind::Machine, &|id| {
                 Some(machines.get(MachineId(id as u16))?.name().into())
@@ -51,7 +53,7 @@ impl SavedIds {
             ids.extend(named.iter().map(|(id, name)| ((kind, *id), find(name))));
         };
         add(IdKind::Clip, &self.clips, &|name| Ok(clips.any_id(name)?.0));
-        add(IdKind::ClipSet, &self.clip_sets, &|name| Ok(clips.set_id(name)?.0));
+        add(IdKind::ClipSet, &self.clip_sets, &|name| Ok(clips.clip_set_id(name)?.0));
         add(IdKind::Marker, &self.markers, &|name| Ok(clips.marker(name)?.0));
         add(IdKind::Machine, &self.machines, &|name| Ok(machines.id(name)?.0.into()));
         for (id, state) in &self.states {

@@ -32,7 +32,7 @@ pub(super) fn build(
         transition,
         fault,
     };
-    let clip_set = def.clip_set.as_ref().map(|name| scope.clips.set_id(name)).transpose();
+    let clip_set = def.clip_set.as_ref().map(|name| scope.clips.clip_set_id(name)).transpose();
     let clip_set = clip_set.map_err(|unknown| error(None, None, unknown.into()))?;
     let mut builder = Builder::new(id, clip_set, scope);
     builder.declare_params(&def).map_err(|fault| error(None, None, fault))?;

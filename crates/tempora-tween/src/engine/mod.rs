@@ -202,11 +202,16 @@ impl Tweens {
     ///
     /// A timeline that has no other living target is stopped. Any other plays on, and never again
     /// writes to these or cues them. Each call looks at every playing timeline.
-    pub fn stop_all(&mut self, world: &mut World, clocks: &Clocks, entities: &[Entity]) {
+    pub fn stop_all_on(
+        &mut self,
+        world: &mut World,
+        clocks: &Clocks,
+        entities: impl IntoIterator<Item = Entity>,
+    ) {
+        let mut entities = Vec::from_iter(entities);
         if entities.is_empty() {
             return;
         }
-        let mut entities = entities.to_vec();
         entities.sort_unstable();
         entities.iter().for_each(|&entity| self.stop_entity(world, clocks, entity));
         self.open(world, clocks, |session| drop_targets(session, &entities));
@@ -277,7 +282,7 @@ impl Tweens {
     /// Sets whether a cleared world cancels everything, as it does by default.
     ///
     /// hecs cannot tell [`World::clear`] from a [`World::spawn_at`] that takes the marker's id. So a
-    /// host that chooses its entities' ids turns this off, and calls [`leave`](Self::leave) before it
+    /// host that chooses its entities' ids turns this off, and calls [`leave_world`](Self::leave_world) before it
     /// clears or drops the world.
     pub fn set_cancel_on_clear(&mut self, cancels: bool) {
         self.ignores_clear = !cancels;
@@ -285,7 +290,7 @@ impl Tweens {
 
     /// Stops and frees every tween and timeline, and despawns the marker, so that `world` has no
     /// trace of this engine. It can then serve any world. Its events arrive with the next step.
-    pub fn leave(&mut self, world: &mut World, clocks: &Clocks) {
+    pub fn leave_world(&mut self, world: &mut World, clocks: &Clocks) {
         self.open(world, clocks, |session| {
             for id in Vec::from_iter(session.state.players().map(|player| player.id)) {
                 stop_player(session, id);

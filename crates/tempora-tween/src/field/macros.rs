@@ -8,6 +8,7 @@
 ///
 /// A saved game finds the fields of a registered component by itself, if the component is written
 /// here as a plain path: not as `Self`, nor with generic arguments, for which a type alias serves.
+/// Put a type that comes from a generic parameter in brackets: `field!((T::Body), x)`.
 /// With a mapping or a getter, a name that is given must also be a literal.
 ///
 /// ```

@@ -155,7 +155,7 @@ impl ValueKind {
     pub(crate) fn check(self, value: Raw, what: &'static str) -> Result<(), TweenError> {
         match self.is_usable(value) {
             true => Ok(()),
-            false if self.is_finite(value) => Err(TweenError::NoRotation(what)),
+            false if self.is_finite(value) => Err(TweenError::ZeroQuaternion(what)),
             false => Err(TweenError::NotFinite(what)),
         }
     }

@@ -122,6 +122,7 @@ impl Layout {
             Kind::Wait(duration) => span("wait", *duration)?,
             Kind::Call(name) => self.add_signal(site, Signal::Call(start, name.clone())),
             Kind::Cue(target, cue) => {
+                cue.check()?;
                 self.targets.push(*target);
                 self.add_signal(site, Signal::Cue(start, *target, cue.clone()))
             }

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use tempora_core::{Ease, Name, Plays, Time};
+use tempora_state::PlayOptions;
 
 use super::position::{At, IntoAt};
-use super::{ClipCueOptions, CueValue, Target, Targets, Timeline, compile};
+use super::{CueValue, Target, Targets, Timeline, compile};
 use crate::error::{TimelineError, TweenError};
 use crate::event::Cue;
 use crate::tween::{Tween, TweenOptions};
@@ -42,14 +43,14 @@ impl Child {
 
     /// Plays a clip on the target's animator, from this exact time. It fires as a call does.
     pub fn play_clip(target: impl Into<Target>, clip: impl Into<Name>) -> Self {
-        Self::play_clip_with(target, clip, ClipCueOptions::new())
+        Self::play_clip_with(target, clip, PlayOptions::new())
     }
 
-    /// Like [`play_clip`](Self::play_clip), backwards or handing back to a state machine.
+    /// Like [`play_clip`](Self::play_clip), with options. A cue always restarts its clip.
     pub fn play_clip_with(
         target: impl Into<Target>,
         clip: impl Into<Name>,
-        options: ClipCueOptions,
+        options: PlayOptions,
     ) -> Self {
         Self(Kind::Cue(target.into(), Cue::PlayClip { clip: clip.into(), options }))
     }

@@ -157,9 +157,9 @@ impl<T> Tween<T> {
         field: Field<V>,
         goal: Entity,
         goal_field: Field<V>,
-        duration: Time,
+        duration: impl Into<Option<Time>>,
     ) -> Self {
-        Self::new(target, field, |_| Motion::To(Raw::default()), Some(duration))
+        Self::new(target, field, |_| Motion::To(Raw::default()), duration.into())
             .following(goal, goal_field)
     }
 
@@ -427,6 +427,7 @@ impl<T> Tween<T> {
     /// # Errors
     /// If a time, a value, the speed or the number of plays is bad, or an option does not suit it.
     pub fn check(&self) -> Result<(), TweenError> {
+        self.options.stagger.iter().try_for_each(|stagger| stagger.delays(0).map(drop))?;
         self.options.check().map(drop)
     }
 }

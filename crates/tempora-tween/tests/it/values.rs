@@ -256,7 +256,7 @@ fn a_zero_quaternion_is_refused() {
         Tween::by(sound, spin, zero, time),
         Tween::from_to(sound, spin, zero, Quat::IDENTITY, time),
     ] {
-        assert_eq!(start(tween), Err(TweenError::NoRotation(spin.name())));
+        assert_eq!(start(tween), Err(TweenError::ZeroQuaternion(spin.name())));
     }
     let from_unset = Tween::to(unset, spin, Quat::IDENTITY, time);
     assert_eq!(start(from_unset), Err(TweenError::NoStartValue(spin.name())));

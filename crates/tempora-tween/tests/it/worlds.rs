@@ -82,7 +82,7 @@ fn leaving_a_world_leaves_no_trace_in_it() {
     let shake = rig.start(Tween::shake(hero, X, 5.0, ms(100)).kept());
     assert_ne!(rig.step(25).x(hero), 0.0);
 
-    rig.tweens.leave(&mut rig.world, &rig.clocks);
+    rig.tweens.leave_world(&mut rig.world, &rig.clocks);
     assert_eq!((rig.world.len(), rig.position(hero).to_array()), (1, [0.0, 25.0]));
     assert!(!rig.tweens.contains(shake) && !rig.tweens.contains_timeline(timeline));
 

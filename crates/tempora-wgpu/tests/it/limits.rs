@@ -46,7 +46,7 @@ fn a_long_list_that_threads_upload_arrives_whole() {
     let (view, threads) =
         (output.create_view(&Default::default()), Rayon::with_threads(3).unwrap());
     let mut compositor = Compositor::new(renderer(PLAIN));
-    compositor.render_on(&view, Color::BLACK, [&list], &scene.sheets, &threads).unwrap();
+    compositor.render_with(&view, Color::BLACK, [&list], &scene.sheets, &threads).unwrap();
     let image = read_pixels(&gpu().device, &gpu().queue, &output).unwrap();
     assert!(image.pixels().iter().all(|pixel| *pixel == RED));
 }

@@ -161,7 +161,7 @@ impl Animations {
     /// Sets whether a cleared world cancels every tween and timeline, as it does by default.
     ///
     /// hecs cannot tell [`World::clear`] from a [`World::spawn_at`] that takes the id of Tempora's own
-    /// entity. So a host that chooses its ids turns this off, and calls [`leave`](Self::leave) before
+    /// entity. So a host that chooses its ids turns this off, and calls [`leave_world`](Self::leave_world) before
     /// it clears or drops the world.
     pub fn set_cancel_on_clear(&mut self, cancels: bool) {
         self.tweens.set_cancel_on_clear(cancels);
@@ -174,11 +174,12 @@ impl Animations {
     /// or cues them. Values stay as they are, but for shakes and punches, which leave no trace.
     ///
     /// Each call looks at every playing timeline, so give it all of a frame's entities at once.
-    pub fn stop_all(&mut self, world: &mut World, entities: &[Entity]) {
+    pub fn stop_all_on(&mut self, world: &mut World, entities: impl IntoIterator<Item = Entity>) {
+        let entities = Vec::from_iter(entities);
         // Between the parts of a step, cues are waiting that came before this call.
         cues::apply(self, world);
-        self.tweens.stop_all(world, &self.clocks, entities);
-        for &entity in entities {
+        self.tweens.stop_all_on(world, &self.clocks, entities.iter().copied());
+        for entity in entities {
             self.reset_triggers(world, entity);
             if let Ok(mut animator) = self.animator(world, entity) {
                 animator.stop();
@@ -208,8 +209,8 @@ impl Animations {
     /// Stops every tween and timeline, drops every closure, and despawns Tempora's own entity.
     ///
     /// Futures resolve as stopped. Clips, machines and clocks stay, ready for any world.
-    pub fn leave(&mut self, world: &mut World) {
-        self.tweens.leave(world, &self.clocks);
+    pub fn leave_world(&mut self, world: &mut World) {
+        self.tweens.leave_world(world, &self.clocks);
         self.listeners.keep_first(0);
         self.delivery.abandon();
     }
@@ -286,7 +287,7 @@ impl Animations {
         self.tweens.retarget_each(world, &self.clocks, goals)
     }
 
-    /// Stops every tween of `entity`. [`stop_all`](Self::stop_all) reaches into timelines too.
+    /// Stops every tween of `entity`. [`stop_all_on`](Self::stop_all_on) reaches into timelines too.
     pub fn stop_entity(&mut self, world: &mut World, entity: Entity) {
         self.tweens.stop_entity(world, &self.clocks, entity);
     }
@@ -414,7 +415,7 @@ impl Animations {
         def: impl Into<Arc<EmitterDef>>,
         burst: impl Into<Burst>,
         tint: Color,
-    ) -> Result<(), EmitterError> {
+    ) -> Result<Entity, EmitterError> {
         self.particles.spawn_burst(world, &self.clocks, def, burst, tint)
     }
 

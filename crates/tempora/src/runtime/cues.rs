@@ -70,12 +70,7 @@ fn cue_animator(
     time: Time,
 ) -> Result<(), AnimatorError> {
     match *cue {
-        Cue::PlayClip { ref clip, options, .. } => {
-            let mut play = PlayOptions::new().restart();
-            play.backwards = options.backwards;
-            play.then_resume = options.then_resume;
-            animator.play_at(clip, play, time)
-        }
+        Cue::PlayClip { ref clip, options, .. } => animator.play_at(clip, options.restart(), time),
         Cue::SetParam { ref param, value, .. } => match value {
             CueValue::Bool(value) => animator.set_at(param, value, time),
             CueValue::Number(value) => animator.set_at(param, value, time),

@@ -53,6 +53,7 @@ use hecs::{Entity, World};
 use tempora_assets::document::ViewDoc;
 use tempora_assets::{Disk, LoadError, LoadedScene, Loader};
 use tempora_core::{FrameId, UnknownName};
+use tempora_sprite::FontId;
 use tempora_sprite::Sheets;
 use tempora_state::{ClipId, ClipSetId, MachineId};
 use tempora_tween::{Timeline, TimelineId};
@@ -255,6 +256,14 @@ impl Scene {
     /// If there is no such sheet.
     pub fn clip_set(&self, sheet: &str) -> Result<ClipSetId, UnknownName> {
         self.plan.assets.clip_set(sheet).map(|&(id, _)| id)
+    }
+
+    /// The font that a sheet is, for labels of the host's.
+    ///
+    /// # Errors
+    /// If there is no such sheet, or it is not a font.
+    pub fn font(&self, sheet: &str) -> Result<FontId, LoadError> {
+        self.plan.assets.font(sheet).map_err(|error| error.locate(&self.loaded))
     }
 
     /// A state machine.

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// The components that extraction borrows. Sprites are written, to number the new ones, and labels to
-/// lay them out.
+/// lay them out. A later release may add to them, so use this name and not the tuple.
 ///
 /// ```
 /// use tempora::prelude::*;
@@ -49,11 +49,11 @@ pub struct UndeclaredField {
 ///
 /// [`tweens`] then runs beside the systems that borrow none of them, if those are added first or go
 /// `before(systems::animators)`. Where commands are applied before the step, as those of
-/// [`Animate`](super::Animate) are, they also go `after(systems::clocks)`. The later three stay exclusive, since they add components and
-/// despawn. This also turns on [`Schedule::set_overlap`].
+/// [`Animate`](super::Animate) are, they also go `after(systems::clocks)`. The later three stay
+/// exclusive, since they add components and despawn. This also turns on [`Schedule::set_overlap`].
 ///
 /// Once any other component has been animated, [`tweens`] fails with [`UndeclaredField`] and writes
-/// nothing, until the animations [`leave`](Animations::leave) the world.
+/// nothing, until [`Animations::leave_world`] is called.
 ///
 /// After a run that failed half way, or once Tempora's own entity is gone, the tweens need the whole
 /// world for one step. They take that step at the start of [`animators`](super::animators).

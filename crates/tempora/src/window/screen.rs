@@ -149,7 +149,7 @@ impl Screen {
 
         let start = Instant::now();
         let view = frame.texture.create_view(&Default::default());
-        let drawn = swapchain.compositor.render_on(
+        let drawn = swapchain.compositor.render_with(
             &view,
             stage.background,
             stage.lists(),

@@ -8,7 +8,7 @@ fn add_character(anim: &mut Animations, name: &str, first: u32) -> ClipSetId {
     let clips = [("idle", first), ("walk", first + 10)].map(|(short, first)| {
         (short, anim.add_clip(clip(&format!("{name}/{short}"), first, "step")).unwrap())
     });
-    anim.clips_mut().insert_set(name, clips)
+    anim.clips_mut().insert_clip_set(name, clips)
 }
 
 fn add_enemy(anim: &mut Animations) -> MachineId {
@@ -70,7 +70,7 @@ fn a_saved_game_finds_its_sets_by_name() {
         (World::new(), add_enemy(&mut anim), anim)
     };
     let (mut world, enemy, mut anim) = game([("knight", 100), ("bat", 200)]);
-    let bats = anim.clips().set_id("bat").unwrap();
+    let bats = anim.clips().clip_set_id("bat").unwrap();
     let bat = world.spawn((Sprite::new(FrameId(0)), StateMachine::new(enemy), bats));
     anim.step(&mut world, ms(100)).unwrap();
     let bytes = anim.save(&world, &Sheets::new()).unwrap();

@@ -1,5 +1,5 @@
 use tempora::prelude::*;
-use tempora::{Burst, ClipCueOptions, Emitters, MarkerBurst};
+use tempora::{Burst, Emitters, MarkerBurst};
 
 use crate::{clip, frame_of, scene, step_and_replay};
 
@@ -77,7 +77,7 @@ fn cues_steer_a_machine_at_their_exact_times_whatever_the_step() {
             .state("idle", "idle", [Transition::to("walk").when_gt("speed", 1.0)])
             .state("walk", "walk", [Transition::to("idle").when_triggered("halt")]);
         world.insert_one(hero, StateMachine::new(anim.add_machine(def).unwrap())).unwrap();
-        let wave = ClipCueOptions::new().backwards().then_resume();
+        let wave = PlayOptions::new().backwards().then_resume();
         let cutscene = TimelineDef::new()
             .at(ms(110), Child::set_param(hero, "speed", 2.0))
             .at(ms(120), Child::set_param(hero, "speed", 0.0))

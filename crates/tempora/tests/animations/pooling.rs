@@ -3,7 +3,7 @@ use tempora::prelude::*;
 use crate::{clip, frame_of, scene, step_and_replay, x_of};
 
 #[test]
-fn nothing_moves_an_entity_after_stop_all() {
+fn nothing_moves_an_entity_after_stop_all_on() {
     let (mut world, mut anim, hero) = scene();
     let walk = anim.add_clip(clip("walk", 0, "step")).unwrap();
     world.insert_one(hero, Animator::new(walk)).unwrap();
@@ -18,7 +18,7 @@ fn nothing_moves_an_entity_after_stop_all() {
     let cueing = anim.start_timeline(&mut world, def.build().unwrap()).unwrap();
     anim.step(&mut world, ms(250)).unwrap();
 
-    anim.stop_all(&mut world, &[hero, Entity::DANGLING]);
+    anim.stop_all_on(&mut world, [hero, Entity::DANGLING]);
     step_and_replay(&mut world, &mut anim, &Sheets::new(), ms(300));
     assert_eq!(world.get::<&Transform>(hero).unwrap().position, vec2(25.0, 25.0));
     assert_eq!(frame_of(&world, hero), 0);
@@ -36,7 +36,7 @@ fn a_shared_timeline_plays_on_for_its_other_targets() {
     anim.start_timeline(&mut world, def.forever().build().unwrap()).unwrap();
     anim.step(&mut world, ms(100)).unwrap();
 
-    anim.stop_all(&mut world, &[pooled]);
+    anim.stop_all_on(&mut world, [pooled]);
     for x in [75.0, 25.0] {
         step_and_replay(&mut world, &mut anim, &Sheets::new(), ms(200));
         assert_eq!((x_of(&world, pooled), x_of(&world, other)), (25.0, x));
@@ -45,7 +45,7 @@ fn a_shared_timeline_plays_on_for_its_other_targets() {
 }
 
 #[test]
-fn neither_a_cue_nor_a_trigger_from_before_outlasts_stop_all() {
+fn neither_a_cue_nor_a_trigger_from_before_outlasts_stop_all_on() {
     let (mut world, mut anim, hero) = scene();
     for (name, first) in [("walk", 0), ("hurt", 10)] {
         anim.add_clip(clip(name, first, "step")).unwrap();
@@ -59,7 +59,7 @@ fn neither_a_cue_nor_a_trigger_from_before_outlasts_stop_all() {
     anim.timeline(&mut world, cueing).unwrap().seek_firing(ms(200)).unwrap();
     anim.animator(&mut world, hero).unwrap().trigger("hit").unwrap();
 
-    anim.stop_all(&mut world, &[hero]);
+    anim.stop_all_on(&mut world, [hero]);
     anim.animator(&mut world, hero).unwrap().enter("walk").unwrap();
     anim.step(&mut world, ms(150)).unwrap();
     assert_eq!(frame_of(&world, hero), 1);

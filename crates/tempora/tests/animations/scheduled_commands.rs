@@ -170,8 +170,10 @@ fn failures_are_events_and_stop_a_run_that_would_not_hear_them() {
     let (mut schedule, mut resources) = (Schedule::new(), Resources::new());
     schedule.add(clumsy.named("clumsy"));
     let error = run(&mut schedule, (&mut world, &mut anim, &mut resources), ms(0), &Serial);
+    let error = error.unwrap_err();
+    assert!(std::error::Error::source(&error).unwrap().is::<TweenError>());
     assert_eq!(
-        error.unwrap_err().to_string(),
+        error.to_string(),
         format!("`clumsy` failed: entity {gone:?} is despawned or has no {}", Transform::X.name())
     );
     anim.step(&mut world, ms(500)).unwrap();

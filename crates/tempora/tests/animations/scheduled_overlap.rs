@@ -170,6 +170,6 @@ fn a_component_that_was_not_declared_is_an_error_that_names_its_field() {
         assert!(matches!(error, RunError::Failed { source, .. } if source.is::<UndeclaredField>()));
     }
     assert_eq!(world.get::<&Brain>(hero).unwrap().0, 0.0);
-    anim.leave(&mut world);
+    anim.leave_world(&mut world);
     run(&mut schedule, (&mut world, &mut anim, &mut resources), ms(16), &Serial).unwrap();
 }

@@ -31,7 +31,7 @@ fn each_part_passes_down_only_through_links_that_have_it() {
     let hero = world.spawn((DOT.with_tint(Color::rgba(1.0, 0.0, 1.0, 0.4)),));
     let arm = world.spawn((Parent(hero), Inherit::ALL));
     world.spawn((DOT.with_tint(Color::rgba(0.0, 1.0, 1.0, 0.5)), Parent(arm), Inherit::ALL));
-    let bar = world.spawn((DOT, Parent(hero), Inherit { opacity: true, ..Inherit::NONE }));
+    let bar = world.spawn((DOT, Parent(hero), Inherit::NONE.with_alpha(true)));
     world.spawn((DOT, Parent(bar), Inherit::ALL));
     step_and_replay(&mut world, &mut Animations::new(), &dot(), ms(1));
 
@@ -85,10 +85,8 @@ fn nothing_comes_between_the_sprites_of_a_tree() {
         let roots = Vec::from_iter((0..TREES).map(|tree| world.spawn(root(tree))));
         for (number, rise, y) in [(3, 2.0, -40.0), (0, -1.0, 40.0), (2, 0.0, -9.0)] {
             for (tree, &root) in roots.iter().enumerate() {
-                let (sprite, inherit) = (
-                    part(tree, number).with_depth(depth + rise),
-                    Inherit { order: true, ..Inherit::NONE },
-                );
+                let (sprite, inherit) =
+                    (part(tree, number).with_depth(depth + rise), Inherit::NONE.with_order(true));
                 world.spawn((Transform::at(vec2(0.0, y)), sprite, Parent(root), inherit));
             }
         }

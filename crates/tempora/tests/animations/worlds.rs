@@ -27,7 +27,7 @@ fn leaving_a_world_drops_tweens_and_closures_and_frees_the_engine_for_another() 
     let held = Arc::clone(&captured);
     anim.on(&mut world, slide, move |_, _, _| drop(Arc::clone(&held)));
     anim.step(&mut world, ms(25)).unwrap();
-    anim.leave(&mut world);
+    anim.leave_world(&mut world);
     assert_eq!((world.len(), Arc::strong_count(&captured)), (1, 1));
 
     let (mut next, _, same_id) = scene();

@@ -4,4 +4,6 @@
 #[allow(warnings, clippy::all)]
 #[rustfmt::skip]
 mod v0_1;
+#[allow(warnings, clippy::all)]
+#[rustfmt::skip]
 mod v0_2;

@@ -54,6 +54,8 @@ fn a_machine_and_a_timeline_play_each_entitys_own_clips() {
     );
     assert_refused(&body.replace(r#"(clip_set: "bat")"#, "()"), "several sheets have a clip");
     assert_refused(&body.replace(r#"clip_set: "art""#, r#"clip_set: "atr""#), "no sheet \"atr\"");
+    let shadowed = format!(r#"clips: {{"walk": (frames: ["bat#0"])}}, {body}"#);
+    assert_refused(&shadowed, "both `clips` and the clip set of");
 }
 
 #[test]
@@ -81,7 +83,7 @@ fn a_child_inherits_what_it_lists() {
         r#"entities: [(name: "hero"), (name: "hat", parent: "hero", inherit: [Flip, Order])]"#;
     let mut game = Game::default();
     let hat = game.spawn(body).entity("hat").unwrap();
-    assert_eq!(game.get::<Inherit>(hat), Inherit { flip: true, order: true, ..Inherit::NONE });
+    assert_eq!(game.get::<Inherit>(hat), Inherit::NONE.with_flip(true).with_order(true));
     assert_refused(&body.replace(r#"parent: "hero","#, ""), "with a `parent`");
 }
 
@@ -101,7 +103,7 @@ fn steps_steer_a_machine() {
             "rest": (transitions: [(to: "walk", when: ["go", "pace > 1"])]), "walk": (),
         })},
         timelines: {"show": (steps: [
-            Set(param: "pace", value: 2), Trigger("go"), Wait("100ms"),
+            SetParam(param: "pace", value: 2), Trigger("go"), Wait("100ms"),
             Enter("rest"), Play(clip: "nod", backwards: true, then_resume: true),
         ])},
         entities: [(name: "hero", animator: (machine: "brain"), play: ["show"])]"#;

@@ -41,7 +41,7 @@ impl Look for Styled {
         for (kind, first) in firsts.into_iter().enumerate() {
             let [walk, hurt] = animated::clips(first);
             let clips = [("walk", anim.add_clip(walk)?), ("hurt", anim.add_clip(hurt)?)];
-            clip_sets.push(anim.clips_mut().insert_set(format!("kind {kind}"), clips));
+            clip_sets.push(anim.clips_mut().insert_clip_set(format!("kind {kind}"), clips));
         }
         let machine = animated::machine("enemy".into(), "walk", "hurt").clip_set("kind 0");
         let machine = anim.add_machine(machine)?;

@@ -166,7 +166,7 @@ pub(super) fn remove(document: &mut Document, name: &Name, scope: &NameScope) {
     let runners = runners(document, name);
     let Some(machine) = document.machines.remove(name) else { return };
     timeline::prune(document, scope, &mut |step, target| {
-        !matches!(step, Step::Set(_) | Step::Trigger(_) | Step::Enter(_))
+        !matches!(step, Step::SetParam(_) | Step::Trigger(_) | Step::Enter(_))
             || target.is_none_or(|it| !runners.contains(it))
     });
     let Some((state, doc)) = machine.states.0.first() else { return };
@@ -327,7 +327,7 @@ fn replace_param(
         animator.params.0.retain_mut(|(name, _)| follow(name, &old, new));
     }
     follow_in_steps(document, name, (&old, new), scope, |step| match step {
-        Step::Set(set) => Some(&mut set.param),
+        Step::SetParam(set) => Some(&mut set.param),
         Step::Trigger(trigger) => Some(&mut trigger.param),
         _ => None,
     });

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use tempora::assets::document::{
-    BurstStep, EnterStep, EntityDoc, NameStep, PlayStep, SetStep, Step, TriggerStep, Value,
+    BurstStep, EnterStep, EntityDoc, NameStep, PlayStep, SetParamStep, Step, TriggerStep, Value,
     WaitStep,
 };
 use tempora::{Name, ParamKind, ms};
@@ -85,7 +85,9 @@ pub(crate) fn new_steps(
             let text = param.to_string();
             (
                 text,
-                Step::Set(default_with(|it: &mut SetStep| (it.param, it.value) = (param, value))),
+                Step::SetParam(default_with(|it: &mut SetParamStep| {
+                    (it.param, it.value) = (param, value);
+                })),
             )
         };
         let play = |clip| Step::Play(default_with(|it: &mut PlayStep| it.clip = clip));

@@ -77,7 +77,7 @@ fn the_end_of_a_range_takes_the_other_along_only_if_it_stays_past_it() {
 fn a_sprite_takes_a_hex_colour_its_effects_and_what_it_inherits() {
     let folder = Folder::new();
     let mut user = User::opening(&folder, "show.ron", SHOW);
-    user.clicks(&["hat", "Outline", "Flash", "Own dissolve", "Inherits", "Opacity"]);
+    user.clicks(&["hat", "Outline", "Flash", "Own dissolve", "Inherits", "Alpha"]);
     user.fill("Tint in hex", "#ff880080");
     user.fill("Line width", "3");
     user.fill("Flash colour in hex", "no colour");
@@ -87,7 +87,7 @@ fn a_sprite_takes_a_hex_colour_its_effects_and_what_it_inherits() {
     assert_eq!((sprite.outline.as_ref().unwrap().width, sprite.dissolve), (3.0, Some(0.5)));
     assert_eq!(
         (sprite.flash.as_ref().unwrap().color.0, &hat.inherit[..]),
-        (Color::WHITE, &[InheritDoc::Opacity][..])
+        (Color::WHITE, &[InheritDoc::Alpha][..])
     );
     assert_eq!(user.fault(), None);
 }

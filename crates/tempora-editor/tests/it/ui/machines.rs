@@ -71,14 +71,14 @@ fn the_layout_is_kept_in_the_file() {
 #[test]
 fn a_renamed_state_or_parameter_is_renamed_wherever_it_is_used() {
     let folder = Folder::new();
-    let steering = SHOW.replace("Play(at", r#"Enter(target: "hero", state: "run"), Set(target: "hero", param: "speed", value: 2), Play(at"#);
+    let steering = SHOW.replace("Play(at", r#"Enter(target: "hero", state: "run"), SetParam(target: "hero", param: "speed", value: 2), Play(at"#);
     let mut user = User::opening(&folder, "show.ron", &steering);
     user.click("State run");
     user.fill("Name", "dash");
     user.fill("Parameter 1", "pace");
     assert!(user.sees("rest to dash: pace > 1"));
     assert!(
-        matches!(&user.steps("slide")[1..3], [Step::Enter(enter), Step::Set(set)] if enter.state == "dash" && set.param == "pace")
+        matches!(&user.steps("slide")[1..3], [Step::Enter(enter), Step::SetParam(set)] if enter.state == "dash" && set.param == "pace")
     );
     assert_eq!(user.fault(), None);
 

@@ -14,12 +14,13 @@ use crate::Sprite;
 /// use tempora_sprite::Inherit;
 ///
 /// let sword = Inherit::ALL;
-/// let health_bar = Inherit { opacity: true, visibility: true, ..Inherit::NONE };
+/// let health_bar = Inherit::NONE.with_alpha(true).with_visibility(true);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Inherit {
     /// Its alpha is multiplied by the parent's.
-    pub opacity: bool,
+    pub alpha: bool,
     /// Its red, green and blue are multiplied by the parent's.
     pub tint: bool,
     /// It is hidden while the parent is.
@@ -34,10 +35,40 @@ pub struct Inherit {
 impl Inherit {
     /// Everything.
     pub const ALL: Self =
-        Self { opacity: true, tint: true, visibility: true, flip: true, order: true };
+        Self { alpha: true, tint: true, visibility: true, flip: true, order: true };
     /// Only the transform, as without this component.
     pub const NONE: Self =
-        Self { opacity: false, tint: false, visibility: false, flip: false, order: false };
+        Self { alpha: false, tint: false, visibility: false, flip: false, order: false };
+
+    /// Sets [`alpha`](Self::alpha).
+    #[must_use]
+    pub const fn with_alpha(self, alpha: bool) -> Self {
+        Self { alpha, ..self }
+    }
+
+    /// Sets [`tint`](Self::tint).
+    #[must_use]
+    pub const fn with_tint(self, tint: bool) -> Self {
+        Self { tint, ..self }
+    }
+
+    /// Sets [`visibility`](Self::visibility).
+    #[must_use]
+    pub const fn with_visibility(self, visibility: bool) -> Self {
+        Self { visibility, ..self }
+    }
+
+    /// Sets [`flip`](Self::flip).
+    #[must_use]
+    pub const fn with_flip(self, flip: bool) -> Self {
+        Self { flip, ..self }
+    }
+
+    /// Sets [`order`](Self::order).
+    #[must_use]
+    pub const fn with_order(self, order: bool) -> Self {
+        Self { order, ..self }
+    }
 
     /// A child's `local` matrix, with whatever flips it takes from its `parent`.
     pub(crate) fn mirrored(self, local: Affine2, parent: Option<&Sprite>) -> Affine2 {
@@ -47,7 +78,7 @@ impl Inherit {
     /// What passes through both of two links.
     fn and(self, other: Self) -> Self {
         Self {
-            opacity: self.opacity && other.opacity,
+            alpha: self.alpha && other.alpha,
             tint: self.tint && other.tint,
             visibility: self.visibility && other.visibility,
             flip: self.flip && other.flip,
@@ -106,7 +137,7 @@ impl<'w> Ancestors<'w> {
                 inherited.lead = ancestor;
             }
             let tint = if passed.tint { sprite.tint } else { Color::WHITE };
-            let alpha = if passed.opacity { sprite.tint.a } else { 1.0 };
+            let alpha = if passed.alpha { sprite.tint.a } else { 1.0 };
             inherited.tint = tinted(inherited.tint, tint.with_alpha(alpha));
             inherited.visible &= sprite.visible || !passed.visibility;
         }

@@ -11,7 +11,7 @@ use crate::components::hierarchy::{
 use crate::{Instance, Label, NineSlice, Outline, Rect, ScreenSpace, Sheets, Sprite};
 
 /// The bounds in the world of the sprites on `root` and its descendants as they are drawn now, or
-/// `None` if none is drawn.
+/// `None` if none is drawn. A [`VisualOffset`](crate::VisualOffset) does not count.
 pub fn tree_bounds(world: &World, sheets: &Sheets, root: Entity) -> Option<Rect> {
     tree_bounds_with(world, sheets, root, &mut ChildSearch::default())
 }

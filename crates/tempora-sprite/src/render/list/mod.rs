@@ -20,4 +20,4 @@ pub use instance::Instance;
 pub use region::Region;
 pub use stats::DrawStats;
 pub(crate) use texture_summary::TextureSummary;
-pub use triangles::{Mesh, Triangles, Vertex};
+pub use triangles::{TriangleBatch, Triangles, Vertex};

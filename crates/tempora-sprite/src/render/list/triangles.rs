@@ -26,11 +26,11 @@ pub struct Vertex {
 
 /// Triangles that one draw call can take. Either winding occurs, so do not cull faces.
 ///
-/// Multiply a [premultiplied](crate::Image::premultiplied) texel by the vertices' colour, and blend
+/// Multiply a [premultiplied](crate::Image::to_premultiplied_bytes) texel by the vertices' colour, and blend
 /// with `source + destination * (1 - source alpha)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Mesh<'a> {
+pub struct TriangleBatch<'a> {
     /// The texture to bind.
     pub texture: TextureId,
     /// Whether to blend with `source * destination + destination * (1 - source alpha)` instead.
@@ -43,7 +43,7 @@ pub struct Mesh<'a> {
     pub indices: &'a [u16],
 }
 
-/// Turns draw lists into [`Mesh`]es of a bounded size. Keep one, since it reuses its memory.
+/// Turns draw lists into [`TriangleBatch`]es of a bounded size. Keep one, since it reuses its memory.
 ///
 /// Two looks need a shader that reads [`Instance::flags`], and are only approximated here: a
 /// dissolve becomes a fade, and an outline becomes eight shifted silhouettes, which show through a
@@ -60,13 +60,13 @@ pub struct Mesh<'a> {
 /// }
 ///
 /// let mut sizes = Vec::new();
-/// Triangles::new(2).for_each_mesh(&list, &sheets, |mesh| sizes.push(mesh.indices.len()));
+/// Triangles::new(2).for_each_batch(&list, &sheets, |batch| sizes.push(batch.indices.len()));
 /// assert_eq!(sizes, [12, 6]);
 /// ```
 #[derive(Clone, Debug)]
 pub struct Triangles {
     vertices: Vec<Vertex>,
-    /// Those of the largest mesh, of which every other has the first few.
+    /// Those of the largest batch, of which every other has the first few.
     indices: Vec<u16>,
 }
 
@@ -74,7 +74,7 @@ impl Triangles {
     /// The most quads that 16-bit indices can reach.
     pub const MAX_QUADS: usize = 1 << 14;
 
-    /// Makes meshes of up to `max_quads`, which is brought to between 1 and [`Self::MAX_QUADS`].
+    /// Makes batches of up to `max_quads`, which is brought to between 1 and [`Self::MAX_QUADS`].
     pub fn new(max_quads: usize) -> Self {
         let firsts = (0..=u16::MAX).step_by(4).take(max_quads.max(1));
         let indices = firsts.flat_map(|first| [0, 1, 2, 0, 2, 3].map(|it| first + it)).collect();
@@ -82,11 +82,11 @@ impl Triangles {
     }
 
     /// Gives `draw` all of `list`, back to front. Quads whose texture is not in `sheets` are left out.
-    pub fn for_each_mesh(
+    pub fn for_each_batch(
         &mut self,
         list: &DrawList,
         sheets: &Sheets,
-        mut draw: impl FnMut(Mesh<'_>),
+        mut draw: impl FnMut(TriangleBatch<'_>),
     ) {
         let Self { vertices, indices } = self;
         let world_to_viewport = list.view().world_to_viewport();
@@ -96,7 +96,7 @@ impl Triangles {
             let quads = &list.instances()[start as usize..end as usize];
             for run in quads.chunk_by(|a, b| is_silhouette(a) == is_silhouette(b)) {
                 let mut flush = |vertices: &mut Vec<Vertex>| {
-                    draw(Mesh {
+                    draw(TriangleBatch {
                         texture: batch.texture,
                         multiply: batch.multiply,
                         silhouette: is_silhouette(&run[0]),

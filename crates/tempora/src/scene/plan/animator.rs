@@ -142,7 +142,11 @@ impl AnimatorPlan {
 /// Checks that an entity's `set` has all that `machine` takes from its own.
 fn check_clip_set(machine: &Machine, set: &ClipSet, scope: &Scope<'_>) -> Result<()> {
     let clips = scope.staged.animators.clips();
-    let own = machine.def().clip_set.as_ref().and_then(|own| clips.set(clips.set_id(own).ok()?));
+    let own = machine
+        .def()
+        .clip_set
+        .as_ref()
+        .and_then(|own| clips.clip_set(clips.clip_set_id(own).ok()?));
     let own = own.ok_or_else(|| {
         SceneError::new("the machine needs a `clip_set` too, which says whose clips it names")
     })?;

@@ -171,8 +171,8 @@ impl SceneAssets {
                 .push(SceneClip { id: staged.animators.clips().id(&registered)?, registered });
         }
         let clips = staged.animators.clips();
-        let id = clips.set_id(&format!("{}{name}", self.prefix))?;
-        let set = clips.set(id).expect("it has just been found");
+        let id = clips.clip_set_id(&format!("{}{name}", self.prefix))?;
+        let set = clips.clip_set(id).expect("it has just been found");
         self.clip_sets.insert(name, (id, set.clone()))?;
         self.sheet_names.insert(name, self.sheets.len())?;
         self.slice_names.extend(sheet.slices.iter().map(|slice| slice.name.clone()));
@@ -262,7 +262,10 @@ impl SceneAssets {
     }
 
     pub(in crate::scene) fn font_of(&self, label: &LabelDoc) -> Result<FontId> {
-        let Some(name) = &label.font else { return Ok(FontId::BUILT_IN) };
+        label.font.as_ref().map_or(Ok(FontId::BUILT_IN), |name| self.font(name))
+    }
+
+    pub(in crate::scene) fn font(&self, name: &str) -> Result<FontId> {
         match self.fonts.get(name) {
             Some(&font) => Ok(font),
             None if self.sheet_names.find(name).is_some() => Err(SceneError::new(format_args!(

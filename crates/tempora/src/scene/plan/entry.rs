@@ -169,11 +169,12 @@ fn inherit(doc: &EntityDoc) -> Result<Option<Inherit>> {
         "only an entity with a `parent` can inherit",
     )?;
     let has = |part| doc.inherit.contains(&part) || doc.inherit.contains(&InheritDoc::All);
-    Ok((!doc.inherit.is_empty()).then(|| Inherit {
-        opacity: has(InheritDoc::Opacity),
-        tint: has(InheritDoc::Tint),
-        visibility: has(InheritDoc::Visibility),
-        flip: has(InheritDoc::Flip),
-        order: has(InheritDoc::Order),
+    Ok((!doc.inherit.is_empty()).then(|| {
+        Inherit::NONE
+            .with_alpha(has(InheritDoc::Alpha))
+            .with_tint(has(InheritDoc::Tint))
+            .with_visibility(has(InheritDoc::Visibility))
+            .with_flip(has(InheritDoc::Flip))
+            .with_order(has(InheritDoc::Order))
     }))
 }

@@ -208,7 +208,7 @@ fn label(doc: &LabelDoc, entity: &EntityDoc, scope: &Scope<'_>) -> Result<Label>
     }
     let mut label = Label::new(font, &doc.text).with_align(doc.align);
     label.set_wrap(doc.wrap);
-    label.shown = doc.shown.unwrap_or(Label::ALL);
+    label.shown = doc.shown.unwrap_or(Label::ALL_CHARACTERS);
     Ok(label)
 }
 

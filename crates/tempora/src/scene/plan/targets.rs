@@ -25,7 +25,7 @@ pub(super) enum TargetNeed {
     /// By its registered name.
     Field(&'static str),
     Animator,
-    /// A clip of this name in its clip set.
+    /// Just one clip of this name, between its clip set and the scene.
     Clip(Name),
     Param(Name, ParamKind),
     State(Name),
@@ -86,9 +86,16 @@ impl TargetCheck {
             }
             TargetNeed::Clip(name) => {
                 let set = entry.fixed.animator.as_ref().and_then(|animator| animator.clip_set);
-                match set.and_then(|set| scope.staged.animators.clips().set(set)?.get(name)) {
-                    Some(_) => Ok(()),
-                    None => scope.assets.clip(name).map(drop),
+                let own =
+                    set.and_then(|set| scope.staged.animators.clips().clip_set(set)?.get(name));
+                match (own, scope.assets.clip(name)) {
+                    (Some(own), in_scene) => require(
+                        in_scene.ok().is_none_or(|clip| clip.id == own),
+                        format_args!(
+                            "both `clips` and the clip set of {who} have a clip {name:?}: rename one"
+                        ),
+                    ),
+                    (None, in_scene) => in_scene.map(drop),
                 }
             }
             TargetNeed::Emitter(name) => {
@@ -101,9 +108,9 @@ impl TargetCheck {
                     return Ok(());
                 }
                 self.entries[index].is_tweened = true;
-                // `Label::ALL` is no count for a tween to start from or to run to.
+                // `Label::ALL_CHARACTERS` is no count for a tween to start from or to run to.
                 if let Some(label) = &mut self.entries[index].live.label
-                    && (*name, label.shown) == (Label::SHOWN.name(), Label::ALL)
+                    && (*name, label.shown) == (Label::SHOWN.name(), Label::ALL_CHARACTERS)
                 {
                     label.shown = label.character_count();
                 }

@@ -9,9 +9,9 @@ use tempora_assets::document::{PlayStep, PlaybackDoc, Step, TimelineDoc, Value};
 use tempora_assets::limits;
 use tempora_core::{Group, Name, Plays, Time, UnknownName};
 use tempora_state::ParamKind;
+use tempora_state::PlayOptions;
 use tempora_tween::{
-    Anchor, At, Child, ClipCueOptions, CueValue, Slot, Target, Targets, Timeline, TimelineDef,
-    Tween,
+    Anchor, At, Child, CueValue, Slot, Target, Targets, Timeline, TimelineDef, Tween,
 };
 
 use super::budget::Budget;
@@ -48,8 +48,8 @@ enum StepAction {
     /// The same for any target.
     Plain(Child),
     Tween(Box<TweenPlan>, VariationSeed),
-    Play(Name, ClipCueOptions),
-    Set(Name, CueValue),
+    Play(Name, PlayOptions),
+    SetParam(Name, CueValue),
     Trigger(Name),
     Enter(Name),
     Burst(Name, u32),
@@ -125,7 +125,7 @@ impl TimelinePlan {
                 StepAction::Play(clip, options) => {
                     on_each(&|target| Child::play_clip_with(target, clip, *options))
                 }
-                StepAction::Set(param, value) => {
+                StepAction::SetParam(param, value) => {
                     on_each(&|target| Child::set_param(target, param, *value))
                 }
                 StepAction::Trigger(param) => on_each(&|target| Child::trigger(target, param)),
@@ -318,7 +318,7 @@ impl Planner<'_> {
             Step::Tween(doc) => (&doc.at, doc.target.as_ref()),
             Step::Play(doc) => (&doc.at, doc.target.as_ref()),
             Step::Burst(doc) => (&doc.at, doc.target.as_ref()),
-            Step::Set(doc) => (&doc.at, doc.target.as_ref()),
+            Step::SetParam(doc) => (&doc.at, doc.target.as_ref()),
             Step::Trigger(doc) => (&doc.at, doc.target.as_ref()),
             Step::Enter(doc) => (&doc.at, doc.target.as_ref()),
             Step::Wait(doc) => (&doc.at, None),
@@ -369,25 +369,19 @@ impl Planner<'_> {
                 inherited.labels.insert(doc.name.clone());
                 plain(Child::label(&doc.name))
             }
-            Step::Play(doc) if self.scope.assets.is_ambiguous_clip(&doc.clip) => {
-                let needs = [TargetNeed::Animator, TargetNeed::Clip(doc.clip.clone())];
-                (
-                    StepAction::Play(doc.clip.clone(), clip_options(doc)),
-                    Requirements::of_leaf(needs, 1),
-                )
-            }
             Step::Play(doc) => {
-                let clip = self.scope.assets.clip(&doc.clip).in_field("clip")?;
-                let needs = [TargetNeed::Animator];
-                (
-                    StepAction::Play(clip.registered.clone(), clip_options(doc)),
-                    Requirements::of_leaf(needs, 1),
-                )
+                // Each target's clip set settles a name that several sheets have.
+                let clip = match self.scope.assets.is_ambiguous_clip(&doc.clip) {
+                    true => &doc.clip,
+                    false => &self.scope.assets.clip(&doc.clip).in_field("clip")?.registered,
+                };
+                let needs = [TargetNeed::Animator, TargetNeed::Clip(doc.clip.clone())];
+                (StepAction::Play(clip.clone(), clip_options(doc)), Requirements::of_leaf(needs, 1))
             }
-            Step::Set(doc) => {
+            Step::SetParam(doc) => {
                 let (value, kind) = cue_value(&doc.value).in_field("value")?;
                 let needs = [TargetNeed::Param(doc.param.clone(), kind)];
-                (StepAction::Set(doc.param.clone(), value), Requirements::of_leaf(needs, 1))
+                (StepAction::SetParam(doc.param.clone(), value), Requirements::of_leaf(needs, 1))
             }
             Step::Trigger(doc) => {
                 let needs = [TargetNeed::Param(doc.param.clone(), ParamKind::Trigger)];
@@ -423,8 +417,8 @@ impl Planner<'_> {
     }
 }
 
-fn clip_options(doc: &PlayStep) -> ClipCueOptions {
-    let mut options = ClipCueOptions::new();
+fn clip_options(doc: &PlayStep) -> PlayOptions {
+    let mut options = PlayOptions::new();
     options.backwards = doc.backwards;
     options.then_resume = doc.then_resume;
     options

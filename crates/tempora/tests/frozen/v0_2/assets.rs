@@ -113,8 +113,11 @@ fn an_installed_sheet_is_a_clip_set() -> Outcome {
     let (sheet, mut sheets, mut clips) = (lamp()?, Sheets::new(), Clips::new());
     let hall = sheet.install(&mut sheets, &mut clips, "hall/")?;
     let bare = sheet.install(&mut sheets, &mut clips, "")?;
-    assert_eq!((hall.clip_set(), bare.clip_set()), (clips.set_id("hall")?, clips.set_id("lamp")?));
-    let set = clips.set(hall.clip_set()).ok_or("no set")?;
+    assert_eq!(
+        (hall.clip_set(), bare.clip_set()),
+        (clips.clip_set_id("hall")?, clips.clip_set_id("lamp")?)
+    );
+    let set = clips.clip_set(hall.clip_set()).ok_or("no set")?;
     assert_eq!(set.get("blink"), Some(clips.id("hall/blink")?));
     assert_ne!(sheet.install(&mut sheets, &mut clips, "lamp/")?.clip_set(), bare.clip_set());
     Ok(())

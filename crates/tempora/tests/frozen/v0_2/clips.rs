@@ -134,14 +134,14 @@ fn one_machine_drives_any_clip_set() -> Outcome {
     let knight_idle = anim.add_clip(clip("knight/idle", 0))?;
     let bat_idle = anim.add_clip(clip("bat/idle", 10))?;
     let explode = anim.add_clip(clip("explode", 20))?;
-    let knights = anim.clips_mut().insert_set("knight", [("idle", knight_idle)]);
-    let bats: ClipSetId = anim.clips_mut().insert_set("bat", [("idle", bat_idle)]);
+    let knights = anim.clips_mut().insert_clip_set("knight", [("idle", knight_idle)]);
+    let bats: ClipSetId = anim.clips_mut().insert_clip_set("bat", [("idle", bat_idle)]);
     let def = MachineDef::new("enemy").clip_set("knight");
     assert_eq!(def.clip_set.as_ref().map(|name| name.as_str()), Some("knight"));
     let enemy = anim.add_machine(def.state("idle", "idle", []).state("dead", "explode", []))?;
 
     let clips = anim.clips();
-    let set: &ClipSet = clips.set(clips.set_id("bat")?).ok_or("no set")?;
+    let set: &ClipSet = clips.clip_set(clips.clip_set_id("bat")?).ok_or("no set")?;
     assert_eq!((set.name(), set.get("idle"), set.get("explode")), ("bat", Some(bat_idle), None));
     assert_eq!(Vec::from_iter(set.iter()), [("idle", bat_idle)]);
     assert_eq!(clips.id_in(Some(bats), "idle")?, bat_idle);
@@ -158,7 +158,7 @@ fn one_machine_drives_any_clip_set() -> Outcome {
     anim.animator(&mut world, bat)?.enter("dead")?;
     assert_eq!(frame(&world, bat), 20);
 
-    let foreign = anim.clips().clone().insert_set("ghost", [("idle", bat_idle)]);
+    let foreign = anim.clips().clone().insert_clip_set("ghost", [("idle", bat_idle)]);
     let refused = anim.animator(&mut world, bat)?.set_clip_set(foreign);
     assert!(matches!(refused, Err(AnimatorError::UnknownClipSet(id)) if id == foreign));
     Ok(())

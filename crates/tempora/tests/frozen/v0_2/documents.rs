@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use tempora::assets::document::{
-    Document, EnterStep, FlashDoc, FontDoc, InheritDoc, LabelDoc, OutlineDoc, SetStep, Step,
+    Document, EnterStep, FlashDoc, FontDoc, InheritDoc, LabelDoc, OutlineDoc, SetParamStep, Step,
     TriggerStep, Value,
 };
 use tempora::assets::{Disk, Loader, MemoryFiles, Place};
@@ -109,10 +109,10 @@ fn the_new_entries_are_plain_data() -> Outcome {
     assert_eq!((flash.amount, outline.width), (0.5, 2.0));
 
     let steps = &scene.timelines.get("remote").ok_or("no timeline")?.steps;
-    let [Step::Set(set), Step::Trigger(trigger), Step::Enter(enter)] = &steps[..] else {
+    let [Step::SetParam(set), Step::Trigger(trigger), Step::Enter(enter)] = &steps[..] else {
         panic!("{steps:?}")
     };
-    let (set, trigger, enter): (&SetStep, &TriggerStep, &EnterStep) = (set, trigger, enter);
+    let (set, trigger, enter): (&SetParamStep, &TriggerStep, &EnterStep) = (set, trigger, enter);
     assert_eq!((set.param.as_str(), &set.value), ("pace", &Value::Number(2.0)));
     assert_eq!((trigger.param.as_str(), trigger.at.as_deref()), ("go", Some("100ms")));
     assert_eq!((enter.state.as_str(), enter.target.as_deref()), ("rest", Some("puppet")));
@@ -149,7 +149,7 @@ fn entities_open_whole() -> Outcome {
     assert_eq!(level.get::<Transform>("sword").position, vec2(2.0, -3.0));
     let parts = |name: &str| {
         let it = level.get::<Inherit>(name);
-        [it.opacity, it.tint, it.visibility, it.flip, it.order]
+        [it.alpha, it.tint, it.visibility, it.flip, it.order]
     };
     assert_eq!(parts("sword"), [true; 5]);
     assert_eq!(parts("shadow"), [true, false, true, false, true]);
@@ -167,7 +167,10 @@ fn entities_open_whole() -> Outcome {
 fn labels_open_whole_and_reload_in_place() -> Outcome {
     let mut level = Level::open()?;
     let (title, speech) = (level.get::<Label>("title"), level.get::<Label>("speech"));
-    assert_eq!((title.text(), title.font, title.shown), ("Hi", FontId::BUILT_IN, Label::ALL));
+    assert_eq!(
+        (title.text(), title.font, title.shown),
+        ("Hi", FontId::BUILT_IN, Label::ALL_CHARACTERS)
+    );
     assert!(level.has::<Sprite>("title"));
     assert_eq!((speech.text(), speech.wrap(), speech.shown), ("ABBA", Some(40.0), 3));
     assert_eq!(Some(speech.font), level.sheets[level.sheets.id("letters")?].font());

@@ -96,8 +96,8 @@ fn children_inherit_what_they_ask_for() -> Outcome {
     let hero = game.world.spawn((at(8.0, 2.0), faint));
     let sword =
         game.world.spawn((at(4.0, 0.0), square.with_depth(5.0), Parent(hero), Inherit::ALL));
-    let mut fades = Inherit::NONE;
-    (fades.opacity, fades.visibility) = (true, true);
+    let fades = Inherit::NONE.with_alpha(true).with_visibility(true);
+    assert_eq!(fades, Inherit::ALL.with_tint(false).with_flip(false).with_order(false));
     assert!(!(fades.tint || fades.flip || fades.order));
     let bar = game.world.spawn((at(4.0, 4.0), square.with_depth(2.0), Parent(hero), fades));
     game.world.spawn((at(8.0, 12.0), square.with_depth(1.0)));
@@ -141,7 +141,7 @@ fn slices_make_hit_boxes_sockets_and_panels() -> Outcome {
     assert_eq!(world_slice(&game.world, &game.sheets, foe, "fist"), None);
 
     let glove = game.world.spawn((Transform::IDENTITY, Parent(hero), Socket::new("fist")));
-    assert_eq!(game.world.get::<&Socket>(glove)?.slice(), "fist");
+    assert_eq!(game.world.get::<&Socket>(glove)?.slice, "fist");
     for (frame, place) in [(punch, vec2(4.0, -2.0)), (rest, Vec2::ZERO)] {
         game.world.get::<&mut Sprite>(hero)?.frame = frame;
         follow_sockets(&mut game.world, &game.sheets);
@@ -257,13 +257,13 @@ fn a_list_is_cut_into_draw_calls_batches_and_triangles() -> Outcome {
     assert_eq!(Vec::from_iter(calls), [(0..4, false, vec![red, green]), (4..5, true, vec![red])]);
     assert_eq!((list.stats().draw_calls, list.batches().len(), DrawCall::MAX_TEXTURES), (2, 3, 16));
 
-    let (mut meshes, mut corners) = (Vec::new(), Vec::<Vertex>::new());
-    Triangles::new(2).for_each_mesh(&list, &sheets, |mesh| {
-        assert!(!mesh.silhouette);
-        meshes.push((mesh.texture, mesh.multiply, mesh.indices.len()));
-        corners.extend(mesh.vertices);
+    let (mut batches, mut corners) = (Vec::new(), Vec::<Vertex>::new());
+    Triangles::new(2).for_each_batch(&list, &sheets, |batch| {
+        assert!(!batch.silhouette);
+        batches.push((batch.texture, batch.multiply, batch.indices.len()));
+        corners.extend(batch.vertices);
     });
-    assert_eq!(meshes, [(red, false, 12), (red, false, 6), (green, false, 6), (red, true, 6)]);
+    assert_eq!(batches, [(red, false, 12), (red, false, 6), (green, false, 6), (red, true, 6)]);
     assert_eq!((corners.len(), Triangles::MAX_QUADS), (20, 16_384));
     let corner = corners.iter().find(|it| it.position == [10.0, 10.0]).ok_or("no corner")?;
     let Vertex { position: _, uv, uv_bounds, color } = *corner;
@@ -274,7 +274,7 @@ fn a_list_is_cut_into_draw_calls_batches_and_triangles() -> Outcome {
 
 #[test]
 fn textures_are_mipmapped_premultiplied_and_unloaded() -> Outcome {
-    assert_eq!(Image::filled(1, 1, [255, 0, 0, 128])?.premultiplied(), [128, 0, 0, 128]);
+    assert_eq!(Image::filled(1, 1, [255, 0, 0, 128])?.to_premultiplied_bytes(), [128, 0, 0, 128]);
     let texture = Texture::new(Image::filled(8, 8, RED)?).with_filter(Filter::Mipmapped);
     assert_eq!(Vec::from_iter(texture.mipmaps().iter().map(Image::width)), [4, 2, 1]);
 

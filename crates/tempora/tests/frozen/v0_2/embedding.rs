@@ -10,7 +10,8 @@ use tempora::schedule::{
 };
 use tempora::systems::{self, Animate, Delta, Drawn, UndeclaredField};
 use tempora::{
-    CancelReason, CpuRenderer, DrawList, DrawOrder, Image, Mapping, Mesh, Region, Triangles, Vertex,
+    CancelReason, CpuRenderer, DrawList, DrawOrder, Image, Mapping, Region, TriangleBatch,
+    Triangles, Vertex,
 };
 
 use super::Outcome;
@@ -267,8 +268,8 @@ fn a_draw_list_becomes_triangles() -> Outcome {
     }
 
     let (mut sizes, mut furthest) = (Vec::new(), Vec2::ZERO);
-    Triangles::new(2).for_each_mesh(&list, &sheets, |mesh| {
-        let Mesh { texture, multiply, silhouette, vertices, indices, .. } = mesh;
+    Triangles::new(2).for_each_batch(&list, &sheets, |batch| {
+        let TriangleBatch { texture, multiply, silhouette, vertices, indices, .. } = batch;
         assert!(sheets.textures().any(|(id, _)| id == texture) && !multiply && !silhouette);
         sizes.push((vertices.len(), indices.len()));
         for &index in indices {
@@ -279,10 +280,10 @@ fn a_draw_list_becomes_triangles() -> Outcome {
     });
     assert_eq!((sizes, furthest), (vec![(8, 12), (4, 6)], vec2(28.0, 8.0)));
 
-    let mut meshes = 0;
-    Triangles::new(Triangles::MAX_QUADS).for_each_mesh(&list, &sheets, |_| meshes += 1);
-    assert_eq!(meshes, 1);
-    assert_eq!(Image::filled(1, 1, [255, 0, 255, 51])?.premultiplied(), [51, 0, 51, 51]);
+    let mut batches = 0;
+    Triangles::new(Triangles::MAX_QUADS).for_each_batch(&list, &sheets, |_| batches += 1);
+    assert_eq!(batches, 1);
+    assert_eq!(Image::filled(1, 1, [255, 0, 255, 51])?.to_premultiplied_bytes(), [51, 0, 51, 51]);
     Ok(())
 }
 
@@ -331,7 +332,7 @@ fn a_host_that_chooses_its_ids_keeps_its_tweens_until_it_leaves() -> Outcome {
     game.anim.step(&mut game.world, ms(500))?;
     assert_eq!(game.position(game.hero).x, 50.0);
 
-    game.anim.leave(&mut game.world);
+    game.anim.leave_world(&mut game.world);
     assert_eq!((game.world.len(), game.anim.tweens().contains(tween)), (5, false));
     Ok(())
 }

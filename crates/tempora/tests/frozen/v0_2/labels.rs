@@ -29,7 +29,10 @@ fn corners(label: &Label, sheets: &Sheets) -> Vec<Vec2> {
 fn text_is_measured_wrapped_and_aligned() {
     let sheets = Sheets::new();
     let mut label = Label::new(FontId::BUILT_IN, 250);
-    assert_eq!((label.text(), label.font, label.shown), ("250", FontId::BUILT_IN, Label::ALL));
+    assert_eq!(
+        (label.text(), label.font, label.shown),
+        ("250", FontId::BUILT_IN, Label::ALL_CHARACTERS)
+    );
     assert_eq!((label.align(), label.wrap()), (Align::Left, None));
     assert_eq!(label.size(&sheets), vec2(18.0, 11.0));
 

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tempora::hecs::{Entity, World};
 use tempora::schedule::{
@@ -188,7 +188,7 @@ impl Executor for Backwards {
         (0..tasks).rev().for_each(task);
     }
 
-    fn now(&self) -> Option<Instant> {
+    fn now(&self) -> Option<Duration> {
         None
     }
 }

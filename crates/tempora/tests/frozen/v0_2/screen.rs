@@ -18,8 +18,8 @@ fn on_the_hosts_threads(
     view: &wgpu::TextureView,
     threads: &dyn Executor,
 ) -> Result<(), RenderError> {
-    renderer.prepare_on(&mut CameraBuffers::new(), list, sheets, threads)?;
-    match compositor.render_on(view, Color::BLACK, [list], sheets, threads) {
+    renderer.prepare_with(&mut CameraBuffers::new(), list, sheets, threads)?;
+    match compositor.render_with(view, Color::BLACK, [list], sheets, threads) {
         Err(error) if error.is_device_lost() => Ok(()),
         outcome => outcome,
     }

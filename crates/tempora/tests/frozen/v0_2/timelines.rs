@@ -2,7 +2,7 @@
 
 use tempora::events::DespawnAfter;
 use tempora::prelude::*;
-use tempora::timelines::{ClipCueOptions, Cue, CueValue};
+use tempora::timelines::{Cue, CueValue};
 
 use super::Outcome;
 
@@ -36,7 +36,7 @@ fn x_of(world: &World, entity: Entity) -> f32 {
 
 #[test]
 fn cues_steer_a_machine_at_their_exact_times() -> Outcome {
-    let wave = ClipCueOptions::new().backwards().then_resume();
+    let wave = PlayOptions::new().backwards().then_resume();
     let cutscene = TimelineDef::new()
         .at(ms(110), Child::set_param(Slot(0), "speed", 2.0))
         .at(ms(120), Child::set_param(Slot(0), "speed", 0.0))
@@ -62,7 +62,7 @@ fn cues_are_events_too_and_one_that_fails_is_reported() -> Outcome {
         .then(Child::set_param(hero, "speed", 0.5))
         .then(Child::set_param(hero, "facing", Vec2::X))
         .then(Child::trigger(hero, "halt"))
-        .then(Child::play_clip_with(hero, "wave", ClipCueOptions::default().then_resume()))
+        .then(Child::play_clip_with(hero, "wave", PlayOptions::default().then_resume()))
         .at(ms(50), Child::enter(hero, "swim"));
     anim.start_timeline(&mut world, def.build()?)?;
     anim.step(&mut world, ms(100))?;
@@ -135,7 +135,7 @@ fn a_timeline_plays_on_without_a_pooled_target_unless_it_has_no_other() -> Outco
     let own = anim.start_timeline(&mut world, own.build()?.playback().kept())?;
     anim.step(&mut world, ms(100))?;
 
-    anim.stop_all(&mut world, &[pooled]);
+    anim.stop_all_on(&mut world, [pooled]);
     anim.step(&mut world, ms(200))?;
     assert_eq!((x_of(&world, pooled), x_of(&world, other)), (25.0, 75.0));
     assert_eq!(anim.timeline(&mut world, own)?.state(), PlayState::Stopped);

@@ -157,7 +157,7 @@ fn a_tween_is_checked_with_no_world() {
     assert_eq!(slide(hero).check(), Ok(()));
     assert!(slide(hero).delay(ms(-1)).check().is_err());
     let spin = Tween::to(hero, field!(Ship, attitude), Quat::from_array([0.0; 4]), ms(100));
-    assert!(matches!(spin.check(), Err(TweenError::NoRotation(_))));
+    assert!(matches!(spin.check(), Err(TweenError::ZeroQuaternion(_))));
 }
 
 #[test]
@@ -230,7 +230,7 @@ fn a_pooled_entity_is_left_in_peace() -> Outcome {
     anim.step(&mut world, ms(100))?;
     assert_eq!(world.get::<&Sprite>(hero)?.frame, FrameId(1));
 
-    anim.stop_all(&mut world, &[hero]);
+    anim.stop_all_on(&mut world, [hero]);
     anim.step(&mut world, ms(100))?;
     assert_eq!(position(&world, hero), vec2(25.0, 0.0));
     assert_eq!(world.get::<&Sprite>(hero)?.frame, FrameId(0));
@@ -312,7 +312,7 @@ fn a_host_that_chooses_its_ids_says_when_it_leaves() -> Outcome {
     anim.step(&mut world, ms(100))?;
     assert_eq!(position(&world, hero).x, 25.0);
 
-    anim.leave(&mut world);
+    anim.leave_world(&mut world);
     assert_eq!(world.len(), 4);
     assert_eq!(pollster::block_on(finished), Ending::Cancelled(CancelReason::Stopped));
     Ok(())
@@ -331,9 +331,9 @@ fn the_tween_engine_has_the_same_calls() -> Outcome {
     assert_eq!(position(&world, hero).x, 7.0);
 
     let sliding = tweens.start(&mut world, &clocks, slide(hero))?;
-    tweens.stop_all(&mut world, &clocks, &[hero]);
+    tweens.stop_all_on(&mut world, &clocks, [hero]);
     assert!(!tweens.contains(sliding));
-    tweens.leave(&mut world, &clocks);
+    tweens.leave_world(&mut world, &clocks);
     assert_eq!(world.len(), 1);
     Ok(())
 }

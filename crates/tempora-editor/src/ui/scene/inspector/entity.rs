@@ -22,7 +22,7 @@ const LOOPINGS: [(Looping, &str); 3] =
     [(Looping::Clip, "As the clip says"), (Looping::Always, "Always"), (Looping::Once, "Once")];
 const INHERITED: [(InheritDoc, &str); 6] = [
     (InheritDoc::All, "All"),
-    (InheritDoc::Opacity, "Opacity"),
+    (InheritDoc::Alpha, "Alpha"),
     (InheritDoc::Tint, "Tint"),
     (InheritDoc::Visibility, "Visibility"),
     (InheritDoc::Flip, "Flip"),

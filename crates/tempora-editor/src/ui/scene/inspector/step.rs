@@ -94,7 +94,7 @@ impl SceneEditor {
                 form::one_of(ui, "Emitter", &mut burst.emitter, &offers.emitters);
                 form::value(ui, "Count", &mut burst.count, COUNT);
             }
-            Step::Set(set) => {
+            Step::SetParam(set) => {
                 let before = set.param.clone();
                 form::one_of(
                     ui,
