@@ -97,6 +97,7 @@ fn one_bad_target_or_stagger_starts_none_of_many() {
     );
     for (time, cause) in BAD_TIMES {
         let staggered = slide([hero, bare], 1.0, 10).stagger(time);
+        assert!(is_about(&staggered.check().unwrap_err(), cause));
         assert!(is_about(&tweens.start_each(world, clocks, staggered).unwrap_err(), cause));
     }
     assert_eq!((rig.step(50).x(hero), rig.log.len()), (0.0, 0));

@@ -1,5 +1,5 @@
 use tempora::prelude::*;
-use tempora::{Burst, Emitters, MarkerBurst};
+use tempora::{Burst, CueValue, Emitters, MarkerBurst};
 
 use crate::{clip, frame_of, scene, step_and_replay};
 
@@ -99,5 +99,28 @@ fn cues_steer_a_machine_at_their_exact_times_whatever_the_step() {
         }
         assert_eq!(markers, [310, 630, 770, 1270, 1810].map(ms), "steps of {step} ms");
         assert_eq!(frame_of(&world, hero), 13);
+    }
+}
+
+#[test]
+fn a_cue_that_could_suit_no_target_is_refused_by_build() {
+    let fault = |child: Child| TimelineDef::new().then(child).build().unwrap_err().to_string();
+    let play = |options| fault(Child::play_clip_with(Slot(0), "wave", options));
+    assert!(play(PlayOptions::new().plays(0)).ends_with("must be at least 1"));
+    assert!(play(PlayOptions::new().fade(ms(-1))).contains("bad fade"));
+    for value in [CueValue::from(f32::NAN), Vec2::INFINITY.into()] {
+        assert!(fault(Child::set_param(Slot(0), "speed", value)).ends_with("is not finite"));
+    }
+}
+
+#[test]
+fn a_cue_plays_its_clip_as_its_options_say() {
+    let (mut world, mut anim, hero) = scene();
+    anim.add_clip(clip("wave", 20, "mark")).unwrap();
+    let twice = Child::play_clip_with(hero, "wave", PlayOptions::new().plays(2));
+    anim.start_timeline(&mut world, TimelineDef::new().at(ms(50), twice).build().unwrap()).unwrap();
+    for (step, state) in [(840, PlayState::Active), (20, PlayState::Complete)] {
+        step_and_replay(&mut world, &mut anim, &Sheets::new(), ms(step));
+        assert_eq!(anim.animator(&mut world, hero).unwrap().state(), state);
     }
 }

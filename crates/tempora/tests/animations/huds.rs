@@ -89,3 +89,17 @@ fn picking_all_lists_each_sprite_once_from_the_top_down() {
     list.extract(&mut world, &mut DrawOrder::new(), &sheets, &Camera::new(40, 40), &Serial);
     assert_eq!(list.pick_all(&world, &sheets, Vec2::splat(20.0)), [veil, flashing, below]);
 }
+
+#[test]
+fn a_burst_can_be_put_on_another_channel() {
+    let (mut world, mut anim) = (World::new(), Animations::new());
+    let burst = anim.spawn_burst(&mut world, EmitterDef::new([FrameId(0)]), 3, Color::WHITE);
+    world.insert_one(burst.unwrap(), MAP).unwrap();
+    step_and_replay(&mut world, &mut anim, &dot(), ms(10));
+    let counts = [CAMERA, CAMERA.with_mask(MAP)].map(|camera| {
+        let mut list = DrawList::new();
+        list.extract(&mut world, &mut DrawOrder::new(), &dot(), &camera, &Serial);
+        list.instances().len()
+    });
+    assert_eq!(counts, [0, 3]);
+}

@@ -1,8 +1,8 @@
 use tempora::prelude::*;
 use tempora::schedule::Serial;
 use tempora::{
-    Align, DrawList, DrawOrder, Flash, FontDef, FontId, Glyph, Grid, Image, Inherit, Label,
-    Outline, Restore, ScreenSpace, SheetDef, tree_bounds,
+    Align, DrawList, DrawOrder, Flash, FontDef, FontId, Frame, Glyph, Grid, Image, Inherit, Label,
+    Outline, PixelRect, Restore, ScreenSpace, SheetDef, tree_bounds,
 };
 
 use crate::sprite_effects::picture;
@@ -198,4 +198,25 @@ fn a_font_that_cannot_be_used_is_refused() {
         let def = font_def(&mut sheets, 1.0).with_font(font);
         assert!(sheets.add_sheet(def).unwrap_err().to_string().starts_with("font `font`: "));
     }
+}
+
+#[test]
+fn a_saved_label_finds_a_font_whose_named_glyphs_have_moved() {
+    let sheets_with = |order: [char; 2]| {
+        let mut sheets = Sheets::new();
+        let page = Image::from_fn(2, 1, |x, _| [order[x as usize] as u8, 0, 0, 255]).unwrap();
+        let texture = sheets.add_texture(page).unwrap();
+        let frames = (0..).zip(order).map(|(x, it)| {
+            Frame::new(texture, PixelRect::new(x, 0, 1, 1)).with_name(it.to_string())
+        });
+        let font = FontDef::new(1.0, order.map(|it| Glyph::new(it, 1.0)));
+        let sheet = sheets.add_sheet(SheetDef::frames("font", frames).with_font(font)).unwrap();
+        (sheets[sheet].font().unwrap(), sheets)
+    };
+    let (mut world, mut anim) = (World::new(), Animations::new());
+    let ((font, before), (_, after)) = (sheets_with(['a', 'b']), sheets_with(['b', 'a']));
+    world.spawn((CORNER.0, CORNER.1, Label::new(font, "abb")));
+    let saved = anim.save(&world, &before).unwrap();
+    anim.load(&mut world, &after, &saved, Restore::Replace).unwrap();
+    assert_eq!(letters(&mut world, &after), "abb");
 }

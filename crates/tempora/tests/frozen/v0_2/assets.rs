@@ -86,6 +86,7 @@ fn slices_can_be_added_and_are_installed() -> Outcome {
     let mut sheet = lamp()?;
     let glass =
         SliceKey::new(1, SliceRect::new(0, 2, 4, 4)).with_center(SliceRect::new(1, 1, 2, 2));
+    assert_eq!(glass.with_pivot([1, 2].into()).pivot, Some([1, 2].into()));
     sheet.slices.push(Slice::new("glass", [SliceKey::hidden(2), glass]));
     assert_eq!([0, 1, 2].map(|frame| sheet.slices[0].at(frame)), [None, Some(&glass), None]);
 

@@ -174,6 +174,8 @@ fn labels_open_whole_and_reload_in_place() -> Outcome {
     assert!(level.has::<Sprite>("title"));
     assert_eq!((speech.text(), speech.wrap(), speech.shown), ("ABBA", Some(40.0), 3));
     assert_eq!(Some(speech.font), level.sheets[level.sheets.id("letters")?].font());
+    assert_eq!(speech.font, level.scene.font("letters")?);
+    assert!(level.scene.font("bat").is_err());
     assert_eq!(
         ["note", "typed", "speech"].map(|name| level.get::<Label>(name).align()),
         [Align::Left, Align::Center, Align::Right]

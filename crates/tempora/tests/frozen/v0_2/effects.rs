@@ -65,7 +65,8 @@ fn a_ribbon_joins_its_particles_and_its_emitter() -> Outcome {
 fn a_burst_needs_no_entity() -> Outcome {
     let (mut world, mut anim) = (World::new(), Animations::new());
     let (blood, place) = (Arc::new(EmitterDef::new([FrameId(0)])), vec2(30.0, 40.0));
-    anim.spawn_burst(&mut world, blood, Burst::new(20).at(place), RED)?;
+    let holder = anim.spawn_burst(&mut world, blood, Burst::new(20).at(place), RED)?;
+    assert!(world.contains(holder));
     anim.step(&mut world, ms(500))?;
     let drops = Vec::from_iter(particles(&mut world).iter().map(|it| (it.position, it.color)));
     assert_eq!(drops, [(place, RED); 20]);
