@@ -116,7 +116,8 @@ fn a_cue_that_could_suit_no_target_is_refused_by_build() {
 #[test]
 fn a_cue_plays_its_clip_as_its_options_say() {
     let (mut world, mut anim, hero) = scene();
-    anim.add_clip(clip("wave", 20, "mark")).unwrap();
+    let wave = anim.add_clip(clip("wave", 20, "mark")).unwrap();
+    world.insert_one(hero, Animator::new(wave)).unwrap();
     let twice = Child::play_clip_with(hero, "wave", PlayOptions::new().plays(2));
     anim.start_timeline(&mut world, TimelineDef::new().at(ms(50), twice).build().unwrap()).unwrap();
     for (step, state) in [(840, PlayState::Active), (20, PlayState::Complete)] {

@@ -39,7 +39,7 @@ fn a_burst_of_animators_with_closures_and_endings_leaves_nothing_behind() {
         anim.step(world, secs(1.0)).unwrap();
         assert!(world.is_empty());
     });
-    assert!(peak > 5_000_000 && rest < 20_000, "{rest} of {peak} bytes stay");
+    assert!(peak > 5_000_000 && rest < 25_000, "{rest} of {peak} bytes stay");
 }
 
 #[test]

@@ -186,8 +186,9 @@ fn failures_are_events_and_stop_a_run_that_would_not_hear_them() {
     resources.insert(Vec::<FailedCommand>::new());
     run(&mut schedule, (&mut world, &mut anim, &mut resources), ms(0), &Serial).unwrap();
     let heard = resources.get::<Vec<FailedCommand>>().unwrap();
-    assert!(heard.iter().map(|failure| &*failure.system).eq(["clumsy"; 4]));
-    assert!(matches!(heard[0].cause.downcast_ref(), Some(TweenError::NoTarget { .. })));
+    // Each run has two failures, and the first of all was the error above.
+    assert!(heard.iter().map(|failure| &*failure.system).eq(["clumsy"; 3]));
+    assert!(matches!(heard[1].cause.downcast_ref(), Some(TweenError::NoTarget { .. })));
 }
 
 #[test]

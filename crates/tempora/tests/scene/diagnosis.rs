@@ -51,7 +51,7 @@ fn faults_of_syntax_of_files_and_of_names_are_all_reported_in_order() {
         entities: [
             (name: "a" ^scale: 2, ^positon: (1, 2), animator: ^"wlak"),
             (parent: ^"b", copies: ^0, position: ^(NaN, 0), sprite: ^"walk", emitters: [^"f"]),
-            (animator: ^"run", tweens: [(field: ^"alpha", to: 1, ease: ^"quad_ot")]),
+            (animator: ^"run", tweens: [(field: ^"opacity", to: 1, ease: ^"quad_ot")]),
         ],
         play: [^"v"],"#,
     );
