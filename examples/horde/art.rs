@@ -1,6 +1,5 @@
 //! Sheets, slices and fonts. A game would draw its slices in Aseprite, and call `load_sheet`.
 
-use epaint_default_fonts::UBUNTU_LIGHT;
 use tempora::assets::{
     FontOptions, ImportedClip, ImportedSheet, InstalledSheet, Slice, SliceKey, SliceRect,
 };
@@ -79,12 +78,12 @@ impl Art {
         let layer = world.spawn(());
         anim.add_layer(world, sheets, layer, meadow)?;
 
-        // Ubuntu Light is under the Ubuntu Font Licence 1.0, whose text is in the crate that has it.
+        // This font's pixels are whole at multiples of 16.
         let mut font = |name, size| {
             let options = FontOptions::new(size).with_density(2.);
-            ImportedSheet::from_truetype(name, UBUNTU_LIGHT, &options)?.install_font(sheets)
+            ImportedSheet::from_truetype(name, m5x7::BYTES, &options)?.install_font(sheets)
         };
-        let (small_font, large_font) = (font("small", 12.)?, font("large", 24.)?);
+        let (small_font, large_font) = (font("small", 16.)?, font("large", 32.)?);
         Ok(Self { atlas, clip_sets, spear, card, vignette, small_font, large_font })
     }
 

@@ -155,7 +155,7 @@ impl Game {
             if let Some(&(_, damage)) = weapons.iter().find(|(area, _)| area.overlaps(&body)) {
                 self.strike(stage, monster, Blow { damage, from: feet }, progress)?;
             } else if position.distance(feet) < hero::RADIUS && self.hero.hurt(stage)? {
-                self.ui.announce(stage, "Overrun! Once more…")?;
+                self.ui.announce(stage, "Overrun! Once more...")?;
                 self.explode(stage, feet, progress)?;
                 *progress = Progress { rng: progress.rng.clone(), defeated: 0, coins: 0 };
                 self.hero.equip(stage, progress.level())?;

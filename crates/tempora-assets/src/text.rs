@@ -73,9 +73,29 @@ fn encoding_of(bytes: &[u8]) -> Result<(Option<&'static Encoding>, usize)> {
 
 fn decode_as<'a>(known: Option<&'static Encoding>, body: &'a [u8]) -> Result<Cow<'a, str>> {
     let encoding = known.unwrap_or(WINDOWS_1252);
-    encoding
-        .decode_without_bom_handling_and_without_replacement(body)
+    decode_strictly(encoding, body)
         .ok_or_else(|| malformed!("the text is not valid {}", encoding.name()))
+}
+
+/// `None` if `body` is not valid.
+#[cfg(not(all(target_family = "wasm", target_os = "unknown", feature = "web")))]
+pub(crate) fn decode_strictly<'a>(
+    encoding: &'static Encoding,
+    body: &'a [u8],
+) -> Option<Cow<'a, str>> {
+    encoding.decode_without_bom_handling_and_without_replacement(body)
+}
+
+/// A browser follows the same standard, and so spares the page 130 kB of tables.
+#[cfg(all(target_family = "wasm", target_os = "unknown", feature = "web"))]
+pub(crate) fn decode_strictly<'a>(
+    encoding: &'static Encoding,
+    body: &'a [u8],
+) -> Option<Cow<'a, str>> {
+    let options = web_sys::TextDecoderOptions::new();
+    options.set_fatal(true);
+    let decoder = web_sys::TextDecoder::new_with_label_and_options(encoding.name(), &options);
+    decoder.and_then(|it| it.decode_with_u8_array(body)).ok().map(Cow::from)
 }
 
 /// The legacy encoding that an XML declaration names.

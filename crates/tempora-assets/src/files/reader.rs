@@ -5,6 +5,8 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
+use tempora_core::internal::ColdSort;
+
 use super::FileSource;
 use super::path::{file_name, has_extension};
 use crate::error::{LoadError, LoadErrorKind, Result};
@@ -84,7 +86,7 @@ impl<'a> FileReader<'a> {
     /// A folder's entries in order, or `None` if it is not a folder.
     pub(crate) fn list(&mut self, folder: &Path) -> Option<Vec<PathBuf>> {
         let mut entries = self.source.list(folder).ok()?;
-        entries.sort_unstable();
+        entries.cold_sort();
         Some(entries)
     }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use tempora_core::internal::ColdSort;
 use tempora_core::{Time, ms};
 use tempora_sprite::{Filter, Grid, Image, PixelRect};
 
@@ -47,7 +48,7 @@ pub(super) fn read_folder(builder: &mut SheetBuilder<'_>) -> Result<Format> {
         builder.files.enter(subfolder);
     }
     let mut named: Vec<_> = files.into_iter().map(|file| (name(&file), file)).collect();
-    named.sort_by(|(a, _), (b, _)| (numbered::split(a), a).cmp(&(numbered::split(b), b)));
+    named.cold_sort_by(|(a, _), (b, _)| (numbered::split(a), a).cmp(&(numbered::split(b), b)));
     read_files(builder, named.into_iter())
 }
 

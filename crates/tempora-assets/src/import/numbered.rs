@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use tempora_core::Name;
+use tempora_core::internal::ColdSort;
 
 use crate::ImportedFrame;
 
@@ -110,7 +111,7 @@ pub(super) fn group<'a>(entries: impl Iterator<Item = (&'a str, u64, usize)>) ->
         sequences[sequence].frames.push((number, index));
     }
     for sequence in &mut sequences {
-        sequence.frames.sort_unstable();
+        sequence.frames.cold_sort();
     }
     sequences
 }

@@ -9,6 +9,7 @@ use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use glam::{BVec2, UVec2};
+use tempora_core::internal::ColdSort;
 use tempora_sprite::{Filter, Image, PixelRect, Rotation};
 
 use super::{ImportedFrame, ImportedPage, ImportedSheet, blank, rows};
@@ -56,7 +57,7 @@ impl Packer {
         filter: Filter,
     ) -> Result<Vec<ImportedPage>> {
         let mut pictures: Vec<_> = self.pictures.into_iter().collect();
-        pictures.sort_unstable_by_key(|&((size, _), index)| (Reverse((size.y, size.x)), index));
+        pictures.cold_sort_by_key(|&((size, _), index)| (Reverse((size.y, size.x)), index));
         let sizes: Vec<_> = pictures.iter().map(|((size, _), _)| *size).collect();
         let (page_sizes, places) = arrange_on_shelves(&sizes);
 

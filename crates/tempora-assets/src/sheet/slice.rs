@@ -1,6 +1,7 @@
 //! Named areas of frames, such as hit boxes and 9-slice borders.
 
 use glam::{IVec2, UVec2, Vec2};
+use tempora_core::internal::ColdSort;
 use tempora_core::{Name, UnknownName};
 use tempora_sprite::{Rect, SliceDef};
 
@@ -45,7 +46,7 @@ impl Slice {
     /// A slice with these keys, in any order, to add to a sheet whose file has none.
     pub fn new(name: impl Into<Name>, keys: impl IntoIterator<Item = SliceKey>) -> Self {
         let mut keys = Vec::from_iter(keys);
-        keys.sort_by_key(|key| key.frame);
+        keys.cold_sort_by_key(|key| key.frame);
         Self { name: name.into(), data: None, keys }
     }
 

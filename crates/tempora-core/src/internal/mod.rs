@@ -1,6 +1,7 @@
 //! What serves only Tempora's other crates. None of it is part of the API, and any release may
 //! change it.
 
+mod cold_sort;
 mod demand;
 mod event_limit;
 mod event_sorter;
@@ -12,6 +13,7 @@ mod shared_list;
 mod shared_sorter;
 mod trial;
 
+pub use cold_sort::ColdSort;
 pub use demand::{Demand, Room};
 pub use event_limit::{Countable, EventLimit, MOST_EVENTS_HELD};
 pub use event_sorter::EventSorter;

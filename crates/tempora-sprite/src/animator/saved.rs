@@ -2,6 +2,7 @@
 
 use hecs::{Entity, Or, World};
 use serde::{Deserialize, Serialize};
+use tempora_core::internal::ColdSort;
 use tempora_core::internal::saving::{Fault, incidental_if_default};
 use tempora_core::{Clocks, Time};
 use tempora_state::internal::{SavedAnimator, SavedEventKind, SavedMachine, SeenAssets, pose_key};
@@ -118,7 +119,7 @@ impl SavedAnimators {
                 clip_set: clip_set.copied(),
             }
         }));
-        rows.sort_unstable_by_key(|row| row.entity);
+        rows.cold_sort_by_key(|row| row.entity);
 
         let describe = |events: &[AnimatorEvent]| {
             let mut events = Vec::from_iter(events.iter().map(|event| SavedEvent {
@@ -126,7 +127,7 @@ impl SavedAnimators {
                 entity: event.entity,
                 kind: SavedEventKind::of(event.kind, clips, machines),
             }));
-            events.sort_by_key(|event| (event.time, event.entity));
+            events.cold_sort_by_key(|event| (event.time, event.entity));
             events
         };
         let (events, pending) = (describe(&engine.events), describe(&pending));

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use glam::{UVec2, Vec2};
 use serde::Serialize;
 use tempora_core::FrameId;
+use tempora_core::internal::ColdSort;
 use tempora_core::internal::saving::checksum;
 
 use super::{FontDef, Glyph};
@@ -104,10 +105,10 @@ impl Font {
         let is_stand_in = |character| character == char::REPLACEMENT_CHARACTER;
         by_character
             .retain(|&(it, index)| !is_stand_in(it) || glyphs[index as usize].ink.is_some());
-        by_character.sort_unstable();
+        by_character.cold_sort();
         by_character.dedup_by_key(|&mut (character, _)| character);
         let stand_in = by_character.iter().find(|&&(character, _)| is_stand_in(character));
-        kerning.sort_by_key(|&(first, second, _)| (first, second));
+        kerning.cold_sort_by_key(|&(first, second, _)| (first, second));
         kerning.dedup_by_key(|&mut (first, second, _)| (first, second));
         Self {
             stamp: checksum(&(line_height, density, &glyphs, &by_character, &kerning)),

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
 use tempora_core::Name;
+use tempora_core::internal::ColdSort;
 
 use super::{Frame, SheetError, Sheets, SliceDef, TextureId};
 use crate::labels::Font;
@@ -141,7 +142,7 @@ impl SheetDef {
         if let Some(slice) = slices.iter().find(|slice| !slice.is_finite()) {
             return Err(SheetError::InvalidSlice { sheet: name, slice: slice.name.clone() });
         }
-        slices.sort_by(|a, b| a.key().cmp(&b.key()));
+        slices.cold_sort_by(|a, b| a.key().cmp(&b.key()));
         let font = font.map(|def| Font::new(def, &frames).map(Arc::new)).transpose();
         let font =
             font.map_err(|reason| SheetError::InvalidFont { sheet: name.clone(), reason })?;

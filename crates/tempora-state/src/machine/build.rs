@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use tempora_core::internal::ColdSort;
 use tempora_core::{Name, Time, UnknownName};
 
 use super::checked::{CheckedChoice, CheckedCondition, Input, NamedClip};
@@ -163,7 +164,7 @@ impl<'a> Builder<'a> {
             ClipChoice::One(clip) => Ok(CheckedChoice::One(self.clip(clip)?)),
             ClipChoice::ByNumber { param, clips } => {
                 let mut clips = self.keyed(clips, |threshold, _| finite(threshold, param))?;
-                clips.sort_by(|a, b| a.0.total_cmp(&b.0));
+                clips.cold_sort_by(|a, b| a.0.total_cmp(&b.0));
                 Ok(CheckedChoice::ByNumber(self.param(param, ParamKind::Number)?, clips))
             }
             ClipChoice::ByDirection { param, clips } => {

@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use tempora_core::internal::ColdSort;
 use tempora_core::internal::saving::Incidental;
 
 use crate::event::{TimelineId, TweenId};
@@ -20,7 +21,7 @@ pub(crate) struct Directory(Arc<[(u64, Place)]>);
 impl Directory {
     /// `None` if two places have one serial.
     pub(crate) fn new(mut places: Vec<(u64, Place)>) -> Option<Self> {
-        places.sort_unstable();
+        places.cold_sort();
         places.is_sorted_by(|a, b| a.0 < b.0).then(|| Self(places.into()))
     }
 

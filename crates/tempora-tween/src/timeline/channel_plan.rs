@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use tempora_core::Time;
+use tempora_core::internal::ColdSort;
 use tempora_core::internal::SetBits;
 
 use super::Target;
@@ -103,9 +104,9 @@ pub(super) fn plan_channels(layout: &Layout) -> Vec<ChannelPlan> {
     let tweens = &layout.tweens;
     let (offsets, mut by_start): (Vec<_>, Vec<_>) =
         (0..tweens.len()).partition(|&index| tweens[index].curve.additive);
-    by_start.sort_by_key(|&index| tweens[index].first_read());
+    by_start.cold_sort_by_key(|&index| tweens[index].first_read());
     let mut by_place = Vec::from_iter(by_start.into_iter().zip(0..));
-    by_place.sort_by_key(|&(index, _)| {
+    by_place.cold_sort_by_key(|&(index, _)| {
         (tweens[index].target, tweens[index].motion.field.nesting_order())
     });
 
@@ -135,9 +136,9 @@ pub(super) fn plan_channels(layout: &Layout) -> Vec<ChannelPlan> {
 }
 
 fn rank_members(members: &mut [Member], tweens: &[FieldTween]) {
-    members.sort_by_key(|member| member.start_rank);
+    members.cold_sort_by_key(|member| member.start_rank);
     let mut by_end = Vec::from_iter(members);
-    by_end.sort_by_key(|member| {
+    by_end.cold_sort_by_key(|member| {
         let tween = &tweens[member.tween];
         (tween.reach.last, tween.first_start + tween.curve.length)
     });
@@ -213,7 +214,7 @@ fn cut_intervals(channel: &mut ChannelPlan, layout: &Layout) {
         ]);
     }
     edges.retain(|&(time, ..)| time <= layout.cycles().length);
-    edges.sort_unstable();
+    edges.cold_sort();
 
     channel.intervals.push(contenders.interval(Time::ZERO, channel, layout));
     for (start, edge, index) in edges {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use tempora_core::internal::ColdSort;
 use tempora_core::internal::{Cycles, Speed};
 use tempora_core::{Ease, Group, Name, Plays, Time};
 
@@ -237,7 +238,7 @@ impl Layout {
     fn close_scope(&mut self, index: usize, cycles: Cycles) -> Time {
         let scope = &mut self.scopes[index];
         scope.cycles = cycles;
-        scope.signal_times.sort_unstable();
+        scope.signal_times.cold_sort();
         scope.signal_times.dedup();
         let (parent, extent, has_signals) =
             (scope.parent, scope.extent(), !scope.signals.is_empty());
@@ -269,7 +270,7 @@ impl Layout {
             return;
         }
         let mut tweens = Vec::from_iter(self.tweens.iter_mut().filter(|it| !it.curve.additive));
-        tweens.sort_by_key(|tween| (tween.target, tween.first_start));
+        tweens.cold_sort_by_key(|tween| (tween.target, tween.first_start));
         for on_target in tweens.chunk_by_mut(|a, b| a.target == b.target) {
             let mut written: Vec<AnyField> = Vec::new();
             for tween in on_target {
@@ -283,7 +284,7 @@ impl Layout {
     }
 
     fn find_targets(&mut self) {
-        self.targets.sort_unstable();
+        self.targets.cold_sort();
         self.targets.dedup();
         self.slots = match self.targets.last() {
             Some(Target::Slot(highest)) => usize::from(highest.0) + 1,

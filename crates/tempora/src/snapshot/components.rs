@@ -6,6 +6,7 @@ use hecs::{Component, Entity, World};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempora_core::UnknownName;
+use tempora_core::internal::ColdSort;
 use tempora_core::internal::saving::{Fault, checksum, ids, require};
 use tempora_sprite::internal::{AnimatedSprites, FrameMap, Lingering};
 use tempora_sprite::{
@@ -121,7 +122,7 @@ impl ComponentKinds {
         let new_column = || Box::new(TypedColumn::<T, C>::new()) as _;
         self.kinds.retain(|kind| kind.component != component);
         self.kinds.push(ComponentKind { component, column, new_column, codec });
-        self.kinds.sort_by_key(ComponentKind::name);
+        self.kinds.cold_sort_by_key(ComponentKind::name);
     }
 
     /// Overwrites `columns` with a copy of each kind.
@@ -208,7 +209,7 @@ fn write<T: Component + Serialize + DeserializeOwned>(
 ) -> Result<(), SaveError> {
     let mut query = world.query::<(Entity, &T)>();
     let mut rows = Vec::from_iter(query.iter());
-    rows.sort_unstable_by_key(|&(entity, _)| entity);
+    rows.cold_sort_by_key(|&(entity, _)| entity);
     if rows.is_empty() {
         return Ok(());
     }

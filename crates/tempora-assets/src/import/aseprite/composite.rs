@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{IVec2, UVec2};
 use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
+use tempora_core::internal::ColdSort;
 use tempora_sprite::Image;
 
 use super::blend::{BlendMode, scale};
@@ -120,7 +121,7 @@ impl<'a> Flattener<'a> {
     ) -> Result<Image> {
         let layers = &self.file.layers;
         let group_of = |placed: &PlacedCel<'_>| layers[placed.cel.layer].groups.get(level).copied();
-        cels.sort_by_key(|placed| {
+        cels.cold_sort_by_key(|placed| {
             let (layer, z_index) = match group_of(placed) {
                 Some(group) => (&layers[group], 0),
                 None => (&layers[placed.cel.layer], placed.cel.z_index),

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use serde::Deserialize;
+use tempora_core::internal::ColdSort;
 use tempora_state::ClipDirection;
 
 use super::layout::{Export, Layout, SpriteCopy};
@@ -120,7 +121,7 @@ fn add_slices(
 ) -> Result<()> {
     let is_plain = layout.is_plain();
     let mut frames: Vec<_> = layout.copies.iter().flat_map(|copy| copy.frames.clone()).collect();
-    frames.sort_unstable_by_key(|frame| frame.index);
+    frames.cold_sort_by_key(|frame| frame.index);
     if !slices.is_empty() && layout.copies.windows(2).any(|pair| pair[0].sprite != pair[1].sprite) {
         builder.warn("the export does not say which sprite each slice is of, so all have them");
     }

@@ -20,6 +20,7 @@ pub(super) use self::tags::{is_text, read_text, read_xml};
 use super::builder::SheetBuilder;
 use super::pages::AtlasPage;
 use crate::error::{LoadError, Result, malformed};
+use crate::text::decode_strictly;
 use crate::{Format, ImportedFrame, Place, limits};
 
 /// The id of the glyph that stands for every missing character.
@@ -131,7 +132,10 @@ impl Description {
         match (id, self.code_page.zip(u8::try_from(id).ok())) {
             // Some tools write the stand-in's id without its sign.
             (STAND_IN | 0xFFFF_FFFF, _) => Some(char::REPLACEMENT_CHARACTER),
-            (_, Some((page, byte))) => page.decode_without_bom_handling(&[byte]).0.chars().next(),
+            (_, Some((page, byte))) => {
+                let character = decode_strictly(page, &[byte]).and_then(|it| it.chars().next());
+                character.or(Some(char::REPLACEMENT_CHARACTER))
+            }
             _ => char::from_u32(id.try_into().ok()?),
         }
     }

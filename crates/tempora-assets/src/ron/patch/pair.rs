@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet, VecDeque};
 
+use tempora_core::internal::ColdSort;
+
 use super::tree::{Entry, Value, comments};
 
 /// One entry of the result.
@@ -263,7 +265,7 @@ impl Pairing {
                 }
             }
         }
-        candidates.sort_unstable();
+        candidates.cold_sort();
         candidates.into_iter().for_each(|(.., from, to)| self.pair(from, to));
     }
 

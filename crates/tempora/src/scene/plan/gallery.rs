@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use glam::{UVec2, Vec2, uvec2, vec2};
 use tempora_assets::document::{ColorDoc, Document, EntityDoc, Scale};
+use tempora_core::internal::ColdSort;
 use tempora_core::{Color, Name};
 use tempora_sprite::{Rect, Sheets};
 use tempora_state::{ClipFrame, Looping};
@@ -47,7 +48,7 @@ pub(super) fn of(assets: &SceneAssets, staged: &StagedAssets) -> Document {
         scale => scale,
     };
     let mut fits: Vec<_> = cells.iter().map(fit).collect();
-    fits.sort_by(f32::total_cmp);
+    fits.cold_sort_by(f32::total_cmp);
     let usual = fits.get(fits.len() / 2).map_or(1.0, |fit| fit.clamp(1.0, LARGEST_SCALE));
 
     let mut names = HashSet::new();

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use tempora_core::Name;
+use tempora_core::internal::ColdSort;
 
 use super::names::Vocabulary;
 use super::runs::Run;
@@ -256,7 +257,7 @@ impl<'a> Pairing<'a> {
                     .extend(tag.iter().flat_map(|&tag| frames.iter().map(move |f| (f.index, tag))));
             }
         }
-        copies.iter_mut().for_each(|copy| copy.frames.sort_unstable());
+        copies.iter_mut().for_each(|copy| copy.frames.cold_sort());
         check_pairs(tags.len(), copies.len())?;
 
         let (mut lacking, mut compared) = (Vec::new(), 0);
@@ -274,7 +275,7 @@ impl<'a> Pairing<'a> {
                 compared += frames.len();
                 check_pairs(compared, 1)?;
                 frames.retain(|frame| precedence(frame).is_some());
-                frames.sort_by_key(|frame| (frame.number, precedence(frame)));
+                frames.cold_sort_by_key(|frame| (frame.number, precedence(frame)));
                 frames.dedup_by_key(|frame| frame.number);
                 // The export of one tag does not stand for a longer one around it.
                 if own[index].is_none() && paired < 2 && (frames.len() as u64) < tag.length() {

@@ -13,6 +13,7 @@ mod runs;
 use std::collections::HashSet;
 
 use tempora_core::Name;
+use tempora_core::internal::ColdSort;
 
 use self::by_sprite::Dealing;
 use self::by_tag::Pairing;
@@ -96,7 +97,7 @@ pub(super) struct Export<'a> {
 impl<'a> Export<'a> {
     pub(super) fn layout(&self) -> Result<Layout> {
         let mut layout = self.likeliest_layout()?;
-        layout.placements.sort_by_key(|placement| placement.tag);
+        layout.placements.cold_sort_by_key(|placement| placement.tag);
         Ok(layout)
     }
 

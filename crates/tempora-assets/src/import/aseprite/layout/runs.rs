@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use tempora_core::Name;
+use tempora_core::internal::ColdSort;
 
 use super::names::{self, Label, Vocabulary};
 use super::{NumberedFrame, between};
@@ -74,12 +75,12 @@ pub(super) fn gather<'a>(names: &[&'a str], vocabulary: &Vocabulary) -> Vec<Run<
             runs.push(Run { name, label, is_numbered, layers: Vec::new(), numbers: Vec::new() });
             runs.len() - 1
         });
-        frames.sort_unstable();
+        frames.cold_sort();
         runs[place].numbers.extend(frames.iter().map(|frame| frame.number));
         runs[place].layers.push((layer, frames));
     }
     for run in &mut runs {
-        run.numbers.sort_unstable();
+        run.numbers.cold_sort();
         run.numbers.dedup();
     }
     runs
@@ -115,6 +116,6 @@ fn strips<'a>(names: &[&'a str], vocabulary: &Vocabulary) -> Vec<Strip<'a>> {
         }
         strips.push(Strip { text, is_numbered, frames: open });
     }
-    strips.sort_unstable_by_key(|strip| strip.frames[0].index);
+    strips.cold_sort_by_key(|strip| strip.frames[0].index);
     strips
 }
