@@ -58,19 +58,15 @@ need() {
     "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${@:2}" >&2
 }
 
-# build_for_web EXAMPLE...
+# build_for_web PROFILE EXAMPLE FOLDER
+#
+# Builds an example for a browser, and puts it in the folder with its JavaScript.
 build_for_web() {
     use_targets wasm32-unknown-unknown
-    # Cargo would leave vectorising to the link, which is for size and does none.
+    # Cargo would leave vectorising to a link-time optimisation, which is for size and does none.
     local flags="-C target-feature=+simd128 -C linker-plugin-lto=no"
-    CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS=$flags cargo build --locked --profile web \
-        --target wasm32-unknown-unknown -p tempora-examples --features web "${@/#/--example=}"
-}
-
-# run_bindgen EXAMPLE FOLDER
-#
-# Puts an example that has been built for the web in the folder, with its JavaScript.
-run_bindgen() {
+    CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS=$flags cargo build --locked --profile "$1" \
+        --target wasm32-unknown-unknown -p tempora-examples --features web --example "$2"
     cargo run --quiet --locked --manifest-path scripts/bindgen/Cargo.toml --target-dir "$target_folder/bindgen" -- \
-        "$target_folder/wasm32-unknown-unknown/web/examples/$1.wasm" "$2"
+        "$target_folder/wasm32-unknown-unknown/$1/examples/$2.wasm" "$3"
 }

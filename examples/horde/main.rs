@@ -9,7 +9,7 @@
 //! | A map, a score and a pause menu | A masked camera, screen space, panels and picking, in [`ui`] and [`menu`] |
 //!
 //! The game steps at 60 Hz, and is drawn between its steps. All of its state is in components, so a
-//! quick save is one call.
+//! quick save is one snapshot. To keep it in a file, use `Animations::save` and `load` in its place.
 
 mod art;
 mod effects;
@@ -23,7 +23,7 @@ use serde::{Deserialize, Serialize};
 use tempora::prelude::*;
 use tempora::schedule::FixedSteps;
 use tempora::window::{BoxError, Button, Key, Stage};
-use tempora::{Restore, VisualOffset};
+use tempora::{Restore, Snapshot, VisualOffset};
 use tempora_examples::Demo;
 
 use self::art::Art;
@@ -59,7 +59,7 @@ struct Game {
     effects: Effects,
     ui: Ui,
     menu: Menu,
-    saved: Option<Vec<u8>>,
+    saved: Option<Snapshot>,
 }
 
 pub(crate) fn main() -> Result {
@@ -114,11 +114,11 @@ impl Game {
             (None, _) => return Ok(()),
             (Some(Command::Pause), _) => return self.menu.toggle(stage),
             (Some(Command::Save), _) => {
-                self.saved = Some(stage.animations.save(&stage.world, &stage.sheets)?);
+                stage.animations.snapshot(&stage.world, self.saved.get_or_insert_default());
                 "Saved"
             }
             (Some(Command::Load), Some(saved)) => {
-                stage.animations.load(&mut stage.world, &stage.sheets, saved, Restore::Replace)?;
+                stage.animations.restore(&mut stage.world, saved, Restore::Replace);
                 stage.interpolator.record(&mut stage.world);
                 "Loaded"
             }

@@ -33,11 +33,14 @@ struct ComponentKind {
     /// The type of the column that `new_column` makes.
     column: TypeId,
     new_column: fn() -> Box<dyn AnyColumn>,
-    /// `None` if it is not saved, or is described along with its engine.
-    codec: Option<Codec>,
+    /// Its name in a saved game. `None` if it is not saved, or is described along with its engine.
+    name: Option<&'static str>,
+    /// `None` for Tempora's own, so that a program that never saves is spared their code.
+    host_codec: Option<Codec>,
 }
 
 /// The way between one type of component and serde.
+#[derive(Clone, Copy)]
 struct Codec {
     name: &'static str,
     /// Whether a save reads it back, as it does with the host's own.
@@ -46,6 +49,57 @@ struct Codec {
     checksum: fn(&World) -> Option<u64>,
     write: fn(&World, &Codec, &mut Writer) -> Result<(), SaveError>,
     read: fn(&mut Reader<'_>, &mut LoadedEntities<'_>) -> Loaded,
+}
+
+impl Codec {
+    fn of<T>(name: &'static str, is_checked: bool) -> Self
+    where
+        T: Component + Clone + Serialize + DeserializeOwned,
+    {
+        let is_sprite = TypeId::of::<T>() == TypeId::of::<Sprite>();
+        let read = if is_sprite { read_sprites } else { read::<T> };
+        Self { name, is_checked, checksum: sum::<T>, write: write::<T>, read }
+    }
+}
+
+macro_rules! own_components {
+    ($($component:ty: $name:literal,)*) => {
+        impl ComponentKinds {
+            fn add_own(&mut self, registry: &mut Registry) {
+                $(self.add_named::<$component>($name, None, registry);)*
+            }
+        }
+
+        fn own_codec(name: &str) -> Option<Codec> {
+            match name {
+                $($name => Some(Codec::of::<$component>($name, false)),)*
+                _ => None,
+            }
+        }
+    };
+}
+
+own_components! {
+    Transform: "tempora::Transform",
+    Sprite: "tempora::Sprite",
+    Parent: "tempora::Parent",
+    Camera: "tempora::Camera",
+    Fade: "tempora::Fade",
+    ParallaxLayer: "tempora::ParallaxLayer",
+    DespawnAfter: "tempora::DespawnAfter",
+    ClipSetId: "tempora::ClipSetId",
+    Socket: "tempora::Socket",
+    Inherit: "tempora::Inherit",
+    SolidFade: "tempora::SolidFade",
+    VisualOffset: "tempora::VisualOffset",
+    Flash: "tempora::Flash",
+    Outline: "tempora::Outline",
+    Dissolve: "tempora::Dissolve",
+    Lingering: "tempora::Lingering",
+    NineSlice: "tempora::NineSlice",
+    CameraMask: "tempora::CameraMask",
+    ScreenSpace: "tempora::ScreenSpace",
+    Label: "tempora::Label",
 }
 
 pub(super) struct ComponentKinds {
@@ -58,32 +112,11 @@ impl ComponentKinds {
     /// Tempora's own.
     pub(super) fn new(registry: &mut Registry) -> Self {
         let mut components = Self { kinds: Vec::new(), with_particles: true };
-        components.add_saved::<Transform>("tempora::Transform", registry);
-        components.add_saved::<Sprite>("tempora::Sprite", registry);
-        components.add_saved::<Parent>("tempora::Parent", registry);
-        components.add_saved::<Camera>("tempora::Camera", registry);
-        components.add_saved::<Fade>("tempora::Fade", registry);
-        components.add_saved::<ParallaxLayer>("tempora::ParallaxLayer", registry);
-        components.add_saved::<DespawnAfter>("tempora::DespawnAfter", registry);
-        components.add_saved::<ClipSetId>("tempora::ClipSetId", registry);
-        components.add_saved::<Socket>("tempora::Socket", registry);
-        components.add_saved::<Inherit>("tempora::Inherit", registry);
-        components.add_saved::<SolidFade>("tempora::SolidFade", registry);
-        components.add_saved::<VisualOffset>("tempora::VisualOffset", registry);
-        components.add_saved::<Flash>("tempora::Flash", registry);
-        components.add_saved::<Outline>("tempora::Outline", registry);
-        components.add_saved::<Dissolve>("tempora::Dissolve", registry);
-        components.add_saved::<Lingering>("tempora::Lingering", registry);
-        components.add_saved::<NineSlice>("tempora::NineSlice", registry);
-        components.add_saved::<CameraMask>("tempora::CameraMask", registry);
-        components.add_saved::<ScreenSpace>("tempora::ScreenSpace", registry);
-        components.add_saved::<Label>("tempora::Label", registry);
+        components.add_own(registry);
         components.add_unsaved::<Animator>();
         components.add_unsaved::<StateMachine>();
         components.add_unsaved::<Emitters>();
         components.add_unsaved::<HasClosures>();
-        let codecs = components.kinds.iter_mut().filter_map(|kind| kind.codec.as_mut());
-        codecs.for_each(|codec| codec.is_checked = false);
         components
     }
 
@@ -92,16 +125,22 @@ impl ComponentKinds {
     where
         T: Component + Clone + Serialize + DeserializeOwned,
     {
-        self.kinds.retain(|kind| kind.name() != Some(name));
-        let is_sprite = TypeId::of::<T>() == TypeId::of::<Sprite>();
-        let read = if is_sprite { read_sprites } else { read::<T> };
-        let codec = Codec { name, is_checked: true, checksum: sum::<T>, write: write::<T>, read };
-        self.add::<T, Whole>(Some(codec));
+        self.add_named::<T>(name, Some(Codec::of::<T>(name, true)), registry);
+    }
+
+    fn add_named<T: Component + Clone>(
+        &mut self,
+        name: &'static str,
+        host_codec: Option<Codec>,
+        registry: &mut Registry,
+    ) {
+        self.kinds.retain(|kind| kind.name != Some(name));
+        self.add::<T, Whole>(Some(name), host_codec);
         add_component(registry, TypeId::of::<T>(), name);
     }
 
     pub(super) fn add_unsaved<T: Component + Clone>(&mut self) {
-        self.add::<T, Whole>(None);
+        self.add::<T, Whole>(None, None);
     }
 
     pub(super) fn has_particles(&self) -> bool {
@@ -111,18 +150,22 @@ impl ComponentKinds {
     pub(super) fn set_particles(&mut self, included: bool) {
         self.with_particles = included;
         if included {
-            self.add::<Emitters, Whole>(None);
+            self.add::<Emitters, Whole>(None, None);
         } else {
-            self.add::<Emitters, WithoutParticles>(None);
+            self.add::<Emitters, WithoutParticles>(None, None);
         }
     }
 
-    fn add<T: Component, C: Copier<T>>(&mut self, codec: Option<Codec>) {
+    fn add<T: Component, C: Copier<T>>(
+        &mut self,
+        name: Option<&'static str>,
+        host_codec: Option<Codec>,
+    ) {
         let (component, column) = (TypeId::of::<T>(), TypeId::of::<TypedColumn<T, C>>());
         let new_column = || Box::new(TypedColumn::<T, C>::new()) as _;
         self.kinds.retain(|kind| kind.component != component);
-        self.kinds.push(ComponentKind { component, column, new_column, codec });
-        self.kinds.cold_sort_by_key(ComponentKind::name);
+        self.kinds.push(ComponentKind { component, column, new_column, name, host_codec });
+        self.kinds.cold_sort_by_key(|kind| kind.name);
     }
 
     /// Overwrites `columns` with a copy of each kind.
@@ -140,7 +183,7 @@ impl ComponentKinds {
     }
 
     pub(super) fn write(&self, world: &World, writer: &mut Writer) -> Result<(), SaveError> {
-        self.codecs().try_for_each(|codec| (codec.write)(world, codec, writer))
+        self.codecs().try_for_each(|codec| (codec.write)(world, &codec, writer))
     }
 
     /// Reads columns until the file ends. A saved kind that it lacks gets an empty one.
@@ -152,8 +195,8 @@ impl ComponentKinds {
         let mut columns = Vec::from_iter(self.kinds.iter().map(|_| None));
         while !reader.is_at_end() {
             let name: String = reader.read()?;
-            let index = self.kinds.iter().position(|kind| kind.name() == Some(&name));
-            let found = index.and_then(|index| Some((index, self.kinds[index].codec.as_ref()?)));
+            let index = self.kinds.iter().position(|kind| kind.name == Some(&name));
+            let found = index.and_then(|index| Some((index, self.kinds[index].codec()?)));
             let (index, codec) = found.ok_or_else(|| {
                 UnknownName::new("component", &name, self.codecs().map(|codec| codec.name))
             })?;
@@ -161,18 +204,18 @@ impl ComponentKinds {
             require(columns[index].is_none(), "it is listed twice").map_err(within)?;
             columns[index] = Some((codec.read)(reader, owners).map_err(within)?);
         }
-        let saved = self.kinds.iter().zip(columns).filter(|(kind, _)| kind.codec.is_some());
+        let saved = self.kinds.iter().zip(columns).filter(|(kind, _)| kind.name.is_some());
         Ok(saved.map(|(kind, column)| column.unwrap_or_else(kind.new_column)).collect())
     }
 
-    fn codecs(&self) -> impl Iterator<Item = &Codec> {
-        self.kinds.iter().filter_map(|kind| kind.codec.as_ref())
+    fn codecs(&self) -> impl Iterator<Item = Codec> {
+        self.kinds.iter().filter_map(ComponentKind::codec)
     }
 }
 
 impl ComponentKind {
-    fn name(&self) -> Option<&'static str> {
-        self.codec.as_ref().map(|codec| codec.name)
+    fn codec(&self) -> Option<Codec> {
+        self.host_codec.or_else(|| own_codec(self.name?))
     }
 }
 
