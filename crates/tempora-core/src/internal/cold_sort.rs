@@ -1,11 +1,11 @@
-//! Sorting, for code that runs as things are loaded, built or saved.
+//! Sorting, for code that runs as things are loaded or built.
 //!
 //! The standard library compiles a whole sort for each type and comparison, of several kilobytes.
 //! These share one, which matters to a program that a browser must download.
 
 use std::cmp::Ordering;
 
-/// Stable sorts that allocate, and that take a few times as long as the standard library's.
+/// Stable sorts that allocate and compare through a pointer, and so suit neither a step nor a whole world.
 pub trait ColdSort<T> {
     /// Like [`slice::sort_by`].
     fn cold_sort_by(&mut self, compare: impl Fn(&T, &T) -> Ordering);

@@ -6,7 +6,6 @@
 //! The allowance only falls as events arrive, and thinning twice leaves what thinning once to the lower
 //! allowance would. So the result depends neither on when that happens nor on the order of threads.
 
-use super::ColdSort;
 use crate::MAX_EVENTS_PER_STEP;
 
 /// An animation keeps this many events, however many animations there are.
@@ -61,7 +60,7 @@ impl EventLimit {
     /// Each owner's events stay in their order.
     #[cold]
     fn thin<E: Countable>(&mut self, events: &mut Vec<E>) {
-        events.cold_sort_by_key(E::owner);
+        events.sort_by_key(E::owner);
         let by_owner = || events.chunk_by(|a, b| a.owner() == b.owner());
         let lens = Vec::from_iter(by_owner().map(<[E]>::len));
         let kept = |allowance: usize| lens.iter().map(|&len| len.min(allowance)).sum::<usize>();

@@ -2,7 +2,6 @@
 
 use hecs::{Entity, Or, World};
 use serde::{Deserialize, Serialize};
-use tempora_core::internal::ColdSort;
 use tempora_core::internal::saving::{Fault, incidental_if_default};
 use tempora_core::{Clocks, Time};
 use tempora_state::internal::{SavedAnimator, SavedEventKind, SavedMachine, SeenAssets, pose_key};
@@ -119,7 +118,7 @@ impl SavedAnimators {
                 clip_set: clip_set.copied(),
             }
         }));
-        rows.cold_sort_by_key(|row| row.entity);
+        rows.sort_unstable_by_key(|row| row.entity);
 
         let describe = |events: &[AnimatorEvent]| {
             let mut events = Vec::from_iter(events.iter().map(|event| SavedEvent {
@@ -127,7 +126,7 @@ impl SavedAnimators {
                 entity: event.entity,
                 kind: SavedEventKind::of(event.kind, clips, machines),
             }));
-            events.cold_sort_by_key(|event| (event.time, event.entity));
+            events.sort_by_key(|event| (event.time, event.entity));
             events
         };
         let (events, pending) = (describe(&engine.events), describe(&pending));

@@ -8,7 +8,6 @@ use std::sync::Arc;
 use glam::{Affine2, Vec2};
 use hecs::{Entity, World};
 use serde::{Deserialize, Serialize};
-use tempora_core::internal::ColdSort;
 use tempora_core::internal::Playhead;
 use tempora_core::internal::saving::{Fault, Table, entry, incidental_if_default, require};
 use tempora_core::{Clocks, Color, FrameId, Group, Name, Time};
@@ -37,7 +36,7 @@ impl SavedEmitters {
     pub(crate) fn of(world: &World, clocks: &Clocks, with_particles: bool) -> Self {
         let mut query = world.query::<(Entity, &Emitters)>();
         let mut rows = Vec::from_iter(query.iter());
-        rows.cold_sort_by_key(|&(entity, _)| entity);
+        rows.sort_unstable_by_key(|&(entity, _)| entity);
         let mut defs = Table::default();
         let mut describe = |emitter: &Emitter| {
             let def = defs.index_of(emitter.def(), || SavedDef::of(emitter.def()));

@@ -19,6 +19,8 @@
 /// const HEALTH: Field<u32> = field!(Health, 0, "health");
 /// assert_eq!(HEALTH.name(), "health");
 /// assert_eq!(field!(Health, 0).name(), "Health.0");
+/// # fn of_item<T: Iterator<Item = Health>>() -> Field<u32> { field!((T::Item), 0, "health") }
+/// # assert_eq!(of_item::<std::iter::Empty<Health>>().name(), "health");
 /// ```
 ///
 /// A type that is not [`Tweenable`](crate::Tweenable) goes through a [`Mapping`](crate::Mapping):

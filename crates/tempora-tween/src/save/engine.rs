@@ -5,7 +5,6 @@
 
 use hecs::{Entity, World};
 use serde::{Deserialize, Serialize};
-use tempora_core::internal::ColdSort;
 use tempora_core::internal::saving::{Fault, Table, counter, require};
 use tempora_core::{Clocks, Time};
 use tempora_schedule::Serial;
@@ -69,8 +68,8 @@ struct Events {
 impl Events {
     /// In the order that a step reports them, and with no hints in their handles.
     fn new(mut tweens: Vec<TweenEvent>, mut timelines: Vec<TimelineEvent>) -> Self {
-        tweens.cold_sort_by_key(|event| (event.time, event.tween));
-        timelines.cold_sort_by_key(|event| (event.time, event.timeline));
+        tweens.sort_by_key(|event| (event.time, event.tween));
+        timelines.sort_by_key(|event| (event.time, event.timeline));
         tweens.iter_mut().for_each(|e| e.tween = TweenId::unplaced(e.tween.serial));
         timelines.iter_mut().for_each(|e| e.timeline = TimelineId::unplaced(e.timeline.serial));
         Self { tweens, timelines }
@@ -89,7 +88,7 @@ impl SavedTweens {
         let (describer, table) = (&mut Describer::new(registry), &state.fields);
 
         let mut tweens = Vec::from_iter(state.pages.iter().flat_map(|page| page.all_tweens()));
-        tweens.cold_sort_by_key(|&(id, _)| id);
+        tweens.sort_unstable_by_key(|&(id, _)| id);
         let tweens = Vec::from_iter(tweens.into_iter().map(|(id, tween)| {
             let page = &state.pages[id.page as usize];
             SavedTween::of(
@@ -104,7 +103,7 @@ impl SavedTweens {
         // Channels and offsets on dead entities linger until they are noticed, and mean nothing.
         let lives = |entity| world.contains(entity);
         let (mut players, mut timelines) = (Vec::from_iter(state.players()), Table::default());
-        players.cold_sort_by_key(|player| player.id);
+        players.sort_unstable_by_key(|player| player.id);
         let players = Vec::from_iter(players.into_iter().map(|player| {
             let readings = readings(&state.pages, player, clocks, lives);
             let wake = state.pages[player.id.page as usize].player_wakes.get(player.id.slot);
@@ -129,7 +128,7 @@ impl SavedTweens {
             }
         }
         offsets.retain(|offset| lives(offset.key.0));
-        offsets.cold_sort_by_key(|offset| offset.key);
+        offsets.sort_unstable_by_key(|offset| offset.key);
 
         Self {
             marker,
@@ -249,13 +248,13 @@ impl Loader<'_> {
         let handle = |serial: &u64| TweenId::unplaced(*serial).redirected(&directory);
         for tween in saved.tweens.iter().filter(|tween| !tween.successors.is_empty()) {
             let mut successors = Vec::from_iter(tween.successors.iter().map(handle));
-            successors.cold_sort();
+            successors.sort_unstable();
             self.session.edit(handle(&tween.serial), |tween| {
                 tween.state.extras.get_or_insert_default().successors = successors;
             });
         }
         let mut all = Vec::from_iter(saved.tweens.iter().flat_map(|tween| &tween.successors));
-        all.cold_sort();
+        all.sort_unstable();
         self.session.state.chains.may_join =
             saved.may_join || all.windows(2).any(|pair| pair[0] == pair[1]);
         Chains::read_news(&mut self.session);

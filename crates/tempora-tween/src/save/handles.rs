@@ -6,7 +6,6 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use tempora_core::internal::ColdSort;
 use tempora_core::internal::saving::Incidental;
 
 use crate::event::{TimelineId, TweenId};
@@ -21,7 +20,7 @@ pub(crate) struct Directory(Arc<[(u64, Place)]>);
 impl Directory {
     /// `None` if two places have one serial.
     pub(crate) fn new(mut places: Vec<(u64, Place)>) -> Option<Self> {
-        places.cold_sort();
+        places.sort_unstable();
         places.is_sorted_by(|a, b| a.0 < b.0).then(|| Self(places.into()))
     }
 

@@ -8,8 +8,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use tempora_core::Time;
-use tempora_core::internal::ColdSort;
-use tempora_core::internal::SetBits;
+use tempora_core::internal::{ColdSort, SetBits};
 
 use super::Target;
 use super::layout::{FieldTween, Layout};

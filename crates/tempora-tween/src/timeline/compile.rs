@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tempora_core::internal::ColdSort;
-use tempora_core::internal::{Cycles, Speed};
+use tempora_core::internal::{ColdSort, Cycles, Speed};
 use tempora_core::{Ease, Group, Name, Plays, Time};
 
 use super::channel_plan::plan_channels;

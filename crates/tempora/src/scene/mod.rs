@@ -53,8 +53,7 @@ use hecs::{Entity, World};
 use tempora_assets::document::ViewDoc;
 use tempora_assets::{Disk, LoadError, LoadedScene, Loader};
 use tempora_core::{FrameId, UnknownName};
-use tempora_sprite::FontId;
-use tempora_sprite::Sheets;
+use tempora_sprite::{FontId, Sheets};
 use tempora_state::{ClipId, ClipSetId, MachineId};
 use tempora_tween::{Timeline, TimelineId};
 

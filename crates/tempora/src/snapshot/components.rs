@@ -252,7 +252,7 @@ fn write<T: Component + Serialize + DeserializeOwned>(
 ) -> Result<(), SaveError> {
     let mut query = world.query::<(Entity, &T)>();
     let mut rows = Vec::from_iter(query.iter());
-    rows.cold_sort_by_key(|&(entity, _)| entity);
+    rows.sort_unstable_by_key(|&(entity, _)| entity);
     if rows.is_empty() {
         return Ok(());
     }

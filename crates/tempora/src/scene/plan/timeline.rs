@@ -8,8 +8,7 @@ use hecs::Entity;
 use tempora_assets::document::{PlayStep, PlaybackDoc, Step, TimelineDoc, Value};
 use tempora_assets::limits;
 use tempora_core::{Group, Name, Plays, Time, UnknownName};
-use tempora_state::ParamKind;
-use tempora_state::PlayOptions;
+use tempora_state::{ParamKind, PlayOptions};
 use tempora_tween::{
     Anchor, At, Child, CueValue, Slot, Target, Targets, Timeline, TimelineDef, Tween,
 };
