@@ -25,7 +25,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<DecodedText<'_>> {
 }
 
 /// A file's text with its own line endings, and all that it takes to write another the same way.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct ExactText {
     pub(crate) content: String,
     encoding: &'static Encoding,

@@ -28,13 +28,13 @@ pub enum OpenError {
 }
 
 /// A file's content at one point in its history.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(super) struct FileVersion {
     pub(super) document: Document,
     pub(super) origin: Option<Arc<Origin>>,
 }
 
-/// The file that a document began as, which has what the document cannot say.
+/// The file that a document comes from, which has what the document cannot say.
 #[derive(Debug)]
 pub(super) struct Origin {
     /// Its comments, layout and spellings.
@@ -43,10 +43,18 @@ pub(super) struct Origin {
     pub(super) esanim: Option<Esanim>,
 }
 
-impl PartialEq for FileVersion {
+impl Origin {
+    /// This RON file with the edits that lead to `document` written in.
+    pub(super) fn patched(&self, document: &Document) -> Option<Self> {
+        let bytes = self.text.patch_ron(&document.to_ron().ok()?)?;
+        Some(Self { text: Original::new(&bytes).ok()?, esanim: None })
+    }
+}
+
+impl PartialEq for Origin {
     fn eq(&self, other: &Self) -> bool {
-        let address = |version: &Self| version.origin.as_ref().map(Arc::as_ptr);
-        address(self) == address(other) && self.document == other.document
+        let is_ron = self.esanim.is_none() && other.esanim.is_none();
+        std::ptr::eq(self, other) || is_ron && self.text == other.text
     }
 }
 

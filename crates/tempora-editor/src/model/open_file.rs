@@ -205,7 +205,15 @@ impl OpenFile {
     }
 
     pub(super) fn record(&mut self, document: Document, name: &'static str, undo: Undo) {
-        let origin = self.history.present().origin.clone();
+        let FileVersion { document: before, origin } = &**self.history.present();
+        // Once entries have come or gone and others have changed, a save could only guess whose a
+        // comment is. So any step but a gesture, which only changes values, is written in by itself.
+        let written = origin
+            .as_ref()
+            .filter(|_| undo == Undo::Alone && document != *before)
+            .filter(|it| it.esanim.is_none() && it.text.has_comments())
+            .and_then(|it| it.patched(before)?.patched(&document));
+        let origin = written.map(Arc::new).or_else(|| origin.clone());
         self.history.record(Arc::new(FileVersion { document, origin }), name, undo);
         self.follow_edit();
     }

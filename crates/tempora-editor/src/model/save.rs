@@ -140,7 +140,8 @@ impl OpenFile {
         let esanim = origin.and_then(|origin| origin.esanim.as_ref());
         let same_format = origin.filter(|_| esanim.is_some() == disk::is_esanim(path));
         let (text, losses, patched) = if disk::is_esanim(path) {
-            let (text, losses) = self.to_esanim(document, EsanimWriter::new(path, esanim))?;
+            let (text, losses) =
+                self.to_esanim(document, EsanimWriter::new(path, document, esanim))?;
             let is_edited = esanim.is_none_or(|esanim| esanim.to_document() != *document);
             // The writer would put the events of a file that has no edits in order.
             let patched = same_format.and_then(|origin| match is_edited {
@@ -175,8 +176,13 @@ impl OpenFile {
             it.sheets = document.sheets.clone();
             it.clips = document.clips.clone();
         });
-        if clip_alone != *document {
+        let sheets = || document.sheets.iter().map(|(_, sheet)| sheet);
+        if clip_alone != *document || sheets().any(|sheet| !sheet.clips.0.is_empty()) {
             writer.losses.insert("anything but the clip, such as entities or machines");
+        }
+        if sheets().any(|it| it.slices.iter().any(|own| Some(&own.name) != it.pivot_slice.as_ref()))
+        {
+            writer.losses.insert("hit boxes and sockets");
         }
         let mut clip = clip.clone();
         clip.frames = self.scope().frames_of(&clip);

@@ -58,6 +58,27 @@ impl NameScope {
         files.find_map(|file| Some((file.path(), section(file.document()).get(name)?)))
     }
 
+    /// Whether a section of `document`, or of a file that it includes, has `name`. The scope's own
+    /// copy of the document is out of date whenever a file cannot be loaded.
+    pub(super) fn is_taken<T>(
+        &self,
+        document: &Document,
+        section: fn(&Document) -> &Named<T>,
+        name: &str,
+    ) -> bool {
+        self.included().chain([document]).any(|it| section(it).get(name).is_some())
+    }
+
+    /// The same for the name of an entity.
+    pub(super) fn is_entity_taken(&self, document: &Document, name: &str) -> bool {
+        self.included().chain([document]).any(|it| it.entity_index(name).is_some())
+    }
+
+    fn included(&self) -> impl Iterator<Item = &Document> {
+        let files = self.0.iter().flat_map(|loaded| loaded.files().iter().rev().skip(1));
+        files.map(|file| file.document())
+    }
+
     /// The entity called `name`.
     pub fn entity(&self, name: &str) -> Option<&EntityDoc> {
         let mut documents = self.0.iter().flat_map(LoadedScene::files).map(|file| file.document());

@@ -202,13 +202,13 @@ impl Tab {
             self.turn_to(Part::usual(&self.file));
         }
         let revision = Some(self.file.revision());
-        if std::mem::replace(&mut self.shown, revision) != revision
-            && let Ok(loaded) = self.file.loaded()
-        {
-            match &mut self.view {
-                TabView::Clip(editor) => editor.load(loaded),
-                TabView::Scene(editor) => editor.load(loaded),
-                TabView::Sheet(editor) => editor.load(loaded),
+        if std::mem::replace(&mut self.shown, revision) != revision {
+            match (&mut self.view, self.file.loaded()) {
+                (TabView::Clip(editor), Ok(loaded)) => editor.load(loaded),
+                (TabView::Scene(editor), Ok(loaded)) => editor.load(loaded),
+                (TabView::Sheet(editor), Ok(loaded)) => editor.load(loaded),
+                (TabView::Scene(editor), Err(_)) => editor.fall_behind(self.file.document()),
+                (_, Err(_)) => {}
             }
         }
     }

@@ -52,10 +52,7 @@ impl Esanim {
     /// The file as a document of one sheet and one clip.
     pub fn to_document(&self) -> Document {
         let (sheet, own) = (&self.sheet, self.sheet_name());
-        let mut document = sheet.to_document(|index| {
-            let page = &sheet.pages[index];
-            page.file.as_ref().map_or(page.name.clone(), |file| path::link(&sheet.file, file))
-        });
+        let mut document = sheet.to_document(|page| self.link(page));
         for (name, doc) in &mut document.sheets.0 {
             *name = own.clone();
             doc.clips.0.clear();
@@ -89,6 +86,19 @@ impl Esanim {
         let keys: BTreeSet<_> = of_root.chain(of_frames).chain(of_events).collect();
         let keys: Vec<_> = keys.into_iter().map(|key| format!("{key:?}")).collect();
         (!keys.is_empty()).then(|| format!("the .esanim's own fields {}", keys.join(", ")))
+    }
+
+    /// How its document names a page's image.
+    fn link(&self, page: usize) -> String {
+        let page = &self.sheet.pages[page];
+        page.file.as_ref().map_or(page.name.clone(), |file| path::link(&self.sheet.file, file))
+    }
+
+    /// The image that an `edited` document has for one of the file's frames, if that is another.
+    pub(super) fn new_link<'d>(&self, edited: &'d Document, frame: usize) -> Option<&'d str> {
+        let page = self.sheet.frames[frame].page;
+        let image = &edited.sheets.get(&self.sheet_name())?.pages.get(page)?.image;
+        (*image != self.link(page)).then_some(image)
     }
 
     fn sheet_name(&self) -> Name {

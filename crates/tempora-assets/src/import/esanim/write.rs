@@ -14,13 +14,14 @@ use super::object::Object;
 use super::original::Esanim;
 use super::textures::texture_name;
 use crate::ImportedSheet;
-use crate::document::{ClipDoc, ClipFrameDoc};
+use crate::document::{ClipDoc, ClipFrameDoc, Document};
 use crate::files::path;
 
 /// Writes one clip as the text of an `.esanim`.
 #[derive(Debug)]
 pub struct EsanimWriter<'a> {
     path: &'a Path,
+    document: &'a Document,
     origin: Option<&'a Esanim>,
     /// What the clip has that the format cannot hold, in words.
     pub losses: BTreeSet<&'static str>,
@@ -29,10 +30,19 @@ pub struct EsanimWriter<'a> {
 /// A sheet, and the index of one of its frames.
 type SheetFrame<'a> = (&'a ImportedSheet, usize);
 
+const CENTRE: Vec2 = Vec2::splat(0.5);
+
+/// A pivot with y up.
 #[derive(Serialize)]
 struct Pivot {
     x: f32,
     y: f32,
+}
+
+impl From<Vec2> for Pivot {
+    fn from(Vec2 { x, y }: Vec2) -> Self {
+        Self { x, y: 1.0 - y }
+    }
 }
 
 #[derive(Serialize)]
@@ -44,9 +54,9 @@ struct AtlasFrame {
 }
 
 impl<'a> EsanimWriter<'a> {
-    /// A writer for the file at `path`. `origin` is the `.esanim` that the clip began as, if any.
-    pub fn new(path: &'a Path, origin: Option<&'a Esanim>) -> Self {
-        Self { path, origin, losses: BTreeSet::new() }
+    /// A writer for the clip of `document`, to `path`. `origin` is the `.esanim` that it began as.
+    pub fn new(path: &'a Path, document: &'a Document, origin: Option<&'a Esanim>) -> Self {
+        Self { path, document, origin, losses: BTreeSet::new() }
     }
 
     /// The text for a clip whose frames are listed one by one. `find` looks a frame's name up.
@@ -106,7 +116,7 @@ impl<'a> EsanimWriter<'a> {
         self.lose(frame.offset != Vec2::ZERO, "the offsets of frames");
         let (mut object, old_duration) = match self.source_of(frame) {
             Some((origin, index)) => {
-                (origin.frames[index].clone(), origin.sheet.frames[index].duration)
+                (self.old_frame(origin, index, found), origin.sheet.frames[index].duration)
             }
             None => (self.new_frame(&frame.frame, found)?, None),
         };
@@ -120,6 +130,20 @@ impl<'a> EsanimWriter<'a> {
 
     fn source_of(&self, frame: &ClipFrameDoc) -> Option<(&Esanim, usize)> {
         self.origin.and_then(|origin| Some((origin, origin.index_of(&frame.frame)?)))
+    }
+
+    /// A frame as it was written, unless it has been given another image or pivot.
+    fn old_frame(&self, origin: &Esanim, index: usize, found: Option<SheetFrame<'_>>) -> Object {
+        let mut object = origin.frames[index].clone();
+        if let Some(link) = origin.new_link(self.document, index) {
+            let file = path::folder(self.path).join(path::written(link));
+            object.set("texture", texture_name(self.path, &file));
+        }
+        let pivot = |(sheet, index): SheetFrame<'_>| sheet.frames[index].pivot.unwrap_or(CENTRE);
+        if let Some(new) = found.map(pivot).filter(|&new| new != pivot((&origin.sheet, index))) {
+            object.set("pivot", Pivot::from(new));
+        }
+        object
     }
 
     fn new_frame(&mut self, name: &str, found: Option<SheetFrame<'_>>) -> Result<Object, String> {
@@ -142,11 +166,10 @@ impl<'a> EsanimWriter<'a> {
             object.set("atlasFrame", AtlasFrame { x, y, width, height });
         }
         // The format has no trimming, but a pivot can put the kept part in the same place.
-        let centre = Vec2::splat(0.5);
-        let pixel = frame.pivot.unwrap_or(centre) * frame.source_size.as_vec2();
+        let pixel = frame.pivot.unwrap_or(CENTRE) * frame.source_size.as_vec2();
         let pivot = (pixel - frame.trim_offset.as_vec2()) / frame.trimmed_size().as_vec2();
-        if pivot != centre || self.origin.is_some_and(|origin| origin.root.has("pivot")) {
-            object.set("pivot", Pivot { x: pivot.x, y: 1.0 - pivot.y });
+        if pivot != CENTRE || self.origin.is_some_and(|origin| origin.root.has("pivot")) {
+            object.set("pivot", Pivot::from(pivot));
         }
         Ok(object)
     }

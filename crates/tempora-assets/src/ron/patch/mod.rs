@@ -24,7 +24,7 @@ use crate::import::json::Json;
 use crate::text::{self, ExactText};
 
 /// A RON or JSON file as it was read.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Original(ExactText);
 
 impl Original {

@@ -157,6 +157,10 @@ fn likeness(a: &Value<'_>, b: &Value<'_>) -> Option<(bool, usize)> {
     if !a.is_shaped_like(b) {
         return (spells_out(a, b) || spells_out(b, a)).then_some((true, 1));
     }
+    let abridges = |short: &Value<'_>, record: &Value<'_>| matches!(short.entries(), [only] if only.key.is_none() && spells_out(record, &only.value));
+    if abridges(a, b) || abridges(b, a) {
+        return Some((true, 1));
+    }
     let parts: HashSet<_> = a.entries().iter().map(Entry::digest).collect();
     let shared = b.entries().iter().filter(|part| parts.contains(&part.digest()));
     let has_name = shared.clone().any(|part| part.name() == Some("name"));

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use tempora::assets::document::{Document, Step, TimelineDoc, TweenDoc, Value};
 use tempora::{Name, Plays, Time, Transform};
 
-use super::scene::name_of;
+use super::placement::refuse_if_in_socket;
+use super::scene::{entity, name_of};
 use super::{EditError, Result, StepEdit, timeline};
 use crate::model::steps::{self, Level, Span};
 use crate::model::tweens::{self, Motion, key, number, scale_value};
@@ -28,8 +29,11 @@ pub struct Key {
 
 impl Key {
     pub(super) fn apply(self, document: &mut Document, scope: &NameScope) -> Result {
-        let target = name_of(document, self.entity)?;
+        let target = name_of(document, self.entity, scope)?;
         let (from, to) = (self.from, self.to);
+        if from.position != to.position {
+            refuse_if_in_socket(entity(document, self.entity)?)?;
+        }
         let mut changes = Vec::new();
         for (whole, axes, from, to, value) in [
             ("position", ["x", "y"], from.position, to.position, to.position.into()),
@@ -66,16 +70,28 @@ impl Key {
     ) -> Result {
         let own = &*timeline::named(document, &self.timeline)?;
         let nests = self.running(own, scope).filter(|step| !matches!(step, Step::Tween(_)));
-        if has_field(nests, own, (target, field), scope) {
+        if has_field(nests, own.target.as_ref(), (target, field), scope) {
             return Err(EditError::Refused(format!(
                 "a group changes {field} at this moment. Open it to change that"
             )));
         }
-        let later = document.play.iter().skip_while(|it| it.timeline != self.timeline);
-        for name in later.filter(|it| !it.paused).map(|it| &it.timeline) {
+        // A scene starts its own playbacks, and then those of each entity.
+        let of_entities = document
+            .entities
+            .iter()
+            .flat_map(|entity| entity.play.iter().map(|playback| (playback, entity.name.as_ref())));
+        let started = document.play.iter().map(|playback| (playback, None)).chain(of_entities);
+        for (playback, player) in started.skip_while(|(it, _)| it.timeline != self.timeline) {
+            let name = &playback.timeline;
             if let Some((_, other)) = scope.find(|it| &it.timelines, name)
                 && *name != self.timeline
-                && has_field(self.running(other, scope), other, (target, field), scope)
+                && !playback.paused
+                && has_field(
+                    self.running(other, scope),
+                    other.target.as_ref().or(player),
+                    (target, field),
+                    scope,
+                )
             {
                 return Err(EditError::Refused(format!(
                     "the timeline {name:?} changes {field} at this moment. Change it there"
@@ -85,15 +101,18 @@ impl Key {
         Ok(())
     }
 
-    /// The outermost steps that are under way at its moment.
+    /// The outermost steps that are under way at its moment. In a later play, that may be any.
     fn running<'d>(
         &self,
         doc: &'d TimelineDoc,
         scope: &NameScope,
     ) -> impl Iterator<Item = &'d Step> {
         let spans = Level::at(scope, doc, &[]).map(|(level, _)| level.spans(&doc.steps));
-        let steps = doc.steps.iter().zip(spans.unwrap_or_default());
-        steps.filter(|(_, span)| span.start < self.time && self.time <= span.end).map(|it| it.0)
+        let spans = spans.unwrap_or_default();
+        let is_again = doc.plays.0 != Plays::ONCE && spans.iter().all(|span| span.end < self.time);
+        let is_running =
+            move |span: &Span| is_again || span.start < self.time && self.time <= span.end;
+        doc.steps.iter().zip(spans).filter(move |(_, span)| is_running(span)).map(|it| it.0)
     }
 
     /// The outermost tweens of a field, with their indices.
@@ -129,13 +148,20 @@ impl Key {
         let covers = |span: &Span| (span.start..=span.end).contains(&time);
         let before =
             track.iter().filter(|(.., span)| span.end <= time).max_by_key(|(.., span)| span.end);
-        let holds = track.iter().find(|(_, tween, span)| covers(span) && takes_keys(tween));
-        let grows = before.filter(|(_, tween, _)| takes_keys(tween) && !tween.keyframes.is_empty());
         let is_within = |span: &Span| span.start < time && time < span.end;
-        if holds.is_none() && track.iter().any(|(.., span)| is_within(span)) {
-            return Err(EditError::Refused(format!(
+        // Of tweens that overlap, the one that started last is seen.
+        let holds = track
+            .iter()
+            .filter(|(_, tween, span)| is_within(span) || covers(span) && takes_keys(tween))
+            .max_by_key(|(.., span)| (span.start < time, span.start));
+        let grows = before.filter(|(_, tween, _)| takes_keys(tween) && !tween.keyframes.is_empty());
+        let refusal = || {
+            Err(EditError::Refused(format!(
                 "the tween of {field} that runs at this moment cannot take a keyframe. Select it to change it"
-            )));
+            )))
+        };
+        if holds.is_some_and(|(_, tween, _)| !takes_keys(tween)) {
+            return refusal();
         }
         let Some((step, mut tween, span)) = holds.or(grows).cloned() else {
             let at = before.map_or(Time::ZERO, |(.., span)| span.end);
@@ -151,6 +177,9 @@ impl Key {
             tween.to = Some(value.into());
         } else if time == span.start && tween.from.is_some() {
             tween.from = Some(value.into());
+        } else if tween.hold_start {
+            // Keyframes have no start to hold.
+            return refusal();
         } else {
             if tween.keyframes.is_empty() {
                 into_keyframes(&mut tween, span.end - span.start, default_ease);
@@ -161,14 +190,15 @@ impl Key {
     }
 }
 
-/// Whether some steps of `doc`, or any within them, give a field of `target` its value.
+/// Whether some steps, or any within them, give a field of `target` its value. Those that name no
+/// target are for `outer`.
 fn has_field<'d>(
     steps: impl Iterator<Item = &'d Step>,
-    doc: &'d TimelineDoc,
+    outer: Option<&'d Name>,
     (target, field): (&Name, &str),
     scope: &'d NameScope,
 ) -> bool {
-    let mut unvisited: Vec<_> = steps.map(|step| (step, doc.target.as_ref())).collect();
+    let mut unvisited: Vec<_> = steps.map(|step| (step, outer)).collect();
     let mut seen = BTreeSet::new();
     while let Some((step, outer)) = unvisited.pop() {
         let aim = steps::target(step).or(outer);

@@ -136,11 +136,10 @@ impl MachineEdit {
 
 /// Has an entity run a new machine, whose one state plays the clip that the entity did.
 pub(super) fn add(document: &mut Document, index: usize, scope: &NameScope) -> Result {
-    let entity = entity(document, index)?;
-    let name = entity.name.as_deref().unwrap_or("machine");
-    let name = paths::unused(name, |name| scope.find(|it| &it.machines, name).is_some());
+    let name = entity(document, index)?.name.clone().unwrap_or("machine".into());
+    let name = paths::unused(&name, |name| scope.is_taken(document, |it| &it.machines, name));
     let no_clip = || EditError::Refused("a machine begins from an entity that plays a clip".into());
-    let animator = entity.animator.as_mut().ok_or_else(no_clip)?;
+    let animator = entity(document, index)?.animator.as_mut().ok_or_else(no_clip)?;
     let clip = animator.clip.as_ref().and_then(first).ok_or_else(no_clip)?.clone();
     let mut machine = MachineDoc::default();
     machine.clip_set = animator.clip_set.clone();
@@ -152,7 +151,7 @@ pub(super) fn add(document: &mut Document, index: usize, scope: &NameScope) -> R
 }
 
 pub(super) fn rename(document: &mut Document, old: &Name, new: Name, scope: &NameScope) -> Result {
-    let is_taken = new != *old && scope.find(|it| &it.machines, &new).is_some();
+    let is_taken = new != *old && scope.is_taken(document, |it| &it.machines, &new);
     rename_key(&mut document.machines, old, checked_name(&new, is_taken, "machine")?);
     let animators = document.entities.iter_mut().flat_map(|it| &mut it.animator);
     for name in animators.flat_map(|it| &mut it.machine).filter(|it| *it == old) {

@@ -232,8 +232,8 @@ impl Edit {
                 scene::add(document, source.as_ref(), position, linker)?;
             }
             Self::RemoveEntity(entity) => scene::remove(document, entity, scope)?,
-            Self::DuplicateEntity(entity) => scene::duplicate(document, entity)?,
-            Self::RenameEntity { entity, to } => scene::rename(document, entity, to)?,
+            Self::DuplicateEntity(entity) => scene::duplicate(document, entity, scope)?,
+            Self::RenameEntity { entity, to } => scene::rename(document, entity, to, scope)?,
             Self::MoveEntity { entity, by } => {
                 Placement::moving(by).apply(document, entity, scope)?;
             }

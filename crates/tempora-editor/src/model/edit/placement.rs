@@ -34,9 +34,14 @@ impl Placement {
 
     /// What it makes of a transform.
     pub fn of(self, transform: Transform) -> Transform {
+        let keeps_scale = self.scale.cmpeq(Vec2::ONE);
         Transform::at(self.point(transform.position))
             .with_rotation(transform.rotation + self.turn.to_radians())
-            .with_scale(tidy(transform.scale * self.scale))
+            .with_scale(Vec2::select(
+                keeps_scale,
+                transform.scale,
+                tidy(transform.scale * self.scale),
+            ))
     }
 
     fn point(self, point: Vec2) -> Vec2 {
@@ -111,8 +116,8 @@ impl Placement {
     pub(super) fn apply(self, document: &mut Document, index: usize, scope: &NameScope) -> Result {
         let home = home_of(document, index);
         let entity = entity(document, index)?;
-        if let Some(socket) = entity.socket.as_ref().filter(|_| self.changes("position")) {
-            return Err(EditError::Refused(format!("the socket {socket:?} places it")));
+        if self.changes("position") {
+            refuse_if_in_socket(entity)?;
         }
         let original = entity.clone();
         let copies = &mut entity.copies;
@@ -186,6 +191,11 @@ impl Placement {
     }
 }
 
+pub(super) fn refuse_if_in_socket(entity: &EntityDoc) -> Result {
+    let refusal = |socket| EditError::Refused(format!("the socket {socket:?} places it"));
+    entity.socket.as_ref().map(refusal).map_or(Ok(()), Err)
+}
+
 /// An entity's own position, if its tweens leave one axis of that alone.
 fn home_of(document: &Document, index: usize) -> Option<Vec2> {
     let entity = document.entities.get(index)?;
@@ -215,7 +225,7 @@ pub(super) fn set_parent(
     if parent.is_some_and(|parent| subtree(document, index).contains(&parent)) {
         return Err(EditError::Refused("an entity cannot be inside itself".into()));
     }
-    let parent = parent.map(|parent| name_of(document, parent)).transpose()?;
+    let parent = parent.map(|parent| name_of(document, parent, scope)).transpose()?;
     let child = entity(document, index)?;
     if child.parent == parent {
         return Ok(());

@@ -16,8 +16,8 @@ pub(super) fn entity(document: &mut Document, index: usize) -> Result<&mut Entit
 }
 
 /// An entity's name, which it is given if it has none.
-pub(super) fn name_of(document: &mut Document, index: usize) -> Result<Name> {
-    let unused = unused_name(document, "entity");
+pub(super) fn name_of(document: &mut Document, index: usize, scope: &NameScope) -> Result<Name> {
+    let unused = unused_name(document, "entity", scope);
     Ok(entity(document, index)?.name.get_or_insert(unused).clone())
 }
 
@@ -31,7 +31,7 @@ pub(super) fn add(
     position: Vec2,
     linker: Linker<'_>,
 ) -> Result {
-    let name = unused_name(document, &source.map_or("entity".into(), Source::name));
+    let name = unused_name(document, &source.map_or("entity".into(), Source::name), linker.scope);
     let index = document.entities.len();
     let new = default_with(|it: &mut EntityDoc| {
         it.name = Some(name);
@@ -65,14 +65,14 @@ pub(super) fn remove(document: &mut Document, index: usize, scope: &NameScope) -
     Ok(())
 }
 
-pub(super) fn duplicate(document: &mut Document, index: usize) -> Result {
+pub(super) fn duplicate(document: &mut Document, index: usize, scope: &NameScope) -> Result {
     entity(document, index)?;
     let (first, mut renamed) = (document.entities.len(), HashMap::new());
     let descendants = subtree(document, index).into_iter().filter(|&member| member != index);
     for member in [index].into_iter().chain(descendants) {
         let mut copy = document.entities[member].clone();
         if let Some(old) = copy.name.take() {
-            let new = unused_name(document, &old);
+            let new = unused_name(document, &old, scope);
             copy.name = Some(new.clone());
             renamed.insert(old, new);
         }
@@ -84,8 +84,15 @@ pub(super) fn duplicate(document: &mut Document, index: usize) -> Result {
     Ok(())
 }
 
-pub(super) fn rename(document: &mut Document, index: usize, new: Name) -> Result {
-    checked_name(&new, document.entity_index(&new).is_some_and(|other| other != index), "entity")?;
+pub(super) fn rename(
+    document: &mut Document,
+    index: usize,
+    new: Name,
+    scope: &NameScope,
+) -> Result {
+    let is_taken =
+        document.entity_index(&new) != Some(index) && scope.is_entity_taken(document, &new);
+    checked_name(&new, is_taken, "entity")?;
     let Some(old) = entity(document, index)?.name.replace(new.clone()) else { return Ok(()) };
     let follow =
         |name: &mut Option<Name>| name.iter_mut().all(|name| follow(name, &old, Some(&new)));
@@ -149,7 +156,7 @@ pub(super) fn add_emitter(
         it.end_color = Some(ColorDoc(Color::WHITE.with_alpha(0.0)));
     });
     set_particle_art(&mut new, source, linker.source(document, source)?)?;
-    let is_taken = |name: &str| linker.scope.names(|it| &it.emitters).any(|known| *known == name);
+    let is_taken = |name: &str| linker.scope.is_taken(document, |it| &it.emitters, name);
     let name = paths::unused("particles", is_taken);
     entity(document, index)?.emitters.push(name.clone());
     document.emitters.insert(name, new);
@@ -184,8 +191,8 @@ pub(super) fn set_particle_art(emitter: &mut EmitterDoc, source: &Source, name: 
     Ok(())
 }
 
-fn unused_name(document: &Document, wanted: &str) -> Name {
-    paths::unused(wanted, |name| document.entity_index(name).is_some())
+fn unused_name(document: &Document, wanted: &str, scope: &NameScope) -> Name {
+    paths::unused(wanted, |name| scope.is_entity_taken(document, name))
 }
 
 /// An entity and its descendants.

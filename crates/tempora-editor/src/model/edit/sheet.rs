@@ -5,8 +5,9 @@ use std::path::Path;
 
 use glam::{IVec2, Vec2};
 use tempora::Name;
-use tempora::assets::ImportedSheet;
-use tempora::assets::document::{Document, SheetDoc, SliceDoc, SliceKeyDoc};
+use tempora::assets::document::{Document, SheetClipDoc, SheetDoc, SliceDoc, SliceKeyDoc};
+use tempora::assets::internal::FrameRange;
+use tempora::assets::{Disk, ImportedSheet, LoadedScene, Loader};
 
 use super::{EditError, Result, checked_name, follow, nth, rename_key};
 use crate::model::history::Undo;
@@ -19,6 +20,8 @@ use crate::model::{NameScope, default_with, paths};
 pub enum SheetEdit {
     /// Replaces it.
     Set(Box<SheetDoc>),
+    /// Adds a clip of these frames.
+    AddClip(BTreeSet<usize>),
     /// Renames one of its own clips, also wherever the document names it.
     RenameClip { clip: Name, to: Name },
     /// Puts the pivot of these frames at a share of their size.
@@ -37,6 +40,7 @@ impl SheetEdit {
     pub(super) fn describe(&self) -> (&'static str, Undo) {
         match self {
             Self::Set(_) => ("change sheet", Undo::WithGesture),
+            Self::AddClip(_) => ("add clip", Undo::Alone),
             Self::RenameClip { .. } => ("rename clip", Undo::WithGesture),
             Self::Pivot { .. } => ("move pivot", Undo::WithGesture),
             Self::AddSlice { .. } => ("add slice", Undo::Alone),
@@ -52,12 +56,33 @@ impl SheetEdit {
         let loaded = || scope.sheet(name).ok_or_else(missing);
         match self {
             Self::Set(to) => *doc = *to,
+            Self::AddClip(frames) => {
+                let sheet = loaded()?;
+                let may_imply_clips = doc.clips.0.is_empty() && !sheet.clips.is_empty();
+                let unused =
+                    paths::unused("clip", |it| sheet.clips.iter().any(|clip| clip.name == it));
+                doc.clips.insert(unused, clip_of(&Vec::from_iter(frames)));
+                if may_imply_clips {
+                    keep_implied_clips(document, name, sheet, scope);
+                }
+            }
             Self::RenameClip { clip, to } => {
-                let is_taken = to != clip && loaded()?.clips.iter().any(|it| it.name == to);
-                rename_key(&mut doc.clips, &clip, checked_name(&to, is_taken, "clip")?);
-                each_name(document, &mut |kind, used| {
+                let mut is_taken = loaded()?.clips.iter().any(|it| it.name == to);
+                let mut clips = doc.clips.clone();
+                // What now falls through this set to another clip of that name would find this one.
+                each_name(document, &mut |kind, used, set| {
+                    is_taken |= kind == Reference::Clip && *used == to && set == Some(name);
+                });
+                rename_key(&mut clips, &clip, checked_name(&to, is_taken && to != clip, "clip")?);
+                document.sheets.get_mut(name).ok_or_else(missing)?.clips = clips;
+                each_name(document, &mut |kind, used, set| {
+                    if kind != Reference::Clip {
+                        return;
+                    }
                     let is_short = *used == clip && scope.implied_sheet(kind, used) == Some(name);
-                    if kind == Reference::Clip && (is_short || **used == format!("{name}/{clip}")) {
+                    if *used == clip && set == Some(name) {
+                        *used = to.clone();
+                    } else if is_short || **used == format!("{name}/{clip}") {
                         *used = format!("{name}/{to}").into();
                     }
                 });
@@ -75,7 +100,10 @@ impl SheetEdit {
             }
             Self::RenameSlice { slice, to } => {
                 let old = nth(&mut doc.slices, slice, "slice")?.name.clone();
-                let is_taken = to != old && doc.slices.iter().any(|it| it.name == to);
+                let mut imported = scope.sheet(name).into_iter().flat_map(|sheet| &sheet.slices);
+                let is_taken = to != old
+                    && (doc.slices.iter().any(|it| it.name == to)
+                        || imported.any(|it| it.name == to));
                 doc.slices[slice].name = checked_name(&to, is_taken, "slice")?.clone();
                 doc.pivot_slice.iter_mut().for_each(|name| _ = follow(name, &old, Some(&to)));
                 // Another sheet's slice of that name may be the one that an entity means.
@@ -97,6 +125,31 @@ impl SheetEdit {
         }
         Ok(())
     }
+}
+
+fn clip_of(frames: &[usize]) -> SheetClipDoc {
+    let runs = frames.chunk_by(|a, b| a + 1 == *b);
+    let runs = runs.map(|run| FrameRange { first: run[0], last: run[run.len() - 1] });
+    default_with(|it: &mut SheetClipDoc| {
+        it.frames = runs.map(|run| run.to_string().into()).collect();
+    })
+}
+
+/// A sheet's first clip puts an end to those that its frames' names implied, so they are written out.
+fn keep_implied_clips(
+    document: &mut Document,
+    name: &Name,
+    before: &ImportedSheet,
+    scope: &NameScope,
+) {
+    let load = |loaded: &LoadedScene| {
+        Loader::new(Disk).scene_from(document.clone(), loaded.root().path()).ok()
+    };
+    let after = NameScope(scope.0.as_ref().and_then(load));
+    let Some((after, doc)) = after.sheet(name).zip(document.sheets.get_mut(name)) else { return };
+    let kept: BTreeSet<_> = after.clips.iter().map(|clip| &clip.name).collect();
+    let lost = before.clips.iter().filter(|clip| !kept.contains(&clip.name));
+    doc.clips.0.splice(..0, lost.map(|clip| (clip.name.clone(), clip_of(&clip.frames))));
 }
 
 /// The key that is in force on a frame. Where there is none, it has no area.

@@ -149,10 +149,11 @@ impl<'a> Linker<'a> {
         })
     }
 
-    /// Drops the sheets that were added for a clip's frames and no longer have any in use.
+    /// Drops the sheets that were added for a clip's frames and no longer have any in use, unless
+    /// they have been given pivots, slices or anything else since.
     pub(super) fn drop_unused_sheets(&self, document: &mut Document) {
         let mut names = Vec::new();
-        each_name(document, &mut |kind, name| {
+        each_name(document, &mut |kind, name, _| {
             names.push(self.scope.implied_sheet(kind, name).unwrap_or(name).clone());
         });
         let entities = document.entities.iter();
@@ -162,7 +163,8 @@ impl<'a> Linker<'a> {
         names.extend(fonts.chain(sets).chain(of_machines).cloned());
         let prefix = self.prefix();
         document.sheets.0.retain(|(sheet, doc)| {
-            let is_ours = sheet.starts_with(&prefix) && doc.file.is_some();
+            let is_ours = sheet.starts_with(&prefix)
+                && *doc == bare_sheet(doc.file.clone(), doc.grid.clone());
             !is_ours || names.iter().any(|name| name.split(['/', '#']).next() == Some(sheet))
         });
     }
@@ -194,8 +196,9 @@ impl<'a> Linker<'a> {
 
     /// Puts its sheet before each short name that has become ambiguous in the scope `after`.
     fn qualify(&self, document: &mut Document, after: &NameScope) {
-        each_name(document, &mut |kind, name| {
-            let sheet = self.scope.implied_sheet(kind, name);
+        each_name(document, &mut |kind, name, set| {
+            // A clip set settles a short name, and would have no say over a long one.
+            let sheet = self.scope.implied_sheet(kind, name).filter(|&it| Some(it) != set);
             if let Some(sheet) = sheet.filter(|_| after.implied_sheet(kind, name) != sheet) {
                 let is_range = kind == Reference::Frame && is_bare_range(name);
                 *name = format!("{sheet}{}{name}", if is_range { "" } else { "/" }).into();
@@ -237,13 +240,9 @@ impl<'a> Linker<'a> {
         let is_clip_file = document.entities.is_empty() && !document.clips.0.is_empty();
         let prefix = if is_clip_file { self.prefix() } else { String::new() };
         let name = paths::unused(&(prefix + &paths::name_stem(file)), |name| {
-            document.sheets.get(name).is_some() || self.scope.sheets().any(|(it, _)| *it == name)
+            self.scope.is_taken(document, |it| &it.sheets, name)
         });
-        let doc = default_with(|doc: &mut SheetDoc| {
-            doc.file = Some(paths::link(self.path, file));
-            doc.grid = grid.clone();
-        });
-        document.sheets.insert(&name, doc);
+        document.sheets.insert(&name, bare_sheet(Some(paths::link(self.path, file)), grid.clone()));
         name
     }
 
@@ -252,4 +251,8 @@ impl<'a> Linker<'a> {
     fn prefix(&self) -> String {
         paths::name_stem(self.path) + "."
     }
+}
+
+fn bare_sheet(file: Option<String>, grid: Option<GridDoc>) -> SheetDoc {
+    default_with(|it: &mut SheetDoc| (it.file, it.grid) = (file, grid))
 }

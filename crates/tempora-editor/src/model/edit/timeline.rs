@@ -62,7 +62,7 @@ impl StepEdit {
         scope: &NameScope,
     ) -> Result {
         let target = match self {
-            Self::Add { entity: Some(entity), .. } => Some(name_of(document, entity)?),
+            Self::Add { entity: Some(entity), .. } => Some(name_of(document, entity, scope)?),
             _ => None,
         };
         let timeline = named(document, name)?;
@@ -155,10 +155,7 @@ pub(super) fn named<'a>(document: &'a mut Document, name: &str) -> Result<&'a mu
 
 /// Adds an empty timeline that starts with the scene.
 pub(super) fn add(document: &mut Document, scope: &NameScope) {
-    let is_taken = |name: &str| {
-        document.timelines.get(name).is_some() || scope.find(|it| &it.timelines, name).is_some()
-    };
-    let name = paths::unused("timeline", is_taken);
+    let name = paths::unused("timeline", |name| scope.is_taken(document, |it| &it.timelines, name));
     document.timelines.insert(&name, TimelineDoc::default());
     document.play.push(default_with(|it: &mut PlaybackDoc| it.timeline = name));
 }
@@ -172,7 +169,7 @@ pub(super) fn replace(
 ) -> Result {
     match new {
         Some(new) => {
-            let is_taken = new != old && scope.find(|it| &it.timelines, new).is_some();
+            let is_taken = new != old && scope.is_taken(document, |it| &it.timelines, new);
             rename_key(&mut document.timelines, old, checked_name(new, is_taken, "timeline")?);
         }
         None => _ = document.timelines.remove(old),

@@ -5,7 +5,7 @@ use std::fmt;
 
 use glam::{Affine2, BVec2, UVec2, Vec2};
 use hecs::Entity;
-use tempora::assets::document::ViewDoc;
+use tempora::assets::document::{Document, ViewDoc};
 use tempora::assets::{LoadError, LoadedScene};
 use tempora::internal::ScenePlayer;
 use tempora::scene::{Scene, SceneOptions, Update};
@@ -33,6 +33,8 @@ pub struct PlayingScene {
     screen: Affine2,
     lists: Vec<DrawList>,
     error: Option<LoadError>,
+    /// Whether it shows an older version, in which an entity's index may mean another entity.
+    is_behind: bool,
 }
 
 impl PlayingScene {
@@ -48,6 +50,7 @@ impl PlayingScene {
             screen: Affine2::IDENTITY,
             lists: Vec::new(),
             error: None,
+            is_behind: false,
         }
     }
 
@@ -58,6 +61,7 @@ impl PlayingScene {
         let playhead = scrubbed.as_ref().and_then(|(name, _)| self.playhead(name));
         let moment = self.time().min(LONGEST_CATCH_UP);
         let outcome = self.player.show(loaded);
+        self.is_behind = false;
         if outcome == Ok(Update::Respawned) {
             for (_, id) in self.started_timelines.drain() {
                 if let Ok(timeline) = self.player.animations.timeline(&mut self.player.world, id) {
@@ -74,6 +78,20 @@ impl PlayingScene {
             }
         }
         self.error = outcome.err();
+        if self.error.is_some() {
+            self.fall_behind(loaded.root().document());
+        }
+    }
+
+    /// Takes note of a version that cannot be shown. If its entities are not those on show, none is
+    /// found or picked.
+    pub fn fall_behind(&mut self, latest: &Document) {
+        let shown = self.player.scene().map(|scene| &scene.loaded().root().document().entities);
+        let latest = &latest.entities;
+        self.is_behind = shown.is_some_and(|shown| match shown.len() == latest.len() {
+            true => shown.iter().zip(latest).any(|(old, new)| old.name != new.name),
+            false => !latest.starts_with(shown),
+        });
     }
 
     /// Starts the scene again from nothing.
@@ -198,11 +216,15 @@ impl PlayingScene {
         self.player.extract(&[*camera], &mut self.lists);
         let ScenePlayer { world, sheets, .. } = &self.player;
         let picked = self.lists.first()?.pick(world, sheets, camera.world_to_screen(point))?;
-        self.player.scene()?.entries().iter().position(|copies| copies.contains(&picked))
+        self.entries().iter().position(|copies| copies.contains(&picked))
     }
 
     pub(super) fn copies(&self, entity: usize) -> &[Entity] {
-        self.player.scene().and_then(|scene| scene.entries().get(entity)).map_or(&[], Vec::as_slice)
+        self.entries().get(entity).map_or(&[], Vec::as_slice)
+    }
+
+    fn entries(&self) -> &[Vec<Entity>] {
+        self.player.scene().filter(|_| !self.is_behind).map_or(&[], Scene::entries)
     }
 
     fn outermost_space(&self, entity: Entity) -> Affine2 {

@@ -92,6 +92,11 @@ impl SceneEditor {
         self.return_to_cursor();
     }
 
+    /// Goes on showing the last version that loaded.
+    pub(super) fn fall_behind(&mut self, latest: &Document) {
+        self.scene.fall_behind(latest);
+    }
+
     /// How to work on what has the focus.
     pub(super) fn hints(&self) -> &'static [&'static str] {
         match (&self.focus, self.subject) {

@@ -2,13 +2,12 @@
 
 use egui::{Button, Label, Ui};
 use glam::{IVec2, UVec2, Vec2};
+use tempora::Filter;
 use tempora::assets::Format;
-use tempora::assets::document::{SheetClipDoc, SheetDoc, SliceKeyDoc};
-use tempora::assets::internal::FrameRange;
-use tempora::{Filter, Name};
+use tempora::assets::document::{SheetDoc, SliceKeyDoc};
 
 use super::{SheetEditor, Subject};
-use crate::model::{OpenFile, SheetEdit, count, default_with, key_on, point_key, unused};
+use crate::model::{OpenFile, SheetEdit, count, default_with, key_on, point_key};
 use crate::ui::context::{PanelContext, Request};
 use crate::ui::cutter;
 use crate::ui::widgets::form::{self, COUNT, FPS, PIXELS, PLAIN};
@@ -140,13 +139,7 @@ impl SheetEditor {
         let button = ui
             .add_enabled(!self.selected.is_empty(), Button::new("New clip of the selected frames"));
         if button.clicked() {
-            let frames: Vec<_> = self.selected.iter().copied().collect();
-            let runs = frames
-                .chunk_by(|a, b| a + 1 == *b)
-                .map(|run| FrameRange { first: run[0], last: run[run.len() - 1] });
-            let name = unused("clip", |name| sheet.clips.iter().any(|clip| clip.name == name));
-            let frames = runs.map(|run| Name::from(run.to_string())).collect();
-            edited.clips.insert(name, default_with(|it: &mut SheetClipDoc| it.frames = frames));
+            self.edit(cx, SheetEdit::AddClip(self.selected.clone()));
         }
         for (nth, clip) in sheet.clips.iter().enumerate().take(MOST_CLIPS) {
             let own = doc

@@ -153,8 +153,11 @@ impl SheetEditor {
 
     fn selection_row(&mut self, ui: &mut Ui, cx: &PanelContext<'_>, sheet: &ImportedSheet) {
         let all = ui.add_enabled(!self.selected.is_empty(), egui::Button::new("All frames"));
-        if all.clicked() || cx.pressed(ui, Modifiers::COMMAND, Key::A) {
+        if all.clicked() {
             self.selected.clear();
+        }
+        if cx.pressed(ui, Modifiers::COMMAND, Key::A) {
+            self.selected = (0..sheet.frames.len()).collect();
         }
         ui.weak(match self.selected.len() {
             0 => {

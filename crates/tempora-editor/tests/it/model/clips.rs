@@ -1,7 +1,7 @@
 use glam::uvec2;
 use tempora::assets::document::GridDoc;
 use tempora::{Plays, ms};
-use tempora_editor::model::{Edit, FrameEdit, OpenFile, Picture};
+use tempora_editor::model::{Edit, FrameEdit, OpenFile, Picture, SheetEdit};
 
 use super::{clip, colors, edit_frames};
 use crate::folder::{BLINK, Folder};
@@ -98,4 +98,16 @@ fn a_refused_edit_changes_nothing() {
         assert!(error.to_string().contains(cause), "{error}");
     }
     assert!(!open_file.is_unsaved() && open_file.next_undo().is_none());
+}
+
+#[test]
+fn a_sheet_that_has_been_given_a_pivot_outlasts_its_frames() {
+    let folder = Folder::new();
+    let mut open_file = OpenFile::new_clip(folder.path("walk.ron"));
+    let pictures = ["red.png", "blue.png"].map(|it| Picture::whole(folder.path(it))).into();
+    edit_frames(&mut open_file, FrameEdit::Add { at: 0, pictures });
+    let edit = SheetEdit::Pivot { frames: [0].into(), to: glam::Vec2::ONE };
+    open_file.apply(Edit::Sheet { sheet: "walk.blue".into(), edit }).unwrap();
+    edit_frames(&mut open_file, FrameEdit::Remove([0, 1].into()));
+    assert!(open_file.document().sheets.iter().map(|(name, _)| name).eq(["walk.blue"]));
 }

@@ -1,7 +1,7 @@
 use glam::vec2;
 use serde_json::{Value, json};
 use tempora::{ClipDirection, Plays, ms};
-use tempora_editor::model::{FrameEdit, Hazard, OpenFile, Picture, SaveError};
+use tempora_editor::model::{Edit, FrameEdit, Hazard, OpenFile, Picture, SaveError, SheetEdit};
 
 use super::{change_clip, clip, colors, edit_frames, hazards};
 use crate::folder::{BLINK, Folder, SHOW};
@@ -153,4 +153,34 @@ fn a_scene_cannot_be_an_esanim() {
         Err(SaveError::NotEsanim(_))
     ));
     assert!(!folder.path("show.esanim").exists());
+}
+
+#[test]
+fn hit_boxes_are_named_among_what_would_be_lost() {
+    let folder = Folder::new();
+    let mut open_file = OpenFile::open(folder.write("blink.ron", BLINK)).unwrap();
+    let edit = SheetEdit::AddSlice { name: "body".into(), key: Default::default() };
+    open_file.apply(Edit::Sheet { sheet: "strip".into(), edit }).unwrap();
+    let found = hazards(open_file.save_as(&folder.path("blink.esanim"), &[]));
+    assert_eq!(found, [Hazard::Unsupported("hit boxes and sockets".into())]);
+}
+
+#[test]
+fn a_new_link_and_a_new_pivot_are_written_into_their_frames() {
+    let folder = Folder::new();
+    let mut open_file = OpenFile::open(folder.write("bell.esanim", BELL)).unwrap();
+    std::fs::rename(folder.path("red.png"), folder.path("rose.png")).unwrap();
+    let relink = Edit::Relink { written: "red.png".into(), file: folder.path("rose.png") };
+    open_file.apply(relink).unwrap();
+    open_file.save(&[]).unwrap();
+    assert_eq!(folder.read("bell.esanim"), BELL.replace("red.png", "rose.png"));
+
+    let edit = SheetEdit::Pivot { frames: [1].into(), to: vec2(0.25, 1.0) };
+    open_file.apply(Edit::Sheet { sheet: "bell.esanim".into(), edit }).unwrap();
+    open_file.save(&[]).unwrap();
+    let frames = &json(&folder, "bell.esanim")["frames"];
+    assert_eq!(
+        (&frames[0]["pivot"], &frames[1]["pivot"]),
+        (&json!(null), &json!({"x": 0.25, "y": 0.0}))
+    );
 }

@@ -1,6 +1,7 @@
 //! The editing model, with no user interface.
 
 mod clips;
+mod comments;
 mod esanim;
 mod library;
 mod playing;

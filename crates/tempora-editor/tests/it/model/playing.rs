@@ -169,3 +169,19 @@ fn a_timeline_that_nothing_plays_is_scrubbed_on_the_selected_entity() {
     scene.show(open_file.loaded().unwrap());
     assert_eq!(scene.position(2), Some(vec2(100.0, 81.0)));
 }
+
+#[test]
+fn nothing_is_picked_in_a_last_version_whose_entities_have_other_indices() {
+    let (_folder, open_file, mut scene) = show();
+    let (loaded, camera) = (open_file.loaded().unwrap(), Camera::top_left(640, 360));
+    let place = scene.position(1).unwrap();
+    let mut broken = open_file.document().clone();
+    broken.clips.0[0].1.frames[0].frame = "lost".into();
+    scene.show(&loaded.edited(&broken).unwrap());
+    assert_eq!((scene.error().is_some(), scene.pick(&camera, place)), (true, Some(1)));
+    broken.entities.remove(0);
+    scene.show(&loaded.edited(&broken).unwrap());
+    assert_eq!((scene.pick(&camera, place), scene.position(0)), (None, None));
+    scene.show(loaded);
+    assert_eq!(scene.pick(&camera, place), Some(1));
+}

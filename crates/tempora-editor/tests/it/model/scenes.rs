@@ -1,7 +1,9 @@
 use glam::{Vec2, vec2};
 use tempora::assets::document::Vary;
 use tempora::scene::check_file;
-use tempora_editor::model::{Definition, Edit, EditError, EntityPart, OpenFile, Picture, Source};
+use tempora_editor::model::{
+    Definition, Edit, EditError, EntityPart, OpenFile, Picture, SheetEdit, Source,
+};
 
 use crate::folder::{BLINK, Folder, SHOW};
 
@@ -124,4 +126,88 @@ fn a_new_parent_keeps_a_childs_copies_and_offsets_or_is_refused() {
     assert!(text.contains(r#""position", from: (-7, -100), to: (-7, 100)"#), "{text}");
     let both = r#"tweens: [(field: "x", to: 100), (field: "y", by: 5)]"#;
     assert!(adopted(both, turn).unwrap_err().contains("cannot follow a turn"));
+}
+
+#[test]
+fn an_entity_cannot_take_the_name_of_an_included_one() {
+    let folder = Folder::new();
+    folder.write("cast.ron", r#"(version: 1, entities: [(name: "hero"), (name: "entity")])"#);
+    let text = r#"(version: 1, include: ["cast.ron"], entities: [(name: "her", parent: "hero")])"#;
+    let mut open_file = OpenFile::open(folder.write("show.ron", text)).unwrap();
+    let taken = open_file.apply(Edit::RenameEntity { entity: 0, to: "hero".into() });
+    assert!(matches!(taken, Err(EditError::NameTaken(..))));
+    open_file.apply(Edit::AddEntity { source: None, position: Vec2::ZERO }).unwrap();
+    assert_eq!(names(&open_file), ["her", "entity_2"]);
+}
+
+#[test]
+fn nothing_new_replaces_a_definition_while_an_image_is_missing() {
+    let folder = Folder::new();
+    let text = r#"(
+        version: 1,
+        sheets: {"art": "gone.png"},
+        machines: {"hero": (states: {"idle": ()})},
+        emitters: {"particles": (frames: ["art"], rate: 7)},
+        entities: [(name: "hero", animator: "idle")],
+    )"#;
+    let mut open_file = OpenFile::open(folder.write("show.ron", text)).unwrap();
+    let source = Source::Picture(Picture::whole(folder.path("red.png")));
+    open_file.apply(Edit::AddEmitter { entity: 0, source }).unwrap();
+    open_file.apply(Edit::AddMachine(0)).unwrap();
+    let document = open_file.document();
+    assert_eq!((document.emitters.0.len(), document.machines.0.len()), (2, 2));
+}
+
+#[test]
+fn a_clip_set_keeps_its_say_through_a_renaming_and_a_second_character() {
+    let folder = Folder::new();
+    let sheet = |name, image, clip| {
+        format!(r##""{name}": (file: "{image}.png", clips: {{"{clip}": (frames: ["#0"])}})"##)
+    };
+    let bats = format!("(version: 1, sheets: {{{}}})", sheet("bat", "blue", "idle"));
+    let text = format!(
+        r#"(
+            version: 1,
+            sheets: {{{}}},
+            machines: {{"enemy": (clip_set: "knight", states: {{"stand": (clip: "rest")}})}},
+            entities: [(animator: "rest")],
+        )"#,
+        sheet("knight", "red", "rest")
+    );
+    let mut open_file = OpenFile::open(folder.write("show.ron", &text)).unwrap();
+    let edit = SheetEdit::RenameClip { clip: "rest".into(), to: "idle".into() };
+    open_file.apply(Edit::Sheet { sheet: "knight".into(), edit }).unwrap();
+    let source =
+        Some(Source::Clip { file: folder.write("bat.ron", &bats), name: "bat/idle".into() });
+    open_file.apply(Edit::AddEntity { source, position: Vec2::ZERO }).unwrap();
+    let text = open_file.document().to_ron().unwrap();
+    assert!(
+        text.contains(r#""stand": "idle""#) && text.contains(r#"animator: "knight/idle""#),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_sheets_clip_or_slice_cannot_take_a_name_that_means_something_else() {
+    let folder = Folder::new();
+    let slice = |name| format!(r#"slices: [(name: "{name}", keys: [(bounds: (0, 0, 1, 1))])]"#);
+    let art = format!(r#"(version: 1, sheets: {{"art": (file: "red.png", {})}})"#, slice("body"));
+    folder.write("art.ron", &art);
+    let text = format!(
+        r##"(
+            version: 1,
+            sheets: {{"knight": (file: "art.ron", clips: {{"rest": (frames: ["#0"])}}, {})}},
+            clips: {{"explode": (frames: ["knight#0"])}},
+            machines: {{"enemy": (clip_set: "knight", states: {{"rest": (), "explode": ()}})}},
+        )"##,
+        slice("hand")
+    );
+    let mut open_file = OpenFile::open(folder.write("show.ron", &text)).unwrap();
+    for edit in [
+        SheetEdit::RenameClip { clip: "rest".into(), to: "explode".into() },
+        SheetEdit::RenameSlice { slice: 0, to: "body".into() },
+    ] {
+        let outcome = open_file.apply(Edit::Sheet { sheet: "knight".into(), edit });
+        assert!(matches!(outcome, Err(EditError::NameTaken(..))), "{outcome:?}");
+    }
 }

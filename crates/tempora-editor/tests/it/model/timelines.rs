@@ -4,7 +4,9 @@ use tempora::assets::document::Step;
 use tempora::internal::ScenePlayer;
 use tempora::scene::SceneOptions;
 use tempora::{Rng, Time, Transform, ms};
-use tempora_editor::model::{Edit, EditError, Key, Level, MachineEdit, OpenFile, StepEdit};
+use tempora_editor::model::{
+    Edit, EditError, Key, Level, MachineEdit, OpenFile, Placement, StepEdit,
+};
 
 use crate::folder::Folder;
 
@@ -170,4 +172,48 @@ fn a_key_that_another_timeline_would_hide_is_refused() {
     let refusal = file.apply(key(ms(1000))).unwrap_err().to_string();
     assert!(refusal.contains("\"later\" changes x"), "{refusal}");
     file.apply(key(ms(2500))).unwrap();
+}
+
+/// Keys the entity "one" 100 to the right at 1 s of "all", and gives that timeline's steps.
+fn keyed(steps_of_all: &str, others: &str, entity: &str) -> Result<Vec<Step>, String> {
+    let text = format!(
+        r#"(version: 1, timelines: {{"all": (target: "one", steps: [{steps_of_all}]), {others}}},
+        sheets: {{"red": (file: "red.png", slices: [(name: "hand", keys: [(bounds: (0, 0, 1, 1))])])}},
+        entities: [(name: "one", {entity}), (name: "hero", sprite: "red")], play: ["all"])"#
+    );
+    let folder = Folder::new();
+    let mut file = OpenFile::open(folder.write("keyed.ron", &text)).unwrap();
+    let from = Transform::IDENTITY.with_scale(glam::Vec2::splat(1.0 / 3.0));
+    let to = Placement::moving(glam::vec2(100.0, 0.0)).of(from);
+    let key = Key { timeline: "all".into(), entity: 0, time: ms(1000), from, to };
+    file.apply(Edit::Key(key)).map_err(|error| error.to_string())?;
+    Ok(steps(&file).to_vec())
+}
+
+#[test]
+fn a_move_keys_only_the_position_and_in_the_tween_that_is_seen() {
+    assert_eq!(keyed("", "", "").unwrap().len(), 1);
+    let overlapping = r#"Tween(field: "x", to: 1, duration: "3s"),
+        Tween(at: "500ms", field: "x", to: 2, duration: "1s")"#;
+    let keys = keyed(overlapping, "", "").unwrap().into_iter().map(|step| match step {
+        Step::Tween(tween) => tween.keyframes.len(),
+        other => panic!("{other:?}"),
+    });
+    assert_eq!(Vec::from_iter(keys), [0, 2]);
+}
+
+#[test]
+fn a_key_that_would_not_be_seen_or_would_lose_a_held_start_is_refused() {
+    let sway =
+        r#""sway": (plays: "forever", steps: [Tween(field: "x", to: 5, duration: "300ms")])"#;
+    let held =
+        r#"Tween(at: "500ms", field: "x", from: 1, to: 2, duration: "1s", hold_start: true)"#;
+    for (outcome, cause) in [
+        (keyed("", "", r#"parent: "hero", socket: "hand""#), "the socket \"hand\" places it"),
+        (keyed("", sway, r#"play: ["sway"]"#), "\"sway\" changes position"),
+        (keyed(held, "", ""), "cannot take a keyframe"),
+    ] {
+        let refusal = outcome.unwrap_err();
+        assert!(refusal.contains(cause), "{refusal}");
+    }
 }

@@ -28,6 +28,20 @@ fn a_sheet_is_previewed_by_opening_it_and_closes_without_a_question() {
 }
 
 #[test]
+fn a_sheets_first_clip_of_its_own_leaves_it_those_that_its_frames_names_implied() {
+    let folder = Folder::new();
+    let atlas = r#"<TextureAtlas imagePath="strip.png">
+        <SubTexture name="fly_1" x="0" y="0" width="16" height="16"/>
+        <SubTexture name="fly_0" x="16" y="0" width="16" height="16"/></TextureAtlas>"#;
+    let mut user = User::opening(&folder, "bat.xml", atlas);
+    user.press(Modifiers::COMMAND, egui::Key::A);
+    user.click("New clip of the selected frames");
+    let clips = saved(&mut user).clips;
+    let clips = Vec::from_iter(clips.iter().map(|it| (it.name.as_str(), it.frames.as_slice())));
+    assert_eq!(clips, [("fly", &[1, 0][..]), ("clip", &[0, 1])]);
+}
+
+#[test]
 fn an_image_is_cut_by_rows_and_columns_and_the_grid_is_remembered() {
     let folder = Folder::new();
     folder.paint("walk.png", &Image::filled(60, 24, RED).unwrap());
