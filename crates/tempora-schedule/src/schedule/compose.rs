@@ -1,5 +1,7 @@
 //! Making one schedule out of several: side by side, or one inside another.
 
+use std::collections::BTreeMap;
+
 use super::Schedule;
 use crate::plan::EarlyStarts;
 use crate::system::{IntoSystem, RunCount, Stage, StageKind, System, SystemFn};
@@ -8,8 +10,8 @@ impl Schedule {
     /// Adds the stages, sets and systems of `other`, such as a plug-in's. They keep their state, and
     /// may refer to those here.
     ///
-    /// Systems that `other` added before any stage join the stage that is open here, and that stage
-    /// stays open. A stage whose name is known here is merged with that one, unless it brings
+    /// Systems that `other` added before any stage join the stage that is open here, which stays open
+    /// and is what `other` means by `main`. A stage whose name is known here is merged with that one, unless it brings
     /// conditions or another place, which [`plan`](Self::plan) reports. A new stage goes in front
     /// of the next that `other` shares with this schedule, or else last. The profile and hook of
     /// `other` are dropped. If its waves [overlap](Self::set_overlap), so do this schedule's.
@@ -26,15 +28,25 @@ impl Schedule {
     /// assert!(schedule.plan()?.order().eq(["collide", "steer", "draw_shapes"]));
     /// # Ok::<(), tempora_schedule::BuildError>(())
     /// ```
-    pub fn append(&mut self, other: Self) -> &mut Self {
+    pub fn append(&mut self, mut other: Self) -> &mut Self {
         if other.systems.early_starts == EarlyStarts::All {
             self.set_overlap(true);
         }
         let open_stage = self.open_stage();
+        let implicit = other.systems.stages.iter().find(|it| it.kind == StageKind::Implicit);
+        let implicit = implicit.map(|stage| stage.name.clone());
+        let open_name = self.systems.stages[open_stage].name.clone();
+        let rename = |name: &mut Option<String>| {
+            if name.is_some() && *name == implicit {
+                *name = Some(open_name.clone());
+            }
+        };
+        other.systems.stages.iter_mut().for_each(|stage| rename(&mut stage.before));
         let stage_indices = self.merge_stages(other.systems.stages, open_stage);
         other.systems.sets.all.into_iter().for_each(|set| _ = self.add_set(set));
         for mut node in other.systems.nodes {
             node.open_stage = stage_indices.get(node.open_stage).copied().unwrap_or(open_stage);
+            rename(&mut node.system.stage);
             self.push_node(node);
         }
         self
@@ -43,21 +55,23 @@ impl Schedule {
     /// Adds those of `stages` that are new, and returns the index that each of them has here.
     fn merge_stages(&mut self, mut stages: Vec<Stage>, open_stage: usize) -> Vec<usize> {
         let mut shared = vec![None; stages.len()];
-        let implicit = stages.iter().find(|stage| stage.kind == StageKind::Implicit);
-        let implicit = implicit.map(|stage| stage.name.clone());
-        let mut next_shared = None;
+        // For each `before`, the shared stage that runs first among the later ones placed so.
+        let mut next_shared = BTreeMap::<Option<String>, String>::new();
         for (stage, shared) in stages.iter_mut().zip(&mut shared).rev() {
-            if stage.before.is_some() && stage.before == implicit {
-                stage.before = Some(self.systems.stages[open_stage].name.clone());
-            }
             *shared = match stage.kind {
                 StageKind::Implicit => Some(open_stage),
                 _ => self.systems.stages.iter().position(|known| known.can_absorb(stage)),
             };
             match *shared {
-                _ if stage.before.is_some() => {}
-                Some(index) => next_shared = Some(self.systems.stages[index].name.clone()),
-                None => stage.before.clone_from(&next_shared),
+                Some(_) if stage.kind == StageKind::Leading => {}
+                Some(index) => {
+                    let name = &self.systems.stages[index].name;
+                    let first = next_shared.get(&Some(name.clone())).unwrap_or(name).clone();
+                    next_shared.insert(stage.before.clone(), first);
+                }
+                None => {
+                    stage.before = next_shared.get(&stage.before).cloned().or(stage.before.take());
+                }
             }
         }
         let merged = stages.into_iter().zip(shared);

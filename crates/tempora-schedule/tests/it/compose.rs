@@ -43,6 +43,32 @@ fn appended_stages_merge_by_name_and_keep_their_order() {
 }
 
 #[test]
+fn a_new_stage_stays_in_front_of_a_shared_one_that_was_placed_later() {
+    let pre = || Stage::new("pre").before("render");
+    let plug_ins = [
+        built(|it| it.add_stage("think").add(logs("think")).add_stage("render")),
+        built(|it| {
+            it.add_stage("render")
+                .add_stage(Stage::new("think").before("render"))
+                .add(logs("think"))
+        }),
+    ];
+    for mut plug_in in plug_ins {
+        plug_in.add_stage(pre()).add(logs("pre"));
+        assert_eq!(log_of(&mut plug_in), ["think", "pre"]);
+        let mut host = built(|it| it.add_stage("render").add(logs("render")).add_stage(pre()));
+        assert_eq!(log_of(host.append(plug_in)), ["think", "pre", "render"]);
+    }
+}
+
+#[test]
+fn a_plug_ins_main_stage_is_the_hosts_open_one() {
+    let plug_in = built(|it| it.add(logs("a")).add_stage("debug").add(logs("b").in_stage("main")));
+    let mut host = built(|it| it.add(logs("host")).add_stage("play"));
+    assert_eq!(log_of(host.append(plug_in)), ["host", "a", "b"]);
+}
+
+#[test]
 fn appended_systems_keep_their_state_and_find_their_resources() {
     let mut plug_in = built(|it| it.add(logs("odd").run_if(alternate)).add(logs("off")));
     plug_in.set_enabled("off", false).unwrap();

@@ -62,6 +62,8 @@ pub struct Place {
 impl Place {
     /// Made-up offsets are this far apart, which is more than any value takes.
     const SPACING: u64 = 32;
+    /// Enough for any component that fits on a stack.
+    const OFFSET_BITS: u32 = 28;
     const FIRST_MAPPED: u64 = 1 << 62;
     const FIRST_NAMED: u64 = 1 << 63;
 
@@ -71,12 +73,16 @@ impl Place {
     }
 
     /// The place of a `T` that `M` maps. The function only tells the compiler what `T` is.
-    pub const fn mapped<M: Mapping<T>, C, T>(offset: usize, _: fn(&C) -> &T) -> Self {
+    pub const fn mapped<M: Mapping<T>, C, T: 'static>(offset: usize, _: fn(&C) -> &T) -> Self {
+        let size = size_of::<T>() as u64;
         let offset = match M::HAS_SAME_LAYOUT {
             true => offset as u64,
-            false => Self::FIRST_MAPPED + offset as u64 * Self::SPACING,
+            // The size tells a field from the first of its own fields, which has the same offset.
+            false => {
+                Self::FIRST_MAPPED + (size << Self::OFFSET_BITS | offset as u64) * Self::SPACING
+            }
         };
-        Self { offset, route: TypeId::of::<M>() }
+        Self { offset, route: TypeId::of::<(M, T)>() }
     }
 
     /// The place of a field that only its name locates, and that a getter of type `G` reaches.

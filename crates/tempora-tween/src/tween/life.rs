@@ -187,14 +187,9 @@ impl OpenTween<'_, '_> {
             }
             let held = self.state.field_mut(index);
             let (field, access) = (self.page.fields[held.field], &mut self.page.access);
-            // The value that a `from` runs to is about to be covered, so it becomes a `from_to`.
-            if let Motion::From(from) = held.motion
-                && let Some(found) = field.read(access, self.target)
-                && field.kind().is_usable(found)
-            {
-                held.motion = Motion::To(found);
-                held.start = from;
-                held.start_is_given = true;
+            // The value that a `from` runs to is about to be covered.
+            if let Some(found) = field.read(access, self.target) {
+                held.keep_goal(found);
             }
             if held.start_is_given {
                 field.write(access, self.target, held.start, field.full());
@@ -274,9 +269,13 @@ impl OpenTween<'_, '_> {
             }
         }
         if !self.state.has_read() && !self.state.field(index).start_is_given {
+            let holds_start = self.state.is(Flags::HOLDS_START);
             let ours = self.state.field_mut(index);
             ours.start = field.read(&mut self.page.access, self.target).unwrap_or_default();
             ours.motion.set_velocity(inherited.unwrap_or_default().as_vec4().to_array());
+            if holds_start {
+                ours.keep_goal(ours.start);
+            }
         }
     }
 

@@ -70,6 +70,15 @@ pub(crate) struct FieldState {
 }
 
 impl FieldState {
+    /// Turns a `from` into a `from_to`, which runs to `found` however often it is started.
+    pub(super) fn keep_goal(&mut self, found: Raw) {
+        if let Motion::From(from) = self.motion
+            && self.mixer.kind.is_usable(found)
+        {
+            (self.motion, self.start, self.start_is_given) = (Motion::To(found), from, true);
+        }
+    }
+
     /// Takes the motion out of its description.
     #[inline(always)]
     fn new(described: &mut FieldMotion, table: &mut FieldTable) -> Self {

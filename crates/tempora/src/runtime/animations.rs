@@ -21,7 +21,7 @@ use tempora_tween::{
 
 use super::cues;
 use super::cues::FailedCue;
-use super::delivery::Delivery;
+use super::delivery::{self, Delivery};
 use super::events::{Event, merge};
 use super::listeners::Listeners;
 use crate::snapshot::Snapshots;
@@ -210,6 +210,8 @@ impl Animations {
     ///
     /// Futures resolve as stopped. Clips, machines and clocks stay, ready for any world.
     pub fn leave_world(&mut self, world: &mut World) {
+        // Between the parts of a step, events have happened that `systems::events` has yet to get.
+        delivery::collect(self, world);
         self.tweens.leave_world(world, &self.clocks);
         self.listeners.keep_first(0);
         self.delivery.abandon();

@@ -32,6 +32,16 @@ fn a_kept_tween_holds_again_and_keeps_its_goal() {
 }
 
 #[test]
+fn a_tween_that_never_waits_keeps_its_goal_too() {
+    let (mut world, mut anim, hero) = scene();
+    let tween = anim.start(&mut world, slide_in(hero)).unwrap();
+    step_and_replay(&mut world, &mut anim, &Sheets::new(), ms(50));
+    anim.tween(&mut world, tween).unwrap().start();
+    step_and_replay(&mut world, &mut anim, &Sheets::new(), ms(200));
+    assert_eq!(x_of(&world, hero), 0.0);
+}
+
+#[test]
 fn a_timeline_holds_on_every_play_whatever_the_step() {
     let def = TimelineDef::new()
         .then(Tween::to(Slot(0), Transform::POSITION, Vec2::ZERO, ms(50)))

@@ -458,3 +458,41 @@ fn generic_code_can_make_every_form_of_field() {
     let array = AnyField::from(field!(Slot<[f32; 3]>, 0));
     assert!(array.typed::<Vec3>().is_some() && array.typed::<Quat>().is_none());
 }
+
+#[test]
+fn a_mapped_field_is_not_taken_for_the_first_of_its_own_fields() {
+    #[derive(Default)]
+    #[repr(C)]
+    struct Span {
+        start: [i16; 2],
+        end: [i16; 2],
+        _rest: [i16; 2],
+    }
+
+    #[derive(Default)]
+    struct Body {
+        span: Span,
+    }
+
+    impl Mapping<Span> for Foreign {
+        type Value = Vec2;
+
+        fn get(span: &Span) -> Vec2 {
+            <Self as Mapping<[i16; 2]>>::get(&span.end)
+        }
+
+        fn set(span: &mut Span, value: Vec2) {
+            <Self as Mapping<[i16; 2]>>::set(&mut span.end, value);
+        }
+    }
+
+    let (mut world, mut anim) = (World::new(), Animations::new());
+    let body = world.spawn((Body::default(),));
+    let fields = [field!(Body, span via Foreign), field!(Body, span.start via Foreign)];
+    for (field, goal) in fields.into_iter().zip([8.0, 4.0]) {
+        anim.start(&mut world, Tween::to(body, field, Vec2::splat(goal), ms(100))).unwrap();
+    }
+    anim.step(&mut world, ms(50)).unwrap();
+    let span = &world.get::<&Body>(body).unwrap().span;
+    assert_eq!((span.start, span.end), ([2, 2], [4, 4]));
+}

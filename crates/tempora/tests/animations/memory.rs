@@ -28,18 +28,20 @@ fn peak_and_rest(burst: impl FnOnce(&mut World, &mut Animations)) -> (u64, i64) 
 
 #[test]
 fn a_burst_of_animators_with_closures_and_endings_leaves_nothing_behind() {
-    let (peak, rest) = peak_and_rest(|world, anim| {
-        let blast = anim.add_clip(clip("blast", 0, "bang").plays(1)).unwrap();
-        let rng = &mut Rng::new(1);
-        for _ in 0..20_000 {
-            let animator = Animator::new(blast).with_random_phase(rng);
-            let entity = world.spawn((animator, DespawnAfter::clip(blast)));
-            anim.on(world, entity, |_, _, _| {});
-        }
-        anim.step(world, secs(1.0)).unwrap();
-        assert!(world.is_empty());
-    });
-    assert!(peak > 5_000_000 && rest < 25_000, "{rest} of {peak} bytes stay");
+    for count in [20_000, 80_000] {
+        let (peak, rest) = peak_and_rest(|world, anim| {
+            let blast = anim.add_clip(clip("blast", 0, "bang").plays(1)).unwrap();
+            let rng = &mut Rng::new(1);
+            for _ in 0..count {
+                let animator = Animator::new(blast).with_random_phase(rng);
+                let entity = world.spawn((animator, DespawnAfter::clip(blast)));
+                anim.on(world, entity, |_, _, _| {});
+            }
+            anim.step(world, secs(1.0)).unwrap();
+            assert!(world.is_empty());
+        });
+        assert!(peak > 5_000_000 && rest < 25_000, "{rest} of {peak} bytes stay");
+    }
 }
 
 #[test]

@@ -78,3 +78,21 @@ fn a_host_that_sends_the_events_itself_gets_no_more() {
     run(&mut schedule, (&mut world, &mut anim, &mut resources), STEP, &Serial).unwrap();
     assert!(resources.get_mut::<Events<Event>>().unwrap().drain().eq(events_of(1)));
 }
+
+#[test]
+fn leaving_the_world_within_a_step_loses_none_of_its_events() {
+    let (mut world, mut anim, mut resources) = busy();
+    let mut schedule = Schedule::new();
+    systems::add_to(&mut schedule).add(systems::events).add(hear);
+    let leave = |leaves: &bool, mut animate: systems::Animate| {
+        if *leaves {
+            animate.queue(Animations::leave_world);
+        }
+    };
+    schedule.add(leave.after(systems::effects).before(systems::closures));
+    for leaves in [false, true] {
+        resources.insert(leaves);
+        run(&mut schedule, (&mut world, &mut anim, &mut resources), STEP, &Serial).unwrap();
+    }
+    assert!(resources.get::<Vec<Event>>().unwrap().starts_with(&events_of(2)));
+}
