@@ -10,8 +10,8 @@ use tempora_tween::Registry;
 
 pub use crate::animator::AnimatedSprites;
 use crate::animator::{AnimatorSnapshot, SavedAnimators};
-pub use crate::particles::Lingering;
 use crate::particles::SavedEmitters;
+pub use crate::particles::{Lingering, despawn_lingering};
 pub use crate::particles::{clone_settings, clone_without_particles};
 pub use crate::sheets::{FrameMap, SavedSheets, SavedTextures, take_sheets};
 use crate::{Animators, Emitters, Parallax, Particles};

@@ -1,7 +1,7 @@
 //! What part of the world is shown, and where.
 
 use bytemuck::Zeroable;
-use glam::{Affine2, Mat2, Vec2};
+use glam::{Affine2, Mat2, UVec2, Vec2};
 use serde::{Deserialize, Serialize, Serializer};
 use tempora_core::internal::saving::{Incidental, incidental_if_default};
 
@@ -283,6 +283,19 @@ impl CameraView {
         let along =
             |axis, reach| overlap(apart.dot(axis), x_axis.dot(axis), y_axis.dot(axis), reach);
         along(self.right, self.half_size.x) & along(self.right.perp(), self.half_size.y)
+    }
+
+    /// The view whose world is this one's viewport, in units of [`Camera::screen_scale`].
+    pub(crate) fn of_screen(&self) -> Self {
+        let Camera { viewport, mask, screen_scale, pixel_perfect, .. } = self.camera;
+        // With an odd side, sprites would snap differently.
+        let size = viewport.size().saturating_add(UVec2::ONE) / 2 * 2;
+        let middle = size.as_vec2() * 0.5 / screen_scale;
+        let camera = Camera::new(size.x, size.y).with_position(middle).with_zoom(screen_scale);
+        let mut view = camera.with_mask(mask).view();
+        // Set afterwards, since the scale is not to be rounded.
+        view.camera.pixel_perfect = pixel_perfect;
+        view
     }
 
     /// What sprites snap to, if the camera is pixel-perfect.

@@ -108,7 +108,9 @@ impl Before {
         emitter.wake().pool.rewind(time, simd);
         // The head of a ribbon, and the emitter's place among sprites, go by its pose.
         let mut pose = emitter.pose();
-        if let Some(position) = self.position {
+        // A ribbon that has been cut has jumped, even if only an ancestor was marked.
+        let is_cut = emitter.inner().cuts.last() >= Some(&self.time);
+        if let Some(position) = self.position.filter(|_| !is_cut) {
             pose.translation -= (pose.translation - position) * (1.0 - alpha);
         }
         emitter.set_pose(pose);

@@ -4,7 +4,7 @@
 //! other.
 
 use glam::{Affine2, vec2};
-use hecs::{Component, Entity, World};
+use hecs::{Component, Entity, With, World};
 use serde::{Deserialize, Serialize};
 use smallvec::smallvec;
 use tempora_core::Time;
@@ -58,10 +58,21 @@ pub(super) fn despawn_finished(world: &mut World) {
     let lingering = world.query_mut::<(Entity, &Lingering, &Emitters)>().into_iter();
     let finished =
         lingering.filter(|(_, it, emitters)| emitters.iter().all(|e| e.time() >= it.until));
-    let mut finished = Vec::from_iter(finished.map(|(entity, ..)| entity));
-    // The order decides which handles hecs issues next, and so must not be that of its rows.
-    finished.sort_unstable();
-    finished.into_iter().for_each(|entity| _ = world.despawn(entity));
+    let finished = finished.map(|(entity, ..)| entity).collect();
+    despawn_in_order(world, finished);
+}
+
+/// Despawns the lingering entities that `is_unwanted` picks.
+pub fn despawn_lingering(world: &mut World, is_unwanted: impl Fn(Entity) -> bool) {
+    let lingering = world.query_mut::<With<Entity, &Lingering>>().into_iter();
+    let unwanted = lingering.filter(|&entity| is_unwanted(entity)).collect();
+    despawn_in_order(world, unwanted);
+}
+
+/// The order decides which handles hecs issues next, and so must not be that of its rows.
+fn despawn_in_order(world: &mut World, mut entities: Vec<Entity>) {
+    entities.sort_unstable();
+    entities.into_iter().for_each(|entity| _ = world.despawn(entity));
 }
 
 /// The transform that has the position, x axis and area of `pose`.

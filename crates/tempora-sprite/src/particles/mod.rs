@@ -48,7 +48,7 @@ pub use emitter::{Emitter, Emitters};
 pub use engine::Particles;
 pub use evaluate::Particle;
 pub(crate) use interpolation::EmitterTrack;
-pub use lingering::{Lingering, detach_emitters};
+pub use lingering::{Lingering, despawn_lingering, detach_emitters};
 pub(crate) use saved::SavedEmitters;
 pub use snapshot::{clone_settings, clone_without_particles};
 pub(crate) use source::{ParticleSource, top_particle_depth};

@@ -35,6 +35,9 @@ impl<L: Listener> Driver<'_, L> {
             if self.is(Flags::STOPPED) {
                 self.animator.override_plays(options.plays);
             }
+            if self.is(Flags::STOPPED) || options.then_resume {
+                self.resume_machine_after(options);
+            }
             self.resume();
             if turns {
                 self.turn_round();
@@ -118,9 +121,11 @@ impl<L: Listener> Driver<'_, L> {
         let new = match self.machine.as_ref().filter(|_| self.is(Flags::STATE_CLIP)) {
             Some(running) => Some(running.state.clip(running.instance, self.clip_set)),
             None => {
-                let mut entries = earlier.iter().flat_map(|set| set.iter());
+                // A clip that was played by its id may be from any set.
+                let sets = earlier.into_iter().chain(self.clips.sets.iter().map(|(_, set)| set));
+                let mut entries = sets.flat_map(|set| set.iter());
                 let entry = entries.find(|&(_, clip)| Some(clip) == self.animator.clip());
-                set.get(entry.map_or(old.name(), |(name, _)| name))
+                entry.and_then(|(name, _)| set.get(name)).or_else(|| set.get(old.name()))
             }
         };
         if let Some(new) = new {

@@ -20,12 +20,12 @@ impl<L: Listener> Driver<'_, L> {
     pub(super) fn turn_round(&mut self) {
         let id = self.animator.clip.id();
         let Some((old, clip)) = self.clip().zip(self.clips.get(id)) else { return };
-        let (position, shown) =
-            (self.mirrored_position(old), old.showing(self.animator.showing).pose);
         let (directed, clip) = self.animator.direct(id, clip, !self.animator.is_reversed());
+        let (position, shown) =
+            (self.mirrored_position(old, clip), old.showing(self.animator.showing).pose);
         self.animator.clip = directed;
         self.animator.flags.remove(Flags::COMPLETE);
-        if position.whole < self.animator.length(clip) {
+        if position.whole != self.animator.length(clip) {
             self.settle(clip, position);
         } else {
             self.jump(clip, position.whole);
@@ -43,16 +43,18 @@ impl<L: Listener> Driver<'_, L> {
         self.animator.clip = DirectedClip::forwards(self.animator.clip.id());
     }
 
-    /// Where its position in `clip` lies in the mirror image of that.
-    fn mirrored_position(&self, clip: &Clip) -> SubTickTime {
+    /// Where its position in `clip` lies in `mirror`, which is that clip or its opposite.
+    fn mirrored_position(&self, clip: &Clip, mirror: &Clip) -> SubTickTime {
         let (position, length) = (self.position(), self.animator.length(clip));
+        // A ping-pong is its own mirror image over an even number of legs, and its opposite's over an
+        // odd number. A change of its looping may have left it with the wrong number, or past its end.
+        let end = clip.length(Plays::Times(if std::ptr::eq(clip, mirror) { 2 } else { 3 }));
+        let is_in_step = || (length - end).ticks() % clip.cycle().ticks() == 0;
         if self.is(Flags::COMPLETE) {
             SubTickTime::ZERO
-        } else if length != Time::NEVER && position.whole < length {
+        } else if length != Time::NEVER && position.whole < length && is_in_step() {
             position.until(length)
         } else {
-            // With no end to count from, the end of one cycle's plays serves.
-            let end = clip.length(Plays::Times(clip.plays_per_cycle() as u32));
             position.modulo(clip.cycle()).until(end).modulo(clip.cycle())
         }
     }

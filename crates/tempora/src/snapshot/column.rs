@@ -91,6 +91,11 @@ impl<T, C> TypedColumn<T, C> {
         Self { values, ranges: vec![RowRange { archetype: None, rows }], copier: PhantomData }
     }
 
+    /// Those of `rows` that had this component.
+    pub(super) fn owners(&self, rows: &[Entity]) -> impl Iterator<Item = Entity> {
+        self.ranges.iter().flat_map(|range| &rows[range.rows.clone()]).copied()
+    }
+
     /// Each range's archetype, owners and components.
     fn ranges<'a>(
         &'a self,
@@ -148,7 +153,7 @@ impl<T: Component, C: Copier<T>> AnyColumn for TypedColumn<T, C> {
         }
 
         scratch.had_component.clear();
-        for owner in self.ranges(rows).flat_map(|(_, owners, _)| owners) {
+        for owner in self.owners(rows) {
             let id = owner.id() as usize;
             scratch.had_component.resize(scratch.had_component.len().max(id + 1), false);
             scratch.had_component[id] = true;

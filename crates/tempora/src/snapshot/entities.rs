@@ -4,6 +4,7 @@
 //! cannot forget an id that it has issued. So a restore in place only spawns and despawns. A rebuild
 //! follows hecs's own recipe for a new world, and moves every component.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use hecs::{Entity, World};
@@ -21,6 +22,9 @@ pub enum Restore {
     World,
     /// The host has put its own entities back. Those that are in the snapshot and alive get their
     /// registered components, and no entity of the host's is spawned or despawned.
+    ///
+    /// Tempora puts back those that it spawned for bursts and lingering particles, unless one of
+    /// the host's now has that id.
     Animation,
     /// Like [`World`](Self::World), after emptying the world. Nothing of what was there is left on
     /// the entities that have the same handles, which suits loading a game over a title screen.
@@ -206,21 +210,19 @@ fn predecessor(handle: Entity) -> Entity {
     entity(handle.id(), generation(handle) - 1).or_else(wrapped).expect("only 0 is no generation")
 }
 
-/// An entity for the tween engine in a world that the host has restored: `marker` if that is
-/// unused, or else a new one.
-pub(super) fn reclaim(world: &mut World, marker: Entity) -> Entity {
-    if world.entity(marker).is_ok_and(|found| found.is_empty()) {
-        return marker;
+/// Brings back those of Tempora's `own` entities that are dead, unless the host has their ids.
+pub(super) fn revive(world: &mut World, own: impl Iterator<Item = Entity>) {
+    let mut dead = Vec::from_iter(own.filter(|&entity| !world.contains(entity)));
+    if dead.is_empty() {
+        return;
     }
     let Entities { mut rows, mut free, .. } = Entities::of(world);
-    if rows.iter().any(|other| other.id() == marker.id()) {
-        return world.spawn(());
-    }
-    // `spawn_at` would reorder the free list, and panics if the host has left the id out of it.
-    rows.push(marker);
-    free.retain(|other| other.id() != marker.id());
+    let mut in_use: HashSet<u32> = rows.iter().map(|entity| entity.id()).collect();
+    dead.retain(|entity| in_use.insert(entity.id()));
+    // `spawn_at` would reorder the free list, and panics if the host has left an id out of it.
+    rows.append(&mut dead);
+    free.retain(|entity| !in_use.contains(&entity.id()));
     Entities::new(rows, free).restore(world, &mut RestoreScratch::default());
-    marker
 }
 
 /// Working space for a restore, kept so that the next allocates nothing.

@@ -19,19 +19,20 @@ mod file;
 mod names;
 mod saved_entities;
 
+use std::any::Any;
 use std::fmt;
 
-use column::AnyColumn;
+use column::{AnyColumn, TypedColumn};
 use components::ComponentKinds;
 pub use entities::Restore;
 use entities::{Entities, RestoreScratch};
 pub use error::SaveError;
 pub use event_id::EventId;
-use hecs::{Component, World};
+use hecs::{Component, Entity, World};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempora_core::{Clocks, Time};
-use tempora_sprite::internal::SpriteSnapshot;
+use tempora_sprite::internal::{Lingering, SpriteSnapshot, despawn_lingering};
 use tempora_tween::Registry;
 use tempora_tween::internal::{TweenSnapshot, marker_of};
 
@@ -85,6 +86,13 @@ impl Snapshot {
     /// The host time at which it was taken.
     pub fn time(&self) -> Time {
         self.clocks.host_now()
+    }
+
+    /// The entities that Tempora had spawned for particles.
+    fn lingering(&self) -> impl Iterator<Item = Entity> {
+        let mut columns = self.columns.iter().map(|column| &**column as &dyn Any);
+        let column = columns.find_map(<dyn Any>::downcast_ref::<TypedColumn<Lingering>>);
+        column.into_iter().flat_map(|column| column.owners(self.entities.rows()))
     }
 }
 
@@ -183,9 +191,11 @@ impl Animations {
             }
             Restore::Animation => {
                 scratch.set_members(from.entities.living());
-                saved_marker.map(|saved| match marker == saved_marker {
-                    true => saved,
-                    false => entities::reclaim(world, saved),
+                despawn_lingering(world, |entity| !scratch.contains(entity));
+                entities::revive(world, from.lingering().chain(saved_marker));
+                saved_marker.map(|saved| {
+                    let is_unused = world.entity(saved).is_ok_and(|found| found.is_empty());
+                    if is_unused || marker == saved_marker { saved } else { world.spawn(()) }
                 })
             }
         };

@@ -61,6 +61,18 @@ fn a_name_means_the_entitys_own_clip_or_else_the_registered_one() {
 }
 
 #[test]
+fn an_entitys_first_set_replaces_a_clip_that_was_played_by_its_id() {
+    let (mut world, mut anim) = (World::new(), Animations::new());
+    add_character(&mut anim, "knight", 100);
+    let bats = add_character(&mut anim, "bat", 200);
+    let walk = Animator::new(anim.clips().id("knight/walk").unwrap());
+    let hero = world.spawn((Sprite::new(FrameId(0)), walk));
+    anim.step(&mut world, ms(250)).unwrap();
+    anim.animator(&mut world, hero).unwrap().set_clip_set(bats).unwrap();
+    assert_eq!(frame_of(&world, hero), 212);
+}
+
+#[test]
 fn a_saved_game_finds_its_sets_by_name() {
     let game = |characters: [(&str, u32); 2]| {
         let mut anim = Animations::new();

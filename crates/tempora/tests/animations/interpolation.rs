@@ -119,3 +119,27 @@ fn particles_advance_evenly_through_a_burst_and_their_entitys_death() {
         assert_eq!(places, [0.0, 10.0, 20.0, 30.0, 40.0, 50.0], "{is_burst}");
     }
 }
+
+#[test]
+fn a_ribbon_leaves_no_streak_when_its_entitys_parent_jumps() {
+    let (mut world, mut anim, mut interpolator) =
+        (World::new(), Animations::new(), Interpolator::new());
+    let hero = world.spawn((Transform::IDENTITY,));
+    let sword = world.spawn((Transform::IDENTITY, Parent(hero)));
+    let mut trail = EmitterDef::new([FrameId(0)]);
+    (trail.rate, trail.ribbon) = (200.0, true);
+    anim.add_emitter(&mut world, sword, "trail", trail).unwrap();
+    let mut step_to = |x, jumps| {
+        interpolator.record(&mut world);
+        world.get::<&mut Transform>(hero).unwrap().position.x = x;
+        if jumps {
+            interpolator.teleport(hero);
+            anim.emitter(&mut world, sword, "trail").unwrap().teleport();
+        }
+        anim.step(&mut world, ms(20)).unwrap();
+        let quads = drawn(&mut interpolator.interpolate(&mut world, 0.6), &CAMERA);
+        quads.iter().map(|quad| quad.bounds().max.x.round()).fold(0.0, f32::max)
+    };
+    assert_eq!(step_to(20.0, false), 12.0);
+    assert_eq!(step_to(400.0, true), 20.0);
+}

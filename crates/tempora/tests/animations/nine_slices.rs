@@ -1,6 +1,10 @@
 use tempora::glam::{ivec2, uvec2};
 use tempora::prelude::*;
-use tempora::{Frame, Image, NineSlice, PixelRect, Rect, Rotation, SheetDef, SliceDef};
+use tempora::schedule::Serial;
+use tempora::{
+    DrawList, DrawOrder, Frame, Image, NineSlice, PixelRect, Rect, Rotation, ScreenSpace, SheetDef,
+    SliceDef,
+};
 
 use crate::sprite_effects::picture;
 use crate::step_and_replay;
@@ -62,4 +66,20 @@ fn borders_that_do_not_fit_shrink_to_the_size() {
     let ((sheets, sprite), mut world) = (panel(Rotation::None), World::new());
     let panel = world.spawn((sprite.with_size(vec2(2.0, 1.0)), NineSlice::new("panel")));
     assert_eq!(tempora::tree_bounds(&world, &sheets, panel), Some(Rect::new(-0.5, -0.5, 1.5, 1.0)));
+}
+
+#[test]
+fn a_panel_on_screen_is_snapped_as_a_whole() {
+    let ((sheets, sprite), mut world) = (panel(Rotation::None), World::new());
+    let sprite = sprite.with_size(vec2(101.25, 3.0));
+    world.spawn((sprite, Transform::at(vec2(100.0, 50.0)), NineSlice::new("panel"), ScreenSpace));
+    for (side, scale, left) in [(400, 1.0, 49.0), (401, 1.0, 49.0), (401, 1.5, 74.0)] {
+        let camera = Camera::new(side, side).with_pixel_perfect(true).with_screen_scale(scale);
+        let mut list = DrawList::new();
+        list.extract(&mut world, &mut DrawOrder::new(), &sheets, &camera, &Serial);
+        let [first, middle, last] = [0, 1, 2].map(|index| list.instances()[index].bounds());
+        let gaps = [first.min.x - left, middle.min.x - first.max.x, last.min.x - middle.max.x];
+        let trimmed = [scale, 0.0, 0.0];
+        assert!(gaps.iter().zip(trimmed).all(|(a, b)| (a - b).abs() < 1e-3), "{side}: {gaps:?}");
+    }
 }

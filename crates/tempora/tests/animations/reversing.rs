@@ -1,5 +1,5 @@
 use tempora::prelude::*;
-use tempora::{ClipDirection, SolidFade};
+use tempora::{ClipDirection, Looping, SolidFade};
 
 use crate::trees::{CAMERA, drawn};
 use crate::{clip, frame_of, scene, step_and_replay};
@@ -25,6 +25,58 @@ fn a_reversed_clip_retraces_its_frames() {
                 assert_eq!(frame_of(&world, hero), frame, "{direction:?}, {plays:?}");
             }
         }
+    }
+}
+
+#[test]
+fn a_ping_pong_whose_looping_has_changed_turns_round_where_it_is() {
+    // Its frames are 0 1 2 3 2 1, over and over. The play that is under way is the last.
+    for (time, frames) in [(250, [2, 1, 0, 0]), (850, [2, 1, 0, 0]), (1050, [2, 3, 3, 3])] {
+        for turns_back in [false, true] {
+            let (mut world, mut anim, hero) = scene();
+            let swing = anim.add_clip(clip("swing", 0, "creak").direction(ClipDirection::PingPong));
+            world.insert_one(hero, Animator::new(swing.unwrap())).unwrap();
+            anim.step(&mut world, ms(time)).unwrap();
+            let mut control = anim.animator(&mut world, hero).unwrap();
+            control.set_looping(Looping::Once);
+            control.reverse();
+            if turns_back {
+                control.set_looping(Looping::Always);
+                control.play("swing").unwrap();
+            }
+            let shown = [(); 4].map(|()| {
+                let frame = frame_of(&world, hero);
+                step_and_replay(&mut world, &mut anim, &Sheets::new(), ms(100));
+                frame
+            });
+            let onwards = if time == 1050 { [2, 1, 0, 1] } else { [2, 3, 2, 1] };
+            assert_eq!(shown, if turns_back { onwards } else { frames }, "{time}, {turns_back}");
+        }
+    }
+}
+
+#[test]
+fn the_current_clip_hands_back_to_the_machine_if_its_last_play_says_so() {
+    let (mut world, mut anim, hero) = scene();
+    anim.add_clip(clip("idle", 0, "mark")).unwrap();
+    anim.add_clip(clip("crouch", 10, "mark").plays(Plays::ONCE)).unwrap();
+    let machine = anim.add_machine(MachineDef::new("hero").state("idle", "idle", [])).unwrap();
+    world.insert_one(hero, StateMachine::new(machine)).unwrap();
+    let (plain, resuming) = (PlayOptions::new(), PlayOptions::new().then_resume());
+    let mut frame_after = |control: &dyn Fn(&mut tempora::AnimatorControl<'_>)| {
+        control(&mut anim.animator(&mut world, hero).unwrap());
+        step_and_replay(&mut world, &mut anim, &Sheets::new(), ms(550));
+        frame_of(&world, hero)
+    };
+    assert_eq!(frame_after(&|it| it.play("crouch").unwrap()), 13);
+    assert_eq!(frame_after(&|it| it.play_with("crouch", resuming.backwards()).unwrap()), 1);
+    for (first, second, frame) in [(plain, resuming, 1), (resuming, plain, 13)] {
+        let found = frame_after(&|it| {
+            it.play_with("crouch", first).unwrap();
+            it.stop();
+            it.play_with("crouch", second).unwrap();
+        });
+        assert_eq!(found, frame);
     }
 }
 

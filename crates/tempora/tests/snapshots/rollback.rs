@@ -136,6 +136,30 @@ fn restoring_only_animation_spawns_and_despawns_nothing() {
 }
 
 #[test]
+fn restoring_only_animation_takes_back_newer_bursts_and_brings_back_older_ones() {
+    let (mut world, mut anim) = (World::new(), Animations::new());
+    let sparks = Arc::new(EmitterDef::new([FrameId(0)]));
+    anim.spawn_burst(&mut world, sparks.clone(), 3, Color::WHITE).unwrap();
+    anim.step(&mut world, ms(500)).unwrap();
+    let particles = |world: &mut World| {
+        let emitters = world.query_mut::<&tempora::Emitters>().into_iter();
+        Vec::from_iter(emitters.flat_map(|it| it.iter()).flat_map(|it| it.particles()))
+    };
+    let (snapshot, before) = (snapshot_of(&anim, &world), particles(&mut world));
+
+    anim.spawn_burst(&mut world, sparks.clone(), 5, Color::WHITE).unwrap();
+    anim.step(&mut world, ms(600)).unwrap();
+    anim.spawn_burst(&mut world, sparks, 7, Color::WHITE).unwrap();
+    anim.restore(&mut world, &snapshot, Restore::Animation);
+    assert_eq!((before.len(), particles(&mut world)), (3, before));
+
+    anim.step(&mut world, ms(600)).unwrap();
+    let hosts = world.spawn((Transform::IDENTITY,));
+    anim.restore(&mut world, &snapshot, Restore::Animation);
+    assert!(world.contains(hosts) && particles(&mut world).is_empty());
+}
+
+#[test]
 fn a_host_that_rebuilds_its_own_entities_gets_the_same_replay() {
     for knows_every_entity in [true, false] {
         let mut scene = Scene::after(7, 60);

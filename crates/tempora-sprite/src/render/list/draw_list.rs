@@ -178,7 +178,7 @@ impl DrawList {
     pub fn draw_region(&mut self, sheets: &Sheets, region: &Region) {
         let inside = |size| !region.source.is_empty() && region.source.fits_in(size);
         if sheets.texture_size(region.texture).is_ok_and(inside) {
-            self.push(region.instance(self.view.down()));
+            self.snap_and_push(region.instance(self.view.down()));
         } else {
             self.stats.quads_skipped += 1;
         }
@@ -187,7 +187,7 @@ impl DrawList {
     /// Draws text above everything in the list so far.
     pub fn draw_text(&mut self, text: &Text<'_>) {
         let down = self.view.down();
-        text.regions(down).for_each(|glyph| self.push(glyph.instance(down)));
+        text.regions(down).for_each(|glyph| self.snap_and_push(glyph.instance(down)));
     }
 
     /// What the list's camera sees.
@@ -235,14 +235,18 @@ impl DrawList {
         }
     }
 
-    fn push(&mut self, mut quad: Instance) {
-        let camera = self.view.camera();
-        let on_screen = quad.flags & Instance::SCREEN != 0;
-        if camera.pixel_perfect {
+    fn snap_and_push(&mut self, mut quad: Instance) {
+        if self.view.camera().pixel_perfect {
+            let on_screen = quad.flags & Instance::SCREEN != 0;
             quad.origin =
                 if on_screen { (quad.origin + 0.5).floor() } else { self.view.snap(quad.origin) };
         }
-        let visible = if on_screen {
+        self.push(quad);
+    }
+
+    fn push(&mut self, quad: Instance) {
+        let camera = self.view.camera();
+        let visible = if quad.flags & Instance::SCREEN != 0 {
             let Rect { min, max } = quad.bounds();
             let overlaps =
                 min.cmplt(camera.viewport.size().as_vec2()).all() && max.min_element() > 0.0;

@@ -6,7 +6,7 @@
 use glam::Vec2;
 
 use crate::render::extract::{ExtractContext, Extractor, Space};
-use crate::{Camera, DrawOrder, DrawStats, Instance, Sheets};
+use crate::{DrawOrder, DrawStats, Instance, Sheets};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct ScreenPass {
@@ -19,13 +19,8 @@ pub(super) struct ScreenPass {
 impl ScreenPass {
     /// Extracts for the camera of `context`.
     pub(super) fn run(&mut self, context: &ExtractContext<'_>, order: &mut DrawOrder) -> DrawStats {
-        let Camera { viewport, mask, screen_scale, .. } = *context.view.camera();
-        self.scale = screen_scale;
-        let view = Camera::new(viewport.width, viewport.height)
-            .with_position(viewport.size().as_vec2() * 0.5 / screen_scale)
-            .with_zoom(screen_scale)
-            .with_mask(mask)
-            .view();
+        self.scale = context.view.camera().screen_scale;
+        let view = context.view.of_screen();
         let context = ExtractContext { view: &view, space: Space::Screen, ..*context };
         self.extractor.run(&context, order, &mut self.quads)
     }
