@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use tempora::assets::{Disk, LoadError, LoadedScene, Loader};
+use tempora::follow_sockets;
 use tempora::scene::{Host, Scene, SceneOptions};
 use tempora::window::{BoxError, Key, Options, Stage};
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -38,6 +39,7 @@ pub(crate) fn play(files: &[String]) -> Result<(), BoxError> {
         if !is_paused {
             stage.animations.step(&mut stage.world, stage.dt)?;
         }
+        follow_sockets(&mut stage.world, &stage.sheets);
         place_cameras(stage, &scene)
     })?;
     Ok(())

@@ -9,7 +9,7 @@ use tempora_assets::document::{
 };
 use tempora_assets::internal::{FieldPath, color_of, warning_in};
 use tempora_assets::{DocumentFile, LoadedScene, Warning, limits};
-use tempora_core::Color;
+use tempora_core::{Color, Name};
 
 /// A tween may aim past 1 to get there early. Nobody aims this far.
 const HIGHEST_CHANNEL: f32 = 2.0;
@@ -19,12 +19,18 @@ pub(super) type MissingCharacters<'a> = &'a dyn Fn(&LabelDoc) -> Vec<char>;
 
 /// A warning for each slip in a scene's documents.
 pub(super) fn find(loaded: &LoadedScene, missing: MissingCharacters<'_>) -> Vec<Warning> {
-    let mut warnings = Vec::new();
+    let entities = loaded.files().iter().flat_map(|file| &file.document().entities);
+    let frameless = entities.filter(|it| !shows_frames(it)).filter_map(|it| it.name.as_ref());
+    let (frameless, mut warnings) = (&frameless.collect(), Vec::new());
     for file in loaded.files() {
-        Search { file, missing, steps: Vec::new(), warnings: &mut warnings }
+        Search { file, missing, frameless, steps: Vec::new(), warnings: &mut warnings }
             .document(file.document());
     }
     warnings
+}
+
+fn shows_frames(entity: &EntityDoc) -> bool {
+    entity.animator.is_some() || entity.sprite.as_ref().is_some_and(|sprite| sprite.frame.is_some())
 }
 
 #[derive(Clone, Copy)]
@@ -36,6 +42,8 @@ enum PathStep {
 struct Search<'a> {
     file: &'a DocumentFile,
     missing: MissingCharacters<'a>,
+    /// The entries that show no frame of a sheet, and so have no slices.
+    frameless: &'a HashSet<&'a Name>,
     /// From the top of the document to the value in hand.
     steps: Vec<PathStep>,
     warnings: &'a mut Vec<Warning>,
@@ -64,6 +72,7 @@ impl Search<'_> {
     }
 
     fn entity(&mut self, entity: &EntityDoc) {
+        self.field("socket", entity.socket.as_ref().and(Some(entity)), Self::socket);
         self.field("sprite", entity.sprite.as_ref(), |this, sprite| {
             this.field("text", sprite.text.as_deref(), Self::text);
             this.varied("tint", Some(&sprite.tint), Self::color);
@@ -80,6 +89,17 @@ impl Search<'_> {
             this.field("tint", Some(&layer.tint), Self::color);
         });
         self.list("tweens", &entity.tweens, Self::tween);
+    }
+
+    fn socket(&mut self, entity: &EntityDoc) {
+        if let Some(parent) = entity.parent.as_ref().filter(|name| self.frameless.contains(name)) {
+            self.warn(format_args!("its parent {parent:?} shows no frame, and so has no slices"));
+        }
+        if entity.position != Vary::One(Vec2::ZERO) || entity.copies.spacing != Vec2::ZERO {
+            self.warn(
+                "a socket overrides `position` and `spacing`: put them on a child of this entity",
+            );
+        }
     }
 
     fn timeline(&mut self, timeline: &TimelineDoc) {

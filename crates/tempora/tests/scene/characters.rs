@@ -39,7 +39,7 @@ fn a_machine_and_a_timeline_play_each_entitys_own_clips() {
         machines: {"enemy": (clip_set: "art", states: {"walk": ()})},
         timelines: {"go": (steps: [Play("walk")])},
         entities: [
-            (name: "knight", animator: (machine: "enemy")),
+            (name: "knight", animator: (machine: "enemy"), play: ["go"]),
             (name: "bat", animator: (machine: "enemy", clip_set: "bat")),
             (name: "cued", animator: (clip_set: "bat"), play: ["go"]),
         ]"##;
@@ -73,6 +73,8 @@ fn slices_give_pivots_and_sockets() {
         &body.replace(r#"socket: "hand""#, r#"socket: "hnad""#),
         "did you mean \"hand\"",
     );
+    let moved = r#"socket: "hand", tweens: [(field: "y", by: 1, duration: "1s")]"#;
+    assert_refused(&body.replace(r#"socket: "hand""#, moved), "use \"visual_position\"");
     assert_refused(&body.replace(r#"slice: "feet""#, r#"slice: "foot""#), "no slice \"foot\"");
     assert_refused(&body.replace(r#"parent: "hero","#, ""), "with a `parent`");
 }
@@ -143,6 +145,12 @@ fn effects_come_from_the_sprite_or_with_a_tween() {
     assert_eq!(game.get::<Outline>(hero), Outline::new(Color::WHITE, 2.0));
     assert_eq!(game.get::<Dissolve>(hero), Dissolve::new(0.25));
     assert_refused(&body.replace("width: 2", "width: 9"), "from 0 to 7.75, not 9");
+    let tween = r#"tweens: [(field: "outline_width", to: 1, duration: "1s")]"#;
+    assert_refused(&format!("entities: [({tween})]"), "this entity has no sprite");
+    let panel = r#"sheets: {"ui": (file: "page.png", grid: (cell: (4, 4)),
+            slices: [(name: "box", keys: [(bounds: (0, 0, 4, 4), center: (1, 1, 2, 2))])])},
+        entities: [(sprite: (frame: "ui#0", nine_slice: "box"),"#;
+    assert_refused(&format!("{panel} {tween})]"), "takes no outline");
 }
 
 #[test]

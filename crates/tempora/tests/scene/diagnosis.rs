@@ -135,3 +135,22 @@ fn what_is_surely_a_mistake_is_a_warning() {
     );
     assert_eq!(diagnose(EVERYTHING).warnings, []);
 }
+
+#[test]
+fn a_socket_that_overrides_a_place_or_has_no_frame_to_follow_is_a_warning() {
+    let text = document(
+        r#"sheets: {"hero": (file: "page.png", slices: [(name: "hand", keys: [(bounds: (0, 0, 1, 1))])])},
+        entities: [
+            (name: "hero", sprite: "hero#0"), (name: "root"), (name: "sign", label: (text: "a")),
+            (parent: "hero", socket: "hand"),
+            (parent: "hero", socket: ^"hand", position: (4, 0)),
+            (parent: "hero", socket: ^"hand", copies: (count: 2, spacing: (4, 0))),
+            (parent: "root", socket: ^"hand"),
+            (parent: "sign", socket: ^"hand"),
+        ]"#,
+    );
+    let found = diagnose(&text.replace('^', ""));
+    assert!(found.summary.is_some(), "{:?}", found.errors);
+    let places = found.warnings.iter().map(|it| line_and_column(it.place.as_ref()));
+    assert_eq!(Vec::from_iter(places), marks(&text));
+}

@@ -82,3 +82,11 @@ fn timelines_that_name_each_other_cannot_nest_or_multiply_without_end() {
 fn a_huge_text_is_refused() {
     assert_over_limit(&format!(r#"entities: [(sprite: (text: "{}"))]"#, "a".repeat(3000)), "text");
 }
+
+#[test]
+fn a_labels_characters_are_counted_for_every_copy() {
+    let text = "é".repeat(4096);
+    let labels = |copies| format!(r#"entities: [(copies: {copies}, label: (text: "{text}"))]"#);
+    assert_eq!(check(&labels(4096)).unwrap().entities, 4096);
+    assert_over_limit(&labels(4097), "characters");
+}

@@ -77,6 +77,9 @@ impl AnimatorPlan {
             speed = values::speed(&doc.speed).in_field("speed");
             phase = Varied::new(&doc.phase, phase).in_field("phase");
         }
+        let of_machine = machine
+            .as_ref()
+            .and_then(|&(id, _)| own_clip_set(scope.staged.animators.machines().get(id)?, scope));
         Ok(Self {
             template: Animator::default()
                 .with_group(group)
@@ -86,7 +89,7 @@ impl AnimatorPlan {
             reports_frames: doc.frame_events,
             fades_solid: doc.solid_fade,
             clip,
-            clip_set,
+            clip_set: clip_set.or(of_machine),
             machine,
             speed,
             phase,
@@ -139,14 +142,15 @@ impl AnimatorPlan {
     }
 }
 
+/// The set whose clips `machine` names.
+fn own_clip_set(machine: &Machine, scope: &Scope<'_>) -> Option<ClipSetId> {
+    scope.staged.animators.clips().clip_set_id(machine.def().clip_set.as_ref()?).ok()
+}
+
 /// Checks that an entity's `set` has all that `machine` takes from its own.
 fn check_clip_set(machine: &Machine, set: &ClipSet, scope: &Scope<'_>) -> Result<()> {
-    let clips = scope.staged.animators.clips();
-    let own = machine
-        .def()
-        .clip_set
-        .as_ref()
-        .and_then(|own| clips.clip_set(clips.clip_set_id(own).ok()?));
+    let own =
+        own_clip_set(machine, scope).and_then(|id| scope.staged.animators.clips().clip_set(id));
     let own = own.ok_or_else(|| {
         SceneError::new("the machine needs a `clip_set` too, which says whose clips it names")
     })?;

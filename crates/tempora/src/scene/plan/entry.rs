@@ -42,7 +42,7 @@ pub(in crate::scene) struct FixedProps {
     pub(in crate::scene) animator: Option<AnimatorPlan>,
     pub(in crate::scene) tweens: Vec<TweenPlan>,
     pub(in crate::scene) playbacks: Vec<PlaybackPlan>,
-    socket: Option<Socket>,
+    pub(super) socket: Option<Socket>,
     inherit: Option<Inherit>,
     mask: Option<CameraMask>,
     pub(in crate::scene) is_on_screen: bool,

@@ -11,7 +11,7 @@ use super::values::finite;
 use crate::scene::error::{ErrorContext, Result, all, require};
 
 /// Those that an entry has, because its sprite asks for them or a tween writes to them.
-#[derive(Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub(super) struct Looks {
     visual_offset: Option<VisualOffset>,
     flash: Option<Flash>,
@@ -49,6 +49,14 @@ impl Looks {
             || bring(component, &mut self.flash, Flash::NONE)
             || bring(component, &mut self.outline, Outline::NONE)
             || bring(component, &mut self.dissolve, Dissolve::NONE)
+    }
+
+    /// Checks that all of them would show, on an entry that does or does not have a sprite.
+    pub(super) fn check(&self, has_sprite: bool, who: &str) -> Result<()> {
+        let has_effect = self.flash.is_some() || self.outline.is_some() || self.dissolve.is_some();
+        require(has_sprite || !has_effect, format_args!("{who} has no sprite"))?;
+        let has_both = self.outline.is_some() && self.nine_slice.is_some();
+        require(!has_both, format_args!("{who} has a `nine_slice`, which takes no outline"))
     }
 
     pub(super) fn add_to(&self, entity: &mut EntityBuilder) {

@@ -154,6 +154,7 @@ impl ScenePlan {
         let timelines = TimelinePlans::new(&scope, &mut targets, faults)?;
         let playbacks = add_motion(&entities, &scope, &mut targets, &timelines, faults)?;
 
+        faults.keep(count_characters(&targets.entries))?.ok_or(Stop)?;
         let summary = Summary {
             frames: assets.frame_count(),
             clips: assets.clips().len(),
@@ -230,4 +231,13 @@ fn count_particles(entries: &[Entry]) -> Result<usize> {
         .at(entry.origin)?;
     }
     Ok(particles.spent)
+}
+
+/// Each copy of a label is laid out for itself.
+fn count_characters(entries: &[Entry]) -> Result<()> {
+    let mut characters = Budget::new("the number of characters in all labels", limits::ENTITIES);
+    entries.iter().try_for_each(|entry| {
+        let length = entry.live.label.as_ref().map_or(0, |label| label.text().chars().count());
+        characters.spend(entry.fixed.total, length).in_field("label").at(entry.origin)
+    })
 }

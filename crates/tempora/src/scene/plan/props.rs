@@ -88,6 +88,10 @@ impl LiveProps {
         Ok(Self { transform, sprite, label, camera, layer, emitters })
     }
 
+    pub(super) fn has_sprite(&self) -> bool {
+        self.sprite.is_some()
+    }
+
     pub(super) fn sprite(&self, seed: VariationSeed) -> Option<Sprite> {
         let (frame, style) = self.sprite.as_ref()?;
         let mut sprite = style.fixed;

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 use hecs::{Entity, EntityBuilder};
 use tempora_assets::document::TweenDoc;
 use tempora_core::{Name, Time, UnknownName};
-use tempora_sprite::Label;
+use tempora_sprite::{Label, Transform};
 use tempora_state::ParamKind;
 use tempora_tween::TweenError;
 use tempora_tween::internal::component_of;
@@ -104,9 +104,18 @@ impl TargetCheck {
             }
             TargetNeed::Field(name) => {
                 let component = component_of(scope.registry.field(name)?);
-                if self.entries[index].fixed.looks.bring(component) {
+                let Entry { fixed, live, .. } = &mut self.entries[index];
+                let mut looks = fixed.looks.clone();
+                if looks.bring(component) {
+                    looks.check(live.has_sprite(), &who)?;
+                    fixed.looks = looks;
                     return Ok(());
                 }
+                let moves = [Transform::POSITION.name(), Transform::X.name(), Transform::Y.name()];
+                require(
+                    fixed.socket.is_none() || !moves.contains(name),
+                    format_args!("the socket of {who} sets its position: use \"visual_position\""),
+                )?;
                 self.entries[index].is_tweened = true;
                 // `Label::ALL_CHARACTERS` is no count for a tween to start from or to run to.
                 if let Some(label) = &mut self.entries[index].live.label
