@@ -70,7 +70,7 @@ impl NameScope {
     }
 
     /// The same for the name of an entity.
-    pub(super) fn is_entity_taken(&self, document: &Document, name: &str) -> bool {
+    pub(crate) fn is_entity_taken(&self, document: &Document, name: &str) -> bool {
         self.included().chain([document]).any(|it| it.entity_index(name).is_some())
     }
 

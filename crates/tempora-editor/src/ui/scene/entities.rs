@@ -10,7 +10,7 @@ use tempora::Name;
 use tempora::assets::document::{Document, EntityDoc};
 
 use super::{Focus, SceneEditor};
-use crate::model::{Edit, default_with, new_label, roots, unused};
+use crate::model::{Edit, OpenFile, default_with, new_label, roots, unused};
 use crate::ui::context::{PanelContext, Request};
 use crate::ui::purpose::Purpose;
 use crate::ui::widgets::{self, Font, theme};
@@ -20,10 +20,11 @@ const ROW_HEIGHT: f32 = 21.0;
 const MOST_INDENTS: usize = 6;
 
 impl SceneEditor {
-    pub(super) fn entities(&mut self, ui: &mut Ui, cx: &mut PanelContext<'_>, document: &Document) {
+    pub(super) fn entities(&mut self, ui: &mut Ui, cx: &mut PanelContext<'_>, file: &OpenFile) {
+        let document = file.document();
         ui.horizontal(|ui| {
             widgets::title(ui, "Entities");
-            widgets::from_right(ui, |ui| self.entity_buttons(ui, cx, document));
+            widgets::from_right(ui, |ui| self.entity_buttons(ui, cx, file));
         });
         let tree = tree(document);
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -112,7 +113,8 @@ impl SceneEditor {
         }
     }
 
-    fn entity_buttons(&mut self, ui: &mut Ui, cx: &mut PanelContext<'_>, document: &Document) {
+    fn entity_buttons(&mut self, ui: &mut Ui, cx: &mut PanelContext<'_>, file: &OpenFile) {
+        let document = file.document();
         let mut button =
             |text| ui.add_enabled(!self.selected.is_empty(), egui::Button::new(text)).clicked();
         let (removes, duplicates) = (button("Remove"), button("Duplicate"));
@@ -123,7 +125,8 @@ impl SceneEditor {
             if ui.button("A label").clicked() {
                 let (entity, position) = (document.entities.len(), self.middle());
                 let to = default_with(|it: &mut EntityDoc| {
-                    it.name = Some(unused("label", |name| document.entity_index(name).is_some()));
+                    it.name =
+                        Some(unused("label", |name| file.scope().is_entity_taken(document, name)));
                     it.position = position.into();
                     it.label = Some(new_label());
                 });

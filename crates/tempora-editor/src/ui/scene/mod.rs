@@ -194,7 +194,7 @@ impl SceneEditor {
             let list = Panel::top("entities").frame(theme::panel()).resizable(true);
             list.default_size(230.0)
                 .size_range(100.0..=600.0)
-                .show(ui, |ui| self.entities(ui, cx, file.document()));
+                .show(ui, |ui| self.entities(ui, cx, file));
             CentralPanel::default().frame(theme::panel()).show(ui, |ui| {
                 let about = egui::Id::unique((&self.focus, &self.selected, self.subject));
                 ScrollArea::vertical().id_salt(about).auto_shrink(false).show(ui, |ui| {

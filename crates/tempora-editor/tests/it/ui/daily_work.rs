@@ -204,3 +204,12 @@ fn a_label_is_written_given_a_font_and_typed_out_by_a_timeline() {
     let corners = user.played(0).outlines(0).next().unwrap();
     assert_eq!(corners[2] - corners[0], glam::vec2(48.0, 16.0));
 }
+
+#[test]
+fn a_new_label_takes_no_name_of_an_included_entity() {
+    let folder = Folder::new();
+    folder.write("hud.ron", r#"(version: 1, entities: [(name: "label")])"#);
+    let mut user = User::opening(&folder, "level.ron", r#"(version: 1, include: ["hud.ron"])"#);
+    user.clicks(&["Add", "A label"]);
+    assert_eq!(user.document().entities[0].name.as_deref(), Some("label_2"));
+}
