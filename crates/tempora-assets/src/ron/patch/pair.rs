@@ -157,7 +157,10 @@ fn likeness(a: &Value<'_>, b: &Value<'_>) -> Option<(bool, usize)> {
     if !a.is_shaped_like(b) {
         return (spells_out(a, b) || spells_out(b, a)).then_some((true, 1));
     }
-    let abridges = |short: &Value<'_>, record: &Value<'_>| matches!(short.entries(), [only] if only.key.is_none() && spells_out(record, &only.value));
+    let abridges = |short: &Value<'_>, record: &Value<'_>| match short.entries() {
+        [only] => only.key.is_none() && spells_out(record, &only.value),
+        _ => false,
+    };
     if abridges(a, b) || abridges(b, a) {
         return Some((true, 1));
     }

@@ -12,7 +12,7 @@ use tempora::assets::{Disk, ImportedSheet, LoadedScene, Loader};
 use super::{EditError, Result, checked_name, follow, nth, rename_key};
 use crate::model::history::Undo;
 use crate::model::references::{Reference, each_name};
-use crate::model::{NameScope, default_with, paths};
+use crate::model::{NameScope, default_with, paths, play};
 
 /// A change to one of a document's sheets. Slices are given by their index among its own.
 #[derive(Clone, Debug, PartialEq)]
@@ -68,13 +68,12 @@ impl SheetEdit {
             }
             Self::RenameClip { clip, to } => {
                 let mut is_taken = loaded()?.clips.iter().any(|it| it.name == to);
-                let mut clips = doc.clips.clone();
                 // What now falls through this set to another clip of that name would find this one.
                 each_name(document, &mut |kind, used, set| {
                     is_taken |= kind == Reference::Clip && *used == to && set == Some(name);
                 });
-                rename_key(&mut clips, &clip, checked_name(&to, is_taken && to != clip, "clip")?);
-                document.sheets.get_mut(name).ok_or_else(missing)?.clips = clips;
+                let clips = &mut document.sheets.get_mut(name).ok_or_else(missing)?.clips;
+                rename_key(clips, &clip, checked_name(&to, is_taken && to != clip, "clip")?);
                 each_name(document, &mut |kind, used, set| {
                     if kind != Reference::Clip {
                         return;
@@ -100,10 +99,7 @@ impl SheetEdit {
             }
             Self::RenameSlice { slice, to } => {
                 let old = nth(&mut doc.slices, slice, "slice")?.name.clone();
-                let mut imported = scope.sheet(name).into_iter().flat_map(|sheet| &sheet.slices);
-                let is_taken = to != old
-                    && (doc.slices.iter().any(|it| it.name == to)
-                        || imported.any(|it| it.name == to));
+                let is_taken = to != old && has_slice(doc, scope.sheet(name), &to);
                 doc.slices[slice].name = checked_name(&to, is_taken, "slice")?.clone();
                 doc.pivot_slice.iter_mut().for_each(|name| _ = follow(name, &old, Some(&to)));
                 // Another sheet's slice of that name may be the one that an entity means.
@@ -143,7 +139,7 @@ fn keep_implied_clips(
     scope: &NameScope,
 ) {
     let load = |loaded: &LoadedScene| {
-        Loader::new(Disk).scene_from(document.clone(), loaded.root().path()).ok()
+        play::load(&mut Loader::new(Disk), None, document, loaded.root().path()).ok()
     };
     let after = NameScope(scope.0.as_ref().and_then(load));
     let Some((after, doc)) = after.sheet(name).zip(document.sheets.get_mut(name)) else { return };
@@ -181,12 +177,15 @@ fn place(slice: &mut SliceDoc, frames: usize, change: impl Fn(usize) -> Option<S
     slice.keys = keys;
 }
 
+/// Whether a sheet has a slice called `name`, of its own or from the file that it imports.
+fn has_slice(doc: &SheetDoc, loaded: Option<&ImportedSheet>, name: &str) -> bool {
+    doc.slices.iter().any(|it| it.name == name)
+        || loaded.is_some_and(|sheet| sheet.slices.iter().any(|it| it.name == name))
+}
+
 /// Adds a slice with no keys, and gives its index.
 fn new_slice(doc: &mut SheetDoc, sheet: &ImportedSheet, name: &str) -> usize {
-    let is_taken = |name: &str| {
-        doc.slices.iter().any(|it| it.name == name) || sheet.slices.iter().any(|it| it.name == name)
-    };
-    let name = paths::unused(name, is_taken);
+    let name = paths::unused(name, |name| has_slice(doc, Some(sheet), name));
     doc.slices.push(default_with(|it: &mut SliceDoc| it.name = name));
     doc.slices.len() - 1
 }
