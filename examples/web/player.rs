@@ -30,7 +30,7 @@ pub(crate) fn play(files: &[String]) -> Result<(), BoxError> {
     let scene = Scene::spawn(host, &loaded, SceneOptions::new().gallery())?;
     stage.background = scene.view().background.0;
     stage.fill_window = false;
-    // The cameras are placed after the step, or they would trail what they follow.
+    // The cameras are placed after the step and the sockets, or they would trail what they follow.
     stage.auto_step = false;
 
     let mut is_paused = false;

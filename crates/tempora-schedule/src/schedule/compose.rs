@@ -11,10 +11,11 @@ impl Schedule {
     /// may refer to those here.
     ///
     /// Systems that `other` added before any stage join the stage that is open here, which stays open
-    /// and is what `other` means by `main`. A stage whose name is known here is merged with that one, unless it brings
-    /// conditions or another place, which [`plan`](Self::plan) reports. A new stage goes in front
-    /// of the next that `other` shares with this schedule, or else last. The profile and hook of
-    /// `other` are dropped. If its waves [overlap](Self::set_overlap), so do this schedule's.
+    /// and is what `other` means by `main`. A stage whose name is known here is merged with that
+    /// one, unless it brings conditions or another place, which [`plan`](Self::plan) reports. A new
+    /// stage goes in front of the next that `other` shares with this schedule, or else last. The
+    /// profile and hook of `other` are dropped. If its waves [overlap](Self::set_overlap), so do
+    /// this schedule's.
     ///
     /// ```
     /// use tempora_schedule::Schedule;

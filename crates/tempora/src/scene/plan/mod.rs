@@ -233,7 +233,8 @@ fn count_particles(entries: &[Entry]) -> Result<usize> {
     Ok(particles.spent)
 }
 
-/// Each copy of a label is laid out for itself.
+/// Each copy of a label is laid out for itself. An accent takes memory too, so this counts more
+/// than `Label::character_count` does.
 fn count_characters(entries: &[Entry]) -> Result<()> {
     let mut characters = Budget::new("the number of characters in all labels", limits::ENTITIES);
     entries.iter().try_for_each(|entry| {
